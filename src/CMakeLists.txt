@@ -10,7 +10,7 @@ add_subdirectory(layer)
 add_subdirectory(preload)
 
 # clleak itself, which never loads a driver.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c compare/*.c fit/*.c nightly/*.c report/*.c
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c compare/*.c analysis/fit/*.c nightly/*.c report/*.c
      result/*.c run/*.c stacks/*.c store/*.c ticket/*.c valgrind/*.c watch/*.c)
 add_library(clleak_core STATIC ${core_sources})
 target_compile_definitions(clleak_core PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")

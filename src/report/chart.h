@@ -3,8 +3,8 @@
 #ifndef REPORT_CHART_H
 #define REPORT_CHART_H
 
+#include "analysis/fit/fit.h"
 #include "common/metric.h"
-#include "fit/fit.h"
 
 #include <glib.h>
 

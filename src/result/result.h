@@ -3,9 +3,9 @@
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
+#include "analysis/fit/fit.h"
 #include "common/metric.h"
 #include "common/phase.h"
-#include "fit/fit.h"
 #include "result/stack.h"
 #include "result/watched.h"
 

@@ -2,8 +2,8 @@
 #ifndef RESULT_SAMPLES_H
 #define RESULT_SAMPLES_H
 
+#include "analysis/fit/fit.h"
 #include "common/metric.h"
-#include "fit/fit.h"
 
 #include <glib.h>
 

@@ -1,0 +1,23 @@
+/* Growth that comes all the time: the slope at which the curve ends. */
+#ifndef ANALYSIS_FIT_TREND_H
+#define ANALYSIS_FIT_TREND_H
+
+#include "analysis/fit/line.h"
+
+typedef enum {
+    PACE_EVEN,
+    PACE_QUICKENING,
+    PACE_SLOWING,  /* towards a slope that the samples do not show */
+    PACE_STOPPING, /* towards no slope */
+} Pace;
+
+typedef struct {
+    bool grows;
+    Line line; /* the best estimate */
+    Line tail; /* from the second half alone */
+    Pace pace;
+} Trend;
+
+Trend trend_of(Points points);
+
+#endif
