@@ -1,17 +1,18 @@
 # What runs inside a measured process: plain libc, and never sanitized.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
-file(GLOB probe_sources CONFIGURE_DEPENDS probe/*.c)
+file(GLOB probe_sources CONFIGURE_DEPENDS target/probe/*.c)
 add_library(clleak_common STATIC ${common_sources})
 add_library(clleak_probe STATIC ${probe_sources})
 target_link_libraries(clleak_probe PUBLIC clleak_common ${CMAKE_DL_LIBS})
 set_target_properties(clleak_common clleak_probe PROPERTIES C_VISIBILITY_PRESET hidden)
-add_subdirectory(worker)
-add_subdirectory(layer)
-add_subdirectory(preload)
+add_subdirectory(target/worker)
+add_subdirectory(target/layer)
+add_subdirectory(target/preload)
 
 # clleak itself, which never loads a driver.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c compare/*.c analysis/fit/*.c nightly/*.c report/*.c
-     result/*.c run/*.c stacks/*.c store/*.c ticket/*.c valgrind/*.c watch/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c model/*.c analysis/*.c store/*.c host/*.c
+     collect/*.c present/*.c)
+list(FILTER core_sources EXCLUDE REGEX /templates/)
 add_library(clleak_core STATIC ${core_sources})
 target_compile_definitions(clleak_core PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(clleak_core PUBLIC clleak_common sanitizers PkgConfig::GLIB
@@ -24,9 +25,10 @@ target_link_libraries(clleak PRIVATE clleak_core)
 clleak_place(clleak bin)
 
 # Text that clleak copies into its output: style sheets, the reproducer's main.
-file(GLOB templates CONFIGURE_DEPENDS */templates/*)
+file(GLOB templates CONFIGURE_DEPENDS present/templates/* present/ticket/templates/*)
 clleak_place_files(share/clleak/templates ${templates})
 
 # Sources that a reproducer shares with the worker.
-clleak_place_files(share/clleak/templates worker/quarantine.c probe/device_sources.h
-                   probe/device_nvml.c probe/device_drm.c probe/device.c)
+clleak_place_files(share/clleak/templates target/worker/quarantine.c
+                   target/probe/device_sources.h
+                   target/probe/device_nvml.c target/probe/device_drm.c target/probe/device.c)

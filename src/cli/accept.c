@@ -1,8 +1,8 @@
-#include "nightly/accept.h"
+#include "analysis/nightly/accept.h"
 #include "cli/cli.h"
-#include "report/compare.h"
-#include "report/compare_words.h"
-#include "report/words.h"
+#include "present/compare/compare.h"
+#include "present/compare/words.h"
+#include "present/words.h"
 #include "store/baseline.h"
 #include "store/nights.h"
 #include "store/store.h"
@@ -50,21 +50,21 @@ static json_t *acceptance_json(const Acceptance *acceptance)
 static void print_acceptance(const Acceptance *acceptance)
 {
     static const char *const titles[] = {"accepted", "driver", "verdict", "from"};
-    g_autoptr(Sheet) sheet = sheet_new(NULL);
-    sheet_table(sheet, "llll", titles);
+    g_autoptr(Document) document = document_new(NULL);
+    document_table(document, "llll", titles);
     for (guint i = 0; i < acceptance->taken->len; i++) {
         const Entry entry = track_ending(acceptance->taken->pdata[i]);
-        sheet_cell_take(sheet, TONE_PLAIN, words_scenario(entry.result));
-        sheet_cell_take(sheet, TONE_PLAIN, words_version(entry.result));
-        sheet_cell(sheet, verdict_tone(entry.result->verdict),
-                   verdict_names[entry.result->verdict]);
-        sheet_cell_take(sheet, TONE_PLAIN, words_started(entry.run));
+        document_cell_take(document, TONE_PLAIN, words_scenario(entry.result));
+        document_cell_take(document, TONE_PLAIN, words_version(entry.result));
+        document_cell(document, verdict_tone(entry.result->verdict),
+                      verdict_names[entry.result->verdict]);
+        document_cell_take(document, TONE_PLAIN, words_started(entry.run));
     }
     for (guint i = 0; i < acceptance->retired->len; i++) {
         g_autofree char *target = words_target(g_array_index(acceptance->retired, Entry, i).result);
-        sheet_text(sheet, TONE_WARN, "No longer expected: %s.", target);
+        document_text(document, TONE_WARN, "No longer expected: %s.", target);
     }
-    sheet_print(sheet, stdout);
+    document_print(document, stdout);
 }
 
 static bool accept_in(const char *dir, char *const *patterns, GError **error)

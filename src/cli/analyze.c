@@ -1,8 +1,8 @@
+#include "analysis/judge.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "report/report.h"
-#include "result/judge.h"
-#include "store/csv_read.h"
+#include "present/run/report.h"
+#include "store/csv/read.h"
 #include "store/store.h"
 
 static Run *analyze_run(const char *path, GError **error)

@@ -1,27 +1,27 @@
-#include "report/compare.h"
+#include "present/compare/compare.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/page.h"
-#include "store/side.h"
+#include "store/selection.h"
 
 static gboolean json;
 static char *output;
 
 static Status show(const Comparison *comparison, const char *title)
 {
-    g_autoptr(Sheet) sheet = sheet_new(title);
-    compare_fill_sheet(sheet, comparison);
+    g_autoptr(Document) document = document_new(title);
+    compare_fill_document(document, comparison);
     if (json)
         cli_print_json(compare_json(comparison));
     else
-        sheet_print(sheet, stdout);
+        document_print(document, stdout);
     fflush(stdout);
 
     g_autoptr(GError) error = NULL;
-    if (!exports_write_comparison(comparison, sheet, &error))
+    if (!exports_write_comparison(comparison, document, &error))
         return report_error(error);
-    compare_add_charts(sheet, comparison);
-    if (!page_write(sheet, output, "results", "compare.html", &error))
+    compare_add_charts(document, comparison);
+    if (!page_write(document, output, "results", "compare.html", &error))
         return report_error(error);
     return comparison_regressed(comparison) ? STATUS_GATE_FAILED : STATUS_DONE;
 }

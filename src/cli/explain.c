@@ -1,13 +1,13 @@
+#include "analysis/explain/reasons.h"
 #include "base/files.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "report/words.h"
-#include "run/measure.h"
+#include "collect/run/measure.h"
+#include "present/explain/advice.h"
+#include "present/explain/output.h"
+#include "present/explain/suppressions.h"
+#include "present/words.h"
 #include "store/store.h"
-#include "valgrind/advice.h"
-#include "valgrind/grounds.h"
-#include "valgrind/output.h"
-#include "valgrind/suppressions.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 #include "cli/exports.h"
 
-#include "report/junit.h"
-#include "report/summary.h"
+#include "present/junit.h"
+#include "present/run/summary.h"
 
 #include <errno.h>
 
@@ -26,9 +26,9 @@ static bool write_export(const char *path, const char *text, GError **error)
            fail(error, STATUS_UNABLE, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static bool write_both(const char *junit, const Sheet *sheet, GError **error)
+static bool write_both(const char *junit, const Document *document, GError **error)
 {
-    g_autofree char *markdown = sheet_markdown(sheet);
+    g_autofree char *markdown = document_markdown(document);
     return (!junit_path || write_export(junit_path, junit, error)) &&
            (!markdown_path || write_export(markdown_path, markdown, error));
 }
@@ -36,22 +36,23 @@ static bool write_both(const char *junit, const Sheet *sheet, GError **error)
 bool exports_write_run(const Run *run, GError **error)
 {
     g_autofree char *junit = junit_of_run(run);
-    g_autoptr(Sheet) sheet = sheet_new("clleak run");
-    summary_fill_sheet(sheet, run);
-    return write_both(junit, sheet, error);
+    g_autoptr(Document) document = document_new("clleak run");
+    summary_fill_document(document, run);
+    return write_both(junit, document, error);
 }
 
-bool exports_write_comparison(const Comparison *comparison, const Sheet *sheet, GError **error)
+bool exports_write_comparison(const Comparison *comparison, const Document *document,
+                              GError **error)
 {
     g_autofree char *junit = junit_of_comparison(comparison);
-    return write_both(junit, sheet, error);
+    return write_both(junit, document, error);
 }
 
 Status exports_report_error(const GError *error)
 {
     g_autofree char *junit = junit_of_error(error->message);
-    g_autoptr(Sheet) sheet = sheet_new("clleak failed");
-    sheet_text(sheet, TONE_FAILED, "%s", error->message);
-    write_both(junit, sheet, NULL);
+    g_autoptr(Document) document = document_new("clleak failed");
+    document_text(document, TONE_FAILED, "%s", error->message);
+    write_both(junit, document, NULL);
     return report_error(error);
 }

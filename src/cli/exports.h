@@ -2,15 +2,16 @@
 #ifndef CLI_EXPORTS_H
 #define CLI_EXPORTS_H
 
-#include "compare/comparison.h"
-#include "report/sheet.h"
+#include "analysis/compare/comparison.h"
+#include "present/document/document.h"
 
 /* --junit FILE and --markdown FILE. */
 extern const GOptionEntry export_options[];
 
 bool exports_write_run(const Run *run, GError **error);
 
-bool exports_write_comparison(const Comparison *comparison, const Sheet *sheet, GError **error);
+bool exports_write_comparison(const Comparison *comparison, const Document *document,
+                              GError **error);
 
 /* For a job that could not measure, so that the server does not show an earlier job's files. Then
  * does as report_error. */

@@ -1,4 +1,4 @@
-#include "report/history.h"
+#include "present/history/history.h"
 #include "cli/cli.h"
 #include "cli/page.h"
 
@@ -15,13 +15,13 @@ static bool show_history(const char *dir, GError **error)
     if (chronicle->runs == 0)
         return fail(error, STATUS_BAD_INPUT, "there is no finished run under %s", dir);
 
-    g_autoptr(Sheet) sheet = history_sheet(chronicle);
+    g_autoptr(Document) document = history_document(chronicle);
     if (json)
         cli_print_json(history_json(chronicle));
     else
-        sheet_print(sheet, stdout);
+        document_print(document, stdout);
     fflush(stdout);
-    return page_write(sheet, output, dir, HISTORY_PAGE, error);
+    return page_write(document, output, dir, HISTORY_PAGE, error);
 }
 
 static Status history_main(char **argv)

@@ -1,10 +1,10 @@
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "report/grid.h"
-#include "report/words.h"
-#include "run/drivers.h"
-#include "run/interrupt.h"
-#include "run/scenarios.h"
+#include "collect/run/scenarios.h"
+#include "host/drivers.h"
+#include "host/interrupt.h"
+#include "present/document/grid.h"
+#include "present/words.h"
 #include "store/store.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/options.h"
-#include "nightly/night.h"
-#include "report/compare.h"
-#include "report/history.h"
-#include "report/report.h"
-#include "report/summary.h"
+#include "collect/night.h"
+#include "present/compare/compare.h"
+#include "present/history/history.h"
+#include "present/run/report.h"
+#include "present/run/summary.h"
 #include "store/store.h"
 
 #include <math.h>
@@ -17,33 +17,35 @@ enum { DEFAULT_SECONDS = 60 };
 static gboolean json;
 static char *keep;
 
-static void add_advice(Sheet *sheet, const Night *night)
+static void add_advice(Document *document, const Night *night)
 {
     g_autofree char *dir = g_shell_quote(night->baseline->dir);
-    sheet_heading(sheet, "What to do");
+    document_heading(document, "What to do");
     if (comparison_regressed(night->comparison)) {
-        sheet_text(sheet, TONE_PLAIN, "A regression stays red until it is fixed, or accepted:");
-        sheet_text(sheet, TONE_BOLD, "clleak accept %s SCENARIO --note TEXT", dir);
+        document_text(document, TONE_PLAIN,
+                      "A regression stays red until it is fixed, or accepted:");
+        document_text(document, TONE_BOLD, "clleak accept %s SCENARIO --note TEXT", dir);
     }
     if (night->comparison->lost->len > 0) {
-        sheet_text(sheet, TONE_PLAIN, "If what was lost is gone for good, accept everything:");
-        sheet_text(sheet, TONE_BOLD, "clleak accept %s", dir);
+        document_text(document, TONE_PLAIN,
+                      "If what was lost is gone for good, accept everything:");
+        document_text(document, TONE_BOLD, "clleak accept %s", dir);
     }
 }
 
-static Sheet *night_sheet(const Night *night)
+static Document *night_document(const Night *night)
 {
     g_autofree char *title = g_strconcat("The night ", night->run->dir, NULL);
-    Sheet *sheet = sheet_new(title);
+    Document *document = document_new(title);
     if (night->first) {
-        sheet_text(sheet, TONE_PLAIN, FIRST_NIGHT);
-        summary_fill_sheet(sheet, night->run);
+        document_text(document, TONE_PLAIN, FIRST_NIGHT);
+        summary_fill_document(document, night->run);
     } else {
-        compare_fill_sheet(sheet, night->comparison);
+        compare_fill_document(document, night->comparison);
     }
     if (night_status(night) != STATUS_DONE)
-        add_advice(sheet, night);
-    return sheet;
+        add_advice(document, night);
+    return document;
 }
 
 static json_t *night_json(const Night *night)
@@ -57,7 +59,7 @@ static json_t *night_json(const Night *night)
     return outcome;
 }
 
-static bool tell(const Night *night, const Sheet *sheet, GError **error)
+static bool tell(const Night *night, const Document *document, GError **error)
 {
     json_t *outcome = night_json(night);
     if (json) {
@@ -66,14 +68,14 @@ static bool tell(const Night *night, const Sheet *sheet, GError **error)
         report_table(stdout, night->run);
         puts("\n" FIRST_NIGHT);
     } else {
-        sheet_print(sheet, stdout);
+        document_print(document, stdout);
     }
     fflush(stdout);
     const bool kept = nights_finish(night->run->dir, outcome, error);
     json_decref(outcome);
     for (guint i = 0; json && i < night->comparison->lost->len; i++)
         notice("%s", (const char *)night->comparison->lost->pdata[i]);
-    return kept && exports_write_comparison(night->comparison, sheet, error);
+    return kept && exports_write_comparison(night->comparison, document, error);
 }
 
 static bool prune(const Night *night, double days, GError **error)
@@ -84,17 +86,17 @@ static bool prune(const Night *night, double days, GError **error)
     return removed != NULL;
 }
 
-static bool write_pages(const Night *night, Sheet *sheet, GError **error)
+static bool write_pages(const Night *night, Document *document, GError **error)
 {
     g_autofree char *changes = g_build_filename(night->run->dir, "compare.html", NULL);
-    compare_add_charts(sheet, night->comparison);
+    compare_add_charts(document, night->comparison);
     if (!report_write(night->run, error) ||
-        (!night->first && !sheet_write_page(sheet, changes, error)))
+        (!night->first && !document_write_page(document, changes, error)))
         return false;
     g_autofree char *path = g_build_filename(night->baseline->dir, HISTORY_PAGE, NULL);
     g_autoptr(Chronicle) chronicle = chronicle_load(night->baseline->dir);
-    g_autoptr(Sheet) history = history_sheet(chronicle);
-    if (!sheet_write_page(history, path, error))
+    g_autoptr(Document) history = history_document(chronicle);
+    if (!document_write_page(history, path, error))
         return false;
     notice("wrote %s and %s", night->run->dir, path);
     return true;
@@ -106,9 +108,9 @@ static Status run_night(const char *dir, const Options *options, double days)
     g_autoptr(Night) night = night_run(dir, options, &error);
     if (!night)
         return exports_report_error(error);
-    g_autoptr(Sheet) sheet = night_sheet(night);
-    return tell(night, sheet, &error) && (isinf(days) || prune(night, days, &error)) &&
-                   write_pages(night, sheet, &error)
+    g_autoptr(Document) document = night_document(night);
+    return tell(night, document, &error) && (isinf(days) || prune(night, days, &error)) &&
+                   write_pages(night, document, &error)
                ? night_status(night)
                : report_error(error);
 }

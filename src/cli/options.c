@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "result/samples.h"
+#include "model/samples.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "base/error.h"
-#include "result/run.h"
+#include "model/run.h"
 
 /* --driver, --device, --env, --time and --label. */
 extern const GOptionEntry measure_options[];

@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "present/run/report.h"
 #include "cli/cli.h"
 #include "store/store.h"
 

@@ -2,7 +2,7 @@
 #include "cli/exports.h"
 #include "cli/options.h"
 #include "cli/show.h"
-#include "run/measure.h"
+#include "collect/run/measure.h"
 #include "store/store.h"
 
 static gboolean json;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
-#include "report/report.h"
+#include "present/run/report.h"
 #include "store/store.h"
 
 bool show_run(const Run *run, bool json, GError **error)

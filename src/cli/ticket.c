@@ -1,10 +1,10 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "present/ticket/bundle.h"
+#include "present/ticket/claims.h"
 #include "store/store.h"
-#include "ticket/bundle.h"
-#include "ticket/claims.h"
-#include "ticket/tarball.h"
+#include "store/tarball.h"
 
 #include <stdio.h>
 

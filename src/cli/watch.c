@@ -1,4 +1,4 @@
-#include "watch/watch.h"
+#include "collect/watch/watch.h"
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "cli/show.h"

@@ -20,9 +20,16 @@ typedef enum {
     METRIC_JEMALLOC_RESIDENT,
     METRIC_JEMALLOC_MAPPED,
     METRIC_JEMALLOC_RETAINED,
+    /* The two parts of a watched program's heap, by where a block was allocated. */
+    METRIC_HEAP_APPLICATION,
+    METRIC_HEAP_DRIVER,
 } MetricId;
 
-enum { METRICS_FITTED = METRIC_TIME, METRICS = METRIC_JEMALLOC_RETAINED + 1 };
+enum {
+    METRICS_FITTED = METRIC_TIME,
+    METRICS = METRIC_HEAP_APPLICATION, /* those of a Sample */
+    METRIC_ROWS = METRIC_HEAP_DRIVER + 1,
+};
 
 typedef enum { UNIT_BYTES, UNIT_COUNT, UNIT_NANOSECONDS, UNIT_UNKNOWN } Unit;
 
@@ -32,9 +39,16 @@ typedef struct {
     Unit unit;
     bool fitted;
     bool informational; /* reported, but never the result's verdict */
+    bool capped;        /* --max-memory applies to it */
+    bool always_drawn;  /* plots show it even where it does not leak */
+    /* Of several leaks, the lowest rank names the result. A forgotten thread or descriptor drags
+     * memory with it, and a forgotten OpenCL object, which has no row, comes before them all. */
+    unsigned rank;
+    double largest_page; /* where it moves by whole pages */
+    double usual_limit;  /* for a count: what Linux allows a process by default */
 } MetricInfo;
 
-extern const MetricInfo metric_table[METRICS];
+extern const MetricInfo metric_table[METRIC_ROWS];
 
 /* NULL for a name that is not in the table. */
 const MetricInfo *metric_info(const char *name);

@@ -2,8 +2,8 @@
 #ifndef STORE_BASELINE_H
 #define STORE_BASELINE_H
 
+#include "analysis/compare/reference.h"
 #include "base/error.h"
-#include "compare/reference.h"
 
 typedef struct {
     char *dir;

@@ -1,7 +1,7 @@
 #include "store/nights.h"
 
 #include "base/files.h"
-#include "store/shelf.h"
+#include "store/run_index.h"
 #include "store/store.h"
 
 #include <errno.h>

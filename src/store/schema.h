@@ -13,7 +13,7 @@ typedef enum {
     FIELD_COUNT,    /* guint64 */
     FIELD_HEX,      /* guint64, as "0x1f" */
     FIELD_FLAG,     /* bool */
-    FIELD_WORD,     /* an enum, as one of `words` */
+    FIELD_WORD,     /* an enum, as one of `words`; an empty one is null */
     FIELD_EMBEDDED, /* a struct, as an object */
     FIELD_POINTER,  /* a pointer to a struct, as an object */
     FIELD_MERGED,   /* the same, with its keys among the parent's; present where `key` is */

@@ -1,5 +1,5 @@
 /* The keys of one result. They are public: add to them, and never rename or drop one. */
-#include "result/result.h"
+#include "model/result.h"
 #include "store/schema.h"
 
 static const char *const growth_names[] = {"flat", "one-time", "inconclusive", "leak", NULL};
@@ -91,6 +91,8 @@ static const Field result_fields[] = {
     {FIELD("verdict", WORD, Result, verdict), .presence = PRESENCE_REQUIRED,
      .words = verdict_names},
     {FIELD("growth", WORD, Result, growth), .words = growth_names},
+    {FIELD("blame", WORD, Result, blame), .words = blame_names},
+    {FIELD("culprit", TEXT, Result, culprit)},
     {FIELD("iterations", COUNT, Result, iterations)},
     {FIELD("seconds", NUMBER, Result, seconds)},
     {FIELD("stop_reason", WORD, Result, stop_reason), .words = stop_reason_names},
@@ -114,7 +116,7 @@ static const Field result_fields[] = {
     {FIELD("cases", COUNT, Result, cases), .presence = PRESENCE_IF_SET},
     {FIELD("safe_cases", TEXTS, Result, safe_cases), .presence = PRESENCE_IF_SET},
     {FIELD("unsafe_cases", TEXTS, Result, unsafe_cases), .presence = PRESENCE_IF_SET},
-    {FIELD("blame", MERGED, Result, watched), .schema = &watched_schema},
+    {FIELD("command", MERGED, Result, watched), .schema = &watched_schema},
     {0},
 };
 const Schema result_schema = {result_fields, (Constructor)result_new};

@@ -1,5 +1,5 @@
 /* The keys of a run. They are public: add to them, and never rename or drop one. */
-#include "result/run.h"
+#include "model/run.h"
 #include "store/schema.h"
 
 static const Field library_fields[] = {

@@ -1,8 +1,6 @@
 /* The keys that a watched program's result has in addition. */
-#include "result/watched.h"
+#include "model/watched.h"
 #include "store/schema.h"
-
-static const char *const blame_words[] = {"none", "application", "driver", "both", "unknown", NULL};
 
 static const Field holder_fields[] = {
     {FIELD("type", TEXT, Holder, type), .presence = PRESENCE_REQUIRED},
@@ -15,7 +13,6 @@ static const Field holder_fields[] = {
 static const Schema holder_schema = {holder_fields, (Constructor)holder_new};
 
 static const Field watched_fields[] = {
-    {FIELD("blame", WORD, Watched, blame), .words = blame_words},
     {FIELD("command", TEXTS, Watched, command)},
     {FIELD("findings", TEXTS, Watched, findings)},
     {FIELD("process", TEXTS, Watched, process)},

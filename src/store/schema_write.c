@@ -1,6 +1,11 @@
 #include "store/schema.h"
 #include "store/store.h"
 
+static json_t *write_word(const char *word)
+{
+    return *word ? json_string(word) : json_null();
+}
+
 static json_t *write_texts(char *const *texts)
 {
     json_t *array = json_array();
@@ -43,7 +48,7 @@ static json_t *write_value(const Field *field, const void *member)
     case FIELD_FLAG:
         return json_boolean(*(const bool *)member);
     case FIELD_WORD:
-        return json_string(field->words[*(const unsigned *)member]);
+        return write_word(field->words[*(const unsigned *)member]);
     case FIELD_EMBEDDED:
         return schema_write(field->schema, member);
     case FIELD_POINTER:

@@ -3,7 +3,7 @@
 #define STORE_SKIM_H
 
 #include "base/error.h"
-#include "result/run.h"
+#include "model/run.h"
 
 /* As store_load for a directory, but that the lists of stacks are neither checked nor kept. */
 Run *store_skim(const char *dir, GError **error);

@@ -3,7 +3,7 @@
 #define STORE_SOURCE_H
 
 #include "base/error.h"
-#include "result/run.h"
+#include "model/run.h"
 
 typedef struct {
     char *name; /* "stamp" for stamp.cl */

@@ -3,8 +3,8 @@
 #define STORE_STORE_H
 
 #include "base/error.h"
-#include "result/run.h"
-#include "result/samples.h"
+#include "model/run.h"
+#include "model/samples.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "compare/change.h"
+#include "analysis/compare/change.h"
 #include "support/check.h"
 #include "support/runs.h"
 

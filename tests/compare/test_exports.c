@@ -1,6 +1,6 @@
-#include "report/compare.h"
-#include "report/junit.h"
-#include "report/summary.h"
+#include "present/compare/compare.h"
+#include "present/junit.h"
+#include "present/run/summary.h"
 #include "support/program.h"
 #include "support/runs.h"
 
@@ -65,10 +65,10 @@ TEST(other_peoples_text_stays_text)
     made_result(old, HOSTILE, 0);
     made_result(new, HOSTILE, 8);
     g_autoptr(Comparison) comparison = compare_sides((Side){old, NULL}, (Side){new, NULL});
-    g_autoptr(Sheet) sheet = sheet_new(HOSTILE);
-    compare_fill_sheet(sheet, comparison);
-    summary_fill_sheet(sheet, new);
-    const char *markdown = test_keep(sheet_markdown(sheet));
+    g_autoptr(Document) document = document_new(HOSTILE);
+    compare_fill_document(document, comparison);
+    summary_fill_document(document, new);
+    const char *markdown = test_keep(document_markdown(document));
     CHECK(g_utf8_validate(markdown, -1, NULL));
     CHECK_CONTAINS(markdown, "| **regressed** | \\<b\\>\"\\&\\|\\*x\\* ");
     CHECK_LACKS(markdown, "<b>");
@@ -81,9 +81,9 @@ TEST(a_summary_never_outgrows_what_github_takes)
     g_autofree char *name = g_strnfill(1000, 'x');
     for (int i = 0; i < 1100; i++)
         made_result(run, name, 0);
-    g_autoptr(Sheet) sheet = sheet_new("big");
-    summary_fill_sheet(sheet, run);
-    const char *markdown = test_keep(sheet_markdown(sheet));
+    g_autoptr(Document) document = document_new("big");
+    summary_fill_document(document, run);
+    const char *markdown = test_keep(document_markdown(document));
     CHECK_BETWEEN(strlen(markdown), 200 * 1024, 1024 * 1024);
     CHECK_CONTAINS(markdown, "| **leak** | buffer |");
     CHECK(g_str_has_suffix(markdown, "|\n\nThe rest does not fit in a job summary.\n\n"));

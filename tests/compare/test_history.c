@@ -1,4 +1,4 @@
-#include "compare/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,4 +1,4 @@
-#include "compare/pairing.h"
+#include "analysis/compare/pairing.h"
 #include "support/check.h"
 #include "support/runs.h"
 

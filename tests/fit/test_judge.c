@@ -1,5 +1,5 @@
 /* How metrics bear on each other, and when a run stops. */
-#include "result/judge.h"
+#include "analysis/judge.h"
 #include "support/check.h"
 
 #include <math.h>

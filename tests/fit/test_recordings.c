@@ -1,5 +1,5 @@
-#include "result/judge.h"
-#include "store/csv_read.h"
+#include "analysis/judge.h"
+#include "store/csv/read.h"
 #include "support/check.h"
 
 #include <math.h>

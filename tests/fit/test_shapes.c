@@ -1,7 +1,8 @@
 /* One plain curve of each shape, with the figures that it should get. */
-#include "result/result.h"
+#include "model/result.h"
 #include "support/check.h"
 
+#include "analysis/fit/fit.h"
 #include <math.h>
 
 typedef double Formula(double iteration);

@@ -1,6 +1,6 @@
+#include "analysis/judge.h"
 #include "fuzz/fuzz.h"
-#include "result/judge.h"
-#include "store/csv_read.h"
+#include "store/csv/read.h"
 
 #include <math.h>
 

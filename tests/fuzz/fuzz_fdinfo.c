@@ -1,6 +1,6 @@
 #include "common/metric.h"
 #include "fuzz/fuzz.h"
-#include "probe/device_sources.h"
+#include "target/probe/device_sources.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,5 @@
+#include "collect/stacks/profile.h"
 #include "fuzz/fuzz.h"
-#include "stacks/profile.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.h"
-#include "report/report.h"
+#include "present/run/report.h"
 #include "store/store.h"
 
 static void show(const Run *run)

@@ -1,8 +1,8 @@
+#include "analysis/explain/reasons.h"
 #include "fuzz/fuzz.h"
-#include "valgrind/advice.h"
-#include "valgrind/grounds.h"
-#include "valgrind/output.h"
-#include "valgrind/suppressions.h"
+#include "present/explain/advice.h"
+#include "present/explain/output.h"
+#include "present/explain/suppressions.h"
 
 #include <string.h>
 

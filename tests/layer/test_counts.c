@@ -1,6 +1,6 @@
 /* Plays both the loader above the layer and the driver beneath it. */
-#include "layer/counts.h"
 #include "support/check.h"
+#include "target/layer/counts.h"
 
 #include <CL/cl_layer.h>
 #include <dlfcn.h>

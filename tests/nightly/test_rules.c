@@ -1,5 +1,5 @@
-#include "nightly/accept.h"
-#include "nightly/rules.h"
+#include "analysis/nightly/accept.h"
+#include "analysis/nightly/rules.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,9 +1,9 @@
 #include "common/metric.h"
 #include "driver/mock_nvml.h"
-#include "probe/device.h"
-#include "probe/device_sources.h"
 #include "support/check.h"
 #include "support/driver.h"
+#include "target/probe/device.h"
+#include "target/probe/device_sources.h"
 
 #include <dlfcn.h>
 #include <limits.h>

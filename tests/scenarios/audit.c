@@ -2,9 +2,9 @@
  * device. Prints one line for each flaw, "NAME: what is wrong", and then "NAME: N error paths". */
 #include <clleak/scenario.h>
 
-#include "layer/counts.h"
 #include "scenarios/faults.h"
 #include "scenarios/own_heap.h"
+#include "target/layer/counts.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "scenarios/own_heap.h"
 
-#include "layer/observer.h"
+#include "target/layer/observer.h"
 
 #include <jemalloc/jemalloc.h>
 

@@ -1,4 +1,4 @@
-#include "stacks/profile.h"
+#include "collect/stacks/profile.h"
 #include "support/check.h"
 
 enum { STACKS = 5, DUMPS = 4 };

@@ -1,5 +1,5 @@
-#include "result/result.h"
-#include "store/csv_read.h"
+#include "model/result.h"
+#include "store/csv/read.h"
 #include "support/check.h"
 
 #include <sys/stat.h>

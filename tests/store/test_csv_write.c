@@ -1,5 +1,5 @@
-#include "store/csv_read.h"
-#include "store/csv_write.h"
+#include "store/csv/read.h"
+#include "store/csv/write.h"
 #include "support/check.h"
 
 #include <math.h>

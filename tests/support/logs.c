@@ -1,7 +1,7 @@
 #include "support/logs.h"
 
+#include "analysis/explain/reasons.h"
 #include "support/runs.h"
-#include "valgrind/grounds.h"
 
 #include <link.h>
 

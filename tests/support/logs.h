@@ -3,7 +3,7 @@
 #ifndef SUPPORT_LOGS_H
 #define SUPPORT_LOGS_H
 
-#include "valgrind/explanation.h"
+#include "analysis/explain/explanation.h"
 
 typedef enum { VIA_DEVICES, VIA_BUILD, VIA_LAUNCH, VIA_THREAD } Via;
 

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SAMPLED_H
 #define SUPPORT_SAMPLED_H
 
-#include "result/samples.h"
+#include "model/samples.h"
 #include "support/runs.h"
 
 /* Breaks out of a gnuplot string, HTML, a path, a format or a terminal's line, wherever it can. */

@@ -1,7 +1,7 @@
+#include "present/ticket/claims.h"
+#include "present/ticket/fault.h"
 #include "support/check.h"
 #include "support/runs.h"
-#include "ticket/claims.h"
-#include "ticket/fault.h"
 
 static void add_stack(Result *result, const char *module)
 {

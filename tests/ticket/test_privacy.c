@@ -1,6 +1,6 @@
+#include "collect/ticket/privacy.h"
 #include "support/check.h"
 #include "support/runs.h"
-#include "ticket/privacy.h"
 
 static Privacy *privacy_for(const char *user, const char *home, const Run *run)
 {

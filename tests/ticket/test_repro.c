@@ -1,9 +1,9 @@
 /* Reproducers are built and run as a vendor would, against faults planted in the test driver. */
 #include "base/files.h"
+#include "present/ticket/repro.h"
 #include "support/driver.h"
 #include "support/program.h"
 #include "support/runs.h"
-#include "ticket/repro.h"
 
 #include <string.h>
 

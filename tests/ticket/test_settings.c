@@ -1,6 +1,6 @@
+#include "present/ticket/settings.h"
 #include "support/check.h"
 #include "support/runs.h"
-#include "ticket/settings.h"
 
 static Settings settings_of(const Run *run)
 {

@@ -1,5 +1,5 @@
+#include "collect/watch/loop.h"
 #include "support/check.h"
-#include "watch/loop.h"
 
 static int64_t clock_ns;
 

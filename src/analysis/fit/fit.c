@@ -162,7 +162,7 @@ bool fit_is_weak(const Fit *fit)
            (fit->verdict == GROWTH_LEAK && fit->rate_low < fit->rate / 3);
 }
 
-Fit fit_acquit(const Curve *curve)
+Fit fit_clear_leak(const Curve *curve)
 {
     if (!can_fit(curve->series))
         return curve->fit;

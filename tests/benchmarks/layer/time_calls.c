@@ -2,7 +2,7 @@
  * median batch, which has no sample in it, and the mean, which has its share of them. */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "probe/probe.h"
+#include "target/probe/probe.h"
 
 #include <CL/cl.h>
 #include <stdio.h>

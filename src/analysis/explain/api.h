@@ -1,0 +1,28 @@
+/* The OpenCL calls that frames stand for, and the scenario that repeats each. */
+#ifndef ANALYSIS_EXPLAIN_API_H
+#define ANALYSIS_EXPLAIN_API_H
+
+#include <stdbool.h>
+
+/* The call that a function implements: "clFinish", "clFinish@@OPENCL_1.0", PoCL's "POclFinish".
+ * NULL for any other function, and for NULL. Calls are static strings. */
+const char *api_call_named(const char *function);
+
+/* The call that a method of the C++ bindings makes, as in "cl::Program::build(char const*)". */
+const char *api_call_wrapped(const char *function);
+
+/* The scenario that makes the call, or one much like it. NULL where there is none. */
+const char *api_scenario(const char *call);
+/* Whether it makes this very call. */
+bool api_is_repeated(const char *call);
+
+/* Scenarios that make the call in other ways, separated by spaces, or NULL. */
+const char *api_related_scenarios(const char *call);
+
+/* Whether the call can hand the application something that it has to release. */
+bool api_creates(const char *call);
+
+/* Whether it only finds platforms and devices, so that nothing under it is the application's. */
+bool api_discovers(const char *call);
+
+#endif

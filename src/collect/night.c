@@ -1,0 +1,115 @@
+#include "collect/night.h"
+
+#include "analysis/nightly/rules.h"
+#include "collect/run/measure.h"
+#include "collect/run/scenarios.h"
+#include "store/store.h"
+
+#include <errno.h>
+
+void night_free(Night *night)
+{
+    if (!night)
+        return;
+    comparison_free(night->comparison);
+    run_free(night->run);
+    baseline_free(night->baseline);
+    if (night->lock)
+        fclose(night->lock);
+    g_free(night);
+}
+
+static Run *measure_to_the_end(const Plan *plan, const char *dir, GError **error)
+{
+    g_autoptr(Run) run = measure(plan, dir, error);
+    if (run && !run->complete) {
+        fail(error, STATUS_UNABLE, "%s was interrupted; the baseline is as it was", dir);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+/* The arguments that choose just these of the night's scenarios. */
+static char **narrowed(char *const *arguments, GHashTable *names, GError **error)
+{
+    g_autoptr(GPtrArray) scenarios = scenarios_resolve(arguments, error);
+    if (!scenarios)
+        return NULL;
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < scenarios->len; i++) {
+        const Scenario *scenario = scenarios->pdata[i];
+        if (g_hash_table_contains(names, scenario->name))
+            g_ptr_array_add(chosen, g_strdup(scenario->own ? scenario->source : scenario->name));
+    }
+    g_ptr_array_add(chosen, NULL);
+    return (char **)g_ptr_array_free(chosen, FALSE);
+}
+
+/* It lies inside the night's directory, so that history and pruning see one run. */
+static Run *measure_again(const Run *first, const Options *options, GHashTable *names,
+                          GError **error)
+{
+    notice("measuring %u of the scenarios again, to confirm what changed",
+           g_hash_table_size(names));
+    g_auto(Options) again = {0};
+    options_copy(&again, options);
+    g_strfreev(again.scenarios);
+    again.scenarios = narrowed(options->scenarios, names, error);
+    again.no_stacks = true;
+    g_autoptr(Plan) plan = again.scenarios ? plan_new(&again, error) : NULL;
+    g_autofree char *path = g_build_filename(first->dir, "again.run", NULL);
+    g_autofree char *dir = plan ? store_create(path, error) : NULL;
+    return dir ? measure_to_the_end(plan, dir, error) : NULL;
+}
+
+static bool judge_night(Night *night, const Options *options, GError **error)
+{
+    night->comparison = night_compare(night->baseline->reference, night->run);
+    g_autoptr(GHashTable) doubts = night_doubts(night->comparison);
+    g_autoptr(Run) again = NULL;
+    if (g_hash_table_size(doubts) > 0 &&
+        !(again = measure_again(night->run, options, doubts, error)))
+        return false;
+    night_settle(night->baseline->reference, night->comparison, again);
+    return baseline_save(night->baseline, error);
+}
+
+static bool take_baseline(Night *night, const char *dir, GError **error)
+{
+    if (g_mkdir_with_parents(dir, 0777) != 0)
+        return fail(error, STATUS_UNABLE, "cannot create %s: %s", dir, g_strerror(errno));
+    if (store_is_run(dir))
+        return fail(error, STATUS_BAD_INPUT,
+                    "%s is a run; nightly needs a directory to keep runs in", dir);
+    night->lock = nights_lock(dir, error);
+    night->baseline = night->lock ? baseline_load(dir, MISSING_RUN_FAILS, error) : NULL;
+    night->first = night->baseline && night->baseline->reference->lanes->len == 0;
+    return night->baseline != NULL;
+}
+
+Night *night_run(const char *dir, const Options *options, GError **error)
+{
+    g_autoptr(Night) night = g_new0(Night, 1);
+    g_autoptr(Plan) plan = plan_new(options, error);
+    if (!plan || !take_baseline(night, dir, error))
+        return NULL;
+    g_autofree char *path = nights_begin(dir, error);
+    night->run = path ? measure_to_the_end(plan, path, error) : NULL;
+    return night->run && measure_check(night->run, error) && judge_night(night, options, error)
+               ? g_steal_pointer(&night)
+               : NULL;
+}
+
+Status night_status(const Night *night)
+{
+    if (night->comparison->lost->len > 0)
+        return STATUS_UNABLE;
+    return comparison_regressed(night->comparison) ? STATUS_GATE_FAILED : STATUS_DONE;
+}
+
+GPtrArray *night_prune(const Night *night, double days, GError **error)
+{
+    g_autoptr(GHashTable) kept = baseline_run_names(night->baseline);
+    g_hash_table_add(kept, g_path_get_basename(night->run->dir));
+    return nights_prune(night->baseline->dir, days, kept, error);
+}

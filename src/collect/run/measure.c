@@ -1,0 +1,238 @@
+/* Shares a plan's tasks among threads, one for each worker, and keeps run.json up to date. */
+#include "collect/run/measure.h"
+
+#include "collect/run/progress.h"
+#include "host/interrupt.h"
+#include "host/provenance.h"
+#include "store/source.h"
+#include "store/store.h"
+
+enum { TICK_US = 100 * 1000 };
+
+typedef struct {
+    const Plan *plan;
+    Task *tasks;
+    size_t count;
+
+    GMutex lock; /* for the tasks' states and all that follows */
+    GCond changed;
+    Run *run;
+    Result **published; /* for each task, its copy in the run, or NULL */
+    unsigned threads;
+    GError *error;
+} Schedule;
+
+static Result *blank_result(const Task *task)
+{
+    Result *result = result_new();
+    result->driver = g_strdup(task->found->driver->label);
+    result->family = g_strdup(task->found->driver->family);
+    result->driver_version = g_strdup(task->device->driver_version);
+    result->device = g_strdup(task->device->name);
+    result->scenario = g_strdup(task->scenario->name);
+    result->variant = task->options->fresh_context ? g_strdup("fresh-context") : NULL;
+    result->own_scenario = task->scenario->own;
+    return result;
+}
+
+/* The results sit in the run for a moment, so that each gets file names of its own. */
+static bool add_tasks(GArray *tasks, const Plan *plan, const FoundDriver *found,
+                      const Device *device, Run *run, GError **error)
+{
+    for (guint i = 0; i < plan->scenarios->len; i++) {
+        Task task = {.options = &plan->options,
+                     .found = found,
+                     .device = device,
+                     .scenario = plan->scenarios->pdata[i],
+                     .run_dir = run->dir};
+        task.result = blank_result(&task);
+        task.stem = store_stem(run, task.result);
+        task.result->samples = g_strconcat(task.stem, ".csv", NULL);
+        g_ptr_array_add(run->results, task.result);
+        g_array_append_val(tasks, task);
+        if (!source_store(plan->sources->pdata[i], run, task.result, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_tasks(GArray *tasks, const Plan *plan, Run *run, GError **error)
+{
+    bool made = true;
+    for (guint i = 0; made && i < plan->drivers->len; i++) {
+        const FoundDriver *found = plan->drivers->pdata[i];
+        g_ptr_array_add(run->drivers, store_copy_driver(found->driver));
+        for (guint k = 0; made && k < found->driver->devices->len; k++)
+            made = add_tasks(tasks, plan, found, found->driver->devices->pdata[k], run, error);
+    }
+    g_free(g_ptr_array_steal(run->results, NULL));
+    return made;
+}
+
+static void task_clear(gpointer data)
+{
+    Task *task = data;
+    g_free(task->stem);
+    result_free(task->result);
+}
+
+/* Without a PCI address, two drivers' devices may be the same one. */
+static bool share_gpu(const Task *a, const Task *b)
+{
+    if (g_strcmp0(a->device->type, "cpu") == 0 || g_strcmp0(b->device->type, "cpu") == 0)
+        return false;
+    if (a->device->pci_address && b->device->pci_address)
+        return g_str_equal(a->device->pci_address, b->device->pci_address);
+    return a->found != b->found || a->device == b->device;
+}
+
+static bool may_start(const Schedule *schedule, const Task *task)
+{
+    for (size_t i = 0; !schedule->plan->shares_gpus && i < schedule->count; i++) {
+        const Task *other = &schedule->tasks[i];
+        if (other->state != TASK_WAITING && other->state != TASK_DONE && share_gpu(task, other))
+            return false;
+    }
+    return true;
+}
+
+static Task *take_task(Schedule *schedule)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
+    for (bool waiting = true; waiting && !interrupted();) {
+        waiting = false;
+        for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+            if (task->state == TASK_WAITING && may_start(schedule, task)) {
+                task->state = TASK_MEASURING;
+                return task;
+            }
+            waiting = waiting || task->state == TASK_WAITING;
+        }
+        if (waiting)
+            g_cond_wait(&schedule->changed, &schedule->lock);
+    }
+    return NULL;
+}
+
+/* Results keep the plan's order, whichever finishes first. */
+static void put_in_run(Schedule *schedule, const Task *task)
+{
+    const size_t index = (size_t)(task - schedule->tasks);
+    gint position = 0;
+    for (size_t i = 0; i < index; i++)
+        position += schedule->published[i] != NULL;
+    g_ptr_array_remove(schedule->run->results, schedule->published[index]);
+    schedule->published[index] = store_copy_result(task->result);
+    g_ptr_array_insert(schedule->run->results, position, schedule->published[index]);
+}
+
+/* Takes `error`. The first failure to write stops every worker. */
+static void publish(Schedule *schedule, Task *task, TaskState state, GError *error)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
+    task->state = state;
+    const bool is_empty = task->result->stop_reason == STOP_INTERRUPTED && !task->result->samples;
+    if (!error && !is_empty) {
+        put_in_run(schedule, task);
+        if (store_save(schedule->run, &error) && state == TASK_DONE)
+            progress_task_done(schedule->tasks, schedule->count, task);
+    }
+    if (error) {
+        interrupt_now();
+        g_propagate_error(schedule->error ? NULL : &schedule->error, error);
+    }
+    g_cond_broadcast(&schedule->changed);
+}
+
+static gpointer work(gpointer data)
+{
+    Schedule *schedule = data;
+    for (Task *task; (task = take_task(schedule));) {
+        GError *error = NULL;
+        if (task_measure(task, &error) && !interrupted() && task_wants_evidence(task)) {
+            publish(schedule, task, TASK_TRACING, NULL);
+            task_gather_evidence(task);
+        }
+        publish(schedule, task, TASK_DONE, error);
+    }
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
+    schedule->threads--;
+    g_cond_broadcast(&schedule->changed);
+    return NULL;
+}
+
+/* Package managers are slow to answer, so they are asked while the workers run. */
+static void find_packages(Schedule *schedule)
+{
+    for (guint i = 0; i < schedule->plan->drivers->len; i++) {
+        const FoundDriver *found = schedule->plan->drivers->pdata[i];
+        char *package = provenance_package(found->driver->library.path, found->location->prefix);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
+        ((Driver *)schedule->run->drivers->pdata[i])->installed_by = package;
+    }
+}
+
+static void run_tasks(Schedule *schedule)
+{
+    const unsigned count = (unsigned)MIN(schedule->plan->options.jobs, schedule->count);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    schedule->threads = count;
+    while (threads->len < count)
+        g_ptr_array_add(threads, g_thread_new("supervisor", work, schedule));
+    find_packages(schedule);
+
+    g_mutex_lock(&schedule->lock);
+    while (schedule->threads > 0) {
+        progress_show(schedule->tasks, schedule->count);
+        g_cond_wait_until(&schedule->changed, &schedule->lock, g_get_monotonic_time() + TICK_US);
+    }
+    g_mutex_unlock(&schedule->lock);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
+    progress_clear();
+}
+
+Run *measure(const Plan *plan, const char *dir, GError **error)
+{
+    g_autoptr(Run) run = provenance_begin(&plan->options, dir);
+    run->jemalloc_version = g_strdup(((FoundDriver *)plan->drivers->pdata[0])->jemalloc_version);
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_array_set_clear_func(tasks, task_clear);
+    if (!make_tasks(tasks, plan, run, error) || !store_save(run, error))
+        return NULL;
+
+    g_autofree Result **published = g_new0(Result *, tasks->len);
+    Schedule schedule = {.plan = plan,
+                         .tasks = (Task *)tasks->data,
+                         .count = tasks->len,
+                         .run = run,
+                         .published = published};
+    g_mutex_init(&schedule.lock);
+    g_cond_init(&schedule.changed);
+    run_tasks(&schedule);
+    g_cond_clear(&schedule.changed);
+    g_mutex_clear(&schedule.lock);
+    if (schedule.error) {
+        g_propagate_error(error, schedule.error);
+        return NULL;
+    }
+    provenance_finish(run, !interrupted());
+    return store_save(run, error) ? g_steal_pointer(&run) : NULL;
+}
+
+/* An error before setup is clleak's own refusal, not a finding. */
+static bool scenario_ran(const Result *result)
+{
+    return result->verdict != VERDICT_UNSUPPORTED &&
+           !(result->verdict == VERDICT_ERROR && result->failure->phase < PHASE_SETUP);
+}
+
+bool measure_check(const Run *run, GError **error)
+{
+    if (!run->complete)
+        return fail(error, STATUS_UNABLE, "interrupted; the run is partial");
+    for (guint i = 0; i < run->results->len; i++)
+        if (scenario_ran(run->results->pdata[i]))
+            return true;
+    return fail(error, STATUS_UNABLE, "no scenario ran");
+}

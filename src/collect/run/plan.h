@@ -1,0 +1,18 @@
+/* What a run will measure. */
+#ifndef COLLECT_RUN_PLAN_H
+#define COLLECT_RUN_PLAN_H
+
+#include "collect/run/measure.h"
+#include "collect/run/scenarios.h"
+#include "host/drivers.h"
+
+struct Plan {
+    Options options;      /* with the default limits filled in */
+    bool shares_gpus;     /* -j was given, so several workers may use one GPU */
+    GPtrArray *scenarios; /* Scenario */
+    GPtrArray *sources;   /* Source, one for each scenario, as it was when compiled */
+    GPtrArray *drivers;   /* FoundDriver */
+    char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
+};
+
+#endif

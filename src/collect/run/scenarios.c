@@ -1,0 +1,138 @@
+#include "collect/run/scenarios.h"
+
+#include "base/files.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const core_six[] = {"platform", "context",   "build", "enqueue",
+                                       "buffer",   "lifecycle", NULL};
+
+static void scenario_free(Scenario *scenario)
+{
+    g_free(scenario->name);
+    g_free(scenario->source);
+    g_free(scenario->module);
+    g_free(scenario);
+}
+
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The core six, then the rest by name. */
+static GPtrArray *built_in_names(void)
+{
+    g_autofree char *dir = installed_path("lib/clleak/scenarios");
+    g_autoptr(GPtrArray) files = list_dir(dir);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < files->len; i++) {
+        char *name = files->pdata[i];
+        if (!g_str_has_suffix(name, ".so"))
+            continue;
+        *strrchr(name, '.') = '\0';
+        if (!g_strv_contains(core_six, name))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, by_name);
+    for (int i = 0; core_six[i]; i++)
+        g_ptr_array_insert(names, i, g_strdup(core_six[i]));
+    return names;
+}
+
+static Scenario *built_in(const char *name)
+{
+    g_autofree char *source = g_strdup_printf("share/clleak/scenarios/%s.c", name);
+    g_autofree char *module = g_strdup_printf("lib/clleak/scenarios/%s.so", name);
+    Scenario *scenario = g_new(Scenario, 1);
+    *scenario = (Scenario){g_strdup(name), installed_path(source), installed_path(module), false};
+    return scenario;
+}
+
+static Scenario *users_own(const char *path)
+{
+    g_autofree char *file = g_path_get_basename(path);
+    *strrchr(file, '.') = '\0';
+    Scenario *scenario = g_new(Scenario, 1);
+    *scenario = (Scenario){g_utf8_make_valid(*file ? file : "scenario", -1),
+                           g_canonicalize_filename(path, NULL), NULL, true};
+    return scenario;
+}
+
+/* Takes the scenario. The same one twice is kept once. */
+static bool add(GPtrArray *scenarios, Scenario *scenario, GError **error)
+{
+    for (guint i = 0; i < scenarios->len; i++) {
+        const Scenario *other = scenarios->pdata[i];
+        if (strcmp(other->name, scenario->name) != 0)
+            continue;
+        const bool same =
+            strcmp(other->source, scenario->source) == 0 ||
+            fail(error, STATUS_BAD_INPUT, "%s and %s would both be the scenario \"%s\"; rename one",
+                 other->source, scenario->source, scenario->name);
+        scenario_free(scenario);
+        return same;
+    }
+    g_ptr_array_add(scenarios, scenario);
+    return true;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t length = strlen(b);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t k = 0; k <= length; k++)
+        row[k] = k;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t k = 1; k <= length; k++) {
+            const size_t replaced = diagonal + (g_ascii_tolower(*a) != b[k - 1]);
+            diagonal = row[k];
+            row[k] = MIN(replaced, MIN(row[k], row[k - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *nearest(const char *word, const GPtrArray *names)
+{
+    const char *best = names->pdata[0];
+    for (guint i = 1; i < names->len; i++)
+        if (edit_distance(word, names->pdata[i]) < edit_distance(word, best))
+            best = names->pdata[i];
+    return best;
+}
+
+static bool add_argument(GPtrArray *scenarios, const char *argument, const GPtrArray *names,
+                         GError **error)
+{
+    if (g_regex_match_simple("\\.(c|cc|cpp|cxx)$", argument, G_REGEX_RAW, 0))
+        return g_file_test(argument, G_FILE_TEST_IS_REGULAR)
+                   ? add(scenarios, users_own(argument), error)
+                   : fail(error, STATUS_BAD_INPUT, "the scenario file %s does not exist", argument);
+    const char *pattern = strcmp(argument, "all") == 0 ? "*" : argument;
+    bool matched = false;
+    for (guint i = 0; i < names->len; i++) {
+        if (fnmatch(pattern, names->pdata[i], 0) != 0)
+            continue;
+        matched = true;
+        if (!add(scenarios, built_in(names->pdata[i]), error))
+            return false;
+    }
+    return matched || fail(error, STATUS_BAD_INPUT,
+                           "unknown scenario \"%s\"; the nearest is \"%s\" (see `clleak list "
+                           "scenarios`; your own is a .c or .cpp file)",
+                           argument, nearest(argument, names));
+}
+
+GPtrArray *scenarios_resolve(char *const *arguments, GError **error)
+{
+    g_autoptr(GPtrArray) names = built_in_names();
+    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
+    const char *const *wanted = arguments && *arguments ? (const char *const *)arguments : core_six;
+    for (; *wanted; wanted++)
+        if (!add_argument(scenarios, *wanted, names, error))
+            return NULL;
+    return g_steal_pointer(&scenarios);
+}

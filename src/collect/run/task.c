@@ -1,0 +1,249 @@
+/* The first worker: decides how long it runs, keeps its samples, and concludes. */
+#include "collect/run/task.h"
+
+#include "analysis/judge.h"
+#include "base/files.h"
+#include "collect/run/cases.h"
+#include "store/csv/write.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+typedef struct {
+    Task *task;
+    Session *session;
+    Samples *samples;
+    CsvWriter *csv;
+    Cases cases;
+    char *no_device_memory;
+    gint64 began;    /* the loop, in microseconds */
+    gint64 deadline; /* 0 until the first iteration, whose cold start can take seconds, is over */
+    StopReason stop;
+} Trial;
+
+Job task_job(const Task *task)
+{
+    Job job = {
+        .kind = JOB_MEASURE,
+        .direct = task->found->location->direct,
+        .fresh_context = task->options->fresh_context,
+        .device = (uint32_t)task->device->index,
+        .max_memory = (int64_t)task->options->max_memory,
+    };
+    g_strlcpy(job.library, task->found->location->library, sizeof job.library);
+    g_strlcpy(job.module, task->scenario->module, sizeof job.module);
+    return job;
+}
+
+static double seconds_so_far(const Trial *trial)
+{
+    return (double)(g_get_monotonic_time() - trial->began) / G_USEC_PER_SEC;
+}
+
+static void take_sample(Trial *trial, const Sample *sample)
+{
+    double values[METRICS_FITTED];
+    for (size_t id = 0; id < METRICS_FITTED; id++)
+        values[id] = sample->value[id] == NOT_SAMPLED ? NAN : (double)sample->value[id];
+    samples_add_row(trial->samples, (double)sample->iteration, values);
+    csv_writer_add(trial->csv, sample->iteration, sample->value);
+    trial->task->iteration = (guint)sample->iteration;
+    if (sample->iteration == 0)
+        trial->began = g_get_monotonic_time();
+    const Options *options = trial->task->options;
+    if (sample->iteration == 1 && !options->iterations)
+        trial->deadline = g_get_monotonic_time() + (gint64)(options->time * G_USEC_PER_SEC);
+    trial->task->result->seconds = round(seconds_so_far(trial) * 1000) / 1000;
+}
+
+static void replace(char **slot, const char *text)
+{
+    g_free(*slot);
+    *slot = g_utf8_make_valid(text, -1);
+}
+
+static void take_fact(Trial *trial, Fact fact, const char *text, int64_t number)
+{
+    Result *result = trial->task->result;
+    if (fact == FACT_SUMMARY)
+        replace(&result->summary, text);
+    else if (fact == FACT_PER && *text)
+        replace(&result->per, text);
+    else if (fact == FACT_CASES)
+        result->cases = (guint64)number;
+    else if (fact == FACT_NO_DEVICE_MEMORY)
+        replace(&trial->no_device_memory, text);
+    else if (fact == FACT_CASE_BEGUN)
+        cases_begin(&trial->cases, text);
+    else if (fact == FACT_CASE_ENDED)
+        cases_end(&trial->cases, text, trial->session);
+}
+
+/* Every case is tried once, even after an unsafe one, so that the safe ones can be listed. */
+static uint64_t next_pause(const Trial *trial)
+{
+    const Task *task = trial->task;
+    const uint64_t done = trial->session->iteration;
+    if (task->options->iterations)
+        return task->options->iterations;
+    if (done == 0)
+        return 1;
+    const uint64_t look =
+        trial->session->failure ? 0 : judge_next_look(trial->samples, seconds_so_far(trial));
+    const uint64_t least = MIN(task->result->cases, MOST_ITERATIONS);
+    return look <= done ? least : MIN(look, MOST_ITERATIONS);
+}
+
+static Order next_order(Trial *trial, Pause pause)
+{
+    const Options *options = trial->task->options;
+    const uint64_t done = trial->session->iteration;
+    const uint64_t until = pause == PAUSE_DONE ? next_pause(trial) : 0;
+    const bool late = trial->deadline && g_get_monotonic_time() >= trial->deadline;
+    if (until > done && !late)
+        return (Order){ORDER_ITERATE, until, trial->deadline * 1000};
+
+    if (pause == PAUSE_MEMORY)
+        trial->stop = STOP_MEMORY;
+    else if (pause == PAUSE_DEADLINE || until > done)
+        trial->stop = STOP_TIME;
+    else
+        trial->stop = options->iterations ? STOP_ITERATIONS : STOP_DECIDED;
+    return (Order){.kind = ORDER_FINISH};
+}
+
+static void supervise(Trial *trial)
+{
+    for (const Message *message; (message = session_next(trial->session));) {
+        if (message->type == MESSAGE_SAMPLE)
+            take_sample(trial, &message->sample);
+        else if (message->type == MESSAGE_FACT)
+            take_fact(trial, message->fact.fact, message->fact.text, message->fact.number);
+        else if (message->type == MESSAGE_PAUSED)
+            worker_order(trial->session->worker, next_order(trial, message->pause));
+    }
+}
+
+static double heap_between(const Session *session, Phase from, Phase to)
+{
+    const int64_t before = session->heap_entering[from];
+    const int64_t after = session->heap_entering[to];
+    return before == NOT_SAMPLED || after == NOT_SAMPLED ? NAN : (double)(after - before);
+}
+
+static bool ran_out_of_its_leak(const Result *result, const Session *session)
+{
+    for (size_t id = 0; id < METRICS_FITTED; id++) {
+        const Metric *metric = result_metric(result, metric_table[id].name);
+        if (session->exhausted[id] && metric && metric->fit.verdict == GROWTH_LEAK)
+            return true;
+    }
+    return false;
+}
+
+static StopReason stop_reason(const Trial *trial)
+{
+    const Session *session = trial->session;
+    bool exhausted = false;
+    for (size_t id = 0; id < METRICS_FITTED; id++)
+        exhausted = exhausted || session->exhausted[id];
+    switch (session->ending) {
+    case ENDING_FAILED:
+    case ENDING_REFUSED:
+        return exhausted ? STOP_EXHAUSTED : STOP_FAILED;
+    case ENDING_UNSUPPORTED:
+        return STOP_UNSUPPORTED;
+    case ENDING_INTERRUPTED:
+        return STOP_INTERRUPTED;
+    case ENDING_MEMORY:
+        return STOP_MEMORY;
+    default:
+        return trial->stop;
+    }
+}
+
+static void conclude_ending(Result *result, Session *session)
+{
+    /* No sample saw a runaway inside one step, so none can clear it. */
+    const bool unseen = session->ending == ENDING_MEMORY && result->growth != GROWTH_LEAK;
+    if (session->ending == ENDING_REFUSED || unseen)
+        session_fail(session, VERDICT_ERROR, g_strdup(session_problem(session)));
+    if (result->stop_reason == STOP_EXHAUSTED && !ran_out_of_its_leak(result, session))
+        result->stop_reason = STOP_FAILED;
+    if (session->failure) {
+        result->verdict = result->stop_reason == STOP_EXHAUSTED ? VERDICT_LEAK : session->verdict;
+        result->failure = g_steal_pointer(&session->failure);
+    } else if (session->ending == ENDING_UNSUPPORTED) {
+        result->verdict = VERDICT_UNSUPPORTED;
+        result->reason = g_steal_pointer(&session->reason);
+    }
+}
+
+static void conclude(Trial *trial)
+{
+    Result *result = trial->task->result;
+    const Session *session = trial->session;
+    result->stop_reason = stop_reason(trial);
+    result->phases = (Phases){heap_between(session, PHASE_LOAD, PHASE_SETUP),
+                              heap_between(session, PHASE_SETUP, PHASE_LOOP),
+                              heap_between(session, PHASE_LOAD, PHASE_EXIT)};
+    if (trial->samples->iterations->len > 0) {
+        judge(result, trial->samples);
+        for (size_t id = 0; id < METRICS_FITTED; id++) {
+            const char *why = id == METRIC_DEVICE ? trial->no_device_memory : NULL;
+            if (!result_metric(result, metric_table[id].name))
+                result_add_not_measured(result, metric_table[id].name,
+                                        why ? why : "it could not be read");
+        }
+    }
+    cases_conclude(&trial->cases, trial->session, result);
+    conclude_ending(result, trial->session);
+}
+
+static CsvWriter *open_table(Samples *samples, const char *path, GError **error)
+{
+    const char *names[METRICS];
+    for (size_t id = 0; id < METRICS; id++) {
+        names[id] = metric_table[id].name;
+        if (metric_table[id].fitted)
+            samples_add_column(samples, names[id], metric_table[id].unit);
+    }
+    return csv_writer_open(path, names, METRICS, error);
+}
+
+/* The file's path inside the run, or NULL after removing one that is not worth keeping. */
+static char *keep_if(bool worth_it, const Task *task, const char *path, const char *extension)
+{
+    if (!worth_it)
+        g_remove(path);
+    return worth_it ? g_strconcat(task->stem, extension, NULL) : NULL;
+}
+
+bool task_measure(Task *task, GError **error)
+{
+    g_autofree char *csv = g_strdup_printf("%s/%s.csv", task->run_dir, task->stem);
+    g_autofree char *log = g_strdup_printf("%s/%s.log", task->run_dir, task->stem);
+    g_autoptr(Samples) samples = samples_new();
+    Trial trial = {.task = task, .samples = samples, .csv = open_table(samples, csv, error)};
+    if (!trial.csv)
+        return false;
+    Job job = task_job(task);
+    g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, error);
+    g_autoptr(Session) session =
+        sandbox ? session_start(&job, sandbox, task->options, log, error) : NULL;
+    if (session) {
+        trial.session = session;
+        session->entry_points = task->found->entry_points;
+        supervise(&trial);
+        conclude(&trial);
+        g_free(trial.no_device_memory);
+    }
+    if (!csv_writer_close(trial.csv, session ? error : NULL) || !session)
+        return false;
+
+    GStatBuf printed;
+    g_free(task->result->samples);
+    task->result->samples = keep_if(samples->iterations->len > 0, task, csv, ".csv");
+    task->result->log = keep_if(g_stat(log, &printed) == 0 && printed.st_size, task, log, ".log");
+    return true;
+}

@@ -1,0 +1,34 @@
+/* One scenario on one device. */
+#ifndef COLLECT_RUN_TASK_H
+#define COLLECT_RUN_TASK_H
+
+#include "collect/run/plan.h"
+#include "host/session.h"
+
+typedef enum { TASK_WAITING, TASK_MEASURING, TASK_TRACING, TASK_DONE } TaskState;
+
+typedef struct {
+    const Options *options;
+    const FoundDriver *found;
+    const Device *device;
+    const Scenario *scenario;
+    const char *run_dir;
+    char *stem;     /* its files in the run directory, without an extension */
+    Result *result; /* the task's own until it is done; the run holds a copy */
+    TaskState state;
+    _Atomic guint iteration; /* for the progress line */
+} Task;
+
+/* The job that measures it. */
+Job task_job(const Task *task);
+
+/* Runs the first worker and judges its samples. False means that writing failed. */
+bool task_measure(Task *task, GError **error);
+
+/* Whether a second worker could add stacks or reference counts to the result. */
+bool task_wants_evidence(const Task *task);
+
+/* Runs the second worker. Whatever goes wrong there ends up in the result's stacks_note. */
+void task_gather_evidence(Task *task);
+
+#endif

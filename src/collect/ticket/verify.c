@@ -1,0 +1,143 @@
+#include "collect/ticket/verify.h"
+
+#include "base/files.h"
+#include "host/drivers.h"
+#include "host/sandbox.h"
+#include "present/ticket/shell.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+static void add_settings(GStrvBuilder *kept, char *const *settings, const char *pattern)
+{
+    for (; settings && *settings; settings++)
+        if (g_regex_match_simple(pattern, *settings, G_REGEX_RAW, 0))
+            g_strv_builder_add(kept, *settings);
+}
+
+char **recorded_settings(const Run *run)
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    add_settings(kept, run->environment,
+                 "^(?!OCL_ICD_|OPENCL_VENDOR_PATH=|\\w+_CACHE_(DIR|PATH)=)\\w+=");
+    add_settings(kept, run->options.env, "^\\w+=");
+    return g_strv_builder_end(kept);
+}
+
+/* Sets `output` to stderr followed by stdout, and `status` as a shell would. */
+static bool execute(const char *dir, char **argv, char **env, int *status, char **output,
+                    GError **error)
+{
+    g_autofree char *out = NULL, *err = NULL;
+    int how = 0;
+    if (!g_spawn_sync(dir, argv, env, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &how, error))
+        return false;
+    *status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
+    *output = g_strconcat(err, out, NULL);
+    return true;
+}
+
+static void announce(char *const *build, char *const *settings, const char *driver)
+{
+    g_autoptr(GString) compiler = g_string_new(NULL);
+    g_autoptr(GString) program = g_string_new(NULL);
+    shell_add_all(compiler, build);
+    shell_add_all(program, settings);
+    shell_add(program, "./a.out");
+    notice("building the run's scenario: %s", compiler->str);
+    notice("running it %d times on the driver %s: %s", VERIFY_RUNS, driver, program->str);
+}
+
+/* The compiler runs where the user is, since recorded flags may hold relative paths. */
+static bool build(Verification *verification, const Repro *repro, char *const *command,
+                  const char *program, GError **error)
+{
+    g_autofree char *dir = g_path_get_dirname(program);
+    g_autofree char *source = g_build_filename(dir, repro->file_name, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *command; command++)
+        g_strv_builder_add(builder, strcmp(*command, repro->file_name) == 0 ? source : *command);
+    g_strv_builder_add(builder, "-o");
+    g_strv_builder_add(builder, program);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    int status = 0;
+    if (!write_file(source, repro->text, -1, error) ||
+        !execute(NULL, argv, NULL, &status, &verification->output, error))
+        return false;
+    verification->built = status == 0;
+    return true;
+}
+
+/* Each run has a sandbox of its own, so that each starts with an empty kernel cache. */
+static bool run_once(Verification *verification, guint index, char *program,
+                     const Location *location, char *const *settings, GError **error)
+{
+    g_autoptr(Sandbox) sandbox = sandbox_new(location, settings, error);
+    g_autofree char *output = NULL;
+    const bool has_reproduced = verification_count(verification, REPRO_BAD) > 0;
+    if (!sandbox || !execute(NULL, (char *[]){program, NULL}, sandbox->env,
+                             &verification->statuses[index], &output, error))
+        return false;
+    notice("run %u of %d exited with %d", index + 1, VERIFY_RUNS, verification->statuses[index]);
+    if (!has_reproduced) {
+        g_free(verification->output);
+        verification->output = g_steal_pointer(&output);
+    }
+    return true;
+}
+
+static Verification *build_and_run(const Repro *repro, char *const *command,
+                                   const Location *location, char *const *settings, GError **error)
+{
+    g_autoptr(Verification) verification = g_new0(Verification, 1);
+    g_autofree char *dir = make_temp_dir(error);
+    if (!dir)
+        return NULL;
+    g_autofree char *program = g_build_filename(dir, "a.out", NULL);
+    bool ok = build(verification, repro, command, program, error);
+    for (guint i = 0; ok && verification->built && i < VERIFY_RUNS; i++)
+        ok = run_once(verification, i, program, location, settings, error);
+    remove_tree(dir);
+    return ok ? g_steal_pointer(&verification) : NULL;
+}
+
+Verification *verify(const Repro *repro, const Run *run, const Result *result, GError **error)
+{
+    const Driver *driver = run_driver(run, result);
+    if (!driver || !driver->given) {
+        fail(error, STATUS_BAD_INPUT, "cannot verify: the run does not say where its driver is");
+        return NULL;
+    }
+    g_auto(GStrv) settings = recorded_settings(run);
+    g_auto(GStrv) command = repro_build_command(repro, run, result);
+    announce(command, settings, driver->given);
+
+    const Options options = {.drivers = (char *[]){driver->given, NULL}, .env = settings};
+    g_autoptr(GPtrArray) found = drivers_choose(&options, error);
+    if (!found) {
+        g_prefix_error(error, "cannot verify: ");
+        return NULL;
+    }
+    const FoundDriver *now = found->pdata[0];
+    Verification *verification = build_and_run(repro, command, now->location, settings, error);
+    if (verification)
+        verification->other_build =
+            g_strcmp0(now->driver->library.build_id, driver->library.build_id) != 0;
+    return verification;
+}
+
+void verification_free(Verification *verification)
+{
+    if (!verification)
+        return;
+    g_free(verification->output);
+    g_free(verification);
+}
+
+guint verification_count(const Verification *verification, int status)
+{
+    guint count = 0;
+    for (size_t i = 0; verification->built && i < VERIFY_RUNS; i++)
+        count += verification->statuses[i] == status;
+    return count;
+}

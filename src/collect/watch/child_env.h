@@ -1,0 +1,27 @@
+/* The environment of a watched command: the user's own, with the preload and the layer added. */
+#ifndef COLLECT_WATCH_CHILD_ENV_H
+#define COLLECT_WATCH_CHILD_ENV_H
+
+#include "common/calls.h"
+#include "host/drivers.h"
+#include "host/sandbox.h"
+
+typedef struct {
+    Sandbox *sandbox; /* its `dir` takes the records; its caches are not used */
+    char **env;
+    GArray *descriptors; /* int */
+} ChildEnv;
+
+/* Without a driver, the command sees those that it would see anyway. */
+ChildEnv *child_env_new(const FoundDriver *driver, const Options *options, CallId per,
+                        GError **error);
+void child_env_free(ChildEnv *child_env);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChildEnv, child_env_free)
+
+/* Why no process left a record. */
+char *child_env_explain_silence(const ChildEnv *child_env);
+
+/* Whether some process had the layer but not the preload. */
+bool child_env_lost_preload(const ChildEnv *child_env);
+
+#endif

@@ -1,0 +1,12 @@
+/* What a watched process's result is called, and which of the run's drivers it belongs to. */
+#ifndef COLLECT_WATCH_NAMING_H
+#define COLLECT_WATCH_NAMING_H
+
+#include "collect/watch/process.h"
+#include "host/drivers.h"
+
+/* A result with only its names and its samples' path. Adds its driver and device to the run where
+ * they are new. `chosen` is the driver that the program was given, or NULL. */
+Result *name_result(const Process *process, const FoundDriver *chosen, Run *run);
+
+#endif

@@ -1,0 +1,21 @@
+/* Measures an unmodified application: the whole of `clleak watch` but for its output. */
+#ifndef COLLECT_WATCH_WATCH_H
+#define COLLECT_WATCH_WATCH_H
+
+#include "base/error.h"
+#include "common/calls.h"
+#include "model/run.h"
+
+typedef struct {
+    char **command;
+    const Options *options;
+    CallId per;         /* IN_APPLICATION leaves the choice to clleak */
+    const char *output; /* as store_create takes it */
+    bool stdout_to_stderr;
+} WatchOrder;
+
+/* Runs the command, once for each driver that the options choose, and stores a result for each of
+ * its processes that calls OpenCL. Fails where none does. */
+Run *watch(const WatchOrder *order, GError **error);
+
+#endif

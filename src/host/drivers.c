@@ -1,0 +1,146 @@
+#include "host/drivers.h"
+
+#include "host/sandbox.h"
+#include "host/survey.h"
+
+#include <string.h>
+
+static void entry_point_free(EntryPoint *entry)
+{
+    g_free(entry->call);
+    g_free(entry->module);
+    g_free(entry);
+}
+
+static FoundDriver *found_new(Location *location)
+{
+    FoundDriver *found = g_new0(FoundDriver, 1);
+    found->location = location;
+    found->driver = driver_new();
+    found->entry_points = g_ptr_array_new_with_free_func((GDestroyNotify)entry_point_free);
+    return found;
+}
+
+static void found_free(FoundDriver *found)
+{
+    location_free(found->location);
+    driver_free(found->driver);
+    g_ptr_array_unref(found->entry_points);
+    g_free(found->jemalloc_version);
+    g_free(found->problem);
+    g_free(found);
+}
+
+/* "pocl" for pocl.icd and for libpocl.so.2. */
+static char *short_name(const Location *location)
+{
+    g_autofree char *file = g_path_get_basename(location->given);
+    const bool icd = g_str_has_suffix(file, ".icd");
+    const char *name = !icd && g_str_has_prefix(file, "lib") ? file + strlen("lib") : file;
+    const char *end = icd ? strrchr(name, '.') : strstr(name, ".so");
+    return end && end > name ? g_strndup(name, (gsize)(end - name)) : g_strdup(name);
+}
+
+/* "pocl-7.1": the short name, and at most three numbers of the driver's version. */
+static char *default_label(const FoundDriver *found)
+{
+    g_autofree char *name = short_name(found->location);
+    const GPtrArray *devices = found->driver->devices;
+    const char *version = devices->len ? ((const Device *)devices->pdata[0])->driver_version : NULL;
+    g_autoptr(GRegex) numbers = g_regex_new("\\d+(\\.\\d+){0,2}", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!version || !g_regex_match(numbers, version, 0, &match))
+        return g_steal_pointer(&name);
+    g_autofree char *number = g_match_info_fetch(match, 0);
+    return g_strconcat(name, "-", number, NULL);
+}
+
+static bool label_is_taken(const GPtrArray *drivers, const char *label)
+{
+    for (guint i = 0; i < drivers->len; i++)
+        if (g_strcmp0(((const FoundDriver *)drivers->pdata[i])->driver->label, label) == 0)
+            return true;
+    return false;
+}
+
+static void give_default_label(FoundDriver *found, const GPtrArray *drivers)
+{
+    g_autofree char *own = default_label(found);
+    const char *name = found->location->name;
+    g_autofree char *base = name ? g_strconcat(name, "-", own, NULL) : g_strdup(own);
+    char *label = g_strdup(base);
+    for (unsigned twin = 2; label_is_taken(drivers, label); twin++) {
+        g_free(label);
+        label = g_strdup_printf("%s-%u", base, twin);
+    }
+    found->driver->label = label;
+}
+
+/* A NAME given to a directory with several working drivers is only the start of their labels. */
+static bool shares_name(const FoundDriver *found, const GPtrArray *drivers)
+{
+    for (guint i = 0; found->location->optional && i < drivers->len; i++) {
+        const FoundDriver *other = drivers->pdata[i];
+        if (other != found && (found->problem || !other->problem) &&
+            g_strcmp0(other->location->name, found->location->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool give_labels(const GPtrArray *drivers, GError **error)
+{
+    for (guint i = 0; i < drivers->len; i++) {
+        FoundDriver *found = drivers->pdata[i];
+        if (!found->location->name || shares_name(found, drivers))
+            continue;
+        g_autofree char *name = g_utf8_make_valid(found->location->name, -1);
+        if (label_is_taken(drivers, name))
+            return fail(error, STATUS_BAD_INPUT, "two drivers are named \"%s\"", name);
+        found->driver->label = g_steal_pointer(&name);
+    }
+    for (guint i = 0; i < drivers->len; i++)
+        if (!((FoundDriver *)drivers->pdata[i])->driver->label)
+            give_default_label(drivers->pdata[i], drivers);
+    return true;
+}
+
+static GPtrArray *locate_all(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func((GDestroyNotify)location_free);
+    for (char **given = options->drivers; given && *given; given++)
+        if (!locate_given(*given, locations, error))
+            return NULL;
+    if (!options->drivers) {
+        g_auto(GStrv) env = environment_with(options->env);
+        locate_installed(env, locations);
+    }
+    return g_steal_pointer(&locations);
+}
+
+/* One library can be installed twice, by two .icd files or by OCL_ICD_FILENAMES as well. */
+static bool repeats_earlier(const GPtrArray *drivers, const FoundDriver *found)
+{
+    const char *path = found->driver->library.path;
+    for (guint i = 0; path && drivers->pdata[i] != found; i++)
+        if (g_strcmp0(((const FoundDriver *)drivers->pdata[i])->driver->library.path, path) == 0)
+            return true;
+    return false;
+}
+
+GPtrArray *drivers_survey(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) locations = locate_all(options, error);
+    if (!locations)
+        return NULL;
+    g_autoptr(GPtrArray) drivers = g_ptr_array_new_with_free_func((GDestroyNotify)found_free);
+    while (locations->len > 0) {
+        FoundDriver *found = found_new(g_ptr_array_steal_index(locations, 0));
+        g_ptr_array_add(drivers, found);
+        if (!survey_driver(found, options, error))
+            return NULL;
+        if (!options->drivers && repeats_earlier(drivers, found))
+            g_ptr_array_remove(drivers, found);
+    }
+    return give_labels(drivers, error) ? g_steal_pointer(&drivers) : NULL;
+}

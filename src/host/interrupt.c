@@ -1,0 +1,34 @@
+#include "host/interrupt.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_bool flag;
+
+static void on_signal(int signal)
+{
+    (void)signal;
+    flag = true;
+}
+
+void interrupt_catch(void)
+{
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    struct sigaction hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) /* nohup */
+        sigaction(SIGHUP, &action, NULL);
+}
+
+bool interrupted(void)
+{
+    return flag;
+}
+
+void interrupt_now(void)
+{
+    flag = true;
+}

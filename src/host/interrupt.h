@@ -1,0 +1,15 @@
+/* Ctrl-C, SIGTERM and SIGHUP as a flag, so that a measurement can end in good order. */
+#ifndef HOST_INTERRUPT_H
+#define HOST_INTERRUPT_H
+
+#include <stdbool.h>
+
+/* After this, such a signal sets the flag. */
+void interrupt_catch(void);
+
+bool interrupted(void);
+
+/* Sets the flag, which stops every worker. */
+void interrupt_now(void);
+
+#endif

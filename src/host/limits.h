@@ -1,0 +1,15 @@
+/* The limits that apply where the user gives none. */
+#ifndef HOST_LIMITS_H
+#define HOST_LIMITS_H
+
+#include "model/run.h"
+
+enum { DEFAULT_TIME = 10, DEFAULT_TIMEOUT = 60 };
+
+/* The machine's memory in bytes, or less where this process's control group has a limit. */
+guint64 usable_memory(void);
+
+/* Fills in the time, the timeout, the memory limit and the number of jobs where they are 0. */
+void limits_apply(Options *options);
+
+#endif

@@ -1,0 +1,68 @@
+#include "host/stack_naming.h"
+
+enum { MOST_FRAMES = 64 };
+
+static bool is_worker(const Frame *frame)
+{
+    return g_strcmp0(frame->module, "clleak-worker") == 0;
+}
+
+/* jemalloc lives in the worker, and in the library that `watch` preloads. */
+static bool is_own(const Frame *frame)
+{
+    return is_worker(frame) || (frame->module && g_str_has_prefix(frame->module, "libclleak-"));
+}
+
+static bool is_allocator(const Frame *frame)
+{
+    return is_own(frame) ||
+           (frame->function && g_regex_match_simple("^(operator new|__r(ust|dl)_(re)?alloc)",
+                                                    frame->function, G_REGEX_RAW, 0));
+}
+
+const char *call_starting_at(const GPtrArray *entry_points, const char *module, guint64 start)
+{
+    const char *call = NULL;
+    for (guint i = 0; i < entry_points->len; i++) {
+        const EntryPoint *entry = entry_points->pdata[i];
+        if (entry->offset != start || !g_str_has_suffix(entry->module, module))
+            continue;
+        if (call)
+            return NULL;
+        call = entry->call;
+    }
+    return call;
+}
+
+/* Loaders jump to the driver and leave no frame, and a driver's own name for a call may be
+ * stripped, so the function is looked for in the driver's dispatch table. */
+static const char *call_of(const Frame *frame, const char *module, const GPtrArray *entry_points)
+{
+    if (frame->function && g_regex_match_simple("^cl[A-Z]\\w+$", frame->function, G_REGEX_RAW, 0))
+        return frame->function;
+    guint64 start;
+    const bool known =
+        module && entry_points && library_function_start(module, frame->offset, &start);
+    return known ? call_starting_at(entry_points, module, start) : NULL;
+}
+
+Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
+                   const GPtrArray *entry_points)
+{
+    Stack *stack = stack_new();
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(Frame) frame = symbols_frame(symbols, addresses[i]);
+        if (stack->frames->len > 0 && is_worker(frame))
+            break; /* the loop that called the scenario */
+        if (stack->frames->len == 0 ? is_allocator(frame) : is_own(frame))
+            continue;
+        const char *call = call_of(frame, symbols_module_path(symbols, addresses[i]), entry_points);
+        if (call) { /* the outermost is the one that the program made */
+            g_free(stack->call);
+            stack->call = g_strdup(call);
+        }
+        if (stack->frames->len < MOST_FRAMES)
+            g_ptr_array_add(stack->frames, g_steal_pointer(&frame));
+    }
+    return stack;
+}

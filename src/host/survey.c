@@ -1,0 +1,137 @@
+#include "host/survey.h"
+
+#include "base/files.h"
+#include "host/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void set_library(Library *library, const char *path)
+{
+    char *real = realpath(path, NULL);
+    library->path = real ? real : g_strdup(path);
+    library->build_id = library_build_id(library->path);
+}
+
+static void add_entry_point(FoundDriver *found, const char *text, int64_t offset)
+{
+    const size_t length = strcspn(text, " ");
+    if (!text[length])
+        return;
+    EntryPoint *entry = g_new(EntryPoint, 1);
+    *entry =
+        (EntryPoint){g_strndup(text, length), realpath(text + length + 1, NULL), (guint64)offset};
+    if (!entry->module)
+        entry->module = g_strdup(text + length + 1);
+    g_ptr_array_add(found->entry_points, entry);
+}
+
+static bool has_device(const Driver *driver, const char *name)
+{
+    for (guint i = 0; i < driver->devices->len; i++)
+        if (strcmp(((const Device *)driver->devices->pdata[i])->name, name) == 0)
+            return true;
+    return false;
+}
+
+static void add_device(Driver *driver, const char *name)
+{
+    Device *device = device_new();
+    device->index = driver->devices->len;
+    device->name = g_strdup(name);
+    for (unsigned twin = 2; has_device(driver, device->name); twin++) {
+        g_free(device->name);
+        device->name = g_strdup_printf("%s #%u", name, twin);
+    }
+    g_ptr_array_add(driver->devices, device);
+}
+
+/* The four digits of sysfs's "0x10de\n". */
+static char *pci_attribute(const char *address, const char *attribute)
+{
+    g_autofree char *path = g_build_filename("/sys/bus/pci/devices", address, attribute, NULL);
+    g_autofree char *text = NULL;
+    const bool read = g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, "0x");
+    return read ? g_strndup(text + 2, 4) : NULL;
+}
+
+static void find_pci_id(Device *device)
+{
+    g_autofree char *vendor = pci_attribute(device->pci_address, "vendor");
+    g_autofree char *model = pci_attribute(device->pci_address, "device");
+    device->pci_id = vendor && model ? g_strconcat(vendor, ":", model, NULL) : NULL;
+}
+
+/* Where a fact that is only text belongs; NULL for any other. */
+static char **text_slot(FoundDriver *found, Fact fact)
+{
+    Driver *driver = found->driver;
+    Device *last = driver->devices->len ? driver->devices->pdata[driver->devices->len - 1] : NULL;
+    char **const slots[] = {
+        [FACT_FAMILY] = &driver->family,
+        [FACT_VENDOR] = &driver->vendor,
+        [FACT_PLATFORM_VERSION] = &driver->platform_version,
+        [FACT_JEMALLOC] = &found->jemalloc_version,
+        [FACT_DEVICE_VENDOR] = last ? &last->vendor : NULL,
+        [FACT_DEVICE_TYPE] = last ? &last->type : NULL,
+        [FACT_DEVICE_VERSION] = last ? &last->version : NULL,
+        [FACT_DRIVER_VERSION] = last ? &last->driver_version : NULL,
+        [FACT_PCI_ADDRESS] = last ? &last->pci_address : NULL,
+    };
+    return fact < G_N_ELEMENTS(slots) ? slots[fact] : NULL;
+}
+
+static void take_fact(FoundDriver *found, Fact fact, const char *text, int64_t number)
+{
+    g_autofree char *trimmed = g_strstrip(g_utf8_make_valid(text, -1));
+    char **slot = text_slot(found, fact);
+    if (slot)
+        *slot = g_steal_pointer(&trimmed);
+    else if (fact == FACT_DEVICE)
+        add_device(found->driver, trimmed);
+    else if (fact == FACT_LIBRARY)
+        set_library(&found->driver->library, text);
+    else if (fact == FACT_LOADER)
+        set_library(&found->driver->loader, text);
+    else if (fact == FACT_ENTRY_POINT)
+        add_entry_point(found, text, number);
+}
+
+static char *problem_of(const Session *session, const Driver *driver)
+{
+    if (session->ending == ENDING_FAILED)
+        return g_strdup_printf("it %s while loading: %s",
+                               session->verdict == VERDICT_TIMEOUT ? "hung" : "crashed",
+                               session_problem(session));
+    if (session->ending != ENDING_NORMAL)
+        return g_strdup(session_problem(session));
+    return driver->devices->len == 0 ? g_strdup("the platform has no device") : NULL;
+}
+
+bool survey_driver(FoundDriver *found, const Options *options, GError **error)
+{
+    Location *location = found->location;
+    Driver *driver = found->driver;
+    driver->given = g_strdup(location->given);
+    if (!*location->library) {
+        found->problem = g_strdup_printf("%s cannot be read, or names no library", location->given);
+        return true;
+    }
+    Job job = {.kind = JOB_SURVEY};
+    g_strlcpy(job.library, location->library, sizeof job.library);
+    g_autoptr(Sandbox) sandbox = sandbox_new(location, options->env, error);
+    g_autoptr(Session) session =
+        sandbox ? session_start(&job, sandbox, options, NULL, error) : NULL;
+    if (!session)
+        return false;
+    for (const Message *message; (message = session_next(session));)
+        if (message->type == MESSAGE_FACT)
+            take_fact(found, message->fact.fact, message->fact.text, message->fact.number);
+
+    for (guint i = 0; i < driver->devices->len; i++)
+        if (((Device *)driver->devices->pdata[i])->pci_address)
+            find_pci_id(driver->devices->pdata[i]);
+    location->direct = driver->library.path && !driver->loader.path;
+    found->problem = problem_of(session, driver);
+    return session->ending != ENDING_INTERRUPTED || fail(error, STATUS_UNABLE, "interrupted");
+}

@@ -1,0 +1,204 @@
+#include "host/symbols.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the C++ runtime, whose header is not C. */
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+
+struct Symbols {
+    Dwfl *dwfl;
+    GHashTable *functions; /* by address: a look-up reads the whole symbol table */
+};
+
+static char *hexadecimal(const unsigned char *bytes, size_t count)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "%02x", bytes[i]);
+    return g_string_free(text, FALSE);
+}
+
+static char *module_build_id(Dwfl_Module *module)
+{
+    const unsigned char *bytes;
+    GElf_Addr unused;
+    const int count = dwfl_module_build_id(module, &bytes, &unused);
+    return count > 1 ? hexadecimal(bytes, (size_t)count) : NULL;
+}
+
+/* Installed debug packages only. libdw's own search would download from DEBUGINFOD_URLS, which
+ * takes minutes for a compiler. */
+static int find_debug_file(Dwfl_Module *module, G_GNUC_UNUSED void **data,
+                           G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr base,
+                           G_GNUC_UNUSED const char *file, G_GNUC_UNUSED const char *link,
+                           G_GNUC_UNUSED GElf_Word checksum, char **found)
+{
+    Dwarf_Addr debug_bias;
+    dwfl_module_info(module, NULL, NULL, NULL, &debug_bias, NULL, NULL, NULL);
+    g_autofree char *id = module_build_id(module);
+    int debug_file = -1;
+    if (id && debug_bias == (Dwarf_Addr)-1) { /* a second call is for a shared dwz file */
+        g_autofree char *path =
+            g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
+        debug_file = open(path, O_RDONLY | O_CLOEXEC);
+        *found = debug_file < 0 ? NULL : g_steal_pointer(&path);
+    }
+    errno = 0; /* or libdw takes "not found" for an error, and drops the exported symbols too */
+    return debug_file;
+}
+
+static const Dwfl_Callbacks callbacks = {
+    .find_elf = dwfl_linux_proc_find_elf,
+    .find_debuginfo = find_debug_file,
+};
+
+Symbols *symbols_new(const char *maps)
+{
+    Symbols *symbols = g_new(Symbols, 1);
+    symbols->dwfl = dwfl_begin(&callbacks);
+    symbols->functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    g_autofree char *text = g_strdup(maps);
+    FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
+    if (file) {
+        dwfl_linux_proc_maps_report(symbols->dwfl, file);
+        fclose(file);
+    }
+    dwfl_report_end(symbols->dwfl, NULL, NULL);
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols)
+{
+    if (!symbols)
+        return;
+    dwfl_end(symbols->dwfl);
+    g_hash_table_unref(symbols->functions);
+    g_free(symbols);
+}
+
+/* libdw answers with the nearest module for an address between two, such as compiled kernels'. */
+static Dwfl_Module *module_at(Symbols *symbols, guint64 address)
+{
+    Dwfl_Module *module = dwfl_addrmodule(symbols->dwfl, address);
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    dwfl_module_info(module, NULL, &start, &end, NULL, NULL, NULL, NULL);
+    return address >= start && address < end ? module : NULL;
+}
+
+/* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
+static char *look_up_function(Dwfl_Module *module, guint64 address)
+{
+    GElf_Off into;
+    GElf_Sym symbol;
+    const char *name = dwfl_module_addrinfo(module, address, &into, &symbol, NULL, NULL, NULL);
+    if (!name || into >= symbol.st_size)
+        return NULL;
+    char *plain = g_strndup(name, strcspn(name, "@"));
+    char *demangled =
+        g_str_has_prefix(plain, "_Z") ? __cxa_demangle(plain, NULL, NULL, NULL) : NULL;
+    if (demangled)
+        g_free(plain);
+    return demangled ? demangled : plain;
+}
+
+static const char *function_at(Symbols *symbols, Dwfl_Module *module, guint64 address)
+{
+    if (!g_hash_table_contains(symbols->functions, &address))
+        g_hash_table_insert(symbols->functions, g_memdup2(&address, sizeof address),
+                            look_up_function(module, address));
+    return g_hash_table_lookup(symbols->functions, &address);
+}
+
+/* Without .debug_aranges, which clang omits, libdw cannot find the unit by itself. */
+static Dwarf_Die *unit_at(Dwfl_Module *module, guint64 address, Dwarf_Addr *bias)
+{
+    Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
+    if (unit && dwarf_haspc(unit, address - *bias) == 1)
+        return unit;
+    for (unit = NULL; (unit = dwfl_module_nextcu(module, unit, bias));)
+        if (dwarf_haspc(unit, address - *bias) == 1)
+            break;
+    return unit;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
+    return number;
+}
+
+/* A line in a library's header, such as opencl.hpp or <vector>, says less than the line that its
+ * code was inlined into. */
+static void leave_headers(Dwarf_Die *unit, Dwarf_Addr address, const char **file, guint64 *line)
+{
+    g_autofree Dwarf_Die *innermost = NULL;
+    g_autofree Dwarf_Die *scopes = NULL;
+    Dwarf_Files *files;
+    const int count =
+        dwarf_getsrcfiles(unit, &files, NULL) == 0 && dwarf_getscopes(unit, address, &innermost) > 0
+            ? dwarf_getscopes_die(innermost, &scopes)
+            : 0;
+    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
+        if (!*file || !g_regex_match_simple("^/usr/.*include/|(^|/)CL/", *file, G_REGEX_RAW, 0))
+            return;
+        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
+            *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+            *line = number_of(&scopes[i], DW_AT_call_line);
+        }
+    }
+}
+
+static void add_line(Frame *frame, Dwfl_Module *module, guint64 address)
+{
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = unit_at(module, address, &bias);
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    int number;
+    if (!line || dwarf_lineno(line, &number) != 0)
+        return;
+    const char *file = dwarf_linesrc(line, NULL, NULL);
+    frame->line = (guint64)number;
+    leave_headers(unit, address - bias, &file, &frame->line);
+    frame->file = g_strdup(file);
+}
+
+Frame *symbols_frame(Symbols *symbols, guint64 address)
+{
+    Frame *frame = frame_new();
+    frame->offset = address;
+    Dwfl_Module *module = module_at(symbols, address);
+    if (!module)
+        return frame;
+    Dwarf_Addr start;
+    const char *path = dwfl_module_info(module, NULL, &start, NULL, NULL, NULL, NULL, NULL);
+    Dwarf_Addr bias;
+    frame->offset -= dwfl_module_getelf(module, &bias) ? bias : start;
+    frame->module = g_path_get_basename(path);
+    frame->build_id = module_build_id(module);
+    frame->function = g_strdup(function_at(symbols, module, address));
+    add_line(frame, module, address);
+    return frame;
+}
+
+const char *symbols_module_path(Symbols *symbols, guint64 address)
+{
+    return dwfl_module_info(module_at(symbols, address), NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+char *library_build_id(const char *path)
+{
+    Dwfl *dwfl = dwfl_begin(&callbacks);
+    Dwfl_Module *module = dwfl_report_elf(dwfl, path, path, -1, 0, false);
+    char *id = module ? module_build_id(module) : NULL;
+    dwfl_end(dwfl);
+    return id;
+}

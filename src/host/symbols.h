@@ -1,0 +1,29 @@
+/* From addresses to frames with names. */
+#ifndef HOST_SYMBOLS_H
+#define HOST_SYMBOLS_H
+
+#include "model/stack.h"
+
+#include <stdbool.h>
+
+typedef struct Symbols Symbols;
+
+/* `maps` is the text of a process's /proc/PID/maps. The files that it names must still exist. */
+Symbols *symbols_new(const char *maps);
+void symbols_free(Symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+/* For a return address, pass the address less one. Never NULL. */
+Frame *symbols_frame(Symbols *symbols, guint64 address);
+
+/* The path of the library that holds the address, or NULL. */
+const char *symbols_module_path(Symbols *symbols, guint64 address);
+
+/* The start of the function that holds this offset of a library, from its unwind table, which
+ * stripping leaves in place. */
+bool library_function_start(const char *path, guint64 offset, guint64 *start);
+
+/* In hexadecimal, or NULL. */
+char *library_build_id(const char *path);
+
+#endif

@@ -1,0 +1,220 @@
+#include "host/worker.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+enum {
+    PATIENCE_MS = 100,
+    BATCH_US = 3000,
+    PIPE_SIZE = 1 << 20,
+    KILL_WAIT_MS = 3000,
+    MOST_THREADS_ASKED = 32,
+    LARGEST_LOG = 32 << 20,
+};
+
+struct Worker {
+    pid_t pid;
+    bool exited;
+    int status;
+    int messages;
+    int orders;
+    int log;
+    bool streaming; /* the last message was a sample */
+    size_t start, end;
+    char buffer[64 * 1024];
+};
+
+static void prepare_child(gpointer data)
+{
+    setpgid(0, 0); /* out of Ctrl-C's way, and one group to kill */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != *(const pid_t *)data)
+        _exit(EXIT_FAILURE);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+static bool spawn(Worker *worker, const Sandbox *sandbox, GError **error)
+{
+    int messages[2];
+    int orders[2];
+    if (!g_unix_open_pipe(messages, FD_CLOEXEC, error))
+        return false;
+    worker->messages = messages[0];
+    fcntl(messages[0], F_SETPIPE_SZ, PIPE_SIZE);
+    /* A socket, since sending to it can be told not to raise SIGPIPE. */
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, orders) != 0) {
+        close(messages[1]);
+        return fail(error, STATUS_UNABLE, "cannot start a worker: %s", g_strerror(errno));
+    }
+    worker->orders = orders[0];
+
+    g_autofree char *program = installed_path("lib/clleak/clleak-worker");
+    pid_t parent = getpid();
+    const bool started = g_spawn_async_with_pipes_and_fds(
+        NULL, (const char *const[]){program, NULL}, (const char *const *)sandbox->env,
+        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &parent, -1, worker->log, worker->log,
+        (const int[]){messages[1], orders[1]}, (const int[]){MESSAGES_FD, ORDERS_FD}, 2,
+        &worker->pid, NULL, NULL, NULL, error);
+    close(messages[1]);
+    close(orders[1]);
+    return started;
+}
+
+Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GError **error)
+{
+    const int out = open(log ? log : "/dev/null", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (out < 0) {
+        fail(error, STATUS_UNABLE, "cannot write %s: %s", log, g_strerror(errno));
+        return NULL;
+    }
+    Worker *worker = g_new0(Worker, 1);
+    worker->messages = worker->orders = -1;
+    worker->log = out;
+    if (spawn(worker, sandbox, error))
+        send(worker->orders, job, sizeof *job, MSG_NOSIGNAL);
+    else
+        g_clear_pointer(&worker, worker_free);
+    return worker;
+}
+
+/* The worker's children are killed while it is still a zombie, and its group's id still its own. */
+static bool has_exited(Worker *worker)
+{
+    siginfo_t info = {0};
+    if (!worker->exited &&
+        waitid(P_PID, (id_t)worker->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        info.si_pid != 0) {
+        kill(-worker->pid, SIGKILL);
+        worker->exited = waitpid(worker->pid, &worker->status, 0) > 0;
+    }
+    return worker->exited;
+}
+
+/* A driver that hangs may print without end. */
+static void cut_log(const Worker *worker)
+{
+    if (lseek(worker->log, 0, SEEK_END) > LARGEST_LOG && ftruncate(worker->log, LARGEST_LOG) != 0)
+        notice("cannot shorten a driver's log: %s", g_strerror(errno));
+}
+
+void worker_free(Worker *worker)
+{
+    if (!worker)
+        return;
+    if (worker->pid > 0 && !worker->exited) {
+        kill(-worker->pid, SIGKILL);
+        for (int waited = 0; !has_exited(worker) && waited < KILL_WAIT_MS; waited++)
+            g_usleep(1000);
+        if (!worker->exited)
+            notice("worker %d cannot be killed; going on without it", (int)worker->pid);
+    }
+    cut_log(worker);
+    close(worker->log);
+    close(worker->messages);
+    close(worker->orders);
+    g_free(worker);
+}
+
+/* A driver that writes to a descriptor that is not its own gives garbage, which is dropped. */
+static bool take_message(Worker *worker, Message *message)
+{
+    const size_t header = offsetof(Message, sample);
+    const size_t available = worker->end - worker->start;
+    if (available < header)
+        return false;
+    memcpy(message, worker->buffer + worker->start, header);
+    const size_t size = message->size;
+    if (size < header || size > sizeof *message) {
+        worker->start = worker->end;
+        return false;
+    }
+    if (size > available)
+        return false;
+    memcpy(message, worker->buffer + worker->start, size);
+    worker->start += size;
+    worker->streaming = message->type == MESSAGE_SAMPLE && size == available;
+    return true;
+}
+
+static bool fill(Worker *worker, int wait_ms)
+{
+    worker->end -= worker->start;
+    memmove(worker->buffer, worker->buffer + worker->start, worker->end);
+    worker->start = 0;
+    struct pollfd ready = {.fd = worker->messages, .events = POLLIN};
+    if (poll(&ready, 1, wait_ms) <= 0)
+        return false;
+    const ssize_t got =
+        read(worker->messages, worker->buffer + worker->end, sizeof worker->buffer - worker->end);
+    if (got <= 0) {
+        g_usleep(1000); /* the pipe has closed, and the exit is about to follow */
+        return false;
+    }
+    worker->end += (size_t)got;
+    return true;
+}
+
+Heard worker_listen(Worker *worker, Message *message)
+{
+    if (take_message(worker, message))
+        return HEARD_MESSAGE;
+    /* Waking a reader for every sample would cost the worker more than taking it. */
+    if (worker->streaming)
+        g_usleep(BATCH_US);
+    worker->streaming = false;
+    cut_log(worker);
+    const bool gone = has_exited(worker);
+    if (!fill(worker, gone ? 0 : PATIENCE_MS))
+        return gone ? HEARD_EXIT : HEARD_NOTHING;
+    return take_message(worker, message) ? HEARD_MESSAGE : HEARD_NOTHING;
+}
+
+int worker_status(const Worker *worker)
+{
+    return worker->status;
+}
+
+void worker_order(const Worker *worker, Order order)
+{
+    send(worker->orders, &order, sizeof order, MSG_NOSIGNAL);
+}
+
+unsigned worker_ask_backtraces(const Worker *worker)
+{
+    unsigned asked = tgkill(worker->pid, worker->pid, BACKTRACE_SIGNAL) == 0;
+    g_usleep(PATIENCE_MS * 1000UL);
+    g_autofree char *dir = g_strdup_printf("/proc/%d/task", (int)worker->pid);
+    g_autoptr(GPtrArray) threads = list_dir(dir);
+    for (guint i = 0; i < threads->len && asked < MOST_THREADS_ASKED; i++) {
+        const pid_t thread = (pid_t)g_ascii_strtoll(threads->pdata[i], NULL, 10);
+        asked += thread != worker->pid && tgkill(worker->pid, thread, BACKTRACE_SIGNAL) == 0;
+    }
+    return asked;
+}
+
+static char *read_proc(const Worker *worker, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", (int)worker->pid, name);
+    char *text;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+char *worker_maps(const Worker *worker)
+{
+    return read_proc(worker, "maps");
+}
+
+int64_t worker_rss(const Worker *worker)
+{
+    g_autofree char *statm = read_proc(worker, "statm");
+    return g_ascii_strtoll(statm + strcspn(statm, " "), NULL, 10) * sysconf(_SC_PAGESIZE);
+}

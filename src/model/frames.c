@@ -1,0 +1,68 @@
+#include "model/frames.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+typedef const char *const *Patterns; /* ended by NULL */
+
+#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const struct {
+    Patterns modules;
+    Patterns functions;
+    Patterns sources;
+} kinds[] = {
+    [FRAME_RUNTIME] =
+        {
+            PATTERNS("vgpreload_*", "libc.so*", "libc-2*", "libpthread*", "libdl.so*", "libdl-2*",
+                     "libstdc++*", "libc++*", "libgcc_s*", "linux-vdso*"),
+            /* Templates of the C++ library are compiled into their users. */
+            PATTERNS("std::*", "__gnu_cxx::*"),
+            PATTERNS("vg_replace_*", "strdup.c:*", "strndup.c:*", "allocatestack.c:*",
+                     "pthread_create.c:*", "pthread_once.*", "clone.S:*", "clone3.S:*",
+                     "dlopen.c:*", "dlerror.c:*", "new_allocator.h:*", "alloc_traits.h:*", "stl_*",
+                     "basic_string.*", "vector.tcc:*", "new_op*", "tls_get_addr.S:*"),
+        },
+    [FRAME_DYNAMIC_LINKER] = {PATTERNS("ld-2*", "ld-linux*", "ld-musl*", "ld64.so*"), NULL,
+                              PATTERNS("dl-*", "do-rel.h:*", "rtld*")},
+    [FRAME_ALLOCATOR] = {.functions = PATTERNS("operator new*", "__rust_*alloc*", "__rdl_*alloc*")},
+    [FRAME_NAMED_LIKE_ALLOCATOR] = {.functions = PATTERNS("*[aA]lloc*", "*memalign*",
+                                                          "*[sS]tr*[dD]up*", "operator new*")},
+    [FRAME_CLLEAK] = {.modules = PATTERNS("clleak-worker", "libclleak-*")},
+    [FRAME_LOADER] = {PATTERNS("libOpenCL*"), NULL, PATTERNS("ocl_icd_loader*")},
+    [FRAME_BINDINGS] = {.functions = PATTERNS("cl::*", "boost::compute::*")},
+    [FRAME_INITIALISER] = {.functions = PATTERNS(
+                               "pthread_once*", "__pthread_once*", "call_once", "g_once_impl",
+                               "std::sync::once::Once::call*", "std::sys*::once::*::Once::call*",
+                               "llvm::ManagedStaticBase::RegisterManagedStatic*", "call_init*",
+                               "_dl_init*", "__libc_csu_init", "_GLOBAL__sub_I_*",
+                               "__static_initialization_and_destruction_*")},
+    [FRAME_BOTTOM] = {.functions =
+                          PATTERNS("main", "(below main)", "_start", "start_thread", "clone",
+                                   "clone3", "__clone", "__clone3", "thread_start")},
+};
+
+/* A log has a million frames, and nearly all differ from a pattern in the first letter. */
+static bool matches(const char *text, Patterns patterns)
+{
+    for (; text && patterns && *patterns; patterns++)
+        if ((**patterns == *text || **patterns == '*') && fnmatch(*patterns, text, 0) == 0)
+            return true;
+    return false;
+}
+
+/* "std::sort<int*>(int*, int*)" for the template "void std::sort<int*>(int*, int*)". */
+static const char *without_return_type(const char *function)
+{
+    const size_t type = function ? strcspn(function, " (<") : 0;
+    return function && function[type] == ' ' ? function + type + 1 : NULL;
+}
+
+bool frame_names_are(FrameNames names, FrameKind kind)
+{
+    return matches(names.module, kinds[kind].modules) ||
+           matches(names.function, kinds[kind].functions) ||
+           matches(without_return_type(names.function), kinds[kind].functions) ||
+           matches(names.source, kinds[kind].sources) ||
+           (kind == FRAME_RUNTIME && frame_names_are(names, FRAME_DYNAMIC_LINKER));
+}

@@ -1,0 +1,36 @@
+/* What a frame's names say about it, whether clleak took the stack or another tool's log gives it.
+ */
+#ifndef MODEL_FRAMES_H
+#define MODEL_FRAMES_H
+
+#include <stdbool.h>
+
+/* Each may be NULL. */
+typedef struct {
+    const char *module; /* the file name, without its directory */
+    const char *function;
+    const char *source; /* "app.c:42", which valgrind gives in place of a module */
+} FrameNames;
+
+typedef enum {
+    /* The C or C++ library, the dynamic linker or valgrind: nobody's own allocation. */
+    FRAME_RUNTIME,
+    FRAME_DYNAMIC_LINKER,
+    /* A language's allocator, in whichever module it is linked. */
+    FRAME_ALLOCATOR,
+    /* Any function whose name suggests that it only allocates for its caller. */
+    FRAME_NAMED_LIKE_ALLOCATOR,
+    /* The worker, and the libraries that clleak puts in a process. */
+    FRAME_CLLEAK,
+    FRAME_LOADER,
+    /* The C++ classes around OpenCL's calls. */
+    FRAME_BINDINGS,
+    /* Runs what it calls only once: pthread_once and its relatives, and library constructors. */
+    FRAME_INITIALISER,
+    /* Where a process or a thread starts. */
+    FRAME_BOTTOM,
+} FrameKind;
+
+bool frame_names_are(FrameNames names, FrameKind kind);
+
+#endif

@@ -1,0 +1,163 @@
+#include "model/result.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const verdict_names[] = {
+    "flat", "one-time", "inconclusive", "leak", "unsupported", "error", "timeout", "crash", NULL,
+};
+const char *const stop_reason_names[] = {
+    "decided", "iterations",  "time",        "memory", "exhausted",
+    "failed",  "unsupported", "interrupted", "exited", NULL,
+};
+const char *const shape_names[] = {
+    "unknown", "flat",   "noisy",  "shrinking", "step",       "plateau",      "sawtooth", "slowing",
+    "linear",  "stairs", "sparse", "doubling",  "late-onset", "accelerating", NULL,
+};
+const char *const blame_names[] = {"", "none", "application", "driver", "both", "unknown", NULL};
+const char *const phase_names[] = {"start", "load", "setup", "loop", "teardown", "exit", NULL};
+const char *const unit_names[] = {"bytes", "count", "nanoseconds", "unknown", NULL};
+
+Metric *metric_new(void)
+{
+    Metric *metric = g_new0(Metric, 1);
+    metric->fit = (Fit){GROWTH_INCONCLUSIVE, SHAPE_UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    return metric;
+}
+
+static void metric_free(Metric *metric)
+{
+    g_free(metric->name);
+    g_free(metric->explained_by);
+    g_free(metric);
+}
+
+NotMeasured *not_measured_new(void)
+{
+    return g_new0(NotMeasured, 1);
+}
+
+static void not_measured_free(NotMeasured *missing)
+{
+    g_free(missing->metric);
+    g_free(missing->reason);
+    g_free(missing);
+}
+
+Failure *failure_new(void)
+{
+    Failure *failure = g_new0(Failure, 1);
+    failure->backtraces = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
+    return failure;
+}
+
+void failure_free(Failure *failure)
+{
+    if (!failure)
+        return;
+    g_free(failure->cause);
+    g_free(failure->signal);
+    g_free(failure->call);
+    g_free(failure->error);
+    g_ptr_array_unref(failure->backtraces);
+    g_free(failure);
+}
+
+Balance *balance_new(void)
+{
+    return g_new0(Balance, 1);
+}
+
+static void balance_free(Balance *balance)
+{
+    g_free(balance->type);
+    g_free(balance);
+}
+
+Result *result_new(void)
+{
+    Result *result = g_new0(Result, 1);
+    result->per = g_strdup("iteration");
+    result->verdict = VERDICT_INCONCLUSIVE;
+    result->growth = GROWTH_INCONCLUSIVE;
+    result->seconds = result->stacks_share = NAN;
+    result->phases = (Phases){NAN, NAN, NAN};
+    result->metrics = g_ptr_array_new_with_free_func((GDestroyNotify)metric_free);
+    result->not_measured = g_ptr_array_new_with_free_func((GDestroyNotify)not_measured_free);
+    result->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
+    result->balances = g_ptr_array_new_with_free_func((GDestroyNotify)balance_free);
+    return result;
+}
+
+void result_free(Result *result)
+{
+    if (!result)
+        return;
+    char *const strings[] = {
+        result->driver,        result->family,      result->driver_version,
+        result->device,        result->scenario,    result->variant,
+        result->summary,       result->per,         result->reason,
+        result->samples,       result->log,         result->source,
+        result->source_sha256, result->stacks_note, result->culprit,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    failure_free(result->failure);
+    g_ptr_array_unref(result->metrics);
+    g_ptr_array_unref(result->not_measured);
+    g_ptr_array_unref(result->stacks);
+    g_ptr_array_unref(result->balances);
+    g_strfreev(result->safe_cases);
+    g_strfreev(result->unsafe_cases);
+    watched_free(result->watched);
+    g_free(result);
+}
+
+void result_add_not_measured(Result *result, const char *metric, const char *reason)
+{
+    NotMeasured *missing = not_measured_new();
+    *missing = (NotMeasured){g_strdup(metric), g_strdup(reason)};
+    g_ptr_array_add(result->not_measured, missing);
+}
+
+const Metric *result_metric(const Result *result, const char *name)
+{
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (strcmp(metric->name, name) == 0)
+            return metric;
+    }
+    return NULL;
+}
+
+bool metric_counts(const Metric *metric)
+{
+    return !metric->informational && !metric->explained_by;
+}
+
+static unsigned leak_rank(const Metric *metric)
+{
+    const MetricInfo *info = metric_info(metric->name);
+    return info ? info->rank : 0;
+}
+
+const Metric *result_headline(const Result *result)
+{
+    const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
+    if (heap && result->growth < GROWTH_INCONCLUSIVE)
+        return heap;
+    const Metric *best = NULL;
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (!metric_counts(metric) || metric->fit.verdict != result->growth)
+            continue;
+        if (!best || (result->growth == GROWTH_LEAK && leak_rank(metric) < leak_rank(best)))
+            best = metric;
+    }
+    return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
+}
+
+bool verdict_is_failure(Verdict verdict)
+{
+    return verdict >= VERDICT_ERROR;
+}

@@ -1,0 +1,159 @@
+/* One scenario on one device. Strings are owned, and NULL where unknown unless marked "always".
+ * Arrays are never NULL. A figure that does not apply is NAN. */
+#ifndef MODEL_RESULT_H
+#define MODEL_RESULT_H
+
+#include "common/metric.h"
+#include "common/phase.h"
+#include "model/fit.h"
+#include "model/stack.h"
+#include "model/watched.h"
+
+typedef enum {
+    VERDICT_FLAT = GROWTH_FLAT,
+    VERDICT_ONE_TIME = GROWTH_ONE_TIME,
+    VERDICT_INCONCLUSIVE = GROWTH_INCONCLUSIVE,
+    VERDICT_LEAK = GROWTH_LEAK,
+    VERDICT_UNSUPPORTED,
+    VERDICT_ERROR,
+    VERDICT_TIMEOUT,
+    VERDICT_CRASH,
+} Verdict;
+
+typedef enum {
+    STOP_DECIDED,     /* the fit knew enough */
+    STOP_ITERATIONS,  /* -n, or the end of a log */
+    STOP_TIME,        /* --time */
+    STOP_MEMORY,      /* --max-memory */
+    STOP_EXHAUSTED,   /* the process ran out of what it leaks: descriptors, threads, mappings */
+    STOP_FAILED,      /* crash, timeout or error */
+    STOP_UNSUPPORTED, /* it never started */
+    STOP_INTERRUPTED, /* Ctrl-C */
+    STOP_EXITED,      /* a watched program ended */
+} StopReason;
+
+/* Whose leak or failure it is. The application is the scenario, or the watched program. */
+typedef enum {
+    BLAME_NOT_JUDGED, /* nothing was measured, or an older clleak stored the result */
+    BLAME_NONE,
+    BLAME_APPLICATION,
+    BLAME_DRIVER,
+    BLAME_BOTH,
+    BLAME_UNKNOWN,
+} Blame;
+
+/* The public words, indexed by value and ended by NULL. Growth shares verdict_names. */
+extern const char *const verdict_names[],
+    *const stop_reason_names[], *const shape_names[], *const blame_names[], *const phase_names[],
+                                                                                *const unit_names[];
+
+typedef struct {
+    char *name; /* always */
+    Unit unit;
+    Fit fit;
+    bool informational;
+    char *explained_by; /* the metric whose growth this one only follows */
+} Metric;
+
+typedef struct {
+    char *metric; /* always */
+    char *reason; /* always */
+} NotMeasured;
+
+/* Heap growth in bytes. The last is the level after teardown less the level before loading. */
+typedef struct {
+    double load;
+    double setup;
+    double kept_after_teardown;
+} Phases;
+
+typedef struct {
+    Phase phase;
+    guint64 iteration;     /* the one that was under way */
+    char *cause;           /* always; "clBuildProgram returned CL_OUT_OF_RESOURCES (-5)" */
+    char *signal;          /* "SIGSEGV" */
+    char *call;            /* "clBuildProgram" */
+    char *error;           /* "CL_OUT_OF_RESOURCES" */
+    GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
+} Failure;
+
+/* The references that the scenario took and gave back, as the counting layer saw them. */
+typedef struct {
+    char *type; /* always; "cl_event" */
+    guint64 created;
+    guint64 retained;
+    guint64 released;
+} Balance;
+
+typedef struct {
+    char *driver; /* the label of one of the run's drivers; NULL for an analysed log */
+    char *family;
+    char *driver_version;
+    char *device;
+    char *scenario; /* always */
+    char *variant;  /* "fresh-context" */
+    char *summary;  /* the scenario's one line */
+    char *per;      /* always; what one iteration is: "build", "iteration" */
+
+    Verdict verdict;
+    Growth growth;
+    Blame blame;
+    char *culprit; /* the file name of the library or program whose code keeps the memory */
+    guint64 iterations;
+    double seconds;
+    StopReason stop_reason;
+    char *reason;     /* why it is unsupported */
+    Failure *failure; /* set for crash, timeout and error, and for STOP_EXHAUSTED */
+
+    /* Paths inside the run directory. */
+    char *samples;
+    char *log;
+    char *source;        /* the scenario's own file; the kernels that it declares lie beside it */
+    char *source_sha256; /* of that file and its kernels */
+    bool own_scenario;   /* the user's, not a built-in one */
+
+    Phases phases;
+    GPtrArray *metrics;      /* Metric */
+    GPtrArray *not_measured; /* NotMeasured */
+
+    GPtrArray *stacks;   /* Stack, the fastest growing first */
+    double stacks_share; /* of the heap's rate that they explain, about 0 to 1 */
+    char *stacks_note;   /* why a heap leak has no stacks */
+
+    GPtrArray *balances; /* Balance; counted for leaks and failures, in the second worker */
+    guint64 balance_iterations;
+
+    /* For a scenario that guards freed memory: how many cases it has, and how those tried went. */
+    guint64 cases;
+    char **safe_cases;
+    char **unsafe_cases;
+
+    Watched *watched;
+} Result;
+
+Result *result_new(void);
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+Metric *metric_new(void);
+NotMeasured *not_measured_new(void);
+Failure *failure_new(void);
+void failure_free(Failure *failure);
+Balance *balance_new(void);
+
+void result_add_not_measured(Result *result, const char *metric, const char *reason);
+
+/* NULL where the result has none of that name. */
+const Metric *result_metric(const Result *result, const char *name);
+
+/* Whether the metric has a say in the verdict: neither informational nor explained by another. */
+bool metric_counts(const Metric *metric);
+
+/* The metric that the result is summed up by: of those with the result's growth the most telling
+ * leak, or without a leak the heap where it can be. NULL for a result without metrics. */
+const Metric *result_headline(const Result *result);
+
+/* Crash, timeout or error. */
+bool verdict_is_failure(Verdict verdict);
+
+#endif

@@ -1,0 +1,95 @@
+/* A run: its results, and where and how they were measured. Ownership is as in result.h. */
+#ifndef MODEL_RUN_H
+#define MODEL_RUN_H
+
+#include "model/result.h"
+
+typedef struct {
+    char *path;
+    char *build_id;
+} Library;
+
+typedef struct {
+    guint64 index; /* among the driver's devices, as --device takes it */
+    char *name;    /* always; a second device of one name ends in " #2" */
+    char *vendor;
+    char *type; /* "cpu", "gpu", "accelerator" or "custom" */
+    char *version;
+    char *driver_version;
+    char *pci_address; /* "0000:03:00.0" */
+    char *pci_id;      /* "10de:2330" */
+} Device;
+
+typedef struct {
+    char *label;  /* always; unique in its run */
+    char *given;  /* the path that --driver takes to choose it again */
+    char *family; /* the platform's name */
+    char *vendor;
+    char *platform_version;
+    char *installed_by; /* "Debian package libpocl2 3.1-3" */
+    Library library;    /* as really loaded */
+    Library loader;
+    GPtrArray *devices; /* Device */
+} Driver;
+
+typedef struct {
+    char *label; /* --label, or a hash of the machine id */
+    char *distribution;
+    char *kernel;
+    char *architecture;
+    char *cpu;
+    guint64 cores;
+    guint64 memory;
+    char *libc;
+} Machine;
+
+/* What the user asked for. A list that was not given is NULL, and a number 0. */
+typedef struct {
+    char **scenarios;
+    char **drivers;
+    char **devices;
+    char **env;
+    guint64 iterations;
+    double time;
+    double timeout;
+    guint64 max_memory;
+    guint64 jobs;
+    bool no_stacks;
+    bool fresh_context;
+    char *label;
+    char *cflags; /* for users' own scenarios */
+    char *ldflags;
+} Options;
+
+void options_copy(Options *to, const Options *from);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+typedef struct {
+    char *dir; /* where it is stored; NULL for one that is not */
+
+    char *clleak_version;
+    char *jemalloc_version;
+    char *started; /* ISO 8601, UTC */
+    char *finished;
+    bool complete; /* false while it is under way, and when it was interrupted or killed */
+    Machine machine;
+    Options options;
+    char **environment; /* the inherited NAME=VALUE that affect OpenCL */
+    GPtrArray *drivers; /* Driver, in the order given */
+    GPtrArray *results; /* Result */
+} Run;
+
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+Driver *driver_new(void);
+void driver_free(Driver *driver);
+Device *device_new(void);
+
+/* Each is NULL where the run has none for this result. */
+const Driver *run_driver(const Run *run, const Result *result);
+const Device *run_device(const Run *run, const Result *result);
+
+#endif

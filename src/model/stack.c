@@ -1,0 +1,58 @@
+#include "model/stack.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+Frame *frame_new(void)
+{
+    return g_new0(Frame, 1);
+}
+
+void frame_free(Frame *frame)
+{
+    if (!frame)
+        return;
+    g_free(frame->module);
+    g_free(frame->build_id);
+    g_free(frame->function);
+    g_free(frame->file);
+    g_free(frame);
+}
+
+Stack *stack_new(void)
+{
+    Stack *stack = g_new0(Stack, 1);
+    stack->rate = stack->blocks = NAN;
+    stack->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    return stack;
+}
+
+void stack_free(Stack *stack)
+{
+    if (!stack)
+        return;
+    g_free(stack->call);
+    g_ptr_array_unref(stack->frames);
+    g_free(stack);
+}
+
+bool frame_is(const Frame *frame, FrameKind kind)
+{
+    return frame_names_are((FrameNames){frame->module, frame->function, NULL}, kind);
+}
+
+const Frame *stack_culprit(const Stack *stack)
+{
+    const Frame *first = NULL;
+    for (guint i = 0; i < stack->frames->len; i++) {
+        const Frame *frame = stack->frames->pdata[i];
+        if (frame_is(frame, FRAME_RUNTIME))
+            continue;
+        if (first && g_strcmp0(frame->module, first->module) != 0)
+            break;
+        if (frame->function)
+            return frame;
+        first = first ? first : frame;
+    }
+    return first || stack->frames->len == 0 ? first : stack->frames->pdata[0];
+}

@@ -1,0 +1,39 @@
+/* Call stacks, as a run stores them. */
+#ifndef MODEL_STACK_H
+#define MODEL_STACK_H
+
+#include "model/frames.h"
+
+#include <glib.h>
+
+typedef struct {
+    char *module; /* the library's file name, without its directory */
+    char *build_id;
+    guint64 offset; /* as addr2line takes it; inside the call instruction for a caller's frame */
+    char *function; /* demangled; NULL where no symbol covers the offset */
+    char *file;     /* NULL without debug information */
+    guint64 line;
+} Frame;
+
+typedef struct {
+    double rate;       /* bytes per iteration; NAN in a backtrace */
+    double blocks;     /* per iteration; NAN in a backtrace */
+    char *call;        /* the OpenCL call that led here, where it is known */
+    GPtrArray *frames; /* Frame, innermost first */
+} Stack;
+
+Frame *frame_new(void);
+void frame_free(Frame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
+
+bool frame_is(const Frame *frame, FrameKind kind);
+
+Stack *stack_new(void);
+void stack_free(Stack *stack);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stack, stack_free)
+
+/* The frame to name the stack by. It lies in the innermost module that is not the C or C++
+ * library, and has a function where one of that module's frames does. NULL for an empty stack. */
+const Frame *stack_culprit(const Stack *stack);
+
+#endif

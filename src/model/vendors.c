@@ -1,0 +1,51 @@
+#include "model/vendors.h"
+
+#include <fnmatch.h>
+#include <glib.h>
+#include <string.h>
+
+const Vendor vendors[] = {
+    {"PoCL", "libpocl*", "POCL_CACHE_DIR", "POCL_*"},
+    {"Mesa rusticl", "libRusticlOpenCL*", "MESA_SHADER_CACHE_DIR",
+     "RUSTICL_* MESA_* GALLIUM_* LP_*"},
+    {"Mesa Clover", "libMesaOpenCL*", NULL, "CLOVER_*"},
+    {"NVIDIA", "libnvidia-opencl*", "CUDA_CACHE_PATH",
+     "CUDA_VISIBLE_DEVICES CUDA_CACHE_* CUDA_MODULE_*"},
+    {"AMD", "libamdocl*", "AMD_COMGR_CACHE_DIR", "GPU_* HSA_* ROCR_* AMD_OCL_*"},
+    {"Intel GPU", "libigdrcl*", "NEO_CACHE_DIR", "NEO_* NEOReadDebugKeys IGC_* ZE_*"},
+    {"Intel CPU", "libintelocl*", NULL, "CL_*"},
+    {"Beignet", "libcl.so*", NULL, NULL},
+    {"Arm Mali", "lib*[mM]ali[.-]*", NULL, "MALI_*"},
+    {"PowerVR", "libPVROCL*", NULL, NULL},
+    {"Oclgrind", "liboclgrind*", NULL, "OCLGRIND_*"},
+    {"clvk", "libclvk*", NULL, "CLVK_*"},
+    {0},
+};
+
+static const char loader_variables[] = "OCL_* OPENCL_* LD_PRELOAD LD_LIBRARY_PATH";
+
+const char *vendor_of_module(const char *module)
+{
+    for (const Vendor *vendor = vendors; module && vendor->name; vendor++)
+        if (fnmatch(vendor->module, module, 0) == 0)
+            return vendor->name;
+    return NULL;
+}
+
+static bool is_among(const char *name, const char *patterns)
+{
+    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", " ", -1);
+    for (char **pattern = each; *pattern; pattern++)
+        if (fnmatch(*pattern, name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool setting_steers_opencl(const char *setting)
+{
+    g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+    for (const Vendor *vendor = vendors; vendor->name; vendor++)
+        if (is_among(name, vendor->variables))
+            return true;
+    return is_among(name, loader_variables);
+}

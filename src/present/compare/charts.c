@@ -1,0 +1,102 @@
+/* The old and the new curve of a change on one plot. */
+#include "present/compare/compare.h"
+#include "present/compare/words.h"
+#include "present/words.h"
+#include "store/store.h"
+
+enum { MOST_CHARTS = 100 };
+enum { COLOUR_OLD, COLOUR_NEW };
+
+/* A failure is shown by the heap that led up to it. */
+static const char *plotted_metric(const Change *change)
+{
+    return change->metric ? change->metric : metric_table[METRIC_HEAP].name;
+}
+
+static void add_curve(Panel *const panels[2], Entry entry, const char *name, guint colour,
+                      GString *footer)
+{
+    const Metric *metric = entry_metric(entry, name);
+    if (!metric || !entry.result->samples)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Samples) samples = store_load_samples(entry.run, entry.result, &error);
+    const Column *column = samples ? samples_column(samples, name) : NULL;
+    const char *side = colour == COLOUR_OLD ? "old" : "new";
+    if (!column) {
+        g_string_append_printf(footer, "The %s samples cannot be read. ", side);
+        return;
+    }
+    g_auto(Sampled) sampled = samples_series(samples, column);
+    const Curve curve = {sampled.series, metric->fit};
+    if (curve.series.count == 0)
+        return;
+    g_autofree char *version = words_version(entry.result);
+    g_autofree char *label = g_strdup_printf("%s: %s", side, version);
+    panel_add_line(panels[0], label, STROKE_CURVE, colour, curve.series, curve.series.y[0]);
+    panel_add_line(panels[1], label, STROKE_CURVE, colour, curve_settled(&curve),
+                   curve_origin(&curve));
+}
+
+/* NULL where there is nothing to draw. */
+static Chart *change_chart(const Change *change)
+{
+    const char *name = plotted_metric(change);
+    const Metric *metric = entry_metric(change->new, name);
+    metric = metric ? metric : entry_metric(change->old, name);
+    if (!metric)
+        return NULL;
+    g_autofree char *scenario = words_scenario(change->new.result);
+    g_autofree char *target = words_target(change->new.result);
+    g_autofree char *title = g_strdup_printf("%s: %s", scenario, target);
+    g_autofree char *subtitle = words_change(change);
+    g_autoptr(Chart) chart = chart_new(title, subtitle, 2);
+    g_autofree char *whole = g_strdup_printf("%s: growth from the start", words_noun(name));
+    Panel *const panels[] = {
+        chart_add_panel(chart, whole, "iteration", metric->unit),
+        chart_add_panel(chart, "growth after warm-up", "iteration", metric->unit),
+    };
+    GString *footer = g_string_new(NULL);
+    add_curve(panels, change->old, name, COLOUR_OLD, footer);
+    add_curve(panels, change->new, name, COLOUR_NEW, footer);
+    chart->footer = g_string_free(footer, footer->len == 0);
+    return panels[0]->lines->len > 0 ? g_steal_pointer(&chart) : NULL;
+}
+
+/* Where nothing leaks, the heap stands for the scenario. */
+static bool is_plotted(const Pair *pair, const Change *change)
+{
+    if (!change->old.result || !change->new.result)
+        return false;
+    const Metric *headline = result_headline(change->new.result);
+    return change_is_shown(pair, change) || change_moves_one_time(change) ||
+           (pair_kind(pair) == CHANGE_UNCHANGED && headline &&
+            g_strcmp0(headline->name, change->metric) == 0);
+}
+
+static int most_pressing_first(gconstpointer a, gconstpointer b)
+{
+    const Change *left = a, *right = b;
+    if (left->kind != right->kind)
+        return (int)left->kind - (int)right->kind;
+    return entry_is_bad(right->new, right->metric) - entry_is_bad(left->new, left->metric);
+}
+
+void compare_add_charts(Document *document, const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) pairs = sections_pairs(comparison->sections);
+    g_autoptr(GArray) plotted = g_array_new(FALSE, FALSE, sizeof(Change));
+    for (guint p = 0; p < pairs->len; p++) {
+        const Pair *pair = pairs->pdata[p];
+        for (guint i = 0; i < pair->changes->len; i++)
+            if (is_plotted(pair, &g_array_index(pair->changes, Change, i)))
+                g_array_append_val(plotted, g_array_index(pair->changes, Change, i));
+    }
+    g_array_sort(plotted, most_pressing_first);
+    if (plotted->len > 0)
+        document_heading(document, "Curves, the most pressing first");
+    for (guint i = 0; i < MIN(plotted->len, MOST_CHARTS); i++)
+        document_chart(document, change_chart(&g_array_index(plotted, Change, i)));
+    if (plotted->len > MOST_CHARTS)
+        document_text(document, TONE_DIM, "%u more are not drawn.", plotted->len - MOST_CHARTS);
+}

@@ -1,0 +1,223 @@
+#include "present/junit.h"
+
+#include "base/text.h"
+#include "present/compare/words.h"
+#include "present/document/escape.h"
+#include "present/run/summary.h"
+#include "present/stack_words.h"
+#include "present/words.h"
+
+#include <math.h>
+
+enum { MOST_FRAMES = 20 };
+
+typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED } CaseState;
+
+typedef struct {
+    guint tests;
+    guint of[CASE_SKIPPED + 1];
+    double seconds;
+} Counts;
+
+typedef struct {
+    GString *suites; /* the finished ones */
+    Counts all;
+    GString *cases; /* of the suite under way */
+    Counts suite;
+    GHashTable *names;
+} Writer;
+
+static Writer writer_begin(void)
+{
+    return (Writer){.suites = g_string_new(NULL),
+                    .cases = g_string_new(NULL),
+                    .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+/* Jenkins reads what precedes the last dot as a package, so a version must not add one. */
+static char *class_name(const Result *result)
+{
+    if (!result)
+        return g_strdup("clleak.job");
+    g_autofree char *driver = text_one_line(words_or(result->driver, "log"));
+    g_autofree char *device = text_one_line(words_or(result->device, "none"));
+    return g_strjoin(".", g_strdelimit(driver, ".", '_'), g_strdelimit(device, ".", '_'), NULL);
+}
+
+/* GitLab drops all but the first of the cases that share a name. */
+static char *unique_name(Writer *writer, const char *class, const char *name)
+{
+    char *unique = text_one_line(name);
+    for (guint twin = 2; !g_hash_table_add(writer->names, g_strjoin("\n", class, unique, NULL));
+         twin++) {
+        g_free(unique);
+        unique = g_strdup_printf("%s #%u", name, twin);
+    }
+    return unique;
+}
+
+static void count(Counts *counts, CaseState state, double seconds)
+{
+    counts->tests++;
+    counts->of[state]++;
+    counts->seconds += seconds;
+}
+
+/* Jenkins shows the message attribute, and GitLab only the element's text. `result` may be NULL. */
+static void add_case(Writer *writer, const Result *result, CaseState state, const char *text)
+{
+    static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
+    const double seconds = result && isfinite(result->seconds) ? fmax(result->seconds, 0) : 0;
+    count(&writer->suite, state, seconds);
+    count(&writer->all, state, seconds);
+    g_autofree char *class = class_name(result);
+    g_autofree char *scenario = result ? words_scenario(result) : g_strdup("measure");
+    g_autofree char *name = unique_name(writer, class, scenario);
+    markup_append(writer->cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n",
+                  class, name, seconds);
+    markup_append(writer->cases, "      <%s", elements[state]);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
+    if (state != CASE_PASSED)
+        markup_append(writer->cases, " message=\"%s\"", words_or(lines[0], "no results"));
+    markup_append(writer->cases, ">%s</%s>\n    </testcase>\n", text, elements[state]);
+}
+
+static void open_element(GString *xml, const char *element, const char *name, Counts counts)
+{
+    markup_append(xml,
+                  "<%s name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\" "
+                  "time=\"%.3f\">\n",
+                  element, name, counts.tests, counts.of[CASE_FAILURE], counts.of[CASE_ERROR],
+                  counts.of[CASE_SKIPPED], counts.seconds);
+}
+
+static void end_suite(Writer *writer, const char *name)
+{
+    if (writer->suite.tests == 0)
+        return;
+    open_element(g_string_append(writer->suites, "  "), "testsuite", name, writer->suite);
+    g_string_append_printf(writer->suites, "%s  </testsuite>\n", writer->cases->str);
+    g_string_truncate(writer->cases, 0);
+    writer->suite = (Counts){0};
+}
+
+static char *writer_finish(Writer *writer)
+{
+    end_suite(writer, "clleak");
+    GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    open_element(xml, "testsuites", "clleak", writer->all);
+    g_string_append_printf(xml, "%s</testsuites>\n", writer->suites->str);
+    g_string_free(writer->suites, TRUE);
+    g_string_free(writer->cases, TRUE);
+    g_hash_table_unref(writer->names);
+    return g_string_free(xml, FALSE);
+}
+
+/* Takes the line, which may be NULL. */
+static void append_line(GString *text, char *line)
+{
+    g_autofree char *owned = line;
+    g_autofree char *safe = owned ? text_one_line(owned) : NULL;
+    if (safe)
+        g_string_append_printf(text, "%s\n", safe);
+}
+
+static void append_lines(GString *text, GPtrArray *lines)
+{
+    for (guint i = 0; i < lines->len; i++)
+        append_line(text, g_strdup(lines->pdata[i]));
+    g_ptr_array_unref(lines);
+}
+
+static void append_stack(GString *text, const Result *result)
+{
+    const GPtrArray *stacks = result->failure && result->failure->backtraces->len > 0
+                                  ? result->failure->backtraces
+                                  : result->stacks;
+    g_autofree char *frames = stacks->len > 0 ? words_stack(stacks->pdata[0], MOST_FRAMES) : NULL;
+    g_string_append(text, words_or(frames, ""));
+}
+
+static CaseState result_state(const Result *result)
+{
+    if (result->verdict < VERDICT_INCONCLUSIVE)
+        return CASE_PASSED;
+    if (result->verdict == VERDICT_LEAK)
+        return CASE_FAILURE;
+    return verdict_is_failure(result->verdict) ? CASE_ERROR : CASE_SKIPPED;
+}
+
+static void add_result(Writer *writer, const Result *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_lines(text, summary_sentences(result));
+    append_line(text, words_not_measured(result));
+    append_stack(text, result);
+    add_case(writer, result, result_state(result), text->str);
+}
+
+char *junit_of_run(const Run *run)
+{
+    Writer writer = writer_begin();
+    g_autoptr(GArray) targets = side_targets((Side){run, NULL});
+    for (guint t = 0; t < targets->len; t++) {
+        const Entry target = g_array_index(targets, Entry, t);
+        g_autoptr(GPtrArray) results = target_results(target);
+        for (guint i = 0; i < results->len; i++)
+            add_result(&writer, results->pdata[i]);
+        g_autofree char *name = words_target(target.result);
+        end_suite(&writer, name);
+    }
+    if (!run->complete)
+        add_case(&writer, NULL, CASE_ERROR, "the run is unfinished");
+    return writer_finish(&writer);
+}
+
+static CaseState pair_state(const Pair *pair)
+{
+    const ChangeKind kind = pair_kind(pair);
+    if (kind == CHANGE_REGRESSED)
+        return CASE_FAILURE;
+    return kind == CHANGE_REMOVED || kind == CHANGE_INCONCLUSIVE ||
+                   pair_identity(pair)->verdict == VERDICT_UNSUPPORTED
+               ? CASE_SKIPPED
+               : CASE_PASSED;
+}
+
+static void add_pair(Writer *writer, const Pair *pair)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
+        for (guint i = 0; i < pair->changes->len; i++) {
+            const Change *change = &g_array_index(pair->changes, Change, i);
+            if (change->kind != kind)
+                continue;
+            append_line(text, words_change(change));
+            append_lines(text, words_change_notes(pair, change));
+        }
+    if (pair_kind(pair) == CHANGE_REGRESSED)
+        append_stack(text, pair->new.result);
+    add_case(writer, pair_identity(pair), pair_state(pair), text->str);
+}
+
+char *junit_of_comparison(const Comparison *comparison)
+{
+    Writer writer = writer_begin();
+    for (guint s = 0; s < comparison->sections->len; s++) {
+        const Section *section = comparison->sections->pdata[s];
+        for (guint p = 0; p < section->pairs->len; p++)
+            add_pair(&writer, section->pairs->pdata[p]);
+        g_autofree char *name = words_section(section);
+        end_suite(&writer, name);
+    }
+    for (guint i = 0; i < comparison->lost->len; i++)
+        add_case(&writer, NULL, CASE_ERROR, comparison->lost->pdata[i]);
+    return writer_finish(&writer);
+}
+
+char *junit_of_error(const char *message)
+{
+    Writer writer = writer_begin();
+    add_case(&writer, NULL, CASE_ERROR, message);
+    return writer_finish(&writer);
+}

@@ -1,0 +1,122 @@
+#include "present/ticket/claims.h"
+
+#include "analysis/compare/change.h"
+#include "present/ticket/fault.h"
+#include "present/words.h"
+
+#include <string.h>
+
+static char *leak_title(const Ticket *ticket, const char *driver, const char *scenario,
+                        const char *subject)
+{
+    const Result *result = ticket->result;
+    const Metric *metric = result_headline(result);
+    g_autofree char *amount =
+        metric ? words_quantity(metric->fit.rate, metric) : g_strdup("memory");
+    g_autofree char *rate = g_strdup_printf("%s per %s", amount, result->per);
+    switch (fault_of(ticket->run, result)) {
+    case FAULT_DRIVER:
+        return g_strdup_printf("%s leaks %s in \"%s\"", words_or(driver, "The driver"), rate,
+                               scenario);
+    case FAULT_LOADER:
+        return g_strdup_printf("The OpenCL loader leaks %s in \"%s\"", rate, scenario);
+    case FAULT_CALLER:
+        return g_strdup_printf("Fix the caller first: \"%s\" leaks %s", scenario, rate);
+    default:
+        return g_strdup_printf("Leak of %s in %s", rate, subject);
+    }
+}
+
+static char *failure_title(const Result *result, const char *subject)
+{
+    const Failure *failure = result->failure;
+    if (result->verdict == VERDICT_TIMEOUT)
+        return g_strconcat("Hang in ", subject, NULL);
+    if (result->verdict == VERDICT_CRASH)
+        return failure && failure->signal
+                   ? g_strdup_printf("Crash (%s) in %s", failure->signal, subject)
+                   : g_strconcat("Crash in ", subject, NULL);
+    return failure && failure->call && failure->error
+               ? g_strdup_printf("%s returns %s in %s", failure->call, failure->error, subject)
+               : g_strconcat("Error in ", subject, NULL);
+}
+
+static bool heap_was_missed(const Result *result)
+{
+    for (guint i = 0; i < result->not_measured->len; i++)
+        if (g_str_equal(((const NotMeasured *)result->not_measured->pdata[i])->metric,
+                        metric_table[METRIC_HEAP].name))
+            return true;
+    return false;
+}
+
+char *claims_title(const Ticket *ticket)
+{
+    const Result *result = ticket->result;
+    g_autofree char *driver = words_driver(result);
+    g_autofree char *scenario = words_scenario(result);
+    g_autofree char *subject =
+        g_strdup_printf("\"%s\"%s%s", scenario, driver ? " on " : "", words_or(driver, ""));
+    if (result->verdict <= VERDICT_ONE_TIME && heap_was_missed(result))
+        return g_strconcat("No verdict on memory, which was not measured: ", subject, NULL);
+    switch (result->verdict) {
+    case VERDICT_LEAK:
+        return leak_title(ticket, driver, scenario, subject);
+    case VERDICT_FLAT:
+        return g_strconcat("No leak: nothing grows in ", subject, NULL);
+    case VERDICT_ONE_TIME:
+        return g_strconcat("No leak: the memory of ", subject, " is a one-time allocation", NULL);
+    case VERDICT_INCONCLUSIVE:
+        return g_strconcat("Inconclusive, not ready to file: ", subject, NULL);
+    default:
+        return failure_title(result, subject);
+    }
+}
+
+bool claims_last_good(const Ticket *ticket)
+{
+    const Entry old = {ticket->baseline, ticket->before}, new = {ticket->run, ticket->result};
+    if (!old.result || g_strcmp0(old.result->family, new.result->family) != 0 ||
+        !old.result->driver_version || !new.result->driver_version ||
+        strverscmp(old.result->driver_version, new.result->driver_version) >= 0)
+        return false;
+    const Metric *headline = result_headline(new.result);
+    const char *metric =
+        headline && !verdict_is_failure(new.result->verdict) ? headline->name : NULL;
+    Change change;
+    return !change_of_presence(old, new, &change) && change_judge(old, new, metric, &change) &&
+           change.kind == CHANGE_REGRESSED && !entry_is_bad(old, metric);
+}
+
+static bool disagrees(const Ticket *ticket)
+{
+    const Verdict verdict = ticket->result->verdict;
+    if (verdict <= VERDICT_ONE_TIME)
+        return verification_count(ticket->verification, REPRO_BAD) > 0;
+    return verdict == VERDICT_LEAK &&
+           verification_count(ticket->verification, REPRO_GOOD) == VERIFY_RUNS;
+}
+
+char *claims_reproduction(const Ticket *ticket)
+{
+    const Verification *verification = ticket->verification;
+    if (!verification)
+        return g_strdup("Not verified: the reproducer was not built or run for this ticket. "
+                        "The result above is from one measured run.");
+    if (!verification->built)
+        return g_strdup("Not verified: the reproducer did not build.");
+    const guint undecided = VERIFY_RUNS - verification_count(verification, REPRO_BAD) -
+                            verification_count(verification, REPRO_GOOD);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u of %d runs of the reproducer showed %s.",
+                    verification_count(verification, REPRO_BAD), VERIFY_RUNS,
+                    ticket->repro->settings.metric ? "a leak" : "this failure");
+    if (undecided > 0)
+        g_string_append_printf(text, " %u could not tell.", undecided);
+    if (disagrees(ticket))
+        g_string_append(text,
+                        " That disagrees with the measurement, so do not rely on either yet.");
+    if (verification->other_build)
+        g_string_append(text, " They ran on another build of the driver than the one measured.");
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,192 @@
+#include "present/ticket/repro.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "present/ticket/paste.h"
+#include "present/ticket/shell.h"
+#include "present/words.h"
+
+#include <string.h>
+
+enum { LARGEST_HEADER = 1 << 20 };
+
+static void add_flags(GStrvBuilder *command, const char *flags)
+{
+    g_auto(GStrv) words = NULL;
+    if (flags && g_shell_parse_argv(flags, NULL, &words, NULL))
+        for (char **word = words; *word; word++)
+            g_strv_builder_add(command, *word);
+}
+
+char **repro_build_command(const Repro *repro, const Run *run, const Result *result)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, g_str_has_suffix(repro->file_name, ".c") ? "cc" : "c++");
+    add_flags(command, result->own_scenario ? run->options.cflags : NULL);
+    g_strv_builder_add(command, repro->file_name);
+    g_strv_builder_add(command, "-lOpenCL");
+    add_flags(command, result->own_scenario ? run->options.ldflags : NULL);
+    if (g_regex_match_simple("^\\s*#\\s*include\\s*<(math|tgmath|complex)\\.h>", repro->text,
+                             G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        g_strv_builder_add(command, "-lm");
+    return g_strv_builder_end(command);
+}
+
+/* One line that can neither end a comment, open one, nor splice the next line on. */
+static char *comment_text(const char *text)
+{
+    g_autofree char *line = text_one_line(text);
+    GString *safe = g_string_new(line);
+    g_string_replace(safe, "*/", "* /", 0);
+    g_string_replace(safe, "/*", "/ *", 0);
+    g_string_replace(safe, "?\?/", "?? /", 0);
+    if (g_str_has_suffix(safe->str, "\\"))
+        g_string_append_c(safe, '.');
+    return g_string_free(safe, FALSE);
+}
+
+static char *introduction(const Repro *repro, const Run *run, const Result *result)
+{
+    g_autofree char *scenario = words_scenario(result);
+    g_autofree char *driver = words_driver(result);
+    g_autofree char *sentence = words_sentence(result);
+    g_auto(GStrv) words = repro_build_command(repro, run, result);
+    g_autoptr(GString) build = g_string_new(NULL);
+    shell_add_all(build, words);
+    g_autofree char *subject = g_strdup_printf("%s on %s", scenario, words_or(driver, "OpenCL"));
+    g_autofree char *subject_line = comment_text(subject);
+    g_autofree char *sentence_line = comment_text(sentence);
+    g_autofree char *build_line = comment_text(build->str);
+    return g_strdup_printf(
+        "/* %s\n * %s\n *\n *     %s\n *     ./a.out [ITERATIONS]\n *\n"
+        " * Exits 1 %s, 0 %s and 125 where it cannot tell, to suit `git bisect run`.\n"
+        " * The OpenCL calls in question are under \"The scenario\", below its helpers. They run\n"
+        " * in a child process, so tell gdb to `set follow-fork-mode child`. */\n",
+        subject_line, sentence_line, build_line,
+        repro->settings.metric ? "for a leak" : "if that recurs",
+        repro->settings.metric ? "for none" : "if not");
+}
+
+static void define_text(GString *out, const char *name, const char *text, const char *comment)
+{
+    g_autofree char *escaped = g_strescape(text, NULL);
+    g_autoptr(GString) literal = g_string_new(escaped);
+    g_string_replace(literal, "??", "?\\077", 0); /* trigraphs */
+    g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, literal->str, comment);
+}
+
+static void define_goal(GString *out, const Settings *settings, Verdict verdict)
+{
+    const MetricInfo *metric = settings->metric;
+    if (!metric) {
+        g_string_append_printf(
+            out, "#define REPRO_FAILURE REPRO_%s\n#define REPRO_ERROR_CODE %s%d%s\n",
+            verdict == VERDICT_CRASH     ? "CRASH"
+            : verdict == VERDICT_TIMEOUT ? "HANG"
+                                         : "ERROR",
+            settings->error_code ? "(" : "", settings->error_code, settings->error_code ? ")" : "");
+        return;
+    }
+    g_string_append_printf(
+        out,
+        "#define REPRO_METRIC \"%s%s\"\n#define REPRO_READ repro_%s\n"
+        "#define REPRO_LEAST_RATE %.3g /* per iteration; slower growth is no leak */\n",
+        metric->noun, metric->unit == UNIT_BYTES ? ", in bytes" : "", metric->name,
+        settings->least_rate);
+}
+
+static char *definitions(const Settings *settings, const Result *result)
+{
+    GString *out = g_string_new("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n\n");
+    /* The driver does not know the " #2" that tells two devices of one name apart. */
+    g_auto(GStrv) device = g_regex_split_simple(" #\\d+$", words_or(result->device, " "), 0, 0);
+    define_text(out, "PLATFORM", words_or(result->family, ""), "");
+    define_text(out, "DEVICE", words_or(device[0], ""), " /* or else the first */");
+    g_string_append_printf(
+        out,
+        "#define REPRO_ITERATIONS %" G_GUINT64_FORMAT "\n"
+        "#define REPRO_FRESH_CONTEXT %s /* setup and teardown in every iteration? */\n"
+        "#define REPRO_TIMEOUT %u /* seconds for one iteration */\n",
+        settings->iterations, settings->fresh_context ? "true" : "false", settings->timeout);
+    define_goal(out, settings, result->verdict);
+    return g_string_free(out, FALSE);
+}
+
+static char *harness(const Settings *settings, const Source *source, GError **error)
+{
+    const char *guard = !settings->metric && strstr(source->text, "guard_freed")
+                            ? "quarantine.c repro_guard.h"
+                            : "repro_no_guard.h";
+    const char *goal = !settings->metric ? "repro_failure.h"
+                       : settings->metric != &metric_table[METRIC_DEVICE]
+                           ? "repro_meters.h repro_leak.h"
+                           : "repro_device.h device_sources.h device_nvml.c device_drm.c device.c "
+                             "repro_leak.h";
+    g_autofree char *list = g_strjoin(" ", guard, "repro_child.h", goal, "repro_main.c", NULL);
+    g_auto(GStrv) names = g_strsplit(list, " ", -1);
+    return paste_templates(names, error);
+}
+
+static void add_section(GString *out, const char *title, const char *code)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(code + strspn(code, "\n")));
+    g_string_append_printf(out, "\n/* ======== %s ======== */\n\n%s\n", title, trimmed);
+}
+
+/* The header stands in for the line that includes it. Directives above that line may configure the
+ * header, so they stay above it. */
+static void add_scenario(GString *out, const Source *source, const char *header)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^\xef\xbb\xbf|^[ \\t]*#[ \\t]*include[ \\t]*[<\"]clleak/scenario.h[>\"]", source->text,
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    char **rest = parts + (parts[0] && g_str_has_prefix(source->text, "\xef\xbb\xbf"));
+    if (rest[0] && rest[1] && strchr(rest[0], '#'))
+        add_section(out, "The scenario's first lines", *rest++);
+    add_section(out, "The scenario's helpers", header);
+    g_autofree char *kernels = source_kernel_definitions(source);
+    g_autofree char *code = g_strjoinv("", rest);
+    if (*kernels)
+        add_section(out, "Its kernels", kernels);
+    add_section(out, "The scenario", code);
+}
+
+static char *program(const Repro *repro, const Result *result, const Source *source, GError **error)
+{
+    g_autofree char *path = installed_path("include/clleak/scenario.h");
+    g_autofree char *whole_header = read_file(path, LARGEST_HEADER, NULL, error);
+    g_autofree char *whole_harness = whole_header ? harness(&repro->settings, source, error) : NULL;
+    if (!whole_harness)
+        return NULL;
+    g_autofree char *settings = definitions(&repro->settings, result);
+    g_autofree char *tail = paste_without_unused(whole_harness, settings);
+    g_autofree char *users = g_strconcat(source->text, "\nclleak_ok\n", tail, NULL);
+    g_autofree char *header = paste_without_unused(whole_header, users);
+
+    GString *out = g_string_new(settings);
+    add_scenario(out, source, header);
+    add_section(out, "Running it: the same for any scenario", tail);
+    return g_string_free(out, FALSE);
+}
+
+Repro *repro_new(const Run *run, const Result *result, const Source *source, GError **error)
+{
+    g_autoptr(Repro) repro = g_new0(Repro, 1);
+    repro->file_name = g_str_has_suffix(source->file_name, ".c") ? "repro.c" : "repro.cpp";
+    repro->settings = settings_for(run, result);
+    g_autofree char *code = program(repro, result, source, error);
+    if (!code)
+        return NULL;
+    repro->text = code;
+    g_autofree char *comment = introduction(repro, run, result);
+    repro->text = g_strconcat(comment, "\n", code, NULL);
+    return g_steal_pointer(&repro);
+}
+
+void repro_free(Repro *repro)
+{
+    if (!repro)
+        return;
+    g_free(repro->text);
+    g_free(repro);
+}

@@ -1,0 +1,251 @@
+#include "present/words.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Verdict worst_first[] = {
+    VERDICT_CRASH,        VERDICT_TIMEOUT,  VERDICT_ERROR, VERDICT_LEAK,
+    VERDICT_INCONCLUSIVE, VERDICT_ONE_TIME, VERDICT_FLAT,  VERDICT_UNSUPPORTED,
+};
+
+const char *words_or(const char *text, const char *fallback)
+{
+    return text && *text ? text : fallback;
+}
+
+static char *plural(double count, const char *noun)
+{
+    if (count == 1)
+        return g_strdup(noun);
+    if (g_regex_match_simple("^cl[A-Z]", noun, G_REGEX_RAW, 0))
+        return g_strconcat("calls of ", noun, NULL);
+    if (g_regex_match_simple("[^aeiou]y$", noun, G_REGEX_RAW, 0))
+        return g_strdup_printf("%.*sies", (int)strlen(noun) - 1, noun);
+    return g_strconcat(
+        noun, g_regex_match_simple("(s|x|ch|sh)$", noun, G_REGEX_RAW, 0) ? "es" : "s", NULL);
+}
+
+char *words_counted(double count, const char *noun)
+{
+    g_autofree char *nouns = plural(count, noun);
+    return g_strdup_printf("%s %s", figure_number(count).text, nouns);
+}
+
+const char *words_noun(const char *metric)
+{
+    const MetricInfo *info = metric_info(metric);
+    return info ? info->noun : metric;
+}
+
+char *words_quantity(double value, const Metric *metric)
+{
+    const Figure amount = figure_amount(value, metric->unit);
+    const char *noun = words_noun(metric->name);
+    if (metric->unit != UNIT_COUNT)
+        return g_strdup_printf("%s %s %s", amount.text,
+                               metric->unit == UNIT_UNKNOWN ? "units of" : "of", noun);
+    const bool single =
+        strcmp(amount.text, "1") == 0 && metric_info(metric->name) && g_str_has_suffix(noun, "s");
+    return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - single, noun);
+}
+
+char *words_scenario(const Result *result)
+{
+    return result->variant ? g_strdup_printf("%s (%s)", result->scenario, result->variant)
+                           : g_strdup(result->scenario);
+}
+
+char *words_driver(const Result *result)
+{
+    return result->family ? g_strjoin(" ", result->family, result->driver_version, NULL)
+                          : g_strdup(result->driver);
+}
+
+char *words_horizon(const Result *result, const Metric *metric)
+{
+    const Fit *fit = &metric->fit;
+    g_autofree char *length = words_counted(result->iterations, "iteration");
+    if (fit->verdict == GROWTH_LEAK)
+        return g_strdup_printf("still growing after %s", length);
+    if (fit->verdict == GROWTH_INCONCLUSIVE && fit->needs > result->iterations)
+        return g_strdup_printf("%s cannot tell; about %s would", length,
+                               figure_bound(fit->needs, UNIT_COUNT).text);
+    if (fit->verdict == GROWTH_INCONCLUSIVE)
+        return g_strdup_printf("%s cannot tell; more iterations would", length);
+    if (!isfinite(fit->rate_high))
+        return g_strdup_printf("no leak in %s", length);
+    return g_strdup_printf("no leak above %s/iteration in %s",
+                           figure_bound(fit->rate_high, metric->unit).text, length);
+}
+
+/* An amount worth forecasting, or 0. */
+static double milestone(const Metric *metric)
+{
+    const MetricInfo *info = metric_info(metric->name);
+    return metric->unit == UNIT_BYTES ? 1 << 30 : info ? info->usual_limit : 0;
+}
+
+char *words_forecast(const Result *result, const Metric *metric)
+{
+    const Figure rate = figure_amount(metric->fit.rate, metric->unit);
+    if (metric->fit.shape == SHAPE_ACCELERATING || !(metric->fit.rate > 0) || !milestone(metric))
+        return g_strdup_printf("%s per %s", rate.text, result->per);
+    const double iterations = ceil(milestone(metric) / metric->fit.rate);
+    g_autofree char *nouns = plural(iterations, result->per);
+    return g_strdup_printf("%s per %s: %s%s after %s %s", rate.text, result->per,
+                           metric->unit == UNIT_BYTES ? "" : "the usual limit of ",
+                           figure_amount(milestone(metric), metric->unit).text,
+                           figure_roughly(iterations).text, nouns);
+}
+
+const char *words_shape(Shape shape)
+{
+    static const char *const words[SHAPE_ACCELERATING + 1] = {
+        [SHAPE_SLOWING] = "ever more slowly",     [SHAPE_STAIRS] = "in regular steps",
+        [SHAPE_SPARSE] = "in irregular steps",    [SHAPE_DOUBLING] = "in doubling steps",
+        [SHAPE_LATE_ONSET] = "from a late start", [SHAPE_ACCELERATING] = "ever faster",
+    };
+    return words[shape];
+}
+
+char *words_failure(const Result *result)
+{
+    static const char *const phases[] = {
+        [PHASE_START] = "at start",       [PHASE_LOAD] = "while loading the driver",
+        [PHASE_SETUP] = "in setup",       [PHASE_TEARDOWN] = "in teardown",
+        [PHASE_EXIT] = "at process exit",
+    };
+    const Failure *failure = result->failure;
+    const char *verb = result->verdict == VERDICT_CRASH     ? "crashed"
+                       : result->verdict == VERDICT_TIMEOUT ? "hung"
+                                                            : "failed";
+    if (!failure)
+        return verdict_is_failure(result->verdict) ? g_strdup(verb) : NULL;
+    if (failure->phase != PHASE_LOOP)
+        return g_strdup_printf("%s %s: %s", verb, phases[failure->phase], failure->cause);
+    return g_strdup_printf("%s in iteration %s: %s", verb, figure_number(failure->iteration).text,
+                           failure->cause);
+}
+
+const char *words_stop(const Result *result)
+{
+    static const char *const words[STOP_EXITED + 1] = {
+        [STOP_MEMORY] = "stopped at the memory limit",
+        [STOP_EXHAUSTED] = "ran out of what it leaks",
+        [STOP_INTERRUPTED] = "interrupted",
+    };
+    return words[result->stop_reason];
+}
+
+/* The headline where it grew once, or else the first metric that did. */
+static const Metric *grown_once(const Result *result, const Metric *headline)
+{
+    for (guint i = 0; headline->fit.verdict != GROWTH_ONE_TIME && i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (metric_counts(metric) && metric->fit.verdict == GROWTH_ONE_TIME)
+            return metric;
+    }
+    return headline;
+}
+
+static char *growth_sentence(const Result *result)
+{
+    const Metric *metric = result_headline(result);
+    if (!metric)
+        return g_strdup("Nothing was sampled.");
+    g_autofree char *horizon = words_horizon(result, metric);
+    if (result->growth == GROWTH_FLAT)
+        return g_strdup_printf("No growth: %s.", horizon);
+    if (result->growth == GROWTH_INCONCLUSIVE)
+        return g_strdup_printf("No verdict on %s: %s%s.", words_noun(metric->name), horizon,
+                               result->stop_reason == STOP_TIME ? " (raise --time)" : "");
+    if (result->growth == GROWTH_LEAK) {
+        g_autofree char *rate = words_quantity(metric->fit.rate, metric);
+        return g_strdup_printf("Leaks %s per %s%s, %s.", rate, result->per,
+                               metric->fit.shape == SHAPE_ACCELERATING ? " and rising" : "",
+                               horizon);
+    }
+    const Metric *grown = grown_once(result, metric);
+    if (!(grown->fit.one_time > 0))
+        return g_strdup_printf("Grew, then stopped: %s.", horizon);
+    g_autofree char *cost = words_quantity(grown->fit.one_time, grown);
+    return g_strdup_printf("Grew by %s, then stopped%s%s: %s.", cost, grown == metric ? "" : "; ",
+                           grown == metric ? "" : words_noun(metric->name), horizon);
+}
+
+char *words_sentence(const Result *result)
+{
+    if (result->verdict == VERDICT_UNSUPPORTED)
+        return g_strdup_printf("Not supported: %s.", words_or(result->reason, "no reason given"));
+    if (!verdict_is_failure(result->verdict))
+        return growth_sentence(result);
+    g_autofree char *failure = words_failure(result);
+    g_autofree char *growth = result->growth == GROWTH_LEAK ? growth_sentence(result) : NULL;
+    failure[0] = g_ascii_toupper(failure[0]);
+    return g_strconcat(failure, growth ? ". " : ".", growth, NULL);
+}
+
+char *words_not_measured(const Result *result)
+{
+    const GPtrArray *list = result->not_measured;
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < list->len; i++) {
+        const NotMeasured *missing = list->pdata[i];
+        const NotMeasured *next = i + 1 < list->len ? list->pdata[i + 1] : NULL;
+        g_string_append(text, words_noun(missing->metric));
+        if (next && strcmp(next->reason, missing->reason) == 0)
+            g_string_append(text, ", ");
+        else
+            g_string_append_printf(text, " not measured (%s)%s", missing->reason, next ? "; " : "");
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+char *words_cases(const Result *result)
+{
+    const guint safe = result->safe_cases ? g_strv_length(result->safe_cases) : 0;
+    const guint unsafe = result->unsafe_cases ? g_strv_length(result->unsafe_cases) : 0;
+    if (safe + unsafe == 0)
+        return NULL;
+    g_autofree char *cases = words_counted(MAX(result->cases, safe + unsafe), "case");
+    return g_strdup_printf("%u of %s tried: %u safe, %u unsafe", safe + unsafe, cases, safe,
+                           unsafe);
+}
+
+char *words_tally(const GPtrArray *results)
+{
+    guint counts[G_N_ELEMENTS(worst_first)] = {0};
+    for (guint i = 0; i < results->len; i++)
+        counts[((const Result *)results->pdata[i])->verdict]++;
+    GString *text = g_string_new(results->len ? NULL : "no results");
+    for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)
+        if (counts[worst_first[i]])
+            g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", counts[worst_first[i]],
+                                   verdict_names[worst_first[i]]);
+    return g_string_free(text, FALSE);
+}
+
+static int rank(Verdict verdict)
+{
+    int position = 0;
+    while (worst_first[position] != verdict)
+        position++;
+    return position;
+}
+
+/* Bytes per iteration. Leaks of threads, descriptors or objects come before any number of bytes. */
+static double leak_weight(const Result *result)
+{
+    const Metric *metric = result_headline(result);
+    if (!metric || result->growth != GROWTH_LEAK || isnan(metric->fit.rate))
+        return 0;
+    return metric->unit == UNIT_COUNT ? INFINITY : metric->fit.rate;
+}
+
+int words_worst_first(gconstpointer a, gconstpointer b)
+{
+    const Result *left = *(const Result *const *)a, *right = *(const Result *const *)b;
+    if (left->verdict != right->verdict)
+        return rank(left->verdict) - rank(right->verdict);
+    return (leak_weight(left) < leak_weight(right)) - (leak_weight(left) > leak_weight(right));
+}

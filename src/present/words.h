@@ -1,0 +1,61 @@
+/* Results in plain words, the same in the table, the plots, the pages and tickets. Each char * is
+ * newly allocated and may hold a stranger's text: escape it for wherever it goes. */
+#ifndef PRESENT_WORDS_H
+#define PRESENT_WORDS_H
+
+#include "model/run.h"
+#include "present/figure.h"
+
+/* `text`, or `fallback` where that is NULL or empty. */
+const char *words_or(const char *text, const char *fallback);
+
+/* "1 build", "1,000 launches". */
+char *words_counted(double count, const char *noun);
+
+/* "live heap", "threads", or the metric's own name. */
+const char *words_noun(const char *metric);
+
+/* "16 B of live heap", "1 thread", "2 cl_event". */
+char *words_quantity(double value, const Metric *metric);
+
+/* "build", "build (fresh-context)". */
+char *words_scenario(const Result *result);
+
+/* "Portable Computing Language 7.1", or the driver's label. NULL for an analysed log. */
+char *words_driver(const Result *result);
+
+/* The verdict in one sentence, with its horizon:
+ * "Leaks 16 B of live heap per build, still growing after 1,000 iterations." */
+char *words_sentence(const Result *result);
+
+/* By the metric's verdict: "no leak above 0.5 B/iteration in 5,000 iterations", "still growing
+ * after 1,000 iterations", or "12 iterations cannot tell; about 60 would". */
+char *words_horizon(const Result *result, const Metric *metric);
+
+/* For a leak: "16 B per build: 1 GiB after 67 million builds". Only the rate where it is faster
+ * than linear, or where the metric has no limit to reach. */
+char *words_forecast(const Result *result, const Metric *metric);
+
+/* How a leak grows, "in doubling steps"; NULL for a plain line and for no leak. */
+const char *words_shape(Shape shape);
+
+/* The phase and the cause: "crashed in iteration 37: SIGSEGV". NULL without a failure. */
+char *words_failure(const Result *result);
+
+/* Why it ended early, "stopped at the memory limit"; NULL where nothing needs saying. */
+const char *words_stop(const Result *result);
+
+/* "device memory not measured (a CPU device)", one clause a reason. NULL where all was measured. */
+char *words_not_measured(const Result *result);
+
+/* "3 of 120 cases tried: 2 safe, 1 unsafe". NULL where none was tried. */
+char *words_cases(const Result *result);
+
+/* "2 leak, 1 one-time, 3 flat" for these results, worst first. */
+char *words_tally(const GPtrArray *results);
+
+/* Orders two Result ** worst first, for g_ptr_array_sort: crash, timeout, error, leak (the fastest
+ * first), inconclusive, one-time, flat, unsupported. */
+int words_worst_first(gconstpointer a, gconstpointer b);
+
+#endif

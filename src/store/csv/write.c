@@ -1,0 +1,68 @@
+#include "store/csv/write.h"
+
+#include "common/metric.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct CsvWriter {
+    FILE *file;
+    char *path;
+    size_t count;
+    int cause; /* errno of the first write that failed */
+};
+
+static void end_row(CsvWriter *writer)
+{
+    fputc('\n', writer->file);
+    if (!writer->cause && ferror(writer->file))
+        writer->cause = errno ? errno : EIO;
+}
+
+CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t count,
+                           GError **error)
+{
+    g_autofree char *dir = g_path_get_dirname(path);
+    FILE *file = g_mkdir_with_parents(dir, 0777) == 0 ? fopen(path, "we") : NULL;
+    if (!file) {
+        fail(error, STATUS_UNABLE, "cannot write %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    CsvWriter *writer = g_new(CsvWriter, 1);
+    *writer = (CsvWriter){file, g_strdup(path), count, 0};
+    fputs("iteration", file);
+    for (size_t i = 0; i < count; i++) {
+        fputc(',', file);
+        if (strpbrk(columns[i], ",;\t\"\r\n"))
+            csv_fwrite(file, columns[i], strlen(columns[i]));
+        else
+            fputs(columns[i], file);
+    }
+    end_row(writer);
+    return writer;
+}
+
+void csv_writer_add(CsvWriter *writer, uint64_t iteration, const int64_t *values)
+{
+    fprintf(writer->file, "%" PRIu64, iteration);
+    for (size_t i = 0; i < writer->count; i++) {
+        if (values[i] == NOT_SAMPLED)
+            fputc(',', writer->file);
+        else
+            fprintf(writer->file, ",%" PRId64, values[i]);
+    }
+    end_row(writer);
+}
+
+bool csv_writer_close(CsvWriter *writer, GError **error)
+{
+    if (fclose(writer->file) != 0 && !writer->cause)
+        writer->cause = errno;
+    const bool written = !writer->cause || fail(error, STATUS_UNABLE, "cannot write %s: %s",
+                                                writer->path, g_strerror(writer->cause));
+    g_free(writer->path);
+    g_free(writer);
+    return written;
+}

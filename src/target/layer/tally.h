@@ -1,0 +1,20 @@
+/* Keeps the counts, and tells the observer where there is one. Thread-safe; never allocates. */
+#ifndef TARGET_LAYER_TALLY_H
+#define TARGET_LAYER_TALLY_H
+
+#include "target/layer/observer.h"
+
+/* Before any other. */
+void tally_start(cl_icd_dispatch *beneath);
+
+/* Moves the calling thread, and returns where it was. */
+CallId tally_move(CallId place);
+
+Call tally_begin(CallId id, const void *caller);
+/* A null object is no reference. */
+void tally_change(const Call *call, Change change, ObjectType type, void *object);
+void tally_end(const Call *call);
+
+void tally_gap(Gap gap, const char *name);
+
+#endif

@@ -1,0 +1,75 @@
+#include "target/preload/identity.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+static pthread_mutex_t lock;
+static Identity known; /* a forked child inherits this, as it does the queues */
+static bool has_queue;
+
+void identity_open(Identity *identity, const char *loader)
+{
+    pthread_mutex_init(&lock, NULL);
+    snprintf(known.loader, sizeof known.loader, "%s", loader ? loader : "");
+    *identity = known;
+}
+
+static cl_device_id device_of(const cl_icd_dispatch *cl, ObjectType type, void *object)
+{
+    cl_device_id devices[MOST_DEVICES] = {NULL};
+    if (type == OBJECT_QUEUE)
+        cl->clGetCommandQueueInfo(object, CL_QUEUE_DEVICE, sizeof(cl_device_id), devices, NULL);
+    else
+        cl->clGetContextInfo(object, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL);
+    return devices[0];
+}
+
+/* Every object of an installable driver starts with a pointer to its dispatch table. */
+static void find_library(Identity *identity, cl_device_id device)
+{
+    const cl_icd_dispatch *dispatch = *(const cl_icd_dispatch *const *)device;
+    Dl_info module;
+    if (dladdr(dispatch, &module) || dladdr((void *)dispatch->clGetDeviceInfo, &module))
+        snprintf(identity->library, sizeof identity->library, "%s", module.dli_fname);
+}
+
+static void describe(Identity *identity, const cl_icd_dispatch *cl, cl_device_id device)
+{
+    cl_platform_id platform = NULL;
+    cl_device_type type = 0;
+    cl->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    cl->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    cl->clGetDeviceInfo(device, CL_DEVICE_NAME, RECORD_TEXT, identity->device, NULL);
+    cl->clGetDeviceInfo(device, CL_DRIVER_VERSION, RECORD_TEXT, identity->driver_version, NULL);
+    cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, RECORD_TEXT, identity->family, NULL);
+    identity->cpu = type & CL_DEVICE_TYPE_CPU;
+    find_library(identity, device);
+}
+
+static bool is_described(const Identity *identity, const cl_icd_dispatch *cl, cl_device_id device)
+{
+    char name[RECORD_TEXT] = "";
+    cl->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+    return strcmp(name, identity->device) == 0;
+}
+
+cl_uint identity_learn(Identity *identity, const cl_icd_dispatch *cl, ObjectType type, void *object)
+{
+    cl_device_id device = device_of(cl, type, object);
+    if (!device)
+        return 0;
+    cl_uint vendor_id = 0;
+    pthread_mutex_lock(&lock);
+    if (type == OBJECT_QUEUE && has_queue) {
+        identity->others = identity->others || !is_described(identity, cl, device);
+    } else if (type == OBJECT_QUEUE || !identity->device[0]) {
+        describe(&known, cl, device);
+        *identity = known;
+        has_queue = type == OBJECT_QUEUE;
+        cl->clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor_id, &vendor_id, NULL);
+    }
+    pthread_mutex_unlock(&lock);
+    return vendor_id;
+}

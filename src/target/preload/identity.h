@@ -1,0 +1,15 @@
+/* Finds out which driver and device the application uses. */
+#ifndef TARGET_PRELOAD_IDENTITY_H
+#define TARGET_PRELOAD_IDENTITY_H
+
+#include "target/preload/record.h"
+
+/* `loader` may be NULL. */
+void identity_open(Identity *identity, const char *loader);
+
+/* For each new context and queue. Returns the vendor id of a device that it has described, and
+ * otherwise 0. Thread-safe. */
+cl_uint identity_learn(Identity *identity, const cl_icd_dispatch *cl, ObjectType type,
+                       void *object);
+
+#endif

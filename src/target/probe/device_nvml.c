@@ -1,0 +1,123 @@
+/* NVIDIA's management library, loaded at run time. */
+#include "common/metric.h"
+#include "target/probe/device_sources.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_GPUS = 64, MOST_GPU_PROCESSES = 1024 };
+
+/* From nvml.h: values of nvmlReturn_t, nvmlDevice_t and nvmlProcessInfo_v2_t. The _v2 lists are
+ * used because the entries of the _v3 ones changed size between driver releases. */
+enum { NVML_OK = 0, NVML_NOT_SUPPORTED = 3, NVML_NO_PERMISSION = 4 };
+typedef struct NvmlGpu NvmlGpu;
+typedef struct {
+    unsigned pid;
+    unsigned long long bytes; /* all ones where not available */
+    unsigned gpu_instance;
+    unsigned compute_instance;
+} NvmlProcess;
+typedef int (*NvmlList)(NvmlGpu *gpu, unsigned *count, NvmlProcess *processes);
+
+static struct {
+    int (*init)(void);
+    int (*count_gpus)(unsigned *count);
+    int (*find_gpu)(unsigned index, NvmlGpu **gpu);
+    const char *(*describe)(int status);
+    NvmlList lists[2];
+
+    NvmlGpu *gpus[MOST_GPUS];
+    unsigned count;
+    char message[256];
+} nvml;
+
+static const char *nvml_failure(const char *what, const char *cause)
+{
+    snprintf(nvml.message, sizeof nvml.message, "%s: %s", what, cause);
+    return nvml.message;
+}
+
+static bool nvml_bind(void *library, const char *name, void *function)
+{
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+static bool nvml_load(void)
+{
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+    return library && nvml_bind(library, "nvmlInit_v2", &nvml.init) &&
+           nvml_bind(library, "nvmlDeviceGetCount_v2", &nvml.count_gpus) &&
+           nvml_bind(library, "nvmlDeviceGetHandleByIndex_v2", &nvml.find_gpu) &&
+           nvml_bind(library, "nvmlErrorString", &nvml.describe) &&
+           nvml_bind(library, "nvmlDeviceGetComputeRunningProcesses_v2", &nvml.lists[0]) &&
+           nvml_bind(library, "nvmlDeviceGetGraphicsRunningProcesses_v2", &nvml.lists[1]);
+}
+
+const char *nvml_memory_open(void)
+{
+    if (!nvml_load())
+        return nvml_failure("NVML cannot be loaded", dlerror());
+    unsigned installed = 0;
+    int status = nvml.init();
+    if (status == NVML_OK)
+        status = nvml.count_gpus(&installed);
+    if (status != NVML_OK)
+        return nvml_failure("NVML cannot start", nvml.describe(status));
+    /* A container may count GPUs that it may not open. */
+    nvml.count = 0;
+    for (unsigned i = 0; i < installed && nvml.count < MOST_GPUS; i++)
+        nvml.count += nvml.find_gpu(i, &nvml.gpus[nvml.count]) == NVML_OK;
+    return nvml.count > 0 ? NULL : "NVML can open no GPU";
+}
+
+/* Raises `bytes` to what one list shows for this process, which has an entry in each GPU instance
+ * that it uses. Returns NULL, or why the list leaves the total unknown. */
+static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
+{
+    static NvmlProcess processes[MOST_GPU_PROCESSES];
+    unsigned count = MOST_GPU_PROCESSES;
+    const int status = list(gpu, &count, processes);
+    if (status == NVML_NOT_SUPPORTED || status == NVML_NO_PERMISSION)
+        return NULL;
+    if (status != NVML_OK)
+        return nvml_failure("NVML cannot list the GPU's processes", nvml.describe(status));
+    const unsigned self = (unsigned)getpid();
+    int64_t sum = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (processes[i].pid != self)
+            continue;
+        if (processes[i].bytes == ULLONG_MAX)
+            return "NVML has no memory figure for processes on this GPU";
+        sum += (int64_t)processes[i].bytes;
+    }
+    if (sum > *bytes)
+        *bytes = sum;
+    return NULL;
+}
+
+int64_t nvml_memory_read(const char **problem)
+{
+    int64_t total = 0;
+    for (unsigned i = 0; i < nvml.count; i++) {
+        /* A process that is in both lists shows the same memory in each. */
+        int64_t bytes = 0;
+        const char *unknown = nvml_read_list(nvml.lists[0], nvml.gpus[i], &bytes);
+        if (!unknown)
+            unknown = nvml_read_list(nvml.lists[1], nvml.gpus[i], &bytes);
+        if (unknown) {
+            *problem = unknown;
+            return NOT_SAMPLED;
+        }
+        total += bytes;
+    }
+    if (total > 0)
+        return total;
+    *problem = "NVML does not list this process: it holds no context between iterations, or a "
+               "container hides its process id";
+    return NOT_SAMPLED;
+}

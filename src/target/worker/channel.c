@@ -1,0 +1,102 @@
+#include "target/worker/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void receive(char *data, size_t size)
+{
+    while (size > 0) {
+        const ssize_t got = read(ORDERS_FD, data, size);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            _exit(EXIT_FAILURE); /* clleak is gone */
+        data += got;
+        size -= (size_t)got;
+    }
+}
+
+void channel_open(Job *job)
+{
+    if (fcntl(MESSAGES_FD, F_SETFD, FD_CLOEXEC) != 0 ||
+        fcntl(ORDERS_FD, F_SETFD, FD_CLOEXEC) != 0) {
+        fputs("clleak-worker is started by clleak, not by hand\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    receive((char *)job, sizeof *job);
+}
+
+Order receive_order(void)
+{
+    Order order;
+    receive((char *)&order, sizeof order);
+    return order;
+}
+
+/* `used` is how much of the union has been filled in. */
+static void send_message(Message *message, MessageType type, size_t used)
+{
+    message->type = type;
+    message->size = (uint32_t)(offsetof(Message, sample) + used);
+    while (write(MESSAGES_FD, message, message->size) < 0)
+        if (errno != EINTR)
+            _exit(EXIT_FAILURE);
+}
+
+void send_phase(Phase phase, int64_t heap)
+{
+    Message message;
+    message.phase.phase = phase;
+    message.phase.heap = heap;
+    send_message(&message, MESSAGE_PHASE, sizeof message.phase);
+}
+
+void send_sample(const Sample *sample)
+{
+    Message message;
+    message.sample = *sample;
+    send_message(&message, MESSAGE_SAMPLE, sizeof message.sample);
+}
+
+void send_pause(Pause pause)
+{
+    Message message;
+    message.pause = pause;
+    send_message(&message, MESSAGE_PAUSED, sizeof message.pause);
+}
+
+void send_fact(Fact fact, const char *text, int64_t number)
+{
+    Message message;
+    const size_t length = strnlen(text, LONGEST_FACT - 1);
+    message.fact.fact = fact;
+    message.fact.number = number;
+    memcpy(message.fact.text, text, length);
+    message.fact.text[length] = '\0';
+    send_message(&message, MESSAGE_FACT, sizeof message.fact - LONGEST_FACT + length + 1);
+}
+
+void send_backtrace(int signal, const uint64_t *addresses, size_t depth)
+{
+    Message message;
+    message.backtrace.signal = signal;
+    message.backtrace.depth = (uint32_t)depth;
+    memcpy(message.backtrace.addresses, addresses, depth * sizeof *addresses);
+    send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
+}
+
+void refuse(const char *format, ...)
+{
+    char text[LONGEST_FACT];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    send_fact(FACT_REFUSED, text, 0);
+    _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,124 @@
+#include "target/worker/crash.h"
+
+#include "target/worker/channel.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <unwind.h>
+
+/* A driver that ran short has usually given back the few that it was holding at that moment. */
+enum { SPARE = 16 };
+
+static bool out_of_descriptors(void)
+{
+    int copies[SPARE];
+    size_t count = 0;
+    while (count < SPARE && (copies[count] = dup(MESSAGES_FD)) >= 0)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        close(copies[i]);
+    return count < SPARE;
+}
+
+/* Shared anonymous mappings never merge, so each takes a slot. */
+static bool out_of_mappings(void)
+{
+    void *pages[SPARE];
+    size_t count = 0;
+    while (count < SPARE && (pages[count] = mmap(NULL, 1, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1,
+                                                 0)) != MAP_FAILED)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        munmap(pages[i], 1);
+    return count < SPARE;
+}
+
+static int do_nothing(void *unused)
+{
+    (void)unused;
+    return 0;
+}
+
+/* pthread_create is not safe in a handler. A thread needs a task, which a child that has not been
+ * waited for also holds, and room for its stack. */
+static bool out_of_threads(void)
+{
+    enum { STACK_ROOM = SPARE * (8 << 20) };
+    void *room = mmap(NULL, STACK_ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return true;
+    pid_t children[SPARE];
+    size_t count = 0;
+    while (count < SPARE && (children[count] = clone(do_nothing, (char *)room + STACK_ROOM,
+                                                     CLONE_VM | CLONE_VFORK, NULL)) > 0)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        waitpid(children[i], NULL, __WCLONE);
+    munmap(room, STACK_ROOM);
+    return count < SPARE;
+}
+
+void send_exhausted(void)
+{
+    if (out_of_descriptors())
+        send_fact(FACT_EXHAUSTED, "", METRIC_FDS);
+    if (out_of_mappings())
+        send_fact(FACT_EXHAUSTED, "", METRIC_MAPPINGS);
+    if (out_of_threads())
+        send_fact(FACT_EXHAUSTED, "", METRIC_THREADS);
+}
+
+typedef struct {
+    uint64_t addresses[DEEPEST_BACKTRACE];
+    size_t depth;
+} Backtrace;
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
+{
+    Backtrace *trace = data;
+    int interrupted = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+    if (interrupted)
+        trace->depth = 0; /* the frames so far were signal handlers */
+    if (address != 0)
+        trace->addresses[trace->depth++] = interrupted ? address : address - 1;
+    return trace->depth < DEEPEST_BACKTRACE ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static pid_t worker;
+
+/* glibc's backtrace would dlopen the system's libgcc_s, shadowing one that a driver bundles. */
+static void on_signal(int signal)
+{
+    if (getpid() != worker) { /* a forked child's death is its own */
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        raise(signal);
+        return;
+    }
+    const int saved_errno = errno;
+    const bool fatal = signal != BACKTRACE_SIGNAL;
+    if (fatal)
+        send_exhausted();
+    Backtrace trace = {.depth = 0};
+    _Unwind_Backtrace(add_frame, &trace);
+    send_backtrace(signal, trace.addresses, trace.depth);
+    if (fatal)
+        for (;;)
+            pause(); /* clleak still needs this process's memory map */
+    errno = saved_errno;
+}
+
+void crash_handlers_install(void)
+{
+    static alignas(max_align_t) char room[256 * 1024];
+    worker = getpid();
+    sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+    const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, BACKTRACE_SIGNAL};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &action, NULL);
+}

@@ -1,0 +1,37 @@
+/* The measured process: one driver and one scenario, beside libc, libm and a static jemalloc. */
+#include "target/probe/probe.h"
+#include "target/worker/channel.h"
+#include "target/worker/crash.h"
+#include "target/worker/loop.h"
+#include "target/worker/module.h"
+#include "target/worker/survey.h"
+
+#include <jemalloc/jemalloc.h>
+#include <unistd.h>
+
+const char *malloc_conf = PROBE_MALLOC_CONF;
+
+int main(void)
+{
+    static Job job;
+    channel_open(&job);
+    /* Unbuffered, a driver's output survives its crash and costs no heap. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    crash_handlers_install();
+    const char *problem = probe_open(job.disk_dir);
+    if (problem)
+        refuse("the self-check failed: %s", problem);
+
+    switch (job.kind) {
+    case JOB_MEASURE:
+        measure_scenario(&job);
+        return EXIT_SUCCESS; /* the driver's exit handlers are part of what is tested */
+    case JOB_SURVEY:
+        survey(job.library);
+        break;
+    case JOB_DESCRIBE:
+        module_load(job.module, loader_open() && job.bind_now);
+        break;
+    }
+    _exit(EXIT_SUCCESS);
+}

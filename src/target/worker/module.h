@@ -1,0 +1,14 @@
+/* A compiled scenario. */
+#ifndef TARGET_WORKER_MODULE_H
+#define TARGET_WORKER_MODULE_H
+
+#include "target/worker/driver.h"
+
+/* Sends what the scenario says of itself. Refuses a module that is no scenario. */
+const struct clleak_scenario *module_load(const char *path, bool bind_now);
+
+/* Stops `t` as unsupported where its device lacks the version or the extension asked for. */
+void module_check_needs(const struct clleak_scenario *scenario, const LoadedDriver *driver,
+                        struct clleak *t);
+
+#endif

@@ -1,0 +1,138 @@
+#include "target/worker/survey.h"
+
+#include "target/worker/channel.h"
+#include "target/worker/driver.h"
+
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <jemalloc/jemalloc.h>
+#include <link.h>
+
+/* From cl_nv_device_attribute_query, whose header does not name them. */
+enum { NV_PCI_BUS_ID = 0x4008, NV_PCI_SLOT_ID = 0x4009, NV_PCI_DOMAIN_ID = 0x400A };
+
+static void send_library(Fact fact, void *handle)
+{
+    const struct link_map *map;
+    if (handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0)
+        send_fact(fact, map->l_name, 0);
+}
+
+static void send_platform_text(const LoadedDriver *driver, Fact fact, cl_platform_info name)
+{
+    char text[1024] = "";
+    if (driver->platform_info(driver->platform, name, sizeof text - 1, text, NULL) == CL_SUCCESS)
+        send_fact(fact, text, 0);
+}
+
+static bool device_number(const LoadedDriver *driver, cl_device_id device, cl_device_info name,
+                          cl_uint *number)
+{
+    return driver->device_info(device, name, sizeof *number, number, NULL) == CL_SUCCESS;
+}
+
+static bool pci_address(const LoadedDriver *driver, cl_device_id device,
+                        cl_device_pci_bus_info_khr *pci)
+{
+    if (device_has_extension(driver, device, "cl_khr_pci_bus_info"))
+        return driver->device_info(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof *pci, pci, NULL) == 0;
+    cl_uint slot;
+    if (!device_has_extension(driver, device, "cl_nv_device_attribute_query") ||
+        !device_number(driver, device, NV_PCI_DOMAIN_ID, &pci->pci_domain) ||
+        !device_number(driver, device, NV_PCI_BUS_ID, &pci->pci_bus) ||
+        !device_number(driver, device, NV_PCI_SLOT_ID, &slot))
+        return false;
+    pci->pci_device = slot >> 3;
+    pci->pci_function = slot & 7;
+    return true;
+}
+
+static const char *type_name(cl_device_type type)
+{
+    if (type & CL_DEVICE_TYPE_GPU)
+        return "gpu";
+    if (type & CL_DEVICE_TYPE_CPU)
+        return "cpu";
+    return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
+}
+
+static void send_device(const LoadedDriver *driver, cl_device_id device)
+{
+    send_fact(FACT_DEVICE, device_text(driver, device, CL_DEVICE_NAME), 0);
+    send_fact(FACT_DEVICE_VENDOR, device_text(driver, device, CL_DEVICE_VENDOR), 0);
+    send_fact(FACT_DEVICE_TYPE, type_name(device_type(driver, device)), 0);
+    send_fact(FACT_DEVICE_VERSION, device_text(driver, device, CL_DEVICE_VERSION), 0);
+    send_fact(FACT_DRIVER_VERSION, device_text(driver, device, CL_DRIVER_VERSION), 0);
+    cl_device_pci_bus_info_khr pci;
+    if (pci_address(driver, device, &pci)) {
+        char text[48];
+        snprintf(text, sizeof text, "%04x:%02x:%02x.%x", pci.pci_domain, pci.pci_bus,
+                 pci.pci_device, pci.pci_function);
+        send_fact(FACT_PCI_ADDRESS, text, 0);
+    }
+}
+
+static void send_entry_point(const char *call, const void *function)
+{
+    Dl_info info;
+    struct link_map *map;
+    if (!function || !dladdr1(function, &info, (void **)&map, RTLD_DL_LINKMAP))
+        return;
+    char text[LONGEST_FACT];
+    snprintf(text, sizeof text, "%s %s", call, map->l_name);
+    send_fact(FACT_ENTRY_POINT, text, (int64_t)((uintptr_t)function - map->l_addr));
+}
+
+/* A driver's table ends with the calls of the OpenCL version that it was built for. */
+static size_t dispatch_size(const LoadedDriver *driver)
+{
+    char version[256] = "";
+    driver->platform_info(driver->platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    if (strcmp(version, "OpenCL 3") >= 0)
+        return sizeof(cl_icd_dispatch);
+    if (strcmp(version, "OpenCL 2.1") >= 0)
+        return offsetof(cl_icd_dispatch, clSetProgramReleaseCallback);
+    return strcmp(version, "OpenCL 2") >= 0
+               ? offsetof(cl_icd_dispatch, clCloneKernel)
+               : offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties);
+}
+
+static void send_entry_points(const LoadedDriver *driver)
+{
+    static const struct {
+        const char *name;
+        size_t offset;
+    } calls[] = {
+#define CALL(name, ...) {#name, offsetof(cl_icd_dispatch, name)},
+#include "common/calls.def"
+#undef CALL
+    };
+    /* Every object of an ICD begins with a pointer to its dispatch table. */
+    const void *const *table = driver->loader ? *(const void *const **)driver->platform : NULL;
+    const size_t size = dispatch_size(driver);
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+        if (!table)
+            send_entry_point(calls[i].name, dlsym(driver->library, calls[i].name));
+        else if (calls[i].offset < size)
+            send_entry_point(calls[i].name, table[calls[i].offset / sizeof *table]);
+    }
+}
+
+void survey(const char *library)
+{
+    const char *version;
+    size_t size = sizeof version;
+    if (mallctl("version", &version, &size, NULL, 0) == 0)
+        send_fact(FACT_JEMALLOC, version, 0);
+
+    static LoadedDriver driver;
+    driver_load(&driver, library, driver_is_direct(library));
+    send_library(FACT_LIBRARY, driver.library);
+    send_library(FACT_LOADER, driver.loader);
+    send_platform_text(&driver, FACT_FAMILY, CL_PLATFORM_NAME);
+    send_platform_text(&driver, FACT_VENDOR, CL_PLATFORM_VENDOR);
+    send_platform_text(&driver, FACT_PLATFORM_VERSION, CL_PLATFORM_VERSION);
+    for (size_t i = 0; i < driver.device_count; i++)
+        send_device(&driver, driver.devices[i]);
+    send_entry_points(&driver);
+}

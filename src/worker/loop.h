@@ -1,9 +1,0 @@
-#ifndef WORKER_LOOP_H
-#define WORKER_LOOP_H
-
-#include "common/protocol.h"
-
-/* Takes one scenario through load, setup, loop and teardown, sampling as it goes. */
-void measure_scenario(const Job *job);
-
-#endif
