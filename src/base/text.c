@@ -24,6 +24,14 @@ char *text_file_name(const char *text)
     return name;
 }
 
+char *text_c_escaped(const char *text)
+{
+    g_autofree char *escaped = g_strescape(text, NULL);
+    GString *literal = g_string_new(escaped);
+    g_string_replace(literal, "??", "?\\077", 0); /* trigraphs */
+    return g_string_free(literal, FALSE);
+}
+
 char *text_signal(int number)
 {
     return sigabbrev_np(number) ? g_strconcat("SIG", sigabbrev_np(number), NULL)

@@ -10,6 +10,9 @@ char *text_one_line(const char *text);
 /* One harmless path component, of letters, digits, '.', '_' and '-'. Never empty. */
 char *text_file_name(const char *text);
 
+/* What stands between the quotes of a C string literal. */
+char *text_c_escaped(const char *text);
+
 /* "SIGSEGV". */
 char *text_signal(int number);
 

@@ -4,8 +4,6 @@
 
 #include "model/run.h"
 
-enum { DEFAULT_TIME = 10, DEFAULT_TIMEOUT = 60 };
-
 /* The machine's memory in bytes, or less where this process's control group has a limit. */
 guint64 usable_memory(void);
 

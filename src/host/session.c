@@ -91,6 +91,7 @@ static void fail_by_call(Session *session, const char *what, int code)
     if (failure) {
         failure->call = g_steal_pointer(&call);
         failure->error = g_strdup(name);
+        failure->error_code = code;
     }
 }
 

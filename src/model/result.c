@@ -157,6 +157,28 @@ const Metric *result_headline(const Result *result)
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
 }
 
+static int severity(Verdict verdict)
+{
+    return verdict == VERDICT_UNSUPPORTED ? -1 : (int)verdict;
+}
+
+/* Bytes per iteration. Leaks of threads, descriptors or objects come before any number of bytes. */
+static double leak_weight(const Result *result)
+{
+    const Metric *metric = result_headline(result);
+    if (!metric || result->growth != GROWTH_LEAK || isnan(metric->fit.rate))
+        return 0;
+    return metric->unit == UNIT_COUNT ? INFINITY : metric->fit.rate;
+}
+
+int result_worst_first(gconstpointer a, gconstpointer b)
+{
+    const Result *left = *(const Result *const *)a, *right = *(const Result *const *)b;
+    if (left->verdict != right->verdict)
+        return severity(right->verdict) - severity(left->verdict);
+    return (leak_weight(left) < leak_weight(right)) - (leak_weight(left) > leak_weight(right));
+}
+
 bool verdict_is_failure(Verdict verdict)
 {
     return verdict >= VERDICT_ERROR;

@@ -74,6 +74,7 @@ typedef struct {
     char *signal;          /* "SIGSEGV" */
     char *call;            /* "clBuildProgram" */
     char *error;           /* "CL_OUT_OF_RESOURCES" */
+    int error_code;        /* what `call` returned; 0 where no call returned an error */
     GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
 } Failure;
 
@@ -152,6 +153,10 @@ bool metric_counts(const Metric *metric);
 /* The metric that the result is summed up by: of those with the result's growth the most telling
  * leak, or without a leak the heap where it can be. NULL for a result without metrics. */
 const Metric *result_headline(const Result *result);
+
+/* Orders two Result ** worst first, for g_ptr_array_sort: crash, timeout, error, leak (the fastest
+ * first), inconclusive, one-time, flat, unsupported. */
+int result_worst_first(gconstpointer a, gconstpointer b);
 
 /* Crash, timeout or error. */
 bool verdict_is_failure(Verdict verdict);

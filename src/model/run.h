@@ -43,6 +43,8 @@ typedef struct {
     char *libc;
 } Machine;
 
+enum { DEFAULT_TIME = 10, DEFAULT_TIMEOUT = 60 }; /* seconds */
+
 /* What the user asked for. A list that was not given is NULL, and a number 0. */
 typedef struct {
     char **scenarios;

@@ -224,28 +224,3 @@ char *words_tally(const GPtrArray *results)
                                    verdict_names[worst_first[i]]);
     return g_string_free(text, FALSE);
 }
-
-static int rank(Verdict verdict)
-{
-    int position = 0;
-    while (worst_first[position] != verdict)
-        position++;
-    return position;
-}
-
-/* Bytes per iteration. Leaks of threads, descriptors or objects come before any number of bytes. */
-static double leak_weight(const Result *result)
-{
-    const Metric *metric = result_headline(result);
-    if (!metric || result->growth != GROWTH_LEAK || isnan(metric->fit.rate))
-        return 0;
-    return metric->unit == UNIT_COUNT ? INFINITY : metric->fit.rate;
-}
-
-int words_worst_first(gconstpointer a, gconstpointer b)
-{
-    const Result *left = *(const Result *const *)a, *right = *(const Result *const *)b;
-    if (left->verdict != right->verdict)
-        return rank(left->verdict) - rank(right->verdict);
-    return (leak_weight(left) < leak_weight(right)) - (leak_weight(left) > leak_weight(right));
-}

@@ -54,8 +54,4 @@ char *words_cases(const Result *result);
 /* "2 leak, 1 one-time, 3 flat" for these results, worst first. */
 char *words_tally(const GPtrArray *results);
 
-/* Orders two Result ** worst first, for g_ptr_array_sort: crash, timeout, error, leak (the fastest
- * first), inconclusive, one-time, flat, unsupported. */
-int words_worst_first(gconstpointer a, gconstpointer b);
-
 #endif

@@ -3,6 +3,7 @@
 #include "store/schema.h"
 #include "store/store.h"
 
+#include "store/upgrade.h"
 #include <string.h>
 
 enum { LARGEST_RUN_JSON = 64 << 20 };
@@ -60,6 +61,8 @@ Run *store_run_from_json(json_t *json, GError **error)
     if (!check_format(json, error) || !schema_read(&run_schema, json, run, error) ||
         !check_paths(run, error))
         return NULL;
+    for (guint i = 0; i < run->results->len; i++)
+        upgrade_result(run->results->pdata[i]);
     return g_steal_pointer(&run);
 }
 

@@ -11,6 +11,7 @@ typedef enum {
     FIELD_TEXTS,    /* char ** */
     FIELD_NUMBER,   /* double; NAN is null */
     FIELD_COUNT,    /* guint64 */
+    FIELD_INTEGER,  /* int */
     FIELD_HEX,      /* guint64, as "0x1f" */
     FIELD_FLAG,     /* bool */
     FIELD_WORD,     /* an enum, as one of `words`; an empty one is null */
@@ -24,7 +25,7 @@ typedef enum {
 typedef enum {
     PRESENCE_WRITTEN,  /* always written, if only as null */
     PRESENCE_REQUIRED, /* and a document without it is refused */
-    PRESENCE_IF_SET,   /* left out where it is null, false, empty or a count of 0 */
+    PRESENCE_IF_SET,   /* left out where it is null, false, empty or the whole number 0 */
 } Presence;
 
 typedef struct Schema Schema;

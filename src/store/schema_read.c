@@ -47,6 +47,13 @@ static bool read_count(const json_t *value, guint64 *count, GError **error)
            expected("a whole number, 0 or more", error);
 }
 
+static bool read_integer(const json_t *value, int *integer, GError **error)
+{
+    *integer = (int)json_integer_value(value);
+    return (json_is_integer(value) && *integer == json_integer_value(value)) ||
+           expected("a whole number of 32 bits", error);
+}
+
 static bool read_hex(const json_t *value, guint64 *number, GError **error)
 {
     const char *text = json_string_value(value);
@@ -116,6 +123,8 @@ static bool read_value(const Field *field, json_t *parent, json_t *value, void *
         return read_number(value, member, error);
     case FIELD_COUNT:
         return read_count(value, member, error);
+    case FIELD_INTEGER:
+        return read_integer(value, member, error);
     case FIELD_HEX:
         return read_hex(value, member, error);
     case FIELD_FLAG:

@@ -65,6 +65,7 @@ static const Field failure_fields[] = {
     {FIELD("signal", TEXT, Failure, signal)},
     {FIELD("call", TEXT, Failure, call)},
     {FIELD("error", TEXT, Failure, error)},
+    {FIELD("error_code", INTEGER, Failure, error_code), .presence = PRESENCE_IF_SET},
     {FIELD("backtraces", LIST, Failure, backtraces), .schema = &stack_schema},
     {0},
 };

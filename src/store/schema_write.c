@@ -43,6 +43,8 @@ static json_t *write_value(const Field *field, const void *member)
         return store_json_number(*(const double *)member);
     case FIELD_COUNT:
         return json_integer((json_int_t) * (const guint64 *)member);
+    case FIELD_INTEGER:
+        return json_integer(*(const int *)member);
     case FIELD_HEX:
         return json_sprintf("0x%" G_GINT64_MODIFIER "x", *(const guint64 *)member);
     case FIELD_FLAG:
@@ -67,7 +69,8 @@ static bool is_unset(const Field *field, const json_t *value)
 {
     return json_is_null(value) || json_is_false(value) ||
            (json_is_array(value) && json_array_size(value) == 0) ||
-           (field->type == FIELD_COUNT && json_integer_value(value) == 0);
+           ((field->type == FIELD_COUNT || field->type == FIELD_INTEGER) &&
+            json_integer_value(value) == 0);
 }
 
 json_t *schema_write(const Schema *schema, const void *object)

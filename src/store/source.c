@@ -8,23 +8,6 @@
 
 enum { LARGEST_SOURCE = 16 << 20 };
 
-static void kernel_free(KernelSource *kernel)
-{
-    g_free(kernel->name);
-    g_free(kernel->text);
-    g_free(kernel);
-}
-
-void source_free(Source *source)
-{
-    if (!source)
-        return;
-    g_free(source->file_name);
-    g_free(source->text);
-    g_ptr_array_unref(source->kernels);
-    g_free(source);
-}
-
 /* `run` is NULL for a file that the user named; otherwise `path` is relative to the run. */
 static char *read_text(const Run *run, const char *path, GError **error)
 {
@@ -63,8 +46,7 @@ static bool read_kernels(Source *source, const Run *run, const char *dir, GError
 
 static Source *read_source(const Run *run, const char *path, GError **error)
 {
-    g_autoptr(Source) source = g_new0(Source, 1);
-    source->kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
+    g_autoptr(Source) source = source_new();
     source->file_name = g_path_get_basename(path);
     source->text = read_text(run, path, error);
     g_autofree char *dir = g_path_get_dirname(path);
@@ -121,26 +103,4 @@ bool source_store(const Source *source, const Run *run, Result *result, GError *
         g_strdup_printf("sources/%s%.*s/%s.%s", name, digits, checksum, name, extension);
     g_autofree char *path = g_build_filename(run->dir, result->source, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || write_source(source, path, error);
-}
-
-static void append_definition(GString *out, const KernelSource *kernel)
-{
-    g_string_append_printf(out, "extern const char %s_cl[];\nconst char %s_cl[] =", kernel->name,
-                           kernel->name);
-    g_auto(GStrv) lines = g_strsplit(kernel->text, "\n", -1);
-    for (char **line = lines; *line && (line[1] || **line); line++) {
-        g_autofree char *escaped = g_strescape(*line, NULL);
-        g_autoptr(GString) literal = g_string_new(escaped);
-        g_string_replace(literal, "??", "?\\077", 0); /* trigraphs */
-        g_string_append_printf(out, "\n    \"%s%s\"", literal->str, line[1] ? "\\n" : "");
-    }
-    g_string_append(out, *kernel->text ? ";\n" : " \"\";\n");
-}
-
-char *source_kernel_definitions(const Source *source)
-{
-    GString *out = g_string_new(NULL);
-    for (guint i = 0; i < source->kernels->len; i++)
-        append_definition(out, source->kernels->pdata[i]);
-    return g_string_free(out, FALSE);
 }

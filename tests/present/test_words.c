@@ -112,7 +112,7 @@ TEST(failures_sort_first_and_then_the_fastest_leak)
     made_result(run, "slow", 16);
     made_result(run, "fast", 856);
     made_failure(made_result(run, "hang", 0), VERDICT_TIMEOUT, PHASE_SETUP);
-    g_ptr_array_sort(run->results, words_worst_first);
+    g_ptr_array_sort(run->results, result_worst_first);
     const char *const order[] = {"hang", "fast", "slow", "buffer", "image"};
     for (guint i = 0; i < G_N_ELEMENTS(order); i++)
         CHECK_STR(((const Result *)run->results->pdata[i])->scenario, order[i]);

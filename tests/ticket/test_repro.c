@@ -149,20 +149,18 @@ TEST(a_fresh_context_is_made_in_every_iteration)
     expect(1, TEST_FAULT("pin@clCreateBuffer"), "16");
 }
 
-static void build_failure(const char *scenario, Verdict verdict, const char *cause)
+static void build_failure(const char *scenario, Verdict verdict, int error_code)
 {
     g_autoptr(Run) run = run_of(scenario, 0);
     run->options.timeout = 1;
     made_failure(first(run), verdict, PHASE_LOOP);
-    g_free(first(run)->failure->cause);
-    first(run)->failure->cause = g_strdup(cause);
-    first(run)->failure->call = g_strdup("clBuildProgram");
+    first(run)->failure->error_code = error_code;
     build(run);
 }
 
 TEST(a_crash_exits_with_1_when_it_recurs)
 {
-    build_failure("build", VERDICT_CRASH, "SIGSEGV");
+    build_failure("build", VERDICT_CRASH, 0);
     CHECK_CONTAINS(expect(1, TEST_FAULT("crash@clBuildProgram:37"), NULL), "crash in iteration 37");
     expect(1, TEST_FAULT("abort@load"), NULL);
     expect(1, TEST_FAULT("exit=0@clBuildProgram"), NULL);
@@ -173,14 +171,14 @@ TEST(a_crash_exits_with_1_when_it_recurs)
 
 TEST(a_hang_exits_with_1_when_it_recurs)
 {
-    build_failure("build", VERDICT_TIMEOUT, "no iteration in 1 s");
+    build_failure("build", VERDICT_TIMEOUT, 0);
     CHECK_CONTAINS(expect(1, TEST_FAULT("hang@clBuildProgram:5"), NULL), "hang in iteration 5");
     expect(0, TEST_FAULT(""), NULL);
 }
 
 TEST(only_the_same_error_exits_with_1)
 {
-    build_failure("build", VERDICT_ERROR, "clBuildProgram returned CL_OUT_OF_RESOURCES (-5)");
+    build_failure("build", VERDICT_ERROR, -5);
     expect(1, TEST_FAULT("fail=-5@clBuildProgram:9"), NULL);
     expect(125, TEST_FAULT("fail=-11@clBuildProgram"), NULL);
     expect(0, TEST_FAULT(""), NULL);
@@ -188,7 +186,7 @@ TEST(only_the_same_error_exits_with_1)
 
 TEST(a_write_to_freed_memory_is_a_crash)
 {
-    build_failure("release-order", VERDICT_CRASH, "a freed block was written to");
+    build_failure("release-order", VERDICT_CRASH, 0);
     CHECK_CONTAINS(expect(1, TEST_FAULT("freed@load"), NULL), "was written to");
     expect(0, TEST_FAULT(""), "120");
 }

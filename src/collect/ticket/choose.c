@@ -100,7 +100,7 @@ static const Result *worst(const GPtrArray *results)
     for (guint i = 1; i < results->len; i++) {
         const Result *other = results->pdata[i];
         if (other->verdict == chosen->verdict ? chosen->variant && !other->variant
-                                              : words_worst_first(&other, &chosen) < 0)
+                                              : result_worst_first(&other, &chosen) < 0)
             chosen = other;
     }
     return chosen;

@@ -76,7 +76,7 @@ bool report_write(const Run *run, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     g_ptr_array_extend(results, run->results, NULL, NULL);
-    g_ptr_array_sort(results, words_worst_first);
+    g_ptr_array_sort(results, result_worst_first);
     g_autoptr(GPtrArray) charts = make_charts(run, results, error);
     if (!charts)
         return false;

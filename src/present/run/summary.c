@@ -46,7 +46,7 @@ static void add_target(Document *document, Entry target)
     document_heading(document, "%s", name);
     document_table(document, "ll", titles);
     g_autoptr(GPtrArray) results = target_results(target);
-    g_ptr_array_sort(results, words_worst_first);
+    g_ptr_array_sort(results, result_worst_first);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         document_cell(document, verdict_tone(result->verdict), verdict_names[result->verdict]);

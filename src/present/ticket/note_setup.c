@@ -1,5 +1,4 @@
 /* The sections that say where it happened, and how to make it happen again. */
-#include "host/limits.h"
 #include "present/ticket/note.h"
 #include "present/ticket/shell.h"
 #include "present/words.h"

@@ -69,10 +69,8 @@ static char *introduction(const Repro *repro, const Run *run, const Result *resu
 
 static void define_text(GString *out, const char *name, const char *text, const char *comment)
 {
-    g_autofree char *escaped = g_strescape(text, NULL);
-    g_autoptr(GString) literal = g_string_new(escaped);
-    g_string_replace(literal, "??", "?\\077", 0); /* trigraphs */
-    g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, literal->str, comment);
+    g_autofree char *escaped = text_c_escaped(text);
+    g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, escaped, comment);
 }
 
 static void define_goal(GString *out, const Settings *settings, Verdict verdict)

@@ -1,10 +1,8 @@
 #include "present/ticket/settings.h"
 
-#include "host/limits.h"
 #include "model/samples.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     FEWEST_ITERATIONS = 64,
@@ -87,15 +85,6 @@ static double iterations_for_failure(const Result *result)
     return fmin(fmax(count, FEWEST_ITERATIONS), MOST_ITERATIONS);
 }
 
-/* The cause of a failed call reads "clFinish returned CL_OUT_OF_RESOURCES (-5)". */
-static int error_code(const Result *result)
-{
-    const Failure *failure = result->verdict == VERDICT_ERROR ? result->failure : NULL;
-    const char *code = failure && failure->call ? strchr(failure->cause, '(') : NULL;
-    const gint64 number = code ? g_ascii_strtoll(code + 1, NULL, 10) : 0;
-    return (int)CLAMP(number, G_MININT, G_MAXINT);
-}
-
 static unsigned timeout(const Run *run, const Result *result)
 {
     const double given = fmin(ceil(run->options.timeout), LONGEST_TIMEOUT);
@@ -107,7 +96,8 @@ static unsigned timeout(const Run *run, const Result *result)
 Settings settings_for(const Run *run, const Result *result)
 {
     Settings settings = {
-        .error_code = error_code(result),
+        .error_code =
+            result->verdict == VERDICT_ERROR && result->failure ? result->failure->error_code : 0,
         .timeout = timeout(run, result),
         .fresh_context = g_strcmp0(result->variant, "fresh-context") == 0,
     };

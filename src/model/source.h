@@ -1,0 +1,25 @@
+/* A scenario's source, with the kernels that it declares as `extern const char NAME_cl[];`. */
+#ifndef MODEL_SOURCE_H
+#define MODEL_SOURCE_H
+
+#include <glib.h>
+
+typedef struct {
+    char *name; /* "stamp" for stamp.cl */
+    char *text;
+} KernelSource;
+
+typedef struct {
+    char *file_name; /* "build.c" */
+    char *text;
+    GPtrArray *kernels; /* KernelSource */
+} Source;
+
+Source *source_new(void);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* Readable definitions of the kernels, valid as C and as C++. */
+char *source_kernel_definitions(const Source *source);
+
+#endif
