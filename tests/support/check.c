@@ -1,8 +1,7 @@
 #include "support/check.h"
 
-#include "base/files.h"
-
 #include <CUnit/Basic.h>
+#include <ftw.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,7 +12,7 @@ static struct {
     void (*run)(void);
 } tests[MOST_TESTS];
 static size_t test_count;
-static unsigned skipped;
+static bool skipped;
 static char *dir;
 static GPtrArray *kept;
 
@@ -54,7 +53,7 @@ bool check_text(const char *got, const char *want, TextRelation relation, const 
 void test_skip(const char *why)
 {
     printf("SKIPPED (%s) ", why);
-    skipped++;
+    skipped = true;
 }
 
 const char *test_keep(char *text)
@@ -71,7 +70,10 @@ const char *test_path(const char *relative)
 const char *test_file(const char *relative, const char *text)
 {
     const char *path = test_path(relative);
-    CHECK_THAT(write_file(path, text, -1, NULL), "cannot write %s", path);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_mkdir_with_parents(parent, 0777);
+    CHECK_THAT(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL),
+               "cannot write %s", path);
     return path;
 }
 
@@ -91,15 +93,27 @@ static void begin_test(void)
         g_error("cannot make a directory for the test");
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+{
+    remove(path);
+    return 0;
+}
+
 static void end_test(void)
 {
-    remove_tree(dir);
+    nftw(dir, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     g_free(dir);
     g_ptr_array_unref(kept);
 }
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+        for (size_t i = 0; i < test_count; i++)
+            puts(tests[i].name);
+        return EXIT_SUCCESS;
+    }
     CU_initialize_registry();
     CU_pSuite suite =
         CU_add_suite_with_setup_and_teardown(argv[0], NULL, NULL, begin_test, end_test);
@@ -113,5 +127,5 @@ int main(int argc, char **argv)
     CU_cleanup_registry();
     if (failures > 0 || ran == 0)
         return EXIT_FAILURE;
-    return skipped == ran ? EXIT_SKIPPED : EXIT_SUCCESS;
+    return skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* Tests register themselves, and a failed check prints both operands. A test program runs all of
- * its tests, or those named on its command line. */
+ * its tests, or those named on its command line; --list prints their names. It exits with 1 if any
+ * failed, and otherwise with 77 if any was skipped. */
 #ifndef SUPPORT_CHECK_H
 #define SUPPORT_CHECK_H
 

@@ -1,0 +1,7 @@
+add_library(released_support STATIC released.c)
+target_link_libraries(released_support PUBLIC test_support)
+add_dependencies(released_support watched-app clleak clleak-layer clleak-preload)
+
+foreach(test IN ITEMS commands keys scenario stored)
+  target_link_libraries(released-${test} PRIVATE released_support)
+endforeach()
