@@ -1,6 +1,6 @@
 add_library(released_support STATIC released.c)
 target_link_libraries(released_support PUBLIC test_support)
-add_dependencies(released_support watched-app clleak clleak-layer clleak-preload)
+add_dependencies(released_support product watched-app)
 
 foreach(test IN ITEMS commands keys scenario stored)
   target_link_libraries(released-${test} PRIVATE released_support)

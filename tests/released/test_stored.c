@@ -91,7 +91,8 @@ TEST(report_draws_the_plots_again)
     CHECK_CONTAINS(test_read("old/watch-application/good/app.svg"), "<svg");
 }
 
-/* A better fit may move the figures, but not the verdicts of curves as plain as these. */
+/* A better fit may move the figures, but not the verdicts of curves as plain as these. The
+ * findings may be worded anew. */
 TEST(analyze_reads_the_samples_and_keeps_the_rest)
 {
     copy_stored();
@@ -100,7 +101,7 @@ TEST(analyze_reads_the_samples_and_keeps_the_rest)
         g_autoptr(Outcome) analysis = expect(0, "analyze old/%s --json", runs[i]);
         check_kept(stored, analysis->json, runs[i],
                    EXCEPT("shape", "rate", "steady_rate", "rate_low", "rate_high", "one_time",
-                          "settled_at", "end_level", "needs"));
+                          "settled_at", "end_level", "needs", "findings"));
     }
     g_autoptr(Outcome) run = expect(0, "analyze old/run --json");
     g_autoptr(Outcome) samples = expect(0, "analyze old/ticket/samples.csv --json");
@@ -194,7 +195,8 @@ TEST(a_ticket_carries_the_stored_result)
         CHECK_STR(text_at(ticket->json, "verdict"), text_at(result, "verdict"));
         CHECK_CONTAINS(test_read(FORMAT("%zu/ticket.md", i)), tickets[i].evidence);
         g_autoptr(json_t) bundled = load_json(FORMAT("%zu/run.json", i));
-        check_kept(result, json_at(bundled, "results/0"), tickets[i].run, EXCEPT("samples", "log"));
+        check_kept(result, json_at(bundled, "results/0"), tickets[i].run,
+                   EXCEPT("samples", "log", "findings"));
         CHECK_STR(test_read(FORMAT("%zu/samples.csv", i)),
                   test_read(FORMAT("old/%s/%s", tickets[i].run, text_at(result, "samples"))));
     }
