@@ -28,7 +28,7 @@ static bool write_export(const char *path, const char *text, GError **error)
 
 static bool write_both(const char *junit, const Document *document, GError **error)
 {
-    g_autofree char *markdown = document_markdown(document);
+    g_autofree char *markdown = document_job_summary(document);
     return (!junit_path || write_export(junit_path, junit, error)) &&
            (!markdown_path || write_export(markdown_path, markdown, error));
 }

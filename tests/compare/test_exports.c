@@ -68,7 +68,7 @@ TEST(other_peoples_text_stays_text)
     g_autoptr(Document) document = document_new(HOSTILE);
     compare_fill_document(document, comparison);
     summary_fill_document(document, new);
-    const char *markdown = test_keep(document_markdown(document));
+    const char *markdown = test_keep(document_job_summary(document));
     CHECK(g_utf8_validate(markdown, -1, NULL));
     CHECK_CONTAINS(markdown, "| **regressed** | \\<b\\>\"\\&\\|\\*x\\* ");
     CHECK_LACKS(markdown, "<b>");
@@ -83,7 +83,7 @@ TEST(a_summary_never_outgrows_what_github_takes)
         made_result(run, name, 0);
     g_autoptr(Document) document = document_new("big");
     summary_fill_document(document, run);
-    const char *markdown = test_keep(document_markdown(document));
+    const char *markdown = test_keep(document_job_summary(document));
     CHECK_BETWEEN(strlen(markdown), 200 * 1024, 1024 * 1024);
     CHECK_CONTAINS(markdown, "| **leak** | buffer |");
     CHECK(g_str_has_suffix(markdown, "|\n\nThe rest does not fit in a job summary.\n\n"));

@@ -1,32 +1,46 @@
-#include "present/document/document.h"
+#include "present/document/blocks.h"
 
 #include <string.h>
 
-static void span_clear(gpointer span)
+/* Declares `text`: the new string that a function's `format` and variable arguments make. */
+#define FORMAT(text, format)                                                                       \
+    va_list args;                                                                                  \
+    va_start(args, format);                                                                        \
+    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
+    va_end(args)
+
+static void span_free(Span *span)
 {
-    g_free(((Span *)span)->text);
+    g_free(span->text);
+    g_free(span->link);
+    g_free(span->hint);
+    g_free(span);
 }
 
-static void row_free(DocumentRow *row)
+static void row_free(TableRow *row)
 {
-    g_array_unref(row->cells);
-    g_ptr_array_unref(row->notes);
+    g_ptr_array_unref(row->cells);
+    document_free(row->notes);
     g_free(row);
 }
 
 static void block_free(Block *block)
 {
-    span_clear(&block->span);
-    g_ptr_array_unref(block->rows);
+    g_ptr_array_unref(block->line);
+    g_free(block->name);
+    g_free(block->id);
     chart_free(block->chart);
+    document_free(block->content);
+    g_free(block->alignment);
+    g_ptr_array_unref(block->rows);
     g_free(block);
 }
 
 Document *document_new(const char *title)
 {
-    Document *document = g_new(Document, 1);
-    *document =
-        (Document){g_strdup(title), g_ptr_array_new_with_free_func((GDestroyNotify)block_free)};
+    Document *document = g_new0(Document, 1);
+    document->title = g_strdup(title);
+    document->blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
     return document;
 }
 
@@ -39,65 +53,112 @@ void document_free(Document *document)
     g_free(document);
 }
 
-static Block *add_block(Document *document, BlockKind kind)
+static gpointer last(const GPtrArray *array)
+{
+    return array->len > 0 ? array->pdata[array->len - 1] : NULL;
+}
+
+static void add_span(GPtrArray *line, Tone tone, const char *text)
+{
+    const Span *before = last(line);
+    const bool closes = tone != TONE_CODE && strspn(text, ".,:;)") > 0;
+    Span *span = g_new(Span, 1);
+    *span = (Span){g_strdup(text), tone, .spaced = before && *before->text && !closes};
+    g_ptr_array_add(line, span);
+}
+
+static GPtrArray *start_line(Document *document, Tone tone, const char *text)
+{
+    document->latest_line = g_ptr_array_new_with_free_func((GDestroyNotify)span_free);
+    add_span(document->latest_line, tone, text ? text : "");
+    return document->latest_line;
+}
+
+static Block *add_block(Document *document, BlockKind kind, Tone tone, const char *text)
 {
     Block *block = g_new(Block, 1);
-    *block = (Block){kind, .rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free)};
+    *block = (Block){kind, start_line(document, tone, text),
+                     .rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free)};
     g_ptr_array_add(document->blocks, block);
     return block;
 }
 
 void document_heading(Document *document, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    add_block(document, BLOCK_HEADING)->span = (Span){g_strdup_vprintf(format, args), TONE_BOLD};
-    va_end(args);
+    FORMAT(text, format);
+    add_block(document, BLOCK_HEADING, TONE_PLAIN, text);
 }
 
 void document_text(Document *document, Tone tone, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    add_block(document, BLOCK_TEXT)->span = (Span){g_strdup_vprintf(format, args), tone};
-    va_end(args);
+    FORMAT(text, format);
+    add_block(document, BLOCK_TEXT, tone, text);
 }
 
-void document_table(Document *document, const char *alignment, const char *const *titles)
+void document_item(Document *document, Tone tone, const char *format, ...)
 {
-    Block *table = add_block(document, BLOCK_TABLE);
-    table->alignment = alignment;
-    table->titles = titles;
+    FORMAT(text, format);
+    add_block(document, BLOCK_ITEM, tone, text);
+}
+
+void document_fact(Document *document, const char *name, const char *value)
+{
+    if (value && *value)
+        add_block(document, BLOCK_FACT, TONE_PLAIN, value)->name = g_strdup(name);
+}
+
+void document_code(Document *document, const char *language, const char *code)
+{
+    add_block(document, BLOCK_CODE, TONE_PLAIN, code)->name = g_strdup(language);
+}
+
+void document_image(Document *document, const char *file, const char *description)
+{
+    add_block(document, BLOCK_IMAGE, TONE_PLAIN, description)->name = g_strdup(file);
 }
 
 void document_chart(Document *document, Chart *chart)
 {
-    add_block(document, BLOCK_CHART)->chart = chart;
+    add_block(document, BLOCK_CHART, TONE_PLAIN, NULL)->chart = chart;
 }
 
-static Block *latest_table(const Document *document)
+Document *document_card(Document *document, Tone tone, const char *title)
 {
-    return document->blocks->pdata[document->blocks->len - 1];
+    return add_block(document, BLOCK_CARD, tone, title)->content = document_new(NULL);
 }
 
-static DocumentRow *latest_row(const Block *table)
+Document *document_folded(Document *document, bool open, const char *format, ...)
 {
-    return table->rows->len > 0 ? table->rows->pdata[table->rows->len - 1] : NULL;
+    FORMAT(title, format);
+    Block *block = add_block(document, BLOCK_FOLDED, TONE_PLAIN, title);
+    block->open = open;
+    return block->content = document_new(NULL);
+}
+
+void document_table(Document *document, const char *alignment, const char *const *titles)
+{
+    add_block(document, BLOCK_TABLE, TONE_PLAIN, NULL)->alignment = g_strdup(alignment);
+    for (size_t i = 0; titles && alignment[i]; i++)
+        document_cell(document, TONE_PLAIN, titles[i]);
+}
+
+static TableRow *latest_row(const Document *document)
+{
+    const Block *table = last(document->blocks);
+    return last(table->rows);
 }
 
 void document_cell(Document *document, Tone tone, const char *text)
 {
-    const Block *table = latest_table(document);
-    DocumentRow *row = latest_row(table);
-    if (!row || row->cells->len == strlen(table->alignment)) {
-        row = g_new(DocumentRow, 1);
-        *row = (DocumentRow){g_array_new(FALSE, FALSE, sizeof(Span)),
-                             g_ptr_array_new_with_free_func(g_free)};
-        g_array_set_clear_func(row->cells, span_clear);
+    const Block *table = last(document->blocks);
+    TableRow *row = latest_row(document);
+    if (!row || row->wide || row->cells->len == strlen(table->alignment)) {
+        row = g_new0(TableRow, 1);
+        row->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+        row->notes = document_new(NULL);
         g_ptr_array_add(table->rows, row);
     }
-    const Span cell = {g_strdup(text ? text : ""), tone};
-    g_array_append_val(row->cells, cell);
+    g_ptr_array_add(row->cells, start_line(document, tone, text));
 }
 
 void document_cell_take(Document *document, Tone tone, char *text)
@@ -106,44 +167,37 @@ void document_cell_take(Document *document, Tone tone, char *text)
     g_free(text);
 }
 
+void document_wide_cell(Document *document, Tone tone, const char *text)
+{
+    document_cell(document, tone, text);
+    latest_row(document)->wide = true;
+}
+
+Document *document_row_notes(Document *document)
+{
+    return latest_row(document)->notes;
+}
+
 void document_note(Document *document, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    g_ptr_array_add(latest_row(latest_table(document))->notes, g_strdup_vprintf(format, args));
-    va_end(args);
+    FORMAT(text, format);
+    add_block(document_row_notes(document), BLOCK_TEXT, TONE_DIM, text);
 }
 
-static void print_rows(Grid *grid, const Block *table)
+void document_more(Document *document, Tone tone, const char *format, ...)
 {
-    enum { NOTE_INDENT = 6 };
-    grid_titles(grid, table->titles);
-    for (guint r = 0; r < table->rows->len; r++) {
-        const DocumentRow *row = table->rows->pdata[r];
-        for (guint c = 0; c < row->cells->len; c++) {
-            const Span *cell = &g_array_index(row->cells, Span, c);
-            grid_cell(grid, cell->tone, "%s", cell->text);
-        }
-        for (guint n = 0; n < row->notes->len; n++)
-            grid_line(grid, TONE_DIM, NOTE_INDENT, "%s", (const char *)row->notes->pdata[n]);
-    }
+    FORMAT(text, format);
+    add_span(document->latest_line, tone, text);
 }
 
-void document_print(const Document *document, FILE *out)
+void document_link(Document *document, const char *target, const char *hint)
 {
-    int indent = 0;
-    for (guint i = 0; i < document->blocks->len; i++) {
-        const Block *block = document->blocks->pdata[i];
-        g_autoptr(Grid) grid = grid_new(block->kind == BLOCK_TABLE ? block->alignment : "l");
-        if (block->kind == BLOCK_HEADING) {
-            grid_blank_line(grid);
-            grid_line(grid, TONE_BOLD, 0, "%s", block->span.text);
-            indent = 2;
-        } else if (block->kind == BLOCK_TEXT) {
-            grid_line(grid, block->span.tone, indent, "%s", block->span.text);
-        } else if (block->rows->len > 0) {
-            print_rows(grid, block);
-        }
-        grid_print(grid, out);
-    }
+    Span *span = last(document->latest_line);
+    span->link = g_strdup(target);
+    span->hint = g_strdup(hint);
+}
+
+void document_anchor(Document *document, const char *id)
+{
+    ((Block *)last(document->blocks))->id = g_strdup(id);
 }

@@ -134,7 +134,7 @@ static void print_text(FILE *out, int spaces, const char *text, Tone tone)
         [TONE_BOLD] = "1",  [TONE_DIM] = "2",    [TONE_GOOD] = "32",
         [TONE_WARN] = "33", [TONE_BAD] = "1;31", [TONE_FAILED] = "1;35",
     };
-    if (tone == TONE_PLAIN)
+    if (!codes[tone])
         fprintf(out, "%*s%s", spaces, "", text);
     else
         fprintf(out, "%*s\033[%sm%s\033[0m", spaces, "", codes[tone], text);

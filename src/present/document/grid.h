@@ -6,8 +6,17 @@
 
 #include <stdio.h>
 
-/* Shown only on a terminal, and not with NO_COLOR or TERM=dumb. */
-typedef enum { TONE_PLAIN, TONE_BOLD, TONE_DIM, TONE_GOOD, TONE_WARN, TONE_BAD, TONE_FAILED } Tone;
+/* A terminal shows none with NO_COLOR or TERM=dumb. Those from TONE_GOOD on are colours. */
+typedef enum {
+    TONE_PLAIN,
+    TONE_BOLD,
+    TONE_DIM,
+    TONE_CODE,
+    TONE_GOOD,
+    TONE_WARN,
+    TONE_BAD,
+    TONE_FAILED
+} Tone;
 
 Tone verdict_tone(Verdict verdict);
 

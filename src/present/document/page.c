@@ -1,91 +1,139 @@
+/* Shows a Document as a page. templates/page.css styles it. */
 #include "present/chart/gnuplot.h"
-#include "present/document/document.h"
+#include "present/document/blocks.h"
 #include "present/document/html.h"
 
 #include <string.h>
 
-static bool is_coloured(Tone tone)
+/* With `badges`, a coloured span is a word in a box, with a symbol for readers without colour. */
+static void append_line(GString *out, const GPtrArray *line, bool badges)
 {
-    return tone >= TONE_GOOD;
+    static const char *const classes[] = {
+        [TONE_BOLD] = "bold", [TONE_DIM] = "note", [TONE_CODE] = "code",     [TONE_GOOD] = "good",
+        [TONE_WARN] = "warn", [TONE_BAD] = "bad",  [TONE_FAILED] = "failed",
+    };
+    for (guint i = 0; i < line->len; i++) {
+        const Span *span = line->pdata[i];
+        g_string_append(out, span->spaced ? " " : "");
+        if (span->link)
+            markup_append(out, "<a href=\"%s\" title=\"%s\">", span->link,
+                          span->hint ? span->hint : "");
+        if (span->tone == TONE_PLAIN)
+            markup_append(out, "%s", span->text);
+        else
+            markup_append(out, "<span class=\"%s%s\">%s</span>",
+                          badges && span->tone >= TONE_GOOD ? "badge " : "", classes[span->tone],
+                          span->text);
+        g_string_append(out, span->link ? "</a>" : "");
+    }
 }
 
-static void append_cell(GString *body, const Span *cell, char alignment)
+static void append_blocks(GString *out, const Document *document, bool nested);
+
+static void append_row(GString *out, const TableRow *row, const char *alignment, const char *tag)
 {
-    markup_append(body, "<td class=\"%s%s\">", alignment == 'r' ? "number" : "text",
-                  cell->tone == TONE_DIM ? " note" : "");
-    if (is_coloured(cell->tone))
-        html_badge(body, cell->tone, cell->text);
-    else
-        markup_append(body, "%s", cell->text);
-    g_string_append(body, "</td>");
+    const size_t columns = strlen(alignment);
+    g_string_append(out, "<tr>");
+    for (guint i = 0; i < row->cells->len; i++) {
+        if (row->wide && i + 1 == row->cells->len)
+            markup_append(out, "<%s colspan=\"%zu\">", tag, columns - i);
+        else
+            markup_append(out, "<%s class=\"%s\">", tag, alignment[i] == 'r' ? "number" : "text");
+        append_line(out, row->cells->pdata[i], true);
+        markup_append(out, "</%s>", tag);
+    }
+    if (row->notes->blocks->len > 0) {
+        markup_append(out, "</tr>\n<tr class=\"notes\"><td></td><td colspan=\"%zu\">", columns - 1);
+        append_blocks(out, row->notes, true);
+        g_string_append(out, "</td>");
+    }
+    g_string_append(out, "</tr>\n");
 }
 
-static void append_row(GString *body, const DocumentRow *row, const char *alignment)
+static void append_table(GString *out, const Block *table)
 {
-    g_string_append(body, "<tr>");
-    for (guint i = 0; i < row->cells->len; i++)
-        append_cell(body, &g_array_index(row->cells, Span, i), alignment[i]);
-    g_string_append(body, "</tr>\n");
-    if (row->notes->len == 0)
-        return;
-    markup_append(body, "<tr style=\"border: 0\"><td></td><td class=\"note\" colspan=\"%zu\">",
-                  strlen(alignment) - 1);
-    for (guint i = 0; i < row->notes->len; i++)
-        markup_append(body, "<div>%s</div>", (const char *)row->notes->pdata[i]);
-    g_string_append(body, "</td></tr>\n");
+    g_string_append(out, "<div class=\"scroll\"><table>\n<thead>");
+    append_row(out, table->rows->pdata[0], table->alignment, "th");
+    g_string_append(out, "</thead>\n<tbody>\n");
+    for (guint i = 1; i < table->rows->len; i++)
+        append_row(out, table->rows->pdata[i], table->alignment, "td");
+    g_string_append(out, "</tbody></table></div>\n");
 }
 
-static void append_table(GString *body, const Block *table)
+static void append_element(GString *out, const char *tag, const char *class, const Block *block)
 {
-    g_string_append(body, "<div class=\"card scroll\"><table>\n<thead><tr>");
-    for (size_t i = 0; table->alignment[i]; i++)
-        markup_append(body, "<th class=\"%s\">%s</th>",
-                      table->alignment[i] == 'r' ? "number" : "text", table->titles[i]);
-    g_string_append(body, "</tr></thead>\n<tbody>\n");
-    for (guint i = 0; i < table->rows->len; i++)
-        append_row(body, table->rows->pdata[i], table->alignment);
-    g_string_append(body, "</tbody></table></div>\n");
+    markup_append(out, class ? "<%s class=\"%s\">" : "<%s%s>", tag, class ? class : "");
+    append_line(out, block->line, block->kind == BLOCK_CARD);
+    markup_append(out, "</%s>\n", tag);
 }
 
-static void append_text(GString *body, const Span *span)
+static void append_block(GString *out, const Block *block, bool nested)
 {
-    if (span->tone == TONE_WARN)
-        markup_append(body, "<p class=\"warning\">%s</p>\n", span->text);
-    else if (span->tone == TONE_DIM)
-        markup_append(body, "<p class=\"note\">%s</p>\n", span->text);
-    else if (span->tone == TONE_PLAIN)
-        markup_append(body, "<p>%s</p>\n", span->text);
-    else
-        markup_append(body, "<p><strong>%s</strong></p>\n", span->text);
-}
-
-static void append_block(GString *body, const Block *block)
-{
+    if (block->id)
+        markup_append(out, "<a id=\"%s\"></a>", block->id);
     if (block->kind == BLOCK_HEADING) {
-        markup_append(body, "<h2>%s</h2>\n", block->span.text);
+        append_element(out, nested ? "h4" : "h2", NULL, block);
     } else if (block->kind == BLOCK_TEXT) {
-        append_text(body, &block->span);
-    } else if (block->rows->len > 0) {
-        append_table(body, block);
-    } else if (block->chart && block->chart->svg) {
-        g_string_append(body, "<div class=\"card\">");
-        html_plot(body, block->chart->svg, block->chart->title);
-        g_string_append(body, "</div>\n");
+        append_element(out, "p", first_span(block->line)->tone == TONE_WARN ? "warning" : NULL,
+                       block);
+    } else if (block->kind == BLOCK_ITEM) {
+        append_element(out, "li", NULL, block);
+    } else if (block->kind == BLOCK_FACT) {
+        markup_append(out, "<dt>%s</dt>", block->name);
+        append_element(out, "dd", NULL, block);
+    } else if (block->kind == BLOCK_CODE) {
+        append_element(out, "pre", NULL, block);
+    } else if (block->kind == BLOCK_CARD) {
+        append_element(g_string_append(out, "<section class=\"card\">"), "h3", NULL, block);
+        append_blocks(out, block->content, true);
+        g_string_append(out, "</section>\n");
+    } else if (block->kind == BLOCK_FOLDED) {
+        g_string_append(out, block->open ? "<details open>" : "<details>");
+        append_element(out, "summary", NULL, block);
+        append_blocks(out, block->content, true);
+        g_string_append(out, "</details>\n");
+    } else if (block->chart) {
+        html_plot(out, block->chart->svg, block->chart->title);
+    } else if (block->rows->len > 1) {
+        append_table(out, block);
+    }
+}
+
+static void append_blocks(GString *out, const Document *document, bool nested)
+{
+    for (guint i = 0; i < document->blocks->len; i++) {
+        const Block *block = document->blocks->pdata[i];
+        const char *list = block->kind == BLOCK_ITEM   ? "ul"
+                           : block->kind == BLOCK_FACT ? "dl"
+                                                       : NULL;
+        if (list && !block_is(document, i - 1, block->kind))
+            markup_append(out, "<%s>\n", list);
+        append_block(out, block, nested);
+        if (list && !block_is(document, i + 1, block->kind))
+            markup_append(out, "</%s>\n", list);
+    }
+}
+
+static void collect_charts(const Document *document, GPtrArray *charts)
+{
+    for (guint i = 0; i < document->blocks->len; i++) {
+        const Block *block = document->blocks->pdata[i];
+        if (block->chart)
+            g_ptr_array_add(charts, block->chart);
+        if (block->content)
+            collect_charts(block->content, charts);
     }
 }
 
 bool document_write_page(const Document *document, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new();
-    for (guint i = 0; i < document->blocks->len; i++)
-        if (((const Block *)document->blocks->pdata[i])->chart)
-            g_ptr_array_add(charts, ((Block *)document->blocks->pdata[i])->chart);
+    collect_charts(document, charts);
     g_autoptr(GString) body = g_string_new(NULL);
     if (charts->len > 0 && !gnuplot_available())
-        append_text(body,
-                    &(Span){(char[]){"There are no plots: gnuplot was not found."}, TONE_WARN});
+        g_string_append(body,
+                        "<p class=\"warning\">There are no plots: gnuplot was not found.</p>\n");
     gnuplot_draw(charts);
-    for (guint i = 0; i < document->blocks->len; i++)
-        append_block(body, document->blocks->pdata[i]);
+    append_blocks(body, document, false);
     return html_write(path, document->title, body, error);
 }
