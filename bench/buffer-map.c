@@ -49,4 +49,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clEnqueueMapBuffer clEnqueueUnmapMemObject",
 };

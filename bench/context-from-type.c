@@ -19,4 +19,5 @@ const struct clleak_scenario clleak_scenario = {
     .summary = "create a context from the device's type and release it",
     .per = "context",
     .iterate = iterate,
+    .calls = "clCreateContextFromType",
 };

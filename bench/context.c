@@ -13,4 +13,5 @@ const struct clleak_scenario clleak_scenario = {
     .summary = "create and release a context",
     .per = "context",
     .iterate = iterate,
+    .calls = "clCreateContext clReleaseContext",
 };

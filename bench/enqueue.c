@@ -28,4 +28,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = teardown,
+    .calls = "clSetKernelArg clEnqueueNDRangeKernel clFinish",
 };

@@ -28,4 +28,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clEnqueueNDRangeKernel clWaitForEvents clGetEventInfo clReleaseEvent",
 };

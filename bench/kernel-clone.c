@@ -32,4 +32,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clCloneKernel",
 };

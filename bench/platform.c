@@ -20,4 +20,5 @@ const struct clleak_scenario clleak_scenario = {
     .summary = "query the platform and the device",
     .per = "round",
     .iterate = iterate,
+    .calls = "clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo",
 };

@@ -30,4 +30,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clCreateSampler clGetSamplerInfo clReleaseSampler",
 };

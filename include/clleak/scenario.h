@@ -17,7 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CLLEAK_SCENARIO_VERSION 1
+#define CLLEAK_SCENARIO_VERSION 2
 
 enum clleak_status { CLLEAK_RUNNING, CLLEAK_FAILED, CLLEAK_UNSUPPORTED };
 
@@ -52,6 +52,7 @@ struct clleak_scenario {
     void (*setup)(struct clleak *t); /* optional */
     void (*iterate)(struct clleak *t);
     void (*teardown)(struct clleak *t); /* optional */
+    const char *calls; /* those that it tests, in every iteration, apart by spaces; optional */
 };
 
 #ifdef __cplusplus

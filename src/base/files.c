@@ -1,9 +1,10 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
 char *installed_path(const char *relative)
@@ -55,18 +56,13 @@ char *make_temp_dir(GError **error)
     return dir ? g_canonicalize_filename(dir, NULL) : NULL;
 }
 
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *list_dir(const char *path)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, by_name);
+    text_sort(names);
     return names;
 }
 

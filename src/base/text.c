@@ -37,3 +37,13 @@ char *text_signal(int number)
     return sigabbrev_np(number) ? g_strconcat("SIG", sigabbrev_np(number), NULL)
                                 : g_strdup_printf("signal %d", number);
 }
+
+static int compare_strings(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void text_sort(GPtrArray *strings)
+{
+    g_ptr_array_sort(strings, compare_strings);
+}

@@ -1,4 +1,4 @@
-/* Making other people's text safe to show. */
+/* Operations on text, most of which make other people's safe to show. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -15,5 +15,8 @@ char *text_c_escaped(const char *text);
 
 /* "SIGSEGV". */
 char *text_signal(int number);
+
+/* In byte order, whatever the locale. */
+void text_sort(GPtrArray *strings);
 
 #endif

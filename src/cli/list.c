@@ -25,17 +25,14 @@ static void show(const Grid *grid, const char *key, json_t *items)
 
 static bool list_scenarios(const Options *options, GError **error)
 {
-    char all[] = "all";
-    g_autoptr(GPtrArray) scenarios = scenarios_resolve((char *const[]){all, NULL}, error);
+    g_autoptr(GPtrArray) scenarios = scenarios_catalogue(options, error);
+    if (!scenarios)
+        return false;
     g_autoptr(Grid) grid = grid_new("ll");
     json_t *items = json_array();
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *scenario = scenarios->pdata[i];
-        g_autofree char *summary = scenario_describe(scenario, options, error);
-        if (!summary) {
-            json_decref(items);
-            return false;
-        }
+        const char *summary = scenario->summary;
         grid_cell(grid, TONE_BOLD, "%s", scenario->name);
         grid_cell(grid, TONE_PLAIN, "%s", summary);
         json_array_append_new(items, json_pack("{so so}", "name", store_json_text(scenario->name),

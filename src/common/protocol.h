@@ -70,6 +70,7 @@ typedef enum {
     /* Of the scenario. */
     FACT_SUMMARY,
     FACT_PER,
+    FACT_CALLS,
     FACT_CASES,
     FACT_CASE_BEGUN,
     FACT_CASE_ENDED, /* what was done to freed memory; empty for nothing */

@@ -6,6 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef void TakeFact(void *subject, Fact fact, const char *text, int64_t number);
+
+/* Runs a worker that only sends facts, to its end. NULL where it could not start or was
+ * interrupted. */
+static Session *ask_worker(Job *job, const Location *location, const Options *options,
+                           TakeFact *take, void *subject, GError **error)
+{
+    g_autoptr(Sandbox) sandbox = sandbox_new(location, options->env, error);
+    g_autoptr(Session) session = sandbox ? session_start(job, sandbox, options, NULL, error) : NULL;
+    for (const Message *message; session && (message = session_next(session));)
+        if (message->type == MESSAGE_FACT)
+            take(subject, message->fact.fact, message->fact.text, message->fact.number);
+    if (!session || session->ending != ENDING_INTERRUPTED)
+        return g_steal_pointer(&session);
+    fail(error, STATUS_UNABLE, "interrupted");
+    return NULL;
+}
+
 static void set_library(Library *library, const char *path)
 {
     char *real = realpath(path, NULL);
@@ -81,8 +99,9 @@ static char **text_slot(FoundDriver *found, Fact fact)
     return fact < G_N_ELEMENTS(slots) ? slots[fact] : NULL;
 }
 
-static void take_fact(FoundDriver *found, Fact fact, const char *text, int64_t number)
+static void take_driver_fact(void *subject, Fact fact, const char *text, int64_t number)
 {
+    FoundDriver *found = subject;
     g_autofree char *trimmed = g_strstrip(g_utf8_make_valid(text, -1));
     char **slot = text_slot(found, fact);
     if (slot)
@@ -119,19 +138,35 @@ bool survey_driver(FoundDriver *found, const Options *options, GError **error)
     }
     Job job = {.kind = JOB_SURVEY};
     g_strlcpy(job.library, location->library, sizeof job.library);
-    g_autoptr(Sandbox) sandbox = sandbox_new(location, options->env, error);
     g_autoptr(Session) session =
-        sandbox ? session_start(&job, sandbox, options, NULL, error) : NULL;
+        ask_worker(&job, location, options, take_driver_fact, found, error);
     if (!session)
         return false;
-    for (const Message *message; (message = session_next(session));)
-        if (message->type == MESSAGE_FACT)
-            take_fact(found, message->fact.fact, message->fact.text, message->fact.number);
-
     for (guint i = 0; i < driver->devices->len; i++)
         if (((Device *)driver->devices->pdata[i])->pci_address)
             find_pci_id(driver->devices->pdata[i]);
     location->direct = driver->library.path && !driver->loader.path;
     found->problem = problem_of(session, driver);
-    return session->ending != ENDING_INTERRUPTED || fail(error, STATUS_UNABLE, "interrupted");
+    return true;
+}
+
+static void take_scenario_fact(void *subject, Fact fact, const char *text,
+                               G_GNUC_UNUSED int64_t number)
+{
+    Scenario *scenario = subject;
+    if (fact == FACT_SUMMARY && !scenario->summary)
+        scenario->summary = g_strdup(text);
+    else if (fact == FACT_CALLS && !scenario->calls)
+        scenario->calls = g_strsplit(text, " ", -1);
+}
+
+bool survey_scenario(Scenario *scenario, const Options *options, GError **error)
+{
+    Job job = {.kind = JOB_DESCRIBE, .bind_now = scenario->own};
+    g_strlcpy(job.module, scenario->module, sizeof job.module);
+    g_autoptr(Session) session =
+        ask_worker(&job, NULL, options, take_scenario_fact, scenario, error);
+    return session && (session->ending == ENDING_NORMAL ||
+                       fail(error, STATUS_BAD_INPUT, "cannot load the scenario %s: %s",
+                            scenario->source, session_problem(session)));
 }

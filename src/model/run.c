@@ -11,6 +11,7 @@ void options_copy(Options *to, const Options *from)
     to->env = g_strdupv(from->env);
     to->label = g_strdup(from->label);
     to->cflags = g_strdup(from->cflags);
+    to->cxxflags = g_strdup(from->cxxflags);
     to->ldflags = g_strdup(from->ldflags);
 }
 
@@ -22,8 +23,15 @@ void options_clear(Options *options)
     g_strfreev(options->env);
     g_free(options->label);
     g_free(options->cflags);
+    g_free(options->cxxflags);
     g_free(options->ldflags);
     *options = (Options){0};
+}
+
+const char *options_compiler_flags(const Options *options, const char *source)
+{
+    const bool own_flags = options->cxxflags && !g_str_has_suffix(source, ".c");
+    return own_flags ? options->cxxflags : options->cflags;
 }
 
 Device *device_new(void)

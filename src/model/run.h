@@ -59,13 +59,17 @@ typedef struct {
     bool no_stacks;
     bool fresh_context;
     char *label;
-    char *cflags; /* for users' own scenarios */
+    char *cflags;   /* for users' own scenarios */
+    char *cxxflags; /* for those in C++, where a run has others in C */
     char *ldflags;
 } Options;
 
 void options_copy(Options *to, const Options *from);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Those for a user's scenario in this file, or NULL. */
+const char *options_compiler_flags(const Options *options, const char *source);
 
 typedef struct {
     char *dir; /* where it is stored; NULL for one that is not */

@@ -63,6 +63,7 @@ static const Field options_fields[] = {
     {FIELD("fresh_context", FLAG, Options, fresh_context)},
     {FIELD("label", TEXT, Options, label), .presence = PRESENCE_IF_SET},
     {FIELD("cflags", TEXT, Options, cflags), .presence = PRESENCE_IF_SET},
+    {FIELD("cxxflags", TEXT, Options, cxxflags), .presence = PRESENCE_IF_SET},
     {FIELD("ldflags", TEXT, Options, ldflags), .presence = PRESENCE_IF_SET},
     {0},
 };

@@ -56,6 +56,33 @@ TEST(cpp_with_a_kernel_beside_it)
     CHECK_STR(FIRST_TEXT(run, "stacks/0/frames/0/function"), "iterate(clleak*)");
 }
 
+TEST(each_language_gets_its_own_flags_and_both_are_recorded)
+{
+    if (!need_program("c++"))
+        return;
+    const char *body = "clleak_expect(t, malloc(SIZE * TIMES), \"no memory\");";
+    g_setenv("CFLAGS", "-DSIZE=16", TRUE);
+    g_setenv("CXXFLAGS", "-DSIZE=32", TRUE);
+    g_autoptr(Outcome) run = MEASURE(scenario("c.c", "", body), scenario("cxx.cpp", "", body),
+                                     "--cflags", "-DTIMES=2", "-n", "100", "--no-stacks");
+    g_unsetenv("CFLAGS");
+    g_unsetenv("CXXFLAGS");
+    CHECK_STR(text_at(run->json, "options/cflags"), "-DSIZE=16 -DTIMES=2");
+    CHECK_STR(text_at(run->json, "options/cxxflags"), "-DSIZE=32 -DTIMES=2");
+    CHECK_INT(number_at(run->json, "results/0/metrics/heap/rate"), 32);
+    CHECK_INT(number_at(run->json, "results/1/metrics/heap/rate"), 64);
+}
+
+TEST(a_version_1_struct_is_not_read_past_its_end)
+{
+    const char *path = test_file("old.c", "#include <clleak/scenario.h>\n"
+                                          "static void iterate(struct clleak *t) {}\n"
+                                          "const struct clleak_scenario clleak_scenario = {\n"
+                                          "    1, .iterate = iterate, .calls = (char *)8};\n");
+    g_autoptr(Outcome) run = MEASURE(path, "-n", "100");
+    CHECK_STR(FIRST_TEXT(run, "metrics/heap/verdict"), "flat");
+}
+
 TEST(a_copy_of_a_built_in_one_runs)
 {
     const char *copy = test_file("copy.c", test_read(SOURCE_DIR "/bench/lifecycle.c"));

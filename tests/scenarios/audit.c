@@ -44,6 +44,16 @@ static void report_growth(const Held *before, const char *when)
         printf("%s: %+" PRId64 " bytes of its own %s\n", name, now.heap - before->heap, when);
 }
 
+static void report_calls_not_made(void)
+{
+    char calls[1024]; /* not on the heap, which is being counted */
+    snprintf(calls, sizeof calls, "%s", scenario->calls ? scenario->calls : "");
+    char *rest = calls;
+    for (const char *call; (call = strtok_r(rest, " ", &rest));)
+        if (!faults->made[call_by_name(call)])
+            printf("%s: declares %s, which an iteration does not call\n", name, call);
+}
+
 /* Setup, iterations and teardown, with the given call failing. */
 static struct clleak pass(unsigned long iterations, unsigned failing)
 {
@@ -54,7 +64,10 @@ static struct clleak pass(unsigned long iterations, unsigned failing)
     while (t.iteration < iterations && clleak_running(&t)) {
         const Held before = held_now();
         t.iteration++;
+        memset(faults->made, 0, sizeof faults->made);
         scenario->iterate(&t);
+        if (!failing && clleak_running(&t))
+            report_calls_not_made();
         if (t.iteration > 1)
             report_growth(&before, "in an iteration");
     }

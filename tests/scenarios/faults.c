@@ -39,6 +39,7 @@ static bool fails(CallId id)
 #define CALL(name, Type, report, effect, parameters, arguments)                                    \
     static Type CL_API_CALL wrap_##name parameters                                                 \
     {                                                                                              \
+        clleak_faults.made[CALL_##name] = true;                                                    \
         return FALLIBLE_##effect && fails(CALL_##name) ? FAILURE_##report                          \
                                                        : BENEATH(name) arguments;                  \
     }

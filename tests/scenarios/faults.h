@@ -11,6 +11,7 @@ typedef struct {
     unsigned calls;   /* so far, of those that can fail */
     unsigned failing; /* the call that brings `calls` to this fails; 0 for none */
     CallId failed;    /* which one that was */
+    bool made[CALL_IDS];
 } Faults;
 
 #endif

@@ -70,4 +70,8 @@ TEST(the_audit_finds_each_kind_of_flaw)
     CHECK_CONTAINS(outcome->out, "+1 cl_mem after a failed clFinish");
     CHECK_CONTAINS(outcome->out, "carries on after a failed clFlush");
     CHECK_LACKS(outcome->out, "cl_mem after teardown");
+    CHECK_CONTAINS(outcome->out, "declares clCreateContext,");     /* only in setup */
+    CHECK_CONTAINS(outcome->out, "declares clEnqueueReadBuffer,"); /* only in an unused helper */
+    CHECK_CONTAINS(outcome->out, "declares clMisspelt,");
+    CHECK_LACKS(outcome->out, "declares clCreateBuffer,");
 }

@@ -3,21 +3,48 @@
 #include "base/files.h"
 #include "host/interrupt.h"
 #include "host/limits.h"
+#include "host/survey.h"
 #include "store/source.h"
+
+static char *after_variable(const char *variable, const char *flags)
+{
+    const char *inherited = g_getenv(variable);
+    return inherited && *inherited ? g_strjoin(" ", inherited, flags, NULL) : g_strdup(flags);
+}
+
+/* The run records the flags with those of the environment, since a ticket builds with them. */
+static void inherit_flags(Options *options, const GPtrArray *scenarios)
+{
+    bool has_c = false, has_cxx = false;
+    for (guint i = 0; i < scenarios->len; i++) {
+        const Scenario *scenario = scenarios->pdata[i];
+        const bool is_c = g_str_has_suffix(scenario->source, ".c");
+        has_c = has_c || (scenario->own && is_c);
+        has_cxx = has_cxx || !is_c;
+    }
+    if (!has_c && !has_cxx)
+        return;
+    g_autofree char *cflags = options->cflags;
+    g_autofree char *ldflags = options->ldflags;
+    options->cflags = after_variable(has_c ? "CFLAGS" : "CXXFLAGS", cflags);
+    options->ldflags = after_variable("LDFLAGS", ldflags);
+    if (has_c && has_cxx) {
+        char *cxxflags = after_variable("CXXFLAGS", cflags);
+        options->cxxflags = cxxflags ? cxxflags : g_strdup("");
+    }
+}
 
 static bool prepare_own(Plan *plan, Scenario *scenario, GError **error)
 {
     if (!plan->modules)
         plan->modules = make_temp_dir(error);
-    if (!plan->modules || !scenario_compile(scenario, &plan->options, plan->modules, error))
-        return false;
-    g_autofree char *summary = scenario_describe(scenario, &plan->options, error);
-    return summary != NULL;
+    return plan->modules && scenario_compile(scenario, &plan->options, plan->modules, error) &&
+           survey_scenario(scenario, &plan->options, error);
 }
 
 static bool prepare_scenarios(Plan *plan, GError **error)
 {
-    const Scenario *own = NULL;
+    inherit_flags(&plan->options, plan->scenarios);
     for (guint i = 0; i < plan->scenarios->len; i++) {
         Scenario *scenario = plan->scenarios->pdata[i];
         Source *source = source_read(scenario->source, error);
@@ -26,10 +53,7 @@ static bool prepare_scenarios(Plan *plan, GError **error)
         g_ptr_array_add(plan->sources, source);
         if (scenario->own && !prepare_own(plan, scenario, error))
             return false;
-        own = scenario->own ? scenario : own;
     }
-    if (own) /* the run records all the flags, since a ticket builds with them */
-        scenario_inherit_flags(own, &plan->options);
     return true;
 }
 

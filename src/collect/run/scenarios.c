@@ -1,6 +1,8 @@
 #include "collect/run/scenarios.h"
 
 #include "base/files.h"
+#include "base/text.h"
+#include "host/survey.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -13,12 +15,9 @@ static void scenario_free(Scenario *scenario)
     g_free(scenario->name);
     g_free(scenario->source);
     g_free(scenario->module);
+    g_free(scenario->summary);
+    g_strfreev(scenario->calls);
     g_free(scenario);
-}
-
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* The core six, then the rest by name. */
@@ -35,7 +34,7 @@ static GPtrArray *built_in_names(void)
         if (!g_strv_contains(core_six, name))
             g_ptr_array_add(names, g_strdup(name));
     }
-    g_ptr_array_sort(names, by_name);
+    text_sort(names);
     for (int i = 0; core_six[i]; i++)
         g_ptr_array_insert(names, i, g_strdup(core_six[i]));
     return names;
@@ -45,8 +44,10 @@ static Scenario *built_in(const char *name)
 {
     g_autofree char *source = g_strdup_printf("share/clleak/scenarios/%s.c", name);
     g_autofree char *module = g_strdup_printf("lib/clleak/scenarios/%s.so", name);
-    Scenario *scenario = g_new(Scenario, 1);
-    *scenario = (Scenario){g_strdup(name), installed_path(source), installed_path(module), false};
+    Scenario *scenario = g_new0(Scenario, 1);
+    scenario->name = g_strdup(name);
+    scenario->source = installed_path(source);
+    scenario->module = installed_path(module);
     return scenario;
 }
 
@@ -54,9 +55,10 @@ static Scenario *users_own(const char *path)
 {
     g_autofree char *file = g_path_get_basename(path);
     *strrchr(file, '.') = '\0';
-    Scenario *scenario = g_new(Scenario, 1);
-    *scenario = (Scenario){g_utf8_make_valid(*file ? file : "scenario", -1),
-                           g_canonicalize_filename(path, NULL), NULL, true};
+    Scenario *scenario = g_new0(Scenario, 1);
+    scenario->name = g_utf8_make_valid(*file ? file : "scenario", -1);
+    scenario->source = g_canonicalize_filename(path, NULL);
+    scenario->own = true;
     return scenario;
 }
 
@@ -133,6 +135,16 @@ GPtrArray *scenarios_resolve(char *const *arguments, GError **error)
     const char *const *wanted = arguments && *arguments ? (const char *const *)arguments : core_six;
     for (; *wanted; wanted++)
         if (!add_argument(scenarios, *wanted, names, error))
+            return NULL;
+    return g_steal_pointer(&scenarios);
+}
+
+GPtrArray *scenarios_catalogue(const Options *options, GError **error)
+{
+    char all[] = "all";
+    g_autoptr(GPtrArray) scenarios = scenarios_resolve((char *const[]){all, NULL}, error);
+    for (guint i = 0; i < scenarios->len; i++)
+        if (!survey_scenario(scenarios->pdata[i], options, error))
             return NULL;
     return g_steal_pointer(&scenarios);
 }

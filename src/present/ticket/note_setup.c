@@ -129,7 +129,9 @@ static void add_scenario(GString *command, const Ticket *ticket, const Attachmen
     add_number(command, "-n",
                as_measured ? result->iterations : ticket->repro->settings.iterations);
     add_number(command, "--timeout", options->timeout == DEFAULT_TIMEOUT ? 0 : options->timeout);
-    add_option(command, "--cflags", result->own_scenario ? options->cflags : NULL);
+    add_option(command, "--cflags",
+               result->own_scenario ? options_compiler_flags(options, ticket->repro->file_name)
+                                    : NULL);
     add_option(command, "--ldflags", result->own_scenario ? options->ldflags : NULL);
 }
 

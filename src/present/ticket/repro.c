@@ -22,7 +22,9 @@ char **repro_build_command(const Repro *repro, const Run *run, const Result *res
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add(command, g_str_has_suffix(repro->file_name, ".c") ? "cc" : "c++");
-    add_flags(command, result->own_scenario ? run->options.cflags : NULL);
+    add_flags(command, result->own_scenario
+                           ? options_compiler_flags(&run->options, repro->file_name)
+                           : NULL);
     g_strv_builder_add(command, repro->file_name);
     g_strv_builder_add(command, "-lOpenCL");
     add_flags(command, result->own_scenario ? run->options.ldflags : NULL);

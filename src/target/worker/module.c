@@ -18,6 +18,8 @@ const struct clleak_scenario *module_load(const char *path, bool bind_now)
         refuse("it has no .iterate");
     if (scenario->summary)
         send_fact(FACT_SUMMARY, scenario->summary, 0);
+    /* A version 1 struct ends before this field. */
+    send_fact(FACT_CALLS, scenario->version > 1 && scenario->calls ? scenario->calls : "", 0);
     if (scenario->per)
         send_fact(FACT_PER, scenario->per, 0);
     send_fact(FACT_CASES, "", scenario->cases);
