@@ -10,7 +10,7 @@
 static gboolean json;
 static char *note;
 
-static bool take_nights(Baseline *baseline, Acceptance *acceptance, GError **error)
+static bool take_nights(StoredBaseline *baseline, Acceptance *acceptance, GError **error)
 {
     g_autoptr(GPtrArray) names = nights_list(baseline->dir);
     for (guint i = names->len; i-- > 0 && accept_wants_more(baseline->reference, acceptance);) {
@@ -31,10 +31,10 @@ static json_t *acceptance_json(const Acceptance *acceptance)
 {
     json_t *accepted = json_array(), *retired = json_array();
     for (guint i = 0; i < acceptance->taken->len; i++) {
-        const Track *track = acceptance->taken->pdata[i];
-        const Entry entry = track_ending(track);
+        const ScenarioBaseline *track = acceptance->taken->pdata[i];
+        const RunResult entry = track_ending(track);
         const Metric *headline = result_headline(entry.result);
-        const char *metric = headline && !entry_is_bad(entry, NULL) ? headline->name : NULL;
+        const char *metric = headline && !leaks_or_fails(entry, NULL) ? headline->name : NULL;
         json_t *item = subject_json(entry.result, metric);
         json_object_set_new(item, "note", store_json_text(track->note));
         json_object_set_new(item, "new", entry_json(entry, metric));
@@ -42,7 +42,7 @@ static json_t *acceptance_json(const Acceptance *acceptance)
     }
     for (guint i = 0; i < acceptance->retired->len; i++)
         json_array_append_new(retired,
-                              entry_json(g_array_index(acceptance->retired, Entry, i), NULL));
+                              entry_json(g_array_index(acceptance->retired, RunResult, i), NULL));
     return json_pack("{s:i, s:o, s:o}", "format", STORE_FORMAT, "accepted", accepted, "retired",
                      retired);
 }
@@ -53,7 +53,7 @@ static void print_acceptance(const Acceptance *acceptance)
     g_autoptr(Document) document = document_new(NULL);
     document_table(document, "llll", titles);
     for (guint i = 0; i < acceptance->taken->len; i++) {
-        const Entry entry = track_ending(acceptance->taken->pdata[i]);
+        const RunResult entry = track_ending(acceptance->taken->pdata[i]);
         document_cell_take(document, TONE_PLAIN, words_scenario(entry.result));
         document_cell_take(document, TONE_PLAIN, words_version(entry.result));
         document_cell(document, verdict_tone(entry.result->verdict),
@@ -61,7 +61,8 @@ static void print_acceptance(const Acceptance *acceptance)
         document_cell_take(document, TONE_PLAIN, words_started(entry.run));
     }
     for (guint i = 0; i < acceptance->retired->len; i++) {
-        g_autofree char *target = words_target(g_array_index(acceptance->retired, Entry, i).result);
+        g_autofree char *target =
+            words_target(g_array_index(acceptance->retired, RunResult, i).result);
         document_text(document, TONE_WARN, "No longer expected: %s.", target);
     }
     document_print(document, stdout);
@@ -73,13 +74,13 @@ static bool accept_in(const char *dir, char *const *patterns, GError **error)
     if (nights->len == 0)
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
     g_autoptr(NightsLock) lock = nights_lock(dir, error);
-    g_autoptr(Baseline) baseline =
+    g_autoptr(StoredBaseline) baseline =
         lock ? baseline_load(dir, patterns ? MISSING_RUN_FAILS : MISSING_RUN_IS_FORGOTTEN, error)
              : NULL;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%FT%TZ");
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
-    g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(RunResult));
     Acceptance acceptance = {patterns, note, time, taken, retired, false};
     if (!baseline || !take_nights(baseline, &acceptance, error) || !baseline_save(baseline, error))
         return false;

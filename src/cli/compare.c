@@ -30,12 +30,12 @@ static Status compare_two(const char *old_argument, const char *new_argument)
 {
     g_autoptr(GError) error = NULL;
     const char *old_driver, *new_driver;
-    g_autoptr(Run) old = store_load_side(old_argument, &old_driver, &error);
-    g_autoptr(Run) new = old ? store_load_side(new_argument, &new_driver, &error) : NULL;
+    g_autoptr(Run) old = store_load_selection(old_argument, &old_driver, &error);
+    g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, &error) : NULL;
     if (!new)
         return exports_report_error(error);
     g_autoptr(Comparison) comparison =
-        compare_sides((Side){old, old_driver}, (Side){new, new_driver});
+        compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
     g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
     return show(comparison, title);
 }
@@ -44,7 +44,7 @@ static Status compare_within(const char *argument)
 {
     g_autoptr(GError) error = NULL;
     const char *driver;
-    g_autoptr(Run) run = store_load_side(argument, &driver, &error);
+    g_autoptr(Run) run = store_load_selection(argument, &driver, &error);
     if (run && (driver || run->drivers->len < 2))
         fail(&error, STATUS_BAD_INPUT,
              "%s holds fewer than two drivers; name a second run to compare it with", argument);

@@ -13,7 +13,7 @@ void night_free(Night *night)
         return;
     comparison_free(night->comparison);
     run_free(night->run);
-    baseline_free(night->baseline);
+    stored_baseline_free(night->baseline);
     if (night->lock)
         fclose(night->lock);
     g_free(night);

@@ -8,7 +8,7 @@
 
 typedef struct {
     NightsLock *lock; /* held until the night is freed */
-    Baseline *baseline;
+    StoredBaseline *baseline;
     bool first;
     Run *run;
     Comparison *comparison;

@@ -17,21 +17,21 @@ typedef struct {
     guint tests;
     guint of[CASE_SKIPPED + 1];
     double seconds;
-} Counts;
+} JunitCounts;
 
 typedef struct {
     GString *suites; /* the finished ones */
-    Counts all;
+    JunitCounts all;
     GString *cases; /* of the suite under way */
-    Counts suite;
+    JunitCounts suite;
     GHashTable *names;
-} Writer;
+} JunitWriter;
 
-static Writer writer_begin(void)
+static JunitWriter writer_begin(void)
 {
-    return (Writer){.suites = g_string_new(NULL),
-                    .cases = g_string_new(NULL),
-                    .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return (JunitWriter){.suites = g_string_new(NULL),
+                         .cases = g_string_new(NULL),
+                         .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 }
 
 /* Jenkins reads what precedes the last dot as a package, so a version must not add one. */
@@ -45,7 +45,7 @@ static char *class_name(const Result *result)
 }
 
 /* GitLab drops all but the first of the cases that share a name. */
-static char *unique_name(Writer *writer, const char *class, const char *name)
+static char *unique_name(JunitWriter *writer, const char *class, const char *name)
 {
     char *unique = text_one_line(name);
     for (guint twin = 2; !g_hash_table_add(writer->names, g_strjoin("\n", class, unique, NULL));
@@ -56,7 +56,7 @@ static char *unique_name(Writer *writer, const char *class, const char *name)
     return unique;
 }
 
-static void count(Counts *counts, CaseState state, double seconds)
+static void count(JunitCounts *counts, CaseState state, double seconds)
 {
     counts->tests++;
     counts->of[state]++;
@@ -64,7 +64,7 @@ static void count(Counts *counts, CaseState state, double seconds)
 }
 
 /* Jenkins shows the message attribute, and GitLab only the element's text. `result` may be NULL. */
-static void add_case(Writer *writer, const Result *result, CaseState state, const char *text)
+static void add_case(JunitWriter *writer, const Result *result, CaseState state, const char *text)
 {
     static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
     const double seconds = result && isfinite(result->seconds) ? fmax(result->seconds, 0) : 0;
@@ -82,7 +82,7 @@ static void add_case(Writer *writer, const Result *result, CaseState state, cons
     markup_append(writer->cases, ">%s</%s>\n    </testcase>\n", text, elements[state]);
 }
 
-static void open_element(GString *xml, const char *element, const char *name, Counts counts)
+static void open_element(GString *xml, const char *element, const char *name, JunitCounts counts)
 {
     markup_append(xml,
                   "<%s name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\" "
@@ -91,17 +91,17 @@ static void open_element(GString *xml, const char *element, const char *name, Co
                   counts.of[CASE_SKIPPED], counts.seconds);
 }
 
-static void end_suite(Writer *writer, const char *name)
+static void end_suite(JunitWriter *writer, const char *name)
 {
     if (writer->suite.tests == 0)
         return;
     open_element(g_string_append(writer->suites, "  "), "testsuite", name, writer->suite);
     g_string_append_printf(writer->suites, "%s  </testsuite>\n", writer->cases->str);
     g_string_truncate(writer->cases, 0);
-    writer->suite = (Counts){0};
+    writer->suite = (JunitCounts){0};
 }
 
-static char *writer_finish(Writer *writer)
+static char *writer_finish(JunitWriter *writer)
 {
     end_suite(writer, "clleak");
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
@@ -147,7 +147,7 @@ static CaseState result_state(const Result *result)
     return verdict_is_failure(result->verdict) ? CASE_ERROR : CASE_SKIPPED;
 }
 
-static void add_result(Writer *writer, const Result *result)
+static void add_result(JunitWriter *writer, const Result *result)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     append_lines(text, summary_sentences(result));
@@ -158,10 +158,10 @@ static void add_result(Writer *writer, const Result *result)
 
 char *junit_of_run(const Run *run)
 {
-    Writer writer = writer_begin();
-    g_autoptr(GArray) targets = side_targets((Side){run, NULL});
+    JunitWriter writer = writer_begin();
+    g_autoptr(GArray) targets = selection_devices((RunSelection){run, NULL});
     for (guint t = 0; t < targets->len; t++) {
-        const Entry target = g_array_index(targets, Entry, t);
+        const RunResult target = g_array_index(targets, RunResult, t);
         g_autoptr(GPtrArray) results = target_results(target);
         for (guint i = 0; i < results->len; i++)
             add_result(&writer, results->pdata[i]);
@@ -173,7 +173,7 @@ char *junit_of_run(const Run *run)
     return writer_finish(&writer);
 }
 
-static CaseState pair_state(const Pair *pair)
+static CaseState pair_state(const ScenarioComparison *pair)
 {
     const ChangeKind kind = pair_kind(pair);
     if (kind == CHANGE_REGRESSED)
@@ -184,12 +184,12 @@ static CaseState pair_state(const Pair *pair)
                : CASE_PASSED;
 }
 
-static void add_pair(Writer *writer, const Pair *pair)
+static void add_pair(JunitWriter *writer, const ScenarioComparison *pair)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
         for (guint i = 0; i < pair->changes->len; i++) {
-            const Change *change = &g_array_index(pair->changes, Change, i);
+            const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
             if (change->kind != kind)
                 continue;
             append_line(text, words_change(change));
@@ -202,9 +202,9 @@ static void add_pair(Writer *writer, const Pair *pair)
 
 char *junit_of_comparison(const Comparison *comparison)
 {
-    Writer writer = writer_begin();
+    JunitWriter writer = writer_begin();
     for (guint s = 0; s < comparison->sections->len; s++) {
-        const Section *section = comparison->sections->pdata[s];
+        const DeviceComparison *section = comparison->sections->pdata[s];
         for (guint p = 0; p < section->pairs->len; p++)
             add_pair(&writer, section->pairs->pdata[p]);
         g_autofree char *name = words_section(section);
@@ -217,7 +217,7 @@ char *junit_of_comparison(const Comparison *comparison)
 
 char *junit_of_error(const char *message)
 {
-    Writer writer = writer_begin();
+    JunitWriter writer = writer_begin();
     add_case(&writer, NULL, CASE_ERROR, message);
     return writer_finish(&writer);
 }

@@ -15,7 +15,7 @@ bool baseline_exists(const char *dir)
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-void baseline_free(Baseline *baseline)
+void stored_baseline_free(StoredBaseline *baseline)
 {
     if (!baseline)
         return;
@@ -25,7 +25,7 @@ void baseline_free(Baseline *baseline)
     g_free(baseline);
 }
 
-const Run *baseline_run(Baseline *baseline, const char *name, GError **error)
+const Run *baseline_run(StoredBaseline *baseline, const char *name, GError **error)
 {
     Run *run = g_hash_table_lookup(baseline->runs, name);
     if (run)
@@ -43,7 +43,8 @@ static bool damaged(GError **error, const char *what)
 }
 
 /* A run that is gone or has changed fails with STATUS_UNABLE, and a damaged file as bad input. */
-static bool read_anchor(Baseline *baseline, json_t *json, Anchor *anchor, GError **error)
+static bool read_anchor(StoredBaseline *baseline, json_t *json, MetricBaseline *anchor,
+                        GError **error)
 {
     const char *name, *scenario, *metric = NULL;
     json_int_t index;
@@ -58,22 +59,22 @@ static bool read_anchor(Baseline *baseline, json_t *json, Anchor *anchor, GError
     const Run *run = baseline_run(baseline, name, &cause);
     if (!run)
         return fail(error, STATUS_UNABLE, "%s", cause->message);
-    const Entry entry = {run, index >= 0 && index < (json_int_t)run->results->len
-                                  ? run->results->pdata[index]
-                                  : NULL};
-    const Metric *found = entry_metric(entry, metric);
+    const RunResult entry = {run, index >= 0 && index < (json_int_t)run->results->len
+                                      ? run->results->pdata[index]
+                                      : NULL};
+    const Metric *found = metric_of(entry, metric);
     if (!entry.result || strcmp(entry.result->scenario, scenario) != 0 || (metric && !found))
         return fail(error, STATUS_UNABLE, "%s no longer has its result of %s", run->dir, scenario);
-    *anchor = (Anchor){found ? found->name : NULL, entry};
+    *anchor = (MetricBaseline){found ? found->name : NULL, entry};
     return true;
 }
 
-static bool read_anchors(Baseline *baseline, json_t *json, GArray *anchors, GError **error)
+static bool read_anchors(StoredBaseline *baseline, json_t *json, GArray *anchors, GError **error)
 {
     if (!json_is_array(json))
         return damaged(error, "a scenario lacks \"anchors\" or \"open\"");
     for (size_t i = 0; i < json_array_size(json); i++) {
-        Anchor anchor = {0};
+        MetricBaseline anchor = {0};
         if (!read_anchor(baseline, json_array_get(json, i), &anchor, error))
             return false;
         if (anchors_get(anchors, anchor.metric).result)
@@ -83,17 +84,17 @@ static bool read_anchors(Baseline *baseline, json_t *json, GArray *anchors, GErr
     return true;
 }
 
-static bool read_track(Baseline *baseline, json_t *json, Lane *lane, GError **error)
+static bool read_track(StoredBaseline *baseline, json_t *json, DeviceBaseline *lane, GError **error)
 {
-    g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Anchor));
+    g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     if (!read_anchors(baseline, json_object_get(json, "anchors"), anchors, error) ||
         !read_anchors(baseline, json_object_get(json, "open"), open, error))
         return false;
-    if (anchors->len == 0 || g_array_index(anchors, Anchor, 0).metric)
+    if (anchors->len == 0 || g_array_index(anchors, MetricBaseline, 0).metric)
         return damaged(error, "a scenario's first anchor must have no metric");
 
-    Track *track = lane_add_track(lane, g_array_index(anchors, Anchor, 0).entry);
+    ScenarioBaseline *track = lane_add_track(lane, g_array_index(anchors, MetricBaseline, 0).entry);
     g_array_append_vals(g_array_set_size(track->anchors, 0), anchors->data, anchors->len);
     g_array_append_vals(track->open, open->data, open->len);
     track->accepted = g_strdup(json_string_value(json_object_get(json, "accepted")));
@@ -101,12 +102,12 @@ static bool read_track(Baseline *baseline, json_t *json, Lane *lane, GError **er
     return true;
 }
 
-static bool read_lane(Baseline *baseline, json_t *json, MissingRun missing, GError **error)
+static bool read_lane(StoredBaseline *baseline, json_t *json, MissingRun missing, GError **error)
 {
     json_t *scenarios = json_object_get(json, "scenarios");
     if (json_array_size(scenarios) == 0)
         return damaged(error, "a device has no \"scenarios\"");
-    Lane *lane = reference_add_lane(baseline->reference, (Entry){0});
+    DeviceBaseline *lane = reference_add_lane(baseline->reference, (RunResult){0});
     for (size_t i = 0; i < json_array_size(scenarios); i++) {
         g_autoptr(GError) cause = NULL;
         if (!read_track(baseline, json_array_get(scenarios, i), lane, &cause) &&
@@ -114,7 +115,7 @@ static bool read_lane(Baseline *baseline, json_t *json, MissingRun missing, GErr
             return fail(error, (Status)cause->code, "%s", cause->message);
     }
     /* The latest night only names the device, so it may have been deleted. */
-    Anchor latest = {0};
+    MetricBaseline latest = {0};
     if (lane->tracks->len == 0)
         g_ptr_array_remove(baseline->reference->lanes, lane);
     else if (read_anchor(baseline, json_object_get(json, "latest"), &latest, NULL))
@@ -124,7 +125,8 @@ static bool read_lane(Baseline *baseline, json_t *json, MissingRun missing, GErr
     return true;
 }
 
-static bool read_document(Baseline *baseline, json_t *json, MissingRun missing, GError **error)
+static bool read_document(StoredBaseline *baseline, json_t *json, MissingRun missing,
+                          GError **error)
 {
     json_t *devices = json_object_get(json, "devices");
     if (json_integer_value(json_object_get(json, "format")) != BASELINE_FORMAT)
@@ -138,7 +140,7 @@ static bool read_document(Baseline *baseline, json_t *json, MissingRun missing, 
     return true;
 }
 
-static bool read_baseline(Baseline *baseline, MissingRun missing, GError **error)
+static bool read_baseline(StoredBaseline *baseline, MissingRun missing, GError **error)
 {
     g_autofree char *path = g_build_filename(baseline->dir, FILE_NAME, NULL);
     size_t size;
@@ -162,10 +164,10 @@ static bool read_baseline(Baseline *baseline, MissingRun missing, GError **error
                 "cannot use %s: %s; restore it, or remove it to start anew", path, cause->message);
 }
 
-Baseline *baseline_load(const char *dir, MissingRun missing, GError **error)
+StoredBaseline *baseline_load(const char *dir, MissingRun missing, GError **error)
 {
-    g_autoptr(Baseline) baseline = g_new(Baseline, 1);
-    *baseline = (Baseline){
+    g_autoptr(StoredBaseline) baseline = g_new(StoredBaseline, 1);
+    *baseline = (StoredBaseline){
         g_strdup(dir), reference_new(),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)run_free)};
     return !baseline_exists(dir) || read_baseline(baseline, missing, error)
@@ -173,7 +175,7 @@ Baseline *baseline_load(const char *dir, MissingRun missing, GError **error)
                : NULL;
 }
 
-static json_t *anchor_json(Anchor anchor, GHashTable *names)
+static json_t *anchor_json(MetricBaseline anchor, GHashTable *names)
 {
     guint index = 0;
     g_ptr_array_find(anchor.entry.run->results, anchor.entry.result, &index);
@@ -189,27 +191,28 @@ static json_t *anchors_json(const GArray *anchors, GHashTable *names)
 {
     json_t *json = json_array();
     for (guint i = 0; i < anchors->len; i++)
-        json_array_append_new(json, anchor_json(g_array_index(anchors, Anchor, i), names));
+        json_array_append_new(json, anchor_json(g_array_index(anchors, MetricBaseline, i), names));
     return json;
 }
 
-static json_t *lane_json(const Lane *lane, GHashTable *names)
+static json_t *lane_json(const DeviceBaseline *lane, GHashTable *names)
 {
     json_t *scenarios = json_array();
     for (guint i = 0; i < lane->tracks->len; i++) {
-        const Track *track = lane->tracks->pdata[i];
+        const ScenarioBaseline *track = lane->tracks->pdata[i];
         json_array_append_new(scenarios, json_pack("{s:o, s:o, s:o, s:o}", "accepted",
                                                    store_json_text(track->accepted), "note",
                                                    store_json_text(track->note), "anchors",
                                                    anchors_json(track->anchors, names), "open",
                                                    anchors_json(track->open, names)));
     }
-    return json_pack("{s:o, s:o}", "latest", anchor_json((Anchor){NULL, lane->latest}, names),
-                     "scenarios", scenarios);
+    return json_pack("{s:o, s:o}", "latest",
+                     anchor_json((MetricBaseline){NULL, lane->latest}, names), "scenarios",
+                     scenarios);
 }
 
 /* Adds to `names` each run that the document points into. */
-static json_t *baseline_json(const Baseline *baseline, GHashTable *names)
+static json_t *baseline_json(const StoredBaseline *baseline, GHashTable *names)
 {
     json_t *devices = json_array();
     for (guint i = 0; i < baseline->reference->lanes->len; i++)
@@ -217,14 +220,14 @@ static json_t *baseline_json(const Baseline *baseline, GHashTable *names)
     return json_pack("{s:i, s:o}", "format", BASELINE_FORMAT, "devices", devices);
 }
 
-GHashTable *baseline_run_names(const Baseline *baseline)
+GHashTable *baseline_run_names(const StoredBaseline *baseline)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_decref(baseline_json(baseline, names));
     return names;
 }
 
-bool baseline_save(const Baseline *baseline, GError **error)
+bool baseline_save(const StoredBaseline *baseline, GError **error)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_t *json = baseline_json(baseline, names);

@@ -7,9 +7,9 @@
 
 typedef struct {
     char *dir;
-    Reference *reference; /* without lanes before the first night */
-    GHashTable *runs;     /* owns each Run that was loaded, by its directory's name */
-} Baseline;
+    Baseline *reference; /* without lanes before the first night */
+    GHashTable *runs;    /* owns each Run that was loaded, by its directory's name */
+} StoredBaseline;
 
 typedef enum {
     MISSING_RUN_FAILS,
@@ -19,17 +19,17 @@ typedef enum {
 bool baseline_exists(const char *dir);
 
 /* An empty baseline where `dir` has none. */
-Baseline *baseline_load(const char *dir, MissingRun missing, GError **error);
-void baseline_free(Baseline *baseline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
+StoredBaseline *baseline_load(const char *dir, MissingRun missing, GError **error);
+void stored_baseline_free(StoredBaseline *baseline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredBaseline, stored_baseline_free)
 
-/* Every Entry of the reference must be of a run directly in the baseline's directory. */
-bool baseline_save(const Baseline *baseline, GError **error);
+/* Every RunResult of the reference must be of a run directly in the baseline's directory. */
+bool baseline_save(const StoredBaseline *baseline, GError **error);
 
 /* Loads the run of that name once. The baseline owns it. */
-const Run *baseline_run(Baseline *baseline, const char *name, GError **error);
+const Run *baseline_run(StoredBaseline *baseline, const char *name, GError **error);
 
 /* The names of the runs that the reference points into, as a set. */
-GHashTable *baseline_run_names(const Baseline *baseline);
+GHashTable *baseline_run_names(const StoredBaseline *baseline);
 
 #endif

@@ -1,6 +1,6 @@
 #include "store/selection.h"
 
-#include "analysis/compare/pairing.h"
+#include "model/selection.h"
 #include "store/store.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ bool store_check_comparable(const Run *run, GError **error)
     bool fits = run->results->len <= MOST_RESULTS && run->drivers->len <= MOST_TARGETS;
     for (guint i = 0; fits && i < run->results->len; i++)
         fits = ((const Result *)run->results->pdata[i])->metrics->len <= MOST_METRICS;
-    g_autoptr(GArray) targets = fits ? side_targets((Side){run, NULL}) : NULL;
+    g_autoptr(GArray) targets = fits ? selection_devices((RunSelection){run, NULL}) : NULL;
     return (targets && targets->len <= MOST_TARGETS) ||
            fail(error, STATUS_BAD_INPUT,
                 "%s is too large to compare: the limits are %d results, %d devices and %d metrics",
@@ -33,7 +33,7 @@ static const char *find_label(const Run *run, const char *name, GError **error)
     return NULL;
 }
 
-Run *store_load_side(const char *argument, const char **driver, GError **error)
+Run *store_load_selection(const char *argument, const char **driver, GError **error)
 {
     *driver = NULL;
     g_autofree char *path = g_strdup(argument);

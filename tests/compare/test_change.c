@@ -24,8 +24,8 @@ static Two two_results(double old_rate, double new_rate)
 
 static const char *judged(const Two *two, const char *metric)
 {
-    const Entry old = entry_at(two->run, 0), new = entry_at(two->run, 1);
-    Change change;
+    const RunResult old = entry_at(two->run, 0), new = entry_at(two->run, 1);
+    MetricChange change;
     return change_of_presence(old, new, &change) || change_judge(old, new, metric, &change)
                ? change_names[change.kind]
                : "nothing";
@@ -193,7 +193,7 @@ TEST(only_large_changes_of_one_time_cost_are_shown)
     g_auto(Two) two = two_results(0, 0);
     made_metric(two.old, "heap", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 100e6;
     Fit *fit = &made_metric(two.new, "heap", GROWTH_ONE_TIME, 0, 0)->fit;
-    Change change;
+    MetricChange change;
     CHECK(change_judge(entry_at(two.run, 0), entry_at(two.run, 1), "heap", &change));
     CHECK_STR(change_names[change.kind], "unchanged");
     fit->one_time = 110e6;

@@ -49,9 +49,11 @@ TEST(a_comparison_fails_only_on_what_changed)
         return;
     g_autoptr(Run) old = mixed_run(HOSTILE, 64);
     g_autoptr(Run) new = mixed_run(HOSTILE, 96);
-    g_autoptr(Comparison) same = compare_sides((Side){old, NULL}, (Side){old, NULL});
+    g_autoptr(Comparison) same =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){old, NULL});
     CHECK_STR(xpath(test_keep(junit_of_comparison(same)), "count(//failure|//error)"), "0");
-    g_autoptr(Comparison) worse = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) worse =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     const char *xml = test_keep(junit_of_comparison(worse));
     CHECK_STR(xpath(xml, "string(//testcase[failure]/@name)"), "buffer");
     CHECK_STR(xpath(xml, "count(//failure|//error)"), "1");
@@ -64,7 +66,8 @@ TEST(other_peoples_text_stays_text)
     g_autoptr(Run) new = mixed_run(HOSTILE, 0);
     made_result(old, HOSTILE, 0);
     made_result(new, HOSTILE, 8);
-    g_autoptr(Comparison) comparison = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) comparison =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     g_autoptr(Document) document = document_new(HOSTILE);
     compare_fill_document(document, comparison);
     summary_fill_document(document, new);

@@ -36,10 +36,10 @@ static void add_run(Lab *lab, const char *host, const char *job, const char *ver
     Run *run = made_run(host, lab->runs->len + 1);
     add_version(run, version, rate);
     g_ptr_array_add(lab->runs, run);
-    history_add(lab->history, (Side){run, NULL}, job);
+    history_add(lab->history, (RunSelection){run, NULL}, job);
 }
 
-static const char *version_of(Entry entry)
+static const char *version_of(RunResult entry)
 {
     return entry.result ? entry.result->driver_version : "-";
 }
@@ -133,7 +133,8 @@ TEST(sides_that_are_not_comparable_are_warned_of)
 {
     g_autoptr(Run) old = made_simple_run("1", 1, 0);
     g_autoptr(Run) new = made_simple_run("2", 2, 0);
-    g_autoptr(Comparison) upgrade = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) upgrade =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     CHECK_INT(upgrade->warnings->len, 0);
 
     Result *before = old->results->pdata[0], *after = new->results->pdata[0];
@@ -143,7 +144,8 @@ TEST(sides_that_are_not_comparable_are_warned_of)
     new->options.iterations = 50;
     new->options.env = g_strsplit("A=1", " ", -1);
     new->complete = false;
-    g_autoptr(Comparison) comparison = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) comparison =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     g_ptr_array_add(comparison->warnings, NULL);
     const char *text = test_keep(g_strjoinv("\n", (char **)comparison->warnings->pdata));
     CHECK_CONTAINS(text, "another device: Rocket before, Pocket now");
@@ -159,11 +161,13 @@ TEST(two_watched_programs_compare_under_any_name)
     g_autoptr(Run) new = made_simple_run("1", 2, 64);
     Result *before = old->results->pdata[0], *after = new->results->pdata[0];
     after->scenario[0] = 'p';
-    g_autoptr(Comparison) scenarios = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) scenarios =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     CHECK(!comparison_regressed(scenarios));
     before->watched = watched_new();
     after->watched = watched_new();
-    g_autoptr(Comparison) programs = compare_sides((Side){old, NULL}, (Side){new, NULL});
+    g_autoptr(Comparison) programs =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     CHECK(comparison_regressed(programs));
 }
 

@@ -18,8 +18,8 @@ static Run *run_of(const char *targets)
 /* For each new target, its partner's index or "-". */
 static const char *partners_of(const Run *old, const Run *new, PairRule rule)
 {
-    g_autoptr(GArray) before = side_targets((Side){old, NULL});
-    g_autoptr(GArray) after = side_targets((Side){new, NULL});
+    g_autoptr(GArray) before = selection_devices((RunSelection){old, NULL});
+    g_autoptr(GArray) after = selection_devices((RunSelection){new, NULL});
     g_autofree int *partners = pair_targets(before, after, rule);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < after->len; i++)
@@ -95,8 +95,8 @@ TEST(a_result_finds_its_scenario_and_variant)
     g_autoptr(Run) new = run_of("a6 A 6 x");
     made_result(new, "buffer", 0)->variant = g_strdup("fresh-context");
     made_result(new, "queue", 0);
-    CHECK(pair_result((Side){old, NULL}, entry_at(new, 0)) == old->results->pdata[1]);
-    CHECK(pair_result((Side){old, NULL}, entry_at(new, 1)) == fresh);
-    CHECK(pair_result((Side){old, NULL}, entry_at(new, 2)) == NULL);
-    CHECK(pair_result((Side){old, "b"}, entry_at(new, 0)) == old->results->pdata[0]);
+    CHECK(pair_result((RunSelection){old, NULL}, entry_at(new, 0)) == old->results->pdata[1]);
+    CHECK(pair_result((RunSelection){old, NULL}, entry_at(new, 1)) == fresh);
+    CHECK(pair_result((RunSelection){old, NULL}, entry_at(new, 2)) == NULL);
+    CHECK(pair_result((RunSelection){old, "b"}, entry_at(new, 0)) == old->results->pdata[0]);
 }

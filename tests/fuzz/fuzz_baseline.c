@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!dir)
         make_dir(input);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Baseline) baseline = baseline_load(dir, MISSING_RUN_IS_FORGOTTEN, &error);
+    g_autoptr(StoredBaseline) baseline = baseline_load(dir, MISSING_RUN_IS_FORGOTTEN, &error);
     g_assert(!baseline != !error);
     if (baseline) {
         g_autoptr(GHashTable) names = baseline_run_names(baseline);

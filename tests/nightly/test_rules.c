@@ -4,7 +4,7 @@
 #include "support/runs.h"
 
 typedef struct {
-    Reference *baseline;
+    Baseline *baseline;
     GPtrArray *runs;
 } Lab;
 
@@ -32,7 +32,7 @@ static const char *pass_night(Lab *lab, Run *run, Run *again)
                  g_hash_table_size(doubts) == 0 ? NULL
                  : second                       ? second
                                                 : run);
-    const Tally tally = sections_tally(comparison->sections);
+    const ChangeTally tally = sections_tally(comparison->sections);
     size_t kind = 0;
     while (kind < CHANGE_UNCHANGED && tally.of[kind] == 0)
         kind++;
@@ -69,7 +69,7 @@ static void accept_latest(Lab *lab, const char *scenario)
 {
     g_auto(GStrv) patterns = scenario ? g_strsplit(scenario, " ", -1) : NULL;
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
-    g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(RunResult));
     Acceptance acceptance = {patterns, NULL, "now", taken, retired, false};
     for (guint i = lab->runs->len; i-- > 0 && accept_wants_more(lab->baseline, &acceptance);)
         accept_night(lab->baseline, lab->runs->pdata[i], &acceptance);

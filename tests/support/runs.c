@@ -98,7 +98,7 @@ Run *made_simple_run(const char *version, unsigned day, double rate)
     return run;
 }
 
-Entry entry_at(const Run *run, guint index)
+RunResult entry_at(const Run *run, guint index)
 {
-    return (Entry){run, run->results->pdata[index]};
+    return (RunResult){run, run->results->pdata[index]};
 }

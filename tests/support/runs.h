@@ -2,7 +2,7 @@
 #ifndef SUPPORT_RUNS_H
 #define SUPPORT_RUNS_H
 
-#include "analysis/compare/pairing.h"
+#include "model/selection.h"
 
 /* A complete run without results, started on that day of January 2026. */
 Run *made_run(const char *host, unsigned day);
@@ -24,6 +24,6 @@ void made_unsupported(Result *result);
 /* A run of the scenario "buffer" on one version of the driver "acme". */
 Run *made_simple_run(const char *version, unsigned day, double rate);
 
-Entry entry_at(const Run *run, guint index);
+RunResult entry_at(const Run *run, guint index);
 
 #endif

@@ -17,11 +17,6 @@ typedef struct {
     const char *why;
 } Ruling;
 
-const Metric *entry_metric(Entry entry, const char *name)
-{
-    return entry.result && name ? result_metric(entry.result, name) : NULL;
-}
-
 static bool leaks(const Metric *metric)
 {
     return metric && metric->fit.verdict == GROWTH_LEAK;
@@ -40,12 +35,6 @@ static bool is_quiet(const Metric *metric)
 static bool failed(const Result *result)
 {
     return verdict_is_failure(result->verdict);
-}
-
-bool entry_is_bad(Entry entry, const char *metric)
-{
-    return metric ? leaks_itself(entry_metric(entry, metric))
-                  : entry.result && failed(entry.result);
 }
 
 /* Before, in or after the loop. */
@@ -215,7 +204,7 @@ static bool judge_metric(const Result *old, const Result *new, const char *name,
     return before && (!failed(new) || leaks_itself(before));
 }
 
-bool change_judge(Entry old, Entry new, const char *metric, Change *change)
+bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change)
 {
     Ruling ruling;
     if (metric ? !judge_metric(old.result, new.result, metric, &ruling)
@@ -223,16 +212,16 @@ bool change_judge(Entry old, Entry new, const char *metric, Change *change)
         return false;
     if (!metric)
         ruling = judge_failure(old.result, new.result);
-    *change = (Change){ruling.kind, metric, old, new, ruling.why};
+    *change = (MetricChange){ruling.kind, metric, old, new, ruling.why};
     return true;
 }
 
-static bool ran(Entry entry)
+static bool ran(RunResult entry)
 {
     return entry.result && entry.result->verdict != VERDICT_UNSUPPORTED;
 }
 
-bool change_of_presence(Entry old, Entry new, Change *change)
+bool change_of_presence(RunResult old, RunResult new, MetricChange *change)
 {
     if (ran(new) && (ran(old) || (old.result && failed(new.result))))
         return false;
@@ -241,7 +230,7 @@ bool change_of_presence(Entry old, Entry new, Change *change)
     const Result *result = added ? new.result : old.result;
     const Metric *headline = failed(result) ? NULL : result_headline(result);
     const ChangeKind kind = added ? CHANGE_ADDED : removed ? CHANGE_REMOVED : CHANGE_UNCHANGED;
-    *change = (Change){kind, headline ? headline->name : NULL, old, new, NULL};
+    *change = (MetricChange){kind, headline ? headline->name : NULL, old, new, NULL};
     return true;
 }
 
@@ -257,12 +246,12 @@ static bool knows_more(const Result *old, const Metric *before, const Result *ne
            (is_quiet(before) ? much_longer : !metric_counts(before));
 }
 
-bool change_raises_the_bar(const Change *change)
+bool change_raises_the_bar(const MetricChange *change)
 {
     if (change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED)
         return true;
-    const Metric *before = entry_metric(change->old, change->metric);
-    const Metric *after = entry_metric(change->new, change->metric);
+    const Metric *before = metric_of(change->old, change->metric);
+    const Metric *after = metric_of(change->new, change->metric);
     return before && after && !failed(change->new.result) &&
            knows_more(change->old.result, before, change->new.result, after);
 }
@@ -272,20 +261,20 @@ static bool cost_moved(double old, double new)
     return fabs(new - old) >= LEAST_COST_CHANGE && fmax(old, new) > COST_MARGIN * fmin(old, new);
 }
 
-static bool is_metric(const Change *change, MetricId id)
+static bool is_metric(const MetricChange *change, MetricId id)
 {
     return g_strcmp0(change->metric, metric_table[id].name) == 0;
 }
 
 /* Resident and mapped memory would only repeat what the heap says. */
-bool change_moves_one_time(const Change *change)
+bool change_moves_one_time(const MetricChange *change)
 {
-    const Metric *before = entry_metric(change->old, change->metric);
-    const Metric *after = entry_metric(change->new, change->metric);
+    const Metric *before = metric_of(change->old, change->metric);
+    const Metric *after = metric_of(change->new, change->metric);
     if (!before || !after || failed(change->old.result) || failed(change->new.result))
         return false;
     const bool repeats = (is_metric(change, METRIC_RSS) || is_metric(change, METRIC_MAPPED)) &&
-                         entry_metric(change->new, metric_table[METRIC_HEAP].name);
+                         metric_of(change->new, metric_table[METRIC_HEAP].name);
     return !repeats && before->fit.verdict != GROWTH_INCONCLUSIVE &&
            after->fit.verdict != GROWTH_INCONCLUSIVE &&
            cost_moved(before->fit.one_time, after->fit.one_time);
@@ -296,7 +285,7 @@ double setup_cost(const Result *result)
     return result->phases.load + result->phases.setup;
 }
 
-bool change_moves_setup(const Change *change)
+bool change_moves_setup(const MetricChange *change)
 {
     return is_metric(change, METRIC_HEAP) && ran(change->old) && ran(change->new) &&
            cost_moved(setup_cost(change->old.result), setup_cost(change->new.result));

@@ -23,32 +23,26 @@ extern const char *const change_names[CHANGE_KINDS];
 typedef struct {
     ChangeKind kind;
     const char *metric; /* NULL where it is about a crash, hang or error, or nothing was measured */
-    Entry old;
-    Entry new;
+    RunResult old;
+    RunResult new;
     const char *why; /* what the figures alone do not say, or NULL */
-} Change;
+} MetricChange;
 
 /* The change of one metric that at least one of two results has, or with NULL of how they ended.
  * False where there is nothing to report: neither failed, or the metric has no say of its own. */
-bool change_judge(Entry old, Entry new, const char *metric, Change *change);
+bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change);
 
 /* For a scenario that ran on one side at most, one change stands for the whole result. False
  * where it ran on both, or where a driver now crashes on what it did not support. */
-bool change_of_presence(Entry old, Entry new, Change *change);
+bool change_of_presence(RunResult old, RunResult new, MetricChange *change);
 
 /* Whether the new result is the better one to hold later results against. That never raises the
  * upper bound of a rate, so small increases add up until they are a regression. */
-bool change_raises_the_bar(const Change *change);
+bool change_raises_the_bar(const MetricChange *change);
 
 /* Whether the one-time cost in the loop, or the cost of loading and set-up, changed a lot. */
-bool change_moves_one_time(const Change *change);
-bool change_moves_setup(const Change *change);
-
-/* NULL where the entry is empty, the name is NULL or the result has no such metric. */
-const Metric *entry_metric(Entry entry, const char *name);
-
-/* Whether the metric leaks in its own right, or with NULL whether the result is a failure. */
-bool entry_is_bad(Entry entry, const char *metric);
+bool change_moves_one_time(const MetricChange *change);
+bool change_moves_setup(const MetricChange *change);
 
 /* The heap that loading the driver and setting the scenario up took. */
 double setup_cost(const Result *result);

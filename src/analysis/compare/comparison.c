@@ -27,9 +27,9 @@ void comparison_free(Comparison *comparison)
     g_free(comparison);
 }
 
-static void add_sides(Comparison *comparison, Side old, Side new)
+static void add_sides(Comparison *comparison, RunSelection old, RunSelection new)
 {
-    Reference *reference = reference_from(old);
+    Baseline *reference = reference_from(old);
     g_ptr_array_add(comparison->references, reference);
     g_ptr_array_extend_and_steal(comparison->sections,
                                  sections_compare(reference, new, PAIR_FREELY));
@@ -39,7 +39,7 @@ static void add_warnings(Comparison *comparison)
 {
     warnings_add_for(comparison->warnings, comparison->sections);
     for (guint i = 0; i < comparison->sections->len; i++) {
-        const Section *section = comparison->sections->pdata[i];
+        const DeviceComparison *section = comparison->sections->pdata[i];
         const Result *alone = !section->old.result   ? section->new.result
                               : !section->new.result ? section->old.result
                                                      : NULL;
@@ -50,14 +50,14 @@ static void add_warnings(Comparison *comparison)
     }
     g_autoptr(GPtrArray) pairs = sections_pairs(comparison->sections);
     for (guint i = 0; i < pairs->len; i++) {
-        const Pair *pair = pairs->pdata[i];
+        const ScenarioComparison *pair = pairs->pdata[i];
         if (pair->track && pair->new.result)
             return;
     }
     warnings_add(comparison->warnings, "nothing was compared, since no result has a partner");
 }
 
-Comparison *compare_sides(Side old, Side new)
+Comparison *compare_selections(RunSelection old, RunSelection new)
 {
     Comparison *comparison = comparison_new();
     add_sides(comparison, old, new);
@@ -70,18 +70,18 @@ Comparison *compare_sides(Side old, Side new)
 static void add_regression(const GPtrArray *pairs, const Episode *episode)
 {
     for (guint i = 0; i < pairs->len; i++) {
-        Pair *pair = pairs->pdata[i];
-        const Change *change = pair_change(pair, episode->metric);
+        ScenarioComparison *pair = pairs->pdata[i];
+        const MetricChange *change = pair_change(pair, episode->metric);
         if (pair->new.result == episode->first_bad.result &&
             !(change && change->kind == CHANGE_REGRESSED))
-            pair_set_change(pair, (Change){CHANGE_REGRESSED, episode->metric, episode->against,
-                                           pair->new, NULL});
+            pair_set_change(pair, (MetricChange){CHANGE_REGRESSED, episode->metric,
+                                                 episode->against, pair->new, NULL});
     }
 }
 
-static Side driver_side(const Run *run, guint index)
+static RunSelection driver_side(const Run *run, guint index)
 {
-    return (Side){run, ((const Driver *)run->drivers->pdata[index])->label};
+    return (RunSelection){run, ((const Driver *)run->drivers->pdata[index])->label};
 }
 
 Comparison *compare_drivers(const Run *run)

@@ -5,7 +5,7 @@
 #include "analysis/compare/history.h"
 
 typedef struct {
-    GPtrArray *sections;   /* Section */
+    GPtrArray *sections;   /* DeviceComparison */
     GPtrArray *warnings;   /* sentences */
     GPtrArray *lost;       /* sentences: what a baseline covers and the night does not */
     GArray *episodes;      /* Episode, where a run's drivers are compared in turn */
@@ -17,7 +17,7 @@ Comparison *comparison_new(void);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-Comparison *compare_sides(Side old, Side new);
+Comparison *compare_selections(RunSelection old, RunSelection new);
 
 /* Each of the run's drivers with the one before it. */
 Comparison *compare_drivers(const Run *run);

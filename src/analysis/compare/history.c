@@ -32,7 +32,7 @@ void history_free(History *history)
     g_free(history);
 }
 
-static Reference *reference_for(History *history, const char *host, const char *job)
+static Baseline *reference_for(History *history, const char *host, const char *job)
 {
     g_autofree char *key = g_strdup_printf("%s\n%s", host ? host : "", job ? job : "");
     if (!g_hash_table_contains(history->references, key))
@@ -40,15 +40,16 @@ static Reference *reference_for(History *history, const char *host, const char *
     return g_hash_table_lookup(history->references, key);
 }
 
-static Timeline *timeline_for(History *history, const Lane *lane, Track *track, const char *job)
+static Timeline *timeline_for(History *history, const DeviceBaseline *lane, ScenarioBaseline *track,
+                              const char *job)
 {
     Timeline *timeline = g_hash_table_lookup(history->timeline_of, track);
     if (timeline)
         return timeline;
     timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){lane, job, g_array_new(FALSE, FALSE, sizeof(Entry)),
+    *timeline = (Timeline){lane, job, g_array_new(FALSE, FALSE, sizeof(RunResult)),
                            g_array_new(FALSE, FALSE, sizeof(Episode)),
-                           g_array_new(FALSE, FALSE, sizeof(Anchor))};
+                           g_array_new(FALSE, FALSE, sizeof(MetricBaseline))};
     g_ptr_array_add(history->timelines, timeline);
     g_hash_table_insert(history->timeline_of, track, timeline);
     return timeline;
@@ -60,18 +61,18 @@ static bool lasts(const Episode *episode, const char *metric)
 }
 
 /* A regression also ends when the leak falls back to what it was before. */
-static bool ends(const Episode *episode, const Change *change)
+static bool ends(const Episode *episode, const MetricChange *change)
 {
     if (change->kind != CHANGE_IMPROVED)
         return change->kind == CHANGE_FIXED;
-    Change since;
+    MetricChange since;
     return episode->last_good.result &&
            change_judge(episode->last_good, change->new, change->metric, &since) &&
            (since.kind == CHANGE_UNCHANGED || since.kind == CHANGE_IMPROVED);
 }
 
 /* A regression becomes the new normal, so that it is named once and its fix is seen. */
-static void record_change(Timeline *timeline, Track *track, const Change *change)
+static void record_change(Timeline *timeline, ScenarioBaseline *track, const MetricChange *change)
 {
     for (guint i = 0; i < timeline->episodes->len; i++) {
         Episode *episode = &g_array_index(timeline->episodes, Episode, i);
@@ -79,7 +80,7 @@ static void record_change(Timeline *timeline, Track *track, const Change *change
             episode->fixed = change->new;
     }
     if (change->kind == CHANGE_REGRESSED) {
-        const Entry good = anchors_get(timeline->good, change->metric);
+        const RunResult good = anchors_get(timeline->good, change->metric);
         const Episode episode = {
             change->metric, good.result ? good : change->old, change->new, change->old, {0}};
         g_array_append_val(timeline->episodes, episode);
@@ -90,9 +91,10 @@ static void record_change(Timeline *timeline, Track *track, const Change *change
 }
 
 /* What is bad without having regressed was so from the start, for all that is known. */
-static void record_standing(Timeline *timeline, Track *track, Entry entry, const char *metric)
+static void record_standing(Timeline *timeline, ScenarioBaseline *track, RunResult entry,
+                            const char *metric)
 {
-    if (!entry_is_bad(entry, metric))
+    if (!leaks_or_fails(entry, metric))
         return;
     for (guint i = 0; i < timeline->episodes->len; i++)
         if (lasts(&g_array_index(timeline->episodes, Episode, i), metric))
@@ -102,12 +104,12 @@ static void record_standing(Timeline *timeline, Track *track, Entry entry, const
     anchors_set(track->anchors, metric, entry);
 }
 
-static void record_pair(Timeline *timeline, const Pair *pair)
+static void record_pair(Timeline *timeline, const ScenarioComparison *pair)
 {
     const Result *result = pair->new.result;
     g_array_append_val(timeline->entries, pair->new);
     for (guint i = 0; i < pair->changes->len; i++)
-        record_change(timeline, pair->track, &g_array_index(pair->changes, Change, i));
+        record_change(timeline, pair->track, &g_array_index(pair->changes, MetricChange, i));
     if (!verdict_is_failure(result->verdict))
         anchors_set(timeline->good, NULL, pair->new);
     record_standing(timeline, pair->track, pair->new, NULL);
@@ -116,24 +118,24 @@ static void record_pair(Timeline *timeline, const Pair *pair)
                         ((const Metric *)result->metrics->pdata[i])->name);
 }
 
-void history_add(History *history, Side side, const char *job)
+void history_add(History *history, RunSelection side, const char *job)
 {
-    Reference *reference = reference_for(history, side.run->machine.label, job);
+    Baseline *reference = reference_for(history, side.run->machine.label, job);
     g_autoptr(GPtrArray) sections = sections_compare(reference, side, history->rule);
     for (guint s = 0; s < sections->len; s++) {
-        Section *section = sections->pdata[s];
+        DeviceComparison *section = sections->pdata[s];
         reference_follow(reference, section);
         for (guint p = 0; p < section->pairs->len; p++) {
-            const Pair *pair = section->pairs->pdata[p];
+            const ScenarioComparison *pair = section->pairs->pdata[p];
             if (pair->new.result)
                 record_pair(timeline_for(history, section->lane, pair->track, job), pair);
         }
     }
 }
 
-Entry timeline_latest(const Timeline *timeline)
+RunResult timeline_latest(const Timeline *timeline)
 {
-    return g_array_index(timeline->entries, Entry, timeline->entries->len - 1);
+    return g_array_index(timeline->entries, RunResult, timeline->entries->len - 1);
 }
 
 GPtrArray *timeline_metrics(const Timeline *timeline)
@@ -145,7 +147,7 @@ GPtrArray *timeline_metrics(const Timeline *timeline)
             g_ptr_array_add(names, g_strdup(name));
     }
     for (guint i = timeline->entries->len; names->len == 0 && i-- > 0;) {
-        const Result *result = g_array_index(timeline->entries, Entry, i).result;
+        const Result *result = g_array_index(timeline->entries, RunResult, i).result;
         const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
         const Metric *metric = heap ? heap : result_headline(result);
         if (metric)
@@ -154,9 +156,9 @@ GPtrArray *timeline_metrics(const Timeline *timeline)
     return names;
 }
 
-double entry_one_time(Entry entry, const char *name)
+double entry_one_time(RunResult entry, const char *name)
 {
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     if (!metric)
         return NAN;
     const double setup = setup_cost(entry.result);
@@ -166,8 +168,8 @@ double entry_one_time(Entry entry, const char *name)
 
 bool timeline_driver_changed(const Timeline *timeline, guint index)
 {
-    return index > 0 && driver_changed(g_array_index(timeline->entries, Entry, index - 1),
-                                       g_array_index(timeline->entries, Entry, index));
+    return index > 0 && driver_changed(g_array_index(timeline->entries, RunResult, index - 1),
+                                       g_array_index(timeline->entries, RunResult, index));
 }
 
 /* A leak that got worse is another regression than its beginning. */
@@ -176,7 +178,7 @@ static gboolean same_regression(gconstpointer group, gconstpointer other)
     const Episode *a = &g_array_index((const GArray *)group, Episode, 0), *b = other;
     const Result *first = a->first_bad.result, *second = b->first_bad.result;
     return g_strcmp0(a->metric, b->metric) == 0 && same_scenario(first, second) &&
-           entry_is_bad(a->last_good, a->metric) == entry_is_bad(b->last_good, b->metric) &&
+           leaks_or_fails(a->last_good, a->metric) == leaks_or_fails(b->last_good, b->metric) &&
            g_strcmp0(first->family, second->family) == 0 &&
            g_strcmp0(first->driver_version, second->driver_version) == 0;
 }

@@ -17,50 +17,26 @@ static bool known_to_differ(const char *a, const char *b)
     return a && b && !same(a, b);
 }
 
-bool same_target(const Result *a, const Result *b)
-{
-    return same(a->driver, b->driver) && same(a->device, b->device);
-}
-
-bool same_scenario(const Result *a, const Result *b)
-{
-    return same(a->scenario, b->scenario) && same(a->variant, b->variant);
-}
-
 bool pair_by_position(const Result *a, const Result *b)
 {
     return (a->watched && b->watched) || (!a->driver && !b->driver);
 }
 
-GArray *side_targets(Side side)
-{
-    GArray *targets = g_array_new(FALSE, FALSE, sizeof(Entry));
-    for (guint i = 0; i < side.run->results->len; i++) {
-        const Entry entry = {side.run, side.run->results->pdata[i]};
-        bool skip = side.driver && !same(side.driver, entry.result->driver);
-        for (guint t = 0; !skip && t < targets->len; t++)
-            skip = same_target(g_array_index(targets, Entry, t).result, entry.result);
-        if (!skip)
-            g_array_append_val(targets, entry);
-    }
-    return targets;
-}
-
-static const Driver *driver_of(Entry entry)
+static const Driver *driver_of(RunResult entry)
 {
     static const Driver unknown;
     const Driver *driver = run_driver(entry.run, entry.result);
     return driver ? driver : &unknown;
 }
 
-static const Device *device_of(Entry entry)
+static const Device *device_of(RunResult entry)
 {
     static const Device unknown;
     const Device *device = run_device(entry.run, entry.result);
     return device ? device : &unknown;
 }
 
-bool driver_changed(Entry old, Entry new)
+bool driver_changed(RunResult old, RunResult new)
 {
     return !same(old.result->driver_version, new.result->driver_version) ||
            known_to_differ(driver_of(old)->library.build_id, driver_of(new)->library.build_id);
@@ -73,7 +49,7 @@ static bool same_but_for_brackets(const char *a, const char *b)
     return bracket && strncmp(a, b, (size_t)(bracket - a) + 2) == 0;
 }
 
-static bool renamed(Entry old, Entry new)
+static bool renamed(RunResult old, RunResult new)
 {
     const Device *before = device_of(old), *after = device_of(new);
     if (known_to_differ(before->type, after->type) ||
@@ -88,7 +64,7 @@ static bool renamed(Entry old, Entry new)
 }
 
 /* How alike two targets are; 0 where they cannot pair. Each sign outweighs all that follow it. */
-static unsigned likeness(Entry old, Entry new, PairRule rule)
+static unsigned likeness(RunResult old, RunResult new, PairRule rule)
 {
     const bool same_name = same(old.result->device, new.result->device);
     if (!same(old.result->family, new.result->family) ||
@@ -126,7 +102,8 @@ static GArray *ranked_candidates(const GArray *old, const GArray *new, PairRule 
     for (guint n = 0; n < new->len; n++)
         for (guint o = 0; o < old->len; o++) {
             const Candidate candidate = {
-                o, n, likeness(g_array_index(old, Entry, o), g_array_index(new, Entry, n), rule)};
+                o, n,
+                likeness(g_array_index(old, RunResult, o), g_array_index(new, RunResult, n), rule)};
             if (alone || candidate.likeness > 0)
                 g_array_append_val(candidates, candidate);
         }
@@ -151,24 +128,24 @@ int *pair_targets(const GArray *old, const GArray *new, PairRule rule)
     return partners;
 }
 
-static const Result *scenario_on(Entry target, const Result *wanted)
+static const Result *scenario_on(RunResult target, const Result *wanted)
 {
     const GPtrArray *results = target.run->results;
     for (guint i = 0; i < results->len; i++)
-        if (same_target(results->pdata[i], target.result) &&
+        if (same_device(results->pdata[i], target.result) &&
             same_scenario(results->pdata[i], wanted))
             return results->pdata[i];
     return results->len == 1 && pair_by_position(target.result, wanted) ? target.result : NULL;
 }
 
-const Result *pair_result(Side old, Entry new)
+const Result *pair_result(RunSelection old, RunResult new)
 {
-    g_autoptr(GArray) before = side_targets(old);
-    g_autoptr(GArray) after = side_targets((Side){new.run, new.result->driver});
+    g_autoptr(GArray) before = selection_devices(old);
+    g_autoptr(GArray) after = selection_devices((RunSelection){new.run, new.result->driver});
     g_autofree int *partners = pair_targets(before, after, PAIR_FREELY);
     for (guint i = 0; i < after->len; i++)
         if (partners[i] != UNPAIRED &&
-            same_target(g_array_index(after, Entry, i).result, new.result))
-            return scenario_on(g_array_index(before, Entry, partners[i]), new.result);
+            same_device(g_array_index(after, RunResult, i).result, new.result))
+            return scenario_on(g_array_index(before, RunResult, partners[i]), new.result);
     return NULL;
 }

@@ -2,19 +2,7 @@
 #ifndef ANALYSIS_COMPARE_PAIRING_H
 #define ANALYSIS_COMPARE_PAIRING_H
 
-#include "model/run.h"
-
-/* A result with the run that holds it. Both are borrowed, and NULL where there is none. */
-typedef struct {
-    const Run *run;
-    const Result *result;
-} Entry;
-
-/* What is compared: a run, or one of its drivers. */
-typedef struct {
-    const Run *run;
-    const char *driver; /* a label, or NULL for all */
-} Side;
+#include "model/selection.h"
 
 typedef enum {
     /* What the user put side by side: any two devices of one family pair, and two sides that each
@@ -27,27 +15,18 @@ typedef enum {
 
 enum { UNPAIRED = -1 };
 
-/* A target is one device under one driver. Returns the first Entry of each, in the run's order. */
-GArray *side_targets(Side side);
-
-/* For two results of one run. */
-bool same_target(const Result *a, const Result *b);
-
-/* The same scenario and variant. */
-bool same_scenario(const Result *a, const Result *b);
-
 /* Whether two results that are alone on their sides compare under any name: those of watched
  * programs and of logs, which are named after a file. */
 bool pair_by_position(const Result *a, const Result *b);
 
 /* Another version, or another build of the driver's library. */
-bool driver_changed(Entry old, Entry new);
+bool driver_changed(RunResult old, RunResult new);
 
-/* For each Entry of `new`, the index of its partner in `old`, or UNPAIRED. No partner is used
+/* For each RunResult of `new`, the index of its partner in `old`, or UNPAIRED. No partner is used
  * twice. Free it with g_free. */
 int *pair_targets(const GArray *old, const GArray *new, PairRule rule);
 
 /* The result in `old` that `new` continues, or NULL. */
-const Result *pair_result(Side old, Entry new);
+const Result *pair_result(RunSelection old, RunResult new);
 
 #endif

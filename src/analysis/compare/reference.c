@@ -1,6 +1,6 @@
 #include "analysis/compare/reference.h"
 
-static void track_free(Track *track)
+static void track_free(ScenarioBaseline *track)
 {
     g_array_unref(track->anchors);
     g_array_unref(track->open);
@@ -9,20 +9,20 @@ static void track_free(Track *track)
     g_free(track);
 }
 
-static void lane_free(Lane *lane)
+static void lane_free(DeviceBaseline *lane)
 {
     g_ptr_array_unref(lane->tracks);
     g_free(lane);
 }
 
-Reference *reference_new(void)
+Baseline *reference_new(void)
 {
-    Reference *reference = g_new(Reference, 1);
+    Baseline *reference = g_new(Baseline, 1);
     reference->lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_free);
     return reference;
 }
 
-void reference_free(Reference *reference)
+void reference_free(Baseline *reference)
 {
     if (!reference)
         return;
@@ -30,25 +30,25 @@ void reference_free(Reference *reference)
     g_free(reference);
 }
 
-Lane *reference_add_lane(Reference *reference, Entry latest)
+DeviceBaseline *reference_add_lane(Baseline *reference, RunResult latest)
 {
-    Lane *lane = g_new(Lane, 1);
-    *lane = (Lane){latest, g_ptr_array_new_with_free_func((GDestroyNotify)track_free)};
+    DeviceBaseline *lane = g_new(DeviceBaseline, 1);
+    *lane = (DeviceBaseline){latest, g_ptr_array_new_with_free_func((GDestroyNotify)track_free)};
     g_ptr_array_add(reference->lanes, lane);
     return lane;
 }
 
-Track *lane_add_track(Lane *lane, Entry entry)
+ScenarioBaseline *lane_add_track(DeviceBaseline *lane, RunResult entry)
 {
-    Track *track = g_new0(Track, 1);
-    track->anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
-    track->open = g_array_new(FALSE, FALSE, sizeof(Anchor));
+    ScenarioBaseline *track = g_new0(ScenarioBaseline, 1);
+    track->anchors = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    track->open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     track_reset(track, entry);
     g_ptr_array_add(lane->tracks, track);
     return track;
 }
 
-void track_reset(Track *track, Entry entry)
+void track_reset(ScenarioBaseline *track, RunResult entry)
 {
     g_array_set_size(track->anchors, 0);
     anchors_set(track->anchors, NULL, entry);
@@ -56,14 +56,15 @@ void track_reset(Track *track, Entry entry)
         anchors_set(track->anchors, ((const Metric *)entry.result->metrics->pdata[i])->name, entry);
 }
 
-Entry track_ending(const Track *track)
+RunResult track_ending(const ScenarioBaseline *track)
 {
-    return g_array_index(track->anchors, Anchor, 0).entry;
+    return g_array_index(track->anchors, MetricBaseline, 0).entry;
 }
 
-bool track_judge(const Track *track, Entry new, const char *metric, Change *change)
+bool track_judge(const ScenarioBaseline *track, RunResult new, const char *metric,
+                 MetricChange *change)
 {
-    const Entry old = anchors_get(track->anchors, metric);
+    const RunResult old = anchors_get(track->anchors, metric);
     return change_judge(old.result ? old : track_ending(track), new, metric, change);
 }
 
@@ -71,23 +72,24 @@ bool track_judge(const Track *track, Entry new, const char *metric, Change *chan
 static guint anchor_index(const GArray *anchors, const char *metric)
 {
     guint i = 0;
-    while (i < anchors->len && g_strcmp0(g_array_index(anchors, Anchor, i).metric, metric) != 0)
+    while (i < anchors->len &&
+           g_strcmp0(g_array_index(anchors, MetricBaseline, i).metric, metric) != 0)
         i++;
     return i;
 }
 
-Entry anchors_get(const GArray *anchors, const char *metric)
+RunResult anchors_get(const GArray *anchors, const char *metric)
 {
     const guint i = anchor_index(anchors, metric);
-    return i < anchors->len ? g_array_index(anchors, Anchor, i).entry : (Entry){0};
+    return i < anchors->len ? g_array_index(anchors, MetricBaseline, i).entry : (RunResult){0};
 }
 
-void anchors_set(GArray *anchors, const char *metric, Entry entry)
+void anchors_set(GArray *anchors, const char *metric, RunResult entry)
 {
     const guint i = anchor_index(anchors, metric);
     if (i == anchors->len)
         g_array_set_size(anchors, i + 1);
-    g_array_index(anchors, Anchor, i) = (Anchor){metric, entry};
+    g_array_index(anchors, MetricBaseline, i) = (MetricBaseline){metric, entry};
 }
 
 void anchors_remove(GArray *anchors, const char *metric)

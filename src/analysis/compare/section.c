@@ -1,35 +1,35 @@
 #include "analysis/compare/section.h"
 
-static void pair_free(Pair *pair)
+static void pair_free(ScenarioComparison *pair)
 {
     g_array_unref(pair->changes);
     g_free(pair);
 }
 
-void section_free(Section *section)
+void section_free(DeviceComparison *section)
 {
     g_ptr_array_unref(section->pairs);
     g_free(section);
 }
 
-static void add_change(Pair *pair, const char *metric)
+static void add_change(ScenarioComparison *pair, const char *metric)
 {
-    Change change;
+    MetricChange change;
     if (track_judge(pair->track, pair->new, metric, &change))
         g_array_append_val(pair->changes, change);
 }
 
-static void judge_pair(Pair *pair)
+static void judge_pair(ScenarioComparison *pair)
 {
-    Change whole;
-    if (change_of_presence(pair->track ? track_ending(pair->track) : (Entry){0}, pair->new,
+    MetricChange whole;
+    if (change_of_presence(pair->track ? track_ending(pair->track) : (RunResult){0}, pair->new,
                            &whole)) {
         g_array_append_val(pair->changes, whole);
         return;
     }
     const GArray *anchors = pair->track->anchors;
     for (guint i = 0; i < anchors->len; i++)
-        add_change(pair, g_array_index(anchors, Anchor, i).metric);
+        add_change(pair, g_array_index(anchors, MetricBaseline, i).metric);
     for (guint i = 0; i < pair->new.result->metrics->len; i++) {
         const Metric *metric = pair->new.result->metrics->pdata[i];
         if (!anchors_get(anchors, metric->name).result)
@@ -37,16 +37,16 @@ static void judge_pair(Pair *pair)
     }
 }
 
-static void add_pair(Section *section, Track *track, Entry new)
+static void add_pair(DeviceComparison *section, ScenarioBaseline *track, RunResult new)
 {
-    Pair *pair = g_new(Pair, 1);
-    *pair = (Pair){track, new, g_array_new(FALSE, FALSE, sizeof(Change))};
+    ScenarioComparison *pair = g_new(ScenarioComparison, 1);
+    *pair = (ScenarioComparison){track, new, g_array_new(FALSE, FALSE, sizeof(MetricChange))};
     judge_pair(pair);
     g_ptr_array_add(section->pairs, pair);
 }
 
 /* Removes the track that this result continues from `waiting`, and returns it. */
-static Track *take_track(GPtrArray *waiting, const Result *result, bool alone)
+static ScenarioBaseline *take_track(GPtrArray *waiting, const Result *result, bool alone)
 {
     for (guint i = 0; i < waiting->len; i++) {
         const Result *old = track_ending(waiting->pdata[i]).result;
@@ -56,11 +56,11 @@ static Track *take_track(GPtrArray *waiting, const Result *result, bool alone)
     return NULL;
 }
 
-static Section *section_new(Lane *lane, Entry target, PairRule rule)
+static DeviceComparison *section_new(DeviceBaseline *lane, RunResult target, PairRule rule)
 {
-    Section *section = g_new(Section, 1);
-    *section = (Section){lane, lane ? lane->latest : (Entry){0}, target,
-                         g_ptr_array_new_with_free_func((GDestroyNotify)pair_free)};
+    DeviceComparison *section = g_new(DeviceComparison, 1);
+    *section = (DeviceComparison){lane, lane ? lane->latest : (RunResult){0}, target,
+                                  g_ptr_array_new_with_free_func((GDestroyNotify)pair_free)};
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     if (lane)
         g_ptr_array_extend(waiting, lane->tracks, NULL, NULL);
@@ -69,40 +69,40 @@ static Section *section_new(Lane *lane, Entry target, PairRule rule)
     const bool alone = rule == PAIR_FREELY && waiting->len == 1 && count == 1;
     for (guint i = 0; i < count; i++) {
         const Result *result = target.run->results->pdata[i];
-        if (same_target(result, target.result))
-            add_pair(section, take_track(waiting, result, alone), (Entry){target.run, result});
+        if (same_device(result, target.result))
+            add_pair(section, take_track(waiting, result, alone), (RunResult){target.run, result});
     }
     for (guint i = 0; i < waiting->len; i++)
-        add_pair(section, waiting->pdata[i], (Entry){0});
+        add_pair(section, waiting->pdata[i], (RunResult){0});
     return section;
 }
 
-GPtrArray *sections_compare(const Reference *reference, Side side, PairRule rule)
+GPtrArray *sections_compare(const Baseline *reference, RunSelection side, PairRule rule)
 {
     const GPtrArray *lanes = reference->lanes;
-    g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(RunResult));
     for (guint i = 0; i < lanes->len; i++)
-        g_array_append_val(old, ((const Lane *)lanes->pdata[i])->latest);
-    g_autoptr(GArray) new = side_targets(side);
+        g_array_append_val(old, ((const DeviceBaseline *)lanes->pdata[i])->latest);
+    g_autoptr(GArray) new = selection_devices(side);
     g_autofree int *partners = pair_targets(old, new, rule);
 
     GPtrArray *sections = g_ptr_array_new_with_free_func((GDestroyNotify)section_free);
     g_autofree bool *seen = g_new0(bool, lanes->len + 1);
     for (guint i = 0; i < new->len; i++) {
-        Lane *lane = partners[i] == UNPAIRED ? NULL : lanes->pdata[partners[i]];
+        DeviceBaseline *lane = partners[i] == UNPAIRED ? NULL : lanes->pdata[partners[i]];
         if (lane)
             seen[partners[i]] = true;
-        g_ptr_array_add(sections, section_new(lane, g_array_index(new, Entry, i), rule));
+        g_ptr_array_add(sections, section_new(lane, g_array_index(new, RunResult, i), rule));
     }
     for (guint i = 0; i < lanes->len; i++)
         if (!seen[i])
-            g_ptr_array_add(sections, section_new(lanes->pdata[i], (Entry){0}, rule));
+            g_ptr_array_add(sections, section_new(lanes->pdata[i], (RunResult){0}, rule));
     return sections;
 }
 
-Reference *reference_from(Side side)
+Baseline *reference_from(RunSelection side)
 {
-    Reference *reference = reference_new();
+    Baseline *reference = reference_new();
     g_autoptr(GPtrArray) sections = sections_compare(reference, side, PAIR_FREELY);
     for (guint i = 0; i < sections->len; i++)
         reference_follow(reference, sections->pdata[i]);
@@ -110,16 +110,16 @@ Reference *reference_from(Side side)
 }
 
 /* A metric with nothing to report may still know more than its anchor. */
-static void follow_metric(const Pair *pair, const char *metric)
+static void follow_metric(const ScenarioComparison *pair, const char *metric)
 {
-    const Entry old = anchors_get(pair->track->anchors, metric);
-    const Change silent = {CHANGE_UNCHANGED, metric, old, pair->new, NULL};
-    const Change *change = pair_change(pair, metric);
+    const RunResult old = anchors_get(pair->track->anchors, metric);
+    const MetricChange silent = {CHANGE_UNCHANGED, metric, old, pair->new, NULL};
+    const MetricChange *change = pair_change(pair, metric);
     if (!old.result || change_raises_the_bar(change ? change : &silent))
         anchors_set(pair->track->anchors, metric, pair->new);
 }
 
-static void follow_pair(Lane *lane, Pair *pair)
+static void follow_pair(DeviceBaseline *lane, ScenarioComparison *pair)
 {
     if (!pair->track) {
         pair->track = lane_add_track(lane, pair->new);
@@ -133,7 +133,7 @@ static void follow_pair(Lane *lane, Pair *pair)
     }
 }
 
-void reference_follow(Reference *reference, Section *section)
+void reference_follow(Baseline *reference, DeviceComparison *section)
 {
     if (!section->new.result)
         return;
@@ -141,36 +141,36 @@ void reference_follow(Reference *reference, Section *section)
         section->lane = reference_add_lane(reference, section->new);
     section->lane->latest = section->new;
     for (guint i = 0; i < section->pairs->len; i++) {
-        Pair *pair = section->pairs->pdata[i];
+        ScenarioComparison *pair = section->pairs->pdata[i];
         if (pair->new.result)
             follow_pair(section->lane, pair);
     }
 }
 
-const Result *pair_identity(const Pair *pair)
+const Result *pair_identity(const ScenarioComparison *pair)
 {
     return pair->new.result ? pair->new.result : track_ending(pair->track).result;
 }
 
-ChangeKind pair_kind(const Pair *pair)
+ChangeKind pair_kind(const ScenarioComparison *pair)
 {
     ChangeKind kind = pair->changes->len > 0 ? CHANGE_UNCHANGED : CHANGE_INCONCLUSIVE;
     for (guint i = 0; i < pair->changes->len; i++)
-        kind = MIN(kind, g_array_index(pair->changes, Change, i).kind);
+        kind = MIN(kind, g_array_index(pair->changes, MetricChange, i).kind);
     return kind;
 }
 
-Change *pair_change(const Pair *pair, const char *metric)
+MetricChange *pair_change(const ScenarioComparison *pair, const char *metric)
 {
     for (guint i = 0; i < pair->changes->len; i++)
-        if (g_strcmp0(g_array_index(pair->changes, Change, i).metric, metric) == 0)
-            return &g_array_index(pair->changes, Change, i);
+        if (g_strcmp0(g_array_index(pair->changes, MetricChange, i).metric, metric) == 0)
+            return &g_array_index(pair->changes, MetricChange, i);
     return NULL;
 }
 
-void pair_set_change(Pair *pair, Change change)
+void pair_set_change(ScenarioComparison *pair, MetricChange change)
 {
-    Change *present = pair_change(pair, change.metric);
+    MetricChange *present = pair_change(pair, change.metric);
     if (present)
         *present = change;
     else
@@ -181,13 +181,14 @@ GPtrArray *sections_pairs(const GPtrArray *sections)
 {
     GPtrArray *pairs = g_ptr_array_new();
     for (guint i = 0; i < sections->len; i++)
-        g_ptr_array_extend(pairs, ((const Section *)sections->pdata[i])->pairs, NULL, NULL);
+        g_ptr_array_extend(pairs, ((const DeviceComparison *)sections->pdata[i])->pairs, NULL,
+                           NULL);
     return pairs;
 }
 
-Tally sections_tally(const GPtrArray *sections)
+ChangeTally sections_tally(const GPtrArray *sections)
 {
-    Tally tally = {0};
+    ChangeTally tally = {0};
     g_autoptr(GPtrArray) pairs = sections_pairs(sections);
     for (guint i = 0; i < pairs->len; i++)
         tally.of[pair_kind(pairs->pdata[i])]++;

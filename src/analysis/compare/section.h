@@ -6,39 +6,39 @@
 
 /* One scenario. */
 typedef struct {
-    Track *track;    /* NULL where the reference lacks it */
-    Entry new;       /* empty where the run lacks it */
-    GArray *changes; /* Change */
-} Pair;
+    ScenarioBaseline *track; /* NULL where the reference lacks it */
+    RunResult new;           /* empty where the run lacks it */
+    GArray *changes;         /* MetricChange */
+} ScenarioComparison;
 
 /* One device under one driver. */
 typedef struct {
-    Lane *lane;       /* NULL where the reference lacks it */
-    Entry old;        /* a result that names the old side; empty without a lane */
-    Entry new;        /* the same for the new side; empty where the run lacks it */
-    GPtrArray *pairs; /* Pair */
-} Section;
+    DeviceBaseline *lane; /* NULL where the reference lacks it */
+    RunResult old;        /* a result that names the old side; empty without a lane */
+    RunResult new;        /* the same for the new side; empty where the run lacks it */
+    GPtrArray *pairs;     /* ScenarioComparison */
+} DeviceComparison;
 
-void section_free(Section *section);
+void section_free(DeviceComparison *section);
 
-/* A Section for each target of the side, then one for each lane that it lacks. */
-GPtrArray *sections_compare(const Reference *reference, Side side, PairRule rule);
+/* A DeviceComparison for each target of the side, then one for each lane that it lacks. */
+GPtrArray *sections_compare(const Baseline *reference, RunSelection side, PairRule rule);
 
 /* A reference that is this side and nothing else. */
-Reference *reference_from(Side side);
+Baseline *reference_from(RunSelection side);
 
 /* Takes into the reference what the section adds, and what it does better. */
-void reference_follow(Reference *reference, Section *section);
+void reference_follow(Baseline *reference, DeviceComparison *section);
 
 /* Either side's result, for its names. */
-const Result *pair_identity(const Pair *pair);
+const Result *pair_identity(const ScenarioComparison *pair);
 /* The most pressing kind among its changes. */
-ChangeKind pair_kind(const Pair *pair);
+ChangeKind pair_kind(const ScenarioComparison *pair);
 /* NULL where the metric has none. */
-Change *pair_change(const Pair *pair, const char *metric);
+MetricChange *pair_change(const ScenarioComparison *pair, const char *metric);
 
 /* Replaces the metric's change, or adds it. */
-void pair_set_change(Pair *pair, Change change);
+void pair_set_change(ScenarioComparison *pair, MetricChange change);
 
 /* The pairs of all sections in one array, which does not own them. */
 GPtrArray *sections_pairs(const GPtrArray *sections);
@@ -46,8 +46,8 @@ GPtrArray *sections_pairs(const GPtrArray *sections);
 /* How many scenarios there are of each pair_kind. */
 typedef struct {
     guint of[CHANGE_KINDS];
-} Tally;
+} ChangeTally;
 
-Tally sections_tally(const GPtrArray *sections);
+ChangeTally sections_tally(const GPtrArray *sections);
 
 #endif

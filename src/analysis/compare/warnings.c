@@ -85,10 +85,10 @@ static void check_finished(GPtrArray *warnings, const Run *run)
         warnings_add(warnings, "%s is unfinished", run->dir ? run->dir : "a run");
 }
 
-static void check_pair(GPtrArray *warnings, const Pair *pair)
+static void check_pair(GPtrArray *warnings, const ScenarioComparison *pair)
 {
     for (guint i = 0; i < pair->changes->len; i++) {
-        const Change *change = &g_array_index(pair->changes, Change, i);
+        const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
         check_finished(warnings, change->old.run);
         check_finished(warnings, change->new.run);
         if (!change->old.result || !change->new.result)

@@ -14,7 +14,8 @@ static bool matches(const char *pattern, const Result *result)
            (result->own_scenario && g_str_equal(file, result->scenario));
 }
 
-static bool is_wanted(const Acceptance *acceptance, const Track *track, const Result *result)
+static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *track,
+                      const Result *result)
 {
     if (g_ptr_array_find(acceptance->taken, track, NULL))
         return false;
@@ -25,20 +26,20 @@ static bool is_wanted(const Acceptance *acceptance, const Track *track, const Re
 }
 
 /* A result that cannot tell would blunt the baseline. */
-static bool cannot_tell(Entry entry, const char *name)
+static bool cannot_tell(RunResult entry, const char *name)
 {
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     return metric ? metric->fit.verdict == GROWTH_INCONCLUSIVE
                   : verdict_is_failure(entry.result->verdict);
 }
 
-static void take_results(Track *track, Entry entry)
+static void take_results(ScenarioBaseline *track, RunResult entry)
 {
     g_autoptr(GArray) known = g_array_copy(track->anchors);
     g_array_append_vals(known, track->open->data, track->open->len);
     track_reset(track, entry);
     for (guint i = 0; i < known->len; i++) {
-        const Anchor *anchor = &g_array_index(known, Anchor, i);
+        const MetricBaseline *anchor = &g_array_index(known, MetricBaseline, i);
         if (anchor->metric && cannot_tell(entry, anchor->metric) &&
             !cannot_tell(anchor->entry, anchor->metric))
             anchors_set(track->anchors, anchor->metric, anchor->entry);
@@ -47,7 +48,7 @@ static void take_results(Track *track, Entry entry)
 }
 
 /* A note for everything does not replace the ticket's link of a leak that was accepted earlier. */
-static void take_track(Track *track, Entry entry, Acceptance *acceptance)
+static void take_track(ScenarioBaseline *track, RunResult entry, Acceptance *acceptance)
 {
     if (acceptance->note && (acceptance->patterns || track->open->len > 0 || !track->note)) {
         g_free(track->note);
@@ -59,10 +60,10 @@ static void take_track(Track *track, Entry entry, Acceptance *acceptance)
     g_ptr_array_add(acceptance->taken, track);
 }
 
-static void take_section(Reference *baseline, Section *section, Acceptance *acceptance)
+static void take_section(Baseline *baseline, DeviceComparison *section, Acceptance *acceptance)
 {
     for (guint i = 0; i < section->pairs->len; i++) {
-        const Pair *pair = section->pairs->pdata[i];
+        const ScenarioComparison *pair = section->pairs->pdata[i];
         if (!pair->new.result || (!pair->track && acceptance->past_the_latest) ||
             !is_wanted(acceptance, pair->track, pair->new.result))
             continue;
@@ -73,12 +74,12 @@ static void take_section(Reference *baseline, Section *section, Acceptance *acce
     }
 }
 
-void accept_night(Reference *baseline, const Run *night, Acceptance *acceptance)
+void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
 {
     g_autoptr(GPtrArray) sections =
-        sections_compare(baseline, (Side){night, NULL}, PAIR_SAME_DEVICE);
+        sections_compare(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
     for (guint i = 0; i < sections->len; i++) {
-        Section *section = sections->pdata[i];
+        DeviceComparison *section = sections->pdata[i];
         if (section->new.result) {
             take_section(baseline, section, acceptance);
         } else if (!acceptance->patterns && !acceptance->past_the_latest) {
@@ -89,10 +90,10 @@ void accept_night(Reference *baseline, const Run *night, Acceptance *acceptance)
     acceptance->past_the_latest = true;
 }
 
-bool accept_wants_more(const Reference *baseline, const Acceptance *acceptance)
+bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance)
 {
     for (guint l = 0; l < baseline->lanes->len; l++) {
-        const GPtrArray *tracks = ((const Lane *)baseline->lanes->pdata[l])->tracks;
+        const GPtrArray *tracks = ((const DeviceBaseline *)baseline->lanes->pdata[l])->tracks;
         for (guint t = 0; t < tracks->len; t++)
             if (is_wanted(acceptance, tracks->pdata[t], track_ending(tracks->pdata[t]).result))
                 return true;

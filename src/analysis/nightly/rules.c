@@ -7,10 +7,10 @@ static const char *or_unknown(const char *text)
     return text ? text : "?";
 }
 
-static void leave_out_unasked(Comparison *comparison, Section *section)
+static void leave_out_unasked(Comparison *comparison, DeviceComparison *section)
 {
     for (guint i = section->pairs->len; i-- > 0;) {
-        const Pair *pair = section->pairs->pdata[i];
+        const ScenarioComparison *pair = section->pairs->pdata[i];
         if (pair->new.result)
             continue;
         if (pair->track->open->len > 0)
@@ -20,12 +20,12 @@ static void leave_out_unasked(Comparison *comparison, Section *section)
     }
 }
 
-static void note_lost_metrics(GPtrArray *lost, const Pair *pair)
+static void note_lost_metrics(GPtrArray *lost, const ScenarioComparison *pair)
 {
     const Result *result = pair->new.result;
     const char *device = or_unknown(result->device), *driver = or_unknown(result->driver);
     for (guint i = 0; i < pair->changes->len; i++) {
-        const Change *change = &g_array_index(pair->changes, Change, i);
+        const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
         if (change->kind != CHANGE_REMOVED)
             continue;
         if (result->verdict == VERDICT_UNSUPPORTED)
@@ -37,13 +37,14 @@ static void note_lost_metrics(GPtrArray *lost, const Pair *pair)
     }
 }
 
-Comparison *night_compare(const Reference *baseline, const Run *night)
+Comparison *night_compare(const Baseline *baseline, const Run *night)
 {
     Comparison *comparison = comparison_new();
-    g_ptr_array_extend_and_steal(comparison->sections,
-                                 sections_compare(baseline, (Side){night, NULL}, PAIR_SAME_DEVICE));
+    g_ptr_array_extend_and_steal(
+        comparison->sections,
+        sections_compare(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE));
     for (guint s = 0; s < comparison->sections->len; s++) {
-        Section *section = comparison->sections->pdata[s];
+        DeviceComparison *section = comparison->sections->pdata[s];
         if (!section->new.result) {
             warnings_add(comparison->lost, "the device %s of the driver %s is missing",
                          or_unknown(section->old.result->device),
@@ -58,33 +59,34 @@ Comparison *night_compare(const Reference *baseline, const Run *night)
     return comparison;
 }
 
-static bool is_open(const Pair *pair, const char *metric)
+static bool is_open(const ScenarioComparison *pair, const char *metric)
 {
     return anchors_get(pair->track->open, metric).result != NULL;
 }
 
-static bool is_news(const Pair *pair, const Change *change)
+static bool is_news(const ScenarioComparison *pair, const MetricChange *change)
 {
     return change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
            (change->kind == CHANGE_REGRESSED && !is_open(pair, change->metric));
 }
 
-static ChangeKind kind_against(const Track *track, Entry entry, const char *metric)
+static ChangeKind kind_against(const ScenarioBaseline *track, RunResult entry, const char *metric)
 {
-    Change change;
+    MetricChange change;
     return track_judge(track, entry, metric, &change) ? change.kind : CHANGE_UNCHANGED;
 }
 
 /* Whether this result shows that an open regression is over. Not seeing it is not enough. */
-static bool ends_regression(const Track *track, const Anchor *open, Entry entry)
+static bool ends_regression(const ScenarioBaseline *track, const MetricBaseline *open,
+                            RunResult entry)
 {
     if (!entry.result || kind_against(track, entry, open->metric) == CHANGE_REGRESSED)
         return false;
     if (!open->metric)
         return true;
-    const Metric *then = entry_metric(open->entry, open->metric);
-    const Metric *now = entry_metric(entry, open->metric);
-    Change since;
+    const Metric *then = metric_of(open->entry, open->metric);
+    const Metric *now = metric_of(entry, open->metric);
+    MetricChange since;
     if (!now || !change_judge(open->entry, entry, open->metric, &since))
         return now != NULL; /* it only follows another metric now */
     return since.kind == CHANGE_FIXED || since.kind == CHANGE_IMPROVED ||
@@ -93,20 +95,20 @@ static bool ends_regression(const Track *track, const Anchor *open, Entry entry)
 }
 
 /* What was lost is neither fixed nor measured again. */
-static bool is_lost(const Pair *pair, const char *metric)
+static bool is_lost(const ScenarioComparison *pair, const char *metric)
 {
-    const Change *change = pair_change(pair, metric);
+    const MetricChange *change = pair_change(pair, metric);
     return (change && change->kind == CHANGE_REMOVED) ||
            (pair_kind(pair) == CHANGE_REMOVED && pair->new.result->verdict == VERDICT_UNSUPPORTED);
 }
 
-static bool is_in_doubt(const Pair *pair)
+static bool is_in_doubt(const ScenarioComparison *pair)
 {
     for (guint i = 0; i < pair->changes->len; i++)
-        if (is_news(pair, &g_array_index(pair->changes, Change, i)))
+        if (is_news(pair, &g_array_index(pair->changes, MetricChange, i)))
             return true;
     for (guint i = 0; i < pair->track->open->len; i++) {
-        const Anchor *open = &g_array_index(pair->track->open, Anchor, i);
+        const MetricBaseline *open = &g_array_index(pair->track->open, MetricBaseline, i);
         if (!is_lost(pair, open->metric) && ends_regression(pair->track, open, pair->new))
             return true;
     }
@@ -117,7 +119,7 @@ static GPtrArray *pairs_on_both_sides(const Comparison *comparison)
 {
     GPtrArray *pairs = sections_pairs(comparison->sections);
     for (guint i = pairs->len; i-- > 0;) {
-        const Pair *pair = pairs->pdata[i];
+        const ScenarioComparison *pair = pairs->pdata[i];
         if (!pair->track || !pair->new.result)
             g_ptr_array_remove_index(pairs, i);
     }
@@ -134,13 +136,15 @@ GHashTable *night_doubts(const Comparison *comparison)
     return names;
 }
 
-static Entry measured_again(const Run *again, Entry first)
+static RunResult measured_again(const Run *again, RunResult first)
 {
-    const Result *result = again ? pair_result((Side){again, first.result->driver}, first) : NULL;
-    return result && result->verdict != VERDICT_UNSUPPORTED ? (Entry){again, result} : (Entry){0};
+    const Result *result =
+        again ? pair_result((RunSelection){again, first.result->driver}, first) : NULL;
+    return result && result->verdict != VERDICT_UNSUPPORTED ? (RunResult){again, result}
+                                                            : (RunResult){0};
 }
 
-static void confirm(const Pair *pair, Change *change, Entry second)
+static void confirm(const ScenarioComparison *pair, MetricChange *change, RunResult second)
 {
     const ChangeKind kind =
         second.result ? kind_against(pair->track, second, change->metric) : CHANGE_INCONCLUSIVE;
@@ -153,40 +157,40 @@ static void confirm(const Pair *pair, Change *change, Entry second)
 }
 
 /* Adds to `endings` a change for each regression that is over, and forgets that regression. */
-static void review_open(Pair *pair, Entry second, GArray *endings)
+static void review_open(ScenarioComparison *pair, RunResult second, GArray *endings)
 {
     GArray *open = pair->track->open;
     for (guint i = open->len; i-- > 0;) {
-        const Anchor anchor = g_array_index(open, Anchor, i);
+        const MetricBaseline anchor = g_array_index(open, MetricBaseline, i);
         if (is_lost(pair, anchor.metric))
             continue;
         const bool gone = ends_regression(pair->track, &anchor, pair->new);
-        const Change *tonight = pair_change(pair, anchor.metric);
+        const MetricChange *tonight = pair_change(pair, anchor.metric);
         if (gone && (pair->new.result->verdict == VERDICT_UNSUPPORTED ||
                      ends_regression(pair->track, &anchor, second))) {
-            const Change ending = {
-                entry_is_bad(pair->new, anchor.metric) ? CHANGE_IMPROVED : CHANGE_FIXED,
+            const MetricChange ending = {
+                leaks_or_fails(pair->new, anchor.metric) ? CHANGE_IMPROVED : CHANGE_FIXED,
                 anchor.metric, anchor.entry, pair->new, "the regression is over"};
             g_array_append_val(endings, ending);
             g_array_remove_index(open, i);
         } else if (!tonight || tonight->kind != CHANGE_REGRESSED) {
-            const Entry old = anchors_get(pair->track->anchors, anchor.metric);
-            pair_set_change(pair, (Change){CHANGE_REGRESSED, anchor.metric, old, anchor.entry,
-                                           "tonight's results do not rule it out"});
+            const RunResult old = anchors_get(pair->track->anchors, anchor.metric);
+            pair_set_change(pair, (MetricChange){CHANGE_REGRESSED, anchor.metric, old, anchor.entry,
+                                                 "tonight's results do not rule it out"});
         }
     }
 }
 
-static void settle_pair(Pair *pair, Entry second, GArray *endings)
+static void settle_pair(ScenarioComparison *pair, RunResult second, GArray *endings)
 {
     for (guint i = 0; i < pair->changes->len; i++) {
-        Change *change = &g_array_index(pair->changes, Change, i);
+        MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
         if (is_news(pair, change))
             confirm(pair, change, second);
     }
     review_open(pair, second, endings);
     for (guint i = 0; i < pair->changes->len; i++) {
-        const Change *change = &g_array_index(pair->changes, Change, i);
+        const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
         if (change->kind == CHANGE_REGRESSED && !is_open(pair, change->metric))
             anchors_set(pair->track->open, change->metric, pair->new);
     }
@@ -194,30 +198,30 @@ static void settle_pair(Pair *pair, Entry second, GArray *endings)
 
 /* Going back to the baseline is shown as a fix, but only after the baseline has moved: a result
  * that is better than the regression may still be a little worse than the baseline. */
-static void show_ending(const GPtrArray *pairs, const Change *ending)
+static void show_ending(const GPtrArray *pairs, const MetricChange *ending)
 {
-    const Metric *metric = entry_metric(ending->new, ending->metric);
+    const Metric *metric = metric_of(ending->new, ending->metric);
     if (ending->new.result->verdict == VERDICT_UNSUPPORTED || (metric && !metric_counts(metric)))
         return;
     for (guint i = 0; i < pairs->len; i++)
-        if (((const Pair *)pairs->pdata[i])->new.result == ending->new.result)
+        if (((const ScenarioComparison *)pairs->pdata[i])->new.result == ending->new.result)
             pair_set_change(pairs->pdata[i], *ending);
 }
 
-void night_settle(Reference *baseline, Comparison *comparison, const Run *again)
+void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
 {
     g_autoptr(GPtrArray) pairs = pairs_on_both_sides(comparison);
-    g_autoptr(GArray) endings = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_autoptr(GArray) endings = g_array_new(FALSE, FALSE, sizeof(MetricChange));
     for (guint i = 0; i < pairs->len; i++) {
-        Pair *pair = pairs->pdata[i];
+        ScenarioComparison *pair = pairs->pdata[i];
         settle_pair(pair, measured_again(again, pair->new), endings);
     }
     /* A device that only stands in for a missing one must not be expected from now on. */
     for (guint i = 0; i < comparison->sections->len; i++) {
-        Section *section = comparison->sections->pdata[i];
+        DeviceComparison *section = comparison->sections->pdata[i];
         if (section->lane || comparison->lost->len == 0)
             reference_follow(baseline, section);
     }
     for (guint i = 0; i < endings->len; i++)
-        show_ending(pairs, &g_array_index(endings, Change, i));
+        show_ending(pairs, &g_array_index(endings, MetricChange, i));
 }

@@ -6,7 +6,7 @@
 
 /* The night against the baseline, before anything is believed. Scenarios that the night was not
  * asked to run are left out. */
-Comparison *night_compare(const Reference *baseline, const Run *night);
+Comparison *night_compare(const Baseline *baseline, const Run *night);
 
 /* The names, borrowed from the night, of the scenarios whose news needs a second measurement: new
  * regressions, and fixes, since a false fix would make tomorrow a false regression. */
@@ -14,6 +14,6 @@ GHashTable *night_doubts(const Comparison *comparison);
 
 /* Keeps the news that `again` confirms, keeps open regressions red, and moves the baseline.
  * `again` may be NULL where there were no doubts, and is not borrowed. */
-void night_settle(Reference *baseline, Comparison *comparison, const Run *again);
+void night_settle(Baseline *baseline, Comparison *comparison, const Run *again);
 
 #endif

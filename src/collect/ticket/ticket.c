@@ -17,14 +17,14 @@ static void hide_in(const Privacy *privacy, char **text)
 }
 
 /* The same result in a copy of its run. */
-static const Result *counterpart(const Run *copy, Entry entry)
+static const Result *counterpart(const Run *copy, RunResult entry)
 {
     guint index = 0;
     return g_ptr_array_find(entry.run->results, entry.result, &index) ? copy->results->pdata[index]
                                                                       : NULL;
 }
 
-static bool take_result(Ticket *ticket, Entry entry, const Privacy *privacy, GError **error)
+static bool take_result(Ticket *ticket, RunResult entry, const Privacy *privacy, GError **error)
 {
     if (entry.result->verdict == VERDICT_UNSUPPORTED)
         return fail(error, STATUS_BAD_INPUT,
@@ -35,14 +35,14 @@ static bool take_result(Ticket *ticket, Entry entry, const Privacy *privacy, GEr
     return ticket->run;
 }
 
-static bool take_baseline(Ticket *ticket, Entry entry, const char *argument, const Privacy *privacy,
-                          GError **error)
+static bool take_baseline(Ticket *ticket, RunResult entry, const char *argument,
+                          const Privacy *privacy, GError **error)
 {
     const char *driver = NULL;
-    g_autoptr(Run) stored = store_load_side(argument, &driver, error);
+    g_autoptr(Run) stored = store_load_selection(argument, &driver, error);
     if (!stored)
         return false;
-    const Entry before = {stored, pair_result((Side){stored, driver}, entry)};
+    const RunResult before = {stored, pair_result((RunSelection){stored, driver}, entry)};
     g_autoptr(Privacy) its_privacy = privacy_new(stored);
     g_autoptr(Run) half_hidden = privacy_run(its_privacy, stored, error);
     ticket->baseline = half_hidden ? privacy_run(privacy, half_hidden, error) : NULL;
@@ -65,7 +65,7 @@ static bool read_stored(const Run *run, const char *relative, size_t limit, char
     return bytes;
 }
 
-static bool samples_are_whole(Entry entry, GError **error)
+static bool samples_are_whole(RunResult entry, GError **error)
 {
     if (!entry.result->samples || entry.result->iterations == 0)
         return true;
@@ -73,7 +73,7 @@ static bool samples_are_whole(Entry entry, GError **error)
     return samples;
 }
 
-static bool take_files(Ticket *ticket, Entry entry, const Privacy *privacy, GError **error)
+static bool take_files(Ticket *ticket, RunResult entry, const Privacy *privacy, GError **error)
 {
     if (!samples_are_whole(entry, error) ||
         !read_stored(entry.run, entry.result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
@@ -98,7 +98,7 @@ static void hide_in_source(const Privacy *privacy, Source *source)
     }
 }
 
-static bool take_source(Ticket *ticket, Entry entry, const Privacy *privacy, GError **error)
+static bool take_source(Ticket *ticket, RunResult entry, const Privacy *privacy, GError **error)
 {
     if (!entry.result->source)
         return true;
@@ -111,7 +111,8 @@ static bool take_source(Ticket *ticket, Entry entry, const Privacy *privacy, GEr
     return ticket->repro;
 }
 
-static bool take_verification(Ticket *ticket, Entry entry, const Privacy *privacy, GError **error)
+static bool take_verification(Ticket *ticket, RunResult entry, const Privacy *privacy,
+                              GError **error)
 {
     if (!ticket->repro)
         return fail(error, STATUS_BAD_INPUT, "cannot verify: %s has no scenario to build",
@@ -125,7 +126,8 @@ static bool take_verification(Ticket *ticket, Entry entry, const Privacy *privac
 Ticket *ticket_gather(const TicketRequest *request, GError **error)
 {
     g_autoptr(Run) stored = store_load(request->run, error);
-    const Entry entry = {stored, stored ? choose_result(stored, &request->choice, error) : NULL};
+    const RunResult entry = {stored,
+                             stored ? choose_result(stored, &request->choice, error) : NULL};
     if (!entry.result)
         return NULL;
     g_autoptr(Privacy) privacy = privacy_new(stored);

@@ -8,15 +8,15 @@ enum { MOST_CHARTS = 100 };
 enum { COLOUR_OLD, COLOUR_NEW };
 
 /* A failure is shown by the heap that led up to it. */
-static const char *plotted_metric(const Change *change)
+static const char *plotted_metric(const MetricChange *change)
 {
     return change->metric ? change->metric : metric_table[METRIC_HEAP].name;
 }
 
-static void add_curve(Panel *const panels[2], Entry entry, const char *name, guint colour,
+static void add_curve(Panel *const panels[2], RunResult entry, const char *name, guint colour,
                       GString *footer)
 {
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     if (!metric || !entry.result->samples)
         return;
     g_autoptr(GError) error = NULL;
@@ -39,11 +39,11 @@ static void add_curve(Panel *const panels[2], Entry entry, const char *name, gui
 }
 
 /* NULL where there is nothing to draw. */
-static Chart *change_chart(const Change *change)
+static Chart *change_chart(const MetricChange *change)
 {
     const char *name = plotted_metric(change);
-    const Metric *metric = entry_metric(change->new, name);
-    metric = metric ? metric : entry_metric(change->old, name);
+    const Metric *metric = metric_of(change->new, name);
+    metric = metric ? metric : metric_of(change->old, name);
     if (!metric)
         return NULL;
     g_autofree char *scenario = words_scenario(change->new.result);
@@ -64,7 +64,7 @@ static Chart *change_chart(const Change *change)
 }
 
 /* Where nothing leaks, the heap stands for the scenario. */
-static bool is_plotted(const Pair *pair, const Change *change)
+static bool is_plotted(const ScenarioComparison *pair, const MetricChange *change)
 {
     if (!change->old.result || !change->new.result)
         return false;
@@ -76,27 +76,27 @@ static bool is_plotted(const Pair *pair, const Change *change)
 
 static int most_pressing_first(gconstpointer a, gconstpointer b)
 {
-    const Change *left = a, *right = b;
+    const MetricChange *left = a, *right = b;
     if (left->kind != right->kind)
         return (int)left->kind - (int)right->kind;
-    return entry_is_bad(right->new, right->metric) - entry_is_bad(left->new, left->metric);
+    return leaks_or_fails(right->new, right->metric) - leaks_or_fails(left->new, left->metric);
 }
 
 void compare_add_charts(Document *document, const Comparison *comparison)
 {
     g_autoptr(GPtrArray) pairs = sections_pairs(comparison->sections);
-    g_autoptr(GArray) plotted = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_autoptr(GArray) plotted = g_array_new(FALSE, FALSE, sizeof(MetricChange));
     for (guint p = 0; p < pairs->len; p++) {
-        const Pair *pair = pairs->pdata[p];
+        const ScenarioComparison *pair = pairs->pdata[p];
         for (guint i = 0; i < pair->changes->len; i++)
-            if (is_plotted(pair, &g_array_index(pair->changes, Change, i)))
-                g_array_append_val(plotted, g_array_index(pair->changes, Change, i));
+            if (is_plotted(pair, &g_array_index(pair->changes, MetricChange, i)))
+                g_array_append_val(plotted, g_array_index(pair->changes, MetricChange, i));
     }
     g_array_sort(plotted, most_pressing_first);
     if (plotted->len > 0)
         document_heading(document, "Curves, the most pressing first");
     for (guint i = 0; i < MIN(plotted->len, MOST_CHARTS); i++)
-        document_chart(document, change_chart(&g_array_index(plotted, Change, i)));
+        document_chart(document, change_chart(&g_array_index(plotted, MetricChange, i)));
     if (plotted->len > MOST_CHARTS)
         document_text(document, TONE_DIM, "%u more are not drawn.", plotted->len - MOST_CHARTS);
 }

@@ -33,12 +33,12 @@ static void set_rates(json_t *json, const Metric *metric)
                             metric ? store_json_number(figures[i].value) : json_null());
 }
 
-json_t *entry_json(Entry entry, const char *name)
+json_t *entry_json(RunResult entry, const char *name)
 {
     const Result *result = entry.result;
     if (!result)
         return json_null();
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     const bool unmeasured = name && !metric && result->verdict < VERDICT_UNSUPPORTED;
     json_t *json = json_object();
     set_text(json, "run", entry.run->dir);
@@ -76,7 +76,7 @@ json_t *episode_json(const Episode *episode)
     return json;
 }
 
-static json_t *change_json(const Pair *pair, const Change *change)
+static json_t *change_json(const ScenarioComparison *pair, const MetricChange *change)
 {
     json_t *json = subject_json(pair_identity(pair), change->metric);
     set_text(json, "change", change_names[change->kind]);
@@ -94,10 +94,10 @@ json_t *compare_json(const Comparison *comparison)
     json_t *changes = json_array(), *leaks = json_array();
     g_autoptr(GPtrArray) pairs = sections_pairs(comparison->sections);
     for (guint p = 0; p < pairs->len; p++) {
-        const Pair *pair = pairs->pdata[p];
+        const ScenarioComparison *pair = pairs->pdata[p];
         for (guint i = 0; i < pair->changes->len; i++)
-            json_array_append_new(changes,
-                                  change_json(pair, &g_array_index(pair->changes, Change, i)));
+            json_array_append_new(
+                changes, change_json(pair, &g_array_index(pair->changes, MetricChange, i)));
     }
     for (guint i = 0; i < comparison->episodes->len; i++)
         json_array_append_new(leaks,

@@ -3,24 +3,25 @@
 #include "present/words.h"
 
 /* Too short a run leaves every metric inconclusive, which is worth one row. */
-static bool repeats(const Pair *pair, const Change *change)
+static bool repeats(const ScenarioComparison *pair, const MetricChange *change)
 {
     if (change->kind != CHANGE_INCONCLUSIVE || change->why)
         return false;
-    const Change *first = &g_array_index(pair->changes, Change, 0);
+    const MetricChange *first = &g_array_index(pair->changes, MetricChange, 0);
     while (first->kind != CHANGE_INCONCLUSIVE)
         first++;
-    return first != change && !entry_is_bad(change->old, change->metric);
+    return first != change && !leaks_or_fails(change->old, change->metric);
 }
 
-bool change_is_shown(const Pair *pair, const Change *change)
+bool change_is_shown(const ScenarioComparison *pair, const MetricChange *change)
 {
-    return change->kind == CHANGE_UNCHANGED ? entry_is_bad(change->old, change->metric) ||
-                                                  entry_is_bad(change->new, change->metric)
+    return change->kind == CHANGE_UNCHANGED ? leaks_or_fails(change->old, change->metric) ||
+                                                  leaks_or_fails(change->new, change->metric)
                                             : !repeats(pair, change);
 }
 
-static void add_change_row(Document *document, const Pair *pair, const Change *change)
+static void add_change_row(Document *document, const ScenarioComparison *pair,
+                           const MetricChange *change)
 {
     document_cell(document, change_tone(change->kind), change_names[change->kind]);
     document_cell_take(document, TONE_PLAIN, words_scenario(pair_identity(pair)));
@@ -33,11 +34,11 @@ static void add_change_row(Document *document, const Pair *pair, const Change *c
 }
 
 /* Returns whether the pair has a row of this kind. */
-static bool add_rows_of_kind(Document *document, const Pair *pair, ChangeKind kind)
+static bool add_rows_of_kind(Document *document, const ScenarioComparison *pair, ChangeKind kind)
 {
     bool added = false;
     for (guint i = 0; i < pair->changes->len; i++) {
-        const Change *change = &g_array_index(pair->changes, Change, i);
+        const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
         if (change->kind == kind && change_is_shown(pair, change)) {
             add_change_row(document, pair, change);
             added = true;
@@ -46,7 +47,7 @@ static bool add_rows_of_kind(Document *document, const Pair *pair, ChangeKind ki
     return added;
 }
 
-static void add_changes(Document *document, const Section *section)
+static void add_changes(Document *document, const DeviceComparison *section)
 {
     static const char *const titles[] = {"change", "scenario", "metric", "old, per iteration",
                                          "new, per iteration"};
@@ -54,7 +55,7 @@ static void add_changes(Document *document, const Section *section)
     guint quiet = 0;
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
         for (guint i = 0; i < section->pairs->len; i++) {
-            const Pair *pair = section->pairs->pdata[i];
+            const ScenarioComparison *pair = section->pairs->pdata[i];
             quiet += !add_rows_of_kind(document, pair, kind) && kind == CHANGE_UNCHANGED &&
                      pair_kind(pair) == CHANGE_UNCHANGED;
         }
@@ -63,36 +64,36 @@ static void add_changes(Document *document, const Section *section)
         document_text(document, TONE_DIM, "No leak or failure on either side: %s.", count);
 }
 
-static void add_cost_row(Document *document, const Change *change, const char *what, double old,
-                         double new)
+static void add_cost_row(Document *document, const MetricChange *change, const char *what,
+                         double old, double new)
 {
-    const Unit unit = entry_metric(change->new, change->metric)->unit;
+    const Unit unit = metric_of(change->new, change->metric)->unit;
     document_cell_take(document, TONE_PLAIN, words_scenario(change->new.result));
     document_cell(document, TONE_PLAIN, what);
     document_cell(document, TONE_PLAIN, figure_amount(old, unit).text);
     document_cell(document, TONE_PLAIN, figure_amount(new, unit).text);
 }
 
-static void add_costs(Document *document, const Section *section)
+static void add_costs(Document *document, const DeviceComparison *section)
 {
     static const char *const titles[] = {"one-time cost of", "in", "old", "new"};
     document_table(document, "llrr", titles);
     for (guint p = 0; p < section->pairs->len; p++) {
-        const GArray *changes = ((const Pair *)section->pairs->pdata[p])->changes;
+        const GArray *changes = ((const ScenarioComparison *)section->pairs->pdata[p])->changes;
         for (guint i = 0; i < changes->len; i++) {
-            const Change *change = &g_array_index(changes, Change, i);
+            const MetricChange *change = &g_array_index(changes, MetricChange, i);
             if (change_moves_setup(change))
                 add_cost_row(document, change, "loading and set-up", setup_cost(change->old.result),
                              setup_cost(change->new.result));
             if (change_moves_one_time(change))
                 add_cost_row(document, change, words_noun(change->metric),
-                             entry_metric(change->old, change->metric)->fit.one_time,
-                             entry_metric(change->new, change->metric)->fit.one_time);
+                             metric_of(change->old, change->metric)->fit.one_time,
+                             metric_of(change->new, change->metric)->fit.one_time);
         }
     }
 }
 
-static void add_section(Document *document, const Section *section)
+static void add_section(Document *document, const DeviceComparison *section)
 {
     g_autofree char *name = words_section(section);
     document_heading(document, "%s", name);
@@ -108,7 +109,7 @@ static void add_section(Document *document, const Section *section)
                   count);
 }
 
-static void add_version_cell(Document *document, Entry entry, const char *otherwise)
+static void add_version_cell(Document *document, RunResult entry, const char *otherwise)
 {
     if (entry.result)
         document_cell_take(document, TONE_PLAIN, words_version(entry.result));

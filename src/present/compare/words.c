@@ -32,7 +32,7 @@ char *words_target(const Result *result)
     return g_strjoin(" on ", version, result->device, NULL);
 }
 
-char *words_section(const Section *section)
+char *words_section(const DeviceComparison *section)
 {
     if (!section->old.result || !section->new.result)
         return words_target(section->new.result ? section->new.result : section->old.result);
@@ -52,11 +52,11 @@ static char *words_leak(const Metric *metric)
                : g_strdup_printf("leak %s (%s to %s)", rate.text, low.text, high.text);
 }
 
-char *words_standing(Entry entry, const char *name)
+char *words_standing(RunResult entry, const char *name)
 {
     if (!entry.result)
         return g_strdup("not run");
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     if (!metric)
         return g_strdup(name && entry.result->verdict < VERDICT_UNSUPPORTED
                             ? "not measured"
@@ -76,7 +76,7 @@ const char *words_episode_subject(const Episode *episode)
     return episode->metric ? episode->metric : verdict_names[episode->first_bad.result->verdict];
 }
 
-char *words_change(const Change *change)
+char *words_change(const MetricChange *change)
 {
     g_autofree char *old = words_standing(change->old, change->metric);
     g_autofree char *new = words_standing(change->new, change->metric);
@@ -98,7 +98,7 @@ static void add_note(GPtrArray *notes, const char *opening, char *text)
     g_free(text);
 }
 
-static void note_cause(GPtrArray *notes, const Change *change)
+static void note_cause(GPtrArray *notes, const MetricChange *change)
 {
     const Result *new = change->new.result;
     if (new &&new->verdict == VERDICT_UNSUPPORTED)
@@ -114,33 +114,33 @@ static void note_cause(GPtrArray *notes, const Change *change)
     add_note(notes, "", g_strdup(words_blame(new)));
 }
 
-static char *words_when(Entry entry)
+static char *words_when(RunResult entry)
 {
     g_autofree char *version = words_version(entry.result);
     g_autofree char *started = words_started(entry.run);
     return g_strdup_printf("%s, %s", version, started);
 }
 
-GPtrArray *words_change_notes(const Pair *pair, const Change *change)
+GPtrArray *words_change_notes(const ScenarioComparison *pair, const MetricChange *change)
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     add_note(notes, "", g_strdup(change->why));
     note_cause(notes, change);
     if (!pair->track)
         return notes;
-    const Entry since = anchors_get(pair->track->open, change->metric);
+    const RunResult since = anchors_get(pair->track->open, change->metric);
     if (since.result ||
         (change->kind == CHANGE_REGRESSED &&
          change->old.result != anchors_get(pair->track->anchors, change->metric).result))
         add_note(notes, "judged against ", words_when(change->old));
     if (since.result && since.run != pair->new.run)
         add_note(notes, "open since ", words_when(since));
-    if (entry_is_bad(change->old, change->metric) || entry_is_bad(change->new, change->metric))
+    if (leaks_or_fails(change->old, change->metric) || leaks_or_fails(change->new, change->metric))
         add_note(notes, "accepted with the note: ", g_strdup(pair->track->note));
     return notes;
 }
 
-char *words_changes(Tally tally)
+char *words_changes(ChangeTally tally)
 {
     GString *text = g_string_new(NULL);
     for (size_t kind = 0; kind < CHANGE_KINDS; kind++)

@@ -14,9 +14,9 @@ typedef struct {
     char *metric;
     GPtrArray *timelines;
     guint interest; /* 2 with a regression, 1 with another leak or failure, else 0 */
-} Group;
+} ChartGroup;
 
-static void group_free(Group *group)
+static void group_free(ChartGroup *group)
 {
     g_free(group->metric);
     g_ptr_array_unref(group->timelines);
@@ -31,7 +31,7 @@ static guint interest_of(const Timeline *timeline)
     return timeline->episodes->len > 0;
 }
 
-static bool fits_in(const Group *group, const Timeline *timeline, const char *metric)
+static bool fits_in(const ChartGroup *group, const Timeline *timeline, const char *metric)
 {
     const Result *theirs = timeline_latest(group->timelines->pdata[0]).result;
     const Result *ours = timeline_latest(timeline).result;
@@ -45,18 +45,18 @@ static void add_to_group(GPtrArray *groups, Timeline *timeline, const char *metr
     while (at < groups->len && !fits_in(groups->pdata[at], timeline, metric))
         at++;
     if (at == groups->len) {
-        Group *fresh = g_new(Group, 1);
-        *fresh = (Group){g_strdup(metric), g_ptr_array_new(), 0};
+        ChartGroup *fresh = g_new(ChartGroup, 1);
+        *fresh = (ChartGroup){g_strdup(metric), g_ptr_array_new(), 0};
         g_ptr_array_add(groups, fresh);
     }
-    Group *group = groups->pdata[at];
+    ChartGroup *group = groups->pdata[at];
     g_ptr_array_add(group->timelines, timeline);
     group->interest = MAX(group->interest, interest_of(timeline));
 }
 
 static int most_interesting_first(gconstpointer a, gconstpointer b)
 {
-    const Group *left = *(const Group *const *)a, *right = *(const Group *const *)b;
+    const ChartGroup *left = *(const ChartGroup *const *)a, *right = *(const ChartGroup *const *)b;
     if (left->interest != right->interest)
         return (int)right->interest - (int)left->interest;
     return g_strcmp0(timeline_latest(left->timelines->pdata[0]).result->scenario,
@@ -64,7 +64,7 @@ static int most_interesting_first(gconstpointer a, gconstpointer b)
 }
 
 /* Hosts that take one version on different days share the mark of the first. */
-static void mark_driver(Panel *panel, Entry entry, double time)
+static void mark_driver(Panel *panel, RunResult entry, double time)
 {
     const char *label = words_or(entry.result->driver_version, entry.result->driver);
     for (guint i = 0; i < panel->marks->len; i++) {
@@ -78,13 +78,13 @@ static void mark_driver(Panel *panel, Entry entry, double time)
 }
 
 /* The host, and what else it takes to tell the line from the others. */
-static char *line_label(const Group *group, const Timeline *timeline)
+static char *line_label(const ChartGroup *group, const Timeline *timeline)
 {
-    const Entry ours = timeline_latest(timeline);
+    const RunResult ours = timeline_latest(timeline);
     const char *detail = NULL;
     for (guint i = 0; i < group->timelines->len; i++) {
         const Timeline *other = group->timelines->pdata[i];
-        const Entry theirs = timeline_latest(other);
+        const RunResult theirs = timeline_latest(other);
         if (other == timeline || g_strcmp0(theirs.run->machine.label, ours.run->machine.label) != 0)
             continue;
         if (g_strcmp0(other->job, timeline->job) != 0)
@@ -97,15 +97,15 @@ static char *line_label(const Group *group, const Timeline *timeline)
     return g_strjoin(", ", words_or(ours.run->machine.label, "?"), detail, NULL);
 }
 
-static void add_lines(Panel *rates, Panel *costs, const Group *group, guint index)
+static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint index)
 {
     const Timeline *timeline = group->timelines->pdata[index];
     const guint count = timeline->entries->len;
     g_autofree double *times = g_new(double, 3 * (gsize)count);
     double *rate = times + count, *cost = rate + count;
     for (guint i = 0; i < count; i++) {
-        const Entry entry = g_array_index(timeline->entries, Entry, i);
-        const Metric *metric = entry_metric(entry, group->metric);
+        const RunResult entry = g_array_index(timeline->entries, RunResult, i);
+        const Metric *metric = metric_of(entry, group->metric);
         times[i] = run_start_time(entry.run);
         rate[i] = metric ? metric->fit.rate : NAN;
         cost[i] = entry_one_time(entry, group->metric);
@@ -122,7 +122,7 @@ static void add_lines(Panel *rates, Panel *costs, const Group *group, guint inde
     panel_add_line(costs, label, stroke, index, (Series){times, cost, count}, 0);
 }
 
-static Chart *group_chart(const Group *group)
+static Chart *group_chart(const ChartGroup *group)
 {
     const Result *result = timeline_latest(group->timelines->pdata[0]).result;
     g_autofree char *scenario = words_scenario(result);

@@ -14,7 +14,7 @@ Chronicle *chronicle_load(const char *dir)
     for (guint i = 0; i < chronicle->shelf->len; i++) {
         const Shelved *shelved = chronicle->shelf->pdata[i];
         if (shelved->run)
-            history_add(chronicle->history, (Side){shelved->run, NULL}, shelved->job);
+            history_add(chronicle->history, (RunSelection){shelved->run, NULL}, shelved->job);
         else
             g_ptr_array_add(chronicle->skipped, shelved->problem);
     }
@@ -33,7 +33,7 @@ void chronicle_free(Chronicle *chronicle)
     g_free(chronicle);
 }
 
-static const char *host_of(Entry entry)
+static const char *host_of(RunResult entry)
 {
     return words_or(entry.run->machine.label, "an unnamed host");
 }
@@ -73,18 +73,18 @@ static void note_hosts(Document *document, const GArray *episodes)
 }
 
 /* The latest fix, where it is fixed everywhere. */
-static Entry fixed_everywhere(const GArray *episodes)
+static RunResult fixed_everywhere(const GArray *episodes)
 {
     for (guint i = 0; i < episodes->len; i++)
         if (!g_array_index(episodes, Episode, i).fixed.result)
-            return (Entry){0};
+            return (RunResult){0};
     return g_array_index(episodes, Episode, episodes->len - 1).fixed;
 }
 
 static void add_regression(Document *document, const GArray *episodes)
 {
     const Episode *first = &g_array_index(episodes, Episode, 0);
-    const Entry fixed = fixed_everywhere(episodes);
+    const RunResult fixed = fixed_everywhere(episodes);
     document_cell(document, fixed.result ? TONE_GOOD : TONE_BAD, fixed.result ? "fixed" : "open");
     document_cell_take(document, TONE_PLAIN, words_scenario(first->first_bad.result));
     document_cell(document, TONE_PLAIN, words_episode_subject(first));
@@ -116,7 +116,7 @@ static void add_driver_changes(Document *document, const GPtrArray *timelines)
     for (guint t = 0; t < timelines->len; t++) {
         const Timeline *timeline = timelines->pdata[t];
         for (guint i = 1; i < timeline->entries->len; i++) {
-            const Entry *entry = &g_array_index(timeline->entries, Entry, i);
+            const RunResult *entry = &g_array_index(timeline->entries, RunResult, i);
             if (!timeline_driver_changed(timeline, i) || !g_hash_table_add(said, entry->run->dir))
                 continue;
             g_autofree char *started = words_started(entry->run);
@@ -128,17 +128,17 @@ static void add_driver_changes(Document *document, const GPtrArray *timelines)
     }
 }
 
-static void add_one_time(Document *document, Entry entry, const char *name)
+static void add_one_time(Document *document, RunResult entry, const char *name)
 {
-    const Metric *metric = entry_metric(entry, name);
+    const Metric *metric = metric_of(entry, name);
     document_cell(document, TONE_PLAIN,
                   metric ? figure_amount(entry_one_time(entry, name), metric->unit).text : "");
 }
 
 static void add_series(Document *document, const Timeline *timeline, const char *metric)
 {
-    const Entry first = g_array_index(timeline->entries, Entry, 0);
-    const Entry latest = timeline_latest(timeline);
+    const RunResult first = g_array_index(timeline->entries, RunResult, 0);
+    const RunResult latest = timeline_latest(timeline);
     document_cell_take(document, TONE_PLAIN, words_scenario(latest.result));
     document_cell(document, TONE_PLAIN, metric);
     document_cell(document, TONE_PLAIN, figure_number(timeline->entries->len).text);
@@ -181,7 +181,7 @@ static void add_devices(Document *document, const History *history)
     g_ptr_array_extend(left, history->timelines, NULL, NULL);
     g_ptr_array_sort(left, by_host);
     while (left->len > 0) {
-        const Lane *lane = ((const Timeline *)left->pdata[0])->lane;
+        const DeviceBaseline *lane = ((const Timeline *)left->pdata[0])->lane;
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         for (guint i = 0; i < left->len;)
             if (((const Timeline *)left->pdata[i])->lane == lane)

@@ -8,8 +8,8 @@
 
 static json_t *point_json(const Timeline *timeline, guint index, const char *name)
 {
-    const Entry entry = g_array_index(timeline->entries, Entry, index);
-    const Metric *metric = entry_metric(entry, name);
+    const RunResult entry = g_array_index(timeline->entries, RunResult, index);
+    const Metric *metric = metric_of(entry, name);
     return json_pack(
         "{s:o, s:o, s:o, s:b, s:s, s:o, s:o, s:o}", "run", store_json_text(entry.run->dir),
         "started", store_json_text(entry.run->started), "driver_version",
@@ -22,7 +22,7 @@ static json_t *point_json(const Timeline *timeline, guint index, const char *nam
 
 static json_t *series_json(const Timeline *timeline, const char *metric)
 {
-    const Entry latest = timeline_latest(timeline);
+    const RunResult latest = timeline_latest(timeline);
     json_t *points = json_array();
     for (guint i = 0; i < timeline->entries->len; i++)
         json_array_append_new(points, point_json(timeline, i, metric));

@@ -5,11 +5,11 @@
 #include "present/stack_words.h"
 #include "present/words.h"
 
-GPtrArray *target_results(Entry target)
+GPtrArray *target_results(RunResult target)
 {
     GPtrArray *results = g_ptr_array_new();
     for (guint i = 0; i < target.run->results->len; i++)
-        if (same_target(target.run->results->pdata[i], target.result))
+        if (same_device(target.run->results->pdata[i], target.result))
             g_ptr_array_add(results, target.run->results->pdata[i]);
     return results;
 }
@@ -39,7 +39,7 @@ static void add_gaps(Document *document, const GPtrArray *results)
     }
 }
 
-static void add_target(Document *document, Entry target)
+static void add_target(Document *document, RunResult target)
 {
     static const char *const titles[] = {"verdict", "scenario"};
     g_autofree char *name = words_target(target.result);
@@ -64,7 +64,7 @@ void summary_fill_document(Document *document, const Run *run)
     document_text(document, TONE_BOLD, "%s.", tally);
     if (!run->complete)
         document_text(document, TONE_WARN, "Warning: the run is unfinished.");
-    g_autoptr(GArray) targets = side_targets((Side){run, NULL});
+    g_autoptr(GArray) targets = selection_devices((RunSelection){run, NULL});
     for (guint i = 0; i < targets->len; i++)
-        add_target(document, g_array_index(targets, Entry, i));
+        add_target(document, g_array_index(targets, RunResult, i));
 }

@@ -75,7 +75,7 @@ char *claims_title(const Ticket *ticket)
 
 bool claims_last_good(const Ticket *ticket)
 {
-    const Entry old = {ticket->baseline, ticket->before}, new = {ticket->run, ticket->result};
+    const RunResult old = {ticket->baseline, ticket->before}, new = {ticket->run, ticket->result};
     if (!old.result || g_strcmp0(old.result->family, new.result->family) != 0 ||
         !old.result->driver_version || !new.result->driver_version ||
         strverscmp(old.result->driver_version, new.result->driver_version) >= 0)
@@ -83,9 +83,9 @@ bool claims_last_good(const Ticket *ticket)
     const Metric *headline = result_headline(new.result);
     const char *metric =
         headline && !verdict_is_failure(new.result->verdict) ? headline->name : NULL;
-    Change change;
+    MetricChange change;
     return !change_of_presence(old, new, &change) && change_judge(old, new, metric, &change) &&
-           change.kind == CHANGE_REGRESSED && !entry_is_bad(old, metric);
+           change.kind == CHANGE_REGRESSED && !leaks_or_fails(old, metric);
 }
 
 static bool disagrees(const Ticket *ticket)

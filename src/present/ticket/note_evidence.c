@@ -183,7 +183,7 @@ void note_other_results(Markdown *md, const Ticket *ticket)
     guint others = 0;
     for (guint i = 0; i < ticket->run->results->len && others < MOST_OTHER_RESULTS; i++) {
         const Result *other = ticket->run->results->pdata[i];
-        if (same_target(other, ticket->result) || !same_scenario(other, ticket->result))
+        if (same_device(other, ticket->result) || !same_scenario(other, ticket->result))
             continue;
         if (others++ == 0)
             md_table(md, "Driver | Device | Result");
