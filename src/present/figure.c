@@ -106,6 +106,11 @@ Figure figure_change(double value, Unit unit)
     return figure("%s%s", value > 0 ? "+" : "", figure_amount(value, unit).text);
 }
 
+Figure figure_cost(double value, Unit unit)
+{
+    return figure_amount(value < 0 ? 0 : value, unit);
+}
+
 Figure figure_bound(double value, Unit unit)
 {
     if (!isfinite(value) || value <= 0)

@@ -30,6 +30,9 @@ Figure figure_amount(double value, Unit unit);
 /* As figure_amount, with "+" before growth. */
 Figure figure_change(double value, Unit unit);
 
+/* A one-time cost. Memory that was given back is no cost, so it is never below 0. */
+Figure figure_cost(double value, Unit unit);
+
 /* An upper bound, rounded up to two digits so that it still holds. Never below 0. */
 Figure figure_bound(double value, Unit unit);
 

@@ -12,10 +12,60 @@ static char *address(const Frame *frame)
                            frame->offset);
 }
 
+/* The text after the bracket that closes the one at `open`. */
+static const char *after_brackets(const char *open)
+{
+    const char close = *open == '<' ? '>' : ')';
+    int depth = 0;
+    for (const char *at = open; *at; at++)
+        if ((depth += (*at == *open) - (*at == close)) == 0)
+            return at + 1;
+    return open + strlen(open);
+}
+
+/* The length of "operator<<" or "operator()", whose brackets enclose nothing; otherwise 0. */
+static size_t operator_length(const char *at)
+{
+    if (g_str_has_prefix(at, "operator()"))
+        return strlen("operator()");
+    const size_t word = strlen("operator");
+    return g_str_has_prefix(at, "operator") ? word + strspn(at + word, "<>=-") : 0;
+}
+
+char *words_function(const char *function)
+{
+    static GRegex *clutter; /* compiled once: a page has thousands of frames */
+    if (g_once_init_enter(&clutter))
+        g_once_init_leave(
+            &clutter, g_regex_new("\\(anonymous namespace\\)::|__cxx11::|\\[abi:\\w+]| \\[clone "
+                                  "[^]]*]|(?<=})::operator\\(\\)"
+                                  "|(?<=\\))( const| volatile| &&?)+",
+                                  G_REGEX_RAW, 0, NULL));
+    g_autofree char *name = g_regex_replace_literal(clutter, function, -1, 0, "", 0, NULL);
+    GString *kept = g_string_new(NULL);
+    for (const char *at = name; *at;) {
+        /* A bracket that follows no name is Python's "<module>" or Rust's "<T as Drop>". */
+        if (!strchr("<(", *at) || kept->len == 0 || strchr(" :", kept->str[kept->len - 1])) {
+            const size_t length = MAX(operator_length(at), 1);
+            g_string_append_len(kept, at, length);
+            at += length + g_str_has_prefix(at + length - 1, "< <"); /* "operator<< <char>" */
+            continue;
+        }
+        const char *after = after_brackets(at);
+        /* Only the instance of a function template starts with its return type. */
+        const char *space = strrchr(kept->str, ' ');
+        if (*at == '<' && *after == '(' && space && !strstr(kept->str, "operator "))
+            g_string_erase(kept, 0, space + 1 - kept->str);
+        at = after;
+    }
+    return g_string_free(kept, FALSE);
+}
+
 char *words_frame(const Frame *frame)
 {
     g_autofree char *where = address(frame);
-    GString *text = g_string_new(frame->function);
+    g_autofree char *function = frame->function ? words_function(frame->function) : NULL;
+    GString *text = g_string_new(function);
     if (frame->file)
         g_string_append_printf(text, "%s%s:%" G_GUINT64_FORMAT, text->len ? " at " : "",
                                frame->file, frame->line);
@@ -23,24 +73,12 @@ char *words_frame(const Frame *frame)
     return g_string_free(text, FALSE);
 }
 
-/* Drops a C++ function's parameter list, which is the last balanced pair of parentheses. */
-static char *without_parameters(const char *function)
-{
-    int depth = 0;
-    for (const char *at = strrchr(function, ')'); at && at > function; at--) {
-        depth += (*at == ')') - (*at == '(');
-        if (depth == 0)
-            return g_strndup(function, at - function);
-    }
-    return g_strdup(function);
-}
-
 char *words_culprit(const Stack *stack)
 {
     const Frame *frame = stack_culprit(stack);
     if (!frame)
         return NULL;
-    g_autofree char *name = frame->function ? without_parameters(frame->function) : address(frame);
+    g_autofree char *name = frame->function ? words_function(frame->function) : address(frame);
     GString *text = g_string_new(name);
     if (frame->function && frame->module)
         g_string_append_printf(text, " in %s", frame->module);
@@ -52,9 +90,13 @@ char *words_culprit(const Stack *stack)
 char *words_stack_rate(const Stack *stack, const char *per)
 {
     if (isnan(stack->blocks))
-        return g_strdup_printf("%s per %s", figure_size(stack->rate).text, per);
-    g_autofree char *blocks = words_counted(stack->blocks, "block");
-    return g_strdup_printf("%s in %s per %s", figure_size(stack->rate).text, blocks, per);
+        return words_rate(stack->rate, UNIT_BYTES, NULL, per);
+    const Figure size = figure_size(stack->rate);
+    const bool rare = stack->blocks > 0 && stack->blocks < 1;
+    g_autofree char *blocks = rare ? words_rate(stack->blocks, UNIT_COUNT, "block", per)
+                                   : words_counted(stack->blocks, "block");
+    return rare ? g_strdup_printf("%s per %s, in %s", size.text, per, blocks)
+                : g_strdup_printf("%s in %s per %s", size.text, blocks, per);
 }
 
 char *words_stack(const Stack *stack, guint most)

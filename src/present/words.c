@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const Verdict worst_first[] = {
-    VERDICT_CRASH,        VERDICT_TIMEOUT,  VERDICT_ERROR, VERDICT_LEAK,
-    VERDICT_INCONCLUSIVE, VERDICT_ONE_TIME, VERDICT_FLAT,  VERDICT_UNSUPPORTED,
-};
-
 const char *words_or(const char *text, const char *fallback)
 {
     return text && *text ? text : fallback;
@@ -37,16 +32,56 @@ const char *words_noun(const char *metric)
     return info ? info->noun : metric;
 }
 
+static char *quantity(double value, Unit unit, const char *name)
+{
+    const Figure amount = figure_amount(value, unit);
+    if (!name)
+        return g_strdup(amount.text);
+    const char *noun = words_noun(name);
+    if (unit != UNIT_COUNT)
+        return g_strdup_printf("%s %s %s", amount.text, unit == UNIT_UNKNOWN ? "units of" : "of",
+                               noun);
+    const bool single =
+        strcmp(amount.text, "1") == 0 && metric_info(name) && g_str_has_suffix(noun, "s");
+    return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - single, noun);
+}
+
 char *words_quantity(double value, const Metric *metric)
 {
-    const Figure amount = figure_amount(value, metric->unit);
-    const char *noun = words_noun(metric->name);
-    if (metric->unit != UNIT_COUNT)
-        return g_strdup_printf("%s %s %s", amount.text,
-                               metric->unit == UNIT_UNKNOWN ? "units of" : "of", noun);
-    const bool single =
-        strcmp(amount.text, "1") == 0 && metric_info(metric->name) && g_str_has_suffix(noun, "s");
-    return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - single, noun);
+    return quantity(value, metric->unit, metric->name);
+}
+
+char *words_rate(double rate, Unit unit, const char *name, const char *per)
+{
+    const bool fraction = unit == UNIT_COUNT && rate > 0 && rate < 1;
+    g_autofree char *amount = quantity(fraction ? 1 : rate, unit, name);
+    if (!fraction || g_str_equal(figure_number(1 / rate).text, "1"))
+        return per ? g_strdup_printf("%s per %s", amount, per) : g_steal_pointer(&amount);
+    g_autofree char *interval = per ? words_counted(1 / rate, per) : NULL;
+    return g_strdup_printf("%s every %s", amount, per ? interval : figure_number(1 / rate).text);
+}
+
+char *words_no_leak(const Metric *metric, const char *per)
+{
+    const double bound = metric->fit.rate_high;
+    if (!isfinite(bound) || bound <= 0)
+        return g_strdup("no leak");
+    /* The interval is rounded down, so that the bound still holds. */
+    if (metric->unit == UNIT_COUNT && bound < 1) {
+        g_autofree char *rate = words_rate(1 / floor(1 / bound), UNIT_COUNT, NULL, per);
+        return g_strconcat("no leak above ", rate, NULL);
+    }
+    return g_strdup_printf("no leak above %s%s%s", figure_bound(bound, metric->unit).text,
+                           per ? "/" : "", words_or(per, ""));
+}
+
+char *words_metric_verdict(const Metric *metric)
+{
+    if (metric->explained_by)
+        return g_strconcat("follows ", words_noun(metric->explained_by), NULL);
+    if (metric->informational && metric->fit.verdict == GROWTH_LEAK)
+        return g_strdup("grows, not counted");
+    return g_strdup(verdict_names[metric->fit.verdict]);
 }
 
 char *words_scenario(const Result *result)
@@ -72,10 +107,8 @@ char *words_horizon(const Result *result, const Metric *metric)
                                figure_bound(fit->needs, UNIT_COUNT).text);
     if (fit->verdict == GROWTH_INCONCLUSIVE)
         return g_strdup_printf("%s cannot tell; more iterations would", length);
-    if (!isfinite(fit->rate_high))
-        return g_strdup_printf("no leak in %s", length);
-    return g_strdup_printf("no leak above %s/iteration in %s",
-                           figure_bound(fit->rate_high, metric->unit).text, length);
+    g_autofree char *none = words_no_leak(metric, "iteration");
+    return g_strdup_printf("%s in %s", none, length);
 }
 
 /* An amount worth forecasting, or 0. */
@@ -87,12 +120,12 @@ static double milestone(const Metric *metric)
 
 char *words_forecast(const Result *result, const Metric *metric)
 {
-    const Figure rate = figure_amount(metric->fit.rate, metric->unit);
+    g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, NULL, result->per);
     if (metric->fit.shape == SHAPE_ACCELERATING || !(metric->fit.rate > 0) || !milestone(metric))
-        return g_strdup_printf("%s per %s", rate.text, result->per);
+        return g_steal_pointer(&rate);
     const double iterations = ceil(milestone(metric) / metric->fit.rate);
     g_autofree char *nouns = plural(iterations, result->per);
-    return g_strdup_printf("%s per %s: %s%s after %s %s", rate.text, result->per,
+    return g_strdup_printf("%s: %s%s after %s %s", rate,
                            metric->unit == UNIT_BYTES ? "" : "the usual limit of ",
                            figure_amount(milestone(metric), metric->unit).text,
                            figure_roughly(iterations).text, nouns);
@@ -160,8 +193,9 @@ static char *growth_sentence(const Result *result)
         return g_strdup_printf("No verdict on %s: %s%s.", words_noun(metric->name), horizon,
                                result->stop_reason == STOP_TIME ? " (raise --time)" : "");
     if (result->growth == GROWTH_LEAK) {
-        g_autofree char *rate = words_quantity(metric->fit.rate, metric);
-        return g_strdup_printf("Leaks %s per %s%s, %s.", rate, result->per,
+        g_autofree char *rate =
+            words_rate(metric->fit.rate, metric->unit, metric->name, result->per);
+        return g_strdup_printf("Leaks %s%s, %s.", rate,
                                metric->fit.shape == SHAPE_ACCELERATING ? " and rising" : "",
                                horizon);
     }
@@ -214,13 +248,18 @@ char *words_cases(const Result *result)
 
 char *words_tally(const GPtrArray *results)
 {
-    guint counts[G_N_ELEMENTS(worst_first)] = {0};
-    for (guint i = 0; i < results->len; i++)
-        counts[((const Result *)results->pdata[i])->verdict]++;
-    GString *text = g_string_new(results->len ? NULL : "no results");
-    for (size_t i = 0; i < G_N_ELEMENTS(worst_first); i++)
-        if (counts[worst_first[i]])
-            g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", counts[worst_first[i]],
-                                   verdict_names[worst_first[i]]);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)results, NULL, NULL);
+    g_ptr_array_sort(sorted, result_worst_first);
+    if (sorted->len == 0)
+        return g_strdup("no results");
+    const Result *const *all = (const Result *const *)sorted->pdata;
+    GString *text = g_string_new(all[0]->verdict <= VERDICT_ONE_TIME ? "no leak: " : "");
+    for (guint first = 0, next = 0; first < sorted->len; first = next) {
+        while (next < sorted->len && all[next]->verdict == all[first]->verdict)
+            next++;
+        g_string_append_printf(text, "%s%u %s", first ? ", " : "", next - first,
+                               verdict_names[all[first]->verdict]);
+    }
     return g_string_free(text, FALSE);
 }

@@ -18,6 +18,16 @@ const char *words_noun(const char *metric);
 /* "16 B of live heap", "1 thread", "2 cl_event". */
 char *words_quantity(double value, const Metric *metric);
 
+/* "16 B of live heap per build", "1 cl_mem every 4 launches". `name` is a metric's or an object
+ * type's. Without it: "1 every 4 launches". Without `per`: "16 B", "1 every 4". */
+char *words_rate(double rate, Unit unit, const char *name, const char *per);
+
+/* For a metric that does not leak: "no leak above 0.5 B/iteration". `per` may be NULL. */
+char *words_no_leak(const Metric *metric, const char *per);
+
+/* "leak", "follows live heap", "grows, not counted". */
+char *words_metric_verdict(const Metric *metric);
+
 /* "build", "build (fresh-context)". */
 char *words_scenario(const Result *result);
 
@@ -51,7 +61,7 @@ char *words_not_measured(const Result *result);
 /* "3 of 120 cases tried: 2 safe, 1 unsafe". NULL where none was tried. */
 char *words_cases(const Result *result);
 
-/* "2 leak, 1 one-time, 3 flat" for these results, worst first. */
+/* "2 leak, 1 one-time, 3 flat" for these results, worst first; or "no leak: 3 flat". */
 char *words_tally(const GPtrArray *results);
 
 #endif

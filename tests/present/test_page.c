@@ -51,7 +51,7 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
     CHECK_STR(text_at(seen, "rows/2"), "buffer|flat|flat");
     CHECK_CONTAINS(text_at(seen, "targets/1"), "Crashed in setup: a planted fault.");
     const char *const evidence[] = {"Leaks 16 B of live heap", "loading the driver\n391 KiB",
-                                    "98% of", "llvm::keep(int) (libLLVM.so+0x1a2b)"};
+                                    "98% of", "llvm::keep (libLLVM.so+0x1a2b)"};
     for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++)
         CHECK_CONTAINS(text_at(seen, "targets/2"), evidence[i]);
     CHECK_CONTAINS(text_at(seen, "text"), "/lib/libacme.so\nbuild id b1d");

@@ -45,6 +45,53 @@ TEST(nouns_agree_with_their_count)
     CHECK_STR(test_keep(words_counted(3, "clFinish")), "3 calls of clFinish");
 }
 
+TEST(less_than_one_object_per_iteration_is_an_interval)
+{
+    CHECK_STR(test_keep(words_rate(0.25, UNIT_COUNT, "cl_mem", "launch")),
+              "1 cl_mem every 4 launches");
+    CHECK_STR(test_keep(words_rate(0.4, UNIT_COUNT, "threads", NULL)), "1 thread every 2.5");
+    CHECK_STR(test_keep(words_rate(0.9999, UNIT_COUNT, NULL, "launch")), "1 per launch");
+    CHECK_STR(test_keep(words_rate(0.25, UNIT_BYTES, "heap", "build")),
+              "0.25 B of live heap per build");
+    CHECK_STR(test_keep(words_no_leak(&(Metric){.unit = UNIT_COUNT, .fit.rate_high = 0.3}, NULL)),
+              "no leak above 1 every 3");
+    CHECK_STR(figure_cost(-4096, UNIT_BYTES).text, "0 B");
+}
+
+TEST(the_tally_says_no_leak_only_where_every_result_shows_it)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 0);
+    made_unsupported(made_result(run, "image", 0));
+    CHECK_STR(test_keep(words_tally(run->results)), "no leak: 1 flat, 1 unsupported");
+    made_metric(made_result(run, "event", 0), "heap", GROWTH_INCONCLUSIVE, 0, 9);
+    CHECK_STR(test_keep(words_tally(run->results)), "1 inconclusive, 1 flat, 1 unsupported");
+}
+
+TEST(cpp_names_are_shortened_and_others_are_kept)
+{
+    const char *const names[][2] = {
+        {"std::__cxx11::basic_string<char, std::allocator<char> >::_M_append(char const*)",
+         "std::basic_string::_M_append"},
+        {"void std::vector<int>::_M_realloc_insert<int const&>(int*, int const&)",
+         "std::vector::_M_realloc_insert"},
+        {"(anonymous namespace)::Pass::name[abi:cxx11]() const [clone .cold]", "Pass::name"},
+        {"run(int)::{lambda(std::pair<int, int>)#2}::operator()(int) const", "run::{lambda#2}"},
+        {"std::function<void (int)>::operator()(int) const", "std::function::operator()"},
+        {"llvm::Printer::operator<<(char const*)", "llvm::Printer::operator<<"},
+        {"std::ostream& std::operator<< <std::char_traits<char> >(std::ostream&)",
+         "std::operator<<"},
+        {"Ptr<int>::operator->() const", "Ptr::operator->"},
+        {"operator new[](unsigned long)", "operator new[]"},
+        {"<alloc::vec::Vec<T> as core::ops::Drop>::drop",
+         "<alloc::vec::Vec as core::ops::Drop>::drop"},
+        {"<module>", "<module>"},
+        {"(below main)", "(below main)"},
+        {"cut<off(", "cut"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        CHECK_STR(test_keep(words_function(names[i][0])), names[i][1]);
+}
+
 TEST(metrics_that_share_a_reason_are_named_together)
 {
     g_autoptr(Result) result = result_new();
@@ -126,6 +173,9 @@ TEST(frames_say_as_much_as_is_known)
     named->call = g_strdup("clBuildProgram");
     CHECK_STR(test_keep(words_culprit(named)), "ns::keep in libx.so, via clBuildProgram");
     CHECK_STR(test_keep(words_stack_rate(named, "build")), "16 B in 1 block per build");
+    named->blocks = 0.25;
+    CHECK_STR(test_keep(words_stack_rate(named, "build")),
+              "16 B per build, in 1 block every 4 builds");
 
     Stack *stripped = made_stack(result->stacks, NULL, "libx.so");
     CHECK_STR(test_keep(words_culprit(stripped)), "libx.so+0x1a2b");
