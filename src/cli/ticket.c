@@ -1,50 +1,64 @@
 #include "cli/cli.h"
 
+#include "analysis/ticket/choose.h"
+#include "base/files.h"
 #include "base/text.h"
-#include "present/ticket/bundle.h"
+#include "collect/ticket/verify.h"
+#include "present/run/plot.h"
 #include "present/ticket/claims.h"
+#include "present/ticket/note.h"
+#include "present/ticket/repro.h"
+#include "present/words.h"
 #include "store/store.h"
-#include "store/tarball.h"
+#include "store/ticket.h"
 
 #include <stdio.h>
 
-static char *output, *driver, *device, *variant, *baseline;
+static char *output, *given[RESULT_KEYS], *baseline;
 static gboolean verifies, json;
 
-static json_t *reproducer_json(const Repro *repro)
+static bool choose(const Run *run, const Result **result, GError **error)
 {
-    if (!repro)
-        return json_null();
-    const MetricInfo *metric = repro->settings.metric;
-    return json_pack("{ss ss? sI}", "file", repro->file_name, "metric",
-                     metric ? metric->name : NULL, "iterations",
-                     (json_int_t)repro->settings.iterations);
+    static const char *const nouns[RESULT_KEYS] = {"scenario", "driver", "device", "variant"};
+    const ResultChoice choice = choose_result(run, given);
+    *result = choice.result;
+    if (choice.result)
+        return choice.result->verdict != VERDICT_UNSUPPORTED ||
+               fail(error, STATUS_BAD_INPUT,
+                    "%s is unsupported on this device (%s), so there is nothing to report",
+                    choice.result->scenario, words_or(choice.result->reason, "no reason given"));
+    const char *noun = nouns[choice.key];
+    g_autofree char *list = g_strjoinv(", ", choice.values);
+    g_strfreev(choice.values);
+    if (choice.ambiguous)
+        return fail(error, STATUS_BAD_INPUT, "choose a %s with --%s: %s", noun, noun, list);
+    return fail(error, STATUS_BAD_INPUT, "the run has no result for the %s \"%s\"; it has: %s",
+                noun, given[choice.key], words_or(list, "no results"));
 }
 
-static json_t *verification_json(const Verification *verification)
+static Ticket *prepare(const char *path, GError **error)
 {
-    if (!verification)
-        return json_null();
-    json_t *statuses = json_array();
-    for (size_t i = 0; verification->built && i < VERIFY_RUNS; i++)
-        json_array_append_new(statuses, json_integer(verification->statuses[i]));
-    return json_pack("{sb si so}", "built", verification->built, "reproduced",
-                     (int)verification_count(verification, REPRO_BAD), "statuses", statuses);
+    g_autoptr(Run) run = store_load(path, error);
+    RunResult stored = {run, NULL};
+    if (!run || !choose(run, &stored.result, error))
+        return NULL;
+    g_autoptr(Privacy) privacy = ticket_privacy(run);
+    g_autoptr(Ticket) ticket = ticket_gather(stored, baseline, privacy, error);
+    const bool ok = ticket && (!ticket->source || repro_compose(ticket, error)) &&
+                    (!verifies || ticket_verify(ticket, stored, privacy, error));
+    return ok ? g_steal_pointer(&ticket) : NULL;
 }
 
-static void print_json(const Ticket *ticket, const char *title, const char *archive)
+static bool write_ticket(Ticket *ticket, GError **error)
 {
-    g_autoptr(GPtrArray) members = tarball_members(output);
-    json_t *files = json_array();
-    for (guint i = 0; i < members->len; i++)
-        json_array_append_new(files, store_json_text(members->pdata[i]));
-    const char *last_good = claims_last_good(ticket) ? ticket->before->driver_version : NULL;
-    cli_print_json(json_pack(
-        "{si so ss so so so so so so}", "format", STORE_FORMAT, "title", store_json_text(title),
-        "verdict", verdict_names[ticket->result->verdict], "last_good", store_json_text(last_good),
-        "directory", store_json_text(output), "archive", store_json_text(archive), "files", files,
-        "reproducer", reproducer_json(ticket->repro), "verification",
-        verification_json(ticket->verification)));
+    g_autofree char *plot = g_build_filename(output, TICKET_PLOT, NULL);
+    const bool has_curve = ticket->samples && ticket->result->iterations > 0;
+    if (!store_ticket_files(ticket, output, error) ||
+        (has_curve && !plot_write_png(ticket->run, ticket->result, plot, error)))
+        return false;
+    g_autoptr(Document) note = note_document(ticket, g_file_test(plot, G_FILE_TEST_EXISTS));
+    g_autofree char *markdown = document_markdown(note);
+    return store_ticket_finish(ticket, markdown, error);
 }
 
 static void print_line(const char *label, const char *text)
@@ -53,33 +67,41 @@ static void print_line(const char *label, const char *text)
     printf("%s%s\n", label, line);
 }
 
-static void print_summary(const Ticket *ticket, const char *title, const char *archive)
+static void print_summary(const Ticket *ticket)
 {
-    g_autofree char *note = g_build_filename(output, "ticket.md", NULL);
-    g_autofree char *reproduction = ticket->verification ? claims_reproduction(ticket) : NULL;
+    g_autofree char *title = claims_title(ticket);
+    if (json) {
+        g_autofree char *document = store_ticket_json(ticket, title);
+        fputs(document, stdout);
+        return;
+    }
+    g_autofree char *note = g_build_filename(output, TICKET_NOTE, NULL);
+    g_autofree char *archive = store_ticket_archive_path(output);
+    g_autofree char *reproduction = verifies ? claims_reproduction(ticket) : NULL;
     print_line("", title);
-    if (ticket->repro)
-        print_line("", reproduction ? reproduction
-                                    : "Nothing was run; --verify builds and runs the reproducer.");
+    if (ticket->source)
+        print_line("", words_or(reproduction,
+                                "Nothing was run; --verify builds and runs the reproducer."));
     print_line("  paste   ", note);
     print_line("  attach  ", archive);
 }
 
-static bool make_ticket(char *const *arguments, GError **error)
+static bool make_ticket(char **arguments, GError **error)
 {
-    if (g_strv_length((char **)arguments) != 2 || !output || !*output)
+    if (g_strv_length(arguments) != 2 || !output || !*output)
         return fail(error, STATUS_BAD_INPUT,
                     "give a run, one of its scenarios and -o DIR; see `clleak ticket --help`");
-    const TicketRequest request = {
-        arguments[0], {arguments[1], driver, device, variant}, baseline, verifies};
+    given[KEY_SCENARIO] = arguments[1];
     g_autoptr(Ticket) ticket =
-        bundle_check_place(output, error) ? ticket_gather(&request, error) : NULL;
-    if (!ticket || !bundle_write(ticket, output, error))
+        store_ticket_check_place(output, error) ? prepare(arguments[0], error) : NULL;
+    if (!ticket || !make_new_dir(output, error))
         return false;
-    g_autofree char *title = claims_title(ticket);
-    g_autofree char *archive = bundle_archive_path(output);
-    (json ? print_json : print_summary)(ticket, title, archive);
-    return !ticket->verification || ticket->verification->built ||
+    if (!write_ticket(ticket, error)) {
+        remove_tree(output);
+        return false;
+    }
+    print_summary(ticket);
+    return !verifies || ticket->verification->built ||
            fail(error, STATUS_UNABLE,
                 "the reproducer did not build; ticket.md quotes the compiler");
 }
@@ -89,11 +111,11 @@ static Status ticket_main(char **argv)
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "The new directory; its archive is DIR.tar.gz", "DIR"},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME, &driver, "Which driver, where the run has several",
-         "NAME"},
-        {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
+        {"driver", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DRIVER],
+         "Which driver, where the run has several", "NAME"},
+        {"device", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DEVICE],
          "Which device, where the driver has several", "N|TEXT"},
-        {"variant", 0, 0, G_OPTION_ARG_FILENAME, &variant,
+        {"variant", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_VARIANT],
          "fresh-context or none; default: the one that fared worst", "NAME"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
          "A run of an older version, to name the last good one", "RUN[:DRIVER]"},

@@ -132,6 +132,11 @@ static void *copy(const Schema *schema, const void *object)
     return twin;
 }
 
+Run *store_copy_run(const Run *run)
+{
+    return copy(&run_schema, run);
+}
+
 Result *store_copy_result(const Result *result)
 {
     return copy(&result_schema, result);

@@ -44,8 +44,13 @@ json_t *store_driver_to_json(const Driver *driver);
 Run *store_run_from_json(json_t *json, GError **error);
 
 /* Deep copies, made through the stored form. */
+Run *store_copy_run(const Run *run);
 Result *store_copy_result(const Result *result);
 Driver *store_copy_driver(const Driver *driver);
+
+/* Visits each stored text that could name a person or a machine. The visitor may replace it. */
+typedef void (*TextVisitor)(void *data, char **text);
+void store_visit_personal_texts(Run *run, TextVisitor visit, void *data);
 
 /* For other JSON documents: null for NULL and NAN, valid UTF-8, whole numbers without a point. */
 json_t *store_json_text(const char *text);

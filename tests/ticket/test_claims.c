@@ -1,3 +1,4 @@
+#include "analysis/ticket/last_good.h"
 #include "present/ticket/claims.h"
 #include "present/ticket/fault.h"
 #include "support/check.h"
@@ -81,25 +82,23 @@ TEST(one_object_left_by_setup_is_not_the_leak)
 }
 
 /* Against 64 B in version 1.10. A rate of -1 is an inconclusive result. */
-static bool is_last_good(const char *version, double rate)
+static bool is_good_before(const char *version, double rate)
 {
     g_autoptr(Run) run = made_simple_run("1.10", 2, 64);
     g_autoptr(Run) baseline = made_simple_run(version, 1, rate);
     if (rate < 0)
         made_metric(baseline->results->pdata[0], "heap", GROWTH_INCONCLUSIVE, 0, 100);
-    return claims_last_good(&(Ticket){.run = run,
-                                      .result = run->results->pdata[0],
-                                      .baseline = baseline,
-                                      .before = baseline->results->pdata[0]});
+    return is_last_good((RunResult){baseline, baseline->results->pdata[0]},
+                        (RunResult){run, run->results->pdata[0]});
 }
 
 TEST(only_an_older_and_clean_version_is_the_last_good_one)
 {
-    CHECK(is_last_good("1.9", 0));
-    CHECK(!is_last_good("1.10", 0));
-    CHECK(!is_last_good("2.0", 0));
-    CHECK(!is_last_good("1.9", 16));
-    CHECK(!is_last_good("1.9", -1));
+    CHECK(is_good_before("1.9", 0));
+    CHECK(!is_good_before("1.10", 0));
+    CHECK(!is_good_before("2.0", 0));
+    CHECK(!is_good_before("1.9", 16));
+    CHECK(!is_good_before("1.9", -1));
 }
 
 TEST(a_stack_in_unloaded_code_blames_nobody)
@@ -114,7 +113,7 @@ static const char *reproduction(double rate, Verification verification)
     g_autoptr(Run) run = made_simple_run("1", 1, rate);
     Repro repro = {.settings.metric = &metric_table[METRIC_HEAP]};
     return test_keep(claims_reproduction(&(Ticket){
-        .result = run->results->pdata[0], .repro = &repro, .verification = &verification}));
+        .result = run->results->pdata[0], .repro = repro, .verification = &verification}));
 }
 
 TEST(a_reproducer_that_disagrees_is_not_glossed_over)

@@ -174,7 +174,7 @@ TEST(hostile_names_stay_text)
     CHECK_CONTAINS(note, "# \\<script\\>\\`x\\` @");
     CHECK_LACKS(note, "<script>");
     CHECK_LACKS(note, "@me");
-    CHECK_CONTAINS(note, "| a\\|b \\# c (cpu) |");
+    CHECK_CONTAINS(note, "**Device:** a\\|b \\# c (cpu)\n");
     CHECK_CONTAINS(note, "````sh\ncc repro.c -lOpenCL\nenv ");
     CHECK_CONTAINS(note, " 'A=$(x)\n```\n# d' ./a.out\n````\n");
 }

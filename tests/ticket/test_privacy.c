@@ -1,12 +1,12 @@
-#include "collect/ticket/privacy.h"
+#include "collect/ticket/gather.h"
 #include "support/check.h"
 #include "support/runs.h"
 
-static Privacy *privacy_for(const char *user, const char *home, const Run *run)
+static Privacy *privacy_for(const char *user, const char *home, Run *run)
 {
     g_setenv("USER", user, TRUE);
     g_setenv("HOME", home, TRUE);
-    return privacy_new(run);
+    return ticket_privacy(run);
 }
 
 static const char *shown(const char *user, const char *home, const char *label, const char *text)
@@ -14,7 +14,9 @@ static const char *shown(const char *user, const char *home, const char *label, 
     g_autoptr(Run) run = run_new();
     run->options.label = g_strdup(label);
     g_autoptr(Privacy) privacy = privacy_for(user, home, run);
-    return test_keep(privacy_text(privacy, text));
+    char *hidden = g_strdup(text);
+    privacy_apply(privacy, &hidden);
+    return test_keep(hidden);
 }
 
 TEST(names_and_homes_go)
@@ -50,9 +52,12 @@ TEST(a_strangers_run_loses_its_owner_and_keeps_its_meaning)
     run->options.cflags = g_strdup("-I/scratch/carol");
     run->options.label = g_strdup("linear");
     g_autoptr(Privacy) privacy = privacy_for("bytes", "/nowhere", run);
-    g_autoptr(Run) copy = privacy_run(privacy, run, NULL);
-    if (!CHECK(copy))
+    Result *result = run->results->pdata[0];
+    g_clear_pointer(&result->samples, g_free);
+    g_autoptr(Ticket) ticket = ticket_gather((RunResult){run, result}, NULL, privacy, NULL);
+    if (!CHECK(ticket))
         return;
+    const Run *copy = ticket->run;
     CHECK_STR(((Driver *)copy->drivers->pdata[0])->given, "~/mesa/x.icd");
     CHECK_STR(copy->options.cflags, "-I/scratch/USER");
     CHECK(!copy->options.label && !copy->machine.label);

@@ -1,6 +1,7 @@
 /* Reproducers are built and run as a vendor would, against faults planted in the test driver. */
 #include "base/files.h"
 #include "present/ticket/repro.h"
+#include "store/source.h"
 #include "support/driver.h"
 #include "support/program.h"
 #include "support/runs.h"
@@ -26,14 +27,15 @@ static Result *first(const Run *run)
 static const char *build_from(const Run *run, const char *path)
 {
     g_autoptr(Source) source = source_read(path, NULL);
-    g_autoptr(Repro) repro = source ? repro_new(run, first(run), source, NULL) : NULL;
-    if (!CHECK_THAT(repro, "no reproducer of %s", path))
+    Ticket ticket = {.run = (Run *)run, .result = first(run), .source = source};
+    const Repro *repro = &ticket.repro;
+    if (!CHECK_THAT(source && repro_compose(&ticket, NULL), "no reproducer of %s", path))
         return "";
     test_file(repro->file_name, repro->text);
     g_autoptr(Outcome) built = RUN(g_str_has_suffix(path, ".c") ? "cc" : "c++", "-Wall", "-Wextra",
                                    "-Werror", repro->file_name, "-lOpenCL");
     CHECK_THAT(built->status == 0, "%s does not build: %s", path, built->err);
-    return test_keep(g_strdup(repro->text));
+    return test_keep(repro->text);
 }
 
 static const char *build(const Run *run)
@@ -201,7 +203,7 @@ TEST(a_cpp_scenario_configures_the_header_and_hostile_names_stay_text)
                              "static void iterate(clleak *t)\n"
                              "{ new std::vector<int>(t->guard_freed ? 9 : 0); }\n"
                              "const struct clleak_scenario clleak_scenario = {\n"
-                             "    1, \"own\", 0, 0, 0, 0, 0, iterate, 0};\n");
+                             "    1, \"own\", 0, 0, 0, 0, 0, iterate, 0, 0};\n");
     g_autoptr(Run) run = made_run("host", 1);
     made_driver(run, "x", "*/ \"\n#error a\n/* ?\?/", "\\", "\" \\ ?\?/");
     made_result(run, "*/\n#error b\\", 64);

@@ -1,10 +1,10 @@
-#include "present/ticket/settings.h"
+#include "analysis/ticket/settings.h"
 #include "support/check.h"
 #include "support/runs.h"
 
-static Settings settings_of(const Run *run)
+static ReproSettings settings_of(const Run *run)
 {
-    return settings_for(run, run->results->pdata[0]);
+    return repro_settings(run, run->results->pdata[0]);
 }
 
 static Metric *leak(const Run *run, const char *metric, double rate)
@@ -40,7 +40,7 @@ TEST(it_stops_short_of_exhausting_the_machine)
     CHECK_INT(settings_of(run).iterations, 32);
     leak(run, "heap", 16);
     leak(run, "fds", 10);
-    CHECK_INT(settings_of(run).iterations, 90);
+    CHECK_INT(settings_of(run).iterations, 51);
     CHECK_STR(settings_of(run).metric->name, "fds");
 }
 
@@ -50,4 +50,13 @@ TEST(a_large_heap_leak_that_is_partly_fixed_still_counts)
     CHECK_INT(settings_of(run).least_rate, 4);
     leak(run, "heap", 2);
     CHECK_BETWEEN(settings_of(run).least_rate, 0.5, 0.5);
+}
+
+TEST(inherited_variables_that_clleak_overrode_are_left_out)
+{
+    g_autoptr(Run) run = run_new();
+    run->environment = g_strsplit("POCL_CACHE_DIR=/c OCL_ICD_VENDORS=/v POCL_DEBUG=1 -i", " ", -1);
+    run->options.env = g_strsplit("CUDA_CACHE_PATH=/mine", " ", -1);
+    g_auto(GStrv) settings = repro_environment(run);
+    CHECK_STR(test_keep(g_strjoinv(" ", settings)), "POCL_DEBUG=1 CUDA_CACHE_PATH=/mine");
 }

@@ -1,28 +1,13 @@
 #include "collect/ticket/verify.h"
 
+#include "analysis/ticket/settings.h"
 #include "base/files.h"
+#include "base/shell.h"
 #include "host/drivers.h"
 #include "host/sandbox.h"
-#include "present/ticket/shell.h"
 
 #include <string.h>
 #include <sys/wait.h>
-
-static void add_settings(GStrvBuilder *kept, char *const *settings, const char *pattern)
-{
-    for (; settings && *settings; settings++)
-        if (g_regex_match_simple(pattern, *settings, G_REGEX_RAW, 0))
-            g_strv_builder_add(kept, *settings);
-}
-
-char **recorded_settings(const Run *run)
-{
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    add_settings(kept, run->environment,
-                 "^(?!OCL_ICD_|OPENCL_VENDOR_PATH=|\\w+_CACHE_(DIR|PATH)=)\\w+=");
-    add_settings(kept, run->options.env, "^\\w+=");
-    return g_strv_builder_end(kept);
-}
 
 /* Sets `output` to stderr followed by stdout, and `status` as a shell would. */
 static bool execute(const char *dir, char **argv, char **env, int *status, char **output,
@@ -86,58 +71,35 @@ static bool run_once(Verification *verification, guint index, char *program,
     return true;
 }
 
-static Verification *build_and_run(const Repro *repro, char *const *command,
-                                   const Location *location, char *const *settings, GError **error)
+bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GError **error)
 {
-    g_autoptr(Verification) verification = g_new0(Verification, 1);
-    g_autofree char *dir = make_temp_dir(error);
-    if (!dir)
-        return NULL;
-    g_autofree char *program = g_build_filename(dir, "a.out", NULL);
-    bool ok = build(verification, repro, command, program, error);
-    for (guint i = 0; ok && verification->built && i < VERIFY_RUNS; i++)
-        ok = run_once(verification, i, program, location, settings, error);
-    remove_tree(dir);
-    return ok ? g_steal_pointer(&verification) : NULL;
-}
-
-Verification *verify(const Repro *repro, const Run *run, const Result *result, GError **error)
-{
-    const Driver *driver = run_driver(run, result);
-    if (!driver || !driver->given) {
-        fail(error, STATUS_BAD_INPUT, "cannot verify: the run does not say where its driver is");
-        return NULL;
-    }
-    g_auto(GStrv) settings = recorded_settings(run);
-    g_auto(GStrv) command = repro_build_command(repro, run, result);
+    const Driver *driver = run_driver(stored.run, stored.result);
+    if (!ticket->source)
+        return fail(error, STATUS_BAD_INPUT, "cannot verify: %s has no scenario to build",
+                    stored.result->scenario);
+    if (!driver || !driver->given)
+        return fail(error, STATUS_BAD_INPUT,
+                    "cannot verify: the run does not say where its driver is");
+    g_auto(GStrv) settings = repro_environment(stored.run);
+    g_auto(GStrv) command = repro_build_command(&ticket->repro, stored.run, stored.result);
     announce(command, settings, driver->given);
 
     const Options options = {.drivers = (char *[]){driver->given, NULL}, .env = settings};
     g_autoptr(GPtrArray) found = drivers_choose(&options, error);
-    if (!found) {
+    g_autofree char *dir = found ? make_temp_dir(error) : NULL;
+    if (!dir) {
         g_prefix_error(error, "cannot verify: ");
-        return NULL;
+        return false;
     }
     const FoundDriver *now = found->pdata[0];
-    Verification *verification = build_and_run(repro, command, now->location, settings, error);
-    if (verification)
-        verification->other_build =
-            g_strcmp0(now->driver->library.build_id, driver->library.build_id) != 0;
-    return verification;
-}
-
-void verification_free(Verification *verification)
-{
-    if (!verification)
-        return;
-    g_free(verification->output);
-    g_free(verification);
-}
-
-guint verification_count(const Verification *verification, int status)
-{
-    guint count = 0;
-    for (size_t i = 0; verification->built && i < VERIFY_RUNS; i++)
-        count += verification->statuses[i] == status;
-    return count;
+    Verification *verification = ticket->verification = g_new0(Verification, 1);
+    verification->other_build =
+        g_strcmp0(now->driver->library.build_id, driver->library.build_id) != 0;
+    g_autofree char *program = g_build_filename(dir, "a.out", NULL);
+    bool ok = build(verification, &ticket->repro, command, program, error);
+    for (guint i = 0; ok && verification->built && i < VERIFY_RUNS; i++)
+        ok = run_once(verification, i, program, now->location, settings, error);
+    remove_tree(dir);
+    privacy_apply(privacy, &verification->output);
+    return ok;
 }

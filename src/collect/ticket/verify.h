@@ -2,26 +2,10 @@
 #ifndef COLLECT_TICKET_VERIFY_H
 #define COLLECT_TICKET_VERIFY_H
 
-#include "present/ticket/repro.h"
+#include "collect/ticket/gather.h"
 
-enum { VERIFY_RUNS = 3 };
-
-typedef struct {
-    bool built;
-    int statuses[VERIFY_RUNS];
-    char *output;     /* of the first run that exited 1, or else the last; or the compiler's */
-    bool other_build; /* the driver's library is not the one that was measured */
-} Verification;
-
-/* Says on stderr what it is about to run. Fails where the driver or the compiler is missing. */
-Verification *verify(const Repro *repro, const Run *run, const Result *result, GError **error);
-void verification_free(Verification *verification);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verification, verification_free)
-
-/* How many of the runs ended with this status. */
-guint verification_count(const Verification *verification, int status);
-
-/* The NAME=VALUE that the measurement ran with, less those that place a driver or a cache. */
-char **recorded_settings(const Run *run);
+/* Sets the ticket's verification. `stored` is its result with the real paths still in it. Says on
+ * stderr what it is about to run, and fails where the driver or the compiler is missing. */
+bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GError **error);
 
 #endif

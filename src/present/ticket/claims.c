@@ -1,19 +1,16 @@
 #include "present/ticket/claims.h"
 
-#include "analysis/compare/change.h"
 #include "present/ticket/fault.h"
 #include "present/words.h"
-
-#include <string.h>
 
 static char *leak_title(const Ticket *ticket, const char *driver, const char *scenario,
                         const char *subject)
 {
     const Result *result = ticket->result;
     const Metric *metric = result_headline(result);
-    g_autofree char *amount =
-        metric ? words_quantity(metric->fit.rate, metric) : g_strdup("memory");
-    g_autofree char *rate = g_strdup_printf("%s per %s", amount, result->per);
+    g_autofree char *rate =
+        metric ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
+               : g_strdup("memory");
     switch (fault_of(ticket->run, result)) {
     case FAULT_DRIVER:
         return g_strdup_printf("%s leaks %s in \"%s\"", words_or(driver, "The driver"), rate,
@@ -73,21 +70,6 @@ char *claims_title(const Ticket *ticket)
     }
 }
 
-bool claims_last_good(const Ticket *ticket)
-{
-    const RunResult old = {ticket->baseline, ticket->before}, new = {ticket->run, ticket->result};
-    if (!old.result || g_strcmp0(old.result->family, new.result->family) != 0 ||
-        !old.result->driver_version || !new.result->driver_version ||
-        strverscmp(old.result->driver_version, new.result->driver_version) >= 0)
-        return false;
-    const Metric *headline = result_headline(new.result);
-    const char *metric =
-        headline && !verdict_is_failure(new.result->verdict) ? headline->name : NULL;
-    MetricChange change;
-    return !change_of_presence(old, new, &change) && change_judge(old, new, metric, &change) &&
-           change.kind == CHANGE_REGRESSED && !leaks_or_fails(old, metric);
-}
-
 static bool disagrees(const Ticket *ticket)
 {
     const Verdict verdict = ticket->result->verdict;
@@ -110,7 +92,7 @@ char *claims_reproduction(const Ticket *ticket)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%u of %d runs of the reproducer showed %s.",
                     verification_count(verification, REPRO_BAD), VERIFY_RUNS,
-                    ticket->repro->settings.metric ? "a leak" : "this failure");
+                    ticket->repro.settings.metric ? "a leak" : "this failure");
     if (undecided > 0)
         g_string_append_printf(text, " %u could not tell.", undecided);
     if (disagrees(ticket))

@@ -2,13 +2,10 @@
 #ifndef PRESENT_TICKET_CLAIMS_H
 #define PRESENT_TICKET_CLAIMS_H
 
-#include "collect/ticket/ticket.h"
+#include "model/ticket.h"
 
 /* "Portable Computing Language 7.1 leaks 16 B of live heap per build in "build"". */
 char *claims_title(const Ticket *ticket);
-
-/* Whether the baseline is an older version of this driver that is shown to be free of the fault. */
-bool claims_last_good(const Ticket *ticket);
 
 /* "3 of 3 runs of the reproducer showed it.", or why nothing is known. */
 char *claims_reproduction(const Ticket *ticket);

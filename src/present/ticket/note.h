@@ -2,27 +2,19 @@
 #ifndef PRESENT_TICKET_NOTE_H
 #define PRESENT_TICKET_NOTE_H
 
-#include "collect/ticket/ticket.h"
-#include "present/ticket/markdown.h"
+#include "model/ticket.h"
+#include "present/document/document.h"
 
-/* What is known of a bundle only once it is written. */
-typedef struct {
-    const char *source; /* the scenario's path in it, or NULL */
-    bool has_plot;
-} Attachments;
-
-char *note_markdown(const Ticket *ticket, const Attachments *files);
+/* For a ticket whose files are stored. */
+Document *note_document(const Ticket *ticket, bool has_plot);
 
 /* Its sections. Each adds nothing where it has nothing to say. */
-void note_steps(Markdown *md, const Ticket *ticket);
-void note_stacks(Markdown *md, const Result *result);
-void note_growth(Markdown *md, const Result *result);
-void note_balance(Markdown *md, const Result *result);
-void note_other_results(Markdown *md, const Ticket *ticket);
-void note_environment(Markdown *md, const Ticket *ticket);
-void note_repeat(Markdown *md, const Ticket *ticket, const Attachments *files);
+void note_steps(Document *note, const Ticket *ticket);
+void note_evidence(Document *note, const Ticket *ticket);
+void note_environment(Document *note, const Ticket *ticket);
+void note_repeat(Document *note, const Ticket *ticket);
 
 /* The last lines of a program's output, as a code block. */
-void note_output(Markdown *md, const char *output);
+void note_output(Document *note, const char *output);
 
 #endif

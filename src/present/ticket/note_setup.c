@@ -1,6 +1,7 @@
 /* The sections that say where it happened, and how to make it happen again. */
+#include "analysis/ticket/settings.h"
+#include "base/shell.h"
 #include "present/ticket/note.h"
-#include "present/ticket/shell.h"
 #include "present/words.h"
 
 #include <string.h>
@@ -17,10 +18,10 @@ static char *vendors_setting(const Driver *driver)
     return g_strconcat("OCL_ICD_VENDORS=", dir, "/", NULL);
 }
 
-static void repro_commands(Markdown *md, const Ticket *ticket)
+static void repro_commands(Document *note, const Ticket *ticket)
 {
-    g_auto(GStrv) build = repro_build_command(ticket->repro, ticket->run, ticket->result);
-    g_auto(GStrv) settings = recorded_settings(ticket->run);
+    g_auto(GStrv) build = repro_build_command(&ticket->repro, ticket->run, ticket->result);
+    g_auto(GStrv) settings = repro_environment(ticket->run);
     g_autoptr(GString) commands = g_string_new(NULL);
     shell_add_all(commands, build);
     g_autofree char *vendors = vendors_setting(run_driver(ticket->run, ticket->result));
@@ -29,64 +30,70 @@ static void repro_commands(Markdown *md, const Ticket *ticket)
         shell_add(commands, vendors);
     shell_add_all(commands, settings);
     shell_add(commands, "./a.out");
-    md_code_block(md, "sh", commands->str);
+    document_code(note, "sh", commands->str);
 }
 
-static void repro_steps(Markdown *md, const Ticket *ticket)
+static void repro_steps(Document *note, const Ticket *ticket)
 {
-    const Settings *settings = &ticket->repro->settings;
-    md_paragraph(md, "%s, in the attached archive, needs only the OpenCL headers and loader.",
-                 ticket->repro->file_name);
+    const ReproSettings *settings = &ticket->repro.settings;
+    document_text(note, TONE_PLAIN,
+                  "%s, in the attached archive, needs only the OpenCL headers and loader.",
+                  ticket->repro.file_name);
     if (g_regex_match_simple("^\\s*#\\s*include\\s*\"(?!clleak/)", ticket->source->text,
                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        md_more(md, "Its scenario also includes headers of its own, which are not attached.");
-    repro_commands(md, ticket);
-    md_paragraph(md, "It runs %s (or as many as its argument says) and exits %s, so it suits",
-                 md_keep(md, words_counted(settings->iterations, "iteration")),
-                 settings->metric
-                     ? "1 for a leak, 0 for none and 125 where it cannot run"
-                     : "1 if the failure recurs, 0 if not and 125 where it cannot run");
-    md_more_markup(md, "`git bisect run`. To choose a build of the driver, set `OCL_ICD_VENDORS` "
-                       "to a directory that holds its `.icd` file.");
+        document_more(note, TONE_PLAIN,
+                      "Its scenario also includes headers of its own, which are not attached.");
+    repro_commands(note, ticket);
+    g_autofree char *length = words_counted(settings->iterations, "iteration");
+    document_text(note, TONE_PLAIN,
+                  "It runs %s (or as many as its argument says) and exits %s, so it suits", length,
+                  settings->metric
+                      ? "1 for a leak, 0 for none and 125 where it cannot run"
+                      : "1 if the failure recurs, 0 if not and 125 where it cannot run");
+    document_more(note, TONE_CODE, "git bisect run");
+    document_more(note, TONE_PLAIN,
+                  ". To choose a build of the driver, set OCL_ICD_VENDORS to a "
+                  "directory that holds its .icd file.");
     if (settings->metric == &metric_table[METRIC_HEAP])
-        md_more(md, "It reads glibc's malloc, whose block sizes may give another rate.");
+        document_more(note, TONE_PLAIN,
+                      "It reads glibc's malloc, whose block sizes may give another rate.");
 }
 
-static void repro_output_and_calls(Markdown *md, const Ticket *ticket)
+static void repro_output_and_calls(Document *note, const Ticket *ticket)
 {
     if (ticket->verification) {
-        md_paragraph(md, ticket->verification->built ? "Its output:" : "The compiler's output:");
-        note_output(md, ticket->verification->output);
+        document_text(note, TONE_PLAIN,
+                      ticket->verification->built ? "Its output:" : "The compiler's output:");
+        note_output(note, ticket->verification->output);
     }
-    if (strlen(ticket->source->text) > LONGEST_QUOTED_SOURCE)
-        return;
-    md_block(md, "<details><summary>The calls that it repeats</summary>");
-    md_code_block(md, "c", ticket->source->text);
-    md_block(md, "</details>");
+    if (strlen(ticket->source->text) <= LONGEST_QUOTED_SOURCE)
+        document_code(document_folded(note, false, "The calls that it repeats"), "c",
+                      ticket->source->text);
 }
 
-static void watched_steps(Markdown *md, const Ticket *ticket)
+static void watched_steps(Document *note, const Ticket *ticket)
 {
-    g_auto(GStrv) settings = recorded_settings(ticket->run);
+    g_auto(GStrv) settings = repro_environment(ticket->run);
     g_autoptr(GString) command = g_string_new(settings[0] ? "env" : "");
     shell_add_all(command, settings);
     shell_add_all(command, ticket->result->watched->command);
-    md_paragraph(md,
-                 "This is an unmodified application, so there is no stand-alone reproducer, and "
-                 "nothing was run for this ticket. The application is not attached.");
-    md_code_block(md, "sh", command->str);
+    document_text(note, TONE_PLAIN,
+                  "This is an unmodified application, so there is no stand-alone reproducer, and "
+                  "nothing was run for this ticket. The application is not attached.");
+    document_code(note, "sh", command->str);
 }
 
-void note_steps(Markdown *md, const Ticket *ticket)
+void note_steps(Document *note, const Ticket *ticket)
 {
-    md_block(md, "## Steps to reproduce");
-    if (ticket->repro) {
-        repro_steps(md, ticket);
-        repro_output_and_calls(md, ticket);
+    document_heading(note, "Steps to reproduce");
+    if (ticket->source) {
+        repro_steps(note, ticket);
+        repro_output_and_calls(note, ticket);
     } else if (ticket->result->watched) {
-        watched_steps(md, ticket);
+        watched_steps(note, ticket);
     } else {
-        md_paragraph(md, "Not known: the run holds samples, and not the code that made them.");
+        document_text(note, TONE_PLAIN,
+                      "Not known: the run holds samples, and not the code that made them.");
     }
 }
 
@@ -108,7 +115,7 @@ static void add_target(GString *command, const Ticket *ticket)
 {
     const Driver *driver = run_driver(ticket->run, ticket->result);
     const Device *device = run_device(ticket->run, ticket->result);
-    g_auto(GStrv) settings = recorded_settings(ticket->run);
+    g_auto(GStrv) settings = repro_environment(ticket->run);
     add_option(command, "--driver", driver ? driver->given : NULL);
     add_number(command, "--device", device ? device->index : 0);
     for (char **setting = settings; *setting; setting++)
@@ -118,97 +125,91 @@ static void add_target(GString *command, const Ticket *ticket)
 
 /* An inconclusive run needs to be longer, and one that failed has not shown how long it may take.
  */
-static void add_scenario(GString *command, const Ticket *ticket, const Attachments *files)
+static void add_scenario(GString *command, const Ticket *ticket)
 {
     const Result *result = ticket->result;
     const Options *options = &ticket->run->options;
     const bool as_measured = result->verdict == VERDICT_LEAK || result->verdict <= VERDICT_ONE_TIME;
-    shell_add(command, result->own_scenario ? files->source : result->scenario);
-    if (ticket->repro->settings.fresh_context)
+    shell_add(command, result->own_scenario ? result->source : result->scenario);
+    if (ticket->repro.settings.fresh_context)
         shell_add(command, "--fresh-context");
-    add_number(command, "-n",
-               as_measured ? result->iterations : ticket->repro->settings.iterations);
+    add_number(command, "-n", as_measured ? result->iterations : ticket->repro.settings.iterations);
     add_number(command, "--timeout", options->timeout == DEFAULT_TIMEOUT ? 0 : options->timeout);
     add_option(command, "--cflags",
-               result->own_scenario ? options_compiler_flags(options, ticket->repro->file_name)
+               result->own_scenario ? options_compiler_flags(options, ticket->repro.file_name)
                                     : NULL);
     add_option(command, "--ldflags", result->own_scenario ? options->ldflags : NULL);
 }
 
-void note_repeat(Markdown *md, const Ticket *ticket, const Attachments *files)
+void note_repeat(Document *note, const Ticket *ticket)
 {
-    if (!ticket->repro && !ticket->result->watched)
+    if (!ticket->source && !ticket->result->watched)
         return;
-    g_autoptr(GString) commands = g_string_new(ticket->repro ? "clleak run" : "clleak watch");
-    if (ticket->repro)
-        add_scenario(commands, ticket, files);
+    g_autoptr(GString) commands = g_string_new(ticket->source ? "clleak run" : "clleak watch");
+    if (ticket->source)
+        add_scenario(commands, ticket);
     add_target(commands, ticket);
-    if (!ticket->repro) {
+    if (!ticket->source) {
         shell_add(commands, "--");
         shell_add_all(commands, ticket->result->watched->command);
     }
     g_string_append(commands, "\nclleak compare . ../again");
-    md_block(md, "## Measuring it again");
-    md_block(md, "The unpacked archive is a clleak run. From inside it, with `--driver` naming the "
-                 "build to check:");
-    md_code_block(md, "sh", commands->str);
+    document_heading(note, "Measuring it again");
+    document_text(note, TONE_PLAIN,
+                  "The unpacked archive is a clleak run. From inside it, with --driver naming the "
+                  "build to check:");
+    document_code(note, "sh", commands->str);
 }
 
-/* "FIRST (SECOND)", or whichever is known; no row where neither is. */
-static void fact(Markdown *md, const char *name, const char *first, const char *second)
+/* "FIRST (SECOND)", or whichever is known; nothing where neither is. */
+static void fact(Document *note, const char *name, const char *first, const char *second)
 {
-    first = words_or(first, NULL);
-    second = words_or(second, NULL);
-    if (first && second)
-        md_row(md, name, md_keep(md, g_strdup_printf("%s (%s)", first, second)), NULL);
-    else if (first || second)
-        md_row(md, name, first ? first : second, NULL);
+    document_fact(note, name, words_or(first, second));
+    if (first && *first && second && *second)
+        document_more(note, TONE_PLAIN, "(%s)", second);
 }
 
-static const char *prefixed(Markdown *md, const char *prefix, const char *text)
-{
-    return text ? md_keep(md, g_strconcat(prefix, text, NULL)) : NULL;
-}
-
-static void driver_facts(Markdown *md, const Driver *driver, const Device *device)
+static void driver_facts(Document *note, const Driver *driver, const Device *device)
 {
     if (device) {
-        fact(md, "Device version", device->version, device->vendor);
-        fact(md, "PCI id", words_or(device->pci_id, "none reported"), device->pci_address);
+        fact(note, "Device version", device->version, device->vendor);
+        fact(note, "PCI id", words_or(device->pci_id, "none reported"), device->pci_address);
     }
     if (!driver)
         return;
-    fact(md, "Platform version", driver->platform_version, NULL);
-    fact(md, "Installed from", words_or(driver->installed_by, "no known package"), NULL);
-    fact(md, "Driver library", driver->library.path,
-         prefixed(md, "build id ", driver->library.build_id));
-    fact(md, "ICD loader", driver->loader.path, NULL);
+    document_fact(note, "Platform version", driver->platform_version);
+    document_fact(note, "Installed from", words_or(driver->installed_by, "no known package"));
+    document_fact(note, "Driver library", driver->library.path);
+    document_fact(note, "Its build id", driver->library.build_id);
+    document_fact(note, "ICD loader", driver->loader.path);
 }
 
-static void machine_facts(Markdown *md, const Machine *machine)
+static void machine_facts(Document *note, const Machine *machine)
 {
-    fact(md, "Distribution", machine->distribution, machine->libc);
-    fact(md, "Kernel", machine->kernel, machine->architecture);
-    fact(md, "CPU", machine->cpu,
-         machine->cores ? md_keep(md, words_counted(machine->cores, "core")) : NULL);
-    fact(md, "Memory", machine->memory ? figure_size(machine->memory).text : NULL, NULL);
+    g_autofree char *cores = machine->cores ? words_counted(machine->cores, "core") : NULL;
+    fact(note, "Distribution", machine->distribution, machine->libc);
+    fact(note, "Kernel", machine->kernel, machine->architecture);
+    fact(note, "CPU", machine->cpu, cores);
+    document_fact(note, "Memory", machine->memory ? figure_size(machine->memory).text : NULL);
 }
 
-void note_environment(Markdown *md, const Ticket *ticket)
+void note_environment(Document *note, const Ticket *ticket)
 {
     const Run *run = ticket->run;
     const Result *result = ticket->result;
     const Device *device = run_device(run, result);
     if (!result->driver && !result->watched)
         return; /* a log was analysed on this machine, not made on it */
-    g_auto(GStrv) settings = recorded_settings(run);
-    md_block(md, "## Environment");
-    md_table(md, "Item | Value");
-    fact(md, "Driver", md_keep(md, words_driver(result)), NULL);
-    fact(md, "Device", result->device, device ? device->type : NULL);
-    driver_facts(md, run_driver(run, result), device);
-    machine_facts(md, &run->machine);
-    fact(md, "Variables", md_keep(md, g_strjoinv(" ", settings)), NULL);
-    fact(md, "Kernel cache", result->source ? "empty at the start" : NULL, NULL);
-    fact(md, "Measured", run->started, prefixed(md, "clleak ", run->clleak_version));
+    g_auto(GStrv) settings = repro_environment(run);
+    g_autofree char *variables = g_strjoinv(" ", settings);
+    g_autofree char *driver = words_driver(result);
+    document_heading(note, "Environment");
+    document_fact(note, "Driver", driver);
+    fact(note, "Device", result->device, device ? device->type : NULL);
+    driver_facts(note, run_driver(run, result), device);
+    machine_facts(note, &run->machine);
+    document_fact(note, "Variables", variables);
+    document_fact(note, "Kernel cache", result->source ? "empty at the start" : NULL);
+    document_fact(note, "Measured", run->started);
+    document_fact(note, "With clleak", run->clleak_version);
 }

@@ -1,38 +1,15 @@
 #include "present/ticket/repro.h"
 
+#include "analysis/ticket/settings.h"
 #include "base/files.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "present/ticket/paste.h"
-#include "present/ticket/shell.h"
 #include "present/words.h"
 
 #include <string.h>
 
 enum { LARGEST_HEADER = 1 << 20 };
-
-static void add_flags(GStrvBuilder *command, const char *flags)
-{
-    g_auto(GStrv) words = NULL;
-    if (flags && g_shell_parse_argv(flags, NULL, &words, NULL))
-        for (char **word = words; *word; word++)
-            g_strv_builder_add(command, *word);
-}
-
-char **repro_build_command(const Repro *repro, const Run *run, const Result *result)
-{
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add(command, g_str_has_suffix(repro->file_name, ".c") ? "cc" : "c++");
-    add_flags(command, result->own_scenario
-                           ? options_compiler_flags(&run->options, repro->file_name)
-                           : NULL);
-    g_strv_builder_add(command, repro->file_name);
-    g_strv_builder_add(command, "-lOpenCL");
-    add_flags(command, result->own_scenario ? run->options.ldflags : NULL);
-    if (g_regex_match_simple("^\\s*#\\s*include\\s*<(math|tgmath|complex)\\.h>", repro->text,
-                             G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        g_strv_builder_add(command, "-lm");
-    return g_strv_builder_end(command);
-}
 
 /* One line that can neither end a comment, open one, nor splice the next line on. */
 static char *comment_text(const char *text)
@@ -63,7 +40,7 @@ static char *introduction(const Repro *repro, const Run *run, const Result *resu
         "/* %s\n * %s\n *\n *     %s\n *     ./a.out [ITERATIONS]\n *\n"
         " * Exits 1 %s, 0 %s and 125 where it cannot tell, to suit `git bisect run`.\n"
         " * The OpenCL calls in question are under \"The scenario\", below its helpers. They run\n"
-        " * in a child process, so tell gdb to `set follow-fork-mode child`. */\n",
+        " * in a child process, so tell gdb to `set follow-fork-mode child`. */\n\n",
         subject_line, sentence_line, build_line,
         repro->settings.metric ? "for a leak" : "if that recurs",
         repro->settings.metric ? "for none" : "if not");
@@ -75,7 +52,7 @@ static void define_text(GString *out, const char *name, const char *text, const 
     g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, escaped, comment);
 }
 
-static void define_goal(GString *out, const Settings *settings, Verdict verdict)
+static void define_goal(GString *out, const ReproSettings *settings, Verdict verdict)
 {
     const MetricInfo *metric = settings->metric;
     if (!metric) {
@@ -95,7 +72,7 @@ static void define_goal(GString *out, const Settings *settings, Verdict verdict)
         settings->least_rate);
 }
 
-static char *definitions(const Settings *settings, const Result *result)
+static char *definitions(const ReproSettings *settings, const Result *result)
 {
     GString *out = g_string_new("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n\n");
     /* The driver does not know the " #2" that tells two devices of one name apart. */
@@ -112,7 +89,7 @@ static char *definitions(const Settings *settings, const Result *result)
     return g_string_free(out, FALSE);
 }
 
-static char *harness(const Settings *settings, const Source *source, GError **error)
+static char *harness(const ReproSettings *settings, const Source *source, GError **error)
 {
     const char *guard = !settings->metric && strstr(source->text, "guard_freed")
                             ? "quarantine.c repro_guard.h"
@@ -151,42 +128,27 @@ static void add_scenario(GString *out, const Source *source, const char *header)
     add_section(out, "The scenario", code);
 }
 
-static char *program(const Repro *repro, const Result *result, const Source *source, GError **error)
+bool repro_compose(Ticket *ticket, GError **error)
 {
+    const Source *source = ticket->source;
+    Repro *repro = &ticket->repro;
+    repro->file_name = g_str_has_suffix(source->file_name, ".c") ? "repro.c" : "repro.cpp";
+    repro->settings = repro_settings(ticket->run, ticket->result);
     g_autofree char *path = installed_path("include/clleak/scenario.h");
     g_autofree char *whole_header = read_file(path, LARGEST_HEADER, NULL, error);
     g_autofree char *whole_harness = whole_header ? harness(&repro->settings, source, error) : NULL;
     if (!whole_harness)
-        return NULL;
-    g_autofree char *settings = definitions(&repro->settings, result);
+        return false;
+    g_autofree char *settings = definitions(&repro->settings, ticket->result);
     g_autofree char *tail = paste_without_unused(whole_harness, settings);
     g_autofree char *users = g_strconcat(source->text, "\nclleak_ok\n", tail, NULL);
     g_autofree char *header = paste_without_unused(whole_header, users);
 
-    GString *out = g_string_new(settings);
-    add_scenario(out, source, header);
-    add_section(out, "Running it: the same for any scenario", tail);
-    return g_string_free(out, FALSE);
-}
-
-Repro *repro_new(const Run *run, const Result *result, const Source *source, GError **error)
-{
-    g_autoptr(Repro) repro = g_new0(Repro, 1);
-    repro->file_name = g_str_has_suffix(source->file_name, ".c") ? "repro.c" : "repro.cpp";
-    repro->settings = settings_for(run, result);
-    g_autofree char *code = program(repro, result, source, error);
-    if (!code)
-        return NULL;
-    repro->text = code;
-    g_autofree char *comment = introduction(repro, run, result);
-    repro->text = g_strconcat(comment, "\n", code, NULL);
-    return g_steal_pointer(&repro);
-}
-
-void repro_free(Repro *repro)
-{
-    if (!repro)
-        return;
-    g_free(repro->text);
-    g_free(repro);
+    GString *code = g_string_new(settings);
+    add_scenario(code, source, header);
+    add_section(code, "Running it: the same for any scenario", tail);
+    repro->text = code->str; /* the introduction's build command depends on it */
+    g_autofree char *comment = introduction(repro, ticket->run, ticket->result);
+    repro->text = g_string_free(g_string_prepend(code, comment), FALSE);
+    return true;
 }

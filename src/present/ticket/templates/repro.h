@@ -1,4 +1,4 @@
-/* What the parts of a reproducer share. src/ticket/repro.c pastes the parts into one file, and
+/* What the parts of a reproducer share. ../repro.c pastes the parts into one file, and
  * writes the settings in place of this header. The parts are valid as C and as C++. */
 #ifndef REPRO_H
 #define REPRO_H

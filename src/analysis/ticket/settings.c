@@ -1,6 +1,7 @@
-#include "present/ticket/settings.h"
+#include "analysis/ticket/settings.h"
 
 #include "model/samples.h"
+#include "model/vendors.h"
 
 #include <math.h>
 
@@ -93,9 +94,9 @@ static unsigned timeout(const Run *run, const Result *result)
     return result->verdict == VERDICT_TIMEOUT ? given : fmax(given, DEFAULT_TIMEOUT);
 }
 
-Settings settings_for(const Run *run, const Result *result)
+ReproSettings repro_settings(const Run *run, const Result *result)
 {
-    Settings settings = {
+    ReproSettings settings = {
         .error_code =
             result->verdict == VERDICT_ERROR && result->failure ? result->failure->error_code : 0,
         .timeout = timeout(run, result),
@@ -110,4 +111,55 @@ Settings settings_for(const Run *run, const Result *result)
     settings.least_rate = least_rate(metric, settings.metric);
     settings.iterations = iterations_for_leak(result, metric);
     return settings;
+}
+
+static void add_flags(GStrvBuilder *command, const char *flags)
+{
+    g_auto(GStrv) words = NULL;
+    if (flags && g_shell_parse_argv(flags, NULL, &words, NULL))
+        for (char **word = words; *word; word++)
+            g_strv_builder_add(command, *word);
+}
+
+char **repro_build_command(const Repro *repro, const Run *run, const Result *result)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, g_str_has_suffix(repro->file_name, ".c") ? "cc" : "c++");
+    add_flags(command, result->own_scenario
+                           ? options_compiler_flags(&run->options, repro->file_name)
+                           : NULL);
+    g_strv_builder_add(command, repro->file_name);
+    g_strv_builder_add(command, "-lOpenCL");
+    add_flags(command, result->own_scenario ? run->options.ldflags : NULL);
+    if (g_regex_match_simple("^\\s*#\\s*include\\s*<(math|tgmath|complex)\\.h>", repro->text,
+                             G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        g_strv_builder_add(command, "-lm");
+    return g_strv_builder_end(command);
+}
+
+/* The measured process had clleak's own value for such a variable, not the inherited one. */
+static bool is_overridden(const char *setting)
+{
+    for (const Vendor *vendor = vendors; vendor->name; vendor++)
+        if (vendor->cache_variable &&
+            g_environ_getenv((char *[]){(char *)setting, NULL}, vendor->cache_variable))
+            return true;
+    return g_str_has_prefix(setting, "OCL_ICD_") ||
+           g_str_has_prefix(setting, "OPENCL_VENDOR_PATH=");
+}
+
+static void add_settings(GStrvBuilder *kept, char *const *settings, bool inherited)
+{
+    for (; settings && *settings; settings++)
+        if (g_regex_match_simple("^\\w+=", *settings, G_REGEX_RAW, 0) &&
+            !(inherited && is_overridden(*settings)))
+            g_strv_builder_add(kept, *settings);
+}
+
+char **repro_environment(const Run *run)
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    add_settings(kept, run->environment, true);
+    add_settings(kept, run->options.env, false);
+    return g_strv_builder_end(kept);
 }

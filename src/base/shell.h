@@ -1,6 +1,6 @@
 /* Commands as a reader would type them. */
-#ifndef PRESENT_TICKET_SHELL_H
-#define PRESENT_TICKET_SHELL_H
+#ifndef BASE_SHELL_H
+#define BASE_SHELL_H
 
 #include <glib.h>
 

@@ -1,4 +1,4 @@
-#include "present/ticket/shell.h"
+#include "base/shell.h"
 
 #include <string.h>
 

@@ -1,0 +1,23 @@
+/* The rules that take user names, host names and home directories out of a text. */
+#ifndef ANALYSIS_TICKET_PRIVACY_H
+#define ANALYSIS_TICKET_PRIVACY_H
+
+#include <glib.h>
+
+typedef struct Privacy Privacy;
+
+/* Hides these two home directories, which may be NULL, and any /home/NAME. */
+Privacy *privacy_new(const char *home, const char *other_home);
+void privacy_free(Privacy *privacy);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Privacy, privacy_free)
+
+/* Each takes NULL for none. Names are replaced in the order in which they were added. */
+void privacy_add_host(Privacy *privacy, const char *name);
+void privacy_add_user(Privacy *privacy, const char *name);
+/* Adds the NAME of each /home/NAME in the text as a user. */
+void privacy_add_home_owners(Privacy *privacy, const char *text);
+
+/* Replaces the text, unless it is NULL, by one with "~", "USER" and "HOST" for those names. */
+void privacy_apply(const Privacy *privacy, char **text);
+
+#endif
