@@ -1,7 +1,7 @@
 #include "cli/exports.h"
 
 #include "present/junit.h"
-#include "present/run/summary.h"
+#include "present/run/report.h"
 
 #include <errno.h>
 
@@ -37,7 +37,7 @@ bool exports_write_run(const Run *run, GError **error)
 {
     g_autofree char *junit = junit_of_run(run);
     g_autoptr(Document) document = document_new("clleak run");
-    summary_fill_document(document, run);
+    report_add_summary(document, run);
     return write_both(junit, document, error);
 }
 

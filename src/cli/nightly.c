@@ -1,11 +1,11 @@
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/options.h"
+#include "cli/show.h"
 #include "collect/night.h"
 #include "present/compare/compare.h"
 #include "present/history/history.h"
 #include "present/run/report.h"
-#include "present/run/summary.h"
 #include "store/store.h"
 
 #include <math.h>
@@ -39,7 +39,7 @@ static Document *night_document(const Night *night)
     Document *document = document_new(title);
     if (night->first) {
         document_text(document, TONE_PLAIN, FIRST_NIGHT);
-        summary_fill_document(document, night->run);
+        report_add_summary(document, night->run);
     } else {
         compare_fill_document(document, night->comparison);
     }
@@ -90,7 +90,7 @@ static bool write_pages(const Night *night, Document *document, GError **error)
 {
     g_autofree char *changes = g_build_filename(night->run->dir, "compare.html", NULL);
     compare_add_charts(document, night->comparison);
-    if (!report_write(night->run, error) ||
+    if (!show_write_report(night->run, error) ||
         (!night->first && !document_write_page(document, changes, error)))
         return false;
     g_autofree char *path = g_build_filename(night->baseline->dir, HISTORY_PAGE, NULL);

@@ -1,5 +1,5 @@
-#include "present/run/report.h"
 #include "cli/cli.h"
+#include "cli/show.h"
 #include "store/store.h"
 
 static bool report(char **argv, GError **error)
@@ -13,13 +13,9 @@ static bool report(char **argv, GError **error)
     if (g_strv_length(arguments) != 1)
         return fail(error, STATUS_BAD_INPUT, "report takes one run; see `clleak report --help`");
     g_autoptr(Run) run = store_load(arguments[0], error);
-    if (!run || !report_write(run, error))
+    if (!run || !show_write_report(run, error))
         return false;
-    if (json)
-        cli_print_json(store_run_to_json(run));
-    else
-        report_table(stdout, run);
-    fflush(stdout);
+    show_verdicts(run, json);
     g_autofree char *page = g_build_filename(run->dir, REPORT_PAGE, NULL);
     notice("wrote %s", page);
     return true;

@@ -1,20 +1,80 @@
 #include "cli/show.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "present/chart/gnuplot.h"
+#include "present/run/plot.h"
 #include "present/run/report.h"
 #include "store/store.h"
 
-bool show_run(const Run *run, bool json, GError **error)
+void show_verdicts(const Run *run, bool json)
 {
     if (json)
         cli_print_json(store_run_to_json(run));
     else
         report_table(stdout, run);
     fflush(stdout);
-    if (!report_write(run, error))
+}
+
+/* Only one result's samples are in memory at a time. */
+static bool add_chart(GPtrArray *charts, const Run *run, const Result *result, GError **error)
+{
+    const bool sampled = result->samples && result->iterations > 0;
+    g_autoptr(Samples) samples = sampled ? store_load_samples(run, result, error) : samples_new();
+    if (samples)
+        g_ptr_array_add(charts, plot_chart(result, samples));
+    return samples != NULL;
+}
+
+static bool write_image(const char *path, GBytes *image, GError **error)
+{
+    return write_file(path, g_bytes_get_data(image, NULL), g_bytes_get_size(image), error);
+}
+
+/* Writes nothing for an image that was not drawn. */
+static bool store_image(const Run *run, const Result *result, const char *extension, GBytes *image,
+                        GError **error)
+{
+    g_autofree char *path = image ? store_plot_path(run, result, extension, error) : NULL;
+    return !image || (path && write_image(path, image, error));
+}
+
+bool show_write_report(const Run *run, GError **error)
+{
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
+    for (guint i = 0; i < run->results->len; i++)
+        if (!add_chart(charts, run, run->results->pdata[i], error))
+            return false;
+    g_autoptr(Document) page = report_page(run, charts);
+    g_ptr_array_set_free_func(charts,
+                              NULL); /* they are the page's now, and writing it draws them */
+    g_autofree char *path = g_build_filename(run->dir, REPORT_PAGE, NULL);
+    bool written = document_write_page(page, path, error);
+    for (guint i = 0; written && i < charts->len; i++) {
+        const Chart *chart = charts->pdata[i];
+        written = store_image(run, run->results->pdata[i], "svg", chart->svg, error) &&
+                  store_image(run, run->results->pdata[i], "png", chart->png, error);
+    }
+    return written;
+}
+
+bool show_run(const Run *run, bool json, GError **error)
+{
+    show_verdicts(run, json);
+    if (!show_write_report(run, error))
         return false;
     g_autofree char *dir = text_one_line(run->dir);
     fprintf(json ? stderr : stdout, "\nSamples, plots and " REPORT_PAGE " are in %s\n", dir);
     return true;
+}
+
+bool show_write_png(const Run *run, const Result *result, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
+    if (!add_chart(charts, run, result, error))
+        return false;
+    gnuplot_draw(charts);
+    GBytes *png = ((const Chart *)charts->pdata[0])->png;
+    return !png || write_image(path, png, error);
 }

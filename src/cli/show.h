@@ -1,11 +1,23 @@
-/* What a command that has measured shows of its run. */
+/* Shows a stored run: its table, its plots and its page. */
 #ifndef CLI_SHOW_H
 #define CLI_SHOW_H
 
 #include "base/error.h"
 #include "model/run.h"
 
-/* Prints the table, or the JSON document, then writes the plots and the page and says where. */
+#define REPORT_PAGE "report.html"
+
+/* Prints the table, or the JSON document. */
+void show_verdicts(const Run *run, bool json);
+
+/* Writes the plots and the page in run->dir. Without gnuplot it says so, writes the page without
+ * plots and succeeds. */
+bool show_write_report(const Run *run, GError **error);
+
+/* For a command that has measured: does both, and says where the files are. */
 bool show_run(const Run *run, bool json, GError **error);
+
+/* Draws one result. Without gnuplot, or with nothing to draw, it writes no file and succeeds. */
+bool show_write_png(const Run *run, const Result *result, const char *path, GError **error);
 
 #endif

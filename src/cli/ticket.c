@@ -3,8 +3,8 @@
 #include "analysis/ticket/choose.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/show.h"
 #include "collect/ticket/verify.h"
-#include "present/run/plot.h"
 #include "present/ticket/claims.h"
 #include "present/ticket/note.h"
 #include "present/ticket/repro.h"
@@ -54,7 +54,7 @@ static bool write_ticket(Ticket *ticket, GError **error)
     g_autofree char *plot = g_build_filename(output, TICKET_PLOT, NULL);
     const bool has_curve = ticket->samples && ticket->result->iterations > 0;
     if (!store_ticket_files(ticket, output, error) ||
-        (has_curve && !plot_write_png(ticket->run, ticket->result, plot, error)))
+        (has_curve && !show_write_png(ticket->run, ticket->result, plot, error)))
         return false;
     g_autoptr(Document) note = note_document(ticket, g_file_test(plot, G_FILE_TEST_EXISTS));
     g_autofree char *markdown = document_markdown(note);

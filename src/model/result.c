@@ -179,6 +179,14 @@ int result_worst_first(gconstpointer a, gconstpointer b)
     return (leak_weight(left) < leak_weight(right)) - (leak_weight(left) > leak_weight(right));
 }
 
+GPtrArray *results_sorted_worst_first(const GPtrArray *results)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)results, NULL, NULL);
+    g_ptr_array_sort(sorted, result_worst_first);
+    return sorted;
+}
+
 bool verdict_is_failure(Verdict verdict)
 {
     return verdict >= VERDICT_ERROR;

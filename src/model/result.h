@@ -158,6 +158,9 @@ const Metric *result_headline(const Result *result);
  * first), inconclusive, one-time, flat, unsupported. */
 int result_worst_first(gconstpointer a, gconstpointer b);
 
+/* A new array in that order, which borrows the results. */
+GPtrArray *results_sorted_worst_first(const GPtrArray *results);
+
 /* Crash, timeout or error. */
 bool verdict_is_failure(Verdict verdict);
 

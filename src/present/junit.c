@@ -113,29 +113,13 @@ static char *writer_finish(JunitWriter *writer)
     return g_string_free(xml, FALSE);
 }
 
-/* Takes the line, which may be NULL. */
-static void append_line(GString *text, char *line)
-{
-    g_autofree char *owned = line;
-    g_autofree char *safe = owned ? text_one_line(owned) : NULL;
-    if (safe)
-        g_string_append_printf(text, "%s\n", safe);
-}
-
-static void append_lines(GString *text, GPtrArray *lines)
-{
-    for (guint i = 0; i < lines->len; i++)
-        append_line(text, g_strdup(lines->pdata[i]));
-    g_ptr_array_unref(lines);
-}
-
-static void append_stack(GString *text, const Result *result)
+static void add_stack(Document *text, const Result *result)
 {
     const GPtrArray *stacks = result->failure && result->failure->backtraces->len > 0
                                   ? result->failure->backtraces
                                   : result->stacks;
     g_autofree char *frames = stacks->len > 0 ? words_stack(stacks->pdata[0], MOST_FRAMES) : NULL;
-    g_string_append(text, words_or(frames, ""));
+    document_code(text, "", frames);
 }
 
 static CaseState result_state(const Result *result)
@@ -149,23 +133,27 @@ static CaseState result_state(const Result *result)
 
 static void add_result(JunitWriter *writer, const Result *result)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_lines(text, summary_sentences(result));
-    append_line(text, words_not_measured(result));
-    append_stack(text, result);
-    add_case(writer, result, result_state(result), text->str);
+    g_autoptr(Document) text = document_new(NULL);
+    g_autofree char *sentence = words_sentence(result);
+    g_autofree char *missing = words_not_measured(result);
+    document_text(text, TONE_PLAIN, "%s", sentence);
+    summary_add_notes(text, result);
+    if (missing)
+        document_text(text, TONE_DIM, "%s", missing);
+    add_stack(text, result);
+    g_autofree char *plain = document_plain_text(text);
+    add_case(writer, result, result_state(result), plain);
 }
 
 char *junit_of_run(const Run *run)
 {
     JunitWriter writer = writer_begin();
-    g_autoptr(GArray) targets = selection_devices((RunSelection){run, NULL});
-    for (guint t = 0; t < targets->len; t++) {
-        const RunResult target = g_array_index(targets, RunResult, t);
-        g_autoptr(GPtrArray) results = target_results(target);
+    g_autoptr(GPtrArray) groups = summary_by_device(run->results);
+    for (guint g = 0; g < groups->len; g++) {
+        const GPtrArray *results = groups->pdata[g];
         for (guint i = 0; i < results->len; i++)
             add_result(&writer, results->pdata[i]);
-        g_autofree char *name = words_target(target.result);
+        g_autofree char *name = words_target(results->pdata[0]);
         end_suite(&writer, name);
     }
     if (!run->complete)
@@ -186,18 +174,22 @@ static CaseState pair_state(const ScenarioComparison *pair)
 
 static void add_pair(JunitWriter *writer, const ScenarioComparison *pair)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Document) text = document_new(NULL);
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
         for (guint i = 0; i < pair->changes->len; i++) {
             const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
             if (change->kind != kind)
                 continue;
-            append_line(text, words_change(change));
-            append_lines(text, words_change_notes(pair, change));
+            g_autofree char *sentence = words_change(change);
+            g_autoptr(GPtrArray) notes = words_change_notes(pair, change);
+            document_text(text, TONE_PLAIN, "%s", sentence);
+            for (guint n = 0; n < notes->len; n++)
+                document_text(text, TONE_DIM, "%s", (const char *)notes->pdata[n]);
         }
     if (pair_kind(pair) == CHANGE_REGRESSED)
-        append_stack(text, pair->new.result);
-    add_case(writer, pair_identity(pair), pair_state(pair), text->str);
+        add_stack(text, pair->new.result);
+    g_autofree char *plain = document_plain_text(text);
+    add_case(writer, pair_identity(pair), pair_state(pair), plain);
 }
 
 char *junit_of_comparison(const Comparison *comparison)

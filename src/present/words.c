@@ -248,9 +248,7 @@ char *words_cases(const Result *result)
 
 char *words_tally(const GPtrArray *results)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-    g_ptr_array_extend(sorted, (GPtrArray *)results, NULL, NULL);
-    g_ptr_array_sort(sorted, result_worst_first);
+    g_autoptr(GPtrArray) sorted = results_sorted_worst_first(results);
     if (sorted->len == 0)
         return g_strdup("no results");
     const Result *const *all = (const Result *const *)sorted->pdata;

@@ -1,6 +1,6 @@
 #include "present/compare/compare.h"
 #include "present/junit.h"
-#include "present/run/summary.h"
+#include "present/run/report.h"
 #include "support/program.h"
 #include "support/runs.h"
 
@@ -70,7 +70,7 @@ TEST(other_peoples_text_stays_text)
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     g_autoptr(Document) document = document_new(HOSTILE);
     compare_fill_document(document, comparison);
-    summary_fill_document(document, new);
+    report_add_summary(document, new);
     const char *markdown = test_keep(document_job_summary(document));
     CHECK(g_utf8_validate(markdown, -1, NULL));
     CHECK_CONTAINS(markdown, "| **regressed** | \\<b\\>\"\\&\\|\\*x\\* ");
@@ -85,9 +85,9 @@ TEST(a_summary_never_outgrows_what_github_takes)
     for (int i = 0; i < 1100; i++)
         made_result(run, name, 0);
     g_autoptr(Document) document = document_new("big");
-    summary_fill_document(document, run);
+    report_add_summary(document, run);
     const char *markdown = test_keep(document_job_summary(document));
     CHECK_BETWEEN(strlen(markdown), 200 * 1024, 1024 * 1024);
-    CHECK_CONTAINS(markdown, "| **leak** | buffer |");
+    CHECK_CONTAINS(markdown, "| buffer | **leak** |");
     CHECK(g_str_has_suffix(markdown, "|\n\nThe rest does not fit in a job summary.\n\n"));
 }

@@ -1,7 +1,6 @@
 /* The files that `clleak report` writes. */
 #include "base/files.h"
 #include "present/chart/gnuplot.h"
-#include "present/run/plot.h"
 #include "store/store.h"
 #include "support/program.h"
 #include "support/sampled.h"
@@ -38,9 +37,6 @@ TEST(each_result_gets_both_plots_and_the_page_embeds_one)
     CHECK_CONTAINS(test_read("run/acme-1/flat-4.svg"), "flat-4 on acme-1: flat");
     CHECK(is_png(PLOT ".png") && is_png("run/acme-1/flat-5.png"));
     CHECK_CONTAINS(test_read("run/report.html"), "src=\"data:image/svg+xml;base64,");
-
-    CHECK(plot_write_png(run, run->results->pdata[0], "ticket/plot.png", NULL));
-    CHECK(is_png("ticket/plot.png"));
 }
 
 TEST(hostile_names_stay_text_in_a_plot)
@@ -77,7 +73,8 @@ TEST(every_text_of_a_chart_comes_out_as_it_went_in)
     gnuplot_draw(charts);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         const char *svg = test_keep(g_strdup_printf("%zu.svg", i));
-        CHECK(plot_write_image(svg, ((const Chart *)charts->pdata[i])->svg, NULL));
+        GBytes *image = ((const Chart *)charts->pdata[i])->svg;
+        CHECK(write_file(svg, g_bytes_get_data(image, NULL), g_bytes_get_size(image), NULL));
         g_autoptr(Outcome) shown = RUN("xmllint", "--xpath", "//*[name()='text']//text()", svg);
         g_auto(GStrv) lines = g_strsplit(shown->out, "\n", -1);
         int places = 0;

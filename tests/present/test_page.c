@@ -21,6 +21,8 @@ static Run *two_drivers(void)
     made_unsupported(made_result(run, "image", 0));
     Result *build = made_result(run, "build", 16);
     build->phases = (Phases){400240, 89312, 1203456};
+    build->blame = BLAME_DRIVER;
+    build->culprit = g_strdup("libLLVM.so");
     build->stacks_share = 0.98;
     made_stack(build->stacks, "llvm::keep(int)", "libLLVM.so");
     made_driver(run, "acme-2", "Acme", "2", "Rocket")->library =
@@ -35,10 +37,10 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
     g_autoptr(Run) run = two_drivers();
     json_auto_t *seen =
         evaluate(run, DESKTOP,
-                 "{rows: [...page.querySelectorAll('.matrix tbody tr')].map(row =>"
+                 "{rows: [...page.querySelectorAll('main > .scroll tbody tr')].map(row =>"
                  "   [...row.cells].map(cell => cell.textContent).join('|')),"
-                 " targets: [...page.querySelectorAll('.matrix a')].map(link =>"
-                 "   page.querySelector(link.hash).innerText),"
+                 " targets: [...page.querySelectorAll('main > .scroll a')].map(link =>"
+                 "   page.querySelector(link.hash + ' + .card').innerText),"
                  " plots: [...page.images].filter(image => image.naturalWidth > 0).length,"
                  " dead: [...page.links].filter(link => !link.hash || "
                  "!page.querySelector(link.hash)).length,"
@@ -47,11 +49,12 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
     if (!seen)
         return;
     CHECK_STR(text_at(seen, "rows/0"), "image|unsupported|crash");
-    CHECK_STR(text_at(seen, "rows/1"), "build|leak +16 B|not run");
+    CHECK(g_regex_match_simple("^build\\|leak \\+16 B blame: .*driver.*\\|not run$",
+                               text_at(seen, "rows/1"), 0, 0));
     CHECK_STR(text_at(seen, "rows/2"), "buffer|flat|flat");
     CHECK_CONTAINS(text_at(seen, "targets/1"), "Crashed in setup: a planted fault.");
-    const char *const evidence[] = {"Leaks 16 B of live heap", "loading the driver\n391 KiB",
-                                    "98% of", "llvm::keep (libLLVM.so+0x1a2b)"};
+    const char *const evidence[] = {"Leaks 16 B of live heap", "\t391 KiB\t87.2 KiB\t", "98% of",
+                                    "(culprit: libLLVM.so)", "llvm::keep (libLLVM.so+0x1a2b)"};
     for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++)
         CHECK_CONTAINS(text_at(seen, "targets/2"), evidence[i]);
     CHECK_CONTAINS(text_at(seen, "text"), "/lib/libacme.so\nbuild id b1d");

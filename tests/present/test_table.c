@@ -1,4 +1,6 @@
 #include "present/document/grid.h"
+#include "present/finding_words.h"
+#include "present/junit.h"
 #include "present/run/report.h"
 #include "support/check.h"
 #include "support/sampled.h"
@@ -36,23 +38,20 @@ TEST(the_table_reads_at_a_glance)
     made_metric(build, "disk", GROWTH_LEAK, 900, 900)->informational = true;
     made_stack(build->stacks, "llvm::keep(int)", "libLLVM.so");
     made_unsupported(made_result(run, "image", 0));
-    CHECK_STR(
-        table(run),
-        "acme: Acme 2.0, on Rocket\n"
-        "  scenario  verdict      growth/iteration  iterations  one-time   = load   + setup   + "
-        "loop\n"
-        "  platform  flat                 < 0.04 B         200   391 KiB  391 KiB       0 B      0 "
-        "B\n"
-        "  build     leak                    +16 B         200   226 MiB  391 KiB  87.2 KiB  225 "
-        "MiB\n"
-        "      live heap, 16 B per iteration: 1 GiB after 67 million iterations\n"
-        "      top stack, 16 B: llvm::keep in libLLVM.so\n"
-        "      for information: cache and temporary files, +900 B per iteration\n"
-        "  image     unsupported  no images\n"
-        "\n"
-        "1 leak, 1 flat, 1 unsupported\n"
-        "\"< X\": no leak above X per iteration in that many iterations. Bounds and costs are the "
-        "heap's.\n");
+    CHECK_STR(table(run), "acme: Acme 2.0, on Rocket\n"
+                          "  scenario  verdict          growth/iteration  iterations  one-time   = "
+                          "load   + setup   + loop\n"
+                          "  platform  flat         no leak above 0.04 B         200   391 KiB  "
+                          "391 KiB       0 B      0 B\n"
+                          "  build     leak                        +16 B         200   226 MiB  "
+                          "391 KiB  87.2 KiB  225 MiB\n"
+                          "      live heap, 16 B per iteration: 1 GiB after 67 million iterations\n"
+                          "      top stack, 16 B: llvm::keep in libLLVM.so\n"
+                          "      for information: cache and temporary files, +900 B per iteration\n"
+                          "  image     unsupported  no images\n"
+                          "\n"
+                          "1 leak, 1 flat, 1 unsupported\n"
+                          "Bounds and one-time costs are the heap's.\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)
@@ -65,13 +64,48 @@ TEST(what_was_not_measured_is_said_once_where_results_agree)
     CHECK_INT(occurrences(table(run), "device memory not measured (a CPU)"), 2);
 }
 
-TEST(failures_cases_and_blame_are_shown)
+TEST(a_leak_shows_its_blame_and_culprit_in_the_table_and_both_exports)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 16);
-    Result *watched = run->results->pdata[0];
-    watched->watched = watched_new();
-    watched->blame = BLAME_APPLICATION;
-    watched->watched->findings = g_strsplit("An event is never released.", "\n", -1);
+    Result *result = run->results->pdata[0];
+    result->blame = BLAME_DRIVER;
+    result->culprit = g_strdup("libacme.so");
+    g_autoptr(Document) summary = document_new("run");
+    report_add_summary(summary, run);
+    const char *blame = test_keep(g_strconcat("blame: ", words_blame(result), NULL));
+    const char *const shown[] = {table(run), test_keep(document_job_summary(summary)),
+                                 test_keep(junit_of_run(run))};
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
+        CHECK_CONTAINS(shown[i], "blame: ");
+        CHECK_CONTAINS(shown[i], "(culprit: libacme.so)");
+    }
+    CHECK_CONTAINS(shown[0], blame);
+}
+
+TEST(a_rare_leak_of_objects_is_an_interval)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 0);
+    made_metric(run->results->pdata[0], "cl_mem", GROWTH_LEAK, 0.25, 0.25)->unit = UNIT_COUNT;
+    CHECK_CONTAINS(table(run), " +1 cl_mem every 4 ");
+    CHECK_CONTAINS(table(run), "cl_mem, 1 every 4 iterations\n");
+    CHECK_LACKS(table(run), "0.25");
+}
+
+TEST(memory_that_the_loop_gives_back_lowers_the_earlier_costs)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 0);
+    Result *result = run->results->pdata[0];
+    result->phases = (Phases){5000, 1000, 0};
+    Fit *heap = &made_metric(result, "heap", GROWTH_FLAT, 0, 1)->fit;
+    heap->one_time = -1500;
+    CHECK(g_regex_match_simple(" 4,500 B +4,500 B +0 B +0 B\n", table(run), 0, 0));
+    heap->one_time = -9000;
+    CHECK(g_regex_match_simple(" 200( +0 B){4}\n", table(run), 0, 0));
+}
+
+TEST(failures_and_cases_are_shown)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 16);
     Result *orders = made_result(run, "orders", 0);
     made_failure(orders, VERDICT_CRASH, PHASE_TEARDOWN);
     made_stack(orders->failure->backtraces, "release_queue", "libacme.so");
@@ -79,7 +113,6 @@ TEST(failures_cases_and_blame_are_shown)
     orders->safe_cases = g_strsplit("a,b", ",", -1);
     orders->unsafe_cases = g_strsplit("context first", ",", -1);
     const char *text = table(run);
-    CHECK_CONTAINS(text, "blame: the application's leak\n      An event is never released.\n");
     CHECK_CONTAINS(text, "crashed in teardown: a planted fault\n      at release_queue in libacme");
     CHECK_CONTAINS(text, "3 of 120 cases tried: 2 safe, 1 unsafe\n      unsafe: context first\n");
 }
@@ -114,7 +147,7 @@ TEST(a_log_gets_a_row_for_each_column)
     g_ptr_array_add(run->results, result);
     const char *text = table(run);
     CHECK(g_regex_match_simple("^ +queue depth +leak +\\+2.5 ", text, G_REGEX_MULTILINE, 0));
-    CHECK(g_regex_match_simple("^ +rss +flat +< 3 B ", text, G_REGEX_MULTILINE, 0));
+    CHECK(g_regex_match_simple("^ +rss +flat +no leak above 3 B ", text, G_REGEX_MULTILINE, 0));
     CHECK_LACKS(text, "load");
     CHECK_LACKS(text, "GiB");
     CHECK_LACKS(text, "unfinished");

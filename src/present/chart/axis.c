@@ -7,6 +7,9 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, STEPS = 6 };
 /* Beyond these, a stranger's figures would overflow gnuplot's arithmetic. */
 static const double largest = 1e30, narrowest = 1e-9;
 
+/* The share of the data's height that is left free below and above it. */
+static const double y_margin = 0.05;
+
 static void cover(Axis *axis, double value)
 {
     axis->low = fmin(axis->low, CLAMP(value, -largest, largest));
@@ -80,16 +83,6 @@ Axis axis_x(const Panel *panel)
     return axis;
 }
 
-/* The share of the data's height to add above it, so that the key covers no line. */
-static double headroom(const Panel *panel)
-{
-    static const double by_rows[] = {0.08, 0.2, 0.36, 0.56, 0.85};
-    size_t rows = 0;
-    for (guint i = 0; i < panel->lines->len; i++)
-        rows += ((const Line *)panel->lines->pdata[i])->label != NULL;
-    return by_rows[MIN(rows, G_N_ELEMENTS(by_rows) - 1)];
-}
-
 static void cover_y(Axis *axis, const Panel *panel)
 {
     if (panel->y_low < panel->y_high) {
@@ -101,8 +94,8 @@ static void cover_y(Axis *axis, const Panel *panel)
     if (axis->high - axis->low < narrowest)
         axis->high = panel->unit == UNIT_BYTES ? 8 : 1;
     const double span = axis->high - axis->low;
-    axis->low -= 0.04 * span;
-    axis->high += headroom(panel) * span;
+    axis->low -= y_margin * span;
+    axis->high += y_margin * span;
 }
 
 Axis axis_y(const Panel *panel)

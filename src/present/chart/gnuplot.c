@@ -19,7 +19,8 @@ typedef struct {
     GPid pid;
 } Batch;
 
-bool gnuplot_available(void)
+/* The first time that it is not, says so on stderr. */
+static bool gnuplot_available(void)
 {
     static bool told;
     g_autofree char *program = g_find_program_in_path("gnuplot");

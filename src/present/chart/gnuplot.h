@@ -5,9 +5,6 @@
 #include "base/error.h"
 #include "present/chart/chart.h"
 
-/* Whether gnuplot is on PATH. The first time that it is not, says so on stderr. */
-bool gnuplot_available(void);
-
 /* Fills each Chart's svg, and its png where it wants one. Starting gnuplot costs more than a chart,
  * so draw all at once. Where gnuplot is missing or fails, this says so on stderr and those images
  * stay NULL. A chart without panels is not drawn. */

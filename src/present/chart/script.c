@@ -5,19 +5,24 @@
 
 #include <math.h>
 
-/* The layout, in pixels. A row holds a panel, with its title above and its x axis below. */
+/* The layout, in pixels. A row holds a panel, with its title and key above and its x axis below. */
 enum {
     WIDTH = 1100,
     MARGIN = 20,
     TITLE_HEIGHT = 34,
     SUBTITLE_HEIGHT = 26,
     FOOTER_HEIGHT = 30,
-    ROW_HEIGHT = 260,
-    ABOVE_PANEL = 42,
+    PANEL_TITLE_HEIGHT = 32,
+    KEY_LINE_HEIGHT = 18,
+    BELOW_KEY = 10,
+    PANEL_HEIGHT = 160,
     BELOW_PANEL = 46,
     LEFT_OF_PANEL = 84,
     RIGHT_OF_PANEL = 38,
 };
+
+/* A key with more entries than this continues in another column. */
+enum { MOST_KEY_LINES = 4 };
 
 #define INK "'#1f2933'"
 #define SOFT_INK "'#59636e'"
@@ -26,6 +31,7 @@ typedef struct {
     GString *script;
     const Chart *chart;
     int top; /* of the first row */
+    int row_height;
     int height;
 } Canvas;
 
@@ -130,13 +136,16 @@ static void put_panel(const Canvas *canvas, guint index)
     const Panel *panel = canvas->chart->panels->pdata[index];
     const int width = WIDTH / canvas->chart->columns;
     const int left = width * (index % canvas->chart->columns);
-    const int top = canvas->top + ROW_HEIGHT * (index / canvas->chart->columns);
+    const int top = canvas->top + canvas->row_height * (index / canvas->chart->columns);
+    const int bottom = top + canvas->row_height - BELOW_PANEL;
     g_string_append_printf(
         script, "set margins screen %.4f, screen %.4f, screen %.4f, screen %.4f\n",
         (double)(left + LEFT_OF_PANEL) / WIDTH, (double)(left + width - RIGHT_OF_PANEL) / WIDTH,
-        1 - (double)(top + ROW_HEIGHT - BELOW_PANEL) / canvas->height,
-        1 - (double)(top + ABOVE_PANEL) / canvas->height);
-    put_label(canvas, panel->title, left + MARGIN, top + ABOVE_PANEL / 2, width - MARGIN,
+        1 - (double)bottom / canvas->height, 1 - (double)(bottom - PANEL_HEIGHT) / canvas->height);
+    g_string_append_printf(script, "set key at screen %.4f,%.4f top left maxrows %d\n",
+                           (double)(left + LEFT_OF_PANEL) / WIDTH,
+                           1 - (double)(top + PANEL_TITLE_HEIGHT) / canvas->height, MOST_KEY_LINES);
+    put_label(canvas, panel->title, left + MARGIN, top + MARGIN, width - MARGIN,
               (Font){13, " Bold", INK});
     g_autofree char *x_label = fitted_text(panel->x_label ? panel->x_label : "", width, 12);
     g_string_append_printf(script, "set xlabel %s offset 0,0.6 textcolor rgb " SOFT_INK "\n",
@@ -152,27 +161,42 @@ static void put_panel(const Canvas *canvas, guint index)
 /* The font scales make a font's size its height in pixels on both terminals. */
 static void put_terminal(const Canvas *canvas, ImageFormat format)
 {
-    g_string_append_printf(
-        canvas->script,
-        "reset\nset encoding utf8\n"
-        "set terminal %s size %d,%d noenhanced background '#ffffff'\n"
-        "set border 3 linecolor rgb '#8c959f'\n"
-        "set tics out nomirror scale 0.4 textcolor rgb " SOFT_INK "\n"
-        "set xtics offset 0,0.2\n"
-        "set grid ytics linetype 1 linecolor rgb '#e6eaee'\n"
-        "set key top left Left reverse samplen 2.5 maxrows 4 textcolor rgb " INK "\n"
-        "set clip two\nset multiplot\n",
-        format == IMAGE_SVG ? "svg font 'sans-serif,12' dashlength 1.2"
-                            : "pngcairo font 'sans-serif,12' fontscale 0.75 dashlength 1.5",
-        WIDTH, canvas->height);
+    g_string_append_printf(canvas->script,
+                           "reset\nset encoding utf8\n"
+                           "set terminal %s size %d,%d noenhanced background '#ffffff'\n"
+                           "set border 3 linecolor rgb '#8c959f'\n"
+                           "set tics out nomirror scale 0.4 textcolor rgb " SOFT_INK "\n"
+                           "set xtics offset 0,0.2\n"
+                           "set grid ytics linetype 1 linecolor rgb '#e6eaee'\n"
+                           "set key Left reverse samplen 2.5 textcolor rgb " INK "\n"
+                           "set clip two\nset multiplot\n",
+                           format == IMAGE_SVG
+                               ? "svg font 'sans-serif,12' dashlength 1.2"
+                               : "pngcairo font 'sans-serif,12' fontscale 0.75 dashlength 1.5",
+                           WIDTH, canvas->height);
+}
+
+/* The keys lie above the panels, so that none covers a line. All get the room of the longest. */
+static int key_height(const Chart *chart)
+{
+    int most = 0;
+    for (guint p = 0; p < chart->panels->len; p++) {
+        const GPtrArray *lines = ((const Panel *)chart->panels->pdata[p])->lines;
+        int labels = 0;
+        for (guint i = 0; i < lines->len; i++)
+            labels += ((const Line *)lines->pdata[i])->label != NULL;
+        most = MAX(most, labels);
+    }
+    return MIN(most, MOST_KEY_LINES) * KEY_LINE_HEIGHT + BELOW_KEY;
 }
 
 void chart_script(GString *script, const Chart *chart, ImageFormat format)
 {
     const guint rows = (chart->panels->len + chart->columns - 1) / chart->columns;
     const int top = (chart->title ? TITLE_HEIGHT : 0) + (chart->subtitle ? SUBTITLE_HEIGHT : 0);
-    const Canvas canvas = {script, chart, top,
-                           top + rows * ROW_HEIGHT + (chart->footer ? FOOTER_HEIGHT : 0)};
+    const int row_height = PANEL_TITLE_HEIGHT + key_height(chart) + PANEL_HEIGHT + BELOW_PANEL;
+    const Canvas canvas = {script, chart, top, row_height,
+                           top + rows * row_height + (chart->footer ? FOOTER_HEIGHT : 0)};
     const int room = WIDTH - 2 * MARGIN;
     for (guint i = 0; i < chart->panels->len; i++)
         put_data(script, chart->panels->pdata[i], i);

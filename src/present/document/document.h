@@ -58,6 +58,9 @@ void document_anchor(Document *document, const char *id);
 /* Leaves the title out. */
 void document_print(const Document *document, FILE *out);
 
+/* A line for each paragraph and item, and the lines of code. It leaves out everything else. */
+char *document_plain_text(const Document *document);
+
 /* GitHub's flavour. */
 char *document_markdown(const Document *document);
 /* The same with smaller headings. It is cut short, and says so, rather than exceed the size of a

@@ -5,13 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LINE_WIDTH = 100, GAP = 2, NO_COLUMN = -1, REST = G_MAXINT };
+enum { LINE_WIDTH = 100, GAP = 2, NO_COLUMN = -1 };
 
 typedef struct {
     char *text;
     Tone tone;
-    int column; /* NO_COLUMN for a line of its own, REST for the end of a row */
+    int column; /* NO_COLUMN for a line of its own */
     int indent;
+    bool rest; /* it runs across the remaining columns */
 } Cell;
 
 struct Grid {
@@ -73,7 +74,7 @@ void grid_cell(Grid *grid, Tone tone, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const Cell cell = {format_line(format, args), tone, grid->next_column, 0};
+    const Cell cell = {format_line(format, args), tone, .column = grid->next_column};
     va_end(args);
     g_array_append_val(grid->cells, cell);
     grid->widths[cell.column] = MAX(grid->widths[cell.column], width_of(cell.text));
@@ -88,7 +89,7 @@ void grid_titles(Grid *grid, const char *const *titles)
 
 void grid_rest(Grid *grid, Tone tone, const char *text)
 {
-    const Cell cell = {text_one_line(text), tone, REST, 0};
+    const Cell cell = {text_one_line(text), tone, grid->next_column, .rest = true};
     g_array_append_val(grid->cells, cell);
     grid->next_column = 0;
 }
@@ -97,7 +98,7 @@ void grid_line(Grid *grid, Tone tone, int indent, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const Cell cell = {format_line(format, args), tone, NO_COLUMN, indent};
+    const Cell cell = {format_line(format, args), tone, NO_COLUMN, .indent = indent};
     va_end(args);
     g_array_append_val(grid->cells, cell);
     grid->next_column = 0;
@@ -155,7 +156,7 @@ static int print_cell(const Grid *grid, FILE *out, const Cell *cell, int owed)
         print_text(out, cell->indent, wrapped, cell->tone);
         return 0;
     }
-    const bool rest = cell->column == REST;
+    const bool rest = cell->rest;
     const int padding = rest ? 0 : grid->widths[cell->column] - width_of(cell->text);
     if (!*cell->text)
         return owed + GAP + padding;

@@ -1,9 +1,12 @@
 /* Shows a Document as a page. templates/page.css styles it. */
+#include "base/files.h"
 #include "present/chart/gnuplot.h"
 #include "present/document/blocks.h"
-#include "present/document/html.h"
+#include "present/document/escape.h"
 
 #include <string.h>
+
+enum { LARGEST_STYLE_SHEET = 1 << 20 };
 
 /* With `badges`, a coloured span is a word in a box, with a symbol for readers without colour. */
 static void append_line(GString *out, const GPtrArray *line, bool badges)
@@ -60,6 +63,20 @@ static void append_table(GString *out, const Block *table)
     g_string_append(out, "</tbody></table></div>\n");
 }
 
+/* As an image, one plot's ids cannot clash with another's. A card says what the plot's own title
+ * and subtitle would, so there they are hidden. */
+static void append_plot(GString *out, const Chart *chart, bool in_card)
+{
+    g_autofree char *encoded =
+        g_base64_encode(g_bytes_get_data(chart->svg, NULL), g_bytes_get_size(chart->svg));
+    markup_append(out, "<div class=\"scroll%s\"><img alt=\"%s\" ",
+                  in_card && chart->title && chart->subtitle ? " untitled" : "",
+                  chart->subtitle ? chart->subtitle
+                  : chart->title  ? chart->title
+                                  : "");
+    g_string_append_printf(out, "src=\"data:image/svg+xml;base64,%s\"></div>\n", encoded);
+}
+
 static void append_element(GString *out, const char *tag, const char *class, const Block *block)
 {
     markup_append(out, class ? "<%s class=\"%s\">" : "<%s%s>", tag, class ? class : "");
@@ -92,8 +109,8 @@ static void append_block(GString *out, const Block *block, bool nested)
         append_element(out, "summary", NULL, block);
         append_blocks(out, block->content, true);
         g_string_append(out, "</details>\n");
-    } else if (block->chart) {
-        html_plot(out, block->chart->svg, block->chart->title);
+    } else if (block->chart && block->chart->svg) {
+        append_plot(out, block->chart, nested);
     } else if (block->rows->len > 1) {
         append_table(out, block);
     }
@@ -125,15 +142,45 @@ static void collect_charts(const Document *document, GPtrArray *charts)
     }
 }
 
-bool document_write_page(const Document *document, const char *path, GError **error)
+/* Returns whether all that have something to show were drawn. */
+static bool draw_charts(const Document *document)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new();
     collect_charts(document, charts);
-    g_autoptr(GString) body = g_string_new(NULL);
-    if (charts->len > 0 && !gnuplot_available())
-        g_string_append(body,
-                        "<p class=\"warning\">There are no plots: gnuplot was not found.</p>\n");
     gnuplot_draw(charts);
-    append_blocks(body, document, false);
-    return html_write(path, document->title, body, error);
+    for (guint i = 0; i < charts->len; i++) {
+        const Chart *chart = charts->pdata[i];
+        if (chart->panels->len > 0 && !chart->svg)
+            return false;
+    }
+    return true;
+}
+
+bool document_write_page(const Document *document, const char *path, GError **error)
+{
+    g_autofree char *style_path = installed_path("share/clleak/templates/page.css");
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *style = read_file(style_path, LARGEST_STYLE_SHEET, NULL, &cause);
+    if (!style)
+        return fail(error, STATUS_UNABLE, "the installation is incomplete: %s", cause->message);
+
+    g_autoptr(GString) page = g_string_new(NULL);
+    markup_append(page,
+                  "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                  "<meta http-equiv=\"Content-Security-Policy\" "
+                  "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+                  "<title>%s</title>\n",
+                  document->title);
+    g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", style);
+    markup_append(page, "<h1 id=\"top\">%s</h1>\n", document->title);
+    if (!draw_charts(document))
+        g_string_append(page,
+                        "<p class=\"warning\">Plots are missing, because gnuplot was not "
+                        "installed or failed. <code>clleak report</code>, <code>compare</code> "
+                        "and <code>history</code> draw them on any machine that has it.</p>\n");
+    append_blocks(page, document, false);
+    g_string_append(page, "<footer>Written by clleak " CLLEAK_VERSION ".</footer>\n"
+                          "</main>\n</body>\n</html>\n");
+    return write_file(path, page->str, page->len, error);
 }

@@ -1,5 +1,8 @@
-/* Shows a Document on a terminal. A line of text takes the tone of its first span. */
+/* Shows a Document on a terminal, or as plain text. A line of text takes the tone of its first
+ * span. */
 #include "present/document/blocks.h"
+
+#include "base/text.h"
 
 #include <string.h>
 
@@ -77,4 +80,19 @@ static void print_blocks(const Document *document, FILE *out, int margin)
 void document_print(const Document *document, FILE *out)
 {
     print_blocks(document, out, 0);
+}
+
+char *document_plain_text(const Document *document)
+{
+    GString *out = g_string_new(NULL);
+    for (guint i = 0; i < document->blocks->len; i++) {
+        const Block *block = document->blocks->pdata[i];
+        g_autofree char *text = plain_text(block->line);
+        g_autofree char *line = text_one_line(text);
+        if (block->kind == BLOCK_CODE)
+            g_string_append(out, text);
+        else if (block->kind == BLOCK_TEXT || block->kind == BLOCK_ITEM)
+            g_string_append_printf(out, "%s\n", line);
+    }
+    return g_string_free(out, FALSE);
 }

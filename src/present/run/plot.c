@@ -1,10 +1,6 @@
 #include "present/run/plot.h"
 
-#include "base/files.h"
-#include "present/chart/gnuplot.h"
-#include "present/run/digest.h"
 #include "present/words.h"
-#include "store/store.h"
 
 #include <math.h>
 
@@ -17,7 +13,7 @@ typedef struct {
     Curve curve;
     Series shown;  /* the samples after warm-up */
     double origin; /* the level from which they are shown */
-} Row;
+} PlotRow;
 
 static bool is_linear_leak(const Fit *fit)
 {
@@ -25,13 +21,13 @@ static bool is_linear_leak(const Fit *fit)
            fit->shape != SHAPE_SLOWING && fit->shape != SHAPE_LATE_ONSET;
 }
 
-static double distance_from_fit(const Row *row, size_t i)
+static double distance_from_fit(const PlotRow *row, size_t i)
 {
     const double x = row->shown.x[i] - row->shown.x[0];
     return fabs(row->shown.y[i] - row->origin - row->curve.fit.rate * x);
 }
 
-static size_t count_near_fit(const Row *row, double reach)
+static size_t count_near_fit(const PlotRow *row, double reach)
 {
     size_t count = 0;
     for (size_t i = 0; i < row->shown.count; i++)
@@ -41,7 +37,7 @@ static size_t count_near_fit(const Row *row, double reach)
 
 /* How far from the fit a leak's samples are shown. Where a minority of them swings so far that the
  * leak would look flat, that is a few times the scatter of the rest; otherwise it is INFINITY. */
-static double reach_of_leak(const Row *row)
+static double reach_of_leak(const PlotRow *row)
 {
     const double rise =
         row->curve.fit.rate * (row->shown.x[row->shown.count - 1] - row->shown.x[0]);
@@ -53,7 +49,7 @@ static double reach_of_leak(const Row *row)
     return count_near_fit(row, 32 * scatter) < row->shown.count ? 4 * scatter : INFINITY;
 }
 
-static void add_shown_samples(Panel *panel, const Row *row)
+static void add_shown_samples(Panel *panel, const PlotRow *row)
 {
     const double reach = reach_of_leak(row);
     if (isinf(reach)) {
@@ -92,21 +88,11 @@ static void widen_scale(Panel *panel, const Metric *metric, Series series, doubl
     panel->y_high = high + margin;
 }
 
-static char *fit_label(const Row *row)
-{
-    const Metric *metric = row->metric;
-    if (metric->fit.verdict == GROWTH_LEAK)
-        return g_strdup_printf("fit: %s per %s", figure_change(metric->fit.rate, metric->unit).text,
-                               row->result->per);
-    return g_strdup_printf("fit: no leak above %s/iteration",
-                           figure_bound(metric->fit.rate_high, metric->unit).text);
-}
-
-static void add_whole_run(Chart *chart, const Row *row)
+static void add_whole_run(Chart *chart, const PlotRow *row)
 {
     const Metric *metric = row->metric;
     const double start = row->curve.series.y[0];
-    g_autofree char *standing = digest_standing(metric);
+    g_autofree char *standing = words_metric_verdict(metric);
     g_autofree char *title = g_strdup_printf("%s: %s", words_noun(metric->name), standing);
     g_autofree char *label = g_strdup_printf("the whole run, above its start at %s",
                                              figure_amount(start, metric->unit).text);
@@ -117,21 +103,25 @@ static void add_whole_run(Chart *chart, const Row *row)
         widen_scale(panel, metric, row->curve.series, start);
 }
 
-static void add_after_warm_up(Chart *chart, const Row *row)
+static void add_after_warm_up(Chart *chart, const PlotRow *row)
 {
     g_autofree char *title = g_strdup_printf("growth after warm-up, from iteration %s",
                                              figure_number(row->shown.x[0]).text);
-    g_autofree char *label = fit_label(row);
-    Panel *panel = chart_add_panel(chart, title, "iteration", row->metric->unit);
+    const Metric *metric = row->metric;
+    g_autofree char *rate = metric->fit.verdict == GROWTH_LEAK
+                                ? words_rate(metric->fit.rate, metric->unit, NULL, row->result->per)
+                                : words_no_leak(metric, "iteration");
+    g_autofree char *label = g_strconcat("fit: ", rate, NULL);
+    Panel *panel = chart_add_panel(chart, title, "iteration", metric->unit);
     add_shown_samples(panel, row);
     panel_add_fit(panel, label, FIT_COLOUR, &row->curve, row->origin);
-    if (row->metric->fit.verdict < GROWTH_INCONCLUSIVE)
-        widen_scale(panel, row->metric, row->shown, row->origin);
+    if (metric->fit.verdict < GROWTH_INCONCLUSIVE)
+        widen_scale(panel, metric, row->shown, row->origin);
 }
 
 /* The first iteration is always warm-up. Unless a leak is a line, no more than a twentieth of the
  * run is, so that a late step or a bend shows even where a large first step dwarfs it. */
-static void skip_warm_up(Row *row)
+static void skip_warm_up(PlotRow *row)
 {
     const Series all = row->curve.series;
     Curve from = row->curve;
@@ -154,7 +144,7 @@ static void add_metric(Chart *chart, const Result *result, const Samples *sample
     g_auto(Sampled) sampled = samples_series(samples, column);
     if (sampled.series.count < 2)
         return;
-    Row row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit}};
+    PlotRow row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit}};
     skip_warm_up(&row);
     add_whole_run(chart, &row);
     add_after_warm_up(chart, &row);
@@ -197,29 +187,4 @@ Chart *plot_chart(const Result *result, const Samples *samples)
         if (result->metrics->pdata[i] != headline && is_worth_a_row(result->metrics->pdata[i]))
             add_metric(chart, result, samples, result->metrics->pdata[i]);
     return chart;
-}
-
-Chart *plot_stored_chart(const Run *run, const Result *result, GError **error)
-{
-    if (!result->samples || result->iterations == 0)
-        return chart_new(NULL, NULL, 1);
-    g_autoptr(Samples) samples = store_load_samples(run, result, error);
-    return samples ? plot_chart(result, samples) : NULL;
-}
-
-bool plot_write_image(const char *path, GBytes *image, GError **error)
-{
-    return !image ||
-           write_file(path, g_bytes_get_data(image, NULL), g_bytes_get_size(image), error);
-}
-
-bool plot_write_png(const Run *run, const Result *result, const char *path, GError **error)
-{
-    g_autoptr(Chart) chart = plot_stored_chart(run, result, error);
-    if (!chart)
-        return false;
-    g_autoptr(GPtrArray) charts = g_ptr_array_new();
-    g_ptr_array_add(charts, chart);
-    gnuplot_draw(charts);
-    return plot_write_image(path, chart->png, error);
 }

@@ -2,18 +2,17 @@
 #ifndef PRESENT_RUN_REPORT_H
 #define PRESENT_RUN_REPORT_H
 
-#include "base/error.h"
 #include "model/run.h"
+#include "present/document/document.h"
 
-#include <stdio.h>
-
-#define REPORT_PAGE "report.html"
-
-/* The verdict table. Colour only on a terminal, and not with NO_COLOR. */
+/* Prints the verdicts: a table for each driver and device, then the tally. */
 void report_table(FILE *out, const Run *run);
 
-/* Draws the plots and report.html in run->dir. Without gnuplot it says so, writes the page without
- * plots and succeeds. */
-bool report_write(const Run *run, GError **error);
+/* Adds the same for a CI job's summary, which may be cut short: the tally and the worst first. */
+void report_add_summary(Document *document, const Run *run);
+
+/* The whole run, for report.html. `charts` has one for each of the run's results, in its order.
+ * The document takes the charts, but not the array. */
+Document *report_page(const Run *run, const GPtrArray *charts);
 
 #endif

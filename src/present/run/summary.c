@@ -1,70 +1,177 @@
 #include "present/run/summary.h"
 
-#include "present/compare/words.h"
+#include "model/selection.h"
 #include "present/finding_words.h"
 #include "present/stack_words.h"
 #include "present/words.h"
 
-GPtrArray *target_results(RunResult target)
-{
-    GPtrArray *results = g_ptr_array_new();
-    for (guint i = 0; i < target.run->results->len; i++)
-        if (same_device(target.run->results->pdata[i], target.result))
-            g_ptr_array_add(results, target.run->results->pdata[i]);
-    return results;
-}
+#include <math.h>
 
-GPtrArray *summary_sentences(const Result *result)
-{
-    g_autofree char *culprit = result->stacks->len ? words_culprit(result->stacks->pdata[0]) : NULL;
-    char *const sentences[] = {
-        words_sentence(result),        culprit ? g_strconcat("allocated by ", culprit, NULL) : NULL,
-        g_strdup(words_blame(result)), g_strdup(words_stop(result)),
-        words_cases(result),
-    };
-    GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(sentences); i++)
-        if (sentences[i])
-            g_ptr_array_add(kept, sentences[i]);
-    return kept;
-}
+enum { MOST_CASES_NAMED = 8 };
 
-static void add_gaps(Document *document, const GPtrArray *results)
+/* A leak in steps names its steady part where that is less than this share of it. */
+static const double mostly_steady = 0.95;
+
+GPtrArray *summary_by_device(const GPtrArray *results)
 {
-    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < results->len; i++) {
-        char *gaps = words_not_measured(results->pdata[i]);
-        if (gaps && g_hash_table_add(said, gaps))
-            document_text(document, TONE_DIM, "Note: %s.", gaps);
+        guint g = 0;
+        while (g < groups->len &&
+               !same_device(((GPtrArray *)groups->pdata[g])->pdata[0], results->pdata[i]))
+            g++;
+        if (g == groups->len)
+            g_ptr_array_add(groups, g_ptr_array_new());
+        g_ptr_array_add(groups->pdata[g], results->pdata[i]);
     }
+    return groups;
 }
 
-static void add_target(Document *document, RunResult target)
+static char *rate_cell(const Metric *metric, const char *name)
 {
-    static const char *const titles[] = {"verdict", "scenario"};
-    g_autofree char *name = words_target(target.result);
-    document_heading(document, "%s", name);
-    document_table(document, "ll", titles);
-    g_autoptr(GPtrArray) results = target_results(target);
-    g_ptr_array_sort(results, result_worst_first);
-    for (guint i = 0; i < results->len; i++) {
-        const Result *result = results->pdata[i];
-        document_cell(document, verdict_tone(result->verdict), verdict_names[result->verdict]);
-        document_cell_take(document, TONE_PLAIN, words_scenario(result));
-        g_autoptr(GPtrArray) sentences = summary_sentences(result);
-        for (guint s = 0; s < sentences->len; s++)
-            document_note(document, "%s", (const char *)sentences->pdata[s]);
-    }
-    add_gaps(document, results);
+    if (metric->fit.verdict != GROWTH_LEAK)
+        return metric->fit.verdict == GROWTH_INCONCLUSIVE ? g_strdup("?")
+                                                          : words_no_leak(metric, NULL);
+    /* A count reads "1 thread every 4". Anything else has a shorter name than its noun. */
+    const bool counted = metric->unit == UNIT_COUNT;
+    g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, counted ? name : NULL, NULL);
+    return name && !counted ? g_strdup_printf("+%s %.24s", rate, name)
+                            : g_strconcat("+", rate, NULL);
 }
 
-void summary_fill_document(Document *document, const Run *run)
+char *summary_rate(const Metric *metric)
 {
-    g_autofree char *tally = words_tally(run->results);
-    document_text(document, TONE_BOLD, "%s.", tally);
-    if (!run->complete)
-        document_text(document, TONE_WARN, "Warning: the run is unfinished.");
-    g_autoptr(GArray) targets = selection_devices((RunSelection){run, NULL});
-    for (guint i = 0; i < targets->len; i++)
-        add_target(document, g_array_index(targets, RunResult, i));
+    return rate_cell(metric, NULL);
+}
+
+char *summary_growth(const Result *result)
+{
+    const Metric *metric = result_headline(result);
+    if (!metric || result->iterations == 0)
+        return g_strdup("");
+    return rate_cell(metric,
+                     metric_info(metric->name) == &metric_table[METRIC_HEAP] ? NULL : metric->name);
+}
+
+void summary_add_cost_cells(Document *document, const Result *result, bool parts)
+{
+    const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
+    const Metric *metric = heap ? heap : result_headline(result);
+    const Unit unit = metric ? metric->unit : UNIT_BYTES;
+    const double loop = metric && result->iterations ? metric->fit.one_time : NAN;
+    double costs[] = {result->phases.load, result->phases.setup, loop};
+    double total = NAN, given_back = 0;
+    /* What a part gives back is taken off the parts before it, so that none is negative. */
+    for (size_t i = G_N_ELEMENTS(costs); i-- > 0;) {
+        if (!isfinite(costs[i]))
+            continue;
+        const double net = costs[i] - given_back;
+        costs[i] = fmax(net, 0);
+        given_back = fmax(-net, 0);
+        total = costs[i] + (isnan(total) ? 0 : total);
+    }
+    if (result->iterations > 0 && isnan(loop))
+        document_cell(document, TONE_PLAIN, "?");
+    else
+        document_cell(document, TONE_PLAIN, isfinite(total) ? figure_cost(total, unit).text : "");
+    for (size_t i = 0; parts && i < G_N_ELEMENTS(costs); i++)
+        document_cell(document, TONE_DIM,
+                      isfinite(costs[i]) ? figure_cost(costs[i], unit).text : "");
+}
+
+static void add_leak(Document *document, const Result *result, const Metric *metric)
+{
+    const Fit *fit = &metric->fit;
+    g_autofree char *forecast = words_forecast(result, metric);
+    g_autofree char *steady = words_rate(fit->steady_rate, metric->unit, NULL, NULL);
+    const char *shape = words_shape(fit->shape);
+    const bool in_steps =
+        fit->shape == SHAPE_STAIRS || fit->shape == SHAPE_SPARSE || fit->shape == SHAPE_DOUBLING;
+    document_item(document, TONE_PLAIN, "%s, %s", words_noun(metric->name), forecast);
+    if (in_steps && fit->steady_rate > 0 && fit->steady_rate < mostly_steady * fit->rate)
+        document_more(document, TONE_PLAIN, "(%s steadily, the rest %s)", steady, shape);
+    else if (shape)
+        document_more(document, TONE_PLAIN, "(%s)", shape);
+}
+
+static void add_blame(Document *document, const Result *result)
+{
+    if (words_blame(result)) {
+        document_item(document, TONE_BOLD, "blame: %s", words_blame(result));
+        if (result->culprit)
+            document_more(document, TONE_PLAIN, "(culprit: %s)", result->culprit);
+    }
+    g_auto(GStrv) findings = words_findings(result);
+    for (char **finding = findings; *finding; finding++)
+        document_item(document, TONE_PLAIN, "%s", *finding);
+}
+
+static void add_failure(Document *document, const Result *result)
+{
+    const Failure *failure = result->failure;
+    g_autofree char *text = verdict_is_failure(result->verdict) ? NULL : words_failure(result);
+    g_autofree char *place = result->verdict == VERDICT_CRASH && failure && failure->backtraces->len
+                                 ? words_culprit(failure->backtraces->pdata[0])
+                                 : NULL;
+    if (text)
+        document_item(document, TONE_PLAIN, "%s", text);
+    if (place)
+        document_item(document, TONE_PLAIN, "at %s", place);
+}
+
+static void add_top_stack(Document *document, const Result *result)
+{
+    const Stack *stack = result->stacks->len ? result->stacks->pdata[0] : NULL;
+    g_autofree char *place = stack ? words_culprit(stack) : NULL;
+    if (place)
+        document_item(document, TONE_PLAIN, "top stack, %s: %s", figure_size(stack->rate).text,
+                      place);
+    else if (result->stacks_note)
+        document_item(document, TONE_DIM, "no stacks: %s", result->stacks_note);
+}
+
+static void add_information(Document *document, const Result *result, const Metric *metric)
+{
+    g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, NULL, result->per);
+    if (metric->fit.verdict == GROWTH_LEAK && metric->informational)
+        document_item(document, TONE_DIM, "for information: %s, +%s", words_noun(metric->name),
+                      rate);
+}
+
+static void add_cases(Document *document, const Result *result)
+{
+    g_autofree char *cases = words_cases(result);
+    if (cases)
+        document_item(document, TONE_PLAIN, "%s", cases);
+    const guint unsafe = result->unsafe_cases ? g_strv_length(result->unsafe_cases) : 0;
+    for (guint i = 0; i < MIN(unsafe, MOST_CASES_NAMED); i++)
+        document_item(document, TONE_PLAIN, "unsafe: %s", result->unsafe_cases[i]);
+    if (unsafe > MOST_CASES_NAMED)
+        document_item(document, TONE_PLAIN, "unsafe: %u more, listed in report.html",
+                      unsafe - MOST_CASES_NAMED);
+}
+
+void summary_add_notes(Document *document, const Result *result)
+{
+    add_failure(document, result);
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
+            add_leak(document, result, metric);
+    }
+    add_top_stack(document, result);
+    add_blame(document, result);
+    for (guint i = 0; i < result->metrics->len; i++)
+        add_information(document, result, result->metrics->pdata[i]);
+    add_cases(document, result);
+    if (words_stop(result))
+        document_item(document, TONE_WARN, "%s", words_stop(result));
+}
+
+void summary_add_unfinished(Document *document, const Run *run)
+{
+    if (run->started && !run->complete)
+        document_text(document, TONE_WARN,
+                      "This run is unfinished: it was interrupted or is under way, so results may "
+                      "be missing.");
 }

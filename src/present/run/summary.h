@@ -1,17 +1,29 @@
-/* A run as a CI server's job summary. */
+/* The parts that a run's table, its page and its JUnit export have in common. */
 #ifndef PRESENT_RUN_SUMMARY_H
 #define PRESENT_RUN_SUMMARY_H
 
-#include "model/selection.h"
+#include "model/run.h"
 #include "present/document/document.h"
 
-/* Adds a table for each driver and device, the worst results first. */
-void summary_fill_document(Document *document, const Run *run);
+/* For each driver and device, in order of appearance, an array that borrows its results. */
+GPtrArray *summary_by_device(const GPtrArray *results);
 
-/* The result's sentence, then where its leak is allocated, what was not measured and so on. */
-GPtrArray *summary_sentences(const Result *result);
+/* Growth per iteration, for a cell: "+16 B", "no leak above 0.5 B", or "?". */
+char *summary_rate(const Metric *metric);
 
-/* The results of one of selection_devices' entries. The array does not own them. */
-GPtrArray *target_results(RunResult target);
+/* The same for the result, naming a leak that is not the heap's: "+1 cl_mem every 4". It is empty
+ * without samples. */
+char *summary_growth(const Result *result);
+
+/* Adds the cell of the one-time cost: the heap's, or without a heap the headline metric's. With
+ * `parts`, three more follow, for loading the driver, setup and the loop. */
+void summary_add_cost_cells(Document *document, const Result *result, bool parts);
+
+/* Adds an item for all that words_sentence leaves out: each leak with its forecast, the blame, the
+ * top stack, the cases. */
+void summary_add_notes(Document *document, const Result *result);
+
+/* Adds a warning, unless the run finished or was not measured at all. */
+void summary_add_unfinished(Document *document, const Run *run);
 
 #endif

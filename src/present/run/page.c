@@ -1,0 +1,142 @@
+/* report.html: a matrix of verdicts, a card for each result, then the provenance. */
+#include "model/selection.h"
+#include "present/finding_words.h"
+#include "present/run/evidence.h"
+#include "present/run/provenance.h"
+#include "present/run/report.h"
+#include "present/run/summary.h"
+#include "present/words.h"
+
+/* More drivers and devices than this continue in another table. */
+enum { MOST_COLUMNS = 8 };
+
+static guint index_in(const Run *run, const Result *result)
+{
+    guint index = 0;
+    g_ptr_array_find(run->results, result, &index);
+    return index;
+}
+
+static void add_matrix_entry(Document *document, const Run *run, const Result *result, bool roomy)
+{
+    g_autofree char *sentence = words_sentence(result);
+    g_autofree char *growth = summary_growth(result);
+    g_autofree char *target = g_strdup_printf("#result-%u", index_in(run, result));
+    document_more(document, verdict_tone(result->verdict), "%s", verdict_names[result->verdict]);
+    document_link(document, target, sentence);
+    if (roomy || result->growth == GROWTH_LEAK)
+        document_more(document, TONE_PLAIN, "%s", roomy ? sentence : growth);
+    if (words_blame(result))
+        document_more(document, TONE_DIM, "blame: %s", words_blame(result));
+}
+
+/* `columns` are arrays of results, each of one driver and device. */
+static void add_matrix_row(Document *document, const Run *run, const Result *scenario,
+                           GPtrArray *const *columns, guint count)
+{
+    document_cell_take(document, TONE_PLAIN, words_scenario(scenario));
+    for (guint c = 0; c < count; c++) {
+        guint entries = 0;
+        document_cell(document, TONE_PLAIN, "");
+        for (guint i = 0; i < columns[c]->len; i++)
+            if (same_scenario(columns[c]->pdata[i], scenario)) {
+                add_matrix_entry(document, run, columns[c]->pdata[i],
+                                 columns[c]->len == run->results->len);
+                entries++;
+            }
+        if (entries == 0)
+            document_more(document, TONE_DIM, "not run");
+    }
+}
+
+static void add_matrix(Document *document, const Run *run, GPtrArray *const *columns, guint count)
+{
+    g_autofree char *alignment = g_strnfill(count + 1, 'l');
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    document_table(document, alignment, NULL);
+    document_cell(document, TONE_PLAIN, "scenario");
+    for (guint c = 0; c < count; c++) {
+        const Result *first = columns[c]->pdata[0];
+        document_cell(document, TONE_BOLD, words_or(first->driver, "verdict"));
+        document_more(document, TONE_DIM, "%s", words_or(first->device, ""));
+        g_ptr_array_extend(results, columns[c], NULL, NULL);
+    }
+    g_ptr_array_sort(results, result_worst_first);
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < results->len; i++)
+        if (g_hash_table_add(shown, words_scenario(results->pdata[i])))
+            add_matrix_row(document, run, results->pdata[i], columns, count);
+}
+
+static void add_overview(Document *document, const Run *run)
+{
+    g_autofree char *tally = words_tally(run->results);
+    document_text(document, TONE_BOLD, "%s", tally);
+    document_text(document, TONE_DIM, "%s", "");
+    const char *const facts[] = {run->started, run->machine.distribution, run->machine.cpu};
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (facts[i])
+            document_more(document, TONE_DIM, "%s ·", facts[i]);
+    document_more(document, TONE_DIM, "provenance");
+    document_link(document, "#provenance", NULL);
+    summary_add_unfinished(document, run);
+
+    g_autoptr(GPtrArray) columns = summary_by_device(run->results);
+    for (guint first = 0; first < columns->len; first += MOST_COLUMNS)
+        add_matrix(document, run, (GPtrArray **)columns->pdata + first,
+                   MIN(MOST_COLUMNS, columns->len - first));
+    document_text(document, TONE_DIM,
+                  "Each scenario repeats one pattern of calls, and memory is sampled after every "
+                  "iteration. Leak: still growing when the run ended; amounts are per iteration. "
+                  "One-time: no leak; it grew, then stopped. Flat: no leak and no growth. "
+                  "Inconclusive: the samples cannot tell.");
+}
+
+static void add_remark(Document *document, const char *text)
+{
+    if (text && *text)
+        document_text(document, TONE_DIM, "%c%s.", g_ascii_toupper(*text), text + 1);
+}
+
+static void add_result(Document *document, const Run *run, const Result *result,
+                       const GPtrArray *charts)
+{
+    const guint index = index_in(run, result);
+    g_autofree char *id = g_strdup_printf("result-%u", index);
+    g_autofree char *scenario = words_scenario(result);
+    g_autofree char *sentence = words_sentence(result);
+    g_autofree char *missing = words_not_measured(result);
+    Document *card =
+        document_card(document, verdict_tone(result->verdict), verdict_names[result->verdict]);
+    document_anchor(document, id);
+    document_more(document, TONE_PLAIN, "%s%s%s", scenario, result->driver ? " on " : "",
+                  words_or(result->driver, ""));
+    document_more(document, TONE_DIM, "top");
+    document_link(document, "#top", NULL);
+
+    add_remark(card, result->summary);
+    document_text(card, TONE_PLAIN, "%s", sentence);
+    summary_add_notes(card, result);
+    add_remark(card, missing);
+    document_chart(card, charts->pdata[index]);
+    if (result->verdict == VERDICT_UNSUPPORTED)
+        return;
+    evidence_add_findings(card, result);
+    Document *details = document_folded(card, false, "All metrics, and how this was measured");
+    evidence_add_figures(details, result);
+    provenance_add_result(details, run, result);
+}
+
+Document *report_page(const Run *run, const GPtrArray *charts)
+{
+    Document *document = document_new("OpenCL memory report");
+    g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
+    add_overview(document, run);
+    document_heading(document, "Results, worst first");
+    for (guint i = 0; i < sorted->len; i++)
+        add_result(document, run, sorted->pdata[i], charts);
+    document_heading(document, "Provenance");
+    document_anchor(document, "provenance");
+    provenance_add_run(document, run);
+    return document;
+}
