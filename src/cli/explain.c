@@ -2,12 +2,12 @@
 #include "base/files.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "collect/run/measure.h"
+#include "collect/logs/log_driver.h"
+#include "collect/logs/memcheck.h"
+#include "collect/run/scenarios.h"
 #include "present/explain/advice.h"
 #include "present/explain/output.h"
-#include "present/explain/suppressions.h"
-#include "present/words.h"
-#include "store/store.h"
+#include "store/explanation_json.h"
 
 #include <sys/stat.h>
 
@@ -24,97 +24,37 @@ static GPtrArray *find_drivers(const Options *options, GError **error)
     return drivers ? drivers : g_ptr_array_new();
 }
 
-/* Beside the driver that the log is from, or failing that the first. */
-static Explanation *explain_beside_best(const Log *log, const GPtrArray *drivers)
+static bool show(const Explanation *explanation, GError **error)
 {
-    g_autoptr(Explanation) first =
-        explanation_new(log, drivers->len > 0 ? drivers->pdata[0] : NULL);
-    for (guint i = 1; i < drivers->len && !explanation_same_driver(first); i++) {
-        g_autoptr(Explanation) other = explanation_new(log, drivers->pdata[i]);
-        if (explanation_same_driver(other))
-            return g_steal_pointer(&other);
+    SuppressionFile file = {0};
+    if (suppressions_path)
+        file = explanation_suppressions(explanation, suppressions_path);
+    g_autofree char *text = file.text;
+    if (text && !write_file(file.path, text, -1, error))
+        return false;
+    g_autoptr(GPtrArray) advice = explanation_advice(explanation, file.path ? &file : NULL);
+    if (json) {
+        cli_print_json(store_explanation_to_json(explanation, advice, reason_words));
+    } else {
+        g_autoptr(Document) document = explanation_document(explanation, advice);
+        document_print(document, stdout);
     }
-    return g_steal_pointer(&first);
+    return true;
 }
 
-static Run *measure_in_scratch(const Plan *plan, GError **error)
-{
-    g_autofree char *dir = make_temp_dir(error);
-    if (!dir)
-        return NULL;
-    Run *run = measure(plan, dir, error);
-    remove_tree(dir);
-    return run;
-}
-
-static Run *measure_plan(const Plan *plan, GError **error)
-{
-    if (!output_dir)
-        return measure_in_scratch(plan, error);
-    g_autofree char *dir = store_create(output_dir, error);
-    return dir ? measure(plan, dir, error) : NULL;
-}
-
-/* Leaves `run` NULL where there is no driver, or no record that a scenario could explain. */
-static bool measure_needed(const Explanation *explanation, Options *options, Run **run,
-                           GError **error)
-{
-    options->scenarios = explanation_scenarios(explanation);
-    if (!explanation->found || !options->scenarios[0])
-        return true;
-    const Driver *driver = explanation->found->driver;
-    g_strfreev(options->drivers);
-    options->drivers = g_new0(char *, 2);
-    options->drivers[0] = g_strconcat(driver->label, "=", driver->given, NULL);
-
-    g_autoptr(Plan) plan = plan_new(options, error);
-    *run = plan ? measure_plan(plan, error) : NULL;
-    return *run && ((*run)->complete || fail(error, STATUS_UNABLE, "interrupted"));
-}
-
-static bool write_suppressions(const Explanation *explanation, GPtrArray *advice, GError **error)
-{
-    const Suppressions made = explanation_suppressions(explanation);
-    g_autofree char *text = made.text;
-    if (!text) {
-        g_ptr_array_add(advice, g_strdup_printf("%s was not written: suppressions are made only "
-                                                "from a log of the measured driver.",
-                                                suppressions_path));
-        return true;
-    }
-    g_autofree char *entries = words_counted(made.entries, "suppression");
-    g_autofree char *left_out = words_counted(made.left_out, "one-time record");
-    g_ptr_array_add(
-        advice,
-        g_strdup_printf("Wrote %s: run valgrind with --suppressions=%s. The file covers what this "
-                        "log holds, which is the most when the driver's kernel cache was empty.",
-                        entries, suppressions_path));
-    if (made.left_out > 0)
-        g_ptr_array_add(advice, g_strdup_printf("Left out %s whose suppression could also hide a "
-                                                "leak. The driver's debug symbols would help.",
-                                                left_out));
-    return write_file(suppressions_path, text, -1, error);
-}
-
-static bool explain(const Log *log, Options *options, GError **error)
+static bool explain(LeakLog *log, Options *options, GError **error)
 {
     g_autoptr(GPtrArray) drivers = find_drivers(options, error);
-    if (!drivers)
+    g_autoptr(GPtrArray) catalogue = drivers ? scenarios_catalogue(options, error) : NULL;
+    if (!catalogue)
         return false;
-    g_autoptr(Run) run = NULL;
-    g_autoptr(Explanation) explanation = explain_beside_best(log, drivers);
-    if (!measure_needed(explanation, options, &run, error))
+    Explanation explanation = {log, catalogue, log_driver_choose(log, drivers), NULL};
+    g_autoptr(Run) measured = NULL;
+    if (!log_driver_measure(&explanation, options, output_dir, &measured, error))
         return false;
-    explanation_judge(explanation, run);
-
-    g_autoptr(GPtrArray) advice = explanation_advice(explanation, suppressions_path != NULL);
-    if (suppressions_path && !write_suppressions(explanation, advice, error))
-        return false;
-    if (json)
-        cli_print_json(explanation_to_json(explanation, advice));
-    else
-        explanation_print(stdout, explanation, advice);
-    return true;
+    explanation.measured = measured;
+    explanation_judge(&explanation);
+    return show(&explanation, error);
 }
 
 static bool same_file(const char *one, const char *other)
@@ -150,7 +90,7 @@ static Status explain_main(char **argv)
     g_auto(GStrv) arguments = cli_parse(&command_explain, argv, tables, &error);
     if (!arguments || !check_arguments(arguments, &error) || !options_take(&options, &error))
         return report_error(error);
-    g_autoptr(Log) log = log_read(arguments[0], &error);
+    g_autoptr(LeakLog) log = memcheck_read(arguments[0], &error);
     return log && explain(log, &options, &error) ? STATUS_DONE : report_error(error);
 }
 

@@ -13,9 +13,9 @@ struct Binary {
     int fd;
     Elf *elf;
     GElf_Half machine;
-    Span code;
+    OffsetRange code;
     const guint8 *bytes;   /* of the code */
-    GHashTable *functions; /* name to Span */
+    GHashTable *functions; /* name to OffsetRange */
     GHashTable *starts;    /* what binary_function_start has looked up */
 };
 
@@ -39,7 +39,7 @@ static void find_code(Binary *binary)
             segment.p_filesz > size - segment.p_offset ||
             segment.p_filesz <= binary->code.end - binary->code.start)
             continue;
-        binary->code = (Span){segment.p_vaddr, segment.p_vaddr + segment.p_filesz};
+        binary->code = (OffsetRange){segment.p_vaddr, segment.p_vaddr + segment.p_filesz};
         binary->bytes = (const guint8 *)file + segment.p_offset;
     }
 }
@@ -50,9 +50,9 @@ static void read_symbols(Binary *binary, Elf_Scn *section, size_t names)
     GElf_Sym symbol;
     for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
         char *name = elf_strptr(binary->elf, names, symbol.st_name);
-        const Span span = {symbol.st_value, symbol.st_value + symbol.st_size};
+        const OffsetRange range = {symbol.st_value, symbol.st_value + symbol.st_size};
         if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0)
-            g_hash_table_insert(binary->functions, name, g_memdup2(&span, sizeof span));
+            g_hash_table_insert(binary->functions, name, g_memdup2(&range, sizeof range));
     }
 }
 
@@ -82,12 +82,12 @@ Binary *binary_open(const char *path)
     return binary->bytes ? g_steal_pointer(&binary) : NULL;
 }
 
-Span binary_code(const Binary *binary)
+OffsetRange binary_code(const Binary *binary)
 {
     return binary->code;
 }
 
-const Span *binary_function(const Binary *binary, const char *name)
+const OffsetRange *binary_function(const Binary *binary, const char *name)
 {
     return name ? g_hash_table_lookup(binary->functions, name) : NULL;
 }
@@ -127,7 +127,7 @@ static int indirect_call_length(guint8 modrm, guint8 sib)
 static bool x86_call(const Binary *binary, const guint8 *next, guint64 offset, guint64 *target)
 {
     const guint64 reached = offset + (guint64)(gint32)little_endian(next - 4);
-    if (next[-5] == 0xe8 && span_holds(binary->code, reached)) {
+    if (next[-5] == 0xe8 && range_holds(binary->code, reached)) {
         *target = reached;
         return true;
     }
@@ -151,10 +151,10 @@ static bool aarch64_call(const guint8 *next, guint64 offset, guint64 *target)
     return true;
 }
 
-Site binary_call_site(const Binary *binary, guint64 offset, guint64 *target)
+CallSite binary_call_site(const Binary *binary, guint64 offset, guint64 *target)
 {
     *target = 0;
-    if (!span_holds(binary->code, offset) || offset - binary->code.start < LONGEST_CALL)
+    if (!range_holds(binary->code, offset) || offset - binary->code.start < LONGEST_CALL)
         return SITE_NO_CALL;
     const guint8 *next = binary->bytes + (offset + 1 - binary->code.start);
     if (binary->machine == EM_X86_64 || binary->machine == EM_386)

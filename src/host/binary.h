@@ -16,25 +16,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 typedef struct {
     guint64 start;
     guint64 end;
-} Span;
+} OffsetRange;
 
-static inline bool span_holds(Span span, guint64 offset)
+static inline bool range_holds(OffsetRange range, guint64 offset)
 {
-    return offset >= span.start && offset < span.end;
+    return offset >= range.start && offset < range.end;
 }
 
-Span binary_code(const Binary *binary);
+OffsetRange binary_code(const Binary *binary);
 
 /* Where the symbol tables put the function of this name, or NULL. */
-const Span *binary_function(const Binary *binary, const char *name);
+const OffsetRange *binary_function(const Binary *binary, const char *name);
 
 /* By the unwind table. 0 where that does not cover the offset. */
 guint64 binary_function_start(Binary *binary, guint64 offset);
 
-typedef enum { SITE_NO_CALL, SITE_CALL, SITE_UNDECODED } Site;
+typedef enum { SITE_NO_CALL, SITE_CALL, SITE_UNDECODED } CallSite;
 
 /* Whether a call instruction has its last byte at this offset: SITE_UNDECODED on processors other
  * than x86 and AArch64. `target` is where a direct call leads, and otherwise 0. */
-Site binary_call_site(const Binary *binary, guint64 offset, guint64 *target);
+CallSite binary_call_site(const Binary *binary, guint64 offset, guint64 *target);
 
 #endif

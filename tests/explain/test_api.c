@@ -1,5 +1,8 @@
 #include "analysis/explain/api.h"
-#include "support/check.h"
+#include "collect/run/scenarios.h"
+#include "support/program.h"
+
+#include <string.h>
 
 TEST(functions_are_known_by_their_call)
 {
@@ -25,35 +28,64 @@ TEST(wrappers_are_known_by_their_call)
     CHECK(!api_call_wrapped("cl::"));
 }
 
-static void check_exists(const char *scenarios)
+TEST(a_call_is_measured_by_the_first_scenario_that_declares_it)
 {
-    g_auto(GStrv) names = g_strsplit(scenarios ? scenarios : "", " ", -1);
-    for (char **name = names; *name; name++) {
-        const char *source = test_keep(g_strdup_printf(SOURCE_DIR "/bench/%s.c", *name));
-        CHECK_THAT(g_file_test(source, G_FILE_TEST_EXISTS), "no scenario %s", *name);
+    g_autoptr(GPtrArray) catalogue = scenarios_catalogue(&(Options){0}, NULL);
+    if (!CHECK(catalogue != NULL))
+        return;
+    static const char *const declared[][2] = {
+        {"clGetPlatformIDs", "platform"},
+        {"clCreateContext", "context"},
+        {"clCreateCommandQueue", "queue"},
+        {"clBuildProgram", "build"},
+        {"clCreateKernel", "kernel"},
+        {"clCreateBuffer", "buffer"},
+        {"clEnqueueReadBuffer", "buffer-host-ptr"},
+        {"clEnqueueFillBuffer", "buffer-fill-copy"},
+        {"clCreateImage", "image"},
+        {"clSVMAlloc", "svm"},
+        {"clEnqueueNDRangeKernel", "enqueue"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(declared); i++)
+        CHECK_STR(api_scenario_declaring(catalogue, declared[i][0], 0), declared[i][1]);
+    CHECK_STR(api_scenario_declaring(catalogue, "clBuildProgram", 1), "binary");
+
+    static const char *const similar[][2] = {
+        {"clCreateCommandQueueWithProperties", "queue"},
+        {"clCreateKernelsInProgram", "kernel"},
+        {"clCreateBufferWithProperties", "buffer"},
+        {"clCreateSamplerWithProperties", "sampler"},
+        {"clCreateImage2D", "image"},
+        {"clEnqueueCopyImageToBuffer", "image"},
+        {"clEnqueueSVMMemcpy", "svm"},
+        {"clEnqueueTask", "enqueue"},
+        {"clEnqueueMarker", "marker-barrier"},
+        {"clEnqueueBarrier", "marker-barrier"},
+        {"clGetProgramInfo", "binary"},
+        {"clFlush", "enqueue"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(similar); i++) {
+        CHECK(!api_scenario_declaring(catalogue, similar[i][0], 0));
+        CHECK_STR(api_scenario(catalogue, similar[i][0]), similar[i][1]);
     }
+    CHECK(!api_scenario(catalogue, "clCreatePipe"));
 }
 
-static const char *const calls[] = {
-#define CALL(name, ...) #name,
-#include "common/calls.def"
-#undef CALL
-};
-
-/* A record is one-time only because its call was repeated, so the scenario has to make it. */
-TEST(each_scenario_exists_and_makes_its_call)
+/* scenarios-balance checks that each iteration makes them, where PoCL can run the scenario. */
+TEST(each_scenario_imports_the_calls_that_it_declares)
 {
-    const char *header = test_read(SOURCE_DIR "/include/clleak/scenario.h");
-    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
-        const char *scenario = api_scenario(calls[i]);
-        check_exists(api_related_scenarios(calls[i]));
-        check_exists(scenario);
-        if (!api_is_repeated(calls[i]))
-            continue;
-        const char *path = test_keep(g_strdup_printf(SOURCE_DIR "/bench/%s.c", scenario));
-        const char *code = test_keep(g_strconcat(test_read(path), header, NULL));
-        const char *word = test_keep(g_strdup_printf("\\b%s\\b", calls[i]));
-        CHECK_THAT(g_regex_match_simple(word, code, 0, 0), "%s lacks %s", scenario, calls[i]);
+    if (!need_program("nm"))
+        return;
+    g_autoptr(GPtrArray) catalogue = scenarios_catalogue(&(Options){0}, NULL);
+    for (guint i = 0; CHECK(catalogue != NULL) && i < catalogue->len; i++) {
+        const Scenario *scenario = catalogue->pdata[i];
+        g_autoptr(Outcome) imports = RUN("nm", "--dynamic", "--undefined-only", scenario->module);
+        for (char **call = scenario->calls; *call; call++) {
+            const char *imported =
+                g_str_has_suffix(*call, "KHR") ? "clGetExtensionFunctionAddressForPlatform" : *call;
+            CHECK_STR(api_call_named(*call), *call);
+            CHECK_THAT(strstr(imports->out, test_keep(g_strdup_printf(" %s\n", imported))),
+                       "%s does not import %s", scenario->name, imported);
+        }
     }
-    CHECK_STR(api_scenario("clBuildProgram"), "build");
 }

@@ -32,6 +32,8 @@ TEST(a_log_is_grouped_and_advised_on_without_any_driver)
     CHECK_STR(text_at(outcome->json, "records/3/kind"), "definitely lost");
     CHECK_STR(text_at(outcome->json, "records/3/scenario"), "enqueue");
     CHECK_STR(text_at(outcome->json, "records/3/verdict"), "unknown");
+    CHECK_STR(text_at(outcome->json, "records/3/blame"), "unknown");
+    CHECK(json_is_null(json_at(outcome->json, "records/3/culprit")));
     CHECK_CONTAINS(advice_of(outcome), "clleak run release-order");
     CHECK_CONTAINS(advice_of(outcome), "No working OpenCL driver");
     CHECK_CONTAINS(advice_of(outcome), "clleak watch -- ./solver 500");
@@ -81,13 +83,13 @@ static const char *valgrind(const char *option, const char *forget)
     return test_read("log");
 }
 
-static const char *verdict_of(const Outcome *outcome, double bytes)
+static const char *key_of(const Outcome *outcome, double bytes, const char *key)
 {
     size_t i;
     json_t *record;
     json_array_foreach (json_at(outcome->json, "records"), i, record)
         if (number_at(record, "bytes") == bytes)
-            return text_at(record, "verdict");
+            return text_at(record, key);
     return "no such record";
 }
 
@@ -99,8 +101,11 @@ TEST(valgrind_goes_quiet_about_one_time_records_alone)
     g_autoptr(Outcome) outcome = CLLEAK("explain", "log", "--driver", TEST_DRIVER_ICD, "--env",
                                         FAULTS, "--suppressions", "out.supp", "--json");
     CHECK_STATUS(outcome, 0);
-    CHECK_STR(verdict_of(outcome, 3 * 48), "leak");
-    CHECK_STR(verdict_of(outcome, 4000), "one-time");
+    CHECK_STR(key_of(outcome, 3 * 48, "verdict"), "leak");
+    CHECK_STR(key_of(outcome, 3 * 48, "blame"), "driver");
+    CHECK_STR(key_of(outcome, 3 * 48, "culprit"), "libtest-driver.so");
+    CHECK_STR(key_of(outcome, 4000, "verdict"), "one-time");
+    CHECK_STR(key_of(outcome, 4000, "blame"), "none");
 
     const char *log = valgrind("--suppressions=out.supp", "event");
     CHECK_LACKS(log, "planted_step");

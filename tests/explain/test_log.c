@@ -5,12 +5,12 @@
 
 #define SAMPLE (SOURCE_DIR "/tests/explain/logs/other-driver.log")
 
-static Log *parse(const char *text)
+static LeakLog *parse(const char *text)
 {
-    return log_parse(text, strlen(text), NULL);
+    return memcheck_parse(text, strlen(text), NULL);
 }
 
-static const LossRecord *record_of(const Log *log, guint run, guint index)
+static const LossRecord *record_of(const LeakLog *log, guint run, guint index)
 {
     return ((const LogRun *)log->runs->pdata[run])->records->pdata[index];
 }
@@ -29,14 +29,14 @@ static void describe_frames(GString *text, const GArray *frames)
 /* All of the records that were read, as text to compare. */
 static const char *describe(const char *log_text, size_t size)
 {
-    g_autoptr(Log) log = log_parse(log_text, size, NULL);
+    g_autoptr(LeakLog) log = memcheck_parse(log_text, size, NULL);
     GString *text = g_string_new(NULL);
     for (guint r = 0; log && r < log->runs->len; r++) {
         for (guint i = 0; i < ((const LogRun *)log->runs->pdata[r])->records->len; i++) {
             const LossRecord *record = record_of(log, r, i);
             g_string_append_printf(text, "\n%u: %.0f in %.0f %s", r, (double)record->bytes,
                                    (double)record->blocks, leak_kind_names[record->kind]);
-            describe_frames(text, record->frames);
+            describe_frames(text, record->stack->frames);
         }
     }
     return test_keep(g_string_free(text, FALSE));
@@ -44,17 +44,18 @@ static const char *describe(const char *log_text, size_t size)
 
 TEST(reads_records_frames_errors_and_the_summary)
 {
-    g_autoptr(Log) log = log_read(SAMPLE, NULL);
+    g_autoptr(LeakLog) log = memcheck_read(SAMPLE, NULL);
     const LogRun *run = log->runs->pdata[0];
     CHECK_INT(log->runs->len, 1);
     CHECK_STR(run->command, "./solver 500");
     CHECK_INT(run->summary_blocks[KIND_INDIRECT], 1000);
-    CHECK(log_run_is_whole(run));
-    if (!CHECK_INT(run->records->len, 4) || !CHECK_INT(run->accesses->len, 1))
+    if (!CHECK_INT(run->records->len, 4) || !CHECK_INT(run->stacks->len, 5))
         return;
-    CHECK_INT(((const BadAccess *)run->accesses->pdata[0])->frames->len, 3);
+    const LogStack *access = run->stacks->pdata[0];
+    CHECK_STR(access->bad_access, "Invalid write");
+    CHECK_INT(access->frames->len, 3);
     CHECK_INT(record_of(log, 0, 3)->indirect_bytes, 1064000);
-    CHECK_INT(record_of(log, 0, 3)->line, 35);
+    CHECK_INT(record_of(log, 0, 3)->stack->line, 35);
 
     const char *text = test_read(SAMPLE);
     const char *read = describe(text, strlen(text));
@@ -110,7 +111,7 @@ TEST(a_log_cut_off_at_any_byte_gives_a_part_of_the_whole)
 TEST(runs_are_kept_apart)
 {
     const char *text = test_read(SAMPLE);
-    g_autoptr(Log) again = parse(test_keep(g_strconcat(text, text, NULL)));
+    g_autoptr(LeakLog) again = parse(test_keep(g_strconcat(text, text, NULL)));
     CHECK_INT(again->runs->len, 2);
 
     const char *mixed = "==1== 8 bytes in 1 blocks are definitely lost in loss record 1 of 1\n"
@@ -120,25 +121,15 @@ TEST(runs_are_kept_apart)
               "\n0: 8 in 1 definitely lost 10|a||a.c:1\n1: 9 in 2 possibly lost 20|b||b.c:2");
 }
 
-TEST(an_excerpt_is_not_whole)
-{
-    const char *record = "==1== 8 bytes in 1 blocks are definitely lost in loss record 1 of 2\n";
-    g_autoptr(Log) lone = parse(record);
-    CHECK(!log_run_is_whole(lone->runs->pdata[0]));
-    g_autoptr(Log) trimmed =
-        parse(test_keep(g_strconcat(record, "==1== definitely lost: 9 bytes in 2 blocks\n", NULL)));
-    CHECK(!log_run_is_whole(trimmed->runs->pdata[0]));
-}
-
 TEST(other_files_are_refused_with_the_cause)
 {
     g_autoptr(GError) empty = NULL;
-    CHECK(!log_read(test_file("empty.log", ""), &empty));
+    CHECK(!memcheck_read(test_file("empty.log", ""), &empty));
     CHECK_CONTAINS(empty->message, "empty.log: not a valgrind memcheck log");
     g_autoptr(GError) xml = NULL;
-    CHECK(!log_read(test_file("log.xml", "<valgrindoutput>\n<text>8 bytes in 1 blocks are "
-                                         "definitely lost in loss record 1 of 1</text>\n"),
-                    &xml));
+    CHECK(!memcheck_read(test_file("log.xml", "<valgrindoutput>\n<text>8 bytes in 1 blocks are "
+                                              "definitely lost in loss record 1 of 1</text>\n"),
+                         &xml));
     CHECK_CONTAINS(xml->message, "without --xml");
     CHECK_INT(xml->code, STATUS_BAD_INPUT);
 }

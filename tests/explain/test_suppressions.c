@@ -5,7 +5,7 @@
 
 static const char *suppressions(MadeLog *made)
 {
-    return test_keep(explanation_suppressions(made_explanation(made)).text);
+    return test_keep(explanation_suppressions(made_explanation(made), "out").text);
 }
 
 static const char *pattern(const char *function, const char *module)
@@ -56,7 +56,7 @@ TEST(a_nameless_stack_is_tied_to_its_kind_and_caller)
     CHECK_CONTAINS(suppressions(made), "match-leak-kinds: reachable\n   fun:malloc\n"
                                        "   obj:*/explain-suppressions\n"
                                        "   obj:*/explain-suppressions\n   fun:main\n}");
-    const Suppressions written = explanation_suppressions(made->explanation);
+    const SuppressionFile written = explanation_suppressions(&made->explanation, "out");
     CHECK_LACKS(test_keep(written.text), "definite");
     CHECK_INT(written.left_out, 1);
 }
@@ -86,7 +86,7 @@ TEST(none_come_from_another_drivers_log)
     made_record(made, (Path){.via = VIA_BUILD, .helpers = 1, .name = "call_init"}, KIND_POSSIBLE,
                 1);
     made_summary(made);
-    CHECK(!explanation_suppressions(made_explanation(made)).text);
-    CHECK_INT(finding_at(made->explanation->runs->pdata[0], FIRST_MADE)->ground,
-              GROUND_INITIALISER);
+    CHECK(!explanation_suppressions(made_explanation(made), "out").text);
+    CHECK_INT(record_at(made->explanation.log->runs->pdata[0], FIRST_MADE)->reason,
+              REASON_INITIALISER);
 }

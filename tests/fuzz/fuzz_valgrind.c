@@ -1,5 +1,9 @@
 #include "analysis/explain/reasons.h"
+#include "analysis/explain/origin.h"
+#include "collect/logs/load_address.h"
+#include "collect/logs/memcheck.h"
 #include "fuzz/fuzz.h"
+#include "store/explanation_json.h"
 #include "present/explain/advice.h"
 #include "present/explain/output.h"
 #include "present/explain/suppressions.h"
@@ -14,28 +18,31 @@ static void check_suppressions(const char *text)
 }
 
 /* The log is treated as if it came from a driver in `library`, which may be NULL. */
-static void explain(const Log *log, const char *library)
+static void explain(LeakLog *log, const char *library)
 {
     g_autoptr(GPtrArray) entry_points = g_ptr_array_new();
     Driver driver = {.label = (char *)"self", .library.path = (char *)library};
     const FoundDriver found = {.driver = &driver, .entry_points = entry_points};
-    g_autoptr(Explanation) explanation = explanation_new(log, &found);
-    ((RunFindings *)explanation->runs->pdata[0])->same_driver = true;
-    explanation_judge(explanation, NULL);
+    g_autoptr(GPtrArray) catalogue = g_ptr_array_new();
+    const Explanation *explanation = &(Explanation){log, catalogue, &driver, NULL};
+    load_address_find(log, &found);
+    origins_find(log);
+    ((LogRun *)log->runs->pdata[0])->same_driver = true;
+    explanation_judge(explanation);
 
-    g_autoptr(GPtrArray) advice = explanation_advice(explanation, false);
+    g_autoptr(GPtrArray) advice = explanation_advice(explanation, NULL);
     g_assert(advice->len > 0);
-    json_t *json = explanation_to_json(explanation, advice);
+    json_t *json = store_explanation_to_json(explanation, advice, reason_words);
     g_assert(json);
     json_decref(json);
-    g_autofree char *suppressions = explanation_suppressions(explanation).text;
+    g_autofree char *suppressions = explanation_suppressions(explanation, "out").text;
     check_suppressions(suppressions);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Log) log = log_parse((const char *)data, size, &error);
+    g_autoptr(LeakLog) log = memcheck_parse((const char *)data, size, &error);
     g_assert(log ? !error : error->code == STATUS_BAD_INPUT);
     /* Reading this program's own code takes long, so it is done only for a log that names it. */
     if (log)

@@ -1,6 +1,10 @@
 #include "support/logs.h"
 
 #include "analysis/explain/reasons.h"
+#include "analysis/explain/origin.h"
+#include "collect/logs/load_address.h"
+#include "collect/logs/memcheck.h"
+#include "model/scenario.h"
 #include "support/runs.h"
 
 #include <link.h>
@@ -62,6 +66,16 @@ KEPT static void work(bool second, Trace *trace)
 
 static void (*const volatile entries[])(bool, Trace *) = {get_devices, build, launch, work};
 static const char *const calls[] = {"clGetDeviceIDs", "clBuildProgram", "clEnqueueNDRangeKernel"};
+
+#define DECLARING(scenario, call) {.name = (char *)scenario, .calls = (char *[]){(char *)call, NULL}}
+
+static Scenario scenarios[] = {
+    DECLARING("platform", "clGetDeviceIDs"),
+    DECLARING("build", "clBuildProgram"),
+    DECLARING("enqueue", "clEnqueueNDRangeKernel"),
+    DECLARING("context", "clCreateContext"),
+    DECLARING("rebuild", "clBuildProgram"),
+};
 
 static int take_first(struct dl_phdr_info *info, G_GNUC_UNUSED size_t size, void *base)
 {
@@ -145,9 +159,11 @@ MadeLog *made_log(guint64 shift)
                                   offset_of((guintptr)entries[i])};
         g_ptr_array_add(made->found.entry_points, g_memdup2(&entry, sizeof entry));
     }
-    static const char *const scenarios[] = {"platform", "build", "enqueue", "context"};
-    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++)
-        made_result(made->measured, scenarios[i], 0);
+    made->catalogue = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+        g_ptr_array_add(made->catalogue, &scenarios[i]);
+        made_result(made->measured, scenarios[i].name, 0);
+    }
     made_record(made, (Path){.via = VIA_DEVICES}, KIND_REACHABLE, 1);
     made_record(made, (Path){.via = VIA_DEVICES, .second = true, .helpers = 1}, KIND_REACHABLE, 1);
     return made;
@@ -155,8 +171,8 @@ MadeLog *made_log(guint64 shift)
 
 void made_log_free(MadeLog *made)
 {
-    g_clear_pointer(&made->explanation, explanation_free);
-    g_clear_pointer(&made->log, log_free);
+    g_clear_pointer(&made->explanation.log, leak_log_free);
+    g_ptr_array_unref(made->catalogue);
     g_ptr_array_unref(made->found.entry_points);
     run_free(made->measured);
     g_string_free(made->text, TRUE);
@@ -180,10 +196,11 @@ Result *made_leak(MadeLog *made, const char *scenario, Path path)
 
 const Explanation *made_explanation(MadeLog *made)
 {
-    g_clear_pointer(&made->explanation, explanation_free);
-    g_clear_pointer(&made->log, log_free);
-    made->log = log_parse(made->text->str, made->text->len, NULL);
-    made->explanation = explanation_new(made->log, &made->found);
-    explanation_judge(made->explanation, made->measured);
-    return made->explanation;
+    g_clear_pointer(&made->explanation.log, leak_log_free);
+    LeakLog *log = memcheck_parse(made->text->str, made->text->len, NULL);
+    made->explanation = (Explanation){log, made->catalogue, made->found.driver, made->measured};
+    load_address_find(log, &made->found);
+    origins_find(log);
+    explanation_judge(&made->explanation);
+    return &made->explanation;
 }

@@ -3,7 +3,8 @@
 #ifndef SUPPORT_LOGS_H
 #define SUPPORT_LOGS_H
 
-#include "analysis/explain/explanation.h"
+#include "host/drivers.h"
+#include "model/explanation.h"
 
 typedef enum { VIA_DEVICES, VIA_BUILD, VIA_LAUNCH, VIA_THREAD } Via;
 
@@ -23,8 +24,8 @@ typedef struct {
     guint64 definite;
     FoundDriver found;
     Run *measured;
-    Log *log;
-    Explanation *explanation;
+    GPtrArray *catalogue;
+    Explanation explanation;
 } MadeLog;
 
 /* Starts with a banner and two start-up records, so the first that a test adds is number 2. */

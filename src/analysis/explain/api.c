@@ -1,88 +1,34 @@
 #include "analysis/explain/api.h"
 
+#include "common/calls.h"
+#include "model/scenario.h"
+
 #include <fnmatch.h>
-#include <glib.h>
 #include <string.h>
 
-static const char *const calls[] = {
-#define CALL(name, ...) #name,
-#include "common/calls.def"
-#undef CALL
-};
-
 typedef struct {
-    const char *call; /* a pattern; the first that matches counts */
-    const char *scenario;
-    const char *related;
-    bool sibling; /* the scenario makes a call much like this one, not the call itself */
-} CallScenario;
+    const char *pattern; /* the first that matches counts */
+    const char *call;
+} CallPattern;
 
-static const CallScenario scenarios[] = {
-    {"clGetPlatformIDs", "platform", NULL, false},
-    {"clGetPlatformInfo", "platform", NULL, false},
-    {"clGetDeviceIDs", "platform", NULL, false},
-    {"clGetDeviceInfo", "platform", NULL, false},
-    {"clCreateSubDevices", "sub-device", NULL, false},
-    {"clCreateContextFromType", "context-from-type", NULL, false},
-    {"clCreateContext", "context", NULL, false},
-    {"clReleaseContext", "context", NULL, false},
-    {"clCreateCommandQueueWithProperties", "queue", "out-of-order profiling", true},
-    {"clCreateCommandQueue", "queue", NULL, false},
-    {"clReleaseCommandQueue", "queue", NULL, false},
-    {"clCreateProgramWithSource", "build", NULL, false},
-    {"clBuildProgram", "build", "build-unique build-fail rebuild binary", false},
-    {"clReleaseProgram", "build", NULL, false},
-    {"clCreateProgramWithBinary", "binary", NULL, false},
-    {"clGetProgramInfo", "binary", NULL, false},
-    {"clGetProgramBuildInfo", "build-fail", NULL, false},
-    {"clCreateProgramWithIL", "spirv", NULL, false},
-    {"clCompileProgram", "compile-link", NULL, false},
-    {"clLinkProgram", "compile-link", NULL, false},
-    {"clCreateKernel", "kernel", NULL, false},
-    {"clCreateKernelsInProgram", "kernel", NULL, true},
-    {"clReleaseKernel", "kernel", NULL, false},
-    {"clCloneKernel", "kernel-clone", NULL, false},
-    {"clCreateBuffer", "buffer", "buffer-host-ptr image-from-buffer", false},
-    {"clCreateBufferWithProperties", "buffer", NULL, true},
-    {"clReleaseMemObject", "buffer", NULL, false},
-    {"clEnqueueReadBuffer", "buffer", NULL, false},
-    {"clEnqueueWriteBuffer", "buffer", NULL, false},
-    {"clCreateSubBuffer", "sub-buffer", NULL, false},
-    {"clEnqueueMapBuffer", "buffer-map", NULL, false},
-    {"clEnqueueUnmapMemObject", "buffer-map", NULL, false},
-    {"clEnqueueFillBuffer", "buffer-fill-copy", NULL, false},
-    {"clEnqueueCopyBuffer", "buffer-fill-copy", NULL, false},
-    {"clCreateImage", "image", "image-from-buffer", false},
-    {"clEnqueueReadImage", "image", NULL, false},
-    {"clEnqueueWriteImage", "image", NULL, false},
-    {"clCreateImage*", "image", NULL, true},
-    {"clEnqueue*Image*", "image", NULL, true},
-    {"clCreateSampler", "sampler", NULL, false},
-    {"clCreateSamplerWithProperties", "sampler", NULL, true},
-    {"clSVM*", "svm", "svm-enqueue-free", false},
-    {"clEnqueueSVM*[Mm]ap", "svm", NULL, false},
-    {"clEnqueueSVMFree", "svm-enqueue-free", NULL, false},
-    {"clEnqueueSVM*", "svm", NULL, true},
-    {"clEnqueueNDRangeKernel", "enqueue", "event event-chain work-sizes threads", false},
-    {"clEnqueueTask", "enqueue", NULL, true},
-    {"clSetKernelArg", "enqueue", NULL, false},
-    {"clFinish", "enqueue", NULL, false},
-    {"clFlush", "enqueue", NULL, true},
-    {"clWaitForEvents", "event", NULL, false},
-    {"clReleaseEvent", "event", NULL, false},
-    {"clSetEventCallback", "event-callback", NULL, false},
-    {"cl*UserEvent*", "user-event", NULL, false},
-    {"clEnqueue*WithWaitList", "marker-barrier", NULL, false},
-    {"clEnqueueMarker", "marker-barrier", NULL, true},
-    {"clEnqueueBarrier", "marker-barrier", NULL, true},
-    {"clGetEventProfilingInfo", "profiling", NULL, false},
+/* For a call that no scenario declares: one much like it. */
+static const CallPattern similar_calls[] = {
+    {"clCreateCommandQueue*", "clCreateCommandQueue"},
+    {"clCreateKernelsInProgram", "clCreateKernel"},
+    {"clCreateBuffer*", "clCreateBuffer"},
+    {"clCreateSampler*", "clCreateSampler"},
+    {"cl[CE]*Image*", "clCreateImage"},
+    {"clEnqueueSVM*", "clSVMAlloc"},
+    {"clEnqueueTask", "clEnqueueNDRangeKernel"},
+    {"clEnqueueMarker", "clEnqueueMarkerWithWaitList"},
+    {"clEnqueueBarrier", "clEnqueueBarrierWithWaitList"},
+    {"clGetProgramInfo", "clCreateProgramWithBinary"},
+    {"clFlush", "clFinish"},
+    {0},
 };
 
 /* The methods whose call is not simply "clCreate" and their class, or "cl" and their name. */
-static const struct {
-    const char *method;
-    const char *call;
-} wrappers[] = {
+static const CallPattern wrappers[] = {
     {"cl::Platform::get(*", "clGetPlatformIDs"},
     {"cl::Platform::getDevices*", "clGetDeviceIDs"},
     {"cl::Context::Context(unsigned long*", "clCreateContextFromType"},
@@ -99,19 +45,19 @@ static const struct {
     {"cl::detail::ReferenceHandler<_cl_program*>::release*", "clReleaseProgram"},
     {"cl::detail::ReferenceHandler<_cl_kernel*>::release*", "clReleaseKernel"},
     {"cl::detail::ReferenceHandler<_cl_event*>::release*", "clReleaseEvent"},
+    {0},
 };
+
+static const char *look_up(const CallPattern *table, const char *text)
+{
+    while (table->pattern && fnmatch(table->pattern, text, 0) != 0)
+        table++;
+    return table->call;
+}
 
 static size_t name_length(const char *text)
 {
     return strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS);
-}
-
-static const char *find_call(const char *name, size_t length)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
-        if (strncmp(calls[i], name, length) == 0 && calls[i][length] == '\0')
-            return calls[i];
-    return NULL;
 }
 
 const char *api_call_named(const char *function)
@@ -123,7 +69,8 @@ const char *api_call_named(const char *function)
         return NULL;
     const char *suffix = name + name_length(name);
     const bool same = !*suffix || strchr("@.(", *suffix) || strcmp(suffix, "_hid") == 0;
-    return same ? find_call(name, (size_t)(suffix - name)) : NULL;
+    g_autofree char *call = g_strndup(name, (size_t)(suffix - name));
+    return same ? call_names[call_by_name(call)] : NULL;
 }
 
 /* "cl::Buffer::Buffer(...)" makes clCreateBuffer, "cl::CommandQueue::finish()" clFinish. */
@@ -143,34 +90,28 @@ const char *api_call_wrapped(const char *function)
 {
     if (!function || !strstr(function, "cl::"))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++)
-        if (fnmatch(wrappers[i].method, function, 0) == 0)
-            return api_call_named(wrappers[i].call);
+    const char *call = look_up(wrappers, function);
+    if (call)
+        return api_call_named(call);
     return g_str_has_prefix(function, "cl::") ? call_of_method(function + strlen("cl::")) : NULL;
 }
 
-static const CallScenario *row_of(const char *call)
+const char *api_scenario_declaring(const GPtrArray *catalogue, const char *call, guint skip)
 {
-    static const CallScenario none = {0};
-    for (size_t i = 0; call && i < G_N_ELEMENTS(scenarios); i++)
-        if (fnmatch(scenarios[i].call, call, 0) == 0)
-            return &scenarios[i];
-    return &none;
+    for (guint i = 0; call && i < catalogue->len; i++) {
+        const Scenario *scenario = catalogue->pdata[i];
+        if (g_strv_contains((const char *const *)scenario->calls, call) && skip-- == 0)
+            return scenario->name;
+    }
+    return NULL;
 }
 
-const char *api_scenario(const char *call)
+const char *api_scenario(const GPtrArray *catalogue, const char *call)
 {
-    return row_of(call)->scenario;
-}
-
-bool api_is_repeated(const char *call)
-{
-    return row_of(call)->scenario && !row_of(call)->sibling;
-}
-
-const char *api_related_scenarios(const char *call)
-{
-    return row_of(call)->related;
+    const char *scenario = api_scenario_declaring(catalogue, call, 0);
+    if (scenario || !call)
+        return scenario;
+    return api_scenario_declaring(catalogue, look_up(similar_calls, call), 0);
 }
 
 bool api_creates(const char *call)
@@ -181,5 +122,7 @@ bool api_creates(const char *call)
 
 bool api_discovers(const char *call)
 {
-    return g_strcmp0(api_scenario(call), "platform") == 0;
+    static const char *const calls[] = {"clGetPlatformIDs", "clGetPlatformInfo", "clGetDeviceIDs",
+                                        "clGetDeviceInfo", NULL};
+    return call && g_strv_contains(calls, call);
 }

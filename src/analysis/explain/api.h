@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_EXPLAIN_API_H
 #define ANALYSIS_EXPLAIN_API_H
 
+#include <glib.h>
 #include <stdbool.h>
 
 /* The call that a function implements: "clFinish", "clFinish@@OPENCL_1.0", PoCL's "POclFinish".
@@ -11,13 +12,11 @@ const char *api_call_named(const char *function);
 /* The call that a method of the C++ bindings makes, as in "cl::Program::build(char const*)". */
 const char *api_call_wrapped(const char *function);
 
-/* The scenario that makes the call, or one much like it. NULL where there is none. */
-const char *api_scenario(const char *call);
-/* Whether it makes this very call. */
-bool api_is_repeated(const char *call);
+/* Of the scenarios that declare this very call, the one after the first `skip`; or NULL. */
+const char *api_scenario_declaring(const GPtrArray *catalogue, const char *call, guint skip);
 
-/* Scenarios that make the call in other ways, separated by spaces, or NULL. */
-const char *api_related_scenarios(const char *call);
+/* The first scenario that declares the call, or else one much like it; or NULL. */
+const char *api_scenario(const GPtrArray *catalogue, const char *call);
 
 /* Whether the call can hand the application something that it has to release. */
 bool api_creates(const char *call);

@@ -1,26 +1,26 @@
-/* Records taken together: those under one call, with one ground, allocated by one library. */
+/* Records taken together: those under one call, with one reason, allocated by one library. */
 #ifndef ANALYSIS_EXPLAIN_GROUPS_H
 #define ANALYSIS_EXPLAIN_GROUPS_H
 
-#include "analysis/explain/explanation.h"
+#include "model/explanation.h"
 
 typedef struct {
-    const RunFindings *run;
-    const ExplainedRecord *example; /* one that stands out, with the most blocks */
+    const LogRun *run;
+    const LossRecord *example; /* one that stands out, with the most blocks */
     double records;
     double blocks;
     double bytes; /* direct ones, and indirect ones that have no record of their own */
-} Group;
+} RecordGroup;
 
 /* Definitely lost, or repeated. */
-bool finding_stands_out(const ExplainedRecord *finding);
+bool record_stands_out(const LossRecord *record);
 
-/* Group, ordered by call, then leaks first, then the largest first. */
+/* RecordGroup, ordered by call, then leaks first, then the largest first. */
 GArray *explanation_groups(const Explanation *explanation);
 
-static inline const Group *group_at(const GArray *groups, guint index)
+static inline const RecordGroup *group_at(const GArray *groups, guint index)
 {
-    return &g_array_index(groups, Group, index);
+    return &g_array_index(groups, RecordGroup, index);
 }
 
 #endif

@@ -2,9 +2,7 @@
  * offset plus a load address: one that is aligned, and the same throughout that module. */
 #include "analysis/explain/match.h"
 
-#include "analysis/explain/frames.h"
-
-enum { DEEP_ENOUGH = 8 };
+enum { FRAMES_TO_RECOGNISE = 8 };
 
 /* Both walks pass over repeats, since an inlined function looks like recursion in a log, and over
  * the runtime, whose frames differ with the allocator. */
@@ -20,7 +18,8 @@ static guint next_logged(const GArray *frames, guint index)
  * frame that gives only its source may be the C library's. */
 static bool may_pass_over(const LogFrame *frame, guint agreed)
 {
-    return frame_is_runtime(frame) || (agreed == 0 && (frame->source || frame_is_allocator(frame)));
+    return log_frame_is(frame, FRAME_RUNTIME) ||
+           (agreed == 0 && (frame->source || log_frame_is(frame, FRAME_NAMED_LIKE_ALLOCATOR)));
 }
 
 static guint next_measured(const GPtrArray *frames, guint index, const Frame *last)
@@ -29,7 +28,7 @@ static guint next_measured(const GPtrArray *frames, guint index, const Frame *la
         const Frame *frame = frames->pdata[index];
         const bool repeat =
             last && last->offset == frame->offset && g_strcmp0(last->module, frame->module) == 0;
-        if (!repeat && !module_is_runtime(frame->module))
+        if (!repeat && !frame_names_are((FrameNames){.module = frame->module}, FRAME_RUNTIME))
             break;
     }
     return index;
@@ -56,12 +55,12 @@ static guint driver_depth(const Stack *stack, const char *driver)
     return depth;
 }
 
-Match match_stack(const GArray *frames, const Stack *stack, const Placement *placement)
+StackMatch match_stack(const GArray *frames, const Stack *stack, const DriverLoad *load)
 {
     g_autoptr(GHashTable) bases = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_hash_table_insert(bases, (gpointer)placement->module,
-                        g_memdup2(&placement->base, sizeof placement->base));
-    const guint depth = driver_depth(stack, placement->module);
+    g_hash_table_insert(bases, (gpointer)load->module,
+                        g_memdup2(&load->address, sizeof load->address));
+    const guint depth = driver_depth(stack, load->module);
     const guint end = depth > 0 ? depth : stack->frames->len;
     guint measured = next_measured(stack->frames, 0, NULL), agreed = 0;
     for (guint i = 0; i < frames->len && measured < end; i = next_logged(frames, i)) {
@@ -77,10 +76,10 @@ Match match_stack(const GArray *frames, const Stack *stack, const Placement *pla
         return MATCH_NONE;
     if (depth > 0 && measured >= depth)
         return MATCH_FULL;
-    return agreed >= DEEP_ENOUGH ? MATCH_PREFIX : MATCH_SITE;
+    return agreed >= FRAMES_TO_RECOGNISE ? MATCH_PREFIX : MATCH_SITE;
 }
 
-bool match_is_possible(const Stack *stack, const Placement *placement)
+bool match_is_possible(const Stack *stack, const DriverLoad *load)
 {
-    return driver_depth(stack, placement->module) > 0 || stack->frames->len >= DEEP_ENOUGH;
+    return driver_depth(stack, load->module) > 0 || stack->frames->len >= FRAMES_TO_RECOGNISE;
 }

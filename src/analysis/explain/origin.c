@@ -1,68 +1,72 @@
 #include "analysis/explain/origin.h"
 
+#include "analysis/blame/owner.h"
 #include "analysis/explain/api.h"
-#include "analysis/explain/frames.h"
+#include "model/vendors.h"
 
-#include <string.h>
-
-struct Tracer {
-    const Placement *placement;
-    GHashTable *callers; /* modules that call OpenCL, or lead to those that do */
-    GHashTable *helpers; /* modules that the placed driver calls, and no other driver does */
-};
-
-static bool in_driver(const Tracer *tracer, const LogFrame *frame)
-{
-    return placement_holds(tracer->placement, frame) || module_driver(frame->module);
-}
-
-static bool in_opencl(const Tracer *tracer, const LogFrame *frame)
-{
-    return in_driver(tracer, frame) || frame_is_loader(frame) || api_call_named(frame->function);
-}
+/* What the stacks of one run show about its modules. */
+typedef struct {
+    const DriverLoad *load;
+    GHashTable *callers; /* those that call OpenCL, or lead to those that do */
+    GHashTable *helpers; /* those that the measured driver calls, and no other driver does */
+} KnownModules;
 
 static bool in_set(GHashTable *modules, const LogFrame *frame)
 {
     return frame->module && g_hash_table_contains(modules, frame->module);
 }
 
-/* A frame that gives only its source could be a driver's, unless the driver's place is known. */
-static bool in_application(const Tracer *tracer, const LogFrame *frame)
+/* A frame that gives only its source could be a driver's, unless the load address is known. */
+static Role frame_role(const KnownModules *known, const LogFrame *frame)
 {
-    if (frame_is_runtime(frame) || in_opencl(tracer, frame))
-        return false;
-    return in_set(tracer->callers, frame) ||
-           (frame->source && tracer->placement->presence == PRESENCE_PROVEN);
+    if (log_frame_is(frame, FRAME_LOADER))
+        return ROLE_LOADER;
+    if (frame->in_driver || vendor_of_module(frame->module) || api_call_named(frame->function))
+        return ROLE_DRIVER;
+    if (log_frame_is(frame, FRAME_RUNTIME))
+        return ROLE_RUNTIME;
+    const bool outside_driver = frame->source && known->load->presence == DRIVER_PROVEN;
+    return outside_driver || in_set(known->callers, frame) ? ROLE_APPLICATION : ROLE_OTHER;
+}
+
+static bool is_opencl(Role role)
+{
+    return role == ROLE_DRIVER || role == ROLE_LOADER;
 }
 
 /* Stops at the application, so that a call made from a callback is not taken for the driver's. */
-static guint count_inside(const Tracer *tracer, const GArray *frames)
+static guint count_inside(const Role *roles, guint count)
 {
     guint inside = 0;
-    for (guint i = 0; i < frames->len; i++) {
-        if (in_opencl(tracer, frame_at(frames, i)))
+    for (guint i = 0; i < count && !(inside > 0 && roles[i] == ROLE_APPLICATION); i++)
+        if (is_opencl(roles[i]))
             inside = i + 1;
-        else if (inside > 0 && in_application(tracer, frame_at(frames, i)))
-            break;
-    }
     return inside;
+}
+
+/* How many frames reach the first of this kind, among the first `end`; 0 without one. */
+static guint count_to(const GArray *frames, guint end, FrameKind kind)
+{
+    for (guint i = 0; i < end; i++)
+        if (log_frame_is(frame_at(frames, i), kind))
+            return i + 1;
+    return 0;
 }
 
 static bool reaches_bottom(const GArray *frames)
 {
-    return frames->len > 0 && frame_is_bottom(frame_at(frames, frames->len - 1));
+    return frames->len > 0 && log_frame_is(frame_at(frames, frames->len - 1), FRAME_BOTTOM);
 }
 
 /* The loader jumps to the driver without leaving a frame, so the call shows as the driver's
  * function, as its place in the dispatch table, or as the C++ wrapper that made it. */
-static const char *find_call(const Tracer *tracer, const GArray *frames, guint inside)
+static const char *find_call(const GArray *frames, guint inside)
 {
     const char *call = NULL;
     for (guint i = inside; !call && i-- > 0;) {
-        const LogFrame *frame = frame_at(frames, i);
-        call = api_call_named(frame->function);
+        call = api_call_named(frame_at(frames, i)->function);
         if (!call && i + 1 == inside)
-            call = placement_call(tracer->placement, frame);
+            call = frame_at(frames, i)->entry_point;
     }
     const guint end = inside > 0 ? MIN(inside + 1, frames->len) : frames->len;
     for (guint i = inside; !call && i < end; i++)
@@ -70,87 +74,81 @@ static const char *find_call(const Tracer *tracer, const GArray *frames, guint i
     return call;
 }
 
-static void find_driver(const Tracer *tracer, const GArray *frames, Origin *origin)
+/* The first frame past OpenCL, the runtime and the C++ bindings. */
+static const LogFrame *find_caller(const GArray *frames, const Role *roles, guint inside)
 {
-    for (guint i = 0; i < origin->inside && !origin->driver; i++)
-        origin->driver = module_driver(frame_at(frames, i)->module);
-    origin->foreign = origin->driver && origin->driver != module_driver(tracer->placement->module);
+    const LogFrame *caller = NULL;
+    for (guint i = inside; inside > 0 && i < frames->len; i++)
+        if (roles[i] != ROLE_RUNTIME && (!caller || log_frame_is(caller, FRAME_BINDINGS)))
+            caller = frame_at(frames, i);
+    return caller;
 }
 
 /* An application's own initialiser may hold a whole loop of OpenCL calls, so one that lies outside
  * the call counts only where the call gives the application nothing to keep. */
-static guint find_initialiser(const GArray *frames, const Origin *origin)
+static guint find_initialiser(const GArray *frames, const StackOrigin *origin)
 {
     const bool anywhere = origin->call ? api_discovers(origin->call) : !origin->caller;
     const guint end = anywhere || origin->inside == 0 ? frames->len : origin->inside;
-    for (guint i = 0; i < end; i++)
-        if (frame_is_initialiser(frame_at(frames, i)))
-            return i + 1;
-    return 0;
+    return count_to(frames, end, FRAME_INITIALISER);
 }
 
-static bool only_helpers(const Tracer *tracer, const GArray *frames, guint site)
+/* Whose the stack is where none of its frames tells. */
+static Role default_owner(const KnownModules *known, const GArray *frames, const Role *roles,
+                          const StackOrigin *origin)
 {
-    for (guint i = site; i < frames->len; i++)
-        if (!in_set(tracer->helpers, frame_at(frames, i)) && !frame_is_runtime(frame_at(frames, i)))
-            return false;
-    return site < frames->len;
-}
-
-static bool by_dynamic_linker(const GArray *frames, guint site)
-{
-    for (guint i = 0; i < site; i++)
-        if (frame_is_dynamic_linker(frame_at(frames, i)))
-            return true;
-    return false;
-}
-
-static Owner find_owner(const Tracer *tracer, const GArray *frames, const Origin *origin)
-{
-    if (origin->site < frames->len && in_application(tracer, frame_at(frames, origin->site)))
-        return OWNER_APPLICATION;
-    if (origin->inside == 0 && origin->cut_off)
-        return only_helpers(tracer, frames, origin->site) ? OWNER_HELPER : OWNER_UNSEEN;
-    if (origin->inside == 0)
-        return origin->call ? OWNER_UNSEEN : OWNER_APPLICATION;
-    const bool own =
-        origin->site < frames->len && in_opencl(tracer, frame_at(frames, origin->site));
-    return own && !by_dynamic_linker(frames, origin->site) ? OWNER_DRIVER : OWNER_HELPER;
-}
-
-static const char *find_library(const Tracer *tracer, const GArray *frames, guint site)
-{
-    if (site >= frames->len)
-        return NULL;
-    const LogFrame *frame = frame_at(frames, site);
-    if (placement_holds(tracer->placement, frame))
-        return tracer->placement->module;
-    return frame->module ? frame->module : frame->source;
-}
-
-/* The first frame past OpenCL, the C library and the C++ bindings. */
-static const LogFrame *find_caller(const GArray *frames, guint inside)
-{
-    const LogFrame *caller = NULL;
-    for (guint i = frames_skip_runtime(frames, inside); inside > 0 && i < frames->len; i++) {
-        caller = frame_at(frames, i);
-        if (!caller->function || !g_str_has_prefix(caller->function, "cl::"))
-            break;
+    if (origin->inside > 0 || origin->call)
+        return ROLE_DRIVER;
+    if (!origin->cut_off)
+        return ROLE_APPLICATION;
+    Role owner = ROLE_OTHER;
+    for (guint i = 0; i < frames->len; i++) {
+        if (roles[i] == ROLE_RUNTIME)
+            continue;
+        if (!in_set(known->helpers, frame_at(frames, i)))
+            return ROLE_OTHER;
+        owner = ROLE_DRIVER;
     }
-    return caller;
+    return owner;
 }
 
-Origin tracer_origin(const Tracer *tracer, const GArray *frames)
+static AllocatedBy find_allocator(const GArray *frames, const Role *roles, Role owner,
+                                  const StackOrigin *origin)
 {
-    Origin origin = {.site = frames_skip_runtime(frames, 0),
-                     .inside = count_inside(tracer, frames)};
-    origin.call = find_call(tracer, frames, origin.inside);
-    origin.caller = find_caller(frames, origin.inside);
+    if (owner == ROLE_APPLICATION)
+        return ALLOCATED_BY_APPLICATION;
+    if (owner == ROLE_OTHER || (origin->call && origin->inside == 0))
+        return ALLOCATED_BY_UNKNOWN;
+    const bool own =
+        is_opencl(roles[origin->site]) && !count_to(frames, origin->site, FRAME_DYNAMIC_LINKER);
+    return own ? ALLOCATED_BY_OPENCL : ALLOCATED_BY_HELPER;
+}
+
+static StackOrigin find_origin(const KnownModules *known, const GArray *frames)
+{
+    g_autofree Role *roles = g_new0(Role, frames->len + 1);
+    for (guint i = 0; i < frames->len; i++)
+        roles[i] = frame_role(known, frame_at(frames, i));
+    StackOrigin origin = {.inside = count_inside(roles, frames->len)};
+    origin.call = find_call(frames, origin.inside);
+    origin.caller = find_caller(frames, roles, origin.inside);
     origin.cut_off = !origin.caller && !reaches_bottom(frames);
-    origin.library = find_library(tracer, frames, origin.site);
     origin.initialiser = find_initialiser(frames, &origin);
-    origin.owner = find_owner(tracer, frames, &origin);
-    find_driver(tracer, frames, &origin);
+    for (guint i = 0; i < origin.inside && !origin.vendor; i++)
+        origin.vendor = vendor_of_module(frame_at(frames, i)->module);
+    origin.other_driver = origin.vendor && origin.vendor != vendor_of_module(known->load->module);
+
+    const Role otherwise = default_owner(known, frames, roles, &origin);
+    const Ownership ownership = stack_ownership(roles, frames->len, otherwise);
+    origin.site = (guint)ownership.site;
+    origin.allocated_by = find_allocator(frames, roles, ownership.owner, &origin);
+    if (origin.site < frames->len) {
+        const LogFrame *site = frame_at(frames, origin.site);
+        origin.module = site->in_driver ? known->load->module : site->module;
+        origin.library = origin.module ? origin.module : site->source;
+        origin.only_application =
+            otherwise == ROLE_APPLICATION && roles[origin.site] == ROLE_APPLICATION;
+    }
     return origin;
 }
 
@@ -162,47 +160,71 @@ static void add_modules(GHashTable *modules, const GArray *frames, guint from, g
 }
 
 /* What leads to a driver without an OpenCL call, such as its thread pool, is not among them. */
-static void learn_callers(Tracer *tracer, const LogRun *run)
+static void learn_callers(const KnownModules *known, const GArray *frames)
 {
-    for (guint i = 0; i < run->records->len; i++) {
-        const GArray *frames = ((const LossRecord *)run->records->pdata[i])->frames;
-        guint outside = frames->len;
-        while (outside > 0 && !in_opencl(tracer, frame_at(frames, outside - 1)))
-            outside--;
-        if (outside > 0 && reaches_bottom(frames) && find_call(tracer, frames, outside))
-            add_modules(tracer->callers, frames, outside, frames->len);
+    guint outside = reaches_bottom(frames) ? frames->len : 0;
+    while (outside > 0 && !is_opencl(frame_role(known, frame_at(frames, outside - 1))))
+        outside--;
+    if (outside > 0 && find_call(frames, outside))
+        add_modules(known->callers, frames, outside, frames->len);
+}
+
+static gboolean is_in(gpointer module, G_GNUC_UNUSED gpointer value, gpointer modules)
+{
+    return g_hash_table_contains(modules, module);
+}
+
+static void find_origins(const LogRun *run)
+{
+    g_autoptr(GHashTable) callers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) helpers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) others_helpers = g_hash_table_new(g_str_hash, g_str_equal);
+    const KnownModules known = {&run->load, callers, helpers};
+    for (guint i = 0; i < run->stacks->len; i++)
+        learn_callers(&known, ((const LogStack *)run->stacks->pdata[i])->frames);
+    for (guint i = 0; i < run->stacks->len; i++) {
+        LogStack *stack = run->stacks->pdata[i];
+        stack->origin = find_origin(&known, stack->frames);
+        if (!stack->origin.initialiser && stack->origin.allocated_by == ALLOCATED_BY_HELPER)
+            add_modules(stack->origin.other_driver ? others_helpers : helpers, stack->frames, 0,
+                        stack->origin.inside);
+    }
+    /* A stack that is cut off depends on the helpers, which are only now all known. */
+    g_hash_table_foreach_remove(helpers, is_in, others_helpers);
+    for (guint i = 0; i < run->stacks->len; i++) {
+        LogStack *stack = run->stacks->pdata[i];
+        if (stack->origin.cut_off)
+            stack->origin = find_origin(&known, stack->frames);
     }
 }
 
-static void learn_helpers(Tracer *tracer, const LogRun *run)
+/* The vendor that the most stacks show, or NULL. */
+static const char *commonest_vendor(const LogRun *run, bool count_start_up)
 {
-    g_autoptr(GHashTable) others = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run->records->len; i++) {
-        const GArray *frames = ((const LossRecord *)run->records->pdata[i])->frames;
-        const Origin origin = tracer_origin(tracer, frames);
-        if (!origin.initialiser && origin.owner == OWNER_HELPER)
-            add_modules(origin.foreign ? others : tracer->helpers, frames, 0, origin.inside);
+    const char *commonest = NULL;
+    guint most = 0;
+    for (const Vendor *vendor = vendors; vendor->name; vendor++) {
+        guint count = 0;
+        for (guint i = 0; i < run->stacks->len; i++) {
+            const StackOrigin *origin = &((const LogStack *)run->stacks->pdata[i])->origin;
+            count += origin->vendor == vendor->name &&
+                     (count_start_up || !(origin->initialiser || api_discovers(origin->call)));
+        }
+        commonest = count > most ? vendor->name : commonest;
+        most = MAX(most, count);
     }
-    GHashTableIter each;
-    gpointer module;
-    for (g_hash_table_iter_init(&each, others); g_hash_table_iter_next(&each, &module, NULL);)
-        g_hash_table_remove(tracer->helpers, module);
+    return commonest;
 }
 
-Tracer *tracer_new(const LogRun *run, const Placement *placement)
+void origins_find(LeakLog *log)
 {
-    Tracer *tracer = g_new0(Tracer, 1);
-    tracer->placement = placement;
-    tracer->callers = g_hash_table_new(g_str_hash, g_str_equal);
-    tracer->helpers = g_hash_table_new(g_str_hash, g_str_equal);
-    learn_callers(tracer, run);
-    learn_helpers(tracer, run);
-    return tracer;
-}
-
-void tracer_free(Tracer *tracer)
-{
-    g_hash_table_unref(tracer->callers);
-    g_hash_table_unref(tracer->helpers);
-    g_free(tracer);
+    for (guint i = 0; i < log->runs->len; i++) {
+        LogRun *run = log->runs->pdata[i];
+        find_origins(run);
+        /* The loader starts every installed driver, so one that only started was not used. */
+        const char *used = commonest_vendor(run, false);
+        run->vendor = used ? used : commonest_vendor(run, true);
+        run->same_driver = run->load.presence == DRIVER_PROVEN &&
+                           (!used || used == vendor_of_module(run->load.module));
+    }
 }

@@ -1,11 +1,13 @@
 #include "analysis/explain/reasons.h"
 
 #include "analysis/explain/api.h"
-#include "analysis/explain/frames.h"
 #include "analysis/explain/match.h"
 
 /* More blocks than this in one record suggest a loop. */
 enum { FEW_BLOCKS = 8 };
+
+/* More records than this, without banner or summary, come from valgrind -q and not from a paste. */
+enum { MOST_PASTED_RECORDS = 50 };
 
 /* How far up a stack two records may part and still count as made together. */
 enum { NEIGHBOUR_FRAMES = 8 };
@@ -13,14 +15,44 @@ enum { NEIGHBOUR_FRAMES = 8 };
 /* Growing stacks must explain this much of a leak before the other stacks count as not growing. */
 static const double least_share = 0.95;
 
+/* For what a driver allocates under no visible call: on its own threads, or deep in a stack that is
+ * cut off. */
+static const char *const general_scenarios[] = {"context", "build", "enqueue", NULL};
+
 typedef struct {
-    const RunFindings *run;
+    const LogRun *run;
+    const GPtrArray *catalogue;
     const Run *measured;
     bool holds_object;      /* the log shows something that the application may not have released */
     bool lost_object;       /* and it is not still reachable */
     bool whole;             /* it would show it, if there were one */
     GHashTable *neighbours; /* for an address, how many records of one or two blocks pass it */
-} Evidence;
+} LogEvidence;
+
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, g_strdup(name));
+}
+
+char **explanation_scenarios(const Explanation *explanation)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (guint r = 0; r < explanation->log->runs->len; r++) {
+        const LogRun *run = explanation->log->runs->pdata[r];
+        for (guint i = 0; i < run->records->len; i++) {
+            const StackOrigin *origin = &record_at(run, i)->stack->origin;
+            add_once(names, api_scenario(explanation->catalogue, origin->call));
+            const bool general = !origin->call && !origin->initialiser &&
+                                 (origin->allocated_by == ALLOCATED_BY_OPENCL ||
+                                  origin->allocated_by == ALLOCATED_BY_HELPER);
+            for (const char *const *name = general_scenarios; general && *name; name++)
+                add_once(names, *name);
+        }
+    }
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
 
 static Growth heap_growth(const Result *result)
 {
@@ -50,99 +82,100 @@ bool scenario_is_clean(const Run *measured, const char *scenario)
 
 /* A container that doubles is in use, so something points to it. A stray pointer's "possibly lost"
  * is given the benefit of the doubt only away from the call that grows. */
-static bool may_be_container(const ExplainedRecord *finding)
+static bool may_be_container(const LossRecord *record)
 {
-    const LeakKind kind = finding->record->kind;
-    return kind == KIND_REACHABLE || (kind == KIND_POSSIBLE && finding->origin.call);
+    const LeakKind kind = record->kind;
+    return kind == KIND_REACHABLE || (kind == KIND_POSSIBLE && record->stack->origin.call);
 }
 
 /* The profiler can miss a doubling container's rare steps while it finds the steady growth. */
-static bool leak_is_located(const Evidence *evidence, const Result *result,
-                            const ExplainedRecord *finding)
+static bool leak_is_located(const LogEvidence *evidence, const Result *result,
+                            const LossRecord *record)
 {
     if (heap_growth(result) != GROWTH_LEAK || result->stacks->len == 0)
         return false;
     for (guint i = 0; i < result->stacks->len; i++)
-        if (!match_is_possible(result->stacks->pdata[i], &evidence->run->placement))
+        if (!match_is_possible(result->stacks->pdata[i], &evidence->run->load))
             return false;
     const Fit *fit = &result_metric(result, "heap")->fit;
-    const bool steady_is_enough = fit->shape == SHAPE_DOUBLING && !may_be_container(finding);
+    const bool steady_is_enough = fit->shape == SHAPE_DOUBLING && !may_be_container(record);
     return result->stacks_share * fit->rate >=
            least_share * (steady_is_enough ? fit->steady_rate : fit->rate);
 }
 
 /* Whether whatever grows in this scenario, and could be this record, is known by its stack. */
-static bool is_accounted_for(const Evidence *evidence, const char *scenario,
-                             const ExplainedRecord *finding)
+static bool is_accounted_for(const LogEvidence *evidence, const char *scenario,
+                             const LossRecord *record)
 {
     if (scenario_growth(evidence->measured, scenario) != GROWTH_LEAK)
         return scenario_is_clean(evidence->measured, scenario);
     for (guint i = 0; i < evidence->measured->results->len; i++) {
         const Result *result = evidence->measured->results->pdata[i];
         if (g_str_equal(result->scenario, scenario) && heap_growth(result) > GROWTH_ONE_TIME &&
-            !leak_is_located(evidence, result, finding))
+            !leak_is_located(evidence, result, record))
             return false;
     }
     return true;
 }
 
-static const char *unsettled_scenario(const Evidence *evidence, const ExplainedRecord *finding)
+static const char *inconclusive_scenario(const LogEvidence *evidence, const LossRecord *record)
 {
-    const char *const own[] = {finding->scenario, NULL};
-    for (const char *const *name = finding->origin.call ? own : general_scenarios; *name; name++)
-        if (!is_accounted_for(evidence, *name, finding))
+    const char *const own[] = {record->scenario, NULL};
+    for (const char *const *name = record->stack->origin.call ? own : general_scenarios; *name;
+         name++)
+        if (!is_accounted_for(evidence, *name, record))
             return *name;
     return NULL;
 }
 
-static Match match_result(const Evidence *evidence, const ExplainedRecord *finding,
-                          const Result *result)
+static StackMatch match_result(const LogEvidence *evidence, const LossRecord *record,
+                               const Result *result)
 {
-    Match best = MATCH_NONE;
+    StackMatch best = MATCH_NONE;
     for (guint i = 0; heap_growth(result) == GROWTH_LEAK && i < result->stacks->len; i++) {
-        const Match match = match_stack(finding->record->frames, result->stacks->pdata[i],
-                                        &evidence->run->placement);
+        const StackMatch match =
+            match_stack(record->stack->frames, result->stacks->pdata[i], &evidence->run->load);
         best = MAX(best, match);
     }
     return best;
 }
 
-/* GROUND_GROWS, GROUND_NEAR_LEAK, or GROUND_MEASURED where no growing stack is like the record's.
- * A cut-off record of one block could have come by a path that is taken only once. */
-static Ground compare_stacks(const Evidence *evidence, ExplainedRecord *finding)
+/* REASON_MATCHES_LEAK, REASON_RESEMBLES_LEAK, or REASON_NOT_GROWING where no growing stack is like
+ * the record's. A cut-off record of one block could have come by a path that is taken only once. */
+static Reason compare_stacks(const LogEvidence *evidence, LossRecord *record)
 {
-    Ground ground = GROUND_MEASURED;
+    Reason reason = REASON_NOT_GROWING;
     for (guint i = 0; evidence->measured && i < evidence->measured->results->len; i++) {
         const Result *result = evidence->measured->results->pdata[i];
-        const Match match = match_result(evidence, finding, result);
-        if (match == MATCH_FULL || (match == MATCH_PREFIX && finding->record->blocks > 1)) {
-            finding->scenario = result->scenario;
-            return GROUND_GROWS;
+        const StackMatch match = match_result(evidence, record, result);
+        if (match == MATCH_FULL || (match == MATCH_PREFIX && record->blocks > 1)) {
+            record->scenario = result->scenario;
+            return REASON_MATCHES_LEAK;
         }
         if (match != MATCH_NONE &&
-            (!finding->origin.call || g_strcmp0(result->scenario, finding->scenario) == 0))
-            ground = GROUND_NEAR_LEAK;
+            (!record->stack->origin.call || g_strcmp0(result->scenario, record->scenario) == 0))
+            reason = REASON_RESEMBLES_LEAK;
     }
-    return ground;
+    return reason;
 }
 
 /* An OpenCL object is allocated by the driver's own code, in the call that hands it out. */
-static bool may_be_object(const Origin *origin)
+static bool may_be_object(const StackOrigin *origin)
 {
-    if (origin->owner != OWNER_DRIVER || origin->initialiser || origin->foreign)
+    if (origin->allocated_by != ALLOCATED_BY_OPENCL || origin->initialiser || origin->other_driver)
         return false;
     return origin->call ? api_creates(origin->call) : origin->caller || origin->cut_off;
 }
 
-static guint neighbourhood_end(const ExplainedRecord *finding)
+static guint neighbourhood_end(const LossRecord *record)
 {
-    return MIN(finding->record->frames->len, finding->origin.site + NEIGHBOUR_FRAMES);
+    return MIN(record->stack->frames->len, record->stack->origin.site + NEIGHBOUR_FRAMES);
 }
 
-static void count_neighbour(GHashTable *neighbours, const ExplainedRecord *finding)
+static void count_neighbour(GHashTable *neighbours, const LossRecord *record)
 {
-    for (guint i = finding->origin.site; i < neighbourhood_end(finding); i++) {
-        gpointer address = (gpointer)&frame_at(finding->record->frames, i)->address;
+    for (guint i = record->stack->origin.site; i < neighbourhood_end(record); i++) {
+        gpointer address = (gpointer)&frame_at(record->stack->frames, i)->address;
         const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(neighbours, address));
         g_hash_table_insert(neighbours, address, GUINT_TO_POINTER(count + 1));
     }
@@ -150,92 +183,120 @@ static void count_neighbour(GHashTable *neighbours, const ExplainedRecord *findi
 
 /* Many blocks may be a table in a structure that was built once. Then the code around it left a
  * crowd of records with a block or two, which it would not if it leaked each time that it ran. */
-static bool looks_repeated(const Evidence *evidence, const ExplainedRecord *finding)
+static bool looks_repeated(const LogEvidence *evidence, const LossRecord *record)
 {
-    for (guint i = finding->origin.site; i < neighbourhood_end(finding); i++) {
-        const guint64 *address = &frame_at(finding->record->frames, i)->address;
+    for (guint i = record->stack->origin.site; i < neighbourhood_end(record); i++) {
+        const guint64 *address = &frame_at(record->stack->frames, i)->address;
         if (GPOINTER_TO_UINT(g_hash_table_lookup(evidence->neighbours, address)) > FEW_BLOCKS)
             return false;
     }
-    return finding->record->blocks > FEW_BLOCKS;
+    return record->blocks > FEW_BLOCKS;
 }
 
 /* The call was repeated without this stack growing. That leaves the application as the holder. */
-static Ground rule_out_application(const Evidence *evidence, const ExplainedRecord *finding)
+static Reason rule_out_application(const LogEvidence *evidence, const LossRecord *record)
 {
-    if (finding->origin.call && api_discovers(finding->origin.call))
-        return GROUND_MEASURED;
-    const bool out_of_reach = finding->record->kind <= KIND_INDIRECT; /* of any reachable object */
+    if (record->stack->origin.call && api_discovers(record->stack->origin.call))
+        return REASON_NOT_GROWING;
+    const bool out_of_reach = record->kind <= KIND_INDIRECT; /* of any reachable object */
     if (out_of_reach ? evidence->lost_object : evidence->holds_object)
-        return GROUND_PINNED;
-    if (finding->repeated)
-        return GROUND_MANY;
-    return evidence->whole ? GROUND_MEASURED : GROUND_EXCERPT;
+        return REASON_HELD_BY_OBJECT;
+    if (record->repeated)
+        return REASON_MANY_BLOCKS;
+    return evidence->whole ? REASON_NOT_GROWING : REASON_LOG_INCOMPLETE;
 }
 
-static Ground find_ground(const Evidence *evidence, ExplainedRecord *finding)
+static Reason find_reason(const LogEvidence *evidence, LossRecord *record)
 {
-    const Origin *origin = &finding->origin;
-    const bool ours = evidence->run->same_driver && !origin->foreign;
-    const Ground compared = ours ? compare_stacks(evidence, finding) : GROUND_MEASURED;
-    if (compared == GROUND_GROWS)
-        return GROUND_GROWS;
+    const StackOrigin *origin = &record->stack->origin;
+    const bool ours = evidence->run->same_driver && !origin->other_driver;
+    const Reason compared = ours ? compare_stacks(evidence, record) : REASON_NOT_GROWING;
+    if (compared == REASON_MATCHES_LEAK)
+        return REASON_MATCHES_LEAK;
     if (origin->initialiser)
-        return GROUND_INITIALISER;
-    if (origin->owner == OWNER_APPLICATION)
-        return GROUND_NOT_OPENCL;
-    if (origin->owner == OWNER_UNSEEN && !origin->call)
-        return GROUND_CUT_OFF;
-    if (!ours || origin->owner == OWNER_UNSEEN)
-        return GROUND_OTHER_DRIVER;
-    if (compared == GROUND_NEAR_LEAK)
-        return GROUND_NEAR_LEAK;
+        return REASON_INITIALISER;
+    if (origin->allocated_by == ALLOCATED_BY_APPLICATION)
+        return REASON_NOT_OPENCL;
+    if (origin->allocated_by == ALLOCATED_BY_UNKNOWN && !origin->call)
+        return REASON_CUT_OFF;
+    if (!ours || origin->allocated_by == ALLOCATED_BY_UNKNOWN)
+        return REASON_OTHER_DRIVER;
+    if (compared == REASON_RESEMBLES_LEAK)
+        return REASON_RESEMBLES_LEAK;
     if (may_be_object(origin))
-        return GROUND_OBJECT;
-    if (origin->call && !api_is_repeated(origin->call))
-        return GROUND_NO_SCENARIO;
-    const char *unsettled = unsettled_scenario(evidence, finding);
-    if (!unsettled)
-        return rule_out_application(evidence, finding);
-    finding->scenario = unsettled;
-    return GROUND_UNSETTLED;
+        return REASON_MAY_BE_OBJECT;
+    if (origin->call && !api_scenario_declaring(evidence->catalogue, origin->call, 0))
+        return REASON_NO_SCENARIO;
+    const char *inconclusive = inconclusive_scenario(evidence, record);
+    if (!inconclusive)
+        return rule_out_application(evidence, record);
+    record->scenario = inconclusive;
+    return REASON_INCONCLUSIVE;
 }
 
 /* By default valgrind does not list what hangs on a lost block, and that may be an object. */
-static bool hides_objects(const RunFindings *run)
+static bool hides_objects(const LogRun *run)
 {
-    for (guint i = 0; i < run->findings->len; i++) {
-        const ExplainedRecord *finding = finding_at(run, i);
-        if (finding->origin.owner == OWNER_APPLICATION && finding->record->indirect_bytes > 0)
-            return !log_run_lists(run->run, KIND_INDIRECT);
+    for (guint i = 0; i < run->records->len; i++) {
+        const LossRecord *record = record_at(run, i);
+        if (record->stack->origin.allocated_by == ALLOCATED_BY_APPLICATION &&
+            record->indirect_bytes > 0)
+            return !log_run_lists(run, KIND_INDIRECT);
     }
     return false;
 }
 
-static void judge_run(const RunFindings *run, const Run *measured)
+/* Whether the run is known to hold all of its definitely lost records: it is not an excerpt. */
+static bool lists_all_losses(const LogRun *run)
+{
+    if (!run->has_summary)
+        return !run->has_banner && run->records->len > MOST_PASTED_RECORDS;
+    guint64 shown = 0;
+    for (guint i = 0; i < run->records->len; i++)
+        shown += record_at(run, i)->kind == KIND_DEFINITE ? record_at(run, i)->blocks : 0;
+    return shown >= run->summary_blocks[KIND_DEFINITE];
+}
+
+/* The built-in scenarios release all that they take, so what grows in one is the driver's. */
+static Blame find_blame(const LossRecord *record)
+{
+    if (reason_verdict(record->reason) == VERDICT_ONE_TIME)
+        return BLAME_NONE;
+    if (record->reason == REASON_MATCHES_LEAK)
+        return BLAME_DRIVER;
+    return record->stack->origin.only_application ? BLAME_APPLICATION : BLAME_UNKNOWN;
+}
+
+static void judge_run(const Explanation *explanation, const LogRun *run)
 {
     g_autoptr(GHashTable) neighbours = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Evidence evidence = {.run = run, .measured = measured, .neighbours = neighbours};
-    evidence.whole = log_run_is_whole(run->run) && !hides_objects(run);
-    for (guint i = 0; i < run->findings->len; i++) {
-        const ExplainedRecord *finding = finding_at(run, i);
-        if (may_be_object(&finding->origin)) {
+    LogEvidence evidence = {.run = run,
+                            .catalogue = explanation->catalogue,
+                            .measured = explanation->measured,
+                            .neighbours = neighbours};
+    evidence.whole = lists_all_losses(run) && !hides_objects(run);
+    for (guint i = 0; i < run->records->len; i++) {
+        const LossRecord *record = record_at(run, i);
+        if (may_be_object(&record->stack->origin)) {
             evidence.holds_object = true;
-            evidence.lost_object = evidence.lost_object || finding->record->kind != KIND_REACHABLE;
+            evidence.lost_object = evidence.lost_object || record->kind != KIND_REACHABLE;
         }
-        if (finding->record->blocks <= 2 && !finding->origin.initialiser)
-            count_neighbour(neighbours, finding);
+        if (record->blocks <= 2 && !record->stack->origin.initialiser)
+            count_neighbour(neighbours, record);
     }
-    for (guint i = 0; i < run->findings->len; i++) {
-        ExplainedRecord *finding = finding_at(run, i);
-        finding->repeated = looks_repeated(&evidence, finding);
-        finding->ground = find_ground(&evidence, finding);
+    for (guint i = 0; i < run->records->len; i++) {
+        LossRecord *record = record_at(run, i);
+        record->repeated = looks_repeated(&evidence, record);
+        record->scenario = api_scenario(explanation->catalogue, record->stack->origin.call);
+        record->reason = find_reason(&evidence, record);
+        record->blame = find_blame(record);
+        const bool blamed = record->blame == BLAME_DRIVER || record->blame == BLAME_APPLICATION;
+        record->culprit = blamed ? record->stack->origin.module : NULL;
     }
 }
 
-void explanation_judge(Explanation *explanation, const Run *measured)
+void explanation_judge(const Explanation *explanation)
 {
-    explanation->measured = measured;
-    for (guint i = 0; i < explanation->runs->len; i++)
-        judge_run(explanation->runs->pdata[i], measured);
+    for (guint i = 0; i < explanation->log->runs->len; i++)
+        judge_run(explanation, explanation->log->runs->pdata[i]);
 }

@@ -2,10 +2,13 @@
 #ifndef ANALYSIS_EXPLAIN_REASONS_H
 #define ANALYSIS_EXPLAIN_REASONS_H
 
-#include "analysis/explain/explanation.h"
+#include "model/explanation.h"
 
-/* `measured` may be NULL, and must outlive the explanation. */
-void explanation_judge(Explanation *explanation, const Run *measured);
+/* The scenarios that the records need, each once. The origins must have been found. */
+char **explanation_scenarios(const Explanation *explanation);
+
+/* Sets each record's findings. */
+void explanation_judge(const Explanation *explanation);
 
 /* Whether the scenario ran to its end, on every device, without a heap leak. */
 bool scenario_is_clean(const Run *measured, const char *scenario);

@@ -3,11 +3,11 @@
 #include "collect/logs/load_address.h"
 
 #include "analysis/explain/api.h"
-
-#include <string.h>
+#include "host/binary.h"
 
 enum {
     MOST_CLUES = 256,
+    CLUES_PER_MISS = 32,
 
     /* How unlikely each agreement is by chance, in bits, rounded down. */
     BITS_AFTER_CALL = 4,
@@ -18,21 +18,21 @@ enum {
 
 typedef struct {
     guint64 address;
-    guint64 callee;       /* the address in the frame that it called; 0 where there is none */
-    const Span *function; /* the library's function of the frame's name, or NULL */
-    bool in_module;       /* the log says so; otherwise only the name suggests it */
+    guint64 callee; /* the address in the frame that it called; 0 where there is none */
+    const OffsetRange *function; /* the library's function of the frame's name, or NULL */
+    bool in_module;              /* the log says so; otherwise only the name suggests it */
 } Clue;
 
-static void add_clues(const Placement *placement, const GArray *frames, GHashTable *seen,
-                      GArray *clues)
+static void add_clues(const Binary *binary, const char *module, const GArray *frames,
+                      GHashTable *seen, GArray *clues)
 {
     for (guint i = 1; i < frames->len && clues->len < MOST_CLUES; i++) {
         const LogFrame *frame = frame_at(frames, i), *inner = frame_at(frames, i - 1);
         const Clue clue = {
             .address = frame->address,
             .callee = inner->address,
-            .function = binary_function(placement->binary, frame->function),
-            .in_module = g_strcmp0(frame->module, placement->module) == 0,
+            .function = binary_function(binary, frame->function),
+            .in_module = g_strcmp0(frame->module, module) == 0,
         };
         if ((clue.in_module || (frame->source && clue.function)) &&
             g_hash_table_add(seen, (gpointer)&frame->address))
@@ -40,99 +40,115 @@ static void add_clues(const Placement *placement, const GArray *frames, GHashTab
     }
 }
 
-static GArray *gather_clues(const Placement *placement, const LogRun *run)
-{
-    GArray *clues = g_array_new(FALSE, FALSE, sizeof(Clue));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < run->records->len; i++)
-        add_clues(placement, ((const LossRecord *)run->records->pdata[i])->frames, seen, clues);
-    for (guint i = 0; i < run->accesses->len; i++)
-        add_clues(placement, ((const BadAccess *)run->accesses->pdata[i])->frames, seen, clues);
-    return clues;
-}
-
 /* A few may miss: a signal interrupts code anywhere, and valgrind's unwinding can go astray. */
 static bool fits(const Binary *binary, const GArray *clues, guint64 base)
 {
     guint misses = 0;
-    for (guint i = 0; i < clues->len && misses <= clues->len / 32; i++) {
+    for (guint i = 0; i < clues->len && misses <= clues->len / CLUES_PER_MISS; i++) {
         const Clue *clue = &g_array_index(clues, Clue, i);
         guint64 target;
         misses += clue->in_module &&
                   binary_call_site(binary, clue->address - base, &target) == SITE_NO_CALL;
     }
-    return misses <= clues->len / 32;
+    return misses <= clues->len / CLUES_PER_MISS;
 }
 
 static guint clue_bits(Binary *binary, const Clue *clue, guint64 base)
 {
     guint64 target;
     const guint64 offset = clue->address - base, callee = clue->callee - base;
-    const Site site = binary_call_site(binary, offset, &target);
-    const bool named = clue->function && span_holds(*clue->function, offset);
+    const CallSite site = binary_call_site(binary, offset, &target);
+    const bool named = clue->function && range_holds(*clue->function, offset);
     if (site == SITE_NO_CALL || !(named || clue->in_module))
         return 0;
-    const bool calls_callee = target && span_holds(binary_code(binary), callee) &&
+    const bool calls_callee = target && range_holds(binary_code(binary), callee) &&
                               binary_function_start(binary, callee) == target;
     return (site == SITE_CALL ? BITS_AFTER_CALL : 0) + (named ? BITS_IN_FUNCTION : 0) +
            (calls_callee ? BITS_CALLS_CALLEE : 0);
 }
 
-/* Tries each load address that puts the clue inside `span`. Returns the most bits so far. */
-static guint try_bases(Placement *placement, const GArray *clues, const Clue *anchor, Span span,
-                       guint best)
+/* Tries each load address that puts the clue inside `range`. Returns the most bits so far. */
+static guint try_bases(DriverLoad *load, Binary *binary, const GArray *clues, const Clue *anchor,
+                       OffsetRange range, guint best)
 {
-    const guint64 first = span.start + (anchor->address - span.start) % LOAD_ALIGNMENT;
-    for (guint64 offset = first; offset < span.end; offset += LOAD_ALIGNMENT) {
+    const guint64 first = range.start + (anchor->address - range.start) % LOAD_ALIGNMENT;
+    for (guint64 offset = first; offset < range.end; offset += LOAD_ALIGNMENT) {
         const guint64 base = anchor->address - offset;
-        if (!fits(placement->binary, clues, base))
+        if (!fits(binary, clues, base))
             continue;
         guint bits = 1;
         for (guint i = 0; i < clues->len; i++)
-            bits += clue_bits(placement->binary, &g_array_index(clues, Clue, i), base);
+            bits += clue_bits(binary, &g_array_index(clues, Clue, i), base);
         if (bits > best) {
             best = bits;
-            placement->base = base;
+            load->address = base;
         }
     }
     return best;
 }
 
-void placement_find(Placement *placement, const LogRun *run)
+static DriverLoad find_load(Binary *binary, const char *module, const LogRun *run)
 {
-    placement->presence = PRESENCE_ABSENT;
-    if (!placement->binary)
-        return;
-    g_autoptr(GArray) clues = gather_clues(placement, run);
-    const Span code = binary_code(placement->binary);
+    g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < run->stacks->len; i++)
+        add_clues(binary, module, ((const LogStack *)run->stacks->pdata[i])->frames, seen, clues);
+    DriverLoad load = {module, DRIVER_ABSENT, 0};
+    const OffsetRange code = binary_code(binary);
     guint best = 0;
     bool named = false;
     for (guint i = 0; i < clues->len && !named; i++) {
         const Clue *clue = &g_array_index(clues, Clue, i);
         named = clue->in_module; /* one such clue leads to every possible load address */
-        best = try_bases(placement, clues, clue, named ? code : *clue->function, best);
+        best = try_bases(&load, binary, clues, clue, named ? code : *clue->function, best);
     }
     if (best > g_bit_storage((code.end - code.start) / LOAD_ALIGNMENT) + BITS_OF_PROOF)
-        placement->presence = PRESENCE_PROVEN;
+        load.presence = DRIVER_PROVEN;
     else if (named)
-        placement->presence = best > 0 ? PRESENCE_UNPROVEN : PRESENCE_OTHER_BUILD;
+        load.presence = best > 0 ? DRIVER_UNPROVEN : DRIVER_OTHER_BUILD;
+    return load;
 }
 
-bool placement_holds(const Placement *placement, const LogFrame *frame)
+static void mark_frames(GArray *frames, const DriverLoad *load, Binary *binary,
+                        const GPtrArray *entry_points)
 {
-    if (frame->module)
-        return g_strcmp0(frame->module, placement->module) == 0;
-    return placement->presence == PRESENCE_PROVEN &&
-           span_holds(binary_code(placement->binary), frame->address - placement->base);
+    const bool proven = load->presence == DRIVER_PROVEN;
+    bool called_by_driver = false;
+    for (guint i = frames->len; i-- > 0;) {
+        LogFrame *frame = &g_array_index(frames, LogFrame, i);
+        const guint64 offset = frame->address - load->address;
+        frame->in_driver = frame->module ? g_strcmp0(frame->module, load->module) == 0
+                                         : proven && range_holds(binary_code(binary), offset);
+        const bool enters = proven && frame->in_driver && !called_by_driver;
+        const guint64 start = enters ? binary_function_start(binary, offset) : 0;
+        frame->entry_point =
+            start ? api_call_named(call_starting_at(entry_points, load->module, start)) : NULL;
+        called_by_driver = frame->in_driver;
+    }
 }
 
-const char *placement_call(const Placement *placement, const LogFrame *frame)
+/* The library that an .icd file names may only forward to the one that does the work. */
+static const char *driver_library(const FoundDriver *found)
 {
-    if (placement->presence != PRESENCE_PROVEN || !placement_holds(placement, frame))
-        return NULL;
-    const guint64 start =
-        binary_function_start(placement->binary, frame->address - placement->base);
-    const char *call =
-        start ? call_starting_at(placement->entry_points, placement->module, start) : NULL;
-    return call ? api_call_named(call) : NULL;
+    for (guint i = 0; i < found->entry_points->len; i++) {
+        const EntryPoint *entry = found->entry_points->pdata[i];
+        if (g_str_equal(entry->call, "clCreateContext"))
+            return entry->module;
+    }
+    return found->driver->library.path;
+}
+
+void load_address_find(LeakLog *log, const FoundDriver *found)
+{
+    const char *library = driver_library(found);
+    g_autoptr(Binary) binary = library ? binary_open(library) : NULL;
+    g_autofree char *name = library ? g_path_get_basename(library) : NULL;
+    const char *module = leak_log_keep(log, name);
+    for (guint r = 0; r < log->runs->len; r++) {
+        LogRun *run = log->runs->pdata[r];
+        run->load = binary ? find_load(binary, module, run) : (DriverLoad){.module = module};
+        for (guint i = 0; i < run->stacks->len; i++)
+            mark_frames(((LogStack *)run->stacks->pdata[i])->frames, &run->load, binary,
+                        found->entry_points);
+    }
 }

@@ -8,64 +8,26 @@
 enum {
     LOG_LIMIT = 512 << 20,
     MOST_FRAMES = 2000, /* valgrind records 500 callers at most; inlining adds lines */
-    MOST_PASTED = 50,   /* records: more than this, without banner or summary, come from -q */
 };
-
-const char *const leak_kind_names[LEAK_KINDS] = {"definitely lost", "indirectly lost",
-                                                 "possibly lost", "still reachable"};
 
 /* Processes write into one log at once, so each has its own state. */
 typedef struct {
     guint64 pid; /* first, as the hash key; 0 for lines without a prefix */
     LogRun *run;
     GArray *stack; /* the one that frames are being added to, or NULL */
-} Process;
+} LoggedProcess;
 
 typedef struct {
-    Log *log;
+    LeakLog *log;
     GHashTable *processes;
     guint64 line;
-} Reader;
+} MemcheckReader;
 
-static void record_free(gpointer data)
+static LoggedProcess *process_of(const MemcheckReader *reader, guint64 pid)
 {
-    LossRecord *record = data;
-    g_array_unref(record->frames);
-    g_free(record);
-}
-
-static void access_free(gpointer data)
-{
-    BadAccess *access = data;
-    g_array_unref(access->frames);
-    g_free(access);
-}
-
-static void log_run_free(gpointer data)
-{
-    LogRun *run = data;
-    g_ptr_array_unref(run->records);
-    g_ptr_array_unref(run->accesses);
-    g_free(run);
-}
-
-void log_free(Log *log)
-{
-    g_ptr_array_unref(log->runs);
-    g_string_chunk_free(log->strings);
-    g_free(log);
-}
-
-static const char *keep(const Reader *reader, const char *text)
-{
-    return text ? g_string_chunk_insert_const(reader->log->strings, text) : NULL;
-}
-
-static Process *process_of(const Reader *reader, guint64 pid)
-{
-    Process *process = g_hash_table_lookup(reader->processes, &pid);
+    LoggedProcess *process = g_hash_table_lookup(reader->processes, &pid);
     if (!process) {
-        process = g_new0(Process, 1);
+        process = g_new0(LoggedProcess, 1);
         process->pid = pid;
         g_hash_table_add(reader->processes, process);
     }
@@ -73,63 +35,53 @@ static Process *process_of(const Reader *reader, guint64 pid)
 }
 
 /* The process's run; a new one where the last is `over`, since containers repeat process ids. */
-static LogRun *run_of(const Reader *reader, Process *process, bool over)
+static LogRun *run_of(const MemcheckReader *reader, LoggedProcess *process, bool over)
 {
-    if (!process->run || over) {
-        process->run = g_new0(LogRun, 1);
-        process->run->records = g_ptr_array_new_with_free_func(record_free);
-        process->run->accesses = g_ptr_array_new_with_free_func(access_free);
-        g_ptr_array_add(reader->log->runs, process->run);
-    }
+    if (!process->run || over)
+        process->run = leak_log_add_run(reader->log);
     return process->run;
 }
 
-static bool summed_up(const Process *process)
+static bool summed_up(const LoggedProcess *process)
 {
     return process->run && process->run->has_summary;
 }
 
-static GArray *open_stack(Process *process)
+static LogStack *open_stack(const MemcheckReader *reader, LoggedProcess *process)
 {
-    process->stack = g_array_new(FALSE, FALSE, sizeof(LogFrame));
-    return process->stack;
+    LogStack *stack = log_run_add_stack(run_of(reader, process, summed_up(process)), reader->line);
+    process->stack = stack->frames;
+    return stack;
 }
 
-static void add_frame(const Reader *reader, Process *process, LogFrame frame, bool first)
+static void add_record(const MemcheckReader *reader, LoggedProcess *process, LossRecord record)
+{
+    record.stack = open_stack(reader, process);
+    g_ptr_array_add(process->run->records, g_memdup2(&record, sizeof record));
+}
+
+static void add_frame(const MemcheckReader *reader, LoggedProcess *process, LogFrame frame,
+                      bool first)
 {
     if (process->stack && (first ? process->stack->len > 0 : process->stack->len >= MOST_FRAMES))
         process->stack = NULL;
     if (!process->stack)
         return;
-    frame.function = keep(reader, frame.function);
-    frame.module = keep(reader, frame.module);
-    frame.source = keep(reader, frame.source);
+    frame.function = leak_log_keep(reader->log, frame.function);
+    frame.module = leak_log_keep(reader->log, frame.module);
+    frame.source = leak_log_keep(reader->log, frame.source);
     g_array_append_val(process->stack, frame);
 }
 
-static void add_record(const Reader *reader, Process *process, LossRecord record)
-{
-    record.line = reader->line;
-    record.frames = open_stack(process);
-    g_ptr_array_add(run_of(reader, process, summed_up(process))->records,
-                    g_memdup2(&record, sizeof record));
-}
-
-static void add_access(const Reader *reader, Process *process, const char *what)
-{
-    const BadAccess access = {.line = reader->line, .what = what, .frames = open_stack(process)};
-    g_ptr_array_add(run_of(reader, process, summed_up(process))->accesses,
-                    g_memdup2(&access, sizeof access));
-}
-
-static void add_total(const Reader *reader, Process *process, LeakKind kind, guint64 blocks)
+static void add_total(const MemcheckReader *reader, LoggedProcess *process, LeakKind kind,
+                      guint64 blocks)
 {
     LogRun *run = run_of(reader, process, kind == KIND_DEFINITE && summed_up(process));
     run->has_summary = run->has_summary || kind == KIND_DEFINITE;
     run->summary_blocks[kind] = blocks;
 }
 
-static void read_remark(const Reader *reader, Process *process, const char *line)
+static void read_remark(const MemcheckReader *reader, LoggedProcess *process, const char *line)
 {
     static const char command[] = "Command: ";
     if (strstr(line, "Memcheck, a memory error detector"))
@@ -139,13 +91,13 @@ static void read_remark(const Reader *reader, Process *process, const char *line
     else if (strstr(line, "HEAP SUMMARY:") || strstr(line, "LEAK SUMMARY:"))
         run_of(reader, process, summed_up(process));
     else if (g_str_has_prefix(line, command) && process->run && process->pid)
-        process->run->command = keep(reader, line + strlen(command));
+        process->run->command = leak_log_keep(reader->log, line + strlen(command));
 }
 
 /* `last` says that the log ends inside this line, where half a name could pass for another. */
-static void read_message(const Reader *reader, guint64 pid, char *text, bool last)
+static void read_message(const MemcheckReader *reader, guint64 pid, char *text, bool last)
 {
-    Process *process = process_of(reader, pid);
+    LoggedProcess *process = process_of(reader, pid);
     char *line = line_tidy(text);
     LogFrame frame;
     bool first;
@@ -157,12 +109,12 @@ static void read_message(const Reader *reader, guint64 pid, char *text, bool las
     if (pid) /* without a prefix, it may be the program's own output */
         process->stack = NULL;
 
-    LossRecord record;
+    LossRecord record = {0};
     LeakKind kind;
     guint64 blocks;
     const char *access = line_access(line);
     if (access)
-        add_access(reader, process, access);
+        open_stack(reader, process)->bad_access = access;
     else if (line_record(line, &record))
         add_record(reader, process, record);
     else if (line_total(line, &kind, &blocks))
@@ -172,7 +124,7 @@ static void read_message(const Reader *reader, guint64 pid, char *text, bool las
 }
 
 /* A line holds several messages where Markdown has joined them. */
-static void read_line(const Reader *reader, char *text, bool last)
+static void read_line(const MemcheckReader *reader, char *text, bool last)
 {
     guint64 pid = 0, next_pid;
     char *rest;
@@ -185,7 +137,7 @@ static void read_line(const Reader *reader, char *text, bool last)
     read_message(reader, pid, text, last);
 }
 
-static void read_lines(Reader *reader, const char *text, size_t size)
+static void read_lines(MemcheckReader *reader, const char *text, size_t size)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < size; i++) {
@@ -202,18 +154,16 @@ static void read_lines(Reader *reader, const char *text, size_t size)
     read_line(reader, line->str, true);
 }
 
-Log *log_parse(const char *text, size_t size, GError **error)
+LeakLog *memcheck_parse(const char *text, size_t size, GError **error)
 {
     if (size > 0 && g_strstr_len(text, (gssize)MIN(size, 4096), "<valgrindoutput>")) {
         fail(error, STATUS_BAD_INPUT, "this is valgrind's XML; run valgrind without --xml=yes");
         return NULL;
     }
-    g_autoptr(Log) log = g_new0(Log, 1);
-    log->runs = g_ptr_array_new_with_free_func(log_run_free);
-    log->strings = g_string_chunk_new(4096);
+    g_autoptr(LeakLog) log = leak_log_new();
     g_autoptr(GHashTable) processes =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Reader reader = {.log = log, .processes = processes, .line = 1};
+    MemcheckReader reader = {.log = log, .processes = processes, .line = 1};
     read_lines(&reader, text, size);
     if (log->runs->len > 0)
         return g_steal_pointer(&log);
@@ -223,34 +173,14 @@ Log *log_parse(const char *text, size_t size, GError **error)
     return NULL;
 }
 
-Log *log_read(const char *path, GError **error)
+LeakLog *memcheck_read(const char *path, GError **error)
 {
     size_t size;
     g_autofree char *text = read_file(path, LOG_LIMIT, &size, error);
     if (!text)
         return NULL;
-    Log *log = log_parse(text, size, error);
+    LeakLog *log = memcheck_parse(text, size, error);
     if (!log)
         g_prefix_error(error, "%s: ", path);
     return log;
-}
-
-bool log_run_lists(const LogRun *run, LeakKind kind)
-{
-    for (guint i = 0; i < run->records->len; i++)
-        if (((const LossRecord *)run->records->pdata[i])->kind == kind)
-            return true;
-    return false;
-}
-
-bool log_run_is_whole(const LogRun *run)
-{
-    if (!run->has_summary)
-        return !run->has_banner && run->records->len > MOST_PASTED;
-    guint64 shown = 0;
-    for (guint i = 0; i < run->records->len; i++) {
-        const LossRecord *record = run->records->pdata[i];
-        shown += record->kind == KIND_DEFINITE ? record->blocks : 0;
-    }
-    return shown >= run->summary_blocks[KIND_DEFINITE];
 }

@@ -151,8 +151,7 @@ bool line_record(const char *line, LossRecord *record)
     if (!found || !count_of(line, " bytes in ", &record->bytes) ||
         !count_of(line, verb, &record->blocks))
         return false;
-    if (!count_of(line, " indirect)", &record->indirect_bytes))
-        record->indirect_bytes = 0;
+    count_of(line, " indirect)", &record->indirect_bytes);
     for (record->kind = 0; record->kind <= KIND_REACHABLE; record->kind++)
         if (g_str_has_prefix(found + strlen(verb), leak_kind_names[record->kind]))
             return true;

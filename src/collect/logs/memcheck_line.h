@@ -2,7 +2,7 @@
 #ifndef COLLECT_LOGS_MEMCHECK_LINE_H
 #define COLLECT_LOGS_MEMCHECK_LINE_H
 
-#include "collect/logs/memcheck.h"
+#include "model/leak_log.h"
 
 /* The first "==PID==" or "==TIME PID==" in the text, or NULL. `rest` is what follows it. */
 char *line_find_prefix(char *text, guint64 *pid, char **rest);
@@ -16,7 +16,8 @@ char *line_tidy(char *text);
  * cut up. `first` tells "at" from "by". */
 bool line_frame(char *line, LogFrame *frame, bool *first);
 
-/* "72 (8 direct, 64 indirect) bytes in 1 blocks are definitely lost in loss record 1 of 2". */
+/* "72 (8 direct, 64 indirect) bytes in 1 blocks are definitely lost in loss record 1 of 2".
+ * `record` starts zeroed. */
 bool line_record(const char *line, LossRecord *record);
 
 /* "definitely lost: 72 bytes in 1 blocks". */

@@ -1,9 +1,9 @@
 #include "present/explain/advice.h"
 
 #include "analysis/explain/api.h"
-#include "analysis/explain/frames.h"
 #include "analysis/explain/groups.h"
 #include "analysis/explain/reasons.h"
+#include "model/vendors.h"
 #include "present/words.h"
 
 typedef struct {
@@ -27,29 +27,37 @@ G_GNUC_PRINTF(3, 4) static void say(Advice *advice, const char *topic, const cha
 
 /* "clleak run build --driver /etc/OpenCL/vendors/pocl.icd", on the log's driver where it is here.
  */
-static char *run_command(const Advice *advice, const RunFindings *run, const char *scenarios)
+static char *run_command(const Advice *advice, const LogRun *run, const char *scenarios)
 {
-    const char *given = run->same_driver ? advice->explanation->found->driver->given : NULL;
+    const char *given = run->same_driver ? advice->explanation->driver->given : NULL;
     if (!given)
         return g_strconcat("clleak run ", scenarios, NULL);
     g_autofree char *quoted = g_shell_quote(given);
     return g_strdup_printf("clleak run %s --driver %s", scenarios, quoted);
 }
 
-/* "under clBuildProgram (called at app.c:42)". */
-static char *words_place(const Origin *origin)
+/* "app.c:42", "main in app", or the module. */
+static char *words_caller(const LogFrame *frame)
 {
-    g_autofree char *caller = origin->caller ? frame_words(origin->caller) : NULL;
+    if (!frame->source && frame->function && frame->module)
+        return g_strdup_printf("%s in %s", frame->function, frame->module);
+    return g_strdup(
+        words_or(frame->source, words_or(frame->module, words_or(frame->function, "???"))));
+}
+
+/* "under clBuildProgram (called from app.c:42)". */
+static char *words_place(const StackOrigin *origin)
+{
+    g_autofree char *caller = origin->caller ? words_caller(origin->caller) : NULL;
     const char *call = words_or(origin->call, "an OpenCL call");
     if (caller)
         return g_strdup_printf("under %s (called from %s)", call, caller);
     return origin->call ? g_strconcat("under ", call, NULL) : g_strdup("inside the driver");
 }
 
-static void advise_on_access(Advice *advice, const RunFindings *run, guint index)
+static void advise_on_access(Advice *advice, const LogRun *run, const LogStack *access)
 {
-    const BadAccess *access = run->run->accesses->pdata[index];
-    const Origin *origin = &g_array_index(run->accesses, Origin, index);
+    const StackOrigin *origin = &access->origin;
     const bool releases = origin->call && g_str_has_prefix(origin->call, "clRelease");
     g_autofree char *place = words_place(origin);
     g_autofree char *command = run_command(advice, run, "release-order");
@@ -58,137 +66,143 @@ static void advise_on_access(Advice *advice, const RunFindings *run, guint index
             "%s at line %" G_GUINT64_FORMAT ", %s: some drivers touch freed memory when objects "
             "are released in a certain order. `%s`, on the log's driver, lists the safe orders. If "
             "all are safe, look for an object that the application releases once too often.",
-            access->what, access->line, place, command);
-    else if (origin->owner == OWNER_DRIVER && !origin->initialiser && !origin->call)
+            access->bad_access, access->line, place, command);
+    else if (origin->allocated_by == ALLOCATED_BY_OPENCL && !origin->initialiser && !origin->call)
         say(advice, "access",
             "%s at line %" G_GUINT64_FORMAT ", %s. If that call is a release, run `%s` on the "
             "log's driver.",
-            access->what, access->line, place, command);
-    else if (origin->owner == OWNER_DRIVER && !origin->initialiser)
+            access->bad_access, access->line, place, command);
+    else if (origin->allocated_by == ALLOCATED_BY_OPENCL && !origin->initialiser)
         say(advice, "access",
             "%s at line %" G_GUINT64_FORMAT ", %s. That is no leak: check the sizes, pointers and "
             "lifetimes of what the application passes to the call.",
-            access->what, access->line, place);
+            access->bad_access, access->line, place);
 }
 
-static void advise_on_leak(Advice *advice, const Group *group)
+static void advise_on_leak(Advice *advice, const RecordGroup *group)
 {
-    const ExplainedRecord *finding = group->example;
-    const char *scenario = finding->scenario;
-    g_autofree char *place = words_place(&finding->origin);
+    const LossRecord *record = group->example;
+    const char *scenario = record->scenario;
+    g_autofree char *place = words_place(&record->stack->origin);
     g_autofree char *command = run_command(advice, group->run, scenario);
     say(advice, NULL,
         "The driver leaks %s: the record at line %" G_GUINT64_FORMAT " grows with every call. To "
         "report it, run `%s -o RUN` and then `clleak ticket RUN %s -o TICKET`.",
-        place, finding->record->line, command, scenario);
+        place, record->stack->line, command, scenario);
 }
 
-static void advise_watching(Advice *advice, const Group *group)
+static void advise_other_uses(Advice *advice, const LogRun *run, const char *call)
 {
-    const ExplainedRecord *finding = group->example;
-    const guint64 blocks = finding->record->blocks;
-    const bool clean = group->run->same_driver && !finding->origin.foreign &&
-                       scenario_is_clean(advice->explanation->measured, finding->scenario);
-    g_autofree char *place = words_place(&finding->origin);
+    g_autoptr(GString) names = g_string_new(NULL);
+    const char *name;
+    for (guint i = 1; (name = api_scenario_declaring(advice->explanation->catalogue, call, i)); i++)
+        g_string_append_printf(names, "%s%s", i > 1 ? " " : "", name);
+    g_autofree char *command = run_command(advice, run, names->str);
+    if (names->len > 0)
+        say(advice, NULL, "If the application's handles balance, try other uses of %s: `%s`.", call,
+            command);
+}
+
+static void advise_watching(Advice *advice, const RecordGroup *group)
+{
+    const LossRecord *record = group->example;
+    const guint64 blocks = record->blocks;
+    const bool clean = group->run->same_driver && !record->stack->origin.other_driver &&
+                       scenario_is_clean(advice->explanation->measured, record->scenario);
+    g_autofree char *place = words_place(&record->stack->origin);
     g_autofree char *counted = words_counted((double)blocks, "block");
-    g_autofree char *topic = g_strconcat("watch ", finding->origin.call, NULL);
+    g_autofree char *topic = g_strconcat("watch ", record->stack->origin.call, NULL);
     advice->watching = true;
     g_autofree char *reading =
-        clean && finding->repeated
+        clean && record->repeated
             ? g_strdup_printf("`%s` measures clean here, which points to the application",
-                              finding->scenario)
+                              record->scenario)
             : g_strdup("That may be the application's doing, such as an object never released");
     say(advice, topic,
         "The record at line %" G_GUINT64_FORMAT " holds %s %s. %s: `clleak watch -- %s` counts the "
         "objects that it keeps.",
-        finding->record->line, counted, place, reading,
-        words_or(group->run->run->command, "COMMAND"));
-
-    const char *related = api_related_scenarios(finding->origin.call);
-    if (related && finding->repeated) {
-        g_autofree char *command = run_command(advice, group->run, related);
-        say(advice, NULL, "If the application's handles balance, try other uses of %s: `%s`.",
-            finding->origin.call, command);
-    }
+        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"));
+    if (record->repeated)
+        advise_other_uses(advice, group->run, record->stack->origin.call);
 }
 
-static bool suggests_application(const ExplainedRecord *finding)
+static bool suggests_application(const LossRecord *record)
 {
-    const char *call = finding->origin.call;
-    if (finding->ground == GROUND_OTHER_DRIVER)
-        return finding->repeated && (call || finding->origin.caller) && !api_discovers(call);
-    return finding->ground == GROUND_MANY ||
-           (finding->ground == GROUND_OBJECT && finding_stands_out(finding));
+    const char *call = record->stack->origin.call;
+    if (record->reason == REASON_OTHER_DRIVER)
+        return record->repeated && (call || record->stack->origin.caller) && !api_discovers(call);
+    return record->reason == REASON_MANY_BLOCKS ||
+           (record->reason == REASON_MAY_BE_OBJECT && record_stands_out(record));
 }
 
-static void advise_on_group(Advice *advice, const Group *group)
+static void advise_on_group(Advice *advice, const RecordGroup *group)
 {
-    const ExplainedRecord *finding = group->example;
-    g_autofree char *command = run_command(advice, group->run, words_or(finding->scenario, "all"));
-    if (finding->ground == GROUND_GROWS)
+    const LossRecord *record = group->example;
+    g_autofree char *command = run_command(advice, group->run, words_or(record->scenario, "all"));
+    if (record->reason == REASON_MATCHES_LEAK)
         advise_on_leak(advice, group);
-    else if (suggests_application(finding))
+    else if (suggests_application(record))
         advise_watching(advice, group);
-    else if (finding->ground == GROUND_NEAR_LEAK)
+    else if (record->reason == REASON_RESEMBLES_LEAK)
         say(advice, "near",
             "The record at line %" G_GUINT64_FORMAT
             " is allocated where a leak is, but is not seen to come the same way. Make a second "
             "log with twice the work: a leak's blocks double.",
-            finding->record->line);
-    else if (finding->ground == GROUND_PINNED)
+            record->stack->line);
+    else if (record->reason == REASON_HELD_BY_OBJECT)
         say(advice, NULL,
             "One unreleased object keeps its context and much else alive, so other records stay "
             "unknown. If `clleak watch` finds one, release it. If it finds none, the driver "
             "may have been late to release at the exit. Either way, explain a new log.");
-    else if (finding->ground == GROUND_EXCERPT)
+    else if (record->reason == REASON_LOG_INCOMPLETE)
         say(advice, NULL,
             "The log may leave out an unreleased object that holds the other blocks. Give a whole "
             "log, with its summary, made with `valgrind " VALGRIND_FLAGS "`.");
-    else if (finding->ground == GROUND_UNSETTLED)
+    else if (record->reason == REASON_INCONCLUSIVE)
         say(advice, NULL,
             "`%s` did not show which stacks grow. Try a longer --time, or see why with `%s`.",
-            finding->scenario, command);
-    else if (finding->ground == GROUND_NO_SCENARIO)
+            record->scenario, command);
+    else if (record->reason == REASON_NO_SCENARIO)
         say(advice, NULL,
             "No scenario repeats %s: measure the application with `clleak watch`, or write a "
             "scenario for `clleak run ./mine.c`.",
-            finding->origin.call);
-    else if (finding->ground == GROUND_NOT_OPENCL && finding->record->kind == KIND_DEFINITE &&
-             finding->origin.inside == 0)
+            record->stack->origin.call);
+    else if (record->reason == REASON_NOT_OPENCL && record->kind == KIND_DEFINITE &&
+             record->stack->origin.inside == 0)
         say(advice, "own",
             "The record at line %" G_GUINT64_FORMAT " was not allocated by OpenCL: look in %s.",
-            finding->record->line, words_or(finding->origin.library, "the application"));
+            record->stack->line, words_or(record->stack->origin.library, "the application"));
 }
 
-static char *words_other_driver(const Explanation *explanation, const RunFindings *run)
+static char *words_other_driver(const Explanation *explanation, const LogRun *run)
 {
-    if (!explanation->found)
+    if (!explanation->driver)
         return g_strdup_printf("No working OpenCL driver was found here, so %s was not measured",
-                               words_or(run->driver, "the log's"));
-    const char *label = explanation->found->driver->label;
-    const bool namesake = !run->driver || run->driver == module_driver(explanation->module);
-    if (namesake && run->placement.presence == PRESENCE_UNPROVEN)
+                               words_or(run->vendor, "the log's"));
+    const char *label = explanation->driver->label;
+    const bool namesake = !run->vendor || run->vendor == vendor_of_module(run->load.module);
+    if (namesake && run->load.presence == DRIVER_UNPROVEN)
         return g_strdup_printf("Too little of %s shows in the log to tell whether it is from the "
                                "measured %s or from another driver build",
-                               explanation->module, label);
-    if (!run->driver)
+                               run->load.module, label);
+    if (!run->vendor)
         return g_strdup_printf("The log does not show the measured driver, %s, so it may be from "
                                "another driver",
                                label);
     return g_strdup_printf("The log is from another driver (%s%s) than the measured %s",
-                           namesake ? "a different build of " : "", run->driver, label);
+                           namesake ? "a different build of " : "", run->vendor, label);
 }
 
-static void advise_on_driver(Advice *advice, const Group *group)
+static void advise_on_driver(Advice *advice, const RecordGroup *group)
 {
-    const RunFindings *run = group->run;
-    const Origin *origin = &group->example->origin;
-    if (run->same_driver && group->example->ground == GROUND_OTHER_DRIVER && origin->foreign)
+    const LogRun *run = group->run;
+    const StackOrigin *origin = &group->example->stack->origin;
+    if (run->same_driver && group->example->reason == REASON_OTHER_DRIVER && origin->other_driver)
         say(advice, NULL,
             "The process also loaded %s. Explain the log again with that as --driver, or keep it "
             "out with OCL_ICD_VENDORS.",
-            origin->driver);
-    if (run->same_driver || !(origin->driver || origin->call || origin->inside))
+            origin->vendor);
+    if (run->same_driver || !(origin->vendor || origin->call || origin->inside))
         return;
     g_autofree char *why = words_other_driver(advice->explanation, run);
     say(advice, NULL,
@@ -197,15 +211,17 @@ static void advise_on_driver(Advice *advice, const Group *group)
         why);
 }
 
-static void advise_on_stack(Advice *advice, const ExplainedRecord *finding)
+static void advise_on_stack(Advice *advice, const LossRecord *record)
 {
-    const GArray *frames = finding->record->frames;
-    if (finding->origin.cut_off && !finding->origin.call && !finding->origin.initialiser)
+    const GArray *frames = record->stack->frames;
+    if (record->stack->origin.cut_off && !record->stack->origin.call &&
+        !record->stack->origin.initialiser)
         say(advice, NULL,
             "Some stacks end before they reach an OpenCL call. Run valgrind again with "
             "--num-callers=100, or more.");
-    const LogFrame *site =
-        finding->origin.site < frames->len ? frame_at(frames, finding->origin.site) : NULL;
+    const LogFrame *site = record->stack->origin.site < frames->len
+                               ? frame_at(frames, record->stack->origin.site)
+                               : NULL;
     if (site && !site->function && !site->module && !site->source)
         say(advice, NULL,
             "Some frames name no library, which happens when it is unloaded before the exit. Run "
@@ -221,7 +237,7 @@ static void advise_on_flags(Advice *advice, const LogRun *run)
         say(advice, NULL,
             "The log has a summary but no loss records. Run valgrind again with " VALGRIND_FLAGS
             " (before valgrind 3.9, --show-reachable=yes for the second).");
-    else if (run->records->len == 0 && !run->has_summary && run->accesses->len == 0)
+    else if (run->stacks->len == 0 && !run->has_summary)
         say(advice, NULL,
             "The log ends before its leak check. Let the program exit under "
             "`valgrind " VALGRIND_FLAGS "`, and give the whole log.");
@@ -235,15 +251,15 @@ static void advise_on_groups(Advice *advice, const GArray *groups)
 {
     for (guint i = 0; i < groups->len; i++)
         advise_on_driver(advice, group_at(groups, i));
-    for (Ground ground = GROUND_GROWS; ground <= GROUND_INITIALISER; ground++) {
-        const Group *last = NULL;
+    for (Reason reason = REASON_MATCHES_LEAK; reason <= REASON_INITIALISER; reason++) {
+        const RecordGroup *last = NULL;
         for (guint i = 0; i < groups->len; i++) {
-            if (group_at(groups, i)->example->ground != ground)
+            if (group_at(groups, i)->example->reason != reason)
                 continue;
             last = group_at(groups, i);
             advise_on_group(advice, last);
         }
-        if (ground == GROUND_OBJECT && last && !advice->watching)
+        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching)
             advise_watching(advice, last);
     }
 }
@@ -252,33 +268,56 @@ static bool can_suppress(const GArray *groups)
 {
     for (guint i = 0; i < groups->len; i++)
         if (group_at(groups, i)->run->same_driver &&
-            ground_is_one_time(group_at(groups, i)->example->ground))
+            reason_verdict(group_at(groups, i)->example->reason) == VERDICT_ONE_TIME)
             return true;
     return false;
 }
 
-GPtrArray *explanation_advice(const Explanation *explanation, bool suppressing)
+static void advise_on_file(Advice *advice, const SuppressionFile *file)
+{
+    g_autofree char *entries = words_counted(file->entries, "suppression");
+    g_autofree char *left_out = words_counted(file->left_out, "one-time record");
+    if (file->text)
+        say(advice, NULL,
+            "Wrote %s: run valgrind with --suppressions=%s. The file covers what this log holds, "
+            "which is the most when the driver's kernel cache was empty.",
+            entries, file->path);
+    else
+        say(advice, NULL,
+            "%s was not written: suppressions are made only from a log of the measured driver.",
+            file->path);
+    if (file->left_out > 0)
+        say(advice, NULL,
+            "Left out %s whose suppression could also hide a leak. The driver's debug symbols "
+            "would help.",
+            left_out);
+}
+
+GPtrArray *explanation_advice(const Explanation *explanation, const SuppressionFile *file)
 {
     g_autoptr(GHashTable) topics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Advice advice = {explanation, g_ptr_array_new_with_free_func(g_free), topics, false};
     g_autoptr(GArray) groups = explanation_groups(explanation);
-    for (guint r = 0; r < explanation->runs->len; r++) {
-        const RunFindings *run = explanation->runs->pdata[r];
-        for (guint i = 0; i < run->accesses->len; i++)
-            advise_on_access(&advice, run, i);
+    for (guint r = 0; r < explanation->log->runs->len; r++) {
+        const LogRun *run = explanation->log->runs->pdata[r];
+        for (guint i = 0; i < run->stacks->len; i++)
+            if (((const LogStack *)run->stacks->pdata[i])->bad_access)
+                advise_on_access(&advice, run, run->stacks->pdata[i]);
     }
     advise_on_groups(&advice, groups);
-    for (guint r = 0; r < explanation->runs->len; r++) {
-        const RunFindings *run = explanation->runs->pdata[r];
-        for (guint i = 0; i < run->findings->len; i++)
-            advise_on_stack(&advice, finding_at(run, i));
-        advise_on_flags(&advice, run->run);
+    for (guint r = 0; r < explanation->log->runs->len; r++) {
+        const LogRun *run = explanation->log->runs->pdata[r];
+        for (guint i = 0; i < run->records->len; i++)
+            advise_on_stack(&advice, record_at(run, i));
+        advise_on_flags(&advice, run);
     }
     if (advice.sentences->len == 0)
         say(&advice, NULL,
             "Nothing in the log points to a leak in OpenCL. If memory grows all the same, measure "
             "the program with `clleak watch -- COMMAND`.");
-    if (!suppressing && can_suppress(groups))
+    if (file)
+        advise_on_file(&advice, file);
+    else if (can_suppress(groups))
         say(&advice, NULL,
             "One-time records need no fix. To quieten them, add --suppressions FILE.");
     return advice.sentences;

@@ -1,13 +1,14 @@
-/* An explanation for people, and for programs. `advice` holds sentences. */
+/* An explanation for people. */
 #ifndef PRESENT_EXPLAIN_OUTPUT_H
 #define PRESENT_EXPLAIN_OUTPUT_H
 
-#include "analysis/explain/explanation.h"
+#include "model/explanation.h"
+#include "present/document/document.h"
 
-#include <jansson.h>
-#include <stdio.h>
+/* A few words for each Reason. */
+extern const char *const reason_words[];
 
-void explanation_print(FILE *out, const Explanation *explanation, const GPtrArray *advice);
-json_t *explanation_to_json(const Explanation *explanation, const GPtrArray *advice);
+/* `advice` holds sentences. */
+Document *explanation_document(const Explanation *explanation, const GPtrArray *advice);
 
 #endif

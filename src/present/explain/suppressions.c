@@ -2,7 +2,6 @@
  * so one made from a deep log also serves a shallow run. */
 #include "present/explain/suppressions.h"
 
-#include "analysis/explain/frames.h"
 #include "base/text.h"
 #include "present/explain/pattern.h"
 
@@ -12,8 +11,8 @@
 enum {
     MOST_LINES = 500, /* valgrind refuses a longer suppression */
     /* Sets of LeakKind. Stray pointers move a block between the lost kinds from run to run. */
-    HANGING = 1 << KIND_INDIRECT | 1 << KIND_POSSIBLE,
-    LOST = HANGING | 1 << KIND_DEFINITE,
+    INDIRECTLY_LOST = 1 << KIND_INDIRECT | 1 << KIND_POSSIBLE,
+    LOST = INDIRECTLY_LOST | 1 << KIND_DEFINITE,
     ANY_KIND = LOST | 1 << KIND_REACHABLE,
 };
 
@@ -22,24 +21,24 @@ static const char any_frames[] = "...";
 typedef struct {
     unsigned kinds;
     GPtrArray *lines;
-} Entry;
+} Suppression;
 
 /* A record that valgrind must go on reporting. */
 typedef struct {
-    const ExplainedRecord *finding;
+    const LossRecord *record;
     GPtrArray *lines;
-} Reported;
+} ReportedRecord;
 
 typedef struct {
     GString *text;
     GHashTable *written; /* the body of each entry */
-    GArray *to_report;   /* Reported */
+    GArray *to_report;   /* ReportedRecord */
     guint entries;
-} Writer;
+} SuppressionWriter;
 
 static void reported_clear(gpointer data)
 {
-    g_ptr_array_unref(((Reported *)data)->lines);
+    g_ptr_array_unref(((ReportedRecord *)data)->lines);
 }
 
 static GPtrArray *lines_of(const GArray *frames, guint from, guint to)
@@ -51,47 +50,47 @@ static GPtrArray *lines_of(const GArray *frames, guint from, guint to)
 }
 
 /* Whether the frame's name says what the memory is for, which an allocator's does not. */
-static bool is_telling(const LogFrame *frame)
+static bool names_purpose(const LogFrame *frame)
 {
-    return frame->function && !frame_is_allocator(frame);
+    return frame->function && !log_frame_is(frame, FRAME_NAMED_LIKE_ALLOCATOR);
 }
 
 /* In a stripped driver a one-time allocation can look just like an event or a buffer: malloc, a few
  * nameless frames, the application. Such a stack is tied to its caller and its kind of leak, and
  * never covers a definite one, which is how valgrind reports a forgotten object. */
-static Entry entry_of(const ExplainedRecord *finding)
+static Suppression entry_of(const LossRecord *record)
 {
-    const GArray *frames = finding->record->frames;
-    const Origin *origin = &finding->origin;
+    const GArray *frames = record->stack->frames;
+    const StackOrigin *origin = &record->stack->origin;
     const guint inside = origin->inside > 0 ? origin->inside : frames->len;
     const guint end = origin->initialiser ? origin->initialiser : inside;
-    bool telling = origin->initialiser || origin->owner == OWNER_HELPER;
-    for (guint i = 0; i < end && !telling; i++)
-        telling = is_telling(frame_at(frames, i));
-    if (telling)
-        return (Entry){ANY_KIND, lines_of(frames, 0, end)};
-    return (Entry){1U << finding->record->kind & ~(1U << KIND_DEFINITE),
-                   lines_of(frames, 0, end + 1)};
+    bool named = origin->initialiser || origin->allocated_by == ALLOCATED_BY_HELPER;
+    for (guint i = 0; i < end && !named; i++)
+        named = names_purpose(frame_at(frames, i));
+    if (named)
+        return (Suppression){ANY_KIND, lines_of(frames, 0, end)};
+    return (Suppression){1U << record->kind & ~(1U << KIND_DEFINITE), lines_of(frames, 0, end + 1)};
 }
 
-/* What hangs on a lost block has no record of its own by default, until the day that a stray
- * pointer makes it "possibly lost". It is covered by the named functions that led to the block. */
-static Entry entry_of_hanging(const ExplainedRecord *finding)
+/* A block that only a lost block points to has no record of its own by default, until the day that
+ * a stray pointer makes it "possibly lost". It is covered by the named functions that led to the
+ * block. */
+static Suppression entry_of_indirect(const LossRecord *record)
 {
-    const GArray *frames = finding->record->frames;
-    guint named = finding->origin.site;
-    while (named < finding->origin.inside && !is_telling(frame_at(frames, named)))
+    const GArray *frames = record->stack->frames;
+    guint named = record->stack->origin.site;
+    while (named < record->stack->origin.inside && !names_purpose(frame_at(frames, named)))
         named++;
-    Entry entry = {HANGING, lines_of(frames, named, finding->origin.inside)};
-    entry.kinds = entry.lines->len > 0 ? HANGING : 0;
+    Suppression entry = {INDIRECTLY_LOST, lines_of(frames, named, record->stack->origin.inside)};
+    entry.kinds = entry.lines->len > 0 ? INDIRECTLY_LOST : 0;
     g_ptr_array_insert(entry.lines, 0, g_strdup(any_frames));
     return entry;
 }
 
-static bool line_covers(const char *line, const Reported *reported, guint index)
+static bool line_covers(const char *line, const ReportedRecord *reported, guint index)
 {
     static const char any_directory[] = "obj:*/";
-    const char *module = frame_at(reported->finding->record->frames, index)->module;
+    const char *module = frame_at(reported->record->stack->frames, index)->module;
     if (!g_str_has_prefix(line, "obj:"))
         return g_str_equal(line, reported->lines->pdata[index]);
     return !module || !g_str_has_prefix(line, any_directory) ||
@@ -99,20 +98,21 @@ static bool line_covers(const char *line, const Reported *reported, guint index)
 }
 
 /* Whether the entry's lines from `first` on match the record's frames from `from` on. */
-static bool covers_from(const Entry *entry, guint first, const Reported *reported, guint from)
+static bool covers_from(const Suppression *entry, guint first, const ReportedRecord *reported,
+                        guint from)
 {
     for (guint i = first; i < entry->lines->len; i++, from++) {
         if (from >= reported->lines->len)
-            return first == 0 && from > 0 && reported->finding->origin.cut_off;
+            return first == 0 && from > 0 && reported->record->stack->origin.cut_off;
         if (!line_covers(entry->lines->pdata[i], reported, from))
             return false;
     }
     return true;
 }
 
-static bool covers(const Entry *entry, const Reported *reported)
+static bool covers(const Suppression *entry, const ReportedRecord *reported)
 {
-    if (!(entry->kinds & 1U << reported->finding->record->kind))
+    if (!(entry->kinds & 1U << reported->record->kind))
         return false;
     if (!g_str_equal(entry->lines->pdata[0], any_frames))
         return covers_from(entry, 0, reported, 0);
@@ -122,17 +122,17 @@ static bool covers(const Entry *entry, const Reported *reported)
     return false;
 }
 
-static bool is_safe(const Writer *writer, const Entry *entry)
+static bool is_safe(const SuppressionWriter *writer, const Suppression *entry)
 {
     if (entry->kinds == 0 || entry->lines->len < 2)
         return false;
     for (guint i = 0; i < writer->to_report->len; i++)
-        if (covers(entry, &g_array_index(writer->to_report, Reported, i)))
+        if (covers(entry, &g_array_index(writer->to_report, ReportedRecord, i)))
             return false;
     return true;
 }
 
-static char *entry_body(const Entry *entry)
+static char *entry_body(const Suppression *entry)
 {
     static const char *const kinds[LEAK_KINDS] = {"definite", "indirect", "possible", "reachable"};
     GString *body = g_string_new("   Memcheck:Leak");
@@ -149,7 +149,7 @@ static char *entry_body(const Entry *entry)
 }
 
 /* Returns whether the file now has the entry, which it frees. */
-static bool write_entry(Writer *writer, Entry entry, const Origin *origin)
+static bool write_entry(SuppressionWriter *writer, Suppression entry, const StackOrigin *origin)
 {
     g_autofree char *body = entry_body(&entry);
     const bool known = g_hash_table_contains(writer->written, body);
@@ -164,52 +164,53 @@ static bool write_entry(Writer *writer, Entry entry, const Origin *origin)
 }
 
 /* Returns how many one-time records got no entry. */
-static guint write_run(Writer *writer, const RunFindings *run)
+static guint write_run(SuppressionWriter *writer, const LogRun *run)
 {
-    const bool lists_indirect = log_run_lists(run->run, KIND_INDIRECT);
+    const bool lists_indirect = log_run_lists(run, KIND_INDIRECT);
     guint left_out = 0;
-    for (guint i = 0; i < run->findings->len; i++) {
-        const ExplainedRecord *finding = finding_at(run, i);
-        if (!ground_is_one_time(finding->ground))
+    for (guint i = 0; i < run->records->len; i++) {
+        const LossRecord *record = record_at(run, i);
+        if (reason_verdict(record->reason) != VERDICT_ONE_TIME)
             continue;
-        left_out += !write_entry(writer, entry_of(finding), &finding->origin);
-        if (finding->record->indirect_bytes > 0 && !lists_indirect)
-            write_entry(writer, entry_of_hanging(finding), &finding->origin);
+        left_out += !write_entry(writer, entry_of(record), &record->stack->origin);
+        if (record->indirect_bytes > 0 && !lists_indirect)
+            write_entry(writer, entry_of_indirect(record), &record->stack->origin);
     }
     return left_out;
 }
 
-static void note_reported(GArray *to_report, const RunFindings *run)
+static void note_reported(GArray *to_report, const LogRun *run)
 {
-    for (guint i = 0; i < run->findings->len; i++) {
-        const ExplainedRecord *finding = finding_at(run, i);
-        if (ground_is_one_time(finding->ground))
+    for (guint i = 0; i < run->records->len; i++) {
+        const LossRecord *record = record_at(run, i);
+        if (reason_verdict(record->reason) == VERDICT_ONE_TIME)
             continue;
-        const Reported reported = {finding, lines_of(finding->record->frames, 0, G_MAXUINT)};
+        const ReportedRecord reported = {record, lines_of(record->stack->frames, 0, G_MAXUINT)};
         g_array_append_val(to_report, reported);
     }
 }
 
-Suppressions explanation_suppressions(const Explanation *explanation)
+SuppressionFile explanation_suppressions(const Explanation *explanation, const char *path)
 {
-    if (!explanation_same_driver(explanation))
-        return (Suppressions){0};
+    if (!leak_log_same_driver(explanation->log))
+        return (SuppressionFile){.path = path};
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) to_report = g_array_new(FALSE, FALSE, sizeof(Reported));
+    g_autoptr(GArray) to_report = g_array_new(FALSE, FALSE, sizeof(ReportedRecord));
     g_array_set_clear_func(to_report, reported_clear);
-    for (guint i = 0; i < explanation->runs->len; i++)
-        note_reported(to_report, explanation->runs->pdata[i]);
+    for (guint i = 0; i < explanation->log->runs->len; i++)
+        note_reported(to_report, explanation->log->runs->pdata[i]);
 
-    g_autofree char *driver = text_file_name(explanation->found->driver->label);
-    Writer writer = {.text = g_string_new(NULL), .written = written, .to_report = to_report};
+    g_autofree char *driver = text_file_name(explanation->driver->label);
+    SuppressionWriter writer = {
+        .text = g_string_new(NULL), .written = written, .to_report = to_report};
     g_string_printf(writer.text,
                     "# One-time allocations of %s, written by `clleak explain`.\n"
                     "# Write them again when the driver changes.\n",
                     driver);
     guint left_out = 0;
-    for (guint i = 0; i < explanation->runs->len; i++) {
-        const RunFindings *run = explanation->runs->pdata[i];
+    for (guint i = 0; i < explanation->log->runs->len; i++) {
+        const LogRun *run = explanation->log->runs->pdata[i];
         left_out += run->same_driver ? write_run(&writer, run) : 0;
     }
-    return (Suppressions){g_string_free(writer.text, FALSE), writer.entries, left_out};
+    return (SuppressionFile){path, g_string_free(writer.text, FALSE), writer.entries, left_out};
 }

@@ -2,14 +2,15 @@
 #ifndef PRESENT_EXPLAIN_SUPPRESSIONS_H
 #define PRESENT_EXPLAIN_SUPPRESSIONS_H
 
-#include "analysis/explain/explanation.h"
+#include "model/explanation.h"
 
 typedef struct {
+    const char *path;
     char *text; /* the file; NULL where the log is not from the measured driver */
     guint entries;
     guint left_out; /* one-time records whose suppression would have hidden more than them */
-} Suppressions;
+} SuppressionFile;
 
-Suppressions explanation_suppressions(const Explanation *explanation);
+SuppressionFile explanation_suppressions(const Explanation *explanation, const char *path);
 
 #endif

@@ -2,22 +2,23 @@
 #include "support/check.h"
 #include "support/logs.h"
 #include "support/runs.h"
+#include "present/explain/output.h"
 
 static const Path leaking = {.via = VIA_BUILD, .helpers = 10, .site = 1};
 static const Path start_up = {.via = VIA_BUILD, .helpers = 10, .site = 2};
 static const Path event = {.via = VIA_LAUNCH};
 
-static const ExplainedRecord *finding(MadeLog *made, guint index)
+static const LossRecord *made_at(MadeLog *made, guint index)
 {
-    return finding_at(made_explanation(made)->runs->pdata[0], FIRST_MADE + index);
+    return record_at(made_explanation(made)->log->runs->pdata[0], FIRST_MADE + index);
 }
 
-#define CHECK_GROUND(made, index, want)                                                            \
-    CHECK_STR(ground_words(finding(made, index)->ground), ground_words(want))
+#define CHECK_REASON(made, index, want)                                                            \
+    CHECK_STR(reason_words[made_at(made, index)->reason], reason_words[want])
 
 static const char *advice(MadeLog *made)
 {
-    g_autoptr(GPtrArray) sentences = explanation_advice(made_explanation(made), false);
+    g_autoptr(GPtrArray) sentences = explanation_advice(made_explanation(made), NULL);
     g_ptr_array_add(sentences, NULL);
     return test_keep(g_strjoinv("\n", (char **)sentences->pdata));
 }
@@ -36,12 +37,45 @@ TEST(records_under_one_call_are_judged_one_by_one)
 {
     g_autoptr(MadeLog) made = build_log(0x7000);
     made_leak(made, "build", leaking);
-    CHECK_GROUND(made, 0, GROUND_GROWS);
-    CHECK_GROUND(made, 1, GROUND_MEASURED);
-    CHECK_STR(finding(made, 0)->origin.call, "clBuildProgram");
-    CHECK_STR(finding(made, 0)->origin.library, "libcompiler.so");
-    CHECK_STR(finding(made, 0)->scenario, "build");
+    CHECK_REASON(made, 0, REASON_MATCHES_LEAK);
+    CHECK_REASON(made, 1, REASON_NOT_GROWING);
+    CHECK_STR(made_at(made, 0)->stack->origin.call, "clBuildProgram");
+    CHECK_STR(made_at(made, 0)->stack->origin.library, "libcompiler.so");
+    CHECK_STR(made_at(made, 0)->scenario, "build");
     CHECK_CONTAINS(advice(made), "clleak ticket RUN build");
+    CHECK_INT(made_at(made, 0)->blame, BLAME_DRIVER);
+    CHECK_STR(made_at(made, 0)->culprit, "libcompiler.so");
+    CHECK_INT(made_at(made, 1)->blame, BLAME_NONE);
+    CHECK(!made_at(made, 1)->culprit);
+}
+
+static void add_lost(MadeLog *made, const char *frames)
+{
+    g_string_append_printf(made->text,
+                           "==7== 8 bytes in 1 blocks are definitely lost\n"
+                           "==7==    at 0x48417B4: malloc (vg_replace_malloc.c:381)\n%s",
+                           frames);
+}
+
+TEST(the_application_is_blamed_only_for_a_whole_stack_in_its_own_code)
+{
+    g_autoptr(MadeLog) made = made_log(0);
+    add_lost(made, "==7== by 0x109600: load (app.c:7)\n==7== by 0x109687: main (app.c:42)\n");
+    add_lost(made, "==7== by 0x109600: load (app.c:7)\n");
+    add_lost(made, "==7== by 0x7000123: ??? (in /lib/libunheard-of.so)\n==7== by 0x109687: main (app.c:42)\n");
+    made_record(made, event, KIND_DEFINITE, 1);
+    CHECK_INT(made_at(made, 0)->blame, BLAME_APPLICATION);
+    for (guint i = 1; i <= 3; i++)
+        CHECK_INT(made_at(made, i)->blame, BLAME_UNKNOWN);
+}
+
+TEST(a_call_that_no_scenario_declares_is_never_one_time)
+{
+    g_autoptr(MadeLog) made = build_log(0);
+    CHECK_REASON(made, 1, REASON_NOT_GROWING);
+    g_ptr_array_set_size(made->catalogue, 1);
+    CHECK_REASON(made, 1, REASON_NO_SCENARIO);
+    CHECK_CONTAINS(advice(made), "No scenario repeats clBuildProgram");
 }
 
 TEST(frames_of_a_c_library_with_debug_information_do_not_spoil_a_match)
@@ -50,8 +84,8 @@ TEST(frames_of_a_c_library_with_debug_information_do_not_spoil_a_match)
     made_leak(made, "build", leaking);
     g_string_replace(made->text, "381)\n",
                      "381)\n==7==    by 0x48E1234: vasprintf (vasprintf.c:71)\n", 0);
-    CHECK_GROUND(made, 0, GROUND_GROWS);
-    CHECK_GROUND(made, 1, GROUND_NOT_OPENCL);
+    CHECK_REASON(made, 0, REASON_MATCHES_LEAK);
+    CHECK_REASON(made, 1, REASON_NOT_OPENCL);
 }
 
 TEST(an_allocator_that_is_linked_into_the_driver_does_not_spoil_a_match)
@@ -61,7 +95,7 @@ TEST(an_allocator_that_is_linked_into_the_driver_does_not_spoil_a_match)
     g_string_replace(made->text, "381)\n",
                      "381)\n==7==    by 0x90003C8: operator new(long) (in /lib/libcompiler.so)\n",
                      0);
-    CHECK_GROUND(made, 0, GROUND_GROWS);
+    CHECK_REASON(made, 0, REASON_MATCHES_LEAK);
 }
 
 TEST(another_build_of_the_driver_settles_nothing)
@@ -69,8 +103,8 @@ TEST(another_build_of_the_driver_settles_nothing)
     for (guint64 shift = 1; shift < 64; shift++) {
         g_autoptr(MadeLog) made = build_log(shift);
         made_leak(made, "build", leaking);
-        CHECK_GROUND(made, 0, GROUND_OTHER_DRIVER);
-        CHECK_GROUND(made, 1, GROUND_OTHER_DRIVER);
+        CHECK_REASON(made, 0, REASON_OTHER_DRIVER);
+        CHECK_REASON(made, 1, REASON_OTHER_DRIVER);
         CHECK_CONTAINS(advice(made), "another driver");
     }
 }
@@ -78,12 +112,12 @@ TEST(another_build_of_the_driver_settles_nothing)
 TEST(a_driver_that_was_only_started_is_not_the_logs)
 {
     g_autoptr(MadeLog) made = made_log(0);
-    CHECK(explanation_same_driver(made_explanation(made)));
+    CHECK(leak_log_same_driver(made_explanation(made)->log));
     g_string_append(made->text, "==7== 8 bytes in 1 blocks are definitely lost\n"
                                 "==7==    at 0x48417B4: malloc (vg_replace_malloc.c:381)\n"
                                 "==7==    by 0x7000123: ??? (in /lib/libnvidia-opencl.so.1)\n"
                                 "==7==    by 0x109687: main (app.c:42)\n");
-    CHECK(!explanation_same_driver(made_explanation(made)));
+    CHECK(!leak_log_same_driver(made_explanation(made)->log));
     CHECK_CONTAINS(advice(made), "another driver (NVIDIA)");
 }
 
@@ -97,8 +131,8 @@ TEST(the_same_allocation_reached_another_way_is_no_leak)
     made_record(made, other_call, KIND_REACHABLE, 1);
     made_summary(made);
     made_leak(made, "build", leaking);
-    CHECK_GROUND(made, 0, GROUND_NEAR_LEAK);
-    CHECK_GROUND(made, 1, GROUND_MEASURED);
+    CHECK_REASON(made, 0, REASON_RESEMBLES_LEAK);
+    CHECK_REASON(made, 1, REASON_NOT_GROWING);
 }
 
 TEST(a_cut_off_record_is_a_leak_only_when_deep_and_repeated)
@@ -112,10 +146,10 @@ TEST(a_cut_off_record_is_a_leak_only_when_deep_and_repeated)
     made_record(made, shallow, KIND_REACHABLE, 5);
     made_summary(made);
     made_leak(made, "build", leaking);
-    CHECK_GROUND(made, 0, GROUND_GROWS);
-    CHECK_STR(finding(made, 0)->scenario, "build");
-    CHECK_GROUND(made, 1, GROUND_NEAR_LEAK);
-    CHECK_GROUND(made, 2, GROUND_NEAR_LEAK);
+    CHECK_REASON(made, 0, REASON_MATCHES_LEAK);
+    CHECK_STR(made_at(made, 0)->scenario, "build");
+    CHECK_REASON(made, 1, REASON_RESEMBLES_LEAK);
+    CHECK_REASON(made, 2, REASON_RESEMBLES_LEAK);
     CHECK_CONTAINS(advice(made), "--num-callers=100");
 }
 
@@ -126,8 +160,8 @@ TEST(one_forgotten_object_and_what_it_holds_are_not_one_time)
         made_record(made, event, kind, 1);
         made_record(made, start_up, KIND_POSSIBLE, 1);
         made_summary(made);
-        CHECK_GROUND(made, 0, GROUND_OBJECT);
-        CHECK_GROUND(made, 1, GROUND_PINNED);
+        CHECK_REASON(made, 0, REASON_MAY_BE_OBJECT);
+        CHECK_REASON(made, 1, REASON_HELD_BY_OBJECT);
         CHECK_CONTAINS(advice(made), "clEnqueueNDRangeKernel (called from app.c:42)");
     }
 }
@@ -139,11 +173,11 @@ TEST(only_a_lost_object_can_hold_a_lost_block)
     made_record(made, event, KIND_REACHABLE, 1);
     const gsize before_summary = made->text->len;
     made_summary(made);
-    CHECK_GROUND(made, 0, GROUND_MEASURED);
+    CHECK_REASON(made, 0, REASON_NOT_GROWING);
     g_string_truncate(made->text, before_summary);
     made_record(made, event, KIND_DEFINITE, 1);
     made_summary(made);
-    CHECK_GROUND(made, 0, GROUND_PINNED);
+    CHECK_REASON(made, 0, REASON_HELD_BY_OBJECT);
 }
 
 TEST(an_object_made_in_a_callback_is_not_the_driver_threads)
@@ -155,8 +189,8 @@ TEST(an_object_made_in_a_callback_is_not_the_driver_threads)
     made_frames(made, (Path){.via = VIA_THREAD});
     g_string_erase(made->text, (gssize)end, (gssize)strcspn(made->text->str + end, "\n") + 1);
     made_summary(made);
-    CHECK_INT(finding(made, 0)->record->frames->len, 7);
-    CHECK_GROUND(made, 0, GROUND_OBJECT);
+    CHECK_INT(made_at(made, 0)->stack->frames->len, 7);
+    CHECK_REASON(made, 0, REASON_MAY_BE_OBJECT);
 }
 
 TEST(many_blocks_under_a_clean_call_point_to_the_application)
@@ -164,8 +198,9 @@ TEST(many_blocks_under_a_clean_call_point_to_the_application)
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_REACHABLE, 300);
     made_summary(made);
-    CHECK_GROUND(made, 0, GROUND_MANY);
+    CHECK_REASON(made, 0, REASON_MANY_BLOCKS);
     CHECK_CONTAINS(advice(made), "points to the application: `clleak watch -- ./app 3`");
+    CHECK_CONTAINS(advice(made), "other uses of clBuildProgram: `clleak run rebuild");
 }
 
 TEST(a_table_that_was_filled_once_may_have_many_blocks)
@@ -173,11 +208,11 @@ TEST(a_table_that_was_filled_once_may_have_many_blocks)
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_POSSIBLE, 300);
     made_record(made, start_up, KIND_POSSIBLE, 1);
-    CHECK_GROUND(made, 0, GROUND_MANY);
+    CHECK_REASON(made, 0, REASON_MANY_BLOCKS);
     for (int i = 0; i < 20; i++)
         made_record(made, start_up, KIND_POSSIBLE, 1);
     made_summary(made);
-    CHECK_GROUND(made, 0, GROUND_MEASURED);
+    CHECK_REASON(made, 0, REASON_NOT_GROWING);
 }
 
 TEST(a_drivers_own_start_up_table_does_not_point_to_the_application)
@@ -187,7 +222,7 @@ TEST(a_drivers_own_start_up_table_does_not_point_to_the_application)
     CHECK_CONTAINS(advice(made), "points to the application");
     for (int i = 0; i < 20; i++)
         made_record(made, event, KIND_REACHABLE, 1);
-    CHECK_GROUND(made, 0, GROUND_OBJECT);
+    CHECK_REASON(made, 0, REASON_MAY_BE_OBJECT);
     CHECK_LACKS(advice(made), "points to the application");
 }
 
@@ -198,7 +233,7 @@ TEST(a_drivers_thread_pool_is_not_the_application)
     g_string_replace(made->text, "by 0x48F8914:",
                      "by 0x9000777: ??? (in /lib/libcompiler.so)\n==7==    by 0x48F8914:", 0);
     made_record(made, start_up, KIND_REACHABLE, 1);
-    CHECK_INT(finding(made, 1)->origin.owner, OWNER_HELPER);
+    CHECK_INT(made_at(made, 1)->stack->origin.allocated_by, ALLOCATED_BY_HELPER);
 }
 
 TEST(a_measurement_that_did_not_tell_shows_nothing_one_time)
@@ -207,16 +242,16 @@ TEST(a_measurement_that_did_not_tell_shows_nothing_one_time)
     Result *result = made_leak(made, "build", leaking);
 
     result->stacks_share = 0.3;
-    CHECK_GROUND(made, 0, GROUND_GROWS);
-    CHECK_GROUND(made, 1, GROUND_UNSETTLED);
+    CHECK_REASON(made, 0, REASON_MATCHES_LEAK);
+    CHECK_REASON(made, 1, REASON_INCONCLUSIVE);
 
     made_metric(result, "heap", GROWTH_INCONCLUSIVE, 0, 16);
-    CHECK_GROUND(made, 0, GROUND_UNSETTLED);
-    CHECK_GROUND(made, 1, GROUND_UNSETTLED);
+    CHECK_REASON(made, 0, REASON_INCONCLUSIVE);
+    CHECK_REASON(made, 1, REASON_INCONCLUSIVE);
 
     made_metric(result, "heap", GROWTH_FLAT, 0, 0);
     made_failure(result, VERDICT_CRASH, PHASE_LOOP);
-    CHECK_GROUND(made, 1, GROUND_UNSETTLED);
+    CHECK_REASON(made, 1, REASON_INCONCLUSIVE);
     CHECK_CONTAINS(advice(made), "--time");
 }
 
@@ -231,10 +266,10 @@ TEST(a_doubling_container_without_a_stack_could_be_any_reachable_record)
     fit->shape = SHAPE_DOUBLING;
     fit->steady_rate = 16;
     result->stacks_share = 0.1;
-    CHECK_GROUND(made, 0, GROUND_UNSETTLED);
-    CHECK_GROUND(made, 1, GROUND_MEASURED);
+    CHECK_REASON(made, 0, REASON_INCONCLUSIVE);
+    CHECK_REASON(made, 1, REASON_NOT_GROWING);
     fit->steady_rate = 32;
-    CHECK_GROUND(made, 1, GROUND_UNSETTLED);
+    CHECK_REASON(made, 1, REASON_INCONCLUSIVE);
 }
 
 TEST(a_stack_without_the_driver_locates_no_leak)
@@ -242,14 +277,17 @@ TEST(a_stack_without_the_driver_locates_no_leak)
     g_autoptr(MadeLog) made = build_log(0);
     const Stack *stack = made_leak(made, "build", leaking)->stacks->pdata[0];
     g_ptr_array_remove_range(stack->frames, 0, stack->frames->len - 1);
-    CHECK_GROUND(made, 0, GROUND_UNSETTLED);
+    CHECK_REASON(made, 0, REASON_INCONCLUSIVE);
 }
 
 TEST(an_excerpt_cannot_rule_out_the_application)
 {
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_POSSIBLE, 1);
-    CHECK_GROUND(made, 0, GROUND_EXCERPT);
+    CHECK_REASON(made, 0, REASON_LOG_INCOMPLETE);
+    made->definite = 1; /* in the summary, but without a record */
+    made_summary(made);
+    CHECK_REASON(made, 0, REASON_LOG_INCOMPLETE);
 }
 
 TEST(no_cut_makes_a_held_record_one_time_or_a_leak)
@@ -262,9 +300,9 @@ TEST(no_cut_makes_a_held_record_one_time_or_a_leak)
     for (gsize size = made->text->len; size > strlen("==7== Memcheck, a memory error detector");
          size--) {
         g_string_truncate(made->text, size);
-        const RunFindings *run = made_explanation(made)->runs->pdata[0];
-        for (guint i = FIRST_MADE; i < run->findings->len; i++)
-            CHECK_STR(ground_verdict(finding_at(run, i)->ground), "unknown");
+        const LogRun *run = made_explanation(made)->log->runs->pdata[0];
+        for (guint i = FIRST_MADE; i < run->records->len; i++)
+            CHECK_STR(reason_verdict_name(record_at(run, i)->reason), "unknown");
         CHECK(*advice(made));
     }
 }
