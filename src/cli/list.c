@@ -3,7 +3,7 @@
 #include "collect/run/scenarios.h"
 #include "host/drivers.h"
 #include "host/interrupt.h"
-#include "present/document/grid.h"
+#include "present/document/document.h"
 #include "present/words.h"
 #include "store/store.h"
 
@@ -12,13 +12,13 @@
 static gboolean json;
 
 /* Takes `items`. */
-static void show(const Grid *grid, const char *key, json_t *items)
+static void show(const Document *listing, const char *key, json_t *items)
 {
     json_t *document = json_pack("{si so}", "format", STORE_FORMAT, key, items);
     if (json) {
         cli_print_json(document);
     } else {
-        grid_print(grid, stdout);
+        document_print(listing, stdout);
         json_decref(document);
     }
 }
@@ -28,35 +28,36 @@ static bool list_scenarios(const Options *options, GError **error)
     g_autoptr(GPtrArray) scenarios = scenarios_catalogue(options, error);
     if (!scenarios)
         return false;
-    g_autoptr(Grid) grid = grid_new("ll");
+    g_autoptr(Document) listing = document_new(NULL);
+    document_table(listing, "ll", (const char *const[]){"", ""});
     json_t *items = json_array();
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *scenario = scenarios->pdata[i];
         const char *summary = scenario->summary;
-        grid_cell(grid, TONE_BOLD, "%s", scenario->name);
-        grid_cell(grid, TONE_PLAIN, "%s", summary);
+        document_cell(listing, TONE_BOLD, scenario->name);
+        document_cell(listing, TONE_PLAIN, summary);
         json_array_append_new(items, json_pack("{so so}", "name", store_json_text(scenario->name),
                                                "summary", store_json_text(summary)));
     }
-    show(grid, "scenarios", items);
+    show(listing, "scenarios", items);
     return true;
 }
 
-static void add_driver(Grid *grid, const FoundDriver *found)
+static void add_driver(Document *listing, const FoundDriver *found)
 {
     const Driver *driver = found->driver;
-    grid_line(grid, TONE_BOLD, 0, "%s%s%s", driver->label, driver->family ? ": " : "",
-              words_or(driver->family, ""));
-    grid_line(grid, TONE_PLAIN, 2, "--driver %s", driver->given);
+    document_heading(listing, "%s%s%s", driver->label, driver->family ? ": " : "",
+                     words_or(driver->family, ""));
+    document_text(listing, TONE_PLAIN, "--driver %s", driver->given);
     if (driver->library.path)
-        grid_line(grid, TONE_DIM, 2, "%s", driver->library.path);
+        document_text(listing, TONE_DIM, "%s", driver->library.path);
     for (guint i = 0; i < driver->devices->len; i++) {
         const Device *device = driver->devices->pdata[i];
-        grid_line(grid, TONE_GOOD, 2, "--device %u: %s (%s, driver %s)", i, device->name,
-                  words_or(device->type, "?"), words_or(device->driver_version, "?"));
+        document_text(listing, TONE_GOOD, "--device %u: %s (%s, driver %s)", i, device->name,
+                      words_or(device->type, "?"), words_or(device->driver_version, "?"));
     }
     if (found->problem)
-        grid_line(grid, TONE_WARN, 2, "cannot be measured: %s", found->problem);
+        document_text(listing, TONE_WARN, "cannot be measured: %s", found->problem);
 }
 
 static bool list_drivers(const Options *options, GError **error)
@@ -64,20 +65,18 @@ static bool list_drivers(const Options *options, GError **error)
     g_autoptr(GPtrArray) drivers = drivers_survey(options, error);
     if (!drivers)
         return false;
-    g_autoptr(Grid) grid = grid_new("l");
+    g_autoptr(Document) listing = document_new(NULL);
     json_t *items = json_array();
     for (guint i = 0; i < drivers->len; i++) {
         const FoundDriver *found = drivers->pdata[i];
-        if (i > 0)
-            grid_blank_line(grid);
-        add_driver(grid, found);
+        add_driver(listing, found);
         json_t *item = store_driver_to_json(found->driver);
         json_object_set_new(item, "problem", store_json_text(found->problem));
         json_array_append_new(items, item);
     }
     if (drivers->len == 0)
         notice("no OpenCL driver is installed; Debian's pocl-opencl-icd is one for any CPU");
-    show(grid, "drivers", items);
+    show(listing, "drivers", items);
     return true;
 }
 

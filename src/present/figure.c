@@ -101,14 +101,9 @@ Figure figure_amount(double value, Unit unit)
     return unit == UNIT_NANOSECONDS ? figure_seconds(value / 1e9) : figure_number(value);
 }
 
-Figure figure_change(double value, Unit unit)
-{
-    return figure("%s%s", value > 0 ? "+" : "", figure_amount(value, unit).text);
-}
-
 Figure figure_cost(double value, Unit unit)
 {
-    return figure_amount(value < 0 ? 0 : value, unit);
+    return figure_amount(value < 0 ? 0 : unit == UNIT_COUNT ? round(value) : value, unit);
 }
 
 Figure figure_bound(double value, Unit unit)

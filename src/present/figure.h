@@ -27,10 +27,8 @@ double figure_size_unit(double bytes);
 /* A size, a time or a plain number, by the unit. */
 Figure figure_amount(double value, Unit unit);
 
-/* As figure_amount, with "+" before growth. */
-Figure figure_change(double value, Unit unit);
-
-/* A one-time cost. Memory that was given back is no cost, so it is never below 0. */
+/* A one-time cost. Memory that was given back is no cost, so it is never below 0. A count is whole.
+ */
 Figure figure_cost(double value, Unit unit);
 
 /* An upper bound, rounded up to two digits so that it still holds. Never below 0. */

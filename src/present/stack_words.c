@@ -92,11 +92,12 @@ char *words_stack_rate(const Stack *stack, const char *per)
     if (isnan(stack->blocks))
         return words_rate(stack->rate, UNIT_BYTES, NULL, per);
     const Figure size = figure_size(stack->rate);
-    const bool rare = stack->blocks > 0 && stack->blocks < 1;
-    g_autofree char *blocks = rare ? words_rate(stack->blocks, UNIT_COUNT, "block", per)
-                                   : words_counted(stack->blocks, "block");
-    return rare ? g_strdup_printf("%s per %s, in %s", size.text, per, blocks)
-                : g_strdup_printf("%s in %s per %s", size.text, blocks, per);
+    if (stack->blocks > 0 && stack->blocks < 1) {
+        g_autofree char *rarely = words_rate(stack->blocks, UNIT_COUNT, "block", per);
+        return g_strdup_printf("%s per %s, in %s", size.text, per, rarely);
+    }
+    g_autofree char *blocks = words_counted(stack->blocks, "block");
+    return g_strdup_printf("%s in %s per %s", size.text, blocks, per);
 }
 
 char *words_stack(const Stack *stack, guint most)

@@ -32,6 +32,7 @@ const char *words_noun(const char *metric)
     return info ? info->noun : metric;
 }
 
+/* "16 B of live heap", "1 thread", "2 cl_event"; without a name, only the amount. */
 static char *quantity(double value, Unit unit, const char *name)
 {
     const Figure amount = figure_amount(value, unit);
@@ -46,19 +47,15 @@ static char *quantity(double value, Unit unit, const char *name)
     return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - single, noun);
 }
 
-char *words_quantity(double value, const Metric *metric)
-{
-    return quantity(value, metric->unit, metric->name);
-}
-
 char *words_rate(double rate, Unit unit, const char *name, const char *per)
 {
     const bool fraction = unit == UNIT_COUNT && rate > 0 && rate < 1;
     g_autofree char *amount = quantity(fraction ? 1 : rate, unit, name);
-    if (!fraction || g_str_equal(figure_number(1 / rate).text, "1"))
+    const double interval = round(10 / rate) / 10; /* to one decimal */
+    if (!fraction || interval == 1)
         return per ? g_strdup_printf("%s per %s", amount, per) : g_steal_pointer(&amount);
-    g_autofree char *interval = per ? words_counted(1 / rate, per) : NULL;
-    return g_strdup_printf("%s every %s", amount, per ? interval : figure_number(1 / rate).text);
+    g_autofree char *counted = per ? words_counted(interval, per) : NULL;
+    return g_strdup_printf("%s every %s", amount, per ? counted : figure_number(interval).text);
 }
 
 char *words_no_leak(const Metric *metric, const char *per)
@@ -96,7 +93,8 @@ char *words_driver(const Result *result)
                           : g_strdup(result->driver);
 }
 
-char *words_horizon(const Result *result, const Metric *metric)
+/* How far the verdict holds: "no leak above 0.5 B/iteration in 5,000 iterations". */
+static char *horizon_of(const Result *result, const Metric *metric)
 {
     const Fit *fit = &metric->fit;
     g_autofree char *length = words_counted(result->iterations, "iteration");
@@ -186,7 +184,7 @@ static char *growth_sentence(const Result *result)
     const Metric *metric = result_headline(result);
     if (!metric)
         return g_strdup("Nothing was sampled.");
-    g_autofree char *horizon = words_horizon(result, metric);
+    g_autofree char *horizon = horizon_of(result, metric);
     if (result->growth == GROWTH_FLAT)
         return g_strdup_printf("No growth: %s.", horizon);
     if (result->growth == GROWTH_INCONCLUSIVE)
@@ -202,7 +200,7 @@ static char *growth_sentence(const Result *result)
     const Metric *grown = grown_once(result, metric);
     if (!(grown->fit.one_time > 0))
         return g_strdup_printf("Grew, then stopped: %s.", horizon);
-    g_autofree char *cost = words_quantity(grown->fit.one_time, grown);
+    g_autofree char *cost = quantity(grown->fit.one_time, grown->unit, grown->name);
     return g_strdup_printf("Grew by %s, then stopped%s%s: %s.", cost, grown == metric ? "" : "; ",
                            grown == metric ? "" : words_noun(metric->name), horizon);
 }

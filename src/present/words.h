@@ -15,9 +15,6 @@ char *words_counted(double count, const char *noun);
 /* "live heap", "threads", or the metric's own name. */
 const char *words_noun(const char *metric);
 
-/* "16 B of live heap", "1 thread", "2 cl_event". */
-char *words_quantity(double value, const Metric *metric);
-
 /* "16 B of live heap per build", "1 cl_mem every 4 launches". `name` is a metric's or an object
  * type's. Without it: "1 every 4 launches". Without `per`: "16 B", "1 every 4". */
 char *words_rate(double rate, Unit unit, const char *name, const char *per);
@@ -37,10 +34,6 @@ char *words_driver(const Result *result);
 /* The verdict in one sentence, with its horizon:
  * "Leaks 16 B of live heap per build, still growing after 1,000 iterations." */
 char *words_sentence(const Result *result);
-
-/* By the metric's verdict: "no leak above 0.5 B/iteration in 5,000 iterations", "still growing
- * after 1,000 iterations", or "12 iterations cannot tell; about 60 would". */
-char *words_horizon(const Result *result, const Metric *metric);
 
 /* For a leak: "16 B per build: 1 GiB after 67 million builds". Only the rate where it is faster
  * than linear, or where the metric has no limit to reach. */

@@ -58,6 +58,18 @@ TEST(a_terminal_gets_indents_and_columns)
                                  "        x\n");
 }
 
+TEST(columns_are_measured_on_screen_and_long_lines_wrap)
+{
+    g_autoptr(Document) document = document_new(NULL);
+    document_table(document, "lr", (const char *const[]){"名前", "1"});
+    document_cell(document, TONE_PLAIN, "e\xcc\x81");
+    document_cell(document, TONE_PLAIN, "22");
+    const char *word = test_keep(g_strnfill(60, 'x'));
+    document_text(document, TONE_PLAIN, "%s %s", word, word);
+    CHECK_STR(printed(document),
+              test_keep(g_strdup_printf("  名前   1\n  e\xcc\x81     22\n%s\n  %s\n", word, word)));
+}
+
 TEST(markdown_has_every_block)
 {
     g_autoptr(Document) document = every_block("x");

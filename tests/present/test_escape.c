@@ -3,9 +3,9 @@
 
 TEST(markup_holds_only_what_xml_allows)
 {
-    CHECK_STR(test_keep(escape_markup("<a b=\"c\">&\033\n\xff\xef\xbf\xbf")),
-              "&lt;a b=&quot;c&quot;&gt;&amp; \n\xef\xbf\xbd ");
-    CHECK_STR(test_keep(escape_markup(NULL)), "");
+    g_autoptr(GString) markup = g_string_new(NULL);
+    markup_append(markup, "%s", "<a b=\"c\">&\033\n\xff\xef\xbf\xbf");
+    CHECK_STR(markup->str, "&lt;a b=&quot;c&quot;&gt;&amp; \n\xef\xbf\xbd ");
 }
 
 TEST(a_format_is_markup_and_its_arguments_are_text)

@@ -1,4 +1,3 @@
-#include "present/document/grid.h"
 #include "present/finding_words.h"
 #include "present/junit.h"
 #include "present/run/report.h"
@@ -168,21 +167,6 @@ TEST(hostile_names_cannot_drive_the_terminal)
     CHECK_CONTAINS(text, "`touch hit`<script>a_b^c@x</script>../ %s");
     CHECK_LACKS(text, "\033");
     CHECK_LACKS(text, "../\n%s");
-}
-
-TEST(columns_are_measured_on_screen_and_long_lines_wrap)
-{
-    g_autoptr(Grid) grid = grid_new("lr");
-    grid_titles(grid, (const char *const[]){"名前", "1"});
-    grid_titles(grid, (const char *const[]){"e\xcc\x81", "22"});
-    const char *word = test_keep(g_strnfill(60, 'x'));
-    grid_line(grid, TONE_PLAIN, 4, "%s %s", word, word);
-    FILE *out = fopen(test_path("grid"), "w");
-    grid_print(grid, out);
-    fclose(out);
-    CHECK_STR(test_read("grid"),
-              test_keep(g_strdup_printf("  名前   1\n  e\xcc\x81     22\n    %s\n      %s\n", word,
-                                        word)));
 }
 
 /* NULL where there is no pseudo-terminal. */

@@ -47,7 +47,7 @@ TEST(nouns_agree_with_their_count)
 
 TEST(less_than_one_object_per_iteration_is_an_interval)
 {
-    CHECK_STR(test_keep(words_rate(0.25, UNIT_COUNT, "cl_mem", "launch")),
+    CHECK_STR(test_keep(words_rate(0.249, UNIT_COUNT, "cl_mem", "launch")),
               "1 cl_mem every 4 launches");
     CHECK_STR(test_keep(words_rate(0.4, UNIT_COUNT, "threads", NULL)), "1 thread every 2.5");
     CHECK_STR(test_keep(words_rate(0.9999, UNIT_COUNT, NULL, "launch")), "1 per launch");

@@ -3,7 +3,7 @@
 #define PRESENT_COMPARE_WORDS_H
 
 #include "analysis/compare/history.h"
-#include "present/document/grid.h"
+#include "present/document/document.h"
 
 Tone change_tone(ChangeKind kind);
 

@@ -9,6 +9,16 @@
     g_autofree char *text = g_strdup_vprintf(format, args);                                        \
     va_end(args)
 
+Tone verdict_tone(Verdict verdict)
+{
+    static const Tone tones[] = {
+        [VERDICT_FLAT] = TONE_GOOD,         [VERDICT_ONE_TIME] = TONE_GOOD,
+        [VERDICT_INCONCLUSIVE] = TONE_WARN, [VERDICT_LEAK] = TONE_BAD,
+        [VERDICT_UNSUPPORTED] = TONE_DIM,
+    };
+    return verdict_is_failure(verdict) ? TONE_FAILED : tones[verdict];
+}
+
 static void span_free(Span *span)
 {
     g_free(span->text);

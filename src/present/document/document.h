@@ -4,8 +4,24 @@
 #define PRESENT_DOCUMENT_DOCUMENT_H
 
 #include "base/error.h"
+#include "model/result.h"
 #include "present/chart/chart.h"
-#include "present/document/grid.h"
+
+#include <stdio.h>
+
+/* A terminal shows none with NO_COLOR or TERM=dumb. Those from TONE_GOOD on are colours. */
+typedef enum {
+    TONE_PLAIN,
+    TONE_BOLD,
+    TONE_DIM,
+    TONE_CODE,
+    TONE_GOOD,
+    TONE_WARN,
+    TONE_BAD,
+    TONE_FAILED,
+} Tone;
+
+Tone verdict_tone(Verdict verdict);
 
 typedef struct Document Document;
 
@@ -55,7 +71,7 @@ void document_link(Document *document, const char *target, const char *hint);
 /* Lets the link "#ID" lead to the latest heading or card. */
 void document_anchor(Document *document, const char *id);
 
-/* Leaves the title out. */
+/* Leaves out the title, and a table's titles where all are empty. Wraps text at 100 columns. */
 void document_print(const Document *document, FILE *out);
 
 /* A line for each paragraph and item, and the lines of code. It leaves out everything else. */

@@ -28,12 +28,6 @@ static char *printable_line(const char *text)
     return text_one_line(lines);
 }
 
-char *escape_markup(const char *text)
-{
-    g_autofree char *kept = printable(text);
-    return g_markup_escape_text(kept, -1);
-}
-
 void markup_append(GString *markup, const char *format, ...)
 {
     va_list args;

@@ -5,11 +5,8 @@
 
 #include <glib.h>
 
-/* For HTML and XML, as content or as a quoted attribute. Newlines and tabs are kept, and other
- * control characters become spaces. */
-char *escape_markup(const char *text);
-
-/* Appends HTML or XML: the format is markup, and each argument is escaped as by escape_markup. */
+/* Appends HTML or XML: the format is markup, and each argument is escaped, for content or a quoted
+ * attribute. Newlines and tabs are kept, and other control characters become spaces. */
 void markup_append(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* One line of Markdown text, also for a table's cell: no markup, mention or issue link. */

@@ -1,85 +1,172 @@
-/* Shows a Document on a terminal, or as plain text. A line of text takes the tone of its first
- * span. */
+/* Shows a Document on a terminal, or as plain text. A line takes the tone of its first span. */
+#include "base/text.h"
 #include "present/document/blocks.h"
 
-#include "base/text.h"
-
 #include <string.h>
+#include <unistd.h>
 
-enum { INDENT = 2, NOTE_INDENT = 6, WIDEST_FIRST_CELL = 36 };
+/* In screen columns. A first cell that is wider gets a line of its own. */
+enum { LINE_WIDTH = 100, INDENT = 2, GAP = 2, NOTE_INDENT = 6, WIDEST_FIRST_CELL = 36 };
 
+typedef struct {
+    FILE *out;
+    bool colour;
+} Terminal;
+
+/* Without control characters. */
 static char *plain_text(const GPtrArray *line)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < line->len; i++) {
         const Span *span = line->pdata[i];
         g_string_append_printf(text, "%s%s", span->spaced ? " " : "", span->text);
     }
-    return g_string_free(text, FALSE);
+    return text_one_line(text->str);
 }
 
-static void add_row(Grid *grid, const TableRow *row, bool titles)
+static int width_of(const char *text)
 {
-    for (guint i = 0; i < row->cells->len; i++) {
-        const Tone tone = titles ? TONE_DIM : first_span(row->cells->pdata[i])->tone;
-        g_autofree char *text = plain_text(row->cells->pdata[i]);
-        const bool own_line = i == 0 && strlen(text) > WIDEST_FIRST_CELL;
-        if (own_line)
-            grid_line(grid, tone, INDENT, "%s", text);
-        if (row->wide && i + 1 == row->cells->len)
-            grid_rest(grid, tone, text);
-        else
-            grid_cell(grid, tone, "%s", own_line ? "" : text);
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        const gunichar c = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
     }
+    return width;
+}
+
+static void print_text(Terminal terminal, int spaces, const char *text, Tone tone)
+{
+    static const char *const codes[] = {
+        [TONE_BOLD] = "1",  [TONE_DIM] = "2",    [TONE_GOOD] = "32",
+        [TONE_WARN] = "33", [TONE_BAD] = "1;31", [TONE_FAILED] = "1;35",
+    };
+    if (terminal.colour && codes[tone])
+        fprintf(terminal.out, "%*s\033[%sm%s\033[0m", spaces, "", codes[tone], text);
+    else
+        fprintf(terminal.out, "%*s%s", spaces, "", text);
+}
+
+/* Breaks between words, and indents what runs over a little further. */
+static void print_wrapped(Terminal terminal, int indent, const char *label, const GPtrArray *line,
+                          Tone tone)
+{
+    g_autofree char *text = plain_text(line);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) wrapped = g_string_new(label);
+    int used = indent + width_of(label);
+    for (char **word = words; *word; word++) {
+        if (word > words && used + 1 + width_of(*word) > LINE_WIDTH) {
+            used = indent + INDENT;
+            g_string_append_printf(wrapped, "\n%*s", used, "");
+        } else if (word > words) {
+            used++;
+            g_string_append_c(wrapped, ' ');
+        }
+        used += width_of(*word);
+        g_string_append(wrapped, *word);
+    }
+    print_text(terminal, indent, wrapped->str, tone);
+    fputc('\n', terminal.out);
+}
+
+static bool runs_across(const TableRow *row, guint column)
+{
+    return row->wide && column + 1 == row->cells->len;
+}
+
+static int *column_widths(const Block *table)
+{
+    int *widths = g_new0(int, strlen(table->alignment));
+    for (guint r = 0; r < table->rows->len; r++) {
+        const TableRow *row = table->rows->pdata[r];
+        for (guint c = 0; c < row->cells->len && !runs_across(row, c); c++) {
+            g_autofree char *text = plain_text(row->cells->pdata[c]);
+            if (c > 0 || width_of(text) <= WIDEST_FIRST_CELL)
+                widths[c] = MAX(widths[c], width_of(text));
+        }
+    }
+    return widths;
+}
+
+/* Each cell is padded when it is printed, so that no line ends in spaces. */
+static void print_row(Terminal terminal, const Block *table, guint index, const int *widths)
+{
+    const TableRow *row = table->rows->pdata[index];
+    int cursor = 0, column_start = INDENT;
+    for (guint c = 0; c < row->cells->len; column_start += widths[c++] + GAP) {
+        g_autofree char *text = plain_text(row->cells->pdata[c]);
+        if (!*text)
+            continue;
+        const bool right = table->alignment[c] == 'r' && !runs_across(row, c);
+        const int start = MAX(column_start + (right ? widths[c] - width_of(text) : 0), INDENT);
+        if (cursor > start - GAP) {
+            fputc('\n', terminal.out);
+            cursor = 0;
+        }
+        print_text(terminal, start - cursor, text,
+                   index == 0 ? TONE_DIM : first_span(row->cells->pdata[c])->tone);
+        cursor = start + width_of(text);
+    }
+    fputs(cursor > 0 ? "\n" : "", terminal.out);
     for (guint i = 0; i < row->notes->blocks->len; i++) {
         const Block *note = row->notes->blocks->pdata[i];
-        g_autofree char *text = plain_text(note->line);
-        grid_line(grid, first_span(note->line)->tone, NOTE_INDENT, "%s", text);
+        print_wrapped(terminal, NOTE_INDENT, "", note->line, first_span(note->line)->tone);
     }
 }
 
-static void add_block(Grid *grid, const Block *block, int indent)
+static void print_block(Terminal terminal, const Block *block, int indent)
 {
-    const Tone tone = first_span(block->line)->tone;
-    g_autofree char *text = plain_text(block->line);
+    const Span *first = first_span(block->line);
     if (block->kind == BLOCK_HEADING || block->content) {
-        grid_line(grid, TONE_BOLD, indent, "%s", text);
+        print_wrapped(terminal, indent, "", block->line, TONE_BOLD);
     } else if (block->kind == BLOCK_TEXT || block->kind == BLOCK_ITEM) {
-        grid_line(grid, tone, indent, "%s%s", block->kind == BLOCK_ITEM ? "- " : "", text);
+        print_wrapped(terminal, indent, block->kind == BLOCK_ITEM ? "- " : "", block->line,
+                      first->tone);
     } else if (block->kind == BLOCK_FACT) {
-        grid_line(grid, tone, indent, "%s: %s", block->name, text);
+        g_autofree char *name = text_one_line(block->name);
+        g_autofree char *label = g_strconcat(name, ": ", NULL);
+        print_wrapped(terminal, indent, label, block->line, first->tone);
     } else if (block->kind == BLOCK_CODE) {
-        g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
-        for (char **line = lines; *line; line++)
-            grid_cell(grid, tone, "%*s%s", indent, "", *line);
+        g_auto(GStrv) lines = g_strsplit(first->text, "\n", -1);
+        for (char **line = lines; *line && (**line || line[1]); line++) {
+            g_autofree char *text = text_one_line(*line);
+            fprintf(terminal.out, "%*s%s\n", indent + INDENT, "", text);
+        }
+    } else if (block->rows->len > 1) {
+        g_autofree int *widths = column_widths(block);
+        for (guint i = 0; i < block->rows->len; i++)
+            print_row(terminal, block, i, widths);
     }
-    for (guint i = 0; block->rows->len > 1 && i < block->rows->len; i++)
-        add_row(grid, block->rows->pdata[i], i == 0);
 }
 
 /* What follows a heading is indented. A blank line sets off each heading and each card. */
-static void print_blocks(const Document *document, FILE *out, int margin)
+static void print_blocks(Terminal terminal, const Document *document, int margin)
 {
     int indent = margin;
     for (guint i = 0; i < document->blocks->len; i++) {
         const Block *block = document->blocks->pdata[i];
         const bool heading = block->kind == BLOCK_HEADING;
-        g_autoptr(Grid) grid = grid_new(block->alignment ? block->alignment : "l");
         if (i > 0 &&
             (heading || block->kind == BLOCK_CARD || block_is(document, i - 1, BLOCK_CARD)))
-            grid_blank_line(grid);
-        add_block(grid, block, heading ? margin : indent);
-        grid_print(grid, out);
+            fputc('\n', terminal.out);
+        print_block(terminal, block, heading ? margin : indent);
         if (heading)
             indent = margin + INDENT;
         if (block->content)
-            print_blocks(block->content, out, indent + INDENT);
+            print_blocks(terminal, block->content, indent + INDENT);
     }
+}
+
+static bool wants_colour(FILE *out)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(fileno(out)) && !(no_colour && *no_colour) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void document_print(const Document *document, FILE *out)
 {
-    print_blocks(document, out, 0);
+    print_blocks((Terminal){out, wants_colour(out)}, document, 0);
 }
 
 char *document_plain_text(const Document *document)
@@ -88,11 +175,10 @@ char *document_plain_text(const Document *document)
     for (guint i = 0; i < document->blocks->len; i++) {
         const Block *block = document->blocks->pdata[i];
         g_autofree char *text = plain_text(block->line);
-        g_autofree char *line = text_one_line(text);
         if (block->kind == BLOCK_CODE)
-            g_string_append(out, text);
+            g_string_append(out, first_span(block->line)->text);
         else if (block->kind == BLOCK_TEXT || block->kind == BLOCK_ITEM)
-            g_string_append_printf(out, "%s\n", line);
+            g_string_append_printf(out, "%s\n", text);
     }
     return g_string_free(out, FALSE);
 }
