@@ -47,3 +47,8 @@ void text_sort(GPtrArray *strings)
 {
     g_ptr_array_sort(strings, compare_strings);
 }
+
+bool texts_differ(const char *a, const char *b)
+{
+    return a && b && !g_str_equal(a, b);
+}

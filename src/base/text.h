@@ -3,6 +3,7 @@
 #define BASE_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Valid UTF-8 in which each control character, newlines and escapes included, is a space. */
 char *text_one_line(const char *text);
@@ -18,5 +19,8 @@ char *text_signal(int number);
 
 /* In byte order, whatever the locale. */
 void text_sort(GPtrArray *strings);
+
+/* False where either is NULL, and so unknown. */
+bool texts_differ(const char *a, const char *b);
 
 #endif

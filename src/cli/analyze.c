@@ -97,7 +97,7 @@ static Status analyze_main(char **argv)
     if (!run)
         return report_error(error);
     if (json)
-        cli_print_json(store_run_to_json(run));
+        cli_print(NULL, store_run_json(run));
     else
         report_table(stdout, run);
     return options_gate_fails(run) ? STATUS_GATE_FAILED : STATUS_DONE;

@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include "store/store.h"
-
 #include <stdio.h>
 
 /* GLib takes "-j 2", but not "-j2". */
@@ -54,9 +52,12 @@ GOptionEntry cli_json_option(gboolean *json)
         "json", 0, 0, G_OPTION_ARG_NONE, json, "Print one JSON document and nothing else", NULL};
 }
 
-void cli_print_json(json_t *json)
+void cli_print(const Document *document, char *json)
 {
-    g_autofree char *text = store_json_dump(json);
-    fputs(text, stdout);
-    json_decref(json);
+    if (json)
+        fputs(json, stdout);
+    else
+        document_print(document, stdout);
+    fflush(stdout);
+    g_free(json);
 }

@@ -3,8 +3,7 @@
 #define CLI_CLI_H
 
 #include "base/error.h"
-
-#include <jansson.h>
+#include "present/document/document.h"
 
 typedef struct {
     const char *name;
@@ -24,8 +23,8 @@ char **cli_parse(const Command *command, char **argv, const GOptionEntry *const 
 /* The --json option, for a command's table. */
 GOptionEntry cli_json_option(gboolean *json);
 
-/* Prints the document on stdout, and releases it. */
-void cli_print_json(json_t *json);
+/* Prints `json` on stdout and frees it, or where that is NULL prints the document. */
+void cli_print(const Document *document, char *json);
 
 extern const Command command_run, command_list, command_analyze, command_report, command_compare,
     command_nightly, command_accept, command_history, command_ticket, command_watch,

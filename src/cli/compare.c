@@ -1,8 +1,12 @@
 #include "present/compare/compare.h"
+#include "analysis/compare/comparison.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/page.h"
+#include "present/compare/words.h"
+#include "store/comparison_json.h"
 #include "store/selection.h"
+#include "store/store.h"
 
 static gboolean json;
 static char *output;
@@ -11,19 +15,16 @@ static Status show(const Comparison *comparison, const char *title)
 {
     g_autoptr(Document) document = document_new(title);
     compare_fill_document(document, comparison);
-    if (json)
-        cli_print_json(compare_json(comparison));
-    else
-        document_print(document, stdout);
-    fflush(stdout);
+    g_auto(ComparisonSentences) sentences = words_comparison(comparison);
+    cli_print(document, json ? store_comparison_json(comparison, &sentences) : NULL);
 
     g_autoptr(GError) error = NULL;
     if (!exports_write_comparison(comparison, document, &error))
         return report_error(error);
-    compare_add_charts(document, comparison);
+    compare_add_charts(document, comparison, store_load_samples);
     if (!page_write(document, output, "results", "compare.html", &error))
         return report_error(error);
-    return comparison_regressed(comparison) ? STATUS_GATE_FAILED : STATUS_DONE;
+    return comparison_count(comparison, CHANGE_REGRESSED) > 0 ? STATUS_GATE_FAILED : STATUS_DONE;
 }
 
 static Status compare_two(const char *old_argument, const char *new_argument)

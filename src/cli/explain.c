@@ -33,12 +33,8 @@ static bool show(const Explanation *explanation, GError **error)
     if (text && !write_file(file.path, text, -1, error))
         return false;
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, file.path ? &file : NULL);
-    if (json) {
-        cli_print_json(store_explanation_to_json(explanation, advice, reason_words));
-    } else {
-        g_autoptr(Document) document = explanation_document(explanation, advice);
-        document_print(document, stdout);
-    }
+    g_autoptr(Document) document = explanation_document(explanation, advice);
+    cli_print(document, json ? store_explanation_json(explanation, advice, reason_words) : NULL);
     return true;
 }
 

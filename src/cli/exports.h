@@ -2,7 +2,7 @@
 #ifndef CLI_EXPORTS_H
 #define CLI_EXPORTS_H
 
-#include "analysis/compare/comparison.h"
+#include "model/comparison.h"
 #include "present/document/document.h"
 
 /* --junit FILE and --markdown FILE. */

@@ -1,6 +1,9 @@
 #include "present/history/history.h"
+#include "analysis/compare/history.h"
 #include "cli/cli.h"
 #include "cli/page.h"
+#include "store/comparison_json.h"
+#include "store/run_index.h"
 
 static gboolean json;
 static char *output;
@@ -9,18 +12,15 @@ static bool show_history(const char *dir, GError **error)
 {
     if (!g_file_test(dir, G_FILE_TEST_IS_DIR))
         return fail(error, STATUS_BAD_INPUT, "%s is not a directory", dir);
-    g_autoptr(Chronicle) chronicle = chronicle_load(dir);
-    for (guint i = 0; (json || chronicle->runs == 0) && i < chronicle->skipped->len; i++)
-        notice("skipped: %s", (const char *)chronicle->skipped->pdata[i]);
-    if (chronicle->runs == 0)
+    g_auto(RunIndex) index = store_load_index(dir);
+    for (guint i = 0; (json || index.runs->len == 0) && i < index.skipped->len; i++)
+        notice("skipped: %s", ((const IndexedRun *)index.skipped->pdata[i])->problem);
+    if (index.runs->len == 0)
         return fail(error, STATUS_BAD_INPUT, "there is no finished run under %s", dir);
 
-    g_autoptr(Document) document = history_document(chronicle);
-    if (json)
-        cli_print_json(history_json(chronicle));
-    else
-        document_print(document, stdout);
-    fflush(stdout);
+    g_autoptr(History) history = history_of_runs(&index);
+    g_autoptr(Document) document = history_document(history, &index, dir);
+    cli_print(document, json ? store_history_json(history, &index) : NULL);
     return page_write(document, output, dir, HISTORY_PAGE, error);
 }
 

@@ -1,81 +1,33 @@
+#include "present/compare/nightly.h"
+#include "analysis/compare/history.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "collect/night.h"
 #include "present/compare/compare.h"
+#include "present/compare/words.h"
 #include "present/history/history.h"
-#include "present/run/report.h"
+#include "store/comparison_json.h"
+#include "store/run_index.h"
 #include "store/store.h"
 
 #include <math.h>
-
-#define FIRST_NIGHT "This is the first night, so it is the baseline."
 
 enum { DEFAULT_SECONDS = 60 };
 
 static gboolean json;
 static char *keep;
 
-static void add_advice(Document *document, const Night *night)
+static bool show_night(const NightOutcome *night, const Document *document, GError **error)
 {
-    g_autofree char *dir = g_shell_quote(night->baseline->dir);
-    document_heading(document, "What to do");
-    if (comparison_regressed(night->comparison)) {
-        document_text(document, TONE_PLAIN,
-                      "A regression stays red until it is fixed, or accepted:");
-        document_text(document, TONE_BOLD, "clleak accept %s SCENARIO --note TEXT", dir);
-    }
-    if (night->comparison->lost->len > 0) {
-        document_text(document, TONE_PLAIN,
-                      "If what was lost is gone for good, accept everything:");
-        document_text(document, TONE_BOLD, "clleak accept %s", dir);
-    }
-}
-
-static Document *night_document(const Night *night)
-{
-    g_autofree char *title = g_strconcat("The night ", night->run->dir, NULL);
-    Document *document = document_new(title);
-    if (night->first) {
-        document_text(document, TONE_PLAIN, FIRST_NIGHT);
-        report_add_summary(document, night->run);
-    } else {
-        compare_fill_document(document, night->comparison);
-    }
-    if (night_status(night) != STATUS_DONE)
-        add_advice(document, night);
-    return document;
-}
-
-static json_t *night_json(const Night *night)
-{
-    json_t *outcome = compare_json(night->comparison);
-    json_object_del(outcome, "leaks");
-    json_object_update_new(outcome,
-                           json_pack("{s:i, s:o, s:b, s:o}", "status", (int)night_status(night),
-                                     "run", store_json_text(night->run->dir), "first_night",
-                                     night->first, "lost", texts_json(night->comparison->lost)));
-    return outcome;
-}
-
-static bool tell(const Night *night, const Document *document, GError **error)
-{
-    json_t *outcome = night_json(night);
-    if (json) {
-        cli_print_json(json_incref(outcome));
-    } else if (night->first) {
-        report_table(stdout, night->run);
-        puts("\n" FIRST_NIGHT);
-    } else {
-        document_print(document, stdout);
-    }
-    fflush(stdout);
-    const bool kept = nights_finish(night->run->dir, outcome, error);
-    json_decref(outcome);
-    for (guint i = 0; json && i < night->comparison->lost->len; i++)
-        notice("%s", (const char *)night->comparison->lost->pdata[i]);
-    return kept && exports_write_comparison(night->comparison, document, error);
+    g_auto(ComparisonSentences) sentences = words_comparison(night->comparison);
+    g_autofree char *outcome = store_night_json(night, &sentences);
+    cli_print(document, json ? g_strdup(outcome) : NULL);
+    for (guint i = 0; json && i < sentences.lost->len; i++)
+        notice("%s", (const char *)sentences.lost->pdata[i]);
+    return nights_finish(night->run->dir, outcome, error) &&
+           exports_write_comparison(night->comparison, document, error);
 }
 
 static bool prune(const Night *night, double days, GError **error)
@@ -86,17 +38,19 @@ static bool prune(const Night *night, double days, GError **error)
     return removed != NULL;
 }
 
-static bool write_pages(const Night *night, Document *document, GError **error)
+static bool write_pages(const NightOutcome *night, const char *dir, Document *document,
+                        GError **error)
 {
     g_autofree char *changes = g_build_filename(night->run->dir, "compare.html", NULL);
-    compare_add_charts(document, night->comparison);
+    compare_add_charts(document, night->comparison, store_load_samples);
     if (!show_write_report(night->run, error) ||
         (!night->first && !document_write_page(document, changes, error)))
         return false;
-    g_autofree char *path = g_build_filename(night->baseline->dir, HISTORY_PAGE, NULL);
-    g_autoptr(Chronicle) chronicle = chronicle_load(night->baseline->dir);
-    g_autoptr(Document) history = history_document(chronicle);
-    if (!document_write_page(history, path, error))
+    g_autofree char *path = g_build_filename(dir, HISTORY_PAGE, NULL);
+    g_auto(RunIndex) index = store_load_index(dir);
+    g_autoptr(History) history = history_of_runs(&index);
+    g_autoptr(Document) page = history_document(history, &index, dir);
+    if (!document_write_page(page, path, error))
         return false;
     notice("wrote %s and %s", night->run->dir, path);
     return true;
@@ -108,10 +62,11 @@ static Status run_night(const char *dir, const Options *options, double days)
     g_autoptr(Night) night = night_run(dir, options, &error);
     if (!night)
         return exports_report_error(error);
-    g_autoptr(Document) document = night_document(night);
-    return tell(night, document, &error) && (isinf(days) || prune(night, days, &error)) &&
-                   write_pages(night, document, &error)
-               ? night_status(night)
+    g_autoptr(Document) document = night_document(&night->outcome, dir);
+    return show_night(&night->outcome, document, &error) &&
+                   (isinf(days) || prune(night, days, &error)) &&
+                   write_pages(&night->outcome, dir, document, &error)
+               ? night->outcome.status
                : report_error(error);
 }
 

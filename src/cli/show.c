@@ -11,7 +11,7 @@
 void show_verdicts(const Run *run, bool json)
 {
     if (json)
-        cli_print_json(store_run_to_json(run));
+        cli_print(NULL, store_run_json(run));
     else
         report_table(stdout, run);
     fflush(stdout);

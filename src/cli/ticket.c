@@ -71,8 +71,7 @@ static void print_summary(const Ticket *ticket)
 {
     g_autofree char *title = claims_title(ticket);
     if (json) {
-        g_autofree char *document = store_ticket_json(ticket, title);
-        fputs(document, stdout);
+        cli_print(NULL, store_ticket_json(ticket, title));
         return;
     }
     g_autofree char *note = g_build_filename(output, TICKET_NOTE, NULL);

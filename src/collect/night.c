@@ -11,9 +11,9 @@ void night_free(Night *night)
 {
     if (!night)
         return;
-    comparison_free(night->comparison);
-    run_free(night->run);
-    stored_baseline_free(night->baseline);
+    comparison_free(night->outcome.comparison);
+    run_free(night->outcome.run);
+    stored_baseline_free(night->stored);
     if (night->lock)
         fclose(night->lock);
     g_free(night);
@@ -62,16 +62,22 @@ static Run *measure_again(const Run *first, const Options *options, GHashTable *
     return dir ? measure_to_the_end(plan, dir, error) : NULL;
 }
 
-static bool judge_night(Night *night, const Options *options, GError **error)
+static bool judge_night(NightOutcome *night, Baseline *baseline, const Options *options,
+                        GError **error)
 {
-    night->comparison = night_compare(night->baseline->reference, night->run);
+    night->first = baseline->devices->len == 0;
+    night->comparison = night_compare(baseline, night->run);
     g_autoptr(GHashTable) doubts = night_doubts(night->comparison);
     g_autoptr(Run) again = NULL;
     if (g_hash_table_size(doubts) > 0 &&
         !(again = measure_again(night->run, options, doubts, error)))
         return false;
-    night_settle(night->baseline->reference, night->comparison, again);
-    return baseline_save(night->baseline, error);
+    night_settle(baseline, night->comparison, again);
+    if (night->comparison->lost->len > 0)
+        night->status = STATUS_UNABLE;
+    else if (comparison_count(night->comparison, CHANGE_REGRESSED) > 0)
+        night->status = STATUS_GATE_FAILED;
+    return true;
 }
 
 static bool take_baseline(Night *night, const char *dir, GError **error)
@@ -82,9 +88,8 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
         return fail(error, STATUS_BAD_INPUT,
                     "%s is a run; nightly needs a directory to keep runs in", dir);
     night->lock = nights_lock(dir, error);
-    night->baseline = night->lock ? baseline_load(dir, MISSING_RUN_FAILS, error) : NULL;
-    night->first = night->baseline && night->baseline->reference->lanes->len == 0;
-    return night->baseline != NULL;
+    night->stored = night->lock ? store_load_baseline(dir, MISSING_RUN_FAILS, error) : NULL;
+    return night->stored != NULL;
 }
 
 Night *night_run(const char *dir, const Options *options, GError **error)
@@ -94,22 +99,17 @@ Night *night_run(const char *dir, const Options *options, GError **error)
     if (!plan || !take_baseline(night, dir, error))
         return NULL;
     g_autofree char *path = nights_begin(dir, error);
-    night->run = path ? measure_to_the_end(plan, path, error) : NULL;
-    return night->run && measure_check(night->run, error) && judge_night(night, options, error)
+    night->outcome.run = path ? measure_to_the_end(plan, path, error) : NULL;
+    return night->outcome.run && measure_check(night->outcome.run, error) &&
+                   judge_night(&night->outcome, night->stored->baseline, options, error) &&
+                   store_save_baseline(night->stored, error)
                ? g_steal_pointer(&night)
                : NULL;
 }
 
-Status night_status(const Night *night)
-{
-    if (night->comparison->lost->len > 0)
-        return STATUS_UNABLE;
-    return comparison_regressed(night->comparison) ? STATUS_GATE_FAILED : STATUS_DONE;
-}
-
 GPtrArray *night_prune(const Night *night, double days, GError **error)
 {
-    g_autoptr(GHashTable) kept = baseline_run_names(night->baseline);
-    g_hash_table_add(kept, g_path_get_basename(night->run->dir));
-    return nights_prune(night->baseline->dir, days, kept, error);
+    g_autoptr(GHashTable) kept = stored_baseline_run_names(night->stored);
+    g_hash_table_add(kept, g_path_get_basename(night->outcome.run->dir));
+    return nights_prune(night->stored->dir, days, kept, error);
 }

@@ -38,9 +38,10 @@ typedef struct {
     const char *noun; /* "open file descriptors" */
     Unit unit;
     bool fitted;
-    bool informational; /* reported, but never the result's verdict */
-    bool capped;        /* --max-memory applies to it */
-    bool always_drawn;  /* plots show it even where it does not leak */
+    bool informational;     /* reported, but never the result's verdict */
+    bool capped;            /* --max-memory applies to it */
+    bool cost_repeats_heap; /* a comparison shows the heap's one-time cost in place of its own */
+    bool always_drawn;      /* plots show it even where it does not leak */
     /* Of several leaks, the lowest rank names the result. A forgotten thread or descriptor drags
      * memory with it, and a forgotten OpenCL object, which has no row, comes before them all. */
     unsigned rank;

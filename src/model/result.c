@@ -191,3 +191,8 @@ bool verdict_is_failure(Verdict verdict)
 {
     return verdict >= VERDICT_ERROR;
 }
+
+double result_setup_cost(const Result *result)
+{
+    return result->phases.load + result->phases.setup;
+}

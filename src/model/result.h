@@ -161,6 +161,9 @@ int result_worst_first(gconstpointer a, gconstpointer b);
 /* A new array in that order, which borrows the results. */
 GPtrArray *results_sorted_worst_first(const GPtrArray *results);
 
+/* The heap that loading the driver and setting the scenario up took. */
+double result_setup_cost(const Result *result);
+
 /* Crash, timeout or error. */
 bool verdict_is_failure(Verdict verdict);
 

@@ -1,5 +1,7 @@
 #include "model/run.h"
 
+#include <math.h>
+
 #include <string.h>
 
 void options_copy(Options *to, const Options *from)
@@ -134,4 +136,14 @@ const Device *run_device(const Run *run, const Result *result)
             return device;
     }
     return NULL;
+}
+
+double run_start_time(const Run *run)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time =
+        run->started ? g_date_time_new_from_iso8601(run->started, utc) : NULL;
+    return time ? (double)g_date_time_to_unix(time) +
+                      (double)g_date_time_get_microsecond(time) / G_USEC_PER_SEC
+                : NAN;
 }

@@ -32,6 +32,12 @@ typedef struct {
     GPtrArray *devices; /* Device */
 } Driver;
 
+/* A driver as `list drivers` shows it. Both are borrowed. */
+typedef struct {
+    const Driver *driver;
+    const char *problem; /* why it cannot be measured; NULL where it can */
+} ListedDriver;
+
 typedef struct {
     char *label; /* --label, or a hash of the machine id */
     char *distribution;
@@ -93,6 +99,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 Driver *driver_new(void);
 void driver_free(Driver *driver);
 Device *device_new(void);
+
+/* Seconds since 1970, or NAN where the run does not say. */
+double run_start_time(const Run *run);
 
 /* Each is NULL where the run has none for this result. */
 const Driver *run_driver(const Run *run, const Result *result);

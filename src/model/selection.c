@@ -1,4 +1,5 @@
 #include "model/selection.h"
+#include "base/text.h"
 
 bool same_device(const Result *a, const Result *b)
 {
@@ -35,4 +36,12 @@ bool leaks_or_fails(RunResult entry, const char *metric)
         return entry.result && verdict_is_failure(entry.result->verdict);
     const Metric *measured = metric_of(entry, metric);
     return measured && measured->fit.verdict == GROWTH_LEAK && metric_counts(measured);
+}
+
+bool driver_changed(RunResult old, RunResult new)
+{
+    const Driver *before = run_driver(old.run, old.result),
+                 *after = run_driver(new.run, new.result);
+    return g_strcmp0(old.result->driver_version, new.result->driver_version) != 0 ||
+           (before && after && texts_differ(before->library.build_id, after->library.build_id));
 }

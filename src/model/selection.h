@@ -31,4 +31,7 @@ const Metric *metric_of(RunResult entry, const char *name);
 /* Whether the metric leaks in its own right, or with NULL whether the result is a failure. */
 bool leaks_or_fails(RunResult entry, const char *metric);
 
+/* Another version, or another build of the driver's library. */
+bool driver_changed(RunResult old, RunResult new);
+
 #endif

@@ -161,49 +161,50 @@ char *junit_of_run(const Run *run)
     return writer_finish(&writer);
 }
 
-static CaseState pair_state(const ScenarioComparison *pair)
+static CaseState scenario_state(const ScenarioComparison *scenario)
 {
-    const ChangeKind kind = pair_kind(pair);
+    const ChangeKind kind = scenario_kind(scenario);
     if (kind == CHANGE_REGRESSED)
         return CASE_FAILURE;
     return kind == CHANGE_REMOVED || kind == CHANGE_INCONCLUSIVE ||
-                   pair_identity(pair)->verdict == VERDICT_UNSUPPORTED
+                   scenario_result(scenario)->verdict == VERDICT_UNSUPPORTED
                ? CASE_SKIPPED
                : CASE_PASSED;
 }
 
-static void add_pair(JunitWriter *writer, const ScenarioComparison *pair)
+static void add_scenario(JunitWriter *writer, const ScenarioComparison *scenario)
 {
     g_autoptr(Document) text = document_new(NULL);
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
-        for (guint i = 0; i < pair->changes->len; i++) {
-            const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
+        for (guint i = 0; i < scenario->changes->len; i++) {
+            const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
             if (change->kind != kind)
                 continue;
             g_autofree char *sentence = words_change(change);
-            g_autoptr(GPtrArray) notes = words_change_notes(pair, change);
+            g_autoptr(GPtrArray) notes = words_change_notes(scenario, change);
             document_text(text, TONE_PLAIN, "%s", sentence);
             for (guint n = 0; n < notes->len; n++)
                 document_text(text, TONE_DIM, "%s", (const char *)notes->pdata[n]);
         }
-    if (pair_kind(pair) == CHANGE_REGRESSED)
-        add_stack(text, pair->new.result);
+    if (scenario_kind(scenario) == CHANGE_REGRESSED)
+        add_stack(text, scenario->new.result);
     g_autofree char *plain = document_plain_text(text);
-    add_case(writer, pair_identity(pair), pair_state(pair), plain);
+    add_case(writer, scenario_result(scenario), scenario_state(scenario), plain);
 }
 
 char *junit_of_comparison(const Comparison *comparison)
 {
     JunitWriter writer = writer_begin();
-    for (guint s = 0; s < comparison->sections->len; s++) {
-        const DeviceComparison *section = comparison->sections->pdata[s];
-        for (guint p = 0; p < section->pairs->len; p++)
-            add_pair(&writer, section->pairs->pdata[p]);
-        g_autofree char *name = words_section(section);
+    for (guint s = 0; s < comparison->devices->len; s++) {
+        const DeviceComparison *device = comparison->devices->pdata[s];
+        for (guint p = 0; p < device->scenarios->len; p++)
+            add_scenario(&writer, device->scenarios->pdata[p]);
+        g_autofree char *name = words_device_comparison(device);
         end_suite(&writer, name);
     }
-    for (guint i = 0; i < comparison->lost->len; i++)
-        add_case(&writer, NULL, CASE_ERROR, comparison->lost->pdata[i]);
+    g_auto(ComparisonSentences) sentences = words_comparison(comparison);
+    for (guint i = 0; i < sentences.lost->len; i++)
+        add_case(&writer, NULL, CASE_ERROR, sentences.lost->pdata[i]);
     return writer_finish(&writer);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PRESENT_JUNIT_H
 #define PRESENT_JUNIT_H
 
-#include "analysis/compare/comparison.h"
+#include "model/comparison.h"
 
 /* A leak is a failure; a crash, hang or error an error; unsupported and inconclusive are skipped.
  */

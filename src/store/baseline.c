@@ -1,39 +1,40 @@
 #include "store/baseline.h"
 
 #include "base/files.h"
+#include "store/json.h"
 #include "store/store.h"
 
 #include <string.h>
 
-enum { BASELINE_FORMAT = 1, LARGEST_BASELINE = 64 << 20 };
+enum { LARGEST_BASELINE = 64 << 20 };
 
 static const char FILE_NAME[] = "baseline.json";
 
-bool baseline_exists(const char *dir)
+bool store_has_baseline(const char *dir)
 {
     g_autofree char *path = g_build_filename(dir, FILE_NAME, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-void stored_baseline_free(StoredBaseline *baseline)
+void stored_baseline_free(StoredBaseline *stored)
 {
-    if (!baseline)
+    if (!stored)
         return;
-    g_free(baseline->dir);
-    reference_free(baseline->reference);
-    g_hash_table_unref(baseline->runs);
-    g_free(baseline);
+    g_free(stored->dir);
+    baseline_free(stored->baseline);
+    g_hash_table_unref(stored->runs);
+    g_free(stored);
 }
 
-const Run *baseline_run(StoredBaseline *baseline, const char *name, GError **error)
+const Run *stored_baseline_run(StoredBaseline *stored, const char *name, GError **error)
 {
-    Run *run = g_hash_table_lookup(baseline->runs, name);
+    Run *run = g_hash_table_lookup(stored->runs, name);
     if (run)
         return run;
-    g_autofree char *path = g_build_filename(baseline->dir, name, NULL);
+    g_autofree char *path = g_build_filename(stored->dir, name, NULL);
     run = store_load(path, error);
     if (run)
-        g_hash_table_insert(baseline->runs, g_strdup(name), run);
+        g_hash_table_insert(stored->runs, g_strdup(name), run);
     return run;
 }
 
@@ -43,8 +44,8 @@ static bool damaged(GError **error, const char *what)
 }
 
 /* A run that is gone or has changed fails with STATUS_UNABLE, and a damaged file as bad input. */
-static bool read_anchor(StoredBaseline *baseline, json_t *json, MetricBaseline *anchor,
-                        GError **error)
+static bool read_pointer(StoredBaseline *stored, json_t *json, MetricBaseline *pointer,
+                         GError **error)
 {
     const char *name, *scenario, *metric = NULL;
     json_int_t index;
@@ -56,7 +57,7 @@ static bool read_anchor(StoredBaseline *baseline, json_t *json, MetricBaseline *
         return damaged(error, "a run lies outside its directory");
 
     g_autoptr(GError) cause = NULL;
-    const Run *run = baseline_run(baseline, name, &cause);
+    const Run *run = stored_baseline_run(stored, name, &cause);
     if (!run)
         return fail(error, STATUS_UNABLE, "%s", cause->message);
     const RunResult entry = {run, index >= 0 && index < (json_int_t)run->results->len
@@ -65,84 +66,84 @@ static bool read_anchor(StoredBaseline *baseline, json_t *json, MetricBaseline *
     const Metric *found = metric_of(entry, metric);
     if (!entry.result || strcmp(entry.result->scenario, scenario) != 0 || (metric && !found))
         return fail(error, STATUS_UNABLE, "%s no longer has its result of %s", run->dir, scenario);
-    *anchor = (MetricBaseline){found ? found->name : NULL, entry};
+    *pointer = (MetricBaseline){found ? found->name : NULL, entry};
     return true;
 }
 
-static bool read_anchors(StoredBaseline *baseline, json_t *json, GArray *anchors, GError **error)
+static bool read_pointers(StoredBaseline *stored, json_t *json, GArray *metrics, GError **error)
 {
     if (!json_is_array(json))
         return damaged(error, "a scenario lacks \"anchors\" or \"open\"");
     for (size_t i = 0; i < json_array_size(json); i++) {
-        MetricBaseline anchor = {0};
-        if (!read_anchor(baseline, json_array_get(json, i), &anchor, error))
+        MetricBaseline pointer = {0};
+        if (!read_pointer(stored, json_array_get(json, i), &pointer, error))
             return false;
-        if (anchors_get(anchors, anchor.metric).result)
+        if (baselines_get(metrics, pointer.metric).result)
             return damaged(error, "a scenario has two anchors for one metric");
-        anchors_set(anchors, anchor.metric, anchor.entry);
+        baselines_set(metrics, pointer.metric, pointer.entry);
     }
     return true;
 }
 
-static bool read_track(StoredBaseline *baseline, json_t *json, DeviceBaseline *lane, GError **error)
+static bool read_scenario(StoredBaseline *stored, json_t *json, DeviceBaseline *device,
+                          GError **error)
 {
-    g_autoptr(GArray) anchors = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
-    if (!read_anchors(baseline, json_object_get(json, "anchors"), anchors, error) ||
-        !read_anchors(baseline, json_object_get(json, "open"), open, error))
+    if (!read_pointers(stored, json_object_get(json, "anchors"), metrics, error) ||
+        !read_pointers(stored, json_object_get(json, "open"), open, error))
         return false;
-    if (anchors->len == 0 || g_array_index(anchors, MetricBaseline, 0).metric)
+    if (metrics->len == 0 || g_array_index(metrics, MetricBaseline, 0).metric)
         return damaged(error, "a scenario's first anchor must have no metric");
 
-    ScenarioBaseline *track = lane_add_track(lane, g_array_index(anchors, MetricBaseline, 0).entry);
-    g_array_append_vals(g_array_set_size(track->anchors, 0), anchors->data, anchors->len);
-    g_array_append_vals(track->open, open->data, open->len);
-    track->accepted = g_strdup(json_string_value(json_object_get(json, "accepted")));
-    track->note = g_strdup(json_string_value(json_object_get(json, "note")));
+    ScenarioBaseline *scenario =
+        baseline_add_scenario(device, g_array_index(metrics, MetricBaseline, 0).entry);
+    g_array_append_vals(g_array_set_size(scenario->metrics, 0), metrics->data, metrics->len);
+    g_array_append_vals(scenario->open, open->data, open->len);
+    scenario->accepted = g_strdup(json_string_value(json_object_get(json, "accepted")));
+    scenario->note = g_strdup(json_string_value(json_object_get(json, "note")));
     return true;
 }
 
-static bool read_lane(StoredBaseline *baseline, json_t *json, MissingRun missing, GError **error)
+static bool read_device(StoredBaseline *stored, json_t *json, MissingRun missing, GError **error)
 {
     json_t *scenarios = json_object_get(json, "scenarios");
     if (json_array_size(scenarios) == 0)
         return damaged(error, "a device has no \"scenarios\"");
-    DeviceBaseline *lane = reference_add_lane(baseline->reference, (RunResult){0});
+    DeviceBaseline *device = baseline_add_device(stored->baseline, (RunResult){0});
     for (size_t i = 0; i < json_array_size(scenarios); i++) {
         g_autoptr(GError) cause = NULL;
-        if (!read_track(baseline, json_array_get(scenarios, i), lane, &cause) &&
+        if (!read_scenario(stored, json_array_get(scenarios, i), device, &cause) &&
             (missing == MISSING_RUN_FAILS || cause->code != STATUS_UNABLE))
             return fail(error, (Status)cause->code, "%s", cause->message);
     }
     /* The latest night only names the device, so it may have been deleted. */
     MetricBaseline latest = {0};
-    if (lane->tracks->len == 0)
-        g_ptr_array_remove(baseline->reference->lanes, lane);
-    else if (read_anchor(baseline, json_object_get(json, "latest"), &latest, NULL))
-        lane->latest = latest.entry;
+    if (device->scenarios->len == 0)
+        g_ptr_array_remove(stored->baseline->devices, device);
+    else if (read_pointer(stored, json_object_get(json, "latest"), &latest, NULL))
+        device->latest = latest.entry;
     else
-        lane->latest = track_ending(lane->tracks->pdata[0]);
+        device->latest = baseline_ending(device->scenarios->pdata[0]);
     return true;
 }
 
-static bool read_document(StoredBaseline *baseline, json_t *json, MissingRun missing,
-                          GError **error)
+static bool read_document(StoredBaseline *stored, json_t *json, MissingRun missing, GError **error)
 {
     json_t *devices = json_object_get(json, "devices");
-    if (json_integer_value(json_object_get(json, "format")) != BASELINE_FORMAT)
-        return fail(error, STATUS_BAD_INPUT, "this clleak reads only its format %d",
-                    BASELINE_FORMAT);
+    if (json_integer_value(json_object_get(json, "format")) != STORE_FORMAT)
+        return fail(error, STATUS_BAD_INPUT, "this clleak reads only its format %d", STORE_FORMAT);
     if (!json_is_array(devices))
         return damaged(error, "it has no \"devices\"");
     for (size_t i = 0; i < json_array_size(devices); i++)
-        if (!read_lane(baseline, json_array_get(devices, i), missing, error))
+        if (!read_device(stored, json_array_get(devices, i), missing, error))
             return false;
     return true;
 }
 
-static bool read_baseline(StoredBaseline *baseline, MissingRun missing, GError **error)
+static bool read_baseline(StoredBaseline *stored, MissingRun missing, GError **error)
 {
-    g_autofree char *path = g_build_filename(baseline->dir, FILE_NAME, NULL);
+    g_autofree char *path = g_build_filename(stored->dir, FILE_NAME, NULL);
     size_t size;
     g_autofree char *text = read_file(path, LARGEST_BASELINE, &size, error);
     if (!text)
@@ -151,7 +152,7 @@ static bool read_baseline(StoredBaseline *baseline, MissingRun missing, GError *
     json_t *json = json_loadb(text, size, 0, &problem);
     g_autoptr(GError) cause = NULL;
     const bool read =
-        json ? read_document(baseline, json, missing, &cause) : damaged(&cause, problem.text);
+        json ? read_document(stored, json, missing, &cause) : damaged(&cause, problem.text);
     json_decref(json);
     if (read)
         return true;
@@ -164,75 +165,72 @@ static bool read_baseline(StoredBaseline *baseline, MissingRun missing, GError *
                 "cannot use %s: %s; restore it, or remove it to start anew", path, cause->message);
 }
 
-StoredBaseline *baseline_load(const char *dir, MissingRun missing, GError **error)
+StoredBaseline *store_load_baseline(const char *dir, MissingRun missing, GError **error)
 {
-    g_autoptr(StoredBaseline) baseline = g_new(StoredBaseline, 1);
-    *baseline = (StoredBaseline){
-        g_strdup(dir), reference_new(),
+    g_autoptr(StoredBaseline) stored = g_new(StoredBaseline, 1);
+    *stored = (StoredBaseline){
+        g_strdup(dir), baseline_new(),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)run_free)};
-    return !baseline_exists(dir) || read_baseline(baseline, missing, error)
-               ? g_steal_pointer(&baseline)
+    return !store_has_baseline(dir) || read_baseline(stored, missing, error)
+               ? g_steal_pointer(&stored)
                : NULL;
 }
 
-static json_t *anchor_json(MetricBaseline anchor, GHashTable *names)
+static json_t *pointer_json(MetricBaseline pointer, GHashTable *names)
 {
     guint index = 0;
-    g_ptr_array_find(anchor.entry.run->results, anchor.entry.result, &index);
-    char *name = g_path_get_basename(anchor.entry.run->dir);
-    json_t *json =
-        json_pack("{s:s*, s:o, s:i, s:o}", "metric", anchor.metric, "run", store_json_text(name),
-                  "result", (int)index, "scenario", store_json_text(anchor.entry.result->scenario));
+    g_ptr_array_find(pointer.entry.run->results, pointer.entry.result, &index);
+    char *name = g_path_get_basename(pointer.entry.run->dir);
     g_hash_table_add(names, name);
-    return json;
+    return JSON_ADD(json_pack("{s:s*}", "metric", pointer.metric), {"run", store_json_text(name)},
+                    {"result", json_integer(index)},
+                    {"scenario", store_json_text(pointer.entry.result->scenario)});
 }
 
-static json_t *anchors_json(const GArray *anchors, GHashTable *names)
+static json_t *pointers_json(const GArray *pointers, GHashTable *names)
 {
     json_t *json = json_array();
-    for (guint i = 0; i < anchors->len; i++)
-        json_array_append_new(json, anchor_json(g_array_index(anchors, MetricBaseline, i), names));
+    for (guint i = 0; i < pointers->len; i++)
+        json_array_append_new(json,
+                              pointer_json(g_array_index(pointers, MetricBaseline, i), names));
     return json;
 }
 
-static json_t *lane_json(const DeviceBaseline *lane, GHashTable *names)
+static json_t *scenario_json(const ScenarioBaseline *scenario, GHashTable *names)
 {
-    json_t *scenarios = json_array();
-    for (guint i = 0; i < lane->tracks->len; i++) {
-        const ScenarioBaseline *track = lane->tracks->pdata[i];
-        json_array_append_new(scenarios, json_pack("{s:o, s:o, s:o, s:o}", "accepted",
-                                                   store_json_text(track->accepted), "note",
-                                                   store_json_text(track->note), "anchors",
-                                                   anchors_json(track->anchors, names), "open",
-                                                   anchors_json(track->open, names)));
-    }
-    return json_pack("{s:o, s:o}", "latest",
-                     anchor_json((MetricBaseline){NULL, lane->latest}, names), "scenarios",
-                     scenarios);
+    return JSON_ADD(json_object(), {"accepted", store_json_text(scenario->accepted)},
+                    {"note", store_json_text(scenario->note)},
+                    {"anchors", pointers_json(scenario->metrics, names)},
+                    {"open", pointers_json(scenario->open, names)});
 }
 
 /* Adds to `names` each run that the document points into. */
-static json_t *baseline_json(const StoredBaseline *baseline, GHashTable *names)
+static json_t *baseline_json(const Baseline *baseline, GHashTable *names)
 {
     json_t *devices = json_array();
-    for (guint i = 0; i < baseline->reference->lanes->len; i++)
-        json_array_append_new(devices, lane_json(baseline->reference->lanes->pdata[i], names));
-    return json_pack("{s:i, s:o}", "format", BASELINE_FORMAT, "devices", devices);
+    for (guint d = 0; d < baseline->devices->len; d++) {
+        const DeviceBaseline *device = baseline->devices->pdata[d];
+        json_t *scenarios = json_array();
+        for (guint s = 0; s < device->scenarios->len; s++)
+            json_array_append_new(scenarios, scenario_json(device->scenarios->pdata[s], names));
+        json_t *latest = pointer_json((MetricBaseline){NULL, device->latest}, names);
+        json_array_append_new(
+            devices, JSON_ADD(json_object(), {"latest", latest}, {"scenarios", scenarios}));
+    }
+    return JSON_ADD(store_json_document(), {"devices", devices});
 }
 
-GHashTable *baseline_run_names(const StoredBaseline *baseline)
+GHashTable *stored_baseline_run_names(const StoredBaseline *stored)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_decref(baseline_json(baseline, names));
+    json_decref(baseline_json(stored->baseline, names));
     return names;
 }
 
-bool baseline_save(const StoredBaseline *baseline, GError **error)
+bool store_save_baseline(const StoredBaseline *stored, GError **error)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_t *json = baseline_json(baseline, names);
-    g_autofree char *text = store_json_dump(json);
-    json_decref(json);
-    g_autofree char *path = g_build_filename(baseline->dir, FILE_NAME, NULL);
+    g_autofree char *text = store_json_dump(baseline_json(stored->baseline, names));
+    g_autofree char *path = g_build_filename(stored->dir, FILE_NAME, NULL);
     return write_file(path, text, -1, error);
 }

@@ -1,5 +1,7 @@
 #include "store/explanation_json.h"
 
+#include "store/json.h"
+
 static json_t *record_to_json(const LossRecord *record, guint run, const char *why)
 {
     const StackOrigin *origin = &record->stack->origin;
@@ -25,12 +27,10 @@ static json_t *log_run_to_json(const LogRun *run)
                      store_json_text(run->vendor), "same_driver", run->same_driver);
 }
 
-json_t *store_explanation_to_json(const Explanation *explanation, const GPtrArray *advice,
-                                  const char *const *why)
+char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
+                             const char *const *why)
 {
-    json_t *sentences = json_array(), *runs = json_array(), *records = json_array();
-    for (guint i = 0; i < advice->len; i++)
-        json_array_append_new(sentences, store_json_text(advice->pdata[i]));
+    json_t *runs = json_array(), *records = json_array();
     for (guint r = 0; r < explanation->log->runs->len; r++) {
         const LogRun *run = explanation->log->runs->pdata[r];
         json_array_append_new(runs, log_run_to_json(run));
@@ -41,6 +41,6 @@ json_t *store_explanation_to_json(const Explanation *explanation, const GPtrArra
     }
     json_t *measured =
         explanation->measured ? store_run_to_json(explanation->measured) : json_null();
-    return json_pack("{s:i, s:o, s:o, s:o, s:o}", "format", STORE_FORMAT, "advice", sentences,
-                     "records", records, "runs", runs, "measured", measured);
+    return store_json_dump(JSON_ADD(store_json_document(), {"advice", store_json_texts(advice)},
+                                    {"records", records}, {"runs", runs}, {"measured", measured}));
 }

@@ -3,10 +3,9 @@
 #define STORE_EXPLANATION_JSON_H
 
 #include "model/explanation.h"
-#include "store/store.h"
 
 /* `advice` holds sentences, and `why` the words for each Reason. */
-json_t *store_explanation_to_json(const Explanation *explanation, const GPtrArray *advice,
-                                  const char *const *why);
+char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
+                             const char *const *why);
 
 #endif

@@ -1,7 +1,7 @@
 #include "store/nights.h"
 
 #include "base/files.h"
-#include "store/run_index.h"
+#include "store/json.h"
 #include "store/store.h"
 
 #include <errno.h>
@@ -34,20 +34,18 @@ NightsLock *nights_lock(const char *dir, GError **error)
     return NULL;
 }
 
-bool nights_finish(const char *night, const json_t *outcome, GError **error)
+bool nights_finish(const char *night, const char *outcome, GError **error)
 {
     g_autofree char *path = g_build_filename(night, OUTCOME_FILE, NULL);
-    g_autofree char *text = store_json_dump(outcome);
-    return write_file(path, text, -1, error);
+    return write_file(path, outcome, -1, error);
 }
 
 char *nights_begin(const char *dir, GError **error)
 {
     g_autofree char *night = store_create_in(dir, error);
-    json_t *undecided = json_pack("{s:i, s:n}", "format", STORE_FORMAT, "status");
-    const bool marked = night && nights_finish(night, undecided, error);
-    json_decref(undecided);
-    return marked ? g_steal_pointer(&night) : NULL;
+    g_autofree char *undecided =
+        store_json_dump(JSON_ADD(store_json_document(), {"status", json_null()}));
+    return night && nights_finish(night, undecided, error) ? g_steal_pointer(&night) : NULL;
 }
 
 bool nights_is_night(const char *path)

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* Held until it is closed, or until the process dies. */
@@ -18,7 +17,7 @@ NightsLock *nights_lock(const char *dir, GError **error);
 char *nights_begin(const char *dir, GError **error);
 
 /* Keeps the night's outcome, as `nightly --json` prints it. */
-bool nights_finish(const char *night, const json_t *outcome, GError **error);
+bool nights_finish(const char *night, const char *outcome, GError **error);
 
 bool nights_is_night(const char *path);
 

@@ -3,6 +3,7 @@
 #include "store/schema.h"
 #include "store/store.h"
 
+#include "store/json.h"
 #include "store/upgrade.h"
 #include <string.h>
 
@@ -11,14 +12,9 @@ static const char RUN_JSON[] = "run.json";
 
 json_t *store_run_to_json(const Run *run)
 {
-    json_t *json = json_pack("{si}", "format", STORE_FORMAT);
+    json_t *json = store_json_document();
     json_object_update_new(json, schema_write(&run_schema, run));
     return json;
-}
-
-json_t *store_driver_to_json(const Driver *driver)
-{
-    return schema_write(&driver_schema, driver);
 }
 
 static bool check_format(const json_t *json, GError **error)
@@ -66,11 +62,14 @@ Run *store_run_from_json(json_t *json, GError **error)
     return g_steal_pointer(&run);
 }
 
+char *store_run_json(const Run *run)
+{
+    return store_json_dump(store_run_to_json(run));
+}
+
 bool store_save(const Run *run, GError **error)
 {
-    json_t *json = store_run_to_json(run);
-    g_autofree char *text = store_json_dump(json);
-    json_decref(json);
+    g_autofree char *text = store_run_json(run);
     g_autofree char *path = g_build_filename(run->dir, RUN_JSON, NULL);
     return write_file(path, text, -1, error);
 }
@@ -88,7 +87,7 @@ bool store_is_run(const char *path)
     return g_file_test(file, G_FILE_TEST_EXISTS);
 }
 
-static Run *parse_run(const char *text, size_t size, GError **error)
+static Run *parse_run(const char *text, size_t size, bool with_stacks, GError **error)
 {
     json_error_t problem;
     json_t *json = json_loadb(text, size, 0, &problem);
@@ -97,12 +96,15 @@ static Run *parse_run(const char *text, size_t size, GError **error)
              problem.text);
         return NULL;
     }
+    json_t *results = json_object_get(json, "results");
+    for (size_t i = 0; !with_stacks && i < json_array_size(results); i++)
+        json_object_del(json_array_get(results, i), "stacks");
     Run *run = store_run_from_json(json, error);
     json_decref(json);
     return run;
 }
 
-Run *store_load(const char *path, GError **error)
+static Run *load(const char *path, bool with_stacks, GError **error)
 {
     if (!store_is_run(path)) {
         fail(error, STATUS_BAD_INPUT, "%s is not a run: %s", path,
@@ -115,12 +117,22 @@ Run *store_load(const char *path, GError **error)
     g_autofree char *text = file ? read_file(file, LARGEST_RUN_JSON, &size, error) : NULL;
     if (!text)
         return NULL;
-    Run *run = parse_run(text, size, error);
+    Run *run = parse_run(text, size, with_stacks, error);
     if (run)
         run->dir = g_steal_pointer(&dir);
     else
         g_prefix_error(error, "%s: ", file);
     return run;
+}
+
+Run *store_load(const char *path, GError **error)
+{
+    return load(path, true, error);
+}
+
+Run *store_load_without_stacks(const char *path, GError **error)
+{
+    return load(path, false, error);
 }
 
 static void *copy(const Schema *schema, const void *object)

@@ -1,5 +1,5 @@
+#include "store/json.h"
 #include "store/schema.h"
-#include "store/store.h"
 
 static json_t *write_word(const char *word)
 {

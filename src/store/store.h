@@ -6,10 +6,6 @@
 #include "model/run.h"
 #include "model/samples.h"
 
-#include <jansson.h>
-
-enum { STORE_FORMAT = 1 };
-
 /* Creates a new, empty run directory: `path`, or with NULL results/<UTC time>. Returns its path. */
 char *store_create(const char *path, GError **error);
 /* As store_create, for PARENT/<UTC time>. */
@@ -23,6 +19,8 @@ bool store_is_run(const char *path);
 
 /* Takes a run directory or its run.json. Whatever is wrong with it is bad input. */
 Run *store_load(const char *path, GError **error);
+/* The same for reading thousands of runs, whose stacks would be most of their memory. */
+Run *store_load_without_stacks(const char *path, GError **error);
 
 /* The real path of a file that the run names. One that is missing, or that leads out of the run
  * directory by ".." or by a link, is bad input. */
@@ -39,9 +37,8 @@ char *store_stem(const Run *run, const Result *result);
  * is checked as by store_path. */
 char *store_plot_path(const Run *run, const Result *result, const char *extension, GError **error);
 
-json_t *store_run_to_json(const Run *run);
-json_t *store_driver_to_json(const Driver *driver);
-Run *store_run_from_json(json_t *json, GError **error);
+/* The text of its run.json. */
+char *store_run_json(const Run *run);
 
 /* Deep copies, made through the stored form. */
 Run *store_copy_run(const Run *run);
@@ -51,11 +48,5 @@ Driver *store_copy_driver(const Driver *driver);
 /* Visits each stored text that could name a person or a machine. The visitor may replace it. */
 typedef void (*TextVisitor)(void *data, char **text);
 void store_visit_personal_texts(Run *run, TextVisitor visit, void *data);
-
-/* For other JSON documents: null for NULL and NAN, valid UTF-8, whole numbers without a point. */
-json_t *store_json_text(const char *text);
-json_t *store_json_number(double number);
-/* The document as clleak prints and stores it, with a final newline. */
-char *store_json_dump(const json_t *json);
 
 #endif

@@ -6,6 +6,7 @@
 #include "store/store.h"
 #include "store/tarball.h"
 
+#include "store/json.h"
 #include <string.h>
 #include <sys/stat.h>
 
@@ -118,7 +119,7 @@ char *store_ticket_json(const Ticket *ticket, const char *title)
     for (guint i = 0; i < members->len; i++)
         json_array_append_new(files, store_json_text(members->pdata[i]));
     const char *last_good = ticket->before_is_last_good ? ticket->before->driver_version : NULL;
-    json_auto_t *json = json_pack(
+    json_t *json = json_pack(
         "{si so ss so so so so so so}", "format", STORE_FORMAT, "title", store_json_text(title),
         "verdict", verdict_names[ticket->result->verdict], "last_good", store_json_text(last_good),
         "directory", store_json_text(dir), "archive", store_json_text(archive), "files", files,

@@ -188,22 +188,32 @@ TEST(losing_its_explanation_is_no_regression)
     CHECK_STR(judged(&two, "rss"), "regressed");
 }
 
+static MetricChange heap_change(const Two *two)
+{
+    MetricChange change = {0};
+    CHECK(change_judge(entry_at(two->run, 0), entry_at(two->run, 1), "heap", &change));
+    return change;
+}
+
 TEST(only_large_changes_of_one_time_cost_are_shown)
 {
     g_auto(Two) two = two_results(0, 0);
-    made_metric(two.old, "heap", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 100e6;
-    Fit *fit = &made_metric(two.new, "heap", GROWTH_ONE_TIME, 0, 0)->fit;
-    MetricChange change;
-    CHECK(change_judge(entry_at(two.run, 0), entry_at(two.run, 1), "heap", &change));
-    CHECK_STR(change_names[change.kind], "unchanged");
-    fit->one_time = 110e6;
-    CHECK(!change_moves_one_time(&change));
-    fit->one_time = 236e6;
-    CHECK(change_moves_one_time(&change));
-    CHECK(!change_moves_setup(&change));
+    Fit *before = &made_metric(two.old, "heap", GROWTH_ONE_TIME, 0, 0)->fit;
+    Fit *after = &made_metric(two.new, "heap", GROWTH_ONE_TIME, 0, 0)->fit;
+    before->one_time = 100e6;
+    after->one_time = 110e6;
+    CHECK(!heap_change(&two).one_time_changed);
+    after->one_time = 236e6;
+    CHECK_STR(change_names[heap_change(&two).kind], "unchanged");
+    CHECK(heap_change(&two).one_time_changed);
+    CHECK(!heap_change(&two).setup_changed);
     two.old->phases = (Phases){1e6, 1e6, 0};
     two.new->phases = (Phases){50e6, 1e6, 0};
-    CHECK(change_moves_setup(&change));
+    CHECK(heap_change(&two).setup_changed);
+
+    before->one_time = -50e6;
+    after->one_time = 0;
+    CHECK(!heap_change(&two).one_time_changed);
 }
 
 TEST(a_known_failure_hides_no_other)

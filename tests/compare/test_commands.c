@@ -59,7 +59,7 @@ TEST(a_planted_leak_that_grows_by_half_is_one_regression)
     CHECK_CONTAINS(better->out, "1 improved");
     CHECK_CONTAINS(test_read("page.html"), "improved");
     if (need_program("gnuplot"))
-        CHECK_CONTAINS(test_read("results/compare.html"), "<img class=\"plot\"");
+        CHECK_CONTAINS(test_read("results/compare.html"), "<img ");
 }
 
 TEST(an_application_that_starts_to_forget_events_regressed)
@@ -71,7 +71,7 @@ TEST(an_application_that_starts_to_forget_events_regressed)
     g_autoptr(Outcome) worse = CLLEAK("compare", "tidy", "leaky");
     CHECK_STATUS(worse, 1);
     CHECK_CONTAINS(worse->out, "cl_event");
-    CHECK_CONTAINS(worse->out, "the application's leak");
+    CHECK_CONTAINS(worse->out, "  application\n");
     g_autoptr(Outcome) better = CLLEAK("compare", "leaky", "tidy");
     CHECK_STATUS(better, 0);
     CHECK_CONTAINS(better->out, "1 fixed");

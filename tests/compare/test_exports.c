@@ -1,3 +1,4 @@
+#include "analysis/compare/comparison.h"
 #include "present/compare/compare.h"
 #include "present/junit.h"
 #include "present/run/report.h"
@@ -90,4 +91,32 @@ TEST(a_summary_never_outgrows_what_github_takes)
     CHECK_BETWEEN(strlen(markdown), 200 * 1024, 1024 * 1024);
     CHECK_CONTAINS(markdown, "| buffer | **leak** |");
     CHECK(g_str_has_suffix(markdown, "|\n\nThe rest does not fit in a job summary.\n\n"));
+}
+
+static const char *compared(const Run *old, const Run *new)
+{
+    g_autoptr(Comparison) comparison =
+        compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
+    g_autoptr(Document) document = document_new("compared");
+    compare_fill_document(document, comparison);
+    return test_keep(document_markdown(document));
+}
+
+TEST(a_change_shows_both_rates_and_whose_leak_it_is)
+{
+    g_autoptr(Run) clean = made_simple_run("1", 1, 0);
+    g_autoptr(Run) old = made_simple_run("2", 2, 64);
+    g_autoptr(Run) new = made_simple_run("3", 3, 96);
+    Result *before = old->results->pdata[0], *after = new->results->pdata[0];
+    before->blame = BLAME_DRIVER;
+    after->blame = BLAME_BOTH;
+    CHECK_CONTAINS(compared(clean, old),
+                   "| heap | no leak | leak of 64 B per iteration | driver |");
+    CHECK_CONTAINS(compared(old, clean),
+                   "| heap | leak of 64 B per iteration | no leak | driver |");
+    CHECK_CONTAINS(compared(old, new), "| driver, now both |");
+
+    made_metric(before, "cl_mem", GROWTH_FLAT, 0, 0)->unit = UNIT_COUNT;
+    made_metric(after, "cl_mem", GROWTH_LEAK, 0.25, 0.25)->unit = UNIT_COUNT;
+    CHECK_CONTAINS(compared(old, new), "| no leak | leak of 1 every 4 iterations |");
 }

@@ -1,26 +1,11 @@
 #include "analysis/compare/comparison.h"
+#include "analysis/compare/history.h"
+#include "present/compare/words.h"
+#include "present/history/history.h"
 #include "support/check.h"
 #include "support/runs.h"
 
 #include <math.h>
-
-typedef struct {
-    History *history;
-    GPtrArray *runs;
-} Lab;
-
-static Lab lab_begin(void)
-{
-    return (Lab){history_new(PAIR_SAME_DEVICE),
-                 g_ptr_array_new_with_free_func((GDestroyNotify)run_free)};
-}
-
-static void lab_clear(Lab *lab)
-{
-    history_free(lab->history);
-    g_ptr_array_unref(lab->runs);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lab, lab_clear)
 
 /* A rate of NAN is an inconclusive result. */
 static void add_version(Run *run, const char *version, double rate)
@@ -31,12 +16,14 @@ static void add_version(Run *run, const char *version, double rate)
         made_metric(result, "heap", GROWTH_INCONCLUSIVE, 0, 1000);
 }
 
-static void add_run(Lab *lab, const char *host, const char *job, const char *version, double rate)
+static void add_run(RunIndex *lab, const char *host, const char *job, const char *version,
+                    double rate)
 {
     Run *run = made_run(host, lab->runs->len + 1);
     add_version(run, version, rate);
-    g_ptr_array_add(lab->runs, run);
-    history_add(lab->history, (RunSelection){run, NULL}, job);
+    IndexedRun *indexed = g_new(IndexedRun, 1);
+    *indexed = (IndexedRun){.job = g_strdup(job), .run = run};
+    g_ptr_array_add(lab->runs, indexed);
 }
 
 static const char *version_of(RunResult entry)
@@ -78,13 +65,14 @@ TEST(a_runs_drivers_name_the_last_good_and_first_bad_version)
             add_version(run, (const char[]){(char)('a' + d), '\0'}, cases[i].rates[d]);
         g_autoptr(Comparison) comparison = compare_drivers(run);
         CHECK_STR(told(comparison->episodes), cases[i].episodes);
-        CHECK_THAT(comparison_regressed(comparison) == cases[i].regressed, "case %zu", i);
+        CHECK_THAT((comparison_count(comparison, CHANGE_REGRESSED) > 0) == cases[i].regressed,
+                   "case %zu", i);
     }
 }
 
 TEST(one_regression_on_many_hosts_is_shown_once)
 {
-    g_auto(Lab) lab = lab_begin();
+    g_auto(RunIndex) lab = run_index_new();
     add_run(&lab, "x", NULL, "1", 0);
     add_run(&lab, "y", NULL, "1", 0);
     add_run(&lab, "x", NULL, "2", 64);
@@ -93,28 +81,33 @@ TEST(one_regression_on_many_hosts_is_shown_once)
     add_run(&lab, "y", NULL, "2", 64);
     add_run(&lab, "z", NULL, "2", 64);
     add_run(&lab, "x", NULL, "3", 0);
-    g_autoptr(GPtrArray) regressions = history_regressions(lab.history);
-    CHECK_INT(lab.history->timelines->len, 3);
-    if (!CHECK_INT(regressions->len, 1))
+    g_autoptr(History) history = history_of_runs(&lab);
+    CHECK_INT(history->timelines->len, 3);
+    if (!CHECK_INT(history->regressions->len, 1))
         return;
-    const GArray *episodes = regressions->pdata[0];
+    const Regression *regression = history->regressions->pdata[0];
+    const GArray *episodes = regression->episodes;
+    CHECK_INT(regression->hosts->len, 2);
+    if (CHECK_INT(regression->open_hosts->len, 1))
+        CHECK_STR(regression->open_hosts->pdata[0], "y");
+    CHECK(!regression->fixed.result);
     CHECK_STR(told(episodes), "1 2 3, 1 2 -");
     CHECK_STR(g_array_index(episodes, Episode, 0).first_bad.run->dir, "x-03");
     CHECK_STR(g_array_index(episodes, Episode, 1).last_good.run->dir, "y-04");
-    CHECK(timeline_driver_changed(lab.history->timelines->pdata[0], 1));
-    CHECK(!timeline_driver_changed(lab.history->timelines->pdata[0], 2));
+    CHECK(timeline_driver_changed(history->timelines->pdata[0], 1));
+    CHECK(!timeline_driver_changed(history->timelines->pdata[0], 2));
 }
 
 TEST(two_jobs_of_one_host_keep_their_drivers_apart)
 {
-    g_auto(Lab) lab = lab_begin();
+    g_auto(RunIndex) lab = run_index_new();
     for (int night = 0; night < 2; night++) {
         add_run(&lab, "x", "stable", "1", 0);
         add_run(&lab, "x", "beta", "2", 64);
     }
-    g_autoptr(GPtrArray) regressions = history_regressions(lab.history);
-    CHECK_INT(regressions->len, 0);
-    CHECK_INT(lab.history->timelines->len, 2);
+    g_autoptr(History) history = history_of_runs(&lab);
+    CHECK_INT(history->regressions->len, 0);
+    CHECK_INT(history->timelines->len, 2);
 }
 
 TEST(the_heaps_one_time_cost_includes_loading_and_set_up)
@@ -123,10 +116,12 @@ TEST(the_heaps_one_time_cost_includes_loading_and_set_up)
     Result *result = run->results->pdata[0];
     made_metric(result, "heap", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 1;
     made_metric(result, "rss", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 4;
-    CHECK_INT(entry_one_time(entry_at(run, 0), "heap"), 1);
+    CHECK_INT(history_one_time(entry_at(run, 0), "heap"), 1);
     result->phases = (Phases){20, 300, 0};
-    CHECK_INT(entry_one_time(entry_at(run, 0), "heap"), 321);
-    CHECK_INT(entry_one_time(entry_at(run, 0), "rss"), 4);
+    CHECK_INT(history_one_time(entry_at(run, 0), "heap"), 321);
+    CHECK_INT(history_one_time(entry_at(run, 0), "rss"), 4);
+    made_metric(result, "rss", GROWTH_FLAT, 0, 0)->fit.one_time = -4096;
+    CHECK_INT(history_one_time(entry_at(run, 0), "rss"), 0);
 }
 
 TEST(sides_that_are_not_comparable_are_warned_of)
@@ -146,8 +141,9 @@ TEST(sides_that_are_not_comparable_are_warned_of)
     new->complete = false;
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
-    g_ptr_array_add(comparison->warnings, NULL);
-    const char *text = test_keep(g_strjoinv("\n", (char **)comparison->warnings->pdata));
+    g_auto(ComparisonSentences) sentences = words_comparison(comparison);
+    g_ptr_array_add(sentences.warnings, NULL);
+    const char *text = test_keep(g_strjoinv("\n", (char **)sentences.warnings->pdata));
     CHECK_CONTAINS(text, "another device: Rocket before, Pocket now");
     CHECK_CONTAINS(text, "--iterations: none before, 50 now");
     CHECK_CONTAINS(text, "--env: none before, A=1 now");
@@ -163,20 +159,20 @@ TEST(two_watched_programs_compare_under_any_name)
     after->scenario[0] = 'p';
     g_autoptr(Comparison) scenarios =
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
-    CHECK(!comparison_regressed(scenarios));
+    CHECK(comparison_count(scenarios, CHANGE_REGRESSED) == 0);
     before->watched = watched_new();
     after->watched = watched_new();
     g_autoptr(Comparison) programs =
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
-    CHECK(comparison_regressed(programs));
+    CHECK(comparison_count(programs, CHANGE_REGRESSED) > 0);
 }
 
 TEST(a_leak_that_gets_worse_is_a_second_regression)
 {
-    g_auto(Lab) lab = lab_begin();
+    g_auto(RunIndex) lab = run_index_new();
     add_run(&lab, "x", NULL, "1", 0);
     add_run(&lab, "x", NULL, "1", 64);
     add_run(&lab, "x", NULL, "1", 4096);
-    g_autoptr(GPtrArray) regressions = history_regressions(lab.history);
-    CHECK_INT(regressions->len, 2);
+    g_autoptr(History) history = history_of_runs(&lab);
+    CHECK_INT(history->regressions->len, 2);
 }

@@ -20,7 +20,7 @@ static const char *partners_of(const Run *old, const Run *new, PairRule rule)
 {
     g_autoptr(GArray) before = selection_devices((RunSelection){old, NULL});
     g_autoptr(GArray) after = selection_devices((RunSelection){new, NULL});
-    g_autofree int *partners = pair_targets(before, after, rule);
+    g_autofree int *partners = pair_devices(before, after, rule);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < after->len; i++)
         g_string_append_c(text, partners[i] == UNPAIRED ? '-' : (char)('0' + partners[i]));

@@ -1,5 +1,6 @@
 #include "fuzz/fuzz.h"
 #include "present/run/report.h"
+#include "store/json.h"
 #include "store/store.h"
 
 static void show(const Run *run)

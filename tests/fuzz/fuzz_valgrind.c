@@ -1,12 +1,12 @@
-#include "analysis/explain/reasons.h"
 #include "analysis/explain/origin.h"
+#include "analysis/explain/reasons.h"
 #include "collect/logs/load_address.h"
 #include "collect/logs/memcheck.h"
 #include "fuzz/fuzz.h"
-#include "store/explanation_json.h"
 #include "present/explain/advice.h"
 #include "present/explain/output.h"
 #include "present/explain/suppressions.h"
+#include "store/explanation_json.h"
 
 #include <string.h>
 
@@ -32,9 +32,8 @@ static void explain(LeakLog *log, const char *library)
 
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, NULL);
     g_assert(advice->len > 0);
-    json_t *json = store_explanation_to_json(explanation, advice, reason_words);
+    g_autofree char *json = store_explanation_json(explanation, advice, reason_words);
     g_assert(json);
-    json_decref(json);
     g_autofree char *suppressions = explanation_suppressions(explanation, "out").text;
     check_suppressions(suppressions);
 }

@@ -10,12 +10,12 @@ typedef struct {
 
 static Lab lab_begin(void)
 {
-    return (Lab){reference_new(), g_ptr_array_new_with_free_func((GDestroyNotify)run_free)};
+    return (Lab){baseline_new(), g_ptr_array_new_with_free_func((GDestroyNotify)run_free)};
 }
 
 static void lab_clear(Lab *lab)
 {
-    reference_free(lab->baseline);
+    baseline_free(lab->baseline);
     g_ptr_array_unref(lab->runs);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lab, lab_clear)
@@ -32,9 +32,8 @@ static const char *pass_night(Lab *lab, Run *run, Run *again)
                  g_hash_table_size(doubts) == 0 ? NULL
                  : second                       ? second
                                                 : run);
-    const ChangeTally tally = sections_tally(comparison->sections);
-    size_t kind = 0;
-    while (kind < CHANGE_UNCHANGED && tally.of[kind] == 0)
+    ChangeKind kind = CHANGE_REGRESSED;
+    while (kind < CHANGE_UNCHANGED && comparison_count(comparison, kind) == 0)
         kind++;
     return comparison->lost->len > 0 ? "lost" : change_names[kind];
 }

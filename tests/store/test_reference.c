@@ -1,5 +1,6 @@
 /* The reference runs were stored by released versions, and must open whole in every later one. */
 #include "base/files.h"
+#include "store/json.h"
 #include "store/store.h"
 #include "support/program.h"
 

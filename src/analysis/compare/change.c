@@ -1,10 +1,8 @@
 #include "analysis/compare/change.h"
 
-#include <math.h>
+#include "base/text.h"
 
-const char *const change_names[CHANGE_KINDS] = {
-    "regressed", "removed", "fixed", "improved", "inconclusive", "added", "unchanged",
-};
+#include <math.h>
 
 static const double RATE_MARGIN = 1.1;
 static const double COST_MARGIN = 1.25;
@@ -14,8 +12,8 @@ static const double FEWEST_STEPS = 3;
 
 typedef struct {
     ChangeKind kind;
-    const char *why;
-} Ruling;
+    ChangeReason why;
+} Decision;
 
 static bool leaks(const Metric *metric)
 {
@@ -27,7 +25,7 @@ static bool leaks_itself(const Metric *metric)
     return leaks(metric) && metric_counts(metric);
 }
 
-static bool is_quiet(const Metric *metric)
+static bool is_leak_free(const Metric *metric)
 {
     return metric->fit.verdict < GROWTH_INCONCLUSIVE;
 }
@@ -59,50 +57,45 @@ static const char *failing_call(const Failure *failure)
                                              : ((const Stack *)traces->pdata[0])->call;
 }
 
-static bool known_to_differ(const char *a, const char *b)
-{
-    return a && b && !g_str_equal(a, b);
-}
-
 /* One fault can end in different signals, so those are not compared. */
 static bool fails_differently(const Failure *old, const Failure *new)
 {
     return old && new &&
-           (known_to_differ(failing_call(old), failing_call(new)) ||
-            known_to_differ(old->error, new->error));
+           (texts_differ(failing_call(old), failing_call(new)) ||
+            texts_differ(old->error, new->error));
 }
 
-static Ruling judge_failure(const Result *old, const Result *new)
+static Decision judge_failure(const Result *old, const Result *new)
 {
     if (!failed(new))
-        return (Ruling){CHANGE_FIXED, NULL};
+        return (Decision){CHANGE_FIXED, WHY_NONE};
     if (new->verdict != old->verdict)
-        return (Ruling){CHANGE_REGRESSED, NULL};
+        return (Decision){CHANGE_REGRESSED, WHY_NONE};
     if (stage_reached(new) < stage_reached(old))
-        return (Ruling){CHANGE_REGRESSED, "it fails earlier"};
+        return (Decision){CHANGE_REGRESSED, WHY_FAILS_EARLIER};
     if (fails_differently(old->failure, new->failure))
-        return (Ruling){CHANGE_REGRESSED, "it fails in another call, or with another error"};
+        return (Decision){CHANGE_REGRESSED, WHY_FAILS_DIFFERENTLY};
     if (safe_case_broke(old, new))
-        return (Ruling){CHANGE_REGRESSED, "a case that was safe now fails"};
-    return (Ruling){CHANGE_UNCHANGED, NULL};
+        return (Decision){CHANGE_REGRESSED, WHY_SAFE_CASE_FAILS};
+    return (Decision){CHANGE_UNCHANGED, WHY_NONE};
 }
 
 /* A bound says nothing of a leak that starts after the run ended, or of steps that lie further
  * apart than the run was long. Steps that double look one-time until a run has seen enough of them.
  */
-static bool too_short_to_see(const Result *calm, const Fit *bound, const Result *leaking,
+static bool too_short_to_see(const Result *shorter, const Fit *bound, const Result *leaking,
                              const Fit *leak)
 {
-    if (calm->stop_reason == STOP_DECIDED || calm->iterations >= leaking->iterations)
+    if (shorter->stop_reason == STOP_DECIDED || shorter->iterations >= leaking->iterations)
         return false;
     if (leak->shape == SHAPE_LATE_ONSET)
-        return calm->iterations <= leak->settled_at;
+        return shorter->iterations <= leak->settled_at;
     if (leak->steady_rate > RATE_MARGIN * bound->rate_high)
         return false;
     if (leak->shape == SHAPE_DOUBLING)
         return bound->shape != SHAPE_DOUBLING;
     return (leak->shape == SHAPE_STAIRS || leak->shape == SHAPE_SPARSE) &&
-           FEWEST_STEPS * calm->iterations < leaking->iterations;
+           FEWEST_STEPS * shorter->iterations < leaking->iterations;
 }
 
 static bool clearly_faster(const Fit *fast, const Fit *slow)
@@ -111,41 +104,41 @@ static bool clearly_faster(const Fit *fast, const Fit *slow)
     return fast->rate_low > slow->rate_high && fast->rate > RATE_MARGIN * slow_rate;
 }
 
-static Ruling judge_two_leaks(const Result *old, const Fit *before, const Result *new,
-                              const Fit *after)
+static Decision judge_two_leaks(const Result *old, const Fit *before, const Result *new,
+                                const Fit *after)
 {
     if (g_strcmp0(old->per, new->per) != 0)
-        return (Ruling){CHANGE_INCONCLUSIVE, "the rates are not per the same thing"};
-    const Ruling lengths = {CHANGE_UNCHANGED, "only the longer run could see all of the leak"};
+        return (Decision){CHANGE_INCONCLUSIVE, WHY_OTHER_ITERATION};
+    const Decision lengths = {CHANGE_UNCHANGED, WHY_OTHER_LENGTH};
     if (clearly_faster(after, before))
         return too_short_to_see(old, before, new, after) ? lengths
-                                                         : (Ruling){CHANGE_REGRESSED, NULL};
+                                                         : (Decision){CHANGE_REGRESSED, WHY_NONE};
     if (clearly_faster(before, after))
         return too_short_to_see(new, after, old, before) ? lengths
-                                                         : (Ruling){CHANGE_IMPROVED, NULL};
+                                                         : (Decision){CHANGE_IMPROVED, WHY_NONE};
     if (isnan(before->rate_high + after->rate_low))
-        return (Ruling){CHANGE_INCONCLUSIVE, "a rate has no bounds"};
-    return (Ruling){CHANGE_UNCHANGED, NULL};
+        return (Decision){CHANGE_INCONCLUSIVE, WHY_NO_BOUNDS};
+    return (Decision){CHANGE_UNCHANGED, WHY_NONE};
 }
 
-static Ruling judge_rates(const Result *old, const Metric *before, const Result *new,
-                          const Metric *after)
+static Decision judge_rates(const Result *old, const Metric *before, const Result *new,
+                            const Metric *after)
 {
     if (leaks(before) && leaks(after))
         return judge_two_leaks(old, &before->fit, new, &after->fit);
     if (leaks(after))
         return clearly_faster(&after->fit, &before->fit) &&
                        !too_short_to_see(old, &before->fit, new, &after->fit)
-                   ? (Ruling){CHANGE_REGRESSED, NULL}
-                   : (Ruling){CHANGE_INCONCLUSIVE, "the old run could have missed this leak"};
-    if (!is_quiet(after))
-        return (Ruling){CHANGE_INCONCLUSIVE, NULL};
+                   ? (Decision){CHANGE_REGRESSED, WHY_NONE}
+                   : (Decision){CHANGE_INCONCLUSIVE, WHY_OLD_COULD_MISS};
+    if (!is_leak_free(after))
+        return (Decision){CHANGE_INCONCLUSIVE, WHY_NONE};
     if (leaks(before))
         return after->fit.rate_high < before->fit.rate_low &&
                        !too_short_to_see(new, &after->fit, old, &before->fit)
-                   ? (Ruling){CHANGE_FIXED, NULL}
-                   : (Ruling){CHANGE_INCONCLUSIVE, "the new run could have missed this leak"};
-    return (Ruling){is_quiet(before) ? CHANGE_UNCHANGED : CHANGE_INCONCLUSIVE, NULL};
+                   ? (Decision){CHANGE_FIXED, WHY_NONE}
+                   : (Decision){CHANGE_INCONCLUSIVE, WHY_NEW_COULD_MISS};
+    return (Decision){is_leak_free(before) ? CHANGE_UNCHANGED : CHANGE_INCONCLUSIVE, WHY_NONE};
 }
 
 /* A metric that followed another, and still grows no faster than that one may. */
@@ -172,53 +165,82 @@ static bool proves_a_fix(const Result *old, const Result *new)
 }
 
 static bool judge_on_both_sides(const Result *old, const Metric *before, const Result *new,
-                                const Metric *after, Ruling *ruling)
+                                const Metric *after, Decision *decision)
 {
-    *ruling = judge_rates(old, before, new, after);
-    if (ruling->kind == CHANGE_REGRESSED)
+    *decision = judge_rates(old, before, new, after);
+    if (decision->kind == CHANGE_REGRESSED)
         return (metric_counts(after) && !still_follows(before, new, after)) ||
                hides_in_its_sum(old, new, after);
-    if ((ruling->kind == CHANGE_FIXED || ruling->kind == CHANGE_IMPROVED) &&
+    if ((decision->kind == CHANGE_FIXED || decision->kind == CHANGE_IMPROVED) &&
         !proves_a_fix(old, new))
-        *ruling = (Ruling){CHANGE_INCONCLUSIVE, "the new run did not finish"};
+        *decision = (Decision){CHANGE_INCONCLUSIVE, WHY_NEW_UNFINISHED};
     if (leaks_itself(before) || leaks_itself(after))
         return true;
-    /* What a failure cut short is the failure's news. */
-    const bool cut_short = ruling->kind == CHANGE_INCONCLUSIVE && (failed(old) || failed(new));
+    /* A metric that a failure cut short adds nothing to the change of that failure. */
+    const bool cut_short = decision->kind == CHANGE_INCONCLUSIVE && (failed(old) || failed(new));
     return metric_counts(before) && metric_counts(after) && !cut_short;
 }
 
-static bool judge_metric(const Result *old, const Result *new, const char *name, Ruling *ruling)
+static bool judge_metric(const Result *old, const Result *new, const char *name, Decision *decision)
 {
     const Metric *before = result_metric(old, name), *after = result_metric(new, name);
     if ((before && before->informational) || (after && after->informational))
         return false;
     if (before && after)
-        return judge_on_both_sides(old, before, new, after, ruling);
+        return judge_on_both_sides(old, before, new, after, decision);
     if (after) {
-        *ruling = (Ruling){CHANGE_ADDED, NULL};
+        *decision = (Decision){CHANGE_ADDED, WHY_NONE};
         return !failed(old) || leaks_itself(after);
     }
-    *ruling = failed(new) ? (Ruling){CHANGE_INCONCLUSIVE, "the new run did not finish"}
-                          : (Ruling){CHANGE_REMOVED, NULL};
+    *decision = failed(new) ? (Decision){CHANGE_INCONCLUSIVE, WHY_NEW_UNFINISHED}
+                            : (Decision){CHANGE_REMOVED, WHY_NONE};
     return before && (!failed(new) || leaks_itself(before));
-}
-
-bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change)
-{
-    Ruling ruling;
-    if (metric ? !judge_metric(old.result, new.result, metric, &ruling)
-               : !failed(old.result) && !failed(new.result))
-        return false;
-    if (!metric)
-        ruling = judge_failure(old.result, new.result);
-    *change = (MetricChange){ruling.kind, metric, old, new, ruling.why};
-    return true;
 }
 
 static bool ran(RunResult entry)
 {
     return entry.result && entry.result->verdict != VERDICT_UNSUPPORTED;
+}
+
+/* Memory that was given back is a cost of 0. */
+static bool cost_changed(double old, double new)
+{
+    const double low = fmax(fmin(old, new), 0), high = fmax(old, new);
+    return high - low >= LEAST_COST_CHANGE && high > COST_MARGIN * low;
+}
+
+static bool one_time_changed(RunResult old, RunResult new, const char *name)
+{
+    const Metric *before = metric_of(old, name), *after = metric_of(new, name);
+    if (!before || !after || failed(old.result) || failed(new.result))
+        return false;
+    const MetricInfo *info = metric_info(name);
+    const bool repeats =
+        info && info->cost_repeats_heap && metric_of(new, metric_table[METRIC_HEAP].name);
+    return !repeats && before->fit.verdict != GROWTH_INCONCLUSIVE &&
+           after->fit.verdict != GROWTH_INCONCLUSIVE &&
+           cost_changed(before->fit.one_time, after->fit.one_time);
+}
+
+MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, RunResult old,
+                        RunResult new)
+{
+    const bool setup = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0 && ran(old) &&
+                       ran(new) &&
+                       cost_changed(result_setup_cost(old.result), result_setup_cost(new.result));
+    return (MetricChange){kind, why, metric, old, new, one_time_changed(old, new, metric), setup};
+}
+
+bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change)
+{
+    Decision decision;
+    if (metric ? !judge_metric(old.result, new.result, metric, &decision)
+               : !failed(old.result) && !failed(new.result))
+        return false;
+    if (!metric)
+        decision = judge_failure(old.result, new.result);
+    *change = change_new(decision.kind, decision.why, metric, old, new);
+    return true;
 }
 
 bool change_of_presence(RunResult old, RunResult new, MetricChange *change)
@@ -230,7 +252,7 @@ bool change_of_presence(RunResult old, RunResult new, MetricChange *change)
     const Result *result = added ? new.result : old.result;
     const Metric *headline = failed(result) ? NULL : result_headline(result);
     const ChangeKind kind = added ? CHANGE_ADDED : removed ? CHANGE_REMOVED : CHANGE_UNCHANGED;
-    *change = (MetricChange){kind, headline ? headline->name : NULL, old, new, NULL};
+    *change = change_new(kind, WHY_NONE, headline ? headline->name : NULL, old, new);
     return true;
 }
 
@@ -242,11 +264,11 @@ static bool knows_more(const Result *old, const Metric *before, const Result *ne
         return after->fit.verdict != GROWTH_INCONCLUSIVE &&
                !(after->fit.rate_high > before->fit.rate_high);
     const bool much_longer = new->iterations / 2 >= old->iterations;
-    return is_quiet(after) && after->fit.rate_high < before->fit.rate_high &&
-           (is_quiet(before) ? much_longer : !metric_counts(before));
+    return is_leak_free(after) && after->fit.rate_high < before->fit.rate_high &&
+           (is_leak_free(before) ? much_longer : !metric_counts(before));
 }
 
-bool change_raises_the_bar(const MetricChange *change)
+bool change_moves_baseline(const MetricChange *change)
 {
     if (change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED)
         return true;
@@ -254,39 +276,4 @@ bool change_raises_the_bar(const MetricChange *change)
     const Metric *after = metric_of(change->new, change->metric);
     return before && after && !failed(change->new.result) &&
            knows_more(change->old.result, before, change->new.result, after);
-}
-
-static bool cost_moved(double old, double new)
-{
-    return fabs(new - old) >= LEAST_COST_CHANGE && fmax(old, new) > COST_MARGIN * fmin(old, new);
-}
-
-static bool is_metric(const MetricChange *change, MetricId id)
-{
-    return g_strcmp0(change->metric, metric_table[id].name) == 0;
-}
-
-/* Resident and mapped memory would only repeat what the heap says. */
-bool change_moves_one_time(const MetricChange *change)
-{
-    const Metric *before = metric_of(change->old, change->metric);
-    const Metric *after = metric_of(change->new, change->metric);
-    if (!before || !after || failed(change->old.result) || failed(change->new.result))
-        return false;
-    const bool repeats = (is_metric(change, METRIC_RSS) || is_metric(change, METRIC_MAPPED)) &&
-                         metric_of(change->new, metric_table[METRIC_HEAP].name);
-    return !repeats && before->fit.verdict != GROWTH_INCONCLUSIVE &&
-           after->fit.verdict != GROWTH_INCONCLUSIVE &&
-           cost_moved(before->fit.one_time, after->fit.one_time);
-}
-
-double setup_cost(const Result *result)
-{
-    return result->phases.load + result->phases.setup;
-}
-
-bool change_moves_setup(const MetricChange *change)
-{
-    return is_metric(change, METRIC_HEAP) && ran(change->old) && ran(change->new) &&
-           cost_moved(setup_cost(change->old.result), setup_cost(change->new.result));
 }

@@ -1,58 +1,46 @@
 #include "analysis/compare/history.h"
 
-#include <math.h>
+#include "analysis/compare/devices.h"
 
-static void timeline_free(Timeline *timeline)
+/* A timeline while runs are being added to it. */
+typedef struct {
+    Timeline *timeline;
+    GArray *good; /* MetricBaseline: the latest result that was no worse than those before it */
+} OpenTimeline;
+
+typedef struct {
+    PairRule rule;
+    GTree *baselines;      /* a Baseline for each host and job */
+    GHashTable *timelines; /* an OpenTimeline for each ScenarioBaseline of those */
+    History *history;
+} HistoryBuilder;
+
+static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
-    g_array_unref(timeline->entries);
-    g_array_unref(timeline->episodes);
-    g_array_unref(timeline->good);
-    g_free(timeline);
+    return g_strcmp0(a, b);
 }
 
-History *history_new(PairRule rule)
+static HistoryBuilder begin(PairRule rule)
 {
-    History *history = g_new(History, 1);
-    *history = (History){
-        rule,
-        g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)reference_free),
-        g_hash_table_new(NULL, NULL),
-    };
-    return history;
+    return (HistoryBuilder){
+        rule, g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)baseline_free),
+        g_hash_table_new_full(NULL, NULL, NULL, g_free), history_new()};
 }
 
-void history_free(History *history)
+static OpenTimeline *timeline_for(HistoryBuilder *builder, ScenarioBaseline *baseline,
+                                  const char *job)
 {
-    if (!history)
-        return;
-    g_ptr_array_unref(history->timelines);
-    g_hash_table_unref(history->references);
-    g_hash_table_unref(history->timeline_of);
-    g_free(history);
-}
-
-static Baseline *reference_for(History *history, const char *host, const char *job)
-{
-    g_autofree char *key = g_strdup_printf("%s\n%s", host ? host : "", job ? job : "");
-    if (!g_hash_table_contains(history->references, key))
-        g_hash_table_insert(history->references, g_strdup(key), reference_new());
-    return g_hash_table_lookup(history->references, key);
-}
-
-static Timeline *timeline_for(History *history, const DeviceBaseline *lane, ScenarioBaseline *track,
-                              const char *job)
-{
-    Timeline *timeline = g_hash_table_lookup(history->timeline_of, track);
-    if (timeline)
-        return timeline;
-    timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){lane, job, g_array_new(FALSE, FALSE, sizeof(RunResult)),
-                           g_array_new(FALSE, FALSE, sizeof(Episode)),
-                           g_array_new(FALSE, FALSE, sizeof(MetricBaseline))};
-    g_ptr_array_add(history->timelines, timeline);
-    g_hash_table_insert(history->timeline_of, track, timeline);
-    return timeline;
+    OpenTimeline *open = g_hash_table_lookup(builder->timelines, baseline);
+    if (open)
+        return open;
+    open = g_new(OpenTimeline, 1);
+    *open = (OpenTimeline){g_new(Timeline, 1), g_array_new(FALSE, FALSE, sizeof(MetricBaseline))};
+    *open->timeline = (Timeline){.job = job,
+                                 g_array_new(FALSE, FALSE, sizeof(RunResult)),
+                                 g_array_new(FALSE, FALSE, sizeof(Episode)),
+                                 g_ptr_array_new()};
+    g_hash_table_insert(builder->timelines, baseline, open);
+    return open;
 }
 
 static bool lasts(const Episode *episode, const char *metric)
@@ -71,116 +59,145 @@ static bool ends(const Episode *episode, const MetricChange *change)
            (since.kind == CHANGE_UNCHANGED || since.kind == CHANGE_IMPROVED);
 }
 
-/* A regression becomes the new normal, so that it is named once and its fix is seen. */
-static void record_change(Timeline *timeline, ScenarioBaseline *track, const MetricChange *change)
+/* A regression becomes the baseline, so that it is named once and its fix is seen. */
+static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
+                          const MetricChange *change)
 {
-    for (guint i = 0; i < timeline->episodes->len; i++) {
-        Episode *episode = &g_array_index(timeline->episodes, Episode, i);
+    GArray *episodes = open->timeline->episodes;
+    for (guint i = 0; i < episodes->len; i++) {
+        Episode *episode = &g_array_index(episodes, Episode, i);
         if (lasts(episode, change->metric) && ends(episode, change))
             episode->fixed = change->new;
     }
     if (change->kind == CHANGE_REGRESSED) {
-        const RunResult good = anchors_get(timeline->good, change->metric);
+        const RunResult good = baselines_get(open->good, change->metric);
         const Episode episode = {
             change->metric, good.result ? good : change->old, change->new, change->old, {0}};
-        g_array_append_val(timeline->episodes, episode);
-        anchors_set(track->anchors, change->metric, change->new);
+        g_array_append_val(episodes, episode);
+        baselines_set(baseline->metrics, change->metric, change->new);
     }
     if (change->kind != CHANGE_INCONCLUSIVE && change->kind != CHANGE_REMOVED)
-        anchors_set(timeline->good, change->metric, change->new);
+        baselines_set(open->good, change->metric, change->new);
 }
 
-/* What is bad without having regressed was so from the start, for all that is known. */
-static void record_standing(Timeline *timeline, ScenarioBaseline *track, RunResult entry,
-                            const char *metric)
+/* What leaks or fails without having regressed did so from the start, for all that is known. */
+static void record_old_problem(GArray *episodes, const ScenarioComparison *scenario,
+                               const char *metric)
 {
-    if (!leaks_or_fails(entry, metric))
+    if (!leaks_or_fails(scenario->new, metric))
         return;
-    for (guint i = 0; i < timeline->episodes->len; i++)
-        if (lasts(&g_array_index(timeline->episodes, Episode, i), metric))
+    for (guint i = 0; i < episodes->len; i++)
+        if (lasts(&g_array_index(episodes, Episode, i), metric))
             return;
-    const Episode episode = {.metric = metric, .first_bad = entry};
-    g_array_append_val(timeline->episodes, episode);
-    anchors_set(track->anchors, metric, entry);
+    const Episode episode = {.metric = metric, .first_bad = scenario->new};
+    g_array_append_val(episodes, episode);
+    baselines_set(scenario->baseline->metrics, metric, scenario->new);
 }
 
-static void record_pair(Timeline *timeline, const ScenarioComparison *pair)
+static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenario)
 {
-    const Result *result = pair->new.result;
-    g_array_append_val(timeline->entries, pair->new);
-    for (guint i = 0; i < pair->changes->len; i++)
-        record_change(timeline, pair->track, &g_array_index(pair->changes, MetricChange, i));
+    const Result *result = scenario->new.result;
+    g_array_append_val(open->timeline->entries, scenario->new);
+    for (guint i = 0; i < scenario->changes->len; i++)
+        record_change(open, scenario->baseline, &g_array_index(scenario->changes, MetricChange, i));
     if (!verdict_is_failure(result->verdict))
-        anchors_set(timeline->good, NULL, pair->new);
-    record_standing(timeline, pair->track, pair->new, NULL);
+        baselines_set(open->good, NULL, scenario->new);
+    record_old_problem(open->timeline->episodes, scenario, NULL);
     for (guint i = 0; i < result->metrics->len; i++)
-        record_standing(timeline, pair->track, pair->new,
-                        ((const Metric *)result->metrics->pdata[i])->name);
+        record_old_problem(open->timeline->episodes, scenario,
+                           ((const Metric *)result->metrics->pdata[i])->name);
 }
 
-void history_add(History *history, RunSelection side, const char *job)
+static void add_run(HistoryBuilder *builder, RunSelection selection, const char *job)
 {
-    Baseline *reference = reference_for(history, side.run->machine.label, job);
-    g_autoptr(GPtrArray) sections = sections_compare(reference, side, history->rule);
-    for (guint s = 0; s < sections->len; s++) {
-        DeviceComparison *section = sections->pdata[s];
-        reference_follow(reference, section);
-        for (guint p = 0; p < section->pairs->len; p++) {
-            const ScenarioComparison *pair = section->pairs->pdata[p];
-            if (pair->new.result)
-                record_pair(timeline_for(history, section->lane, pair->track, job), pair);
+    const char *host = selection.run->machine.label;
+    g_autofree char *key = g_strjoin("\n", host ? host : "", job, NULL);
+    if (!g_tree_lookup(builder->baselines, key))
+        g_tree_insert(builder->baselines, g_strdup(key), baseline_new());
+    Baseline *baseline = g_tree_lookup(builder->baselines, key);
+
+    g_autoptr(GPtrArray) devices = compare_devices(baseline, selection, builder->rule);
+    for (guint d = 0; d < devices->len; d++) {
+        DeviceComparison *device = devices->pdata[d];
+        baseline_follow(baseline, device);
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            const ScenarioComparison *scenario = device->scenarios->pdata[s];
+            if (scenario->new.result)
+                record_scenario(timeline_for(builder, scenario->baseline, job), scenario);
         }
     }
 }
 
-RunResult timeline_latest(const Timeline *timeline)
+static void add_once(GPtrArray *names, const char *name)
 {
-    return g_array_index(timeline->entries, RunResult, timeline->entries->len - 1);
+    if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (char *)name);
 }
 
-GPtrArray *timeline_metrics(const Timeline *timeline)
+/* Each metric that ever leaked, or else the one that sums the scenario up. */
+static void choose_metrics(Timeline *timeline)
 {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < timeline->episodes->len; i++) {
-        const char *name = g_array_index(timeline->episodes, Episode, i).metric;
-        if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-            g_ptr_array_add(names, g_strdup(name));
-    }
-    for (guint i = timeline->entries->len; names->len == 0 && i-- > 0;) {
+    for (guint i = 0; i < timeline->episodes->len; i++)
+        add_once(timeline->metrics, g_array_index(timeline->episodes, Episode, i).metric);
+    for (guint i = timeline->entries->len; timeline->metrics->len == 0 && i-- > 0;) {
         const Result *result = g_array_index(timeline->entries, RunResult, i).result;
         const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
         const Metric *metric = heap ? heap : result_headline(result);
-        if (metric)
-            g_ptr_array_add(names, g_strdup(metric->name));
+        add_once(timeline->metrics, metric ? metric->name : NULL);
     }
-    return names;
+    if (timeline->metrics->len == 0)
+        g_ptr_array_add(timeline->metrics, NULL);
 }
 
-double entry_one_time(RunResult entry, const char *name)
+static gboolean close_timelines(G_GNUC_UNUSED gpointer key, gpointer value, gpointer data)
 {
-    const Metric *metric = metric_of(entry, name);
-    if (!metric)
-        return NAN;
-    const double setup = setup_cost(entry.result);
-    const bool counts_setup = g_str_equal(name, metric_table[METRIC_HEAP].name) && !isnan(setup);
-    return metric->fit.one_time + (counts_setup ? setup : 0);
-}
-
-bool timeline_driver_changed(const Timeline *timeline, guint index)
-{
-    return index > 0 && driver_changed(g_array_index(timeline->entries, RunResult, index - 1),
-                                       g_array_index(timeline->entries, RunResult, index));
+    const GPtrArray *devices = ((const Baseline *)value)->devices;
+    const HistoryBuilder *builder = data;
+    for (guint d = 0; d < devices->len; d++) {
+        const DeviceBaseline *device = devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            OpenTimeline *open =
+                g_hash_table_lookup(builder->timelines, device->scenarios->pdata[s]);
+            Timeline *timeline = open->timeline;
+            g_array_unref(open->good);
+            timeline->device = device->latest;
+            choose_metrics(timeline);
+            g_ptr_array_add(builder->history->timelines, timeline);
+            g_array_append_vals(builder->history->episodes, timeline->episodes->data,
+                                timeline->episodes->len);
+        }
+    }
+    return FALSE;
 }
 
 /* A leak that got worse is another regression than its beginning. */
-static gboolean same_regression(gconstpointer group, gconstpointer other)
+static gboolean belongs_to(gconstpointer regression, gconstpointer episode)
 {
-    const Episode *a = &g_array_index((const GArray *)group, Episode, 0), *b = other;
+    const Episode *a = &g_array_index(((const Regression *)regression)->episodes, Episode, 0),
+                  *b = episode;
     const Result *first = a->first_bad.result, *second = b->first_bad.result;
     return g_strcmp0(a->metric, b->metric) == 0 && same_scenario(first, second) &&
            leaks_or_fails(a->last_good, a->metric) == leaks_or_fails(b->last_good, b->metric) &&
            g_strcmp0(first->family, second->family) == 0 &&
            g_strcmp0(first->driver_version, second->driver_version) == 0;
+}
+
+static void add_to_regression(GPtrArray *regressions, const Episode *episode)
+{
+    guint at = regressions->len;
+    if (!g_ptr_array_find_with_equal_func(regressions, episode, belongs_to, &at)) {
+        Regression *first = g_new(Regression, 1);
+        *first = (Regression){g_array_new(FALSE, FALSE, sizeof(Episode)), g_ptr_array_new(),
+                              g_ptr_array_new(), episode->fixed};
+        g_ptr_array_add(regressions, first);
+    }
+    Regression *regression = regressions->pdata[at];
+    g_array_append_vals(regression->episodes, episode, 1);
+    add_once(regression->hosts, episode->first_bad.run->machine.label);
+    if (!episode->fixed.result)
+        add_once(regression->open_hosts, episode->first_bad.run->machine.label);
+    if (regression->fixed.result)
+        regression->fixed = episode->fixed;
 }
 
 static int earliest_first(gconstpointer a, gconstpointer b)
@@ -189,29 +206,34 @@ static int earliest_first(gconstpointer a, gconstpointer b)
                      ((const Episode *)b)->first_bad.run->started);
 }
 
-GArray *history_episodes(const History *history)
+static History *finish(HistoryBuilder *builder)
 {
-    GArray *episodes = g_array_new(FALSE, FALSE, sizeof(Episode));
-    for (guint i = 0; i < history->timelines->len; i++) {
-        const GArray *own = ((const Timeline *)history->timelines->pdata[i])->episodes;
-        g_array_append_vals(episodes, own->data, own->len);
-    }
+    g_tree_foreach(builder->baselines, close_timelines, builder);
+    g_tree_unref(builder->baselines);
+    g_hash_table_unref(builder->timelines);
+    GArray *episodes = builder->history->episodes;
     g_array_sort(episodes, earliest_first);
-    return episodes;
+    for (guint i = 0; i < episodes->len; i++)
+        if (g_array_index(episodes, Episode, i).last_good.result)
+            add_to_regression(builder->history->regressions, &g_array_index(episodes, Episode, i));
+    return builder->history;
 }
 
-GPtrArray *history_regressions(const History *history)
+History *history_of_runs(const RunIndex *index)
 {
-    g_autoptr(GArray) episodes = history_episodes(history);
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < episodes->len; i++) {
-        const Episode *episode = &g_array_index(episodes, Episode, i);
-        if (!episode->last_good.result)
-            continue;
-        guint at = groups->len;
-        if (!g_ptr_array_find_with_equal_func(groups, episode, same_regression, &at))
-            g_ptr_array_add(groups, g_array_new(FALSE, FALSE, sizeof(Episode)));
-        g_array_append_vals(groups->pdata[at], episode, 1);
+    HistoryBuilder builder = begin(PAIR_SAME_DEVICE);
+    for (guint i = 0; i < index->runs->len; i++) {
+        const IndexedRun *indexed = index->runs->pdata[i];
+        add_run(&builder, (RunSelection){indexed->run, NULL}, indexed->job);
     }
-    return groups;
+    return finish(&builder);
+}
+
+History *history_of_drivers(const Run *run)
+{
+    HistoryBuilder builder = begin(PAIR_FREELY);
+    for (guint i = 0; i < run->drivers->len; i++)
+        add_run(&builder, (RunSelection){run, ((const Driver *)run->drivers->pdata[i])->label},
+                NULL);
+    return finish(&builder);
 }

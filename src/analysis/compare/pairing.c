@@ -1,5 +1,7 @@
 #include "analysis/compare/pairing.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static bool same(const char *a, const char *b)
@@ -10,11 +12,6 @@ static bool same(const char *a, const char *b)
 static bool known_to_agree(const char *a, const char *b)
 {
     return a && same(a, b);
-}
-
-static bool known_to_differ(const char *a, const char *b)
-{
-    return a && b && !same(a, b);
 }
 
 bool pair_by_position(const Result *a, const Result *b)
@@ -36,12 +33,6 @@ static const Device *device_of(RunResult entry)
     return device ? device : &unknown;
 }
 
-bool driver_changed(RunResult old, RunResult new)
-{
-    return !same(old.result->driver_version, new.result->driver_version) ||
-           known_to_differ(driver_of(old)->library.build_id, driver_of(new)->library.build_id);
-}
-
 /* Mesa ends a device's name with the versions of LLVM and of the kernel, in brackets. */
 static bool same_but_for_brackets(const char *a, const char *b)
 {
@@ -52,18 +43,17 @@ static bool same_but_for_brackets(const char *a, const char *b)
 static bool renamed(RunResult old, RunResult new)
 {
     const Device *before = device_of(old), *after = device_of(new);
-    if (known_to_differ(before->type, after->type) ||
-        known_to_differ(before->pci_id, after->pci_id) ||
-        known_to_differ(before->pci_address, after->pci_address))
+    if (texts_differ(before->type, after->type) || texts_differ(before->pci_id, after->pci_id) ||
+        texts_differ(before->pci_address, after->pci_address))
         return false;
     /* A hosted CI job gets whichever processor is free. */
     const bool other_cpu =
-        same(after->type, "cpu") && known_to_differ(old.run->machine.cpu, new.run->machine.cpu);
+        same(after->type, "cpu") && texts_differ(old.run->machine.cpu, new.run->machine.cpu);
     return other_cpu || driver_changed(old, new) ||
            same_but_for_brackets(old.result->device, new.result->device);
 }
 
-/* How alike two targets are; 0 where they cannot pair. Each sign outweighs all that follow it. */
+/* How alike two devices are; 0 where they cannot pair. Each sign outweighs all that follow it. */
 static unsigned likeness(RunResult old, RunResult new, PairRule rule)
 {
     const bool same_name = same(old.result->device, new.result->device);
@@ -94,7 +84,7 @@ static int most_alike_first(gconstpointer a, gconstpointer b)
     return (int)((const Candidate *)b)->likeness - (int)((const Candidate *)a)->likeness;
 }
 
-/* The sort is stable, so equally alike targets pair in the order given. */
+/* The sort is stable, so equally alike devices pair in the order given. */
 static GArray *ranked_candidates(const GArray *old, const GArray *new, PairRule rule)
 {
     const bool alone = rule == PAIR_FREELY && old->len == 1 && new->len == 1;
@@ -111,7 +101,7 @@ static GArray *ranked_candidates(const GArray *old, const GArray *new, PairRule 
     return candidates;
 }
 
-int *pair_targets(const GArray *old, const GArray *new, PairRule rule)
+int *pair_devices(const GArray *old, const GArray *new, PairRule rule)
 {
     int *partners = g_new(int, new->len + 1);
     for (guint n = 0; n <= new->len; n++)
@@ -128,21 +118,21 @@ int *pair_targets(const GArray *old, const GArray *new, PairRule rule)
     return partners;
 }
 
-static const Result *scenario_on(RunResult target, const Result *wanted)
+static const Result *scenario_on(RunResult device, const Result *wanted)
 {
-    const GPtrArray *results = target.run->results;
+    const GPtrArray *results = device.run->results;
     for (guint i = 0; i < results->len; i++)
-        if (same_device(results->pdata[i], target.result) &&
+        if (same_device(results->pdata[i], device.result) &&
             same_scenario(results->pdata[i], wanted))
             return results->pdata[i];
-    return results->len == 1 && pair_by_position(target.result, wanted) ? target.result : NULL;
+    return results->len == 1 && pair_by_position(device.result, wanted) ? device.result : NULL;
 }
 
 const Result *pair_result(RunSelection old, RunResult new)
 {
     g_autoptr(GArray) before = selection_devices(old);
     g_autoptr(GArray) after = selection_devices((RunSelection){new.run, new.result->driver});
-    g_autofree int *partners = pair_targets(before, after, PAIR_FREELY);
+    g_autofree int *partners = pair_devices(before, after, PAIR_FREELY);
     for (guint i = 0; i < after->len; i++)
         if (partners[i] != UNPAIRED &&
             same_device(g_array_index(after, RunResult, i).result, new.result))

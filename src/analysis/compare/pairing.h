@@ -19,12 +19,9 @@ enum { UNPAIRED = -1 };
  * programs and of logs, which are named after a file. */
 bool pair_by_position(const Result *a, const Result *b);
 
-/* Another version, or another build of the driver's library. */
-bool driver_changed(RunResult old, RunResult new);
-
 /* For each RunResult of `new`, the index of its partner in `old`, or UNPAIRED. No partner is used
  * twice. Free it with g_free. */
-int *pair_targets(const GArray *old, const GArray *new, PairRule rule);
+int *pair_devices(const GArray *old, const GArray *new, PairRule rule);
 
 /* The result in `old` that `new` continues, or NULL. */
 const Result *pair_result(RunSelection old, RunResult new);

@@ -1,28 +1,41 @@
 #include "analysis/compare/warnings.h"
 
-void warnings_add(GPtrArray *warnings, const char *format, ...)
+#include "base/text.h"
+
+static void add_once(GArray *warnings, ComparisonWarning warning)
 {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    if (!g_ptr_array_find_with_equal_func(warnings, text, g_str_equal, NULL))
-        g_ptr_array_add(warnings, g_steal_pointer(&text));
+    for (guint i = 0; i < warnings->len; i++) {
+        const ComparisonWarning *known = &g_array_index(warnings, ComparisonWarning, i);
+        if (known->kind == warning.kind && g_strcmp0(known->name, warning.name) == 0 &&
+            g_strcmp0(known->old, warning.old) == 0 && g_strcmp0(known->new, warning.new) == 0 &&
+            g_strcmp0(known->device, warning.device) == 0 &&
+            g_strcmp0(known->driver, warning.driver) == 0)
+            return;
+    }
+    g_array_append_val(warnings, warning);
 }
 
-static void check_text(GPtrArray *warnings, const char *what, const char *old, const char *new)
+void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on)
 {
-    if (g_strcmp0(old, new) != 0)
-        warnings_add(warnings, "%s: %s before, %s now", what, old ? old : "none",
-                     new ? new : "none");
+    add_once(warnings, (ComparisonWarning){kind, name, .device = on ? on->device : NULL,
+                                           .driver = on ? on->driver : NULL});
 }
 
-static void check_option(GPtrArray *warnings, const char *name, double old, double new)
+static void check_text(Comparison *comparison, WarningKind kind, const char *name, const char *old,
+                       const char *new)
 {
-    g_autofree char *what = g_strconcat("other options: ", name, NULL);
+    if (g_strcmp0(old, new) == 0)
+        return;
+    old = old ? g_string_chunk_insert_const(comparison->texts, old) : NULL;
+    new = new ? g_string_chunk_insert_const(comparison->texts, new) : NULL;
+    add_once(comparison->warnings, (ComparisonWarning){kind, name, .old = old, .new = new});
+}
+
+static void check_number(Comparison *comparison, const char *option, double old, double new)
+{
     g_autofree char *before = old > 0 ? g_strdup_printf("%.15g", old) : NULL;
     g_autofree char *after = new > 0 ? g_strdup_printf("%.15g", new) : NULL;
-    check_text(warnings, what, before, after);
+    check_text(comparison, WARNING_OPTION, option, before, after);
 }
 
 /* The settings of `these` that `others` lacks, or NULL. */
@@ -35,29 +48,28 @@ static char *settings_only_in(char *const *these, char *const *others)
     return g_string_free(text, text->len == 0);
 }
 
-static void check_settings(GPtrArray *warnings, const char *what, char *const *old,
-                           char *const *new)
+static void check_settings(Comparison *comparison, WarningKind kind, const char *name,
+                           char *const *old, char *const *new)
 {
-    g_autofree char *before = settings_only_in(old, new);
-    g_autofree char *after = settings_only_in(new, old);
-    check_text(warnings, what, before, after);
+    g_autofree char *before = settings_only_in(old, new), *after = settings_only_in(new, old);
+    check_text(comparison, kind, name, before, after);
 }
 
-static void check_runs(GPtrArray *warnings, const Run *old, const Run *new)
+static void check_runs(Comparison *comparison, const Run *old, const Run *new)
 {
-    check_text(warnings, "another host", old->machine.label, new->machine.label);
-    check_text(warnings, "another clleak", old->clleak_version, new->clleak_version);
-    check_text(warnings, "another jemalloc", old->jemalloc_version, new->jemalloc_version);
+    check_text(comparison, WARNING_HOST, NULL, old->machine.label, new->machine.label);
+    check_text(comparison, WARNING_CLLEAK, NULL, old->clleak_version, new->clleak_version);
+    check_text(comparison, WARNING_JEMALLOC, NULL, old->jemalloc_version, new->jemalloc_version);
     const Options *before = &old->options, *after = &new->options;
-    check_option(warnings, "--iterations", before->iterations, after->iterations);
+    check_number(comparison, "--iterations", before->iterations, after->iterations);
     if (before->iterations == 0 && after->iterations == 0)
-        check_option(warnings, "--time", before->time, after->time);
-    check_option(warnings, "--timeout", before->timeout, after->timeout);
-    check_option(warnings, "--max-memory", before->max_memory, after->max_memory);
-    check_text(warnings, "other options: --cflags", before->cflags, after->cflags);
-    check_text(warnings, "other options: --ldflags", before->ldflags, after->ldflags);
-    check_settings(warnings, "other options: --env", before->env, after->env);
-    check_settings(warnings, "another environment", old->environment, new->environment);
+        check_number(comparison, "--time", before->time, after->time);
+    check_number(comparison, "--timeout", before->timeout, after->timeout);
+    check_number(comparison, "--max-memory", before->max_memory, after->max_memory);
+    check_text(comparison, WARNING_OPTION, "--cflags", before->cflags, after->cflags);
+    check_text(comparison, WARNING_OPTION, "--ldflags", before->ldflags, after->ldflags);
+    check_settings(comparison, WARNING_OPTION, "--env", before->env, after->env);
+    check_settings(comparison, WARNING_ENVIRONMENT, NULL, old->environment, new->environment);
 }
 
 static char *watched_command(const Result *result)
@@ -66,41 +78,36 @@ static char *watched_command(const Result *result)
                                                        : NULL;
 }
 
-static void check_results(GPtrArray *warnings, const Result *old, const Result *new)
+static void check_results(Comparison *comparison, const Result *old, const Result *new)
 {
-    check_text(warnings, "another driver family", old->family, new->family);
-    check_text(warnings, "another device", old->device, new->device);
-    check_text(warnings, "another scenario", old->scenario, new->scenario);
-    check_text(warnings, "another kind of iteration", old->per, new->per);
+    check_text(comparison, WARNING_FAMILY, NULL, old->family, new->family);
+    check_text(comparison, WARNING_DEVICE, NULL, old->device, new->device);
+    check_text(comparison, WARNING_SCENARIO, NULL, old->scenario, new->scenario);
+    check_text(comparison, WARNING_ITERATION, NULL, old->per, new->per);
     g_autofree char *before = watched_command(old), *after = watched_command(new);
-    check_text(warnings, "another command", before, after);
-    if (old->source_sha256 && new->source_sha256 &&
-        !g_str_equal(old->source_sha256, new->source_sha256))
-        warnings_add(warnings, "the source of the scenario %s has changed", new->scenario);
+    check_text(comparison, WARNING_COMMAND, NULL, before, after);
+    if (texts_differ(old->source_sha256, new->source_sha256))
+        warnings_add(comparison->warnings, WARNING_SOURCE_CHANGED, new->scenario, NULL);
 }
 
-static void check_finished(GPtrArray *warnings, const Run *run)
+static void check_change(Comparison *comparison, const MetricChange *change)
 {
-    if (run && !run->complete)
-        warnings_add(warnings, "%s is unfinished", run->dir ? run->dir : "a run");
-}
-
-static void check_pair(GPtrArray *warnings, const ScenarioComparison *pair)
-{
-    for (guint i = 0; i < pair->changes->len; i++) {
-        const MetricChange *change = &g_array_index(pair->changes, MetricChange, i);
-        check_finished(warnings, change->old.run);
-        check_finished(warnings, change->new.run);
-        if (!change->old.result || !change->new.result)
-            continue;
-        check_results(warnings, change->old.result, change->new.result);
-        check_runs(warnings, change->old.run, change->new.run);
+    const Run *const runs[] = {change->old.run, change->new.run};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
+        if (runs[i] && !runs[i]->complete)
+            warnings_add(comparison->warnings, WARNING_UNFINISHED, runs[i]->dir, NULL);
+    if (change->old.result && change->new.result) {
+        check_results(comparison, change->old.result, change->new.result);
+        check_runs(comparison, change->old.run, change->new.run);
     }
 }
 
-void warnings_add_for(GPtrArray *warnings, const GPtrArray *sections)
+void warn_of_differences(Comparison *comparison)
 {
-    g_autoptr(GPtrArray) pairs = sections_pairs(sections);
-    for (guint i = 0; i < pairs->len; i++)
-        check_pair(warnings, pairs->pdata[i]);
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    for (guint s = 0; s < scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
+        for (guint i = 0; i < changes->len; i++)
+            check_change(comparison, &g_array_index(changes, MetricChange, i));
+    }
 }

@@ -2,11 +2,13 @@
 #ifndef ANALYSIS_COMPARE_WARNINGS_H
 #define ANALYSIS_COMPARE_WARNINGS_H
 
-#include "analysis/compare/section.h"
+#include "model/comparison.h"
 
-/* Adds a sentence for each reason, unless `warnings`, an array of owned strings, has it. */
-void warnings_add_for(GPtrArray *warnings, const GPtrArray *sections);
+/* Adds a warning for each such reason. */
+void warn_of_differences(Comparison *comparison);
 
-void warnings_add(GPtrArray *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a warning, unless the array has it. `name` and `on`, a result on the device that it is
+ * about, may be NULL. */
+void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on);
 
 #endif

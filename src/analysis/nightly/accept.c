@@ -1,5 +1,7 @@
 #include "analysis/nightly/accept.h"
 
+#include "analysis/compare/devices.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -14,10 +16,10 @@ static bool matches(const char *pattern, const Result *result)
            (result->own_scenario && g_str_equal(file, result->scenario));
 }
 
-static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *track,
+static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
                       const Result *result)
 {
-    if (g_ptr_array_find(acceptance->taken, track, NULL))
+    if (g_ptr_array_find(acceptance->taken, baseline, NULL))
         return false;
     for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++)
         if (matches(*pattern, result))
@@ -25,7 +27,7 @@ static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *trac
     return !acceptance->patterns;
 }
 
-/* A result that cannot tell would blunt the baseline. */
+/* Such a result would hide later regressions if it became the baseline. */
 static bool cannot_tell(RunResult entry, const char *name)
 {
     const Metric *metric = metric_of(entry, name);
@@ -33,72 +35,75 @@ static bool cannot_tell(RunResult entry, const char *name)
                   : verdict_is_failure(entry.result->verdict);
 }
 
-static void take_results(ScenarioBaseline *track, RunResult entry)
+static void take_results(ScenarioBaseline *baseline, RunResult entry)
 {
-    g_autoptr(GArray) known = g_array_copy(track->anchors);
-    g_array_append_vals(known, track->open->data, track->open->len);
-    track_reset(track, entry);
+    g_autoptr(GArray) known = g_array_copy(baseline->metrics);
+    g_array_append_vals(known, baseline->open->data, baseline->open->len);
+    baseline_reset(baseline, entry);
     for (guint i = 0; i < known->len; i++) {
-        const MetricBaseline *anchor = &g_array_index(known, MetricBaseline, i);
-        if (anchor->metric && cannot_tell(entry, anchor->metric) &&
-            !cannot_tell(anchor->entry, anchor->metric))
-            anchors_set(track->anchors, anchor->metric, anchor->entry);
+        const MetricBaseline *earlier = &g_array_index(known, MetricBaseline, i);
+        if (earlier->metric && cannot_tell(entry, earlier->metric) &&
+            !cannot_tell(earlier->entry, earlier->metric))
+            baselines_set(baseline->metrics, earlier->metric, earlier->entry);
     }
-    g_array_set_size(track->open, 0);
+    g_array_set_size(baseline->open, 0);
 }
 
 /* A note for everything does not replace the ticket's link of a leak that was accepted earlier. */
-static void take_track(ScenarioBaseline *track, RunResult entry, Acceptance *acceptance)
+static void take_scenario(ScenarioBaseline *baseline, RunResult entry, Acceptance *acceptance)
 {
-    if (acceptance->note && (acceptance->patterns || track->open->len > 0 || !track->note)) {
-        g_free(track->note);
-        track->note = g_strdup(acceptance->note);
+    if (acceptance->note && (acceptance->patterns || baseline->open->len > 0 || !baseline->note)) {
+        g_free(baseline->note);
+        baseline->note = g_strdup(acceptance->note);
     }
-    g_free(track->accepted);
-    track->accepted = g_strdup(acceptance->time);
-    take_results(track, entry);
-    g_ptr_array_add(acceptance->taken, track);
+    g_free(baseline->accepted);
+    baseline->accepted = g_strdup(acceptance->time);
+    take_results(baseline, entry);
+    g_ptr_array_add(acceptance->taken, baseline);
 }
 
-static void take_section(Baseline *baseline, DeviceComparison *section, Acceptance *acceptance)
+static void take_device(Baseline *baseline, DeviceComparison *device, Acceptance *acceptance)
 {
-    for (guint i = 0; i < section->pairs->len; i++) {
-        const ScenarioComparison *pair = section->pairs->pdata[i];
-        if (!pair->new.result || (!pair->track && acceptance->past_the_latest) ||
-            !is_wanted(acceptance, pair->track, pair->new.result))
+    for (guint i = 0; i < device->scenarios->len; i++) {
+        const ScenarioComparison *scenario = device->scenarios->pdata[i];
+        if (!scenario->new.result || (!scenario->baseline && acceptance->has_latest_night) ||
+            !is_wanted(acceptance, scenario->baseline, scenario->new.result))
             continue;
-        if (!section->lane)
-            section->lane = reference_add_lane(baseline, section->new);
-        take_track(pair->track ? pair->track : lane_add_track(section->lane, pair->new), pair->new,
-                   acceptance);
+        if (!device->baseline)
+            device->baseline = baseline_add_device(baseline, device->new);
+        take_scenario(scenario->baseline ? scenario->baseline
+                                         : baseline_add_scenario(device->baseline, scenario->new),
+                      scenario->new, acceptance);
     }
 }
 
 void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
 {
-    g_autoptr(GPtrArray) sections =
-        sections_compare(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
-    for (guint i = 0; i < sections->len; i++) {
-        DeviceComparison *section = sections->pdata[i];
-        if (section->new.result) {
-            take_section(baseline, section, acceptance);
-        } else if (!acceptance->patterns && !acceptance->past_the_latest) {
-            g_array_append_val(acceptance->retired, section->old);
-            g_ptr_array_remove(baseline->lanes, section->lane);
+    g_autoptr(GPtrArray) devices =
+        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
+    for (guint i = 0; i < devices->len; i++) {
+        DeviceComparison *device = devices->pdata[i];
+        if (device->new.result) {
+            take_device(baseline, device, acceptance);
+        } else if (!acceptance->patterns && !acceptance->has_latest_night) {
+            g_array_append_val(acceptance->retired, device->old);
+            g_ptr_array_remove(baseline->devices, device->baseline);
         }
     }
-    acceptance->past_the_latest = true;
+    acceptance->has_latest_night = true;
 }
 
 bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance)
 {
-    for (guint l = 0; l < baseline->lanes->len; l++) {
-        const GPtrArray *tracks = ((const DeviceBaseline *)baseline->lanes->pdata[l])->tracks;
-        for (guint t = 0; t < tracks->len; t++)
-            if (is_wanted(acceptance, tracks->pdata[t], track_ending(tracks->pdata[t]).result))
+    for (guint d = 0; d < baseline->devices->len; d++) {
+        const GPtrArray *scenarios =
+            ((const DeviceBaseline *)baseline->devices->pdata[d])->scenarios;
+        for (guint s = 0; s < scenarios->len; s++)
+            if (is_wanted(acceptance, scenarios->pdata[s],
+                          baseline_ending(scenarios->pdata[s]).result))
                 return true;
     }
-    return !acceptance->past_the_latest;
+    return !acceptance->has_latest_night;
 }
 
 const char *accept_unmatched(const Acceptance *acceptance)
@@ -106,7 +111,7 @@ const char *accept_unmatched(const Acceptance *acceptance)
     for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++) {
         bool matched = false;
         for (guint i = 0; !matched && i < acceptance->taken->len; i++)
-            matched = matches(*pattern, track_ending(acceptance->taken->pdata[i]).result);
+            matched = matches(*pattern, baseline_ending(acceptance->taken->pdata[i]).result);
         if (!matched)
             return *pattern;
     }

@@ -2,16 +2,7 @@
 #ifndef ANALYSIS_NIGHTLY_ACCEPT_H
 #define ANALYSIS_NIGHTLY_ACCEPT_H
 
-#include "analysis/compare/section.h"
-
-typedef struct {
-    char *const *patterns; /* scenario names or globs; NULL for everything */
-    const char *note;      /* may be NULL */
-    const char *time;
-    GPtrArray *taken; /* filled with each ScenarioBaseline that was accepted; does not own them */
-    GArray *retired;  /* filled with an RunResult for each device that left the baseline */
-    bool past_the_latest; /* set by the first accept_night */
-} Acceptance;
+#include "model/nightly.h"
 
 /* Nights are offered newest first, and each scenario is taken from the first that has it. Only the
  * newest adds to the baseline, and only without patterns does it retire the devices that it lacks.

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_NIGHTLY_RULES_H
 #define ANALYSIS_NIGHTLY_RULES_H
 
-#include "analysis/compare/comparison.h"
+#include "model/comparison.h"
 
 /* The night against the baseline, before anything is believed. Scenarios that the night was not
  * asked to run are left out. */

@@ -2,7 +2,6 @@
 #include "present/compare/compare.h"
 #include "present/compare/words.h"
 #include "present/words.h"
-#include "store/store.h"
 
 enum { MOST_CHARTS = 100 };
 enum { COLOUR_OLD, COLOUR_NEW };
@@ -14,13 +13,12 @@ static const char *plotted_metric(const MetricChange *change)
 }
 
 static void add_curve(Panel *const panels[2], RunResult entry, const char *name, guint colour,
-                      GString *footer)
+                      SamplesLoader load, GString *footer)
 {
     const Metric *metric = metric_of(entry, name);
     if (!metric || !entry.result->samples)
         return;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Samples) samples = store_load_samples(entry.run, entry.result, &error);
+    g_autoptr(Samples) samples = load(entry.run, entry.result, NULL);
     const Column *column = samples ? samples_column(samples, name) : NULL;
     const char *side = colour == COLOUR_OLD ? "old" : "new";
     if (!column) {
@@ -39,7 +37,7 @@ static void add_curve(Panel *const panels[2], RunResult entry, const char *name,
 }
 
 /* NULL where there is nothing to draw. */
-static Chart *change_chart(const MetricChange *change)
+static Chart *change_chart(const MetricChange *change, SamplesLoader load)
 {
     const char *name = plotted_metric(change);
     const Metric *metric = metric_of(change->new, name);
@@ -57,20 +55,20 @@ static Chart *change_chart(const MetricChange *change)
         chart_add_panel(chart, "growth after warm-up", "iteration", metric->unit),
     };
     GString *footer = g_string_new(NULL);
-    add_curve(panels, change->old, name, COLOUR_OLD, footer);
-    add_curve(panels, change->new, name, COLOUR_NEW, footer);
+    add_curve(panels, change->old, name, COLOUR_OLD, load, footer);
+    add_curve(panels, change->new, name, COLOUR_NEW, load, footer);
     chart->footer = g_string_free(footer, footer->len == 0);
     return panels[0]->lines->len > 0 ? g_steal_pointer(&chart) : NULL;
 }
 
 /* Where nothing leaks, the heap stands for the scenario. */
-static bool is_plotted(const ScenarioComparison *pair, const MetricChange *change)
+static bool is_plotted(const ScenarioComparison *scenario, const MetricChange *change)
 {
     if (!change->old.result || !change->new.result)
         return false;
     const Metric *headline = result_headline(change->new.result);
-    return change_is_shown(pair, change) || change_moves_one_time(change) ||
-           (pair_kind(pair) == CHANGE_UNCHANGED && headline &&
+    return change_is_shown(scenario, change) || change->one_time_changed ||
+           (scenario_kind(scenario) == CHANGE_UNCHANGED && headline &&
             g_strcmp0(headline->name, change->metric) == 0);
 }
 
@@ -82,21 +80,21 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
     return leaks_or_fails(right->new, right->metric) - leaks_or_fails(left->new, left->metric);
 }
 
-void compare_add_charts(Document *document, const Comparison *comparison)
+void compare_add_charts(Document *document, const Comparison *comparison, SamplesLoader load)
 {
-    g_autoptr(GPtrArray) pairs = sections_pairs(comparison->sections);
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
     g_autoptr(GArray) plotted = g_array_new(FALSE, FALSE, sizeof(MetricChange));
-    for (guint p = 0; p < pairs->len; p++) {
-        const ScenarioComparison *pair = pairs->pdata[p];
-        for (guint i = 0; i < pair->changes->len; i++)
-            if (is_plotted(pair, &g_array_index(pair->changes, MetricChange, i)))
-                g_array_append_val(plotted, g_array_index(pair->changes, MetricChange, i));
+    for (guint s = 0; s < scenarios->len; s++) {
+        const ScenarioComparison *scenario = scenarios->pdata[s];
+        for (guint i = 0; i < scenario->changes->len; i++)
+            if (is_plotted(scenario, &g_array_index(scenario->changes, MetricChange, i)))
+                g_array_append_val(plotted, g_array_index(scenario->changes, MetricChange, i));
     }
     g_array_sort(plotted, most_pressing_first);
     if (plotted->len > 0)
         document_heading(document, "Curves, the most pressing first");
     for (guint i = 0; i < MIN(plotted->len, MOST_CHARTS); i++)
-        document_chart(document, change_chart(&g_array_index(plotted, MetricChange, i)));
+        document_chart(document, change_chart(&g_array_index(plotted, MetricChange, i), load));
     if (plotted->len > MOST_CHARTS)
         document_text(document, TONE_DIM, "%u more are not drawn.", plotted->len - MOST_CHARTS);
 }

@@ -1,21 +1,84 @@
 #include "present/compare/words.h"
 
+#include "base/text.h"
 #include "present/finding_words.h"
 #include "present/stack_words.h"
 #include "present/words.h"
-#include "store/run_index.h"
 
 #include <math.h>
 #include <string.h>
 
-Tone change_tone(ChangeKind kind)
+static const char *const reasons[] = {
+    [WHY_FAILS_EARLIER] = "it fails earlier",
+    [WHY_FAILS_DIFFERENTLY] = "it fails in another call, or with another error",
+    [WHY_SAFE_CASE_FAILS] = "a case that was safe now fails",
+    [WHY_OTHER_ITERATION] = "the rates are not per the same thing",
+    [WHY_OTHER_LENGTH] = "only the longer run could see all of the leak",
+    [WHY_NO_BOUNDS] = "a rate has no bounds",
+    [WHY_OLD_COULD_MISS] = "the old run could have missed this leak",
+    [WHY_NEW_COULD_MISS] = "the new run could have missed this leak",
+    [WHY_NEW_UNFINISHED] = "the new run did not finish",
+    [WHY_REGRESSION_UNCONFIRMED] = "it looked like a regression, but not when measured again",
+    [WHY_IMPROVEMENT_UNCONFIRMED] = "it looked better, but not when measured again",
+    [WHY_REGRESSION_OVER] = "the regression is over",
+    [WHY_STILL_OPEN] = "tonight's results do not rule it out",
+};
+
+static const char *const differences[] = {
+    [WARNING_HOST] = "another host",
+    [WARNING_CLLEAK] = "another clleak",
+    [WARNING_JEMALLOC] = "another jemalloc",
+    [WARNING_OPTION] = "other options: ",
+    [WARNING_ENVIRONMENT] = "another environment",
+    [WARNING_FAMILY] = "another driver family",
+    [WARNING_DEVICE] = "another device",
+    [WARNING_SCENARIO] = "another scenario",
+    [WARNING_ITERATION] = "another kind of iteration",
+    [WARNING_COMMAND] = "another command",
+};
+
+static char *words_warning(const ComparisonWarning *warning)
 {
-    static const Tone tones[CHANGE_KINDS] = {
-        [CHANGE_REGRESSED] = TONE_BAD,     [CHANGE_REMOVED] = TONE_WARN,
-        [CHANGE_FIXED] = TONE_GOOD,        [CHANGE_IMPROVED] = TONE_GOOD,
-        [CHANGE_INCONCLUSIVE] = TONE_WARN,
-    };
-    return tones[kind];
+    const char *name = warning->name, *device = words_or(warning->device, "?"),
+               *driver = words_or(warning->driver, "?");
+    switch (warning->kind) {
+    case WARNING_SOURCE_CHANGED:
+        return g_strdup_printf("the source of the scenario %s has changed", name);
+    case WARNING_OPEN_NOT_RUN:
+        return g_strdup_printf("%s has an open regression, and was not asked for", name);
+    case WARNING_UNFINISHED:
+        return g_strdup_printf("%s is unfinished", words_or(name, "a run"));
+    case WARNING_NOTHING_COMPARED:
+        return g_strdup("nothing was compared, since no result has a partner");
+    case WARNING_NO_PARTNER:
+        return g_strdup_printf("%s of %s has no partner; RUN:DRIVER pairs any two drivers", device,
+                               driver);
+    case WARNING_LOST_DEVICE:
+        return g_strdup_printf("the device %s of the driver %s is missing", device, driver);
+    case WARNING_LOST_SCENARIO:
+        return g_strdup_printf("%s is no longer supported on %s of %s", name, device, driver);
+    case WARNING_LOST_METRIC:
+        return g_strdup_printf("the metric \"%s\" is no longer measured on %s of %s", name, device,
+                               driver);
+    default:
+        return g_strdup_printf("%s%s: %s before, %s now", differences[warning->kind],
+                               words_or(name, ""), words_or(warning->old, "none"),
+                               words_or(warning->new, "none"));
+    }
+}
+
+static GPtrArray *words_warnings(const GArray *warnings)
+{
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < warnings->len; i++)
+        g_ptr_array_add(sentences, words_warning(&g_array_index(warnings, ComparisonWarning, i)));
+    return sentences;
+}
+
+ComparisonSentences words_comparison(const Comparison *comparison)
+{
+    return (ComparisonSentences){reasons, words_warnings(comparison->warnings),
+                                 words_warnings(comparison->lost)};
 }
 
 char *words_version(const Result *result)
@@ -32,56 +95,64 @@ char *words_target(const Result *result)
     return g_strjoin(" on ", version, result->device, NULL);
 }
 
-char *words_section(const DeviceComparison *section)
+char *words_device_comparison(const DeviceComparison *device)
 {
-    if (!section->old.result || !section->new.result)
-        return words_target(section->new.result ? section->new.result : section->old.result);
-    g_autofree char *target = words_target(section->new.result);
-    g_autofree char *before = words_version(section->old.result);
-    g_autofree char *now = words_version(section->new.result);
+    if (!device->old.result || !device->new.result)
+        return words_target(device->new.result ? device->new.result : device->old.result);
+    g_autofree char *target = words_target(device->new.result);
+    g_autofree char *before = words_version(device->old.result);
+    g_autofree char *now = words_version(device->new.result);
     return g_strjoin(", against ", target, strcmp(before, now) != 0 ? before : NULL, NULL);
 }
 
-static char *words_leak(const Metric *metric)
+static char *words_leak(const Metric *metric, const char *per)
 {
-    const Figure rate = figure_amount(metric->fit.rate, metric->unit);
-    const Figure low = figure_amount(metric->fit.rate_low, metric->unit);
-    const Figure high = figure_amount(metric->fit.rate_high, metric->unit);
-    return strcmp(low.text, high.text) == 0
-               ? g_strdup_printf("leak %s", rate.text)
-               : g_strdup_printf("leak %s (%s to %s)", rate.text, low.text, high.text);
+    g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, NULL, per);
+    g_autofree char *low = words_rate(metric->fit.rate_low, metric->unit, NULL, NULL);
+    g_autofree char *high = words_rate(metric->fit.rate_high, metric->unit, NULL, NULL);
+    return strcmp(low, high) == 0 ? g_strdup_printf("leak of %s", rate)
+                                  : g_strdup_printf("leak of %s (%s to %s)", rate, low, high);
 }
 
 char *words_standing(RunResult entry, const char *name)
 {
     if (!entry.result)
         return g_strdup("not run");
+    const Verdict verdict = entry.result->verdict;
     const Metric *metric = metric_of(entry, name);
+    if (!metric && verdict >= VERDICT_UNSUPPORTED)
+        return g_strdup(verdict_names[verdict]);
     if (!metric)
-        return g_strdup(name && entry.result->verdict < VERDICT_UNSUPPORTED
-                            ? "not measured"
-                            : verdict_names[entry.result->verdict]);
-    const char *verdict = verdict_names[metric->fit.verdict];
-    if (metric->fit.verdict == GROWTH_LEAK)
-        return words_leak(metric);
-    const double worth_saying = metric->unit == UNIT_BYTES ? 1 : 0.01;
-    return metric->fit.rate_high >= worth_saying && isfinite(metric->fit.rate_high)
-               ? g_strdup_printf("%s (at most %s)", verdict,
-                                 figure_bound(metric->fit.rate_high, metric->unit).text)
-               : g_strdup(verdict);
+        return g_strdup(name ? "not measured" : "no failure");
+    if (metric->fit.verdict == GROWTH_INCONCLUSIVE)
+        return g_strdup(verdict_names[VERDICT_INCONCLUSIVE]);
+    return metric->fit.verdict == GROWTH_LEAK ? words_leak(metric, entry.result->per)
+                                              : words_no_leak(metric, NULL);
 }
 
-const char *words_episode_subject(const Episode *episode)
+char *words_change_blame(const MetricChange *change)
 {
-    return episode->metric ? episode->metric : verdict_names[episode->first_bad.result->verdict];
+    const char *old =
+        leaks_or_fails(change->old, change->metric) ? words_blame(change->old.result) : NULL;
+    const char *new =
+        leaks_or_fails(change->new, change->metric) ? words_blame(change->new.result) : NULL;
+    return texts_differ(old, new) ? g_strconcat(old, ", now ", new, NULL)
+                                  : g_strdup(new ? new : old);
 }
 
 char *words_change(const MetricChange *change)
 {
     g_autofree char *old = words_standing(change->old, change->metric);
     g_autofree char *new = words_standing(change->new, change->metric);
-    return g_strdup_printf("%s: %s was %s, now %s", change_names[change->kind],
-                           words_or(change->metric, "the result"), old, new);
+    g_autofree char *blame = words_change_blame(change);
+    return g_strdup_printf("%s: %s: %s before, %s now%s%s", change_names[change->kind],
+                           words_or(change->metric, "the result"), old, new,
+                           blame ? "; blame: " : "", words_or(blame, ""));
+}
+
+const char *words_episode_subject(const Episode *episode)
+{
+    return episode->metric ? episode->metric : verdict_names[episode->first_bad.result->verdict];
 }
 
 char *words_started(const Run *run)
@@ -111,7 +182,6 @@ static void note_cause(GPtrArray *notes, const MetricChange *change)
         return;
     if (g_strcmp0(change->metric, metric_table[METRIC_HEAP].name) == 0 && new->stacks->len > 0)
         add_note(notes, "allocated by ", words_culprit(new->stacks->pdata[0]));
-    add_note(notes, "", g_strdup(words_blame(new)));
 }
 
 static char *words_when(RunResult entry)
@@ -121,31 +191,33 @@ static char *words_when(RunResult entry)
     return g_strdup_printf("%s, %s", version, started);
 }
 
-GPtrArray *words_change_notes(const ScenarioComparison *pair, const MetricChange *change)
+GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change)
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
-    add_note(notes, "", g_strdup(change->why));
+    add_note(notes, "", g_strdup(reasons[change->why]));
     note_cause(notes, change);
-    if (!pair->track)
+    if (!scenario->baseline)
         return notes;
-    const RunResult since = anchors_get(pair->track->open, change->metric);
+    const RunResult since = baselines_get(scenario->baseline->open, change->metric);
     if (since.result ||
         (change->kind == CHANGE_REGRESSED &&
-         change->old.result != anchors_get(pair->track->anchors, change->metric).result))
+         change->old.result != baselines_get(scenario->baseline->metrics, change->metric).result))
         add_note(notes, "judged against ", words_when(change->old));
-    if (since.result && since.run != pair->new.run)
+    if (since.result && since.run != scenario->new.run)
         add_note(notes, "open since ", words_when(since));
     if (leaks_or_fails(change->old, change->metric) || leaks_or_fails(change->new, change->metric))
-        add_note(notes, "accepted with the note: ", g_strdup(pair->track->note));
+        add_note(notes, "accepted with the note: ", g_strdup(scenario->baseline->note));
     return notes;
 }
 
-char *words_changes(ChangeTally tally)
+char *words_changes(const Comparison *comparison)
 {
     GString *text = g_string_new(NULL);
-    for (size_t kind = 0; kind < CHANGE_KINDS; kind++)
-        if (tally.of[kind] > 0)
-            g_string_append_printf(text, "%s%u %s", text->len > 0 ? ", " : "", tally.of[kind],
+    for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++) {
+        const guint count = comparison_count(comparison, kind);
+        if (count > 0)
+            g_string_append_printf(text, "%s%u %s", text->len > 0 ? ", " : "", count,
                                    change_names[kind]);
+    }
     return g_string_free(text->len > 0 ? text : g_string_append(text, "no results"), FALSE);
 }

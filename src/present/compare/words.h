@@ -2,10 +2,7 @@
 #ifndef PRESENT_COMPARE_WORDS_H
 #define PRESENT_COMPARE_WORDS_H
 
-#include "analysis/compare/history.h"
-#include "present/document/document.h"
-
-Tone change_tone(ChangeKind kind);
+#include "model/comparison.h"
 
 /* "pocl-7.1 on cpu-znver3". */
 char *words_target(const Result *result);
@@ -14,23 +11,28 @@ char *words_target(const Result *result);
 char *words_version(const Result *result);
 
 /* "pocl-6.0 on cpu-znver3, against pocl-5.0". */
-char *words_section(const DeviceComparison *section);
+char *words_device_comparison(const DeviceComparison *device);
 
-/* One side of a change: "leak 856 B", "flat (at most 12 B)", "crash", "not run". */
+/* One side of a change: "leak of 856 B per build", "no leak", "crash", "not run". */
 char *words_standing(RunResult entry, const char *name);
 
 /* The metric's name, or for a failure its verdict. */
 const char *words_episode_subject(const Episode *episode);
 
-/* "regressed: heap was flat, now leak 856 B". */
+/* "driver", or "driver, now both". NULL where neither side has a problem with a known blame. */
+char *words_change_blame(const MetricChange *change);
+
+/* "regressed: heap: no leak before, leak of 856 B per build now; blame: driver". */
 char *words_change(const MetricChange *change);
 
 /* Sentences that help to act on the change: why, the failure's cause, where the leak is allocated,
  * since when, and the note that it was accepted with. */
-GPtrArray *words_change_notes(const ScenarioComparison *pair, const MetricChange *change);
+GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change);
 
 /* "1 regressed, 2 fixed, 35 unchanged". */
-char *words_changes(ChangeTally tally);
+char *words_changes(const Comparison *comparison);
+
+ComparisonSentences words_comparison(const Comparison *comparison);
 
 /* "2026-01-05 02:00", in UTC. */
 char *words_started(const Run *run);

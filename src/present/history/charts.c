@@ -2,33 +2,33 @@
 #include "present/compare/words.h"
 #include "present/history/history.h"
 #include "present/words.h"
-#include "store/run_index.h"
 
 #include <math.h>
 
 /* A reader can tell only so many colours apart, and a browser hold so many plots. */
 enum { MOST_LINES = 6, MOST_DOTS = 40, MOST_CHARTS = 120 };
 
+typedef enum { INTEREST_NONE, INTEREST_LEAK_OR_FAILURE, INTEREST_REGRESSION } Interest;
+
 /* Of one driver family, scenario and metric. */
 typedef struct {
-    char *metric;
+    const char *metric;
     GPtrArray *timelines;
-    guint interest; /* 2 with a regression, 1 with another leak or failure, else 0 */
+    Interest interest;
 } ChartGroup;
 
 static void group_free(ChartGroup *group)
 {
-    g_free(group->metric);
     g_ptr_array_unref(group->timelines);
     g_free(group);
 }
 
-static guint interest_of(const Timeline *timeline)
+static Interest interest_of(const Timeline *timeline)
 {
     for (guint i = 0; i < timeline->episodes->len; i++)
         if (g_array_index(timeline->episodes, Episode, i).last_good.result)
-            return 2;
-    return timeline->episodes->len > 0;
+            return INTEREST_REGRESSION;
+    return timeline->episodes->len > 0 ? INTEREST_LEAK_OR_FAILURE : INTEREST_NONE;
 }
 
 static bool fits_in(const ChartGroup *group, const Timeline *timeline, const char *metric)
@@ -46,7 +46,7 @@ static void add_to_group(GPtrArray *groups, Timeline *timeline, const char *metr
         at++;
     if (at == groups->len) {
         ChartGroup *fresh = g_new(ChartGroup, 1);
-        *fresh = (ChartGroup){g_strdup(metric), g_ptr_array_new(), 0};
+        *fresh = (ChartGroup){metric, g_ptr_array_new(), INTEREST_NONE};
         g_ptr_array_add(groups, fresh);
     }
     ChartGroup *group = groups->pdata[at];
@@ -97,6 +97,15 @@ static char *line_label(const ChartGroup *group, const Timeline *timeline)
     return g_strjoin(", ", words_or(ours.run->machine.label, "?"), detail, NULL);
 }
 
+double history_one_time(RunResult entry, const char *name)
+{
+    const Metric *metric = metric_of(entry, name);
+    if (!metric || isnan(metric->fit.one_time))
+        return NAN;
+    const bool heap = g_str_equal(name, metric_table[METRIC_HEAP].name);
+    return fmax(metric->fit.one_time, 0) + (heap ? fmax(result_setup_cost(entry.result), 0) : 0);
+}
+
 static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint index)
 {
     const Timeline *timeline = group->timelines->pdata[index];
@@ -108,7 +117,7 @@ static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint
         const Metric *metric = metric_of(entry, group->metric);
         times[i] = run_start_time(entry.run);
         rate[i] = metric ? metric->fit.rate : NAN;
-        cost[i] = entry_one_time(entry, group->metric);
+        cost[i] = history_one_time(entry, group->metric);
         if (metric)
             rates->unit = costs->unit = metric->unit;
         if (timeline_driver_changed(timeline, i)) {
@@ -141,9 +150,9 @@ void history_add_charts(Document *document, const History *history)
 {
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
     for (guint t = 0; t < history->timelines->len; t++) {
-        g_autoptr(GPtrArray) metrics = timeline_metrics(history->timelines->pdata[t]);
-        for (guint m = 0; m < metrics->len; m++)
-            add_to_group(groups, history->timelines->pdata[t], metrics->pdata[m]);
+        Timeline *timeline = history->timelines->pdata[t];
+        for (guint m = 0; m < timeline->metrics->len && timeline->metrics->pdata[m]; m++)
+            add_to_group(groups, timeline, timeline->metrics->pdata[m]);
     }
     g_ptr_array_sort(groups, most_interesting_first);
     if (groups->len > MOST_CHARTS)

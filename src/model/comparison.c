@@ -1,0 +1,86 @@
+#include "model/comparison.h"
+
+#include <stdio.h>
+
+const char *const change_names[CHANGE_KINDS] = {
+    "regressed", "removed", "fixed", "improved", "inconclusive", "added", "unchanged",
+};
+
+void comparison_sentences_clear(ComparisonSentences *sentences)
+{
+    g_ptr_array_unref(sentences->warnings);
+    g_ptr_array_unref(sentences->lost);
+}
+
+void device_comparison_free(DeviceComparison *device)
+{
+    g_ptr_array_unref(device->scenarios);
+    g_free(device);
+}
+
+Comparison *comparison_new(void)
+{
+    Comparison *comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){
+        g_ptr_array_new_with_free_func((GDestroyNotify)device_comparison_free),
+        g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
+        g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
+        g_array_new(FALSE, FALSE, sizeof(Episode)),
+        g_ptr_array_new_with_free_func((GDestroyNotify)baseline_free),
+        g_string_chunk_new(BUFSIZ),
+    };
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    if (!comparison)
+        return;
+    g_ptr_array_unref(comparison->devices);
+    g_array_unref(comparison->warnings);
+    g_array_unref(comparison->lost);
+    g_array_unref(comparison->episodes);
+    g_ptr_array_unref(comparison->baselines);
+    g_string_chunk_free(comparison->texts);
+    g_free(comparison);
+}
+
+GPtrArray *comparison_scenarios(const Comparison *comparison)
+{
+    GPtrArray *scenarios = g_ptr_array_new();
+    for (guint i = 0; i < comparison->devices->len; i++) {
+        const DeviceComparison *device = comparison->devices->pdata[i];
+        g_ptr_array_extend(scenarios, device->scenarios, NULL, NULL);
+    }
+    return scenarios;
+}
+
+guint comparison_count(const Comparison *comparison, ChangeKind kind)
+{
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    guint count = 0;
+    for (guint i = 0; i < scenarios->len; i++)
+        count += scenario_kind(scenarios->pdata[i]) == kind;
+    return count;
+}
+
+const Result *scenario_result(const ScenarioComparison *scenario)
+{
+    return scenario->new.result ? scenario->new.result : baseline_ending(scenario->baseline).result;
+}
+
+ChangeKind scenario_kind(const ScenarioComparison *scenario)
+{
+    ChangeKind kind = scenario->changes->len > 0 ? CHANGE_UNCHANGED : CHANGE_INCONCLUSIVE;
+    for (guint i = 0; i < scenario->changes->len; i++)
+        kind = MIN(kind, g_array_index(scenario->changes, MetricChange, i).kind);
+    return kind;
+}
+
+MetricChange *scenario_change(const ScenarioComparison *scenario, const char *metric)
+{
+    for (guint i = 0; i < scenario->changes->len; i++)
+        if (g_strcmp0(g_array_index(scenario->changes, MetricChange, i).metric, metric) == 0)
+            return &g_array_index(scenario->changes, MetricChange, i);
+    return NULL;
+}

@@ -1,0 +1,139 @@
+/* The answer of `compare`, or of one night. It borrows from its runs. */
+#ifndef MODEL_COMPARISON_H
+#define MODEL_COMPARISON_H
+
+#include "model/baseline.h"
+#include "model/history.h"
+
+/* From the most pressing to the least. */
+typedef enum {
+    CHANGE_REGRESSED,
+    CHANGE_REMOVED,
+    CHANGE_FIXED,
+    CHANGE_IMPROVED,
+    CHANGE_INCONCLUSIVE,
+    CHANGE_ADDED,
+    CHANGE_UNCHANGED,
+} ChangeKind;
+
+enum { CHANGE_KINDS = CHANGE_UNCHANGED + 1 };
+
+extern const char *const change_names[CHANGE_KINDS];
+
+/* What the figures alone do not say about a change. */
+typedef enum {
+    WHY_NONE,
+    WHY_FAILS_EARLIER,
+    WHY_FAILS_DIFFERENTLY,
+    WHY_SAFE_CASE_FAILS,
+    WHY_OTHER_ITERATION,
+    WHY_OTHER_LENGTH,
+    WHY_NO_BOUNDS,
+    WHY_OLD_COULD_MISS,
+    WHY_NEW_COULD_MISS,
+    WHY_NEW_UNFINISHED,
+    WHY_REGRESSION_UNCONFIRMED,
+    WHY_IMPROVEMENT_UNCONFIRMED,
+    WHY_REGRESSION_OVER,
+    WHY_STILL_OPEN,
+} ChangeReason;
+
+typedef struct {
+    ChangeKind kind;
+    ChangeReason why;
+    const char *metric; /* NULL where it is about a crash, hang or error, or nothing was measured */
+    RunResult old;
+    RunResult new;
+    bool one_time_changed; /* by enough to show */
+    bool setup_changed;    /* the same for the cost of loading and set-up */
+} MetricChange;
+
+typedef struct {
+    ScenarioBaseline *baseline; /* NULL where the old side lacks it */
+    RunResult new;              /* empty where the new side lacks it */
+    GArray *changes;            /* MetricChange */
+} ScenarioComparison;
+
+/* One device under one driver. */
+typedef struct {
+    DeviceBaseline *baseline; /* NULL where the old side lacks it */
+    RunResult old;            /* any result on it, for its names; empty where the side lacks it */
+    RunResult new;
+    GPtrArray *scenarios; /* ScenarioComparison */
+} DeviceComparison;
+
+typedef enum {
+    /* The sides differ in more than the driver. These have `old` and `new`. */
+    WARNING_HOST,
+    WARNING_CLLEAK,
+    WARNING_JEMALLOC,
+    WARNING_OPTION, /* also `name` */
+    WARNING_ENVIRONMENT,
+    WARNING_FAMILY,
+    WARNING_DEVICE,
+    WARNING_SCENARIO,
+    WARNING_ITERATION,
+    WARNING_COMMAND,
+
+    WARNING_SOURCE_CHANGED,   /* `name` is the scenario */
+    WARNING_OPEN_NOT_RUN,     /* the same */
+    WARNING_UNFINISHED,       /* `name` is the run's directory */
+    WARNING_NOTHING_COMPARED, /* no result has a partner */
+
+    /* These have `device` and `driver`. */
+    WARNING_NO_PARTNER,
+    WARNING_LOST_DEVICE,
+    WARNING_LOST_SCENARIO, /* also `name` */
+    WARNING_LOST_METRIC,   /* also `name` */
+} WarningKind;
+
+/* Each text is NULL where it is unknown or does not apply. */
+typedef struct {
+    WarningKind kind;
+    const char *name;
+    const char *old;
+    const char *new;
+    const char *device;
+    const char *driver;
+} ComparisonWarning;
+
+typedef struct {
+    GPtrArray *devices;   /* DeviceComparison */
+    GArray *warnings;     /* ComparisonWarning */
+    GArray *lost;         /* the same, for what a nightly baseline has and the night lacks */
+    GArray *episodes;     /* Episode, where a run's drivers are compared in turn */
+    GPtrArray *baselines; /* those of `devices` that it owns */
+    GStringChunk *texts;  /* owns the warnings' values that no run holds */
+} Comparison;
+
+/* The sentences that a comparison's JSON carries. */
+typedef struct {
+    const char *const *why; /* indexed by ChangeReason; not owned */
+    GPtrArray *warnings;
+    GPtrArray *lost;
+} ComparisonSentences;
+
+void comparison_sentences_clear(ComparisonSentences *sentences);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ComparisonSentences, comparison_sentences_clear)
+
+/* An empty one. */
+Comparison *comparison_new(void);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+void device_comparison_free(DeviceComparison *device);
+
+/* Every ScenarioComparison, in an array that does not own them. */
+GPtrArray *comparison_scenarios(const Comparison *comparison);
+
+/* How many scenarios have this scenario_kind. */
+guint comparison_count(const Comparison *comparison, ChangeKind kind);
+
+/* Either side's result, for its names. */
+const Result *scenario_result(const ScenarioComparison *scenario);
+/* The most pressing kind among its changes. */
+ChangeKind scenario_kind(const ScenarioComparison *scenario);
+/* NULL where the metric has none. */
+MetricChange *scenario_change(const ScenarioComparison *scenario, const char *metric);
+
+#endif

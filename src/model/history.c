@@ -1,0 +1,68 @@
+#include "model/history.h"
+
+static void indexed_run_free(IndexedRun *indexed)
+{
+    g_free(indexed->path);
+    g_free(indexed->job);
+    run_free(indexed->run);
+    g_free(indexed->problem);
+    g_free(indexed);
+}
+
+RunIndex run_index_new(void)
+{
+    return (RunIndex){g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
+                      g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free)};
+}
+
+void run_index_clear(RunIndex *index)
+{
+    g_ptr_array_unref(index->runs);
+    g_ptr_array_unref(index->skipped);
+}
+
+static void timeline_free(Timeline *timeline)
+{
+    g_array_unref(timeline->entries);
+    g_array_unref(timeline->episodes);
+    g_ptr_array_unref(timeline->metrics);
+    g_free(timeline);
+}
+
+static void regression_free(Regression *regression)
+{
+    g_array_unref(regression->episodes);
+    g_ptr_array_unref(regression->hosts);
+    g_ptr_array_unref(regression->open_hosts);
+    g_free(regression);
+}
+
+History *history_new(void)
+{
+    History *history = g_new(History, 1);
+    *history = (History){g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free),
+                         g_array_new(FALSE, FALSE, sizeof(Episode)),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)regression_free)};
+    return history;
+}
+
+void history_free(History *history)
+{
+    if (!history)
+        return;
+    g_ptr_array_unref(history->timelines);
+    g_array_unref(history->episodes);
+    g_ptr_array_unref(history->regressions);
+    g_free(history);
+}
+
+RunResult timeline_latest(const Timeline *timeline)
+{
+    return g_array_index(timeline->entries, RunResult, timeline->entries->len - 1);
+}
+
+bool timeline_driver_changed(const Timeline *timeline, guint index)
+{
+    return index > 0 && driver_changed(g_array_index(timeline->entries, RunResult, index - 1),
+                                       g_array_index(timeline->entries, RunResult, index));
+}

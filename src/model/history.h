@@ -1,0 +1,65 @@
+/* Results over time, and when each leak and failure came and went. It borrows from its runs. */
+#ifndef MODEL_HISTORY_H
+#define MODEL_HISTORY_H
+
+#include "model/selection.h"
+
+typedef struct {
+    char *path;
+    char *job;     /* the nightly directory that holds it, relative to the root, or NULL */
+    Run *run;      /* without its stacks; NULL where it is skipped */
+    char *problem; /* why it is skipped */
+} IndexedRun;
+
+/* Every run under a directory. */
+typedef struct {
+    GPtrArray *runs;    /* IndexedRun, the oldest first */
+    GPtrArray *skipped; /* IndexedRun */
+} RunIndex;
+
+RunIndex run_index_new(void);
+void run_index_clear(RunIndex *index);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunIndex, run_index_clear)
+
+/* A leak or a failure, from its first result to its end. */
+typedef struct {
+    const char *metric;  /* NULL for a crash, hang or error */
+    RunResult last_good; /* empty where no result shows that it was ever better: no regression */
+    RunResult first_bad;
+    RunResult against; /* what it was judged against: older than last_good where a leak crept up */
+    RunResult fixed;   /* empty while it lasts */
+} Episode;
+
+/* One scenario on one device of one host. */
+typedef struct {
+    RunResult device;   /* the latest result on the device; the same in all of its timelines */
+    const char *job;    /* as in IndexedRun */
+    GArray *entries;    /* RunResult, the oldest first; never empty */
+    GArray *episodes;   /* Episode, in the order that they began */
+    GPtrArray *metrics; /* the names worth following; one NULL where nothing was ever measured */
+} Timeline;
+
+/* The episodes of one driver family and version, scenario and metric, on any host and device. */
+typedef struct {
+    GArray *episodes;      /* Episode, the oldest first */
+    GPtrArray *hosts;      /* the labels of their hosts, each once */
+    GPtrArray *open_hosts; /* those on which it lasts */
+    RunResult fixed;       /* the latest episode's fix; empty unless all are fixed */
+} Regression;
+
+typedef struct {
+    GPtrArray *timelines;   /* Timeline, by host, job and device */
+    GArray *episodes;       /* those of all timelines, the oldest first */
+    GPtrArray *regressions; /* Regression, the oldest first */
+} History;
+
+History *history_new(void);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+RunResult timeline_latest(const Timeline *timeline);
+
+/* Whether the driver changed just before the entry with this index. */
+bool timeline_driver_changed(const Timeline *timeline, guint index);
+
+#endif

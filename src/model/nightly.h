@@ -1,0 +1,24 @@
+/* What `nightly` and `accept` answer. */
+#ifndef MODEL_NIGHTLY_H
+#define MODEL_NIGHTLY_H
+
+#include "base/error.h"
+#include "model/comparison.h"
+
+typedef struct {
+    Run *run;
+    Comparison *comparison; /* with the baseline */
+    bool first;             /* it began the baseline */
+    Status status;
+} NightOutcome;
+
+typedef struct {
+    char *const *patterns; /* scenario names or globs; NULL for everything */
+    const char *note;      /* may be NULL */
+    const char *time;
+    GPtrArray *taken;      /* filled with each accepted ScenarioBaseline; does not own them */
+    GArray *retired;       /* filled with a RunResult for each device that left the baseline */
+    bool has_latest_night; /* set once a night has been offered */
+} Acceptance;
+
+#endif

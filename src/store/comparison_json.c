@@ -1,0 +1,188 @@
+/* These keys are public: add to them, and never rename or drop one. */
+#include "store/comparison_json.h"
+
+#include "store/json.h"
+
+#include <math.h>
+
+static const Fit *fit_of(const Metric *metric)
+{
+    static const Fit unknown = {
+        .rate = NAN, .steady_rate = NAN, .rate_low = NAN, .rate_high = NAN, .one_time = NAN};
+    return metric ? &metric->fit : &unknown;
+}
+
+/* `name`, the metric's, may be NULL. */
+static json_t *side_json(RunResult entry, const char *name)
+{
+    const Result *result = entry.result;
+    if (!result)
+        return json_null();
+    const Metric *metric = metric_of(entry, name);
+    const Fit *fit = fit_of(metric);
+    const bool unmeasured = name && !metric && result->verdict < VERDICT_UNSUPPORTED;
+    const Verdict verdict = metric ? (Verdict)fit->verdict : result->verdict;
+    return JSON_ADD(
+        json_object(), {"run", store_json_text(entry.run->dir)},
+        {"started", store_json_text(entry.run->started)},
+        {"host", store_json_text(entry.run->machine.label)},
+        {"driver", store_json_text(result->driver)}, {"family", store_json_text(result->family)},
+        {"driver_version", store_json_text(result->driver_version)},
+        {"device", store_json_text(result->device)},
+        {"verdict", store_json_text(unmeasured ? NULL : verdict_names[verdict])},
+        {"blame",
+         store_json_text(result->blame == BLAME_NOT_JUDGED ? NULL : blame_names[result->blame])},
+        {"culprit", store_json_text(result->culprit)},
+        {"failure", store_json_text(result->failure ? result->failure->cause : NULL)},
+        {"iterations", store_json_number(result->iterations)},
+        {"setup", store_json_number(result_setup_cost(result))},
+        {"unit", store_json_text(metric ? unit_names[metric->unit] : NULL)},
+        {"rate", store_json_number(fit->rate)},
+        {"steady_rate", store_json_number(fit->steady_rate)},
+        {"rate_low", store_json_number(fit->rate_low)},
+        {"rate_high", store_json_number(fit->rate_high)},
+        {"one_time", store_json_number(fit->one_time)});
+}
+
+static json_t *subject_json(const Result *result, const char *metric)
+{
+    return JSON_ADD(json_object(), {"scenario", store_json_text(result->scenario)},
+                    {"variant", store_json_text(result->variant)},
+                    {"metric", store_json_text(metric)});
+}
+
+static json_t *episode_json(const Episode *episode)
+{
+    return JSON_ADD(subject_json(episode->first_bad.result, episode->metric),
+                    {"last_good", side_json(episode->last_good, episode->metric)},
+                    {"first_bad", side_json(episode->first_bad, episode->metric)},
+                    {"fixed_in", side_json(episode->fixed, episode->metric)});
+}
+
+static json_t *episodes_json(const GArray *episodes)
+{
+    json_t *json = json_array();
+    for (guint i = 0; i < episodes->len; i++)
+        json_array_append_new(json, episode_json(&g_array_index(episodes, Episode, i)));
+    return json;
+}
+
+static json_t *change_json(const ScenarioComparison *scenario, const MetricChange *change,
+                           const char *why)
+{
+    return JSON_ADD(
+        subject_json(scenario_result(scenario), change->metric),
+        {"change", json_string(change_names[change->kind])}, {"why", store_json_text(why)},
+        {"note", store_json_text(scenario->baseline ? scenario->baseline->note : NULL)},
+        {"one_time_changed", json_boolean(change->one_time_changed || change->setup_changed)},
+        {"old", side_json(change->old, change->metric)},
+        {"new", side_json(change->new, change->metric)});
+}
+
+static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
+{
+    json_t *changes = json_array();
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    for (guint s = 0; s < scenarios->len; s++) {
+        const ScenarioComparison *scenario = scenarios->pdata[s];
+        for (guint i = 0; i < scenario->changes->len; i++) {
+            const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+            json_array_append_new(changes,
+                                  change_json(scenario, change, sentences->why[change->why]));
+        }
+    }
+    return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
+                    {"changes", changes});
+}
+
+char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
+{
+    return store_json_dump(JSON_ADD(comparison_json(comparison, sentences),
+                                    {"leaks", episodes_json(comparison->episodes)}));
+}
+
+char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences)
+{
+    return store_json_dump(JSON_ADD(
+        comparison_json(night->comparison, sentences), {"status", json_integer(night->status)},
+        {"run", store_json_text(night->run->dir)}, {"first_night", json_boolean(night->first)},
+        {"lost", store_json_texts(sentences->lost)}));
+}
+
+static json_t *accepted_json(const ScenarioBaseline *scenario)
+{
+    const RunResult entry = baseline_ending(scenario);
+    const Metric *headline = result_headline(entry.result);
+    const char *metric = headline && !leaks_or_fails(entry, NULL) ? headline->name : NULL;
+    return JSON_ADD(subject_json(entry.result, metric), {"note", store_json_text(scenario->note)},
+                    {"new", side_json(entry, metric)});
+}
+
+char *store_acceptance_json(const Acceptance *acceptance)
+{
+    json_t *accepted = json_array(), *retired = json_array();
+    for (guint i = 0; i < acceptance->taken->len; i++)
+        json_array_append_new(accepted, accepted_json(acceptance->taken->pdata[i]));
+    for (guint i = 0; i < acceptance->retired->len; i++)
+        json_array_append_new(retired,
+                              side_json(g_array_index(acceptance->retired, RunResult, i), NULL));
+    return store_json_dump(
+        JSON_ADD(store_json_document(), {"accepted", accepted}, {"retired", retired}));
+}
+
+static json_t *point_json(const Timeline *timeline, guint index, const char *metric)
+{
+    const RunResult entry = g_array_index(timeline->entries, RunResult, index);
+    const Fit *fit = fit_of(metric_of(entry, metric));
+    return JSON_ADD(json_object(), {"run", store_json_text(entry.run->dir)},
+                    {"started", store_json_text(entry.run->started)},
+                    {"driver_version", store_json_text(entry.result->driver_version)},
+                    {"driver_changed", json_boolean(timeline_driver_changed(timeline, index))},
+                    {"verdict", json_string(verdict_names[entry.result->verdict])},
+                    {"rate", store_json_number(fit->rate)},
+                    {"one_time", store_json_number(fit->one_time)},
+                    {"setup", store_json_number(result_setup_cost(entry.result))});
+}
+
+static json_t *series_json(const Timeline *timeline, const char *metric)
+{
+    const RunResult latest = timeline_latest(timeline);
+    json_t *points = json_array();
+    for (guint i = 0; i < timeline->entries->len; i++)
+        json_array_append_new(points, point_json(timeline, i, metric));
+    return JSON_ADD(
+        subject_json(latest.result, metric), {"host", store_json_text(latest.run->machine.label)},
+        {"job", store_json_text(timeline->job)}, {"family", store_json_text(latest.result->family)},
+        {"device", store_json_text(latest.result->device)}, {"points", points});
+}
+
+static json_t *regression_json(const Regression *regression)
+{
+    return JSON_ADD(episode_json(&g_array_index(regression->episodes, Episode, 0)),
+                    {"open", json_boolean(!regression->fixed.result)},
+                    {"hosts", store_json_texts(regression->hosts)},
+                    {"occurrences", episodes_json(regression->episodes)});
+}
+
+static json_t *skipped_json(const IndexedRun *skipped)
+{
+    return JSON_ADD(json_object(), {"run", store_json_text(skipped->path)},
+                    {"reason", store_json_text(skipped->problem)});
+}
+
+char *store_history_json(const History *history, const RunIndex *index)
+{
+    json_t *skipped = json_array(), *regressions = json_array(), *series = json_array();
+    for (guint i = 0; i < index->skipped->len; i++)
+        json_array_append_new(skipped, skipped_json(index->skipped->pdata[i]));
+    for (guint i = 0; i < history->regressions->len; i++)
+        json_array_append_new(regressions, regression_json(history->regressions->pdata[i]));
+    for (guint t = 0; t < history->timelines->len; t++) {
+        const Timeline *timeline = history->timelines->pdata[t];
+        for (guint m = 0; m < timeline->metrics->len; m++)
+            json_array_append_new(series, series_json(timeline, timeline->metrics->pdata[m]));
+    }
+    return store_json_dump(JSON_ADD(store_json_document(), {"runs", json_integer(index->runs->len)},
+                                    {"skipped", skipped}, {"regressions", regressions},
+                                    {"series", series}));
+}

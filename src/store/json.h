@@ -1,0 +1,35 @@
+/* JSON values, spelt the same way in every document. Only store includes this. */
+#ifndef STORE_JSON_H
+#define STORE_JSON_H
+
+#include "base/error.h"
+#include "model/run.h"
+
+#include <jansson.h>
+
+enum { STORE_FORMAT = 1 };
+
+/* null for NULL and NAN, valid UTF-8, whole numbers without a point. */
+json_t *store_json_text(const char *text);
+json_t *store_json_number(double number);
+json_t *store_json_texts(const GPtrArray *texts);
+
+typedef struct {
+    const char *key;
+    json_t *value;
+} JsonMember;
+
+/* Adds members, as {"key", value}, to the object and returns it. It takes the values. */
+#define JSON_ADD(object, ...) store_json_add(object, (const JsonMember[]){__VA_ARGS__, {0}})
+json_t *store_json_add(json_t *object, const JsonMember *members);
+
+/* An object with only "format". */
+json_t *store_json_document(void);
+
+/* The text that clleak prints and stores, with a final newline. It takes the document. */
+char *store_json_dump(json_t *document);
+
+json_t *store_run_to_json(const Run *run);
+Run *store_run_from_json(json_t *json, GError **error);
+
+#endif
