@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-/* Declares `text`: the new string that a function's `format` and variable arguments make. */
+/* Stores in `text` the new string that the function's `format` and variable arguments make. */
 #define FORMAT(text, format)                                                                       \
     va_list args;                                                                                  \
     va_start(args, format);                                                                        \
-    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
+    (text) = g_strdup_vprintf(format, args);                                                       \
     va_end(args)
 
 Tone verdict_tone(Verdict verdict)
@@ -95,18 +95,21 @@ static Block *add_block(Document *document, BlockKind kind, Tone tone, const cha
 
 void document_heading(Document *document, const char *format, ...)
 {
+    g_autofree char *text = NULL;
     FORMAT(text, format);
     add_block(document, BLOCK_HEADING, TONE_PLAIN, text);
 }
 
 void document_text(Document *document, Tone tone, const char *format, ...)
 {
+    g_autofree char *text = NULL;
     FORMAT(text, format);
     add_block(document, BLOCK_TEXT, tone, text);
 }
 
 void document_item(Document *document, Tone tone, const char *format, ...)
 {
+    g_autofree char *text = NULL;
     FORMAT(text, format);
     add_block(document, BLOCK_ITEM, tone, text);
 }
@@ -139,6 +142,7 @@ Document *document_card(Document *document, Tone tone, const char *title)
 
 Document *document_folded(Document *document, bool open, const char *format, ...)
 {
+    g_autofree char *title = NULL;
     FORMAT(title, format);
     Block *block = add_block(document, BLOCK_FOLDED, TONE_PLAIN, title);
     block->open = open;
@@ -190,12 +194,14 @@ Document *document_row_notes(Document *document)
 
 void document_note(Document *document, const char *format, ...)
 {
+    g_autofree char *text = NULL;
     FORMAT(text, format);
     add_block(document_row_notes(document), BLOCK_TEXT, TONE_DIM, text);
 }
 
 void document_more(Document *document, Tone tone, const char *format, ...)
 {
+    g_autofree char *text = NULL;
     FORMAT(text, format);
     add_span(document->latest_line, tone, text);
 }

@@ -69,7 +69,7 @@ static void append_plot(GString *out, const Chart *chart, bool in_card)
 {
     g_autofree char *encoded =
         g_base64_encode(g_bytes_get_data(chart->svg, NULL), g_bytes_get_size(chart->svg));
-    markup_append(out, "<div class=\"scroll%s\"><img alt=\"%s\" ",
+    markup_append(out, "<div class=\"scroll%s\"><img class=\"plot\" alt=\"%s\" ",
                   in_card && chart->title && chart->subtitle ? " untitled" : "",
                   chart->subtitle ? chart->subtitle
                   : chart->title  ? chart->title
