@@ -1,4 +1,6 @@
 #include "analysis/judge.h"
+
+#include "analysis/amend.h"
 #include "analysis/fit/fit.h"
 
 #include <math.h>
@@ -152,11 +154,9 @@ void judge(Result *result, const Samples *samples)
     for (guint i = 0; i < all->len; i++)
         g_ptr_array_add(result->metrics, metric_of(&g_array_index(all, Judged, i)));
     result->iterations = last_iteration(samples);
-    judge_sum_up(result);
-}
-
-void judge_sum_up(Result *result)
-{
+    g_ptr_array_set_size(result->findings, 0);
+    if (result->watched && result->evidence)
+        amend_watched(result, samples);
     result->growth = worst_growth(result->metrics);
     if (result->verdict <= VERDICT_LEAK)
         result->verdict = (Verdict)result->growth;

@@ -5,12 +5,9 @@
 #include "model/result.h"
 #include "model/samples.h"
 
-/* Fits each measured column, and replaces the result's metrics, growth and iterations. The verdict
- * becomes the growth, unless it is a failure or unsupported. */
+/* Fits each measured column, and replaces the result's metrics, growth, iterations and findings.
+ * The verdict becomes the growth, unless it is a failure or unsupported. */
 void judge(Result *result, const Samples *samples);
-
-/* The last step of judge(): sets the growth and the verdict from the metrics as they are. */
-void judge_sum_up(Result *result);
 
 /* The iteration at which to look at these samples again, or 0 when they have told enough. */
 uint64_t judge_next_look(const Samples *samples, double seconds);

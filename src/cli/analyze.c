@@ -1,13 +1,15 @@
+#include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "cli/show.h"
 #include "present/run/report.h"
 #include "store/csv/read.h"
 #include "store/store.h"
 
 static Run *analyze_run(const char *path, GError **error)
 {
-    g_autoptr(Run) run = store_load(path, error);
+    g_autoptr(Run) run = load_run(path, error);
     for (guint i = 0; run && i < run->results->len; i++) {
         Result *result = run->results->pdata[i];
         if (!result->samples)
@@ -15,12 +17,15 @@ static Run *analyze_run(const char *path, GError **error)
         g_autoptr(Samples) samples = store_load_samples(run, result, error);
         if (!samples)
             return NULL;
-        if (result->watched)
-            notice("%s: shown as stored, since a watched program's verdict rests on more than its "
-                   "samples",
+        if (result->watched && !result->evidence) {
+            notice("%s: shown as stored, since an older clleak did not store all that a watched "
+                   "program's verdict rests on",
                    result->scenario);
-        else
-            judge(result, samples);
+            continue;
+        }
+        judge(result, samples);
+        blame_assign(result, run);
+        word_findings(result);
     }
     return g_steal_pointer(&run);
 }
@@ -62,6 +67,7 @@ static Run *analyze_logs(char *const *paths, GError **error)
         Result *result = analyze_log(*paths, error);
         if (!result)
             return NULL;
+        blame_assign(result, run);
         g_ptr_array_add(run->results, result);
     }
     return g_steal_pointer(&run);

@@ -12,7 +12,7 @@ static bool report(char **argv, GError **error)
         return false;
     if (g_strv_length(arguments) != 1)
         return fail(error, STATUS_BAD_INPUT, "report takes one run; see `clleak report --help`");
-    g_autoptr(Run) run = store_load(arguments[0], error);
+    g_autoptr(Run) run = load_run(arguments[0], error);
     if (!run || !show_write_report(run, error))
         return false;
     show_verdicts(run, json);

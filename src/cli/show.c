@@ -1,12 +1,31 @@
 #include "cli/show.h"
 
+#include "analysis/blame/blame.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "present/chart/gnuplot.h"
+#include "present/finding_words.h"
 #include "present/run/plot.h"
 #include "present/run/report.h"
 #include "store/store.h"
+
+Run *load_run(const char *path, GError **error)
+{
+    Run *run = store_load(path, error);
+    if (run)
+        blame_assign_missing(run);
+    return run;
+}
+
+void word_findings(Result *result)
+{
+    if (!result->watched)
+        return;
+    char **sentences = words_findings(result);
+    g_strfreev(result->watched->sentences);
+    result->watched->sentences = sentences;
+}
 
 void show_verdicts(const Run *run, bool json)
 {

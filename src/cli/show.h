@@ -20,4 +20,10 @@ bool show_run(const Run *run, bool json, GError **error);
 /* Draws one result. Without gnuplot, or with nothing to draw, it writes no file and succeeds. */
 bool show_write_png(const Run *run, const Result *result, const char *path, GError **error);
 
+/* As store_load, with the blame that a run of an older clleak lacks. */
+Run *load_run(const char *path, GError **error);
+
+/* Puts a watched result's findings in words, for its JSON. */
+void word_findings(Result *result);
+
 #endif

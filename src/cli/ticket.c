@@ -12,6 +12,7 @@
 #include "store/store.h"
 #include "store/ticket.h"
 
+#include "cli/show.h"
 #include <stdio.h>
 
 static char *output, *given[RESULT_KEYS], *baseline;
@@ -38,7 +39,7 @@ static bool choose(const Run *run, const Result **result, GError **error)
 
 static Ticket *prepare(const char *path, GError **error)
 {
-    g_autoptr(Run) run = store_load(path, error);
+    g_autoptr(Run) run = load_run(path, error);
     RunResult stored = {run, NULL};
     if (!run || !choose(run, &stored.result, error))
         return NULL;

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "cli/show.h"
+#include "store/store.h"
 
 static gboolean json, no_stacks;
 static char *output, *per;
@@ -40,9 +41,11 @@ static Status watch_main(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = watch_command(argv, &error);
+    for (guint i = 0; run && i < run->results->len; i++)
+        word_findings(run->results->pdata[i]);
     if (run && !json)
         putchar('\n'); /* after the program's own output */
-    if (!run || !show_run(run, json, &error))
+    if (!run || !store_save(run, &error) || !show_run(run, json, &error))
         return report_error(error);
     if (!run->complete) {
         notice("interrupted before every driver had its turn");

@@ -25,9 +25,10 @@ bool call_is_minor(CallId call)
 }
 
 const char *const object_type_names[OBJECT_TYPES] = {
-    [OBJECT_CONTEXT] = "cl_context", [OBJECT_QUEUE] = "cl_command_queue",
-    [OBJECT_MEM] = "cl_mem",         [OBJECT_SAMPLER] = "cl_sampler",
-    [OBJECT_PROGRAM] = "cl_program", [OBJECT_KERNEL] = "cl_kernel",
-    [OBJECT_EVENT] = "cl_event",     [OBJECT_DEVICE] = "cl_device_id",
-    [OBJECT_SVM] = "cl_svm_pointer", [OBJECT_COMMAND_BUFFER] = "cl_command_buffer_khr",
+    [OBJECT_CONTEXT] = "cl_context",   [OBJECT_QUEUE] = "cl_command_queue",
+    [OBJECT_MEM] = "cl_mem",           [OBJECT_SAMPLER] = "cl_sampler",
+    [OBJECT_PROGRAM] = "cl_program",   [OBJECT_KERNEL] = "cl_kernel",
+    [OBJECT_EVENT] = "cl_event",       [OBJECT_DEVICE] = "cl_device_id",
+    [OBJECT_SVM] = "cl_svm_pointer",   [OBJECT_COMMAND_BUFFER] = "cl_command_buffer_khr",
+    [OBJECT_REGION] = "mapped_region",
 };

@@ -47,9 +47,10 @@ typedef enum {
     OBJECT_DEVICE, /* sub-devices alone: a root device has no count */
     OBJECT_SVM,    /* allocations of shared virtual or unified shared memory */
     OBJECT_COMMAND_BUFFER,
+    OBJECT_REGION, /* of a buffer or an image, mapped into the host's memory */
 } ObjectType;
 
-enum { OBJECT_TYPES = OBJECT_COMMAND_BUFFER + 1 };
+enum { OBJECT_TYPES = OBJECT_REGION + 1 };
 
 /* "cl_event": the name of a Balance, and of a watched application's metric. */
 extern const char *const object_type_names[OBJECT_TYPES];

@@ -29,6 +29,8 @@ const MetricInfo metric_table[METRIC_ROWS] = {
     [METRIC_HEAP_APPLICATION] = {"heap_application", "the application's heap", UNIT_BYTES,
                                  .fitted = true},
     [METRIC_HEAP_DRIVER] = {"heap_driver", "the driver's heap", UNIT_BYTES, .fitted = true},
+    [METRIC_REGIONS] = {"mapped_region", "mapped regions", UNIT_COUNT, .fitted = true,
+                        .informational = true},
 };
 
 const MetricInfo *metric_info(const char *name)

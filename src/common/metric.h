@@ -23,12 +23,13 @@ typedef enum {
     /* The two parts of a watched program's heap, by where a block was allocated. */
     METRIC_HEAP_APPLICATION,
     METRIC_HEAP_DRIVER,
+    METRIC_REGIONS, /* OBJECT_REGION's count; a driver need not keep anything for one */
 } MetricId;
 
 enum {
     METRICS_FITTED = METRIC_TIME,
     METRICS = METRIC_HEAP_APPLICATION, /* those of a Sample */
-    METRIC_ROWS = METRIC_HEAP_DRIVER + 1,
+    METRIC_ROWS = METRIC_REGIONS + 1,
 };
 
 typedef enum { UNIT_BYTES, UNIT_COUNT, UNIT_NANOSECONDS, UNIT_UNKNOWN } Unit;

@@ -5,6 +5,7 @@
 #ifndef COMMON_PROTOCOL_H
 #define COMMON_PROTOCOL_H
 
+#include "common/account.h"
 #include "common/metric.h"
 #include "common/phase.h"
 
@@ -13,6 +14,8 @@
 #include <stddef.h>
 
 enum { MESSAGES_FD = 3, ORDERS_FD = 4 };
+
+#define FRONT_LIBRARY "lib/clleak/libclleak-front.so"
 
 /* Asks a thread for its backtrace. */
 #define BACKTRACE_SIGNAL (SIGRTMAX - 1)
@@ -29,17 +32,17 @@ typedef struct {
     bool fresh_context;
     bool bind_now; /* for JOB_DESCRIBE: refuse a module with undefined symbols */
     uint32_t device;
+    bool traces_blocks; /* the account covers the heap too */
     int64_t max_memory;
     char library[PATH_MAX];
     char module[PATH_MAX];
     char disk_dir[PATH_MAX];
-    char profile[PATH_MAX]; /* where ORDER_DUMP writes */
-    char layer[PATH_MAX];   /* the library of layer/front.h, where references are counted */
+    char front[PATH_MAX]; /* FRONT_LIBRARY, for a worker that keeps an account */
 } Job;
 
 typedef enum {
     ORDER_ITERATE,
-    ORDER_DUMP, /* starts the heap profiler if need be, and writes its profile */
+    ORDER_CHECKPOINT, /* sends the account so far; blocks are traced from the first */
     ORDER_FINISH,
 } OrderKind;
 
@@ -76,11 +79,8 @@ typedef enum {
     FACT_CASE_ENDED, /* what was done to freed memory; empty for nothing */
     /* Of the measurement. */
     FACT_NO_DEVICE_MEMORY, /* why */
-    FACT_CREATED,          /* object type, count; the next two follow it */
-    FACT_RETAINED,
-    FACT_RELEASED,
-    FACT_EXHAUSTED, /* the MetricId of what the process can get no more of */
-    FACT_REFUSED,   /* why nothing can be measured */
+    FACT_EXHAUSTED,        /* the MetricId of what the process can get no more of */
+    FACT_REFUSED,          /* why nothing can be measured */
     FACT_UNSUPPORTED,
     FACT_FAILED, /* the call or the broken expectation, OpenCL's error code or 0 */
 } Fact;
@@ -91,6 +91,11 @@ typedef enum {
     MESSAGE_PAUSED,
     MESSAGE_FACT,
     MESSAGE_BACKTRACE,
+    /* The account, at a checkpoint and after teardown: the counts, then the sites of blocks or of
+       references. */
+    MESSAGE_COUNTS,
+    MESSAGE_REFERENCE_SITE,
+    MESSAGE_BLOCK_SITE,
 } MessageType;
 
 enum { LONGEST_FACT = 3072, DEEPEST_BACKTRACE = 128 };
@@ -106,6 +111,8 @@ typedef struct {
         } phase;
         Sample sample;
         Pause pause;
+        CallCounts counts;
+        Site site;
         struct {
             Fact fact;
             int64_t number;

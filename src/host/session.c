@@ -102,9 +102,9 @@ static void add_backtrace(const Session *session, Failure *failure, Symbols *sym
                                                      depth, session->entry_points));
 }
 
-static Symbols *worker_symbols(const Worker *worker)
+Symbols *session_symbols(const Session *session)
 {
-    g_autofree char *maps = worker_maps(worker);
+    g_autofree char *maps = worker_maps(session->worker);
     return symbols_new(maps);
 }
 
@@ -112,7 +112,7 @@ static void on_crash(Session *session)
 {
     Failure *failure = fail_by_signal(session, session->message.backtrace.signal);
     if (failure) {
-        g_autoptr(Symbols) symbols = worker_symbols(session->worker);
+        g_autoptr(Symbols) symbols = session_symbols(session);
         add_backtrace(session, failure, symbols);
     }
     end(session, ENDING_FAILED);
@@ -123,7 +123,7 @@ static void on_hang(Session *session)
     const double seconds = (double)session->timeout_us / G_USEC_PER_SEC;
     Failure *failure =
         session_fail(session, VERDICT_TIMEOUT, g_strdup_printf("no progress for %g s", seconds));
-    g_autoptr(Symbols) symbols = worker_symbols(session->worker);
+    g_autoptr(Symbols) symbols = session_symbols(session);
     unsigned awaited = failure ? worker_ask_backtraces(session->worker) : 0;
     const gint64 deadline = g_get_monotonic_time() + BACKTRACE_WAIT_US;
     while (awaited > 0 && g_get_monotonic_time() < deadline) {

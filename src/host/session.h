@@ -2,6 +2,7 @@
 #ifndef HOST_SESSION_H
 #define HOST_SESSION_H
 
+#include "host/symbols.h"
 #include "host/worker.h"
 #include "model/run.h"
 
@@ -42,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 /* The next message, valid until the one after it; NULL when the worker has ended. */
 const Message *session_next(Session *session);
+
+/* For what the running worker has loaded now. */
+Symbols *session_symbols(const Session *session);
 
 /* Records a failure at the current phase and iteration, unless there has been one before. Takes
  * the cause. Returns the failure where it is the first. */

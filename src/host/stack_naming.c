@@ -7,19 +7,6 @@ static bool is_worker(const Frame *frame)
     return g_strcmp0(frame->module, "clleak-worker") == 0;
 }
 
-/* jemalloc lives in the worker, and in the library that `watch` preloads. */
-static bool is_own(const Frame *frame)
-{
-    return is_worker(frame) || (frame->module && g_str_has_prefix(frame->module, "libclleak-"));
-}
-
-static bool is_allocator(const Frame *frame)
-{
-    return is_own(frame) ||
-           (frame->function && g_regex_match_simple("^(operator new|__r(ust|dl)_(re)?alloc)",
-                                                    frame->function, G_REGEX_RAW, 0));
-}
-
 const char *call_starting_at(const GPtrArray *entry_points, const char *module, guint64 start)
 {
     const char *call = NULL;
@@ -54,7 +41,8 @@ Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
         g_autoptr(Frame) frame = symbols_frame(symbols, addresses[i]);
         if (stack->frames->len > 0 && is_worker(frame))
             break; /* the loop that called the scenario */
-        if (stack->frames->len == 0 ? is_allocator(frame) : is_own(frame))
+        if (frame_is(frame, FRAME_CLLEAK) ||
+            (stack->frames->len == 0 && frame_is(frame, FRAME_ALLOCATOR)))
             continue;
         const char *call = call_of(frame, symbols_module_path(symbols, addresses[i]), entry_points);
         if (call) { /* the outermost is the one that the program made */

@@ -194,6 +194,40 @@ const char *symbols_module_path(Symbols *symbols, guint64 address)
     return dwfl_module_info(module_at(symbols, address), NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 }
 
+static bool exports(Elf *elf, const char *prefix)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
+            continue;
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            if (symbol.st_shndx != SHN_UNDEF && name && g_str_has_prefix(name, prefix))
+                return true;
+        }
+    }
+    return false;
+}
+
+static int add_if_layer(Dwfl_Module *module, G_GNUC_UNUSED void **data, const char *path,
+                        G_GNUC_UNUSED Dwarf_Addr start, void *layers)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    Dwarf_Addr bias;
+    if (!frame_names_are((FrameNames){.module = name}, FRAME_CLLEAK) &&
+        exports(dwfl_module_getelf(module, &bias), "clInitLayer"))
+        g_strv_builder_add(layers, name);
+    return DWARF_CB_OK;
+}
+
+char **symbols_layers(Symbols *symbols)
+{
+    g_autoptr(GStrvBuilder) layers = g_strv_builder_new();
+    dwfl_getmodules(symbols->dwfl, add_if_layer, layers, 0);
+    return g_strv_builder_end(layers);
+}
+
 char *library_build_id(const char *path)
 {
     Dwfl *dwfl = dwfl_begin(&callbacks);

@@ -19,6 +19,9 @@ Frame *symbols_frame(Symbols *symbols, guint64 address);
 /* The path of the library that holds the address, or NULL. */
 const char *symbols_module_path(Symbols *symbols, guint64 address);
 
+/* The file names of the OpenCL layers among the libraries, other than clleak's own. */
+char **symbols_layers(Symbols *symbols);
+
 /* The start of the function that holds this offset of a library, from its unwind table, which
  * stripping leaves in place. */
 bool library_function_start(const char *path, guint64 offset, guint64 *start);

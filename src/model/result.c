@@ -63,17 +63,6 @@ void failure_free(Failure *failure)
     g_free(failure);
 }
 
-Balance *balance_new(void)
-{
-    return g_new0(Balance, 1);
-}
-
-static void balance_free(Balance *balance)
-{
-    g_free(balance->type);
-    g_free(balance);
-}
-
 Result *result_new(void)
 {
     Result *result = g_new0(Result, 1);
@@ -86,6 +75,8 @@ Result *result_new(void)
     result->not_measured = g_ptr_array_new_with_free_func((GDestroyNotify)not_measured_free);
     result->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     result->balances = g_ptr_array_new_with_free_func((GDestroyNotify)balance_free);
+    result->holders = g_ptr_array_new_with_free_func((GDestroyNotify)holder_free);
+    result->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     return result;
 }
 
@@ -107,6 +98,9 @@ void result_free(Result *result)
     g_ptr_array_unref(result->not_measured);
     g_ptr_array_unref(result->stacks);
     g_ptr_array_unref(result->balances);
+    g_ptr_array_unref(result->holders);
+    evidence_free(result->evidence);
+    g_ptr_array_unref(result->findings);
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);
@@ -120,6 +114,13 @@ void result_add_not_measured(Result *result, const char *metric, const char *rea
     g_ptr_array_add(result->not_measured, missing);
 }
 
+void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate)
+{
+    Finding *finding = finding_new();
+    *finding = (Finding){kind, g_strdup(subject), rate};
+    g_ptr_array_add(result->findings, finding);
+}
+
 const Metric *result_metric(const Result *result, const char *name)
 {
     for (guint i = 0; i < result->metrics->len; i++) {
@@ -128,6 +129,22 @@ const Metric *result_metric(const Result *result, const char *name)
             return metric;
     }
     return NULL;
+}
+
+const Balance *result_balance(const Result *result, const char *type)
+{
+    for (guint i = 0; i < result->balances->len; i++) {
+        const Balance *balance = result->balances->pdata[i];
+        if (strcmp(balance->type, type) == 0)
+            return balance;
+    }
+    return NULL;
+}
+
+double result_leak_rate(const Result *result, const char *name)
+{
+    const Metric *metric = result_metric(result, name);
+    return metric && metric->fit.verdict == GROWTH_LEAK ? metric->fit.rate : 0;
 }
 
 bool metric_counts(const Metric *metric)
@@ -185,6 +202,22 @@ GPtrArray *results_sorted_worst_first(const GPtrArray *results)
     g_ptr_array_extend(sorted, (GPtrArray *)results, NULL, NULL);
     g_ptr_array_sort(sorted, result_worst_first);
     return sorted;
+}
+
+bool result_is_built_in(const Result *result)
+{
+    return result->driver && !result->own_scenario && !result->watched;
+}
+
+bool result_has_loop(const Result *result)
+{
+    return !result->watched || strcmp(result->per, PER_WITHOUT_LOOP) != 0;
+}
+
+bool result_was_refused(const Result *result)
+{
+    return result->verdict == VERDICT_ERROR && result->failure &&
+           result->failure->phase < PHASE_SETUP;
 }
 
 bool verdict_is_failure(Verdict verdict)

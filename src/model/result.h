@@ -5,8 +5,8 @@
 
 #include "common/metric.h"
 #include "common/phase.h"
+#include "model/evidence.h"
 #include "model/fit.h"
-#include "model/stack.h"
 #include "model/watched.h"
 
 typedef enum {
@@ -78,14 +78,6 @@ typedef struct {
     GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
 } Failure;
 
-/* The references that the scenario took and gave back, as the counting layer saw them. */
-typedef struct {
-    char *type; /* always; "cl_event" */
-    guint64 created;
-    guint64 retained;
-    guint64 released;
-} Balance;
-
 typedef struct {
     char *driver; /* the label of one of the run's drivers; NULL for an analysed log */
     char *family;
@@ -123,6 +115,9 @@ typedef struct {
 
     GPtrArray *balances; /* Balance; counted for leaks and failures, in the second worker */
     guint64 balance_iterations;
+    GPtrArray *holders;  /* Holder; leaks first */
+    Evidence *evidence;  /* NULL where the calls were not followed, or by an older clleak */
+    GPtrArray *findings; /* Finding: what the verdict and the blame rest on */
 
     /* For a scenario that guards freed memory: how many cases it has, and how those tried went. */
     guint64 cases;
@@ -140,12 +135,16 @@ Metric *metric_new(void);
 NotMeasured *not_measured_new(void);
 Failure *failure_new(void);
 void failure_free(Failure *failure);
-Balance *balance_new(void);
 
 void result_add_not_measured(Result *result, const char *metric, const char *reason);
+void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
 
 /* NULL where the result has none of that name. */
 const Metric *result_metric(const Result *result, const char *name);
+const Balance *result_balance(const Result *result, const char *type);
+
+/* The rate of the metric of that name where it leaks, and otherwise 0. */
+double result_leak_rate(const Result *result, const char *name);
 
 /* Whether the metric has a say in the verdict: neither informational nor explained by another. */
 bool metric_counts(const Metric *metric);
@@ -163,6 +162,17 @@ GPtrArray *results_sorted_worst_first(const GPtrArray *results);
 
 /* The heap that loading the driver and setting the scenario up took. */
 double result_setup_cost(const Result *result);
+
+/* Whether it is of one of clleak's own scenarios, which are tested to be legal and to leak nothing.
+ */
+bool result_is_built_in(const Result *result);
+
+/* False for a watched program in which no call marks a loop: all of it is one iteration. */
+bool result_has_loop(const Result *result);
+#define PER_WITHOUT_LOOP "run"
+
+/* An error before setup is clleak's own refusal to measure. */
+bool result_was_refused(const Result *result);
 
 /* Crash, timeout or error. */
 bool verdict_is_failure(Verdict verdict);

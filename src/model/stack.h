@@ -15,10 +15,14 @@ typedef struct {
     guint64 line;
 } Frame;
 
+/* Where a thread was as it allocated: in OpenCL means inside a call, or on a driver's thread. */
+typedef enum { PLACE_UNKNOWN, PLACE_APPLICATION, PLACE_OPENCL } Place;
+
 typedef struct {
-    double rate;       /* bytes per iteration; NAN in a backtrace */
-    double blocks;     /* per iteration; NAN in a backtrace */
-    char *call;        /* the OpenCL call that led here, where it is known */
+    double rate;   /* bytes per iteration; NAN in a backtrace */
+    double blocks; /* per iteration; NAN in a backtrace */
+    char *call;    /* the OpenCL call that led here, where it is known */
+    Place place;
     GPtrArray *frames; /* Frame, innermost first */
 } Stack;
 

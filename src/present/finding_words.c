@@ -1,12 +1,136 @@
 #include "present/finding_words.h"
 
+#include "present/stack_words.h"
+#include "present/watched_words.h"
+#include "present/words.h"
+
+/* {who} is the application or the scenario. {rate} is "16 B per build". */
+static const char *const clauses[] = {
+    [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{holders}",
+    [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
+    [FINDING_DRIVER_HEAP] = "{balance}, and the growth is allocated inside the driver: {rate}",
+    [FINDING_PINNED_HEAP] =
+        "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
+    [FINDING_UNPINNED_BUILDS] =
+        "of that, {rate} is the driver's own leak: it stays from builds whose programs are gone",
+    [FINDING_LAYER_HEAP] =
+        "the OpenCL layer {subject} keeps {rate}, which is not the driver's doing",
+    [FINDING_LOADER_HEAP] =
+        "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
+    [FINDING_DRIVER_RESOURCE] = "{balance}, and only the driver can cause the growth in {noun}",
+    [FINDING_UNEXPLAINED] =
+        "no kept handle explains the growth in {noun}, and nothing shows whose it is",
+    [FINDING_NOT_COUNTED] =
+        "without counts of references and stacks, nothing shows whose leak it is",
+    [FINDING_OUTSIDE_CALLS] = "{rate} is allocated outside the OpenCL calls",
+    [FINDING_INSIDE_DRIVER] = "{rate} is allocated inside the driver",
+    [FINDING_SECOND_LOADER] = "but the {who} has a second OpenCL loader, whose calls are not seen",
+    [FINDING_TOO_MANY_FUNCTIONS] =
+        "but the {who} has more callbacks or extension functions than can be followed",
+    [FINDING_UNSETTLED_COUNT] = "but the counts do not show that each {subject} is given back",
+    [FINDING_UNCOUNTED_EXTENSION] = "but the {who} uses {subject}, whose objects are not counted",
+    [FINDING_BACKLOG] = "but the loop does not wait for its commands, so they may be piling up in "
+                        "the queue; a clFinish now and then would tell",
+    [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
+    [FINDING_THROUGH_LAYER] = "but the calls pass through the layer {subject}, which may keep "
+                              "their objects; a run without it would tell",
+    [FINDING_NEW_CODE] =
+        "steps that came only as the program reached new code do not count as a leak",
+    [FINDING_DRAINED] = "memory grew while commands piled up in the queue, and was freed once the "
+                        "program waited for them",
+    [FINDING_GIVEN_BACK] = "what grew was given back after the loop, which is too short to tell a "
+                           "leak from garbage that had not been collected yet",
+};
+
+static bool has_finding(const Result *result, FindingKind kind)
+{
+    for (guint i = 0; i < result->findings->len; i++)
+        if (((const Finding *)result->findings->pdata[i])->kind == kind)
+            return true;
+    return false;
+}
+
 const char *words_blame(const Result *result)
 {
+    if (result->blame == BLAME_UNKNOWN && has_finding(result, FINDING_LAYER_HEAP))
+        return "layer";
+    if (result->blame == BLAME_UNKNOWN && has_finding(result, FINDING_LOADER_HEAP))
+        return "loader";
     return result->blame > BLAME_NONE ? blame_names[result->blame] : NULL;
+}
+
+/* ", from clCreateBuffer at app.c:42 and from ...", for the lines that leak this type. */
+static char *leaking_holders(const Result *result, const char *type)
+{
+    GString *text = g_string_new(NULL);
+    guint64 held = 0;
+    for (guint i = 0; i < result->holders->len; i++) {
+        const Holder *holder = result->holders->pdata[i];
+        if (holder->rate == 0 || g_strcmp0(holder->type, type) != 0)
+            continue;
+        g_autofree char *origin = words_holder(holder);
+        g_string_append_printf(text, "%s %s", text->len ? " and" : ",", origin);
+        held += holder->held;
+    }
+    if (text->len && held == 0)
+        g_string_append(text, "; it released them only after the loop");
+    return g_string_free(text, FALSE);
+}
+
+/* ", at app.c:42", for the application's fastest stack. */
+static char *allocating_line(const Result *result)
+{
+    for (guint i = 0; i < result->stacks->len; i++) {
+        const Stack *stack = result->stacks->pdata[i];
+        if (stack->place != PLACE_APPLICATION || !stack_culprit(stack))
+            continue;
+        g_autofree char *line = words_line(stack_culprit(stack));
+        return g_strconcat(", at ", line, NULL);
+    }
+    return NULL;
+}
+
+static char *word_for(const char *key, const Finding *finding, const Result *result)
+{
+    const char *subject = words_or(finding->subject, "?");
+    const char *per = result->watched ? "iteration" : result->per;
+    if (strcmp(key, "who") == 0)
+        return g_strdup(result->watched ? "application" : "scenario");
+    if (strcmp(key, "rate") == 0)
+        return finding->kind == FINDING_KEPT_REFERENCES
+                   ? words_rate(finding->rate, UNIT_COUNT, subject, per)
+                   : words_rate(finding->rate, UNIT_BYTES, NULL, per);
+    if (strcmp(key, "balance") == 0)
+        return g_strdup(has_finding(result, FINDING_KEPT_REFERENCES) ? "no objects pile up"
+                                                                     : "handles balance");
+    if (strcmp(key, "holders") == 0)
+        return leaking_holders(result, subject);
+    if (strcmp(key, "line") == 0)
+        return allocating_line(result);
+    return g_strdup(strcmp(key, "noun") == 0 ? words_noun(subject) : subject);
+}
+
+static char *finding_clause(const Finding *finding, const Result *result)
+{
+    g_auto(GStrv) parts = g_strsplit_set(clauses[finding->kind], "{}", -1);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; parts[i]; i++) {
+        g_autofree char *word = i % 2 ? word_for(parts[i], finding, result) : g_strdup(parts[i]);
+        g_string_append(text, words_or(word, ""));
+    }
+    return g_string_free(text, FALSE);
 }
 
 char **words_findings(const Result *result)
 {
-    char **stored = result->watched ? result->watched->findings : NULL;
-    return stored ? g_strdupv(stored) : g_new0(char *, 1);
+    const Watched *watched = result->watched;
+    if (watched && !result->evidence && watched->sentences) /* all that an older clleak stored */
+        return g_strdupv(watched->sentences);
+    GPtrArray *lines = g_ptr_array_new();
+    for (guint i = 0; i < result->findings->len; i++)
+        g_ptr_array_add(lines, finding_clause(result->findings->pdata[i], result));
+    if (watched)
+        words_add_watched(lines, result);
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
 }

@@ -4,7 +4,8 @@
 
 #include "model/result.h"
 
-/* "application", "driver", "both" or "unknown"; NULL where there is nothing to blame for. */
+/* "application", "driver", "both", "layer", "loader" or "unknown"; NULL where there is nothing to
+ * blame for. */
 const char *words_blame(const Result *result);
 
 /* What the blame rests on, and what else is known of a watched process, as one clause each. */

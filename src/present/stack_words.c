@@ -73,6 +73,20 @@ char *words_frame(const Frame *frame)
     return g_string_free(text, FALSE);
 }
 
+char *words_line(const Frame *frame)
+{
+    if (!frame->file)
+        return words_frame(frame);
+    g_autofree char *name = g_path_get_basename(frame->file);
+    return g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, frame->line);
+}
+
+char *words_holder(const Holder *holder)
+{
+    g_autofree char *line = holder->frames->len ? words_line(holder->frames->pdata[0]) : NULL;
+    return g_strconcat("from ", holder->call, line ? " at " : NULL, line, NULL);
+}
+
 char *words_culprit(const Stack *stack)
 {
     const Frame *frame = stack_culprit(stack);

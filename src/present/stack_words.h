@@ -2,7 +2,7 @@
 #ifndef PRESENT_STACK_WORDS_H
 #define PRESENT_STACK_WORDS_H
 
-#include "model/stack.h"
+#include "model/evidence.h"
 
 /* A demangled C++ name without its template arguments, parameters, return type and anonymous
  * namespaces: "std::vector::push_back", "main::{lambda#1}". Other names stay as they are. */
@@ -10,6 +10,12 @@ char *words_function(const char *function);
 
 /* "parse at parse.c:12 (libfoo.so+0x1a2b)", or as much of that as is known. */
 char *words_frame(const Frame *frame);
+
+/* "app.c:42", or as much as is known of the frame. */
+char *words_line(const Frame *frame);
+
+/* "from clCreateBuffer at app.c:42". */
+char *words_holder(const Holder *holder);
 
 /* The stack's short name: "llvm::sys::RemoveFileOnSignal in libLLVM.so.19.1, via clBuildProgram".
  * NULL for an empty stack. */

@@ -10,6 +10,7 @@ typedef enum {
     FIELD_TEXT,     /* char * */
     FIELD_TEXTS,    /* char ** */
     FIELD_NUMBER,   /* double; NAN is null */
+    FIELD_NUMBERS,  /* a GArray of finite doubles */
     FIELD_COUNT,    /* guint64 */
     FIELD_INTEGER,  /* int */
     FIELD_HEX,      /* guint64, as "0x1f" */
@@ -56,6 +57,6 @@ json_t *schema_write(const Schema *schema, const void *object);
 bool schema_read(const Schema *schema, json_t *json, void *object, GError **error);
 
 extern const Schema run_schema, result_schema, driver_schema, frame_schema, stack_schema,
-    watched_schema;
+    balance_schema, holder_schema, evidence_schema, finding_schema, watched_schema;
 
 #endif

@@ -40,6 +40,17 @@ static bool read_number(const json_t *value, double *number, GError **error)
            expected("a number within ±1e18", error);
 }
 
+static bool read_numbers(const json_t *value, GArray *numbers, GError **error)
+{
+    if (!json_is_array(value))
+        return expected("an array of numbers", error);
+    g_array_set_size(numbers, (guint)json_array_size(value));
+    for (guint i = 0; i < numbers->len; i++)
+        if (!read_number(json_array_get(value, i), &g_array_index(numbers, double, i), error))
+            return false;
+    return true;
+}
+
 static bool read_count(const json_t *value, guint64 *count, GError **error)
 {
     *count = (guint64)json_integer_value(value);
@@ -121,6 +132,8 @@ static bool read_value(const Field *field, json_t *parent, json_t *value, void *
         return read_texts(value, member, error);
     case FIELD_NUMBER:
         return read_number(value, member, error);
+    case FIELD_NUMBERS:
+        return read_numbers(value, *(GArray **)member, error);
     case FIELD_COUNT:
         return read_count(value, member, error);
     case FIELD_INTEGER:

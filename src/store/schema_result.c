@@ -3,6 +3,7 @@
 #include "store/schema.h"
 
 static const char *const growth_names[] = {"flat", "one-time", "inconclusive", "leak", NULL};
+static const char *const place_names[] = {"", "application", "opencl", NULL};
 
 static const Field frame_fields[] = {
     {FIELD("module", TEXT, Frame, module)},
@@ -19,6 +20,7 @@ static const Field stack_fields[] = {
     {FIELD("rate", NUMBER, Stack, rate), .presence = PRESENCE_IF_SET},
     {FIELD("blocks", NUMBER, Stack, blocks), .presence = PRESENCE_IF_SET},
     {FIELD("call", TEXT, Stack, call)},
+    {FIELD("place", WORD, Stack, place), .presence = PRESENCE_IF_SET, .words = place_names},
     {FIELD("frames", LIST, Stack, frames), .schema = &frame_schema},
     {0},
 };
@@ -71,15 +73,6 @@ static const Field failure_fields[] = {
 };
 static const Schema failure_schema = {failure_fields, (Constructor)failure_new};
 
-static const Field balance_fields[] = {
-    {FIELD("type", TEXT, Balance, type), .presence = PRESENCE_REQUIRED},
-    {FIELD("created", COUNT, Balance, created)},
-    {FIELD("retained", COUNT, Balance, retained)},
-    {FIELD("released", COUNT, Balance, released)},
-    {0},
-};
-static const Schema balance_schema = {balance_fields, (Constructor)balance_new};
-
 static const Field result_fields[] = {
     {FIELD("driver", TEXT, Result, driver)},
     {FIELD("family", TEXT, Result, family)},
@@ -114,6 +107,10 @@ static const Field result_fields[] = {
     {FIELD("balances", LIST, Result, balances), .presence = PRESENCE_IF_SET,
      .schema = &balance_schema},
     {FIELD("balance_iterations", COUNT, Result, balance_iterations), .presence = PRESENCE_IF_SET},
+    {FIELD("references", LIST, Result, holders), .schema = &holder_schema},
+    {FIELD("evidence", POINTER, Result, evidence), .presence = PRESENCE_IF_SET,
+     .schema = &evidence_schema},
+    {FIELD("reasons", LIST, Result, findings), .schema = &finding_schema},
     {FIELD("cases", COUNT, Result, cases), .presence = PRESENCE_IF_SET},
     {FIELD("safe_cases", TEXTS, Result, safe_cases), .presence = PRESENCE_IF_SET},
     {FIELD("unsafe_cases", TEXTS, Result, unsafe_cases), .presence = PRESENCE_IF_SET},

@@ -14,6 +14,14 @@ static json_t *write_texts(char *const *texts)
     return array;
 }
 
+static json_t *write_numbers(const GArray *numbers)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < numbers->len; i++)
+        json_array_append_new(array, store_json_number(g_array_index(numbers, double, i)));
+    return array;
+}
+
 static json_t *write_list(const Schema *schema, const GPtrArray *items)
 {
     json_t *array = json_array();
@@ -41,6 +49,8 @@ static json_t *write_value(const Field *field, const void *member)
         return write_texts(*(char **const *)member);
     case FIELD_NUMBER:
         return store_json_number(*(const double *)member);
+    case FIELD_NUMBERS:
+        return write_numbers(*(GArray *const *)member);
     case FIELD_COUNT:
         return json_integer((json_int_t) * (const guint64 *)member);
     case FIELD_INTEGER:

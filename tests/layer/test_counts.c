@@ -1,6 +1,7 @@
 /* Plays both the loader above the layer and the driver beneath it. */
+#include "common/record.h"
 #include "support/check.h"
-#include "target/layer/counts.h"
+#include "target/layer/observer.h"
 
 #include <CL/cl_layer.h>
 #include <dlfcn.h>
@@ -14,8 +15,34 @@ static char objects[8];
 
 static const cl_icd_dispatch *cl;
 static pfn_clInitLayer init_layer;
-static LayerCounts *read_counts;
-static Counts before[OBJECT_TYPES];
+
+typedef struct {
+    uint64_t created, retained, released;
+} Counts;
+static _Atomic uint64_t changes[OBJECT_TYPES][CHANGES];
+
+static CallId *place(void)
+{
+    static _Thread_local CallId now;
+    return &now;
+}
+
+static void count_change(G_GNUC_UNUSED const Call *call, CountChange change, ObjectType type,
+                         G_GNUC_UNUSED void *object)
+{
+    changes[type][change]++;
+}
+
+static void ignore_call(G_GNUC_UNUSED const Call *call)
+{
+}
+
+static void ignore_gap(G_GNUC_UNUSED Gap gap, G_GNUC_UNUSED const char *name)
+{
+}
+
+const Observer clleak_observer = {
+    .place = place, .change = count_change, .end = ignore_call, .gap = ignore_gap};
 
 static cl_int release_event(cl_event event)
 {
@@ -110,20 +137,15 @@ static void start(void)
     if (!cl) {
         void *layer = dlopen(BUILD_DIR "/" LAYER_LIBRARY, RTLD_NOW);
         init_layer = (pfn_clInitLayer)dlsym(layer, "clInitLayer");
-        read_counts = (LayerCounts *)dlsym(layer, LAYER_COUNTS_SYMBOL);
-        CHECK(!read_counts(before));
         CHECK_INT(init_layer(ENTRIES, &driver, &(cl_uint){0}, &cl), CL_SUCCESS);
     }
-    CHECK(read_counts(before));
+    memset(changes, 0, sizeof changes);
 }
 
 static Counts since_start(ObjectType type)
 {
-    Counts now[OBJECT_TYPES];
-    read_counts(now);
-    return (Counts){now[type].created - before[type].created,
-                    now[type].retained - before[type].retained,
-                    now[type].released - before[type].released};
+    return (Counts){changes[type][CHANGE_CREATED], changes[type][CHANGE_RETAINED],
+                    changes[type][CHANGE_RELEASED]};
 }
 
 TEST(only_calls_that_succeed_count)

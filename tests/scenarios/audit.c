@@ -4,7 +4,6 @@
 
 #include "scenarios/faults.h"
 #include "scenarios/own_heap.h"
-#include "target/layer/counts.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -16,7 +15,6 @@ typedef struct {
     int64_t heap;
 } Held;
 
-static LayerCounts *layer_counts;
 static Faults *faults;
 static struct clleak fresh;
 
@@ -25,11 +23,9 @@ static const struct clleak_scenario *scenario;
 
 static Held held_now(void)
 {
-    Counts counts[OBJECT_TYPES];
-    layer_counts(counts);
     Held held = {.heap = own_heap()};
     for (size_t i = 0; i < OBJECT_TYPES; i++)
-        held.references[i] = (int64_t)(counts[i].created + counts[i].retained - counts[i].released);
+        held.references[i] = own_references[i];
     return held;
 }
 
@@ -134,13 +130,11 @@ int main(int argc, char **argv)
 {
     /* The faults lie next to the scenario, so only calls that reach the driver are counted. */
     setenv("OPENCL_LAYERS", COUNTING_LAYER ":" FAULTS_LAYER, 1);
-    layer_counts = symbol(COUNTING_LAYER, LAYER_COUNTS_SYMBOL);
     faults = symbol(FAULTS_LAYER, FAULTS_SYMBOL);
     fresh.guard_freed = guard_nothing;
-    Counts counts[OBJECT_TYPES];
     if (clGetPlatformIDs(1, &fresh.platform, NULL) != CL_SUCCESS ||
         clGetDeviceIDs(fresh.platform, CL_DEVICE_TYPE_ALL, 1, &fresh.device, NULL) != CL_SUCCESS ||
-        !layer_counts(counts)) {
+        !dlopen(COUNTING_LAYER, RTLD_LAZY | RTLD_NOLOAD)) {
         fputs("no device, or the loader does not take layers\n", stderr);
         return EXIT_FAILURE;
     }

@@ -33,6 +33,7 @@ static bool fails(CallId id)
 #define FALLIBLE_RELEASES(type, object) false
 #define FALLIBLE_ENQUEUES true
 #define FALLIBLE_ENQUEUES_FREE true
+#define FALLIBLE_ENQUEUES_MAP(change, at) true
 #define FALLIBLE_LOOKS_UP(name) true
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */

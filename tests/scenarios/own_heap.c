@@ -31,19 +31,17 @@ static CallId *place(void)
     return &place_now;
 }
 
-static void attach(cl_icd_dispatch *beneath)
-{
-    (void)beneath;
-}
-
 static void ignore_call(const Call *call)
 {
     (void)call;
 }
 
-static void ignore_change(const Call *call, Change change, ObjectType type, void *object)
+_Atomic int64_t own_references[OBJECT_TYPES];
+
+static void count(const Call *call, CountChange change, ObjectType type, void *object)
 {
-    (void)call, (void)change, (void)type, (void)object;
+    (void)call, (void)object;
+    own_references[type] += change == CHANGE_RELEASED ? -1 : 1;
 }
 
 static void ignore_gap(Gap gap, const char *name)
@@ -52,10 +50,8 @@ static void ignore_gap(Gap gap, const char *name)
 }
 
 const Observer clleak_observer = {
-    .attach = attach,
     .place = place,
-    .begin = ignore_call,
-    .change = ignore_change,
+    .change = count,
     .end = ignore_call,
     .gap = ignore_gap,
 };

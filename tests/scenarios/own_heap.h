@@ -8,4 +8,7 @@
  * counting layer. */
 int64_t own_heap(void);
 
+/* Those that the scenario has taken and not given back, by ObjectType. */
+extern _Atomic int64_t own_references[];
+
 #endif

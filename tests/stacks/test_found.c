@@ -51,9 +51,9 @@ TEST(a_stripped_driver_gets_offsets_and_no_wrong_names)
 TEST(a_failure_of_the_second_worker_keeps_the_verdict)
 {
     const char *scenario = test_file(
-        "shy.c", "#include <clleak/scenario.h>\n"
+        "shy.c", "#include <clleak/scenario.h>\n#include <dlfcn.h>\n"
                  "static void iterate(struct clleak *t) {\n"
-                 "  if (!malloc(8) || getenv(\"MALLOC_CONF\")) abort(); }\n"
+                 "  if (!malloc(8) || dlsym(NULL, \"clleak_front_open\")) abort(); }\n"
                  "const struct clleak_scenario clleak_scenario = {1, .iterate = iterate};\n");
     g_autoptr(Outcome) shy = MEASURE(scenario);
     CHECK_STR(FIRST_TEXT(shy, "verdict"), "leak");

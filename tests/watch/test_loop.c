@@ -7,14 +7,14 @@ static Process *empty_process(void)
 {
     Process *process = g_new0(Process, 1);
     for (size_t call = 0; call < CALL_IDS; call++)
-        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(Row));
+        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(WatchRow));
     return process;
 }
 
 static void make_calls(Process *process, CallId call, int times)
 {
     for (int i = 0; i < times; i++) {
-        const Row row = {.sample.iteration = process->rows[call]->len, .time_ns = ++clock_ns};
+        const WatchRow row = {.sample.iteration = process->rows[call]->len, .time_ns = ++clock_ns};
         g_array_append_val(process->rows[call], row);
     }
 }

@@ -1,21 +1,18 @@
 /* The second worker: where a heap leak is allocated, and whether the scenario's references balance.
- * The profiler and the counting layer would both disturb the measured run. */
+ * Taking stacks and counting calls would both disturb the measured run. */
 #include "collect/run/task.h"
 
+#include "analysis/growing_sites.h"
 #include "base/files.h"
-#include "collect/stacks/profile.h"
-#include "target/layer/front.h"
+#include "collect/account/holders.h"
 
 #include <math.h>
 
 enum {
     LEAST_WARM_UP = 4,
-    WINDOWS = 3,       /* a stack must grow in each of the last ones */
-    COUNTED = 20,      /* iterations, where only references are counted */
-    CHEAP_SECONDS = 1, /* windows keep doubling for this long, even when all is explained */
-    MOST_STACKS = 32,
-    LEAST_MEMORY = 1 << 30, /* the profiler gives each block pages of its own */
-    LARGEST_PROFILE = 256 << 20,
+    WINDOWS = CHECKPOINTS - 1,
+    CHEAP_SECONDS = 1,        /* windows keep doubling for this long, even when all is explained */
+    LEDGER_BYTES = 128 << 20, /* what the worker's tables can add to it */
 };
 static const double EXPLAINED = 0.8;
 
@@ -23,9 +20,11 @@ typedef struct {
     Task *task;
     const Metric *heap; /* NULL where the heap does not leak */
     Session *session;
-    const char *dump;
-    GPtrArray *profiles; /* Profile, the last WINDOWS + 1 */
-} Evidence;
+    Account *account;
+    guint checkpoints;
+    int64_t held[CHECKPOINTS][OBJECT_TYPES];
+    bool counted; /* through teardown */
+} Tracing;
 
 static const Metric *heap_leak(const Result *result)
 {
@@ -42,186 +41,189 @@ bool task_wants_evidence(const Task *task)
            (result->growth == GROWTH_LEAK || verdict_is_failure(result->verdict));
 }
 
-static void take_count(Result *result, Fact fact, const char *text, guint64 count)
-{
-    if (fact == FACT_CREATED) {
-        Balance *balance = balance_new();
-        *balance = (Balance){.type = g_strdup(text), .created = count};
-        g_ptr_array_add(result->balances, balance);
-    } else if ((fact == FACT_RETAINED || fact == FACT_RELEASED) && result->balances->len > 0) {
-        Balance *last = result->balances->pdata[result->balances->len - 1];
-        *(fact == FACT_RETAINED ? &last->retained : &last->released) = count;
-    }
-}
-
 /* Returns whether the worker has paused, and can go on. */
-static bool await_pause(const Evidence *evidence)
+static bool await_pause(Tracing *tracing)
 {
-    for (const Message *message; (message = session_next(evidence->session));) {
+    Account *account = tracing->account;
+    for (const Message *message; (message = session_next(tracing->session));) {
         if (message->type == MESSAGE_PAUSED)
             return message->pause != PAUSE_MEMORY;
-        if (message->type == MESSAGE_FACT)
-            take_count(evidence->task->result, message->fact.fact, message->fact.text,
-                       (guint64)message->fact.number);
+        if (message->type == MESSAGE_BLOCK_SITE)
+            account_add_site(account, account->blocks, message->site);
+        if (message->type == MESSAGE_REFERENCE_SITE)
+            account_add_site(account, account->references, message->site);
+        if (message->type == MESSAGE_COUNTS) {
+            account->counts = message->counts;
+            tracing->counted = tracing->session->phase == PHASE_TEARDOWN;
+        }
     }
     return false;
 }
 
-static bool obey(const Evidence *evidence, Order order)
+static bool obey(Tracing *tracing, Order order)
 {
-    if (!evidence->session->worker)
+    if (!tracing->session->worker)
         return false;
-    worker_order(evidence->session->worker, order);
-    return await_pause(evidence);
+    worker_order(tracing->session->worker, order);
+    return await_pause(tracing);
 }
 
-static bool iterate_to(const Evidence *evidence, guint64 until, double seconds)
+/* While the worker is paused. */
+static void read_symbols(const Tracing *tracing)
 {
-    const gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
-    return obey(evidence, (Order){ORDER_ITERATE, until, deadline * 1000});
+    symbols_free(tracing->account->symbols);
+    tracing->account->symbols = session_symbols(tracing->session);
 }
 
-static bool take_profile(const Evidence *evidence)
+static bool take_checkpoint(Tracing *tracing)
 {
-    if (!obey(evidence, (Order){.kind = ORDER_DUMP}))
+    Account *account = tracing->account;
+    read_symbols(tracing);
+    g_array_set_size(account->blocks, 0);
+    if (!obey(tracing, (Order){.kind = ORDER_CHECKPOINT}))
         return false;
-    g_autofree char *text = read_file(evidence->dump, LARGEST_PROFILE, NULL, NULL);
-    Profile *profile = text ? profile_parse(text, evidence->session->iteration, NULL) : NULL;
-    if (!profile)
-        return false;
-    g_ptr_array_add(evidence->profiles, profile);
-    if (evidence->profiles->len > WINDOWS + 1)
-        g_ptr_array_remove_index(evidence->profiles, 0);
+    memmove(account->iterations, account->iterations + 1, WINDOWS * sizeof *account->iterations);
+    memmove(tracing->held, tracing->held + 1, WINDOWS * sizeof *tracing->held);
+    account->iterations[LAST_CHECKPOINT] = (double)tracing->session->iteration;
+    for (size_t type = 0; type < OBJECT_TYPES; type++)
+        tracing->held[LAST_CHECKPOINT][type] = counts_held(&account->counts, (ObjectType)type);
+    tracing->checkpoints++;
     return true;
 }
 
-/* The profiler knows only blocks allocated since it began, so a cache that replaces its entries
+/* Only blocks allocated since the first checkpoint are known, so a cache that replaces its entries
  * seems to grow for a while. A stack that outgrows the whole heap gives itself away, as does a
  * container where the heap grows by the same amount every time. */
-static GPtrArray *growing_stacks(const Evidence *evidence)
+static GArray *growing(const Tracing *tracing)
 {
-    GPtrArray *stacks = profiles_growing(evidence->profiles);
-    const Fit *heap = &evidence->heap->fit;
+    const Account *account = tracing->account;
+    if (!tracing->heap || tracing->checkpoints < CHECKPOINTS)
+        return g_array_new(FALSE, FALSE, sizeof(Site));
+    GArray *sites = growing_sites(account->blocks, account->iterations);
+    const Fit *heap = &tracing->heap->fit;
     const bool all_steady = !(heap->steady_rate < heap->rate);
-    for (guint i = stacks->len; i-- > 0;) {
-        const GrowingStack *stack = stacks->pdata[i];
-        if (stack->rate > 3 * heap->rate_high || (all_steady && stack->is_container))
-            g_ptr_array_remove_index(stacks, i);
+    const double iterations = account->iterations[LAST_CHECKPOINT] - account->iterations[0];
+    for (guint i = sites->len; i-- > 0;) {
+        const Site *site = &g_array_index(sites, Site, i);
+        if ((double)site_growth(site).bytes / iterations > 3 * heap->rate_high ||
+            (all_steady && site->at[LAST_CHECKPOINT].count == 1))
+            g_array_remove_index(sites, i);
     }
-    return stacks;
+    return sites;
 }
 
-static double share_of(const GPtrArray *stacks, const Metric *heap)
+static double share_of(const Tracing *tracing, const GArray *sites)
 {
-    double rate = 0;
-    for (guint i = 0; i < MIN(stacks->len, MOST_STACKS); i++)
-        rate += ((const GrowingStack *)stacks->pdata[i])->rate;
     /* What a doubling container seems to grow by depends on where in its cycle a run ends. */
-    const double whole = heap->fit.shape == SHAPE_DOUBLING ? heap->fit.rate_low : heap->fit.rate;
-    return fmin(rate / whole, 1);
+    const Fit *heap = &tracing->heap->fit;
+    const double whole = heap->shape == SHAPE_DOUBLING ? heap->rate_low : heap->rate;
+    return fmin(account_stacks_rate(tracing->account, sites) / whole, 1);
 }
 
-static bool knows_enough(const Evidence *evidence, double seconds)
+static bool knows_enough(const Tracing *tracing, double seconds)
 {
-    if (evidence->profiles->len <= WINDOWS)
-        return false;
-    const Task *task = evidence->task;
-    g_autoptr(GPtrArray) stacks = growing_stacks(evidence);
-    const guint64 done = evidence->session->iteration;
-    const bool explained = share_of(stacks, evidence->heap) >= EXPLAINED;
-    if (explained)
+    if (tracing->checkpoints < CHECKPOINTS || !tracing->heap)
+        return tracing->checkpoints >= CHECKPOINTS;
+    const Task *task = tracing->task;
+    g_autoptr(GArray) sites = growing(tracing);
+    const guint64 done = tracing->session->iteration;
+    if (share_of(tracing, sites) >= EXPLAINED)
         return seconds > CHEAP_SECONDS || 2 * done > task->result->iterations;
     return seconds > task->options->time / 2 || done >= 4 * task->result->iterations;
 }
 
 /* The windows lengthen until each doubles the count, so that stairs and containers that double grow
- * in every one. Where the profiler makes iterations slow, time cuts the windows short. */
-static void profile_windows(const Evidence *evidence)
+ * in every one. Where taking stacks makes iterations slow, time cuts the windows short. */
+static void run_windows(Tracing *tracing)
 {
-    const Result *result = evidence->task->result;
-    const bool doubles = evidence->heap->fit.shape == SHAPE_DOUBLING; /* it needs whole windows */
-    const double patience = evidence->task->options->time / (doubles ? 1 : WINDOWS);
-    const double settled = fmax(evidence->heap->fit.settled_at, LEAST_WARM_UP);
+    const Result *result = tracing->task->result;
+    const Fit *heap = tracing->heap ? &tracing->heap->fit : NULL;
+    const bool doubles = heap && heap->shape == SHAPE_DOUBLING; /* it needs whole windows */
+    const double patience = tracing->task->options->time / (doubles ? 1 : WINDOWS);
     /* A worker that failed would fail again at the same point. */
     const guint64 last = result->failure ? result->iterations : G_MAXUINT64;
-    if (!obey(evidence, (Order){ORDER_ITERATE, (guint64)settled, 0}) || !take_profile(evidence))
+    const guint64 settled = (guint64)fmax(heap ? heap->settled_at : 0, LEAST_WARM_UP);
+    if (!obey(tracing, (Order){ORDER_ITERATE, MIN(settled, last), 0}) || !take_checkpoint(tracing))
         return;
     const gint64 began = g_get_monotonic_time();
-    for (guint64 window = LEAST_WARM_UP;; window = MIN(4 * window, evidence->session->iteration)) {
-        const guint64 until = evidence->session->iteration + window;
-        if (until > last || !iterate_to(evidence, until, patience) || !take_profile(evidence) ||
-            knows_enough(evidence, (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC))
+    for (guint64 window = LEAST_WARM_UP;; window = MIN(4 * window, tracing->session->iteration)) {
+        const gint64 deadline = g_get_monotonic_time() + (gint64)(patience * G_USEC_PER_SEC);
+        const Order order = {ORDER_ITERATE, tracing->session->iteration + window, deadline * 1000};
+        if (order.until > last || !obey(tracing, order) || !take_checkpoint(tracing) ||
+            knows_enough(tracing, (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC))
             return;
     }
 }
 
-static void name_stacks(const Evidence *evidence)
+static void note_growth_of_references(const Tracing *tracing, Result *result)
 {
-    Result *result = evidence->task->result;
-    if (evidence->profiles->len <= WINDOWS) {
-        const char *problem = session_problem(evidence->session);
-        result->stacks_note = g_strconcat(
-            "profiling ended early: ",
-            problem ? problem : "it reached the memory limit, or the iteration that fails", NULL);
-        return;
+    const double *at = tracing->account->iterations;
+    for (size_t type = 0; type < OBJECT_TYPES && tracing->checkpoints >= CHECKPOINTS; type++) {
+        Balance *balance = (Balance *)result_balance(result, object_type_names[type]);
+        if (!balance)
+            continue;
+        bool always_rose = true;
+        for (size_t i = 0; i < WINDOWS; i++)
+            always_rose = always_rose && tracing->held[i + 1][type] > tracing->held[i][type];
+        const int64_t rise = tracing->held[LAST_CHECKPOINT][type] - tracing->held[0][type];
+        balance->rate = always_rose ? (double)rise / (at[LAST_CHECKPOINT] - at[0]) : 0;
+        balance->rose_late = rise > 0;
     }
-    g_autoptr(GPtrArray) stacks = growing_stacks(evidence);
-    g_autoptr(Symbols) symbols = symbols_new(profile_maps(evidence->profiles->pdata[WINDOWS]));
-    for (guint i = 0; i < MIN(stacks->len, MOST_STACKS); i++)
-        g_ptr_array_add(result->stacks, growing_stack_named(stacks->pdata[i], symbols,
-                                                            evidence->task->found->entry_points));
-    if (stacks->len > 0)
-        result->stacks_share = share_of(stacks, evidence->heap);
-    else
-        result->stacks_note =
-            g_strdup_printf("no stack grew throughout %" G_GUINT64_FORMAT " profiled iterations",
-                            evidence->session->iteration);
 }
 
-static void gather(const Evidence *evidence)
+static char *why_no_stacks(const Tracing *tracing)
 {
-    Result *result = evidence->task->result;
-    if (await_pause(evidence)) {
-        if (evidence->heap)
-            profile_windows(evidence);
-        else
-            iterate_to(evidence, MIN(result->iterations, COUNTED), evidence->task->options->time);
+    const char *problem = session_problem(tracing->session);
+    if (tracing->checkpoints >= CHECKPOINTS)
+        return g_strdup_printf("no stack grew throughout %" G_GUINT64_FORMAT " traced iterations",
+                               tracing->session->iteration);
+    return g_strconcat(
+        "tracing ended early: ",
+        problem ? problem : "it reached the memory limit, or the iteration that fails", NULL);
+}
+
+static void gather(Tracing *tracing)
+{
+    Result *result = tracing->task->result;
+    const Account *account = tracing->account;
+    read_symbols(tracing);
+    if (await_pause(tracing))
+        run_windows(tracing);
+    const bool backlog = counts_have_backlog(&account->counts);
+    obey(tracing, (Order){.kind = ORDER_FINISH});
+
+    g_autoptr(GArray) sites = growing(tracing);
+    if (tracing->counted) {
+        account_to_evidence(account, sites, result);
+        result->balance_iterations = tracing->session->iteration;
+        result->evidence->backlog = backlog;
+        note_growth_of_references(tracing, result);
+        holders_find(account, result);
     }
-    obey(evidence, (Order){.kind = ORDER_FINISH});
-    if (result->balances->len > 0)
-        result->balance_iterations = evidence->session->iteration;
-    if (evidence->heap)
-        name_stacks(evidence);
-}
-
-static void enable_profiler(Sandbox *sandbox)
-{
-    const char *users = g_environ_getenv(sandbox->env, "MALLOC_CONF");
-    g_autofree char *both =
-        g_strjoin(",", PROFILE_MALLOC_CONF, users && *users ? users : NULL, NULL);
-    sandbox->env = g_environ_setenv(sandbox->env, "MALLOC_CONF", both, TRUE);
-}
-
-static Session *start(const Task *task, Sandbox *sandbox, Job *job, GError **error)
-{
-    g_autofree char *layer = installed_path(FRONT_LIBRARY);
-    g_strlcpy(job->layer, layer, sizeof job->layer);
-    g_snprintf(job->profile, sizeof job->profile, "%s/profile.heap", sandbox->dir);
-    job->max_memory = MAX(job->max_memory, LEAST_MEMORY);
-    if (heap_leak(task->result))
-        enable_profiler(sandbox);
-    return session_start(job, sandbox, task->options, NULL, error);
+    account_to_stacks(account, sites, result);
+    if (sites->len > 0)
+        result->stacks_share = share_of(tracing, sites);
+    else if (tracing->heap)
+        result->stacks_note = why_no_stacks(tracing);
 }
 
 void task_gather_evidence(Task *task)
 {
-    g_autoptr(GError) error = NULL;
+    const Metric *heap = heap_leak(task->result);
     Job job = task_job(task);
+    g_autofree char *front = installed_path(FRONT_LIBRARY);
+    g_strlcpy(job.front, front, sizeof job.front);
+    job.traces_blocks = heap;
+    job.max_memory += LEDGER_BYTES;
+
+    g_autoptr(GError) error = NULL;
     g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, &error);
-    g_autoptr(Session) session = sandbox ? start(task, sandbox, &job, &error) : NULL;
-    g_autoptr(GPtrArray) profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    g_autoptr(Session) session =
+        sandbox ? session_start(&job, sandbox, task->options, NULL, &error) : NULL;
+    g_autoptr(Account) account = account_new();
+    account->entry_points = task->found->entry_points;
     if (session)
-        gather(&(Evidence){task, heap_leak(task->result), session, job.profile, profiles});
+        gather(&(Tracing){.task = task, .heap = heap, .session = session, .account = account});
     else
         task->result->stacks_note = g_strdup(error->message);
 }

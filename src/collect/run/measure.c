@@ -1,6 +1,7 @@
 /* Shares a plan's tasks among threads, one for each worker, and keeps run.json up to date. */
 #include "collect/run/measure.h"
 
+#include "analysis/blame/blame.h"
 #include "collect/run/progress.h"
 #include "host/interrupt.h"
 #include "host/provenance.h"
@@ -131,6 +132,8 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
     task->state = state;
+    if (state == TASK_DONE)
+        blame_assign(task->result, schedule->run);
     const bool is_empty = task->result->stop_reason == STOP_INTERRUPTED && !task->result->samples;
     if (!error && !is_empty) {
         put_in_run(schedule, task);
@@ -220,19 +223,14 @@ Run *measure(const Plan *plan, const char *dir, GError **error)
     return store_save(run, error) ? g_steal_pointer(&run) : NULL;
 }
 
-/* An error before setup is clleak's own refusal, not a finding. */
-static bool scenario_ran(const Result *result)
-{
-    return result->verdict != VERDICT_UNSUPPORTED &&
-           !(result->verdict == VERDICT_ERROR && result->failure->phase < PHASE_SETUP);
-}
-
 bool measure_check(const Run *run, GError **error)
 {
     if (!run->complete)
         return fail(error, STATUS_UNABLE, "interrupted; the run is partial");
-    for (guint i = 0; i < run->results->len; i++)
-        if (scenario_ran(run->results->pdata[i]))
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (result->verdict != VERDICT_UNSUPPORTED && !result_was_refused(result))
             return true;
+    }
     return fail(error, STATUS_UNABLE, "no scenario ran");
 }

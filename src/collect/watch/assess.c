@@ -1,16 +1,13 @@
 #include "collect/watch/assess.h"
 
+#include "analysis/growing_sites.h"
 #include "analysis/judge.h"
-#include "collect/watch/amend.h"
-#include "collect/watch/blame.h"
+#include "collect/account/holders.h"
 #include "collect/watch/curves.h"
-#include "collect/watch/holders.h"
 #include "collect/watch/loop.h"
-#include "present/figure.h"
+#include "collect/watch/loop_evidence.h"
 
 #include <math.h>
-
-enum { MOST_HELD_NAMED = 12 };
 
 static CallId choose_marker(const Process *process, CallId per)
 {
@@ -29,26 +26,13 @@ static void measure_length(Result *result, const Process *process, CallId marker
     const Record *record = process->record;
     const int64_t start = record->start.sample.value[METRIC_HEAP];
     result->phases.kept_after_teardown = heap_between(start, record->ending.heap);
-    result->per = g_strdup(marker == NO_LOOP ? "run" : call_names[marker]);
+    g_free(result->per);
+    result->per = g_strdup(marker == NO_LOOP ? PER_WITHOUT_LOOP : call_names[marker]);
     if (marker == NO_LOOP)
         return;
-    const Row *first = loop_first_row(process, marker), *last = loop_last_row(process, marker);
+    const WatchRow *first = loop_first_row(process, marker), *last = loop_last_row(process, marker);
     result->phases.setup = heap_between(start, first->sample.value[METRIC_HEAP]);
     result->seconds = (double)(last->time_ns - first->time_ns) / 1e9;
-}
-
-static void count_balances(Result *result, const Record *record)
-{
-    for (size_t type = 0; type < OBJECT_TYPES; type++) {
-        const _Atomic uint64_t *changes = record->changes[type];
-        if (!changes[CHANGE_CREATED] && !changes[CHANGE_RETAINED] && !changes[CHANGE_RELEASED])
-            continue;
-        Balance *balance = balance_new();
-        *balance = (Balance){g_strdup(object_type_names[type]), changes[CHANGE_CREATED],
-                             changes[CHANGE_RETAINED], changes[CHANGE_RELEASED]};
-        g_ptr_array_add(result->balances, balance);
-    }
-    result->balance_iterations = result->iterations;
 }
 
 static const char *why_not_measured(MetricId id, const Record *record, CallId marker)
@@ -73,76 +57,64 @@ static void note_not_measured(Result *result, const Record *record, CallId marke
                                     why_not_measured((MetricId)id, record, marker));
 }
 
-static char *describe_iteration(const Process *process, CallId marker, CallId per)
+static void describe_loop(Result *result, const Process *process, CallId marker, CallId per)
 {
-    if (marker == NO_LOOP && per != NO_LOOP)
-        return g_strdup_printf("the program never calls %s, which --per names", call_names[per]);
-    if (marker == NO_LOOP)
-        return g_strdup("no OpenCL call repeats often enough to mark a loop");
-    const CallId other = loop_elsewhere(process, marker);
-    g_autofree char *hint =
-        other == NO_LOOP
-            ? NULL
-            : g_strdup_printf("; %s repeats outside that loop, and --per %s measures it",
-                              call_names[other], call_names[other]);
-    return g_strconcat("an iteration is a call of ", call_names[marker], hint, NULL);
-}
-
-static void list_held(Watched *watched)
-{
-    guint count = 0;
-    for (guint i = 0; i < watched->holders->len; i++) {
-        const Holder *holder = watched->holders->pdata[i];
-        if (holder->rate > 0 || ++count > MOST_HELD_NAMED)
-            continue;
-        g_autofree char *line = holder_line(holder->frames->pdata[0]);
-        watched_add_finding(watched, g_strdup_printf("still held at exit: %s %s, from %s at %s",
-                                                     figure_number((double)holder->held).text,
-                                                     holder->type, holder->call, line));
-    }
-    if (count > MOST_HELD_NAMED)
-        watched_add_finding(watched, g_strdup_printf("%u more lines hold references; see run.json",
-                                                     count - MOST_HELD_NAMED));
-}
-
-/* A program that is stopped long after its last iteration may have been hanging. */
-static void note_stall(Result *result, const Process *process, CallId marker)
-{
-    if (marker == NO_LOOP || process->record->ending.exited)
+    Watched *watched = result->watched;
+    watched->other_devices = process->record->identity.others;
+    watched->reached_exit = process->record->ending.exited;
+    if (marker == NO_LOOP) {
+        watched->missing_call = g_strdup(call_names[per]);
         return;
+    }
+    watched->other_loop = g_strdup(call_names[loop_elsewhere(process, marker)]);
+    /* A program that is stopped long after its last iteration may have been hanging. */
     const double idle = (double)g_get_monotonic_time() / G_USEC_PER_SEC -
                         (double)loop_last_row(process, marker)->time_ns / 1e9;
-    if (idle > fmax(0.5, result->seconds / 4))
-        watched_add_finding(result->watched,
-                            g_strdup_printf("the loop stood still for about the last %s",
-                                            figure_seconds(idle).text));
+    if (!watched->reached_exit && idle > fmax(0.5, result->seconds / 4))
+        watched->stood_still = idle;
+}
+
+/* Keeps those of the part of the heap that leaks. */
+static void add_stacks(Result *result, const Process *process, GArray *growing)
+{
+    const double own = result_leak_rate(result, metric_table[METRIC_HEAP_APPLICATION].name);
+    const double drivers = result_leak_rate(result, metric_table[METRIC_HEAP_DRIVER].name);
+    for (guint i = growing->len; i-- > 0;) {
+        const Site *site = &g_array_index(growing, Site, i);
+        if (site->trace.depth == 0 || (site->place == IN_APPLICATION ? own : drivers) <= 0)
+            g_array_remove_index(growing, i);
+    }
+    account_to_stacks(process->account, growing, result);
+    if (growing->len > 0)
+        result->stacks_share = account_stacks_rate(process->account, growing) / (own + drivers);
+    else if (own + drivers > 0)
+        result->stacks_note =
+            g_strdup(process->record->no_stacks ? "--no-stacks was given"
+                                                : "no one stack kept growing late in the loop");
 }
 
 bool assess(Result *result, const Process *process, CallId per, const Run *run, GError **error)
 {
-    const Record *record = process->record;
     const CallId marker = choose_marker(process, per);
     g_autofree char *path = g_build_filename(run->dir, result->samples, NULL);
     g_autoptr(Samples) samples = curves_write(process, marker, path, error);
     if (!samples)
         return false;
-    judge(result, samples);
-    g_free(result->per);
     measure_length(result, process, marker);
-    count_balances(result, record);
-    note_not_measured(result, record, marker);
+    describe_loop(result, process, marker, per);
+
+    Account *account = process->account;
+    for (size_t i = 0; i < CHECKPOINTS; i++)
+        account->iterations[i] = (double)process->record->calls_at[i][marker];
+    g_autoptr(GArray) growing = growing_sites(account->blocks, account->iterations);
+    account_to_evidence(account, growing, result);
     if (marker != NO_LOOP)
-        amend_with_loop(result, samples, process, marker);
-    else if (per == NO_LOOP && result->balances->len > 0)
-        amend_without_loop(result, process);
-    holders_find(process, marker, result);
-    blame_assign(result, process, marker);
-    watched_add_finding(result->watched, describe_iteration(process, marker, per));
-    note_stall(result, process, marker);
-    if (record->identity.others)
-        watched_add_finding(result->watched,
-                            g_strdup("it uses other devices too, and the figures cover them all"));
-    if (record->ending.exited || marker == NO_LOOP)
-        list_held(result->watched);
+        loop_add_evidence(result, process, marker, growing);
+
+    judge(result, samples);
+    result->balance_iterations = result->iterations;
+    note_not_measured(result, process->record, marker);
+    holders_find(account, result);
+    add_stacks(result, process, growing);
     return true;
 }

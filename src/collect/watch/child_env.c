@@ -1,8 +1,7 @@
 #include "collect/watch/child_env.h"
 
 #include "base/files.h"
-#include "target/layer/counts.h"
-#include "target/preload/record.h"
+#include "common/record.h"
 
 #include <errno.h>
 #include <fcntl.h>

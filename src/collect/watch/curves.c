@@ -5,41 +5,37 @@
 
 #include <math.h>
 
-enum {
-    COLUMN_APPLICATION_HEAP = METRICS,
-    COLUMN_DRIVER_HEAP,
-    COLUMN_FIRST_TYPE,
-    COLUMNS = COLUMN_FIRST_TYPE + OBJECT_TYPES,
-};
+enum { COLUMN_FIRST_TYPE = METRIC_HEAP_DRIVER + 1, COLUMNS = COLUMN_FIRST_TYPE + OBJECT_TYPES };
 
 /* A type of object that the process never had gets no column, apart from these. */
 static bool has_column(const Record *record, ObjectType type)
 {
     return type == OBJECT_EVENT || type == OBJECT_MEM ||
-           record->changes[type][CHANGE_CREATED] + record->changes[type][CHANGE_RETAINED] > 0;
+           record->counts.changes[type][CHANGE_CREATED] +
+                   record->counts.changes[type][CHANGE_RETAINED] >
+               0;
 }
 
 static Samples *empty_table(const Record *record)
 {
     Samples *samples = samples_new();
-    for (size_t id = 0; id < METRICS; id++)
+    for (size_t id = 0; id < COLUMN_FIRST_TYPE; id++)
         samples_add_column(samples, metric_table[id].name, metric_table[id].unit);
-    samples_add_column(samples, APPLICATION_HEAP, UNIT_BYTES);
-    samples_add_column(samples, DRIVER_HEAP, UNIT_BYTES);
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         if (has_column(record, (ObjectType)type))
             samples_add_column(samples, object_type_names[type], UNIT_COUNT);
     return samples;
 }
 
-static void fill_cells(const Record *record, const Row *row, const Row *before, int64_t *cells)
+static void fill_cells(const Record *record, const WatchRow *row, const WatchRow *before,
+                       int64_t *cells)
 {
     memcpy(cells, row->sample.value, sizeof row->sample.value);
     if (before && row->time_ns)
         cells[METRIC_TIME] = (row->time_ns - before->time_ns) /
                              (int64_t)(row->sample.iteration - before->sample.iteration);
-    cells[COLUMN_DRIVER_HEAP] = row->driver_heap;
-    cells[COLUMN_APPLICATION_HEAP] =
+    cells[METRIC_HEAP_DRIVER] = row->driver_heap;
+    cells[METRIC_HEAP_APPLICATION] =
         row->driver_heap == NOT_SAMPLED ? NOT_SAMPLED : cells[METRIC_HEAP] - row->driver_heap;
     int64_t *cell = cells + COLUMN_FIRST_TYPE;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
@@ -47,9 +43,9 @@ static void fill_cells(const Record *record, const Row *row, const Row *before, 
             *cell++ = row->sample.iteration == 0 ? 0 : row->held[type];
 }
 
-static Row unsampled_row(uint64_t iteration)
+static WatchRow unsampled_row(uint64_t iteration)
 {
-    Row row = {.sample.iteration = iteration, .driver_heap = NOT_SAMPLED};
+    WatchRow row = {.sample.iteration = iteration, .driver_heap = NOT_SAMPLED};
     for (size_t id = 0; id < METRICS; id++)
         row.sample.value[id] = NOT_SAMPLED;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
@@ -60,17 +56,18 @@ static Row unsampled_row(uint64_t iteration)
 /* Memory at two moments says nothing of growth, so these rows hold only the references. */
 static GArray *rows_without_loop(const Record *record)
 {
-    Row rows[] = {unsampled_row(0), unsampled_row(1)};
+    WatchRow rows[] = {unsampled_row(0), unsampled_row(1)};
     for (size_t type = 0; type < OBJECT_TYPES; type++)
-        rows[1].held[type] = record_held(record, (ObjectType)type);
-    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Row)), rows, G_N_ELEMENTS(rows));
+        rows[1].held[type] = counts_held(&record->counts, (ObjectType)type);
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(WatchRow)), rows,
+                               G_N_ELEMENTS(rows));
 }
 
 /* No call follows the last iteration, so its row only says how many there were. */
 static GArray *rows_of_loop(const Process *process, CallId marker)
 {
     GArray *rows = g_array_copy(process->rows[marker]);
-    const Row last = unsampled_row(process->record->calls[marker]);
+    const WatchRow last = unsampled_row(process->record->calls[marker]);
     if (last.sample.iteration > loop_last_row(process, marker)->sample.iteration)
         g_array_append_val(rows, last);
     return rows;
@@ -93,7 +90,7 @@ Samples *curves_write(const Process *process, CallId marker, const char *path, G
     g_autoptr(GArray) rows =
         marker == NO_LOOP ? rows_without_loop(process->record) : rows_of_loop(process, marker);
     for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const WatchRow *row = &g_array_index(rows, WatchRow, i);
         int64_t cells[COLUMNS] = {0};
         double values[COLUMNS];
         fill_cells(process->record, row, i > 0 ? row - 1 : NULL, cells);

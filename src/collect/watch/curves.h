@@ -6,12 +6,9 @@
 #include "collect/watch/process.h"
 #include "model/samples.h"
 
-/* The two parts of the heap, by where a block was allocated. */
-#define APPLICATION_HEAP "heap_application"
-#define DRIVER_HEAP "heap_driver"
-
-/* Row N is the state before the call that follows N calls of `marker`. Without a loop, the whole
- * process is one iteration. References count from 0 in row 0, so that set-up shows as one-time. */
+/* WatchRow N is the state before the call that follows N calls of `marker`. Without a loop, the
+ * whole process is one iteration. References count from 0 in row 0, so that set-up shows as
+ * one-time. */
 Samples *curves_write(const Process *process, CallId marker, const char *path, GError **error);
 
 #endif

@@ -32,8 +32,8 @@ static Failure *crash(Result *result, int number, const char *where)
 /* The handler's caller is the C library's return from a signal. */
 static Stack *crash_stack(const Process *process)
 {
-    const Ending *ending = &process->record->ending;
-    Stack *stack = process_stack(process, &ending->trace, ending->place);
+    const ProcessEnd *ending = &process->record->ending;
+    Stack *stack = account_stack(process->account, &ending->trace, ending->place);
     if (stack->frames->len > 1)
         g_ptr_array_remove_index(stack->frames, 0);
     return stack;
@@ -41,7 +41,7 @@ static Stack *crash_stack(const Process *process)
 
 void ending_from_record(Result *result, const Process *process)
 {
-    const Ending *ending = &process->record->ending;
+    const ProcessEnd *ending = &process->record->ending;
     result->stop_reason = STOP_EXITED;
     if (!ending->signal) {
         result->watched->exit_status = ending->exited ? (double)ending->status : NAN;
@@ -97,15 +97,6 @@ static void take_wait_status(Result *result, const Child *child, int status)
               WTERMSIG(status) == SIGKILL ? ", from outside or for want of memory" : "");
 }
 
-static char *describe_process(const Watched *watched)
-{
-    if (watched->signal)
-        return g_strconcat("the program was ended by ", watched->signal, NULL);
-    if (isnan(watched->exit_status))
-        return g_strdup("the program ended without calling exit");
-    return g_strdup_printf("the program exited with status %.0f", watched->exit_status);
-}
-
 void ending_from_command(Result *result, const Child *child, bool is_last)
 {
     Watched *watched = result->watched;
@@ -117,9 +108,5 @@ void ending_from_command(Result *result, const Child *child, bool is_last)
     const int command = child_status(child);
     watched->command_status =
         WIFEXITED(command) ? WEXITSTATUS(command) : SHELL_SIGNAL_BASE + WTERMSIG(command);
-    g_autofree char *own = describe_process(watched);
-    g_autofree char *whole = ending_describe(command);
-    watched_add_finding(watched, g_str_has_suffix(own, whole)
-                                     ? g_strdup(own)
-                                     : g_strconcat(own, ", and the command ", whole, NULL));
+    watched->command_signal = WIFEXITED(command) ? NULL : text_signal(WTERMSIG(command));
 }

@@ -8,7 +8,7 @@
 /* Notes what the process itself recorded: its exit status, or a crash. */
 void ending_from_record(Result *result, const Process *process);
 
-/* Adds what only a parent learns, once the command has ended, and says it in a finding. `is_last`
+/* Adds what only a parent learns, once the command has ended. `is_last`
  * is whether no process of the command's ended later. */
 void ending_from_command(Result *result, const Child *child, bool is_last);
 

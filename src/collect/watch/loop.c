@@ -25,21 +25,21 @@ static size_t rank(CallId call)
     return position;
 }
 
-const Row *loop_first_row(const Process *process, CallId call)
+const WatchRow *loop_first_row(const Process *process, CallId call)
 {
-    return &g_array_index(process->rows[call], Row, 0);
+    return &g_array_index(process->rows[call], WatchRow, 0);
 }
 
-const Row *loop_last_row(const Process *process, CallId call)
+const WatchRow *loop_last_row(const Process *process, CallId call)
 {
-    return &g_array_index(process->rows[call], Row, process->rows[call]->len - 1);
+    return &g_array_index(process->rows[call], WatchRow, process->rows[call]->len - 1);
 }
 
 /* As far as the samples reach. */
 static uint64_t calls_after(const Process *process, CallId call, int64_t time_ns)
 {
     for (guint i = 0; i < process->rows[call]->len; i++) {
-        const Row *row = &g_array_index(process->rows[call], Row, i);
+        const WatchRow *row = &g_array_index(process->rows[call], WatchRow, i);
         if (row->time_ns > time_ns)
             return loop_last_row(process, call)->sample.iteration - row->sample.iteration + 1;
     }

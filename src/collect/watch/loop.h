@@ -13,7 +13,7 @@ CallId loop_choose(const Process *process);
 CallId loop_elsewhere(const Process *process, CallId marker);
 
 /* For a call that has been sampled at. */
-const Row *loop_first_row(const Process *process, CallId call);
-const Row *loop_last_row(const Process *process, CallId call);
+const WatchRow *loop_first_row(const Process *process, CallId call);
+const WatchRow *loop_last_row(const Process *process, CallId call);
 
 #endif

@@ -1,7 +1,6 @@
 #include "collect/watch/process.h"
 
 #include "base/files.h"
-#include "host/stack_naming.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -15,7 +14,7 @@ void process_free(Process *process)
         return;
     for (size_t call = 0; call < CALL_IDS; call++)
         g_array_unref(process->rows[call]);
-    symbols_free(process->symbols);
+    account_free(process->account);
     g_strfreev(process->arguments);
     g_free(process->record);
     g_free(process);
@@ -46,16 +45,6 @@ static CallId sound_place(CallId place)
     return place < CALL_IDS ? place : IN_DRIVER;
 }
 
-static void mend_sites(Site *sites)
-{
-    for (Site *site = sites; site < sites + SITES; site++) {
-        site->place = sound_place(site->place);
-        site->trace.depth = MIN(site->trace.depth, TRACE_DEPTH);
-        if ((unsigned)site->type >= OBJECT_TYPES)
-            *site = (Site){0};
-    }
-}
-
 #define END_TEXT(array) ((array)[sizeof(array) - 1] = '\0')
 
 /* The record lay in the memory of a program that may write anywhere. */
@@ -68,12 +57,8 @@ static void mend_record(Record *record)
     END_TEXT(record->identity.driver_version);
     END_TEXT(record->heap_problem);
     END_TEXT(record->device_problem);
-    END_TEXT(record->uncounted_extension);
     END_TEXT(record->command);
-    mend_sites(record->references);
-    mend_sites(record->blocks);
     record->ending.place = sound_place(record->ending.place);
-    record->ending.trace.depth = MIN(record->ending.trace.depth, TRACE_DEPTH);
 }
 
 static char **split_arguments(const Record *record)
@@ -91,15 +76,29 @@ static char **split_arguments(const Record *record)
 static void take_rows(Process *process, const char *stem)
 {
     for (size_t call = 0; call < CALL_IDS; call++)
-        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(Row));
+        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(WatchRow));
     size_t size;
-    g_autofree Row *rows = take_file(stem, ROWS_SUFFIX, &size);
+    g_autofree WatchRow *rows = take_file(stem, ROWS_SUFFIX, &size);
     for (size_t i = 0; i < size / sizeof *rows; i++) {
         GArray *series = process->rows[sound_place(rows[i].call)];
-        if (series->len == 0 ||
-            g_array_index(series, Row, series->len - 1).sample.iteration < rows[i].sample.iteration)
+        if (series->len == 0 || g_array_index(series, WatchRow, series->len - 1).sample.iteration <
+                                    rows[i].sample.iteration)
             g_array_append_val(series, rows[i]);
     }
+}
+
+static Account *take_account(const Record *record, const char *stem)
+{
+    size_t size;
+    g_autofree char *maps = take_file(stem, MAPS_SUFFIX, &size);
+    Account *account = account_new();
+    account->symbols = symbols_new(maps ? maps : "");
+    account->counts = record->counts;
+    for (size_t i = 0; i < SITES; i++) {
+        account_add_site(account, account->references, record->references[i]);
+        account_add_site(account, account->blocks, record->blocks[i]);
+    }
+    return account;
 }
 
 static Process *take(const char *stem)
@@ -113,8 +112,7 @@ static Process *take(const char *stem)
     process->arguments = split_arguments(record);
     process->record = g_steal_pointer(&record);
     take_rows(process, stem);
-    g_autofree char *maps = take_file(stem, MAPS_SUFFIX, &size);
-    process->symbols = symbols_new(maps ? maps : "");
+    process->account = take_account(process->record, stem);
     return process;
 }
 
@@ -139,15 +137,4 @@ bool process_any_left(const char *dir)
         if (g_str_has_suffix(names->pdata[i], RECORD_SUFFIX))
             return true;
     return false;
-}
-
-Stack *process_stack(const Process *process, const Trace *trace, CallId place)
-{
-    guint64 addresses[TRACE_DEPTH];
-    for (uint32_t i = 0; i < trace->depth; i++)
-        addresses[i] = trace->address[i] - 1;
-    Stack *stack = stack_named(process->symbols, addresses, trace->depth, NULL);
-    g_free(stack->call);
-    stack->call = g_strdup(call_names[place]);
-    return stack;
 }

@@ -2,14 +2,14 @@
 #ifndef COLLECT_WATCH_PROCESS_H
 #define COLLECT_WATCH_PROCESS_H
 
-#include "host/symbols.h"
-#include "target/preload/record.h"
+#include "collect/account/account.h"
+#include "common/record.h"
 
 typedef struct {
-    Record *record;         /* its texts end, and its enums and depths are in range */
-    GArray *rows[CALL_IDS]; /* Row, by the call that it came before, in order; never NULL */
-    Symbols *symbols;
-    char **arguments; /* at least one */
+    Record *record;         /* its texts end, and its ending has a place */
+    GArray *rows[CALL_IDS]; /* WatchRow, by the call that it came before, in order; never NULL */
+    Account *account;       /* its iterations are left to whoever chooses the loop */
+    char **arguments;       /* at least one */
 } Process;
 
 void process_free(Process *process);
@@ -20,8 +20,5 @@ Process *process_take_ended(const char *dir);
 
 /* Whether `dir` has the record of a process that has not been taken. */
 bool process_any_left(const char *dir);
-
-/* The trace's frames, less clleak's own, and the call that the thread was in. */
-Stack *process_stack(const Process *process, const Trace *trace, CallId place);
 
 #endif

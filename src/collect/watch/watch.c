@@ -1,5 +1,6 @@
 #include "collect/watch/watch.h"
 
+#include "analysis/blame/blame.h"
 #include "collect/watch/assess.h"
 #include "collect/watch/child_env.h"
 #include "collect/watch/ending.h"
@@ -83,8 +84,10 @@ static bool conclude(const Pass *pass, const ChildEnv *child_env, GError **error
     }
     if (child_env_lost_preload(child_env))
         notice("a process called OpenCL without clleak's LD_PRELOAD, and was not measured");
-    for (guint i = pass->first_result; i < results->len; i++)
+    for (guint i = pass->first_result; i < results->len; i++) {
         ending_from_command(results->pdata[i], pass->child, i + 1 == results->len);
+        blame_assign(results->pdata[i], pass->run);
+    }
     return store_save(pass->run, error);
 }
 

@@ -147,7 +147,7 @@ static const char *balance_verdict(const Result *result)
 
 static void holders(Document *note, const Result *result)
 {
-    const GPtrArray *all = result->watched->holders;
+    const GPtrArray *all = result->holders;
     for (guint i = 0; i < MIN(all->len, MOST_STACKS); i++) {
         const Holder *holder = all->pdata[i];
         if (!(holder->rate > 0))

@@ -1,7 +1,7 @@
 add_library(layer_objects OBJECT trampoline.c layer.c tally.c wrappers.c)
 set_target_properties(layer_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(layer_objects PUBLIC clleak_common ${CMAKE_DL_LIBS})
-# Drivers keep pointers into it, and its counts outlive a loader.
+# Drivers keep pointers into it.
 target_link_options(layer_objects INTERFACE -Wl,-z,nodelete -Wl,-z,defs)
 
 add_library(clleak-layer MODULE)

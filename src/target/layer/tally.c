@@ -1,18 +1,15 @@
 #include "target/layer/tally.h"
 
-#include "target/layer/counts.h"
+#include "common/record.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static const Observer *observer;
-static atomic_bool started;
-static _Atomic uint64_t changes[OBJECT_TYPES][CHANGES];
 
 /* In any other model, each thread's first use would allocate. */
 static _Thread_local CallId own_place __attribute__((tls_model("initial-exec")));
@@ -31,11 +28,10 @@ static void say_unobserved(void)
 void tally_start(cl_icd_dispatch *beneath)
 {
     observer = dlsym(RTLD_DEFAULT, OBSERVER_SYMBOL);
-    if (observer)
-        observer->attach(beneath);
-    else
+    if (!observer)
         say_unobserved();
-    started = true;
+    else if (observer->attach)
+        observer->attach(beneath);
 }
 
 CallId tally_move(CallId place)
@@ -54,17 +50,14 @@ static bool observed(const Call *call)
 Call tally_begin(CallId id, const void *caller)
 {
     const Call call = {.id = id, .caller = caller, .outer = tally_move(id)};
-    if (observed(&call))
+    if (observed(&call) && observer->begin)
         observer->begin(&call);
     return call;
 }
 
-void tally_change(const Call *call, Change change, ObjectType type, void *object)
+void tally_change(const Call *call, CountChange change, ObjectType type, void *object)
 {
-    if (!object || call->outer != IN_APPLICATION)
-        return;
-    atomic_fetch_add_explicit(&changes[type][change], 1, memory_order_relaxed);
-    if (observer)
+    if (object && observed(call))
         observer->change(call, change, type, object);
 }
 
@@ -79,14 +72,4 @@ void tally_gap(Gap gap, const char *name)
 {
     if (observer)
         observer->gap(gap, name);
-}
-
-__attribute__((visibility("default"))) bool clleak_layer_counts(Counts counts[OBJECT_TYPES])
-{
-    for (size_t type = 0; type < OBJECT_TYPES; type++) {
-        counts[type].released = changes[type][CHANGE_RELEASED];
-        counts[type].retained = changes[type][CHANGE_RETAINED];
-        counts[type].created = changes[type][CHANGE_CREATED];
-    }
-    return started;
 }

@@ -1,4 +1,5 @@
-/* Keeps the counts, and tells the observer where there is one. Thread-safe; never allocates. */
+/* Follows where each thread is, and tells the observer, where there is one, of each call.
+ * Thread-safe; never allocates. */
 #ifndef TARGET_LAYER_TALLY_H
 #define TARGET_LAYER_TALLY_H
 
@@ -12,7 +13,7 @@ CallId tally_move(CallId place);
 
 Call tally_begin(CallId id, const void *caller);
 /* A null object is no reference. */
-void tally_change(const Call *call, Change change, ObjectType type, void *object);
+void tally_change(const Call *call, CountChange change, ObjectType type, void *object);
 void tally_end(const Call *call);
 
 void tally_gap(Gap gap, const char *name);

@@ -24,7 +24,7 @@ static bool has_count(ObjectType type, void *object)
 }
 
 /* `list` is an array of `*count` handles of any type. */
-static void change_each(const Call *call, bool done, Change change, ObjectType type,
+static void change_each(const Call *call, bool done, CountChange change, ObjectType type,
                         const void *list, const cl_uint *count)
 {
     for (cl_uint i = 0; done && list && i < *count; i++) {
@@ -89,6 +89,10 @@ static cl_bool note_blocking(Call *call, cl_bool blocking)
     AFTER_ENQUEUES;                                                                                \
     change_each(&call, (done && !pfn_free_func), CHANGE_RELEASED, OBJECT_SVM, svm_pointers,        \
                 &num_svm_pointers)
+#define BEFORE_ENQUEUES_MAP(change, at)
+#define AFTER_ENQUEUES_MAP(change, at)                                                             \
+    AFTER_ENQUEUES;                                                                                \
+    tally_change(&call, CHANGE_##change, OBJECT_REGION, done ? (at) : NULL)
 #define BEFORE_LOOKS_UP(name)
 #define AFTER_LOOKS_UP(name) result = wrap_extension(&call, name, result)
 

@@ -2,7 +2,7 @@
 #ifndef TARGET_PRELOAD_DEVICES_H
 #define TARGET_PRELOAD_DEVICES_H
 
-#include "target/preload/record.h"
+#include "common/record.h"
 
 /* Where DEVICES_VARIABLE is set, puts a filter in the table. */
 void devices_filter(cl_icd_dispatch *cl);

@@ -71,7 +71,7 @@ Record *files_create_record(void)
     return record;
 }
 
-void files_add_row(const Row *row)
+void files_add_row(const WatchRow *row)
 {
     const int fd = open(rows_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (fd < 0)

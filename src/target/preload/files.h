@@ -3,7 +3,7 @@
 #ifndef TARGET_PRELOAD_FILES_H
 #define TARGET_PRELOAD_FILES_H
 
-#include "target/preload/record.h"
+#include "common/record.h"
 
 /* Before any other. Returns whether the process is watched. */
 bool files_find_dir(void);
@@ -11,7 +11,7 @@ bool files_find_dir(void);
 /* A new record for this process, all in memory, which a fork does not inherit. NULL on failure. */
 Record *files_create_record(void);
 
-void files_add_row(const Row *row);
+void files_add_row(const WatchRow *row);
 
 /* Safe in a signal handler. */
 void files_save_maps(void);

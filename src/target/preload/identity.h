@@ -2,7 +2,7 @@
 #ifndef TARGET_PRELOAD_IDENTITY_H
 #define TARGET_PRELOAD_IDENTITY_H
 
-#include "target/preload/record.h"
+#include "common/record.h"
 
 /* `loader` may be NULL. */
 void identity_open(Identity *identity, const char *loader);

@@ -3,14 +3,13 @@
 #ifndef TARGET_PRELOAD_SAMPLER_H
 #define TARGET_PRELOAD_SAMPLER_H
 
-#include "target/preload/session.h"
+#include "target/preload/recording.h"
 
-void sampler_open(Session *session);
-void sampler_open_device(Session *session, cl_uint vendor_id);
+void sampler_open(Recording *recording);
+void sampler_open_device(Recording *recording, cl_uint vendor_id);
 
-void sampler_before(Session *session, CallId call);
-void sampler_after(Session *session, const Call *call);
+void sampler_before(Recording *recording, CallId call);
 
-void sampler_close(Session *session);
+void sampler_close(Recording *recording);
 
 #endif

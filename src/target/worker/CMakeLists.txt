@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(clleak-worker ${sources})
-target_link_libraries(clleak-worker PRIVATE clleak_probe static_jemalloc)
-# Drivers must find jemalloc's malloc here. The worker has a free of its own, in guard.c, which
-# takes the place of jemalloc's because it comes first.
-target_link_options(clleak-worker PRIVATE -rdynamic -Wl,--allow-multiple-definition)
+target_link_libraries(clleak-worker PRIVATE clleak_recorder)
+# Drivers must find malloc here, and the layer its observer.
+target_link_options(clleak-worker PRIVATE -rdynamic)
 clleak_place(clleak-worker lib/clleak)

@@ -90,6 +90,20 @@ void send_backtrace(int signal, const uint64_t *addresses, size_t depth)
     send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
 }
 
+void send_counts(const CallCounts *counts)
+{
+    Message message;
+    message.counts = *counts;
+    send_message(&message, MESSAGE_COUNTS, sizeof message.counts);
+}
+
+void send_site(MessageType type, const Site *site)
+{
+    Message message;
+    message.site = *site;
+    send_message(&message, type, sizeof message.site);
+}
+
 void refuse(const char *format, ...)
 {
     char text[LONGEST_FACT];

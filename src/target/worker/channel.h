@@ -12,6 +12,8 @@ void send_sample(const Sample *sample);
 void send_pause(Pause pause);
 void send_fact(Fact fact, const char *text, int64_t number);
 void send_backtrace(int signal, const uint64_t *addresses, size_t depth);
+void send_counts(const CallCounts *counts);
+void send_site(MessageType type, const Site *site);
 
 /* Says why nothing can be measured, and exits. */
 _Noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));

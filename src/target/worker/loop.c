@@ -2,9 +2,10 @@
 
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
+#include "target/recorder/heap.h"
+#include "target/worker/account.h"
 #include "target/worker/channel.h"
 #include "target/worker/crash.h"
-#include "target/worker/evidence.h"
 #include "target/worker/guard.h"
 #include "target/worker/module.h"
 
@@ -134,8 +135,8 @@ static void follow_orders(Loop *loop)
         const Order order = receive_order();
         if (order.kind == ORDER_FINISH)
             return;
-        if (order.kind == ORDER_DUMP)
-            dump_profile(loop->job->profile);
+        if (order.kind == ORDER_CHECKPOINT)
+            account_checkpoint(loop->job);
         pause = order.kind == ORDER_ITERATE ? iterate_until(loop, &order) : PAUSE_DONE;
     }
 }
@@ -155,9 +156,11 @@ static void open_device_memory(Loop *loop)
 static void load(Loop *loop)
 {
     const Job *job = loop->job;
-    if (job->layer[0])
-        start_counting(job);
+    if (job->front[0])
+        account_open(job);
+    thread_place = IN_DRIVER;
     driver_load(&loop->driver, job->library, job->direct);
+    thread_place = IN_APPLICATION;
     if (job->device >= loop->driver.device_count)
         refuse("the driver no longer offers device %u", (unsigned)job->device);
     loop->t.platform = loop->driver.platform_of[job->device];
@@ -187,6 +190,7 @@ void measure_scenario(const Job *job)
 
     enter(&loop, PHASE_TEARDOWN);
     step(&loop, sets_up ? loop.scenario->teardown : NULL);
-    send_counts();
+    if (job->front[0])
+        account_close();
     enter(&loop, PHASE_EXIT);
 }

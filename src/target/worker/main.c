@@ -1,9 +1,11 @@
 /* The measured process: one driver and one scenario, beside libc, libm and a static jemalloc. */
 #include "target/probe/probe.h"
+#include "target/recorder/heap.h"
 #include "target/worker/channel.h"
 #include "target/worker/crash.h"
 #include "target/worker/loop.h"
 #include "target/worker/module.h"
+#include "target/worker/quarantine.h"
 #include "target/worker/survey.h"
 
 #include <jemalloc/jemalloc.h>
@@ -14,6 +16,8 @@ const char *malloc_conf = PROBE_MALLOC_CONF;
 int main(void)
 {
     static Job job;
+    heap_holds_back = quarantine_hold;
+    thread_places_are_known = true;
     channel_open(&job);
     /* Unbuffered, a driver's output survives its crash and costs no heap. */
     setvbuf(stdout, NULL, _IONBF, 0);

@@ -1,0 +1,16 @@
+/* Which stacks keep growing from one checkpoint to the next. docs/method.md states the rule. */
+#ifndef ANALYSIS_GROWING_SITES_H
+#define ANALYSIS_GROWING_SITES_H
+
+#include "common/account.h"
+
+#include <glib.h>
+
+/* `sites` are the Site of blocks, and `iterations` says when each checkpoint was taken. Returns a
+ * Site for each stack that grows, the fastest first. Sites without a stack stay apart. */
+GArray *growing_sites(const GArray *sites, const double iterations[CHECKPOINTS]);
+
+/* From the first checkpoint to the last. */
+Holding site_growth(const Site *site);
+
+#endif

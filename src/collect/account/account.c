@@ -1,0 +1,135 @@
+#include "collect/account/account.h"
+
+#include "analysis/growing_sites.h"
+
+enum { MOST_STACKS = 32 };
+
+Account *account_new(void)
+{
+    Account *account = g_new0(Account, 1);
+    account->references = g_array_new(FALSE, FALSE, sizeof(Site));
+    account->blocks = g_array_new(FALSE, FALSE, sizeof(Site));
+    return account;
+}
+
+void account_free(Account *account)
+{
+    if (!account)
+        return;
+    g_array_unref(account->references);
+    g_array_unref(account->blocks);
+    symbols_free(account->symbols);
+    g_free(account);
+}
+
+static bool is_own_library(const char *path)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return slash && frame_names_are((FrameNames){.module = slash + 1}, FRAME_CLLEAK);
+}
+
+/* Code that is loaded again and again may lie elsewhere each time, so its addresses become 0. */
+void account_add_site(const Account *account, GArray *sites, Site site)
+{
+    if (!site_has_held(&site) || site.place >= CALL_IDS || (unsigned)site.type >= OBJECT_TYPES)
+        return;
+    const uint32_t depth = MIN(site.trace.depth, TRACE_DEPTH);
+    site.trace.depth = 0;
+    for (uint32_t i = 0; i < depth; i++) {
+        const char *path = symbols_module_path(account->symbols, site.trace.address[i] - 1);
+        if (site.trace.depth > 0 || !is_own_library(path))
+            site.trace.address[site.trace.depth++] = path ? site.trace.address[i] : 0;
+    }
+    g_array_append_val(sites, site);
+}
+
+Stack *account_stack(const Account *account, const Trace *trace, CallId place)
+{
+    const uint32_t depth = MIN(trace->depth, TRACE_DEPTH);
+    guint64 calls[TRACE_DEPTH];
+    for (uint32_t i = 0; i < depth; i++)
+        calls[i] = MAX(trace->address[i], 1) - 1;
+    Stack *stack = stack_named(account->symbols, calls, depth, account->entry_points);
+    for (guint i = 0; i < stack->frames->len; i++) {
+        Frame *frame = stack->frames->pdata[i];
+        if (!frame->module && frame->offset == 0)
+            frame->function = g_strdup("[unloaded or generated code]");
+    }
+    if (call_names[place]) {
+        g_free(stack->call);
+        stack->call = g_strdup(call_names[place]);
+    }
+    stack->place = place == IN_APPLICATION ? PLACE_APPLICATION : PLACE_OPENCL;
+    return stack;
+}
+
+static double per_iteration(const Account *account, int64_t growth)
+{
+    return (double)growth / (account->iterations[LAST_CHECKPOINT] - account->iterations[0]);
+}
+
+static void add_balance(const Account *account, ObjectType type, Result *result)
+{
+    const _Atomic uint64_t *changes = account->counts.changes[type];
+    if (!changes[CHANGE_CREATED] && !changes[CHANGE_RETAINED] && !changes[CHANGE_RELEASED])
+        return;
+    Balance *balance = balance_new();
+    balance->type = g_strdup(object_type_names[type]);
+    balance->created = changes[CHANGE_CREATED];
+    balance->retained = changes[CHANGE_RETAINED];
+    balance->released = changes[CHANGE_RELEASED];
+    for (guint i = 0; i < account->references->len; i++) {
+        const Site *site = &g_array_index(account->references, Site, i);
+        balance->held_several |= site->type == type && site->now.count > 1;
+    }
+    g_ptr_array_add(result->balances, balance);
+}
+
+static void add_growth_by_call(const Account *account, const GArray *growing, Evidence *evidence)
+{
+    int64_t bytes[CALL_IDS] = {0};
+    for (guint i = 0; i < growing->len; i++) {
+        const Site *site = &g_array_index(growing, Site, i);
+        bytes[site->place] += site_growth(site).bytes;
+    }
+    for (size_t call = FIRST_CALL; call < CALL_IDS; call++) {
+        if (bytes[call] == 0)
+            continue;
+        CallGrowth *growth = call_growth_new();
+        *growth = (CallGrowth){g_strdup(call_names[call]), per_iteration(account, bytes[call])};
+        g_ptr_array_add(evidence->grows_in, growth);
+    }
+}
+
+void account_to_evidence(const Account *account, const GArray *growing, Result *result)
+{
+    const CallCounts *counts = &account->counts;
+    for (size_t type = 0; type < OBJECT_TYPES; type++)
+        add_balance(account, (ObjectType)type, result);
+    Evidence *evidence = result->evidence = evidence_new();
+    add_growth_by_call(account, growing, evidence);
+    evidence->layers = symbols_layers(account->symbols);
+    evidence->second_loader = counts->gaps[GAP_LOADER];
+    evidence->too_many_functions = counts->gaps[GAP_TRAMPOLINES];
+    if (counts->gaps[GAP_EXTENSION])
+        evidence->uncounted_extension = g_strndup(counts->uncounted_extension, RECORD_TEXT);
+}
+
+double account_stacks_rate(const Account *account, const GArray *growing)
+{
+    int64_t bytes = 0;
+    for (guint i = 0; i < MIN(growing->len, MOST_STACKS); i++)
+        bytes += site_growth(&g_array_index(growing, Site, i)).bytes;
+    return bytes > 0 ? per_iteration(account, bytes) : 0;
+}
+
+void account_to_stacks(const Account *account, const GArray *growing, Result *result)
+{
+    for (guint i = 0; i < MIN(growing->len, MOST_STACKS); i++) {
+        const Site *site = &g_array_index(growing, Site, i);
+        Stack *stack = account_stack(account, &site->trace, site->place);
+        stack->rate = per_iteration(account, site_growth(site).bytes);
+        stack->blocks = per_iteration(account, site_growth(site).count);
+        g_ptr_array_add(result->stacks, stack);
+    }
+}

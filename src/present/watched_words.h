@@ -1,0 +1,10 @@
+/* What is known of a watched process beside its verdict: its loop, what it held, how it ended. */
+#ifndef PRESENT_WATCHED_WORDS_H
+#define PRESENT_WATCHED_WORDS_H
+
+#include "model/result.h"
+
+/* Adds a newly allocated clause for each. */
+void words_add_watched(GPtrArray *lines, const Result *result);
+
+#endif
