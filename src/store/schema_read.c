@@ -81,7 +81,7 @@ static bool read_word(const json_t *value, const char *const *words, unsigned *w
             return true;
         }
     }
-    g_autofree char *choices = g_strjoinv(", ", (char **)words);
+    g_autofree char *choices = g_strjoinv(", ", (char **)words + (**words == '\0'));
     return fail(error, STATUS_BAD_INPUT, "expected one of %s", choices);
 }
 

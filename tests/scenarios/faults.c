@@ -33,7 +33,7 @@ static bool fails(CallId id)
 #define FALLIBLE_RELEASES(type, object) false
 #define FALLIBLE_ENQUEUES true
 #define FALLIBLE_ENQUEUES_FREE true
-#define FALLIBLE_ENQUEUES_MAP(change, at) true
+#define FALLIBLE_ENQUEUES_MAP(change, at) (CHANGE_##change == CHANGE_CREATED)
 #define FALLIBLE_LOOKS_UP(name) true
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -92,6 +92,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *targe
     static cl_icd_dispatch wrappers = {
 #define CALL(name, ...) .name = wrap_##name,
 #include "common/calls.def"
+#include "common/account.h"
 #undef CALL
     };
     wrappers.clGetExtensionFunctionAddressForPlatform = look_up;

@@ -162,7 +162,7 @@ static void spoil_strings(json_t *json, const char *text)
 {
     static const char *const kept[] = {
         "verdict", "growth",      "shape",        "unit",    "scenario",      "samples", "source",
-        "log",     "stop_reason", "explained_by", "started", "source_sha256", NULL};
+        "log",     "stop_reason", "explained_by", "started", "source_sha256", "blame", "kind", "place", NULL};
     const char *key;
     size_t index;
     json_t *child;

@@ -53,7 +53,7 @@ TEST(each_kept_type_has_its_rate_and_line)
     g_autoptr(Outcome) run = WATCH(APP, "400", "buffer", "retain");
     CHECK_RESULT(run, "leak", "application");
     CHECK_CONTAINS(findings_of(run),
-                   at_line("0.25 cl_mem per iteration, from clCreateBuffer", "buffer"));
+                   at_line("1 cl_mem every 4 iterations, from clCreateBuffer", "buffer"));
     CHECK_CONTAINS(findings_of(run),
                    at_line("1 cl_context per iteration, from clRetainContext", "retain"));
 }

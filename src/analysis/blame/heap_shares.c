@@ -20,6 +20,9 @@ static Role role_of(const Frame *frame, const Stack *stack, const Result *result
 
 static Role owner_of(const Stack *stack, const Result *result, const char *driver)
 {
+    const Frame *site = stack_culprit(stack);
+    if (stack->place != PLACE_OPENCL && (!site || !site->module))
+        return ROLE_OTHER; /* unloaded code could be anyone's */
     const guint count = stack->frames->len;
     g_autofree Role *roles = g_new(Role, count);
     for (guint i = 0; i < count; i++)
