@@ -110,10 +110,8 @@ TEST(a_change_shows_both_rates_and_whose_leak_it_is)
     Result *before = old->results->pdata[0], *after = new->results->pdata[0];
     before->blame = BLAME_DRIVER;
     after->blame = BLAME_BOTH;
-    CHECK_CONTAINS(compared(clean, old),
-                   "| heap | no leak | leak of 64 B per iteration | driver |");
-    CHECK_CONTAINS(compared(old, clean),
-                   "| heap | leak of 64 B per iteration | no leak | driver |");
+    CHECK_CONTAINS(compared(clean, old), "| heap | no leak | leak of 64 B | driver |");
+    CHECK_CONTAINS(compared(old, clean), "| heap | leak of 64 B | no leak | driver |");
     CHECK_CONTAINS(compared(old, new), "| driver, now both |");
 
     made_metric(before, "cl_mem", GROWTH_FLAT, 0, 0)->unit = UNIT_COUNT;

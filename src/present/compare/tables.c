@@ -57,7 +57,8 @@ static bool add_rows_of_kind(Document *document, const ScenarioComparison *scena
 
 static void add_changes(Document *document, const DeviceComparison *device)
 {
-    static const char *const titles[] = {"change", "scenario", "metric", "old", "new", "blame"};
+    static const char *const titles[] = {
+        "change", "scenario", "metric", "old, per iteration", "new, per iteration", "blame"};
     document_table(document, "llllll", titles);
     guint quiet = 0;
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)

@@ -126,7 +126,10 @@ char *words_standing(RunResult entry, const char *name)
         return g_strdup(name ? "not measured" : "no failure");
     if (metric->fit.verdict == GROWTH_INCONCLUSIVE)
         return g_strdup(verdict_names[VERDICT_INCONCLUSIVE]);
-    return metric->fit.verdict == GROWTH_LEAK ? words_leak(metric, entry.result->per)
+    /* A rate is per iteration, so only an interval has to name what it counts. */
+    const bool interval = metric->unit == UNIT_COUNT && metric->fit.rate < 1;
+    const char *per = interval ? entry.result->per : NULL;
+    return metric->fit.verdict == GROWTH_LEAK ? words_leak(metric, per)
                                               : words_no_leak(metric, NULL);
 }
 

@@ -13,7 +13,7 @@ char *words_version(const Result *result);
 /* "pocl-6.0 on cpu-znver3, against pocl-5.0". */
 char *words_device_comparison(const DeviceComparison *device);
 
-/* One side of a change: "leak of 856 B per build", "no leak", "crash", "not run". */
+/* One side of a change, per iteration: "leak of 856 B", "no leak", "crash", "not run". */
 char *words_standing(RunResult entry, const char *name);
 
 /* The metric's name, or for a failure its verdict. */
@@ -22,7 +22,7 @@ const char *words_episode_subject(const Episode *episode);
 /* "driver", or "driver, now both". NULL where neither side has a problem with a known blame. */
 char *words_change_blame(const MetricChange *change);
 
-/* "regressed: heap: no leak before, leak of 856 B per build now; blame: driver". */
+/* "regressed: heap: no leak before, leak of 856 B now; blame: driver". */
 char *words_change(const MetricChange *change);
 
 /* Sentences that help to act on the change: why, the failure's cause, where the leak is allocated,

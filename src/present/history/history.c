@@ -94,8 +94,8 @@ static void add_driver_changes(Document *document, Timeline *const *timelines, g
 
 static void add_device(Document *document, Timeline *const *timelines, guint count)
 {
-    static const char *const titles[] = {"scenario", "metric",         "runs",  "first",
-                                         "latest",   "first one-time", "latest"};
+    static const char *const titles[] = {"scenario",    "metric",         "runs",  "first rate",
+                                         "latest rate", "first one-time", "latest"};
     const RunResult device = timelines[0]->device;
     g_autofree char *name = words_target(device.result);
     document_heading(document, "%s: %s", words_or(device.run->machine.label, "an unnamed host"),
@@ -123,7 +123,8 @@ static void add_span(Document *document, const GPtrArray *runs)
     const IndexedRun *first = runs->pdata[0], *last = runs->pdata[runs->len - 1];
     g_autofree char *count = words_counted(runs->len, "run");
     g_autofree char *from = words_started(first->run), *to = words_started(last->run);
-    document_text(document, TONE_BOLD, "%s from %s to %s UTC.", count, from, to);
+    document_text(document, TONE_BOLD, "%s from %s to %s UTC. Rates are per iteration.", count,
+                  from, to);
 }
 
 Document *history_document(const History *history, const RunIndex *index, const char *dir)
