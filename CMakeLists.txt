@@ -3,7 +3,7 @@ project(clleak VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Tells OpenCL memory leaks from one-time allocations")
 
 option(CLLEAK_WERROR "Treat compiler warnings as errors" OFF)
-option(CLLEAK_SANITIZE "Build clleak itself and the tests with ASan and UBSan" OFF)
+option(CLLEAK_SANITIZE "Build with UBSan, and what does not run beside jemalloc with ASan too" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -16,9 +16,13 @@ target_link_libraries(static_jemalloc INTERFACE "${JEMALLOC_ARCHIVE}" Threads::T
                                                 ${CMAKE_DL_LIBS})
 target_link_options(static_jemalloc INTERFACE -static-libgcc -Wl,-u,mallctl)
 
-# Never for code that runs beside jemalloc: a sanitizer replaces the allocator.
+# A sanitizer's runtime replaces the allocator, so code that runs beside jemalloc gets only UBSan's
+# traps, which need none.
 add_library(sanitizers INTERFACE)
+add_library(target_sanitizers INTERFACE)
 if(CLLEAK_SANITIZE)
+  target_compile_options(target_sanitizers INTERFACE -fsanitize=undefined
+                                                     -fsanitize-undefined-trap-on-error)
   target_compile_options(sanitizers INTERFACE -fsanitize=address,undefined
                                               -fno-sanitize-recover=all)
   target_link_options(sanitizers INTERFACE -fsanitize=address,undefined)

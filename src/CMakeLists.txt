@@ -1,9 +1,9 @@
-# What runs inside a measured process: plain libc, and never sanitized.
+# What runs inside a measured process: plain libc.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
 file(GLOB probe_sources CONFIGURE_DEPENDS target/probe/*.c)
 add_library(clleak_common STATIC ${common_sources})
 add_library(clleak_probe STATIC ${probe_sources})
-target_link_libraries(clleak_probe PUBLIC clleak_common ${CMAKE_DL_LIBS})
+target_link_libraries(clleak_probe PUBLIC clleak_common ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
 set_target_properties(clleak_common clleak_probe PROPERTIES C_VISIBILITY_PRESET hidden)
 add_subdirectory(target/recorder)
 add_subdirectory(target/worker)

@@ -21,4 +21,6 @@ foreach(target IN ITEMS test_icd test_direct)
 endforeach()
 file(GENERATE OUTPUT vendors/test.icd CONTENT "$<TARGET_FILE:test_icd>\n")
 
-add_dependencies(test_support test_icd test_direct)
+add_library(leaky-layer MODULE leaky_layer.c)
+
+add_dependencies(test_support test_icd test_direct leaky-layer)

@@ -19,6 +19,7 @@ TEST(the_core_six_run_in_a_temporary_directory_with_a_space)
     CHECK_STR(text_at(run->json, "results/2/verdict"), "leak");
     CHECK_INT(number_at(run->json, "results/2/metrics/heap/steady_rate"), 16);
     CHECK_STR(text_at(run->json, "results/2/stacks/0/call"), "clBuildProgram");
+    CHECK_STR(text_at(run->json, "results/2/blame"), "driver");
     CHECK_CONTAINS(run->out, "llvm::sys::RemoveFileOnSignal");
     CHECK_STR(text_at(run->json, "results/5/verdict"), "leak");
 }

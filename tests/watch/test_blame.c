@@ -158,3 +158,28 @@ TEST(a_loop_that_stands_still_is_said_to)
         WATCH("--time", "1.5", "--env", TEST_FAULT("hang@clFinish:100"), APP, "400");
     CHECK_CONTAINS(findings_of(run), "the loop stood still");
 }
+
+TEST(a_layers_leak_is_not_the_drivers)
+{
+    const char *layer = "OPENCL_LAYERS=" BUILD_DIR "/tests/driver/libleaky-layer.so";
+    g_autoptr(Outcome) run = WATCH("--env", layer, APP, "200");
+    CHECK_RESULT(run, "leak", "unknown");
+    CHECK_STR(text_at(run->json, "results/0/culprit"), "libleaky-layer.so");
+}
+
+TEST(analyze_comes_to_the_same_result_from_what_is_stored)
+{
+    static const char *const habits[][3] = {
+        {"25", "stages", "malloc"}, {"25", "stages"}, {"40", "batches"}, {"1", "untidy"},
+        {"400", "buffer", "build"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
+        const char *dir = test_keep(g_strdup_printf("run-%zu", i));
+        g_autoptr(Outcome) run = WATCH("-o", dir, APP, habits[i][0], habits[i][1], habits[i][2]);
+        g_autoptr(Outcome) again = CLLEAK("analyze", "--json", dir);
+        CHECK_STR(again->err, "");
+        g_autofree char *stored = json_dumps(json_at(run->json, "results"), JSON_SORT_KEYS);
+        g_autofree char *judged = json_dumps(json_at(again->json, "results"), JSON_SORT_KEYS);
+        CHECK_STR(judged, stored);
+    }
+}

@@ -1,6 +1,6 @@
 add_library(layer_objects OBJECT trampoline.c layer.c tally.c wrappers.c)
 set_target_properties(layer_objects PROPERTIES C_VISIBILITY_PRESET hidden)
-target_link_libraries(layer_objects PUBLIC clleak_common ${CMAKE_DL_LIBS})
+target_link_libraries(layer_objects PUBLIC clleak_common target_sanitizers ${CMAKE_DL_LIBS})
 # Drivers keep pointers into it.
 target_link_options(layer_objects INTERFACE -Wl,-z,nodelete -Wl,-z,defs)
 
