@@ -1,4 +1,4 @@
-/* Which stacks keep growing from one checkpoint to the next. docs/method.md states the rule. */
+/* Which stacks keep growing from one checkpoint to the next. docs/blame.md states the rule. */
 #ifndef ANALYSIS_GROWING_SITES_H
 #define ANALYSIS_GROWING_SITES_H
 

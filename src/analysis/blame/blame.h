@@ -1,4 +1,4 @@
-/* Whose leak or failure it is. docs/method.md states the rule. */
+/* Whose leak or failure it is. docs/blame.md states the rule. */
 #ifndef ANALYSIS_BLAME_BLAME_H
 #define ANALYSIS_BLAME_BLAME_H
 

@@ -88,7 +88,7 @@ static bool may_be_container(const LossRecord *record)
     return kind == KIND_REACHABLE || (kind == KIND_POSSIBLE && record->stack->origin.call);
 }
 
-/* The profiler can miss a doubling container's rare steps while it finds the steady growth. */
+/* The second worker can miss a doubling container's rare steps while it finds the steady growth. */
 static bool leak_is_located(const LogEvidence *evidence, const Result *result,
                             const LossRecord *record)
 {

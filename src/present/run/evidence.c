@@ -94,8 +94,7 @@ void evidence_add_findings(Document *document, const Result *result)
     add_costs(document, result);
     if (result->failure)
         add_backtraces(document, result->failure->backtraces);
-    if (result->watched)
-        add_holders(document, result, result->holders);
+    add_holders(document, result, result->holders);
     add_growing_stacks(document, result);
     add_cases(document, "Unsafe cases", result->unsafe_cases);
     add_cases(document, "Safe cases", result->safe_cases);
