@@ -10,20 +10,31 @@ add_subdirectory(target/worker)
 add_subdirectory(target/layer)
 add_subdirectory(target/preload)
 
-# clleak itself, which never loads a driver.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c model/*.c analysis/*.c store/*.c host/*.c
-     collect/*.c present/*.c)
-list(FILTER core_sources EXCLUDE REGEX /templates/)
-add_library(clleak_core STATIC ${core_sources})
-target_compile_definitions(clleak_core PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")
-target_link_libraries(clleak_core PUBLIC clleak_common sanitizers PkgConfig::GLIB
-                      PkgConfig::JANSSON PkgConfig::LIBDW PkgConfig::LIBARCHIVE "${CSV_LIBRARY}" m
-                      stdc++) # for its demangler
+# The other layers take only headers from target.
+add_library(clleak_target INTERFACE)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(clleak ${cli_sources})
-target_link_libraries(clleak PRIVATE clleak_core)
+# clleak itself, which never loads a driver: a library clleak_LAYER for each of the other layers.
+include("${PROJECT_SOURCE_DIR}/cmake/layers.cmake")
+list(REMOVE_ITEM layers common target)
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${layer}/*.c)
+  list(FILTER sources EXCLUDE REGEX "${not_compiled}")
+  list(TRANSFORM ${layer}_USES PREPEND clleak_ OUTPUT_VARIABLE used)
+  if(layer STREQUAL "cli")
+    set(name clleak)
+    add_executable(${name} ${sources})
+  else()
+    set(name clleak_${layer})
+    add_library(${name} STATIC ${sources})
+  endif()
+  target_link_libraries(${name} PUBLIC ${used} ${${layer}_LINKS} sanitizers)
+endforeach()
+target_compile_definitions(clleak_base PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")
 clleak_place(clleak bin)
+
+# Every library, for tests.
+add_library(clleak_core INTERFACE)
+target_link_libraries(clleak_core INTERFACE clleak_collect clleak_present)
 
 # Text that clleak copies into its output: style sheets, the reproducer's main.
 file(GLOB templates CONFIGURE_DEPENDS present/templates/* present/ticket/templates/*)

@@ -1,0 +1,1 @@
+target_compile_definitions(layers-includes PRIVATE "CMAKE_PROGRAM=\"${CMAKE_COMMAND}\"")
