@@ -42,7 +42,7 @@ typedef struct {
     /* Found by judging it. */
     Reason reason;
     Blame blame;
-    const char *culprit;  /* the module that allocated it, where someone is to blame; or NULL */
+    const char *culprit;  /* the module that allocated a leak or the application's block, or NULL */
     const char *scenario; /* the call's, or the one that decided the verdict; or NULL */
     bool repeated;        /* it has many blocks, and they look left by a loop */
 } LossRecord;

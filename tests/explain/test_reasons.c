@@ -1,8 +1,8 @@
 #include "present/explain/advice.h"
+#include "present/explain/output.h"
 #include "support/check.h"
 #include "support/logs.h"
 #include "support/runs.h"
-#include "present/explain/output.h"
 
 static const Path leaking = {.via = VIA_BUILD, .helpers = 10, .site = 1};
 static const Path start_up = {.via = VIA_BUILD, .helpers = 10, .site = 2};
@@ -49,6 +49,14 @@ TEST(records_under_one_call_are_judged_one_by_one)
     CHECK(!made_at(made, 1)->culprit);
 }
 
+TEST(a_leak_has_no_surer_blame_than_its_measurement)
+{
+    g_autoptr(MadeLog) made = build_log(0);
+    made_leak(made, "build", leaking)->blame = BLAME_UNKNOWN;
+    CHECK_INT(made_at(made, 0)->blame, BLAME_UNKNOWN);
+    CHECK_STR(made_at(made, 0)->culprit, "libcompiler.so");
+}
+
 static void add_lost(MadeLog *made, const char *frames)
 {
     g_string_append_printf(made->text,
@@ -62,7 +70,9 @@ TEST(the_application_is_blamed_only_for_a_whole_stack_in_its_own_code)
     g_autoptr(MadeLog) made = made_log(0);
     add_lost(made, "==7== by 0x109600: load (app.c:7)\n==7== by 0x109687: main (app.c:42)\n");
     add_lost(made, "==7== by 0x109600: load (app.c:7)\n");
-    add_lost(made, "==7== by 0x7000123: ??? (in /lib/libunheard-of.so)\n==7== by 0x109687: main (app.c:42)\n");
+    add_lost(
+        made,
+        "==7== by 0x7000123: ??? (in /lib/libunheard-of.so)\n==7== by 0x109687: main (app.c:42)\n");
     made_record(made, event, KIND_DEFINITE, 1);
     CHECK_INT(made_at(made, 0)->blame, BLAME_APPLICATION);
     for (guint i = 1; i <= 3; i++)

@@ -1,7 +1,7 @@
 #include "support/logs.h"
 
-#include "analysis/explain/reasons.h"
 #include "analysis/explain/origin.h"
+#include "analysis/explain/reasons.h"
 #include "collect/logs/load_address.h"
 #include "collect/logs/memcheck.h"
 #include "model/scenario.h"
@@ -67,13 +67,17 @@ KEPT static void work(bool second, Trace *trace)
 static void (*const volatile entries[])(bool, Trace *) = {get_devices, build, launch, work};
 static const char *const calls[] = {"clGetDeviceIDs", "clBuildProgram", "clEnqueueNDRangeKernel"};
 
-#define DECLARING(scenario, call) {.name = (char *)scenario, .calls = (char *[]){(char *)call, NULL}}
+#define DECLARING(scenario, call)                                                                  \
+    {                                                                                              \
+        .name = (char *)(scenario), .calls = (char *[])                                            \
+        {                                                                                          \
+            (char *)call, NULL                                                                     \
+        }                                                                                          \
+    }
 
 static Scenario scenarios[] = {
-    DECLARING("platform", "clGetDeviceIDs"),
-    DECLARING("build", "clBuildProgram"),
-    DECLARING("enqueue", "clEnqueueNDRangeKernel"),
-    DECLARING("context", "clCreateContext"),
+    DECLARING("platform", "clGetDeviceIDs"),        DECLARING("build", "clBuildProgram"),
+    DECLARING("enqueue", "clEnqueueNDRangeKernel"), DECLARING("context", "clCreateContext"),
     DECLARING("rebuild", "clBuildProgram"),
 };
 
@@ -186,6 +190,7 @@ Result *made_leak(MadeLog *made, const char *scenario, Path path)
         result = made->measured->results->pdata[i];
     made_metric(result, "heap", GROWTH_LEAK, 16, 16);
     result->verdict = VERDICT_LEAK;
+    result->blame = BLAME_DRIVER;
     result->stacks_share = 1;
     Stack *stack = stack_of(made, path);
     stack->rate = 16;

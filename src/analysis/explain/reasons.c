@@ -60,26 +60,6 @@ static Growth heap_growth(const Result *result)
     return heap && result->verdict <= VERDICT_LEAK ? heap->fit.verdict : GROWTH_INCONCLUSIVE;
 }
 
-/* The worst among the devices. */
-static Growth scenario_growth(const Run *measured, const char *scenario)
-{
-    Growth worst = GROWTH_FLAT;
-    bool ran = false;
-    for (guint i = 0; measured && i < measured->results->len; i++) {
-        const Result *result = measured->results->pdata[i];
-        if (g_strcmp0(result->scenario, scenario) == 0) {
-            worst = MAX(worst, heap_growth(result));
-            ran = true;
-        }
-    }
-    return ran ? worst : GROWTH_INCONCLUSIVE;
-}
-
-bool scenario_is_clean(const Run *measured, const char *scenario)
-{
-    return scenario_growth(measured, scenario) <= GROWTH_ONE_TIME;
-}
-
 /* A container that doubles is in use, so something points to it. A stray pointer's "possibly lost"
  * is given the benefit of the doubt only away from the call that grows. */
 static bool may_be_container(const LossRecord *record)
@@ -89,13 +69,12 @@ static bool may_be_container(const LossRecord *record)
 }
 
 /* The second worker can miss a doubling container's rare steps while it finds the steady growth. */
-static bool leak_is_located(const LogEvidence *evidence, const Result *result,
-                            const LossRecord *record)
+static bool leak_is_located(const Result *result, const DriverLoad *load, const LossRecord *record)
 {
     if (heap_growth(result) != GROWTH_LEAK || result->stacks->len == 0)
         return false;
     for (guint i = 0; i < result->stacks->len; i++)
-        if (!match_is_possible(result->stacks->pdata[i], &evidence->run->load))
+        if (!match_is_possible(result->stacks->pdata[i], load))
             return false;
     const Fit *fit = &result_metric(result, "heap")->fit;
     const bool steady_is_enough = fit->shape == SHAPE_DOUBLING && !may_be_container(record);
@@ -103,27 +82,35 @@ static bool leak_is_located(const LogEvidence *evidence, const Result *result,
            least_share * (steady_is_enough ? fit->steady_rate : fit->rate);
 }
 
-/* Whether whatever grows in this scenario, and could be this record, is known by its stack. */
-static bool is_accounted_for(const LogEvidence *evidence, const char *scenario,
+/* Whether the scenario ran, and on every device whatever grows in it and could be this record is
+ * known by its stack. Without a record, nothing may grow. */
+static bool is_accounted_for(const Run *measured, const char *scenario, const DriverLoad *load,
                              const LossRecord *record)
 {
-    if (scenario_growth(evidence->measured, scenario) != GROWTH_LEAK)
-        return scenario_is_clean(evidence->measured, scenario);
-    for (guint i = 0; i < evidence->measured->results->len; i++) {
-        const Result *result = evidence->measured->results->pdata[i];
-        if (g_str_equal(result->scenario, scenario) && heap_growth(result) > GROWTH_ONE_TIME &&
-            !leak_is_located(evidence, result, record))
+    bool ran = false;
+    for (guint i = 0; measured && i < measured->results->len; i++) {
+        const Result *result = measured->results->pdata[i];
+        if (g_strcmp0(result->scenario, scenario) != 0)
+            continue;
+        if (heap_growth(result) > GROWTH_ONE_TIME &&
+            !(record && leak_is_located(result, load, record)))
             return false;
+        ran = true;
     }
-    return true;
+    return ran;
+}
+
+bool scenario_is_clean(const Run *measured, const char *scenario)
+{
+    return is_accounted_for(measured, scenario, NULL, NULL);
 }
 
 static const char *inconclusive_scenario(const LogEvidence *evidence, const LossRecord *record)
 {
     const char *const own[] = {record->scenario, NULL};
-    for (const char *const *name = record->stack->origin.call ? own : general_scenarios; *name;
-         name++)
-        if (!is_accounted_for(evidence, *name, record))
+    const char *const *needed = record->stack->origin.call ? own : general_scenarios;
+    for (const char *const *name = needed; *name; name++)
+        if (!is_accounted_for(evidence->measured, *name, &evidence->run->load, record))
             return *name;
     return NULL;
 }
@@ -150,6 +137,7 @@ static Reason compare_stacks(const LogEvidence *evidence, LossRecord *record)
         const StackMatch match = match_result(evidence, record, result);
         if (match == MATCH_FULL || (match == MATCH_PREFIX && record->blocks > 1)) {
             record->scenario = result->scenario;
+            record->blame = result->blame;
             return REASON_MATCHES_LEAK;
         }
         if (match != MATCH_NONE &&
@@ -257,14 +245,17 @@ static bool lists_all_losses(const LogRun *run)
     return shown >= run->summary_blocks[KIND_DEFINITE];
 }
 
-/* The built-in scenarios release all that they take, so what grows in one is the driver's. */
-static Blame find_blame(const LossRecord *record)
+/* A leak already has the blame of the measured one that it matches. */
+static void assign_blame(LossRecord *record)
 {
-    if (reason_verdict(record->reason) == VERDICT_ONE_TIME)
-        return BLAME_NONE;
-    if (record->reason == REASON_MATCHES_LEAK)
-        return BLAME_DRIVER;
-    return record->stack->origin.only_application ? BLAME_APPLICATION : BLAME_UNKNOWN;
+    const StackOrigin *origin = &record->stack->origin;
+    const Verdict verdict = reason_verdict(record->reason);
+    if (verdict == VERDICT_ONE_TIME)
+        record->blame = BLAME_NONE;
+    else if (verdict != VERDICT_LEAK)
+        record->blame = origin->only_application ? BLAME_APPLICATION : BLAME_UNKNOWN;
+    if (verdict == VERDICT_LEAK || record->blame == BLAME_APPLICATION)
+        record->culprit = origin->module;
 }
 
 static void judge_run(const Explanation *explanation, const LogRun *run)
@@ -289,9 +280,7 @@ static void judge_run(const Explanation *explanation, const LogRun *run)
         record->repeated = looks_repeated(&evidence, record);
         record->scenario = api_scenario(explanation->catalogue, record->stack->origin.call);
         record->reason = find_reason(&evidence, record);
-        record->blame = find_blame(record);
-        const bool blamed = record->blame == BLAME_DRIVER || record->blame == BLAME_APPLICATION;
-        record->culprit = blamed ? record->stack->origin.module : NULL;
+        assign_blame(record);
     }
 }
 

@@ -25,8 +25,7 @@ G_GNUC_PRINTF(3, 4) static void say(Advice *advice, const char *topic, const cha
         g_free(sentence);
 }
 
-/* "clleak run build --driver /etc/OpenCL/vendors/pocl.icd", on the log's driver where it is here.
- */
+/* "clleak run build --driver pocl.icd", on the log's driver where it is here. */
 static char *run_command(const Advice *advice, const LogRun *run, const char *scenarios)
 {
     const char *given = run->same_driver ? advice->explanation->driver->given : NULL;
@@ -106,12 +105,12 @@ static void advise_other_uses(Advice *advice, const LogRun *run, const char *cal
 static void advise_watching(Advice *advice, const RecordGroup *group)
 {
     const LossRecord *record = group->example;
-    const guint64 blocks = record->blocks;
-    const bool clean = group->run->same_driver && !record->stack->origin.other_driver &&
+    const StackOrigin *origin = &record->stack->origin;
+    const bool clean = group->run->same_driver && !origin->other_driver &&
                        scenario_is_clean(advice->explanation->measured, record->scenario);
-    g_autofree char *place = words_place(&record->stack->origin);
-    g_autofree char *counted = words_counted((double)blocks, "block");
-    g_autofree char *topic = g_strconcat("watch ", record->stack->origin.call, NULL);
+    g_autofree char *place = words_place(origin);
+    g_autofree char *counted = words_counted((double)record->blocks, "block");
+    g_autofree char *topic = g_strconcat("watch ", origin->call, NULL);
     advice->watching = true;
     g_autofree char *reading =
         clean && record->repeated
@@ -123,7 +122,7 @@ static void advise_watching(Advice *advice, const RecordGroup *group)
         "objects that it keeps.",
         record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"));
     if (record->repeated)
-        advise_other_uses(advice, group->run, record->stack->origin.call);
+        advise_other_uses(advice, group->run, origin->call);
 }
 
 static bool suggests_application(const LossRecord *record)
@@ -138,6 +137,7 @@ static bool suggests_application(const LossRecord *record)
 static void advise_on_group(Advice *advice, const RecordGroup *group)
 {
     const LossRecord *record = group->example;
+    const StackOrigin *origin = &record->stack->origin;
     g_autofree char *command = run_command(advice, group->run, words_or(record->scenario, "all"));
     if (record->reason == REASON_MATCHES_LEAK)
         advise_on_leak(advice, group);
@@ -166,12 +166,12 @@ static void advise_on_group(Advice *advice, const RecordGroup *group)
         say(advice, NULL,
             "No scenario repeats %s: measure the application with `clleak watch`, or write a "
             "scenario for `clleak run ./mine.c`.",
-            record->stack->origin.call);
+            origin->call);
     else if (record->reason == REASON_NOT_OPENCL && record->kind == KIND_DEFINITE &&
-             record->stack->origin.inside == 0)
+             origin->inside == 0)
         say(advice, "own",
             "The record at line %" G_GUINT64_FORMAT " was not allocated by OpenCL: look in %s.",
-            record->stack->line, words_or(record->stack->origin.library, "the application"));
+            record->stack->line, words_or(origin->library, "the application"));
 }
 
 static char *words_other_driver(const Explanation *explanation, const LogRun *run)
@@ -213,15 +213,13 @@ static void advise_on_driver(Advice *advice, const RecordGroup *group)
 
 static void advise_on_stack(Advice *advice, const LossRecord *record)
 {
+    const StackOrigin *origin = &record->stack->origin;
     const GArray *frames = record->stack->frames;
-    if (record->stack->origin.cut_off && !record->stack->origin.call &&
-        !record->stack->origin.initialiser)
+    if (origin->cut_off && !origin->call && !origin->initialiser)
         say(advice, NULL,
             "Some stacks end before they reach an OpenCL call. Run valgrind again with "
             "--num-callers=100, or more.");
-    const LogFrame *site = record->stack->origin.site < frames->len
-                               ? frame_at(frames, record->stack->origin.site)
-                               : NULL;
+    const LogFrame *site = origin->site < frames->len ? frame_at(frames, origin->site) : NULL;
     if (site && !site->function && !site->module && !site->source)
         say(advice, NULL,
             "Some frames name no library, which happens when it is unloaded before the exit. Run "

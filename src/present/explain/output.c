@@ -1,7 +1,7 @@
 #include "present/explain/output.h"
 
 #include "analysis/explain/groups.h"
-#include "present/stack_words.h"
+#include "present/run/summary.h"
 #include "present/words.h"
 
 const char *const reason_words[] = {
@@ -38,8 +38,8 @@ static void add_tally(Document *document, const LeakLog *log, const GArray *grou
 
 static void add_groups(Document *document, const GArray *groups)
 {
-    static const char *const titles[] = {"verdict", "records",      "blocks", "size",
-                                         "line",    "allocated by", "why"};
+    static const char *const titles[] = {"  verdict", "records",      "blocks", "size",
+                                         "line",      "allocated by", "why"};
     document_table(document, "lrrrrll", titles);
     for (guint i = 0; i < groups->len; i++) {
         const RecordGroup *group = group_at(groups, i);
@@ -48,8 +48,8 @@ static void add_groups(Document *document, const GArray *groups)
         if (i == 0 || origin->call != group_at(groups, i - 1)->example->stack->origin.call)
             document_wide_cell(document, TONE_BOLD,
                                words_or(origin->call, "no OpenCL call in the stack"));
-        document_cell(document, verdict_tone(reason_verdict(record->reason)),
-                      reason_verdict_name(record->reason));
+        document_cell_take(document, verdict_tone(reason_verdict(record->reason)),
+                           g_strconcat("  ", reason_verdict_name(record->reason), NULL));
         document_cell(document, TONE_PLAIN, figure_number(group->records).text);
         document_cell(document, TONE_PLAIN, figure_number(group->blocks).text);
         document_cell(document, TONE_PLAIN, figure_size(group->bytes).text);
@@ -57,8 +57,9 @@ static void add_groups(Document *document, const GArray *groups)
                            g_strdup_printf("%" G_GUINT64_FORMAT, record->stack->line));
         document_cell(document, TONE_PLAIN, words_or(origin->library, "?"));
         document_cell(document, TONE_PLAIN, reason_words[record->reason]);
-        if (record->blame == BLAME_DRIVER || record->blame == BLAME_APPLICATION)
-            document_note(document, "blame: %s", blame_names[record->blame]);
+        if (record->reason == REASON_MATCHES_LEAK || record->blame == BLAME_APPLICATION)
+            summary_add_blame(document_row_notes(document), blame_names[record->blame],
+                              record->culprit);
     }
 }
 
@@ -72,10 +73,7 @@ static void add_measured(Document *document, const Explanation *explanation)
         const Result *result = explanation->measured->results->pdata[i];
         g_autofree char *sentence = words_sentence(result);
         document_fact(document, result->scenario, sentence);
-        g_autofree char *culprit =
-            result->stacks->len > 0 ? words_culprit(result->stacks->pdata[0]) : NULL;
-        if (culprit)
-            document_item(document, TONE_DIM, "%s", culprit);
+        summary_add_notes(document, result);
     }
 }
 

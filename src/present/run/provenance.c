@@ -79,6 +79,7 @@ static void add_options(Document *card, const Options *options)
     document_fact(card, "--no-stacks", options->no_stacks ? "given" : NULL);
     document_fact(card, "--fresh-context", options->fresh_context ? "given" : NULL);
     document_fact(card, "compiler flags", options->cflags);
+    document_fact(card, "C++ compiler flags", options->cxxflags);
     document_fact(card, "linker flags", options->ldflags);
 }
 

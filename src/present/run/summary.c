@@ -94,13 +94,17 @@ static void add_leak(Document *document, const Result *result, const Metric *met
         document_more(document, TONE_PLAIN, "(%s)", shape);
 }
 
+void summary_add_blame(Document *document, const char *blame, const char *culprit)
+{
+    document_item(document, TONE_BOLD, "blame: %s", blame);
+    if (culprit)
+        document_more(document, TONE_PLAIN, "(culprit: %s)", culprit);
+}
+
 static void add_blame(Document *document, const Result *result)
 {
-    if (words_blame(result)) {
-        document_item(document, TONE_BOLD, "blame: %s", words_blame(result));
-        if (result->culprit)
-            document_more(document, TONE_PLAIN, "(culprit: %s)", result->culprit);
-    }
+    if (words_blame(result))
+        summary_add_blame(document, words_blame(result), result->culprit);
     g_auto(GStrv) findings = words_findings(result);
     for (char **finding = findings; *finding; finding++)
         document_item(document, TONE_PLAIN, "%s", *finding);

@@ -19,6 +19,9 @@ char *summary_growth(const Result *result);
  * `parts`, three more follow, for loading the driver, setup and the loop. */
 void summary_add_cost_cells(Document *document, const Result *result, bool parts);
 
+/* Adds the item "blame: driver (culprit: libpocl.so.2)". `culprit` may be NULL. */
+void summary_add_blame(Document *document, const char *blame, const char *culprit);
+
 /* Adds an item for all that words_sentence leaves out: each leak with its forecast, the blame, the
  * top stack, the cases. */
 void summary_add_notes(Document *document, const Result *result);
