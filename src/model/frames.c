@@ -54,15 +54,23 @@ static bool matches(const char *text, Patterns patterns)
 /* "std::sort<int*>(int*, int*)" for the template "void std::sort<int*>(int*, int*)". */
 static const char *without_return_type(const char *function)
 {
-    const size_t type = function ? strcspn(function, " (<") : 0;
-    return function && function[type] == ' ' ? function + type + 1 : NULL;
+    const char *name = function;
+    int depth = 0;
+    for (const char *at = function; at && *at && (depth > 0 || *at != '('); at++) {
+        if (depth == 0 && *at == 'o' && strncmp(at, "operator", strlen("operator")) == 0)
+            break; /* its name may hold a space or an angle bracket */
+        depth += (*at == '<') - (*at == '>');
+        if (depth == 0 && *at == ' ')
+            name = at + 1;
+    }
+    return name;
 }
 
 bool frame_names_are(FrameNames names, FrameKind kind)
 {
     return matches(names.module, kinds[kind].modules) ||
-           matches(names.function, kinds[kind].functions) ||
-           matches(without_return_type(names.function), kinds[kind].functions) ||
+           (kinds[kind].functions &&
+            matches(without_return_type(names.function), kinds[kind].functions)) ||
            matches(names.source, kinds[kind].sources) ||
            (kind == FRAME_RUNTIME && frame_names_are(names, FRAME_DYNAMIC_LINKER));
 }
