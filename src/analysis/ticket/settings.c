@@ -8,14 +8,21 @@
 enum {
     FEWEST_ITERATIONS = 64,
     FEWEST_NEAR_A_LIMIT = 16,
+    LONG_RUN_FACTOR = 4, /* times the measured length, for what comes only now and then */
     MOST_SPARE_ITERATIONS = 20000,
     SPARE_SECONDS = 5,
     OTHER_LIMIT = 2048, /* for a count whose limit differs from system to system */
     LONGEST_TIMEOUT = 24 * 60 * 60,
 };
 
-/* An eighth of glibc's smallest block. */
-static const double LEAST_HEAP_RATE = 4;
+/* The slowest growth that counts is a share of the measured rate, or else one of the others. */
+static const double LEAST_SHARE_OF_RATE = 0.25;
+static const double LEAST_HEAP_RATE = 4; /* an eighth of glibc's smallest block */
+static const double LEAST_BYTES_RATE = 256, LEAST_COUNT_RATE = 0.01;
+
+/* What a reproducer may leak: in iterations that it could do without, and in all. */
+static const double SPARE_BYTES = 256.0 * 1024 * 1024, MOST_BYTES = 2048.0 * 1024 * 1024;
+static const double SHARE_OF_EXHAUSTED_RUN = 0.75;
 
 static const MetricInfo *metric_to_read(const Result *result)
 {
@@ -27,23 +34,24 @@ static const MetricInfo *metric_to_read(const Result *result)
 static double least_rate(const Metric *metric, const MetricInfo *info)
 {
     const bool heap = info == &metric_table[METRIC_HEAP];
-    const double quarter = metric ? metric->fit.rate / 4 : NAN;
-    if (quarter > 0)
-        return heap ? fmin(quarter, LEAST_HEAP_RATE) : quarter;
+    const double share = metric ? metric->fit.rate * LEAST_SHARE_OF_RATE : NAN;
+    if (share > 0)
+        return heap ? fmin(share, LEAST_HEAP_RATE) : share;
     if (heap)
         return LEAST_HEAP_RATE;
-    return info->unit == UNIT_BYTES ? 256 : 0.01;
+    return info->unit == UNIT_BYTES ? LEAST_BYTES_RATE : LEAST_COUNT_RATE;
 }
 
 /* Steps need a longer run than a line, since each of three spans must hold one. */
 static double iterations_needed(const Result *result, const Metric *metric)
 {
     const Shape shape = metric ? metric->fit.shape : SHAPE_UNKNOWN;
-    const double factor = shape == SHAPE_STAIRS || shape == SHAPE_SPARSE ? 4
+    const double factor = shape == SHAPE_STAIRS || shape == SHAPE_SPARSE ? LONG_RUN_FACTOR
                           : shape == SHAPE_LINEAR                        ? 1
                                                                          : 2;
     const double needed = fmax(factor * result->iterations, FEWEST_ITERATIONS);
-    return metric ? fmax(needed, fmax(metric->fit.needs, 4 * metric->fit.settled_at)) : needed;
+    return metric ? fmax(needed, fmax(metric->fit.needs, LONG_RUN_FACTOR * metric->fit.settled_at))
+                  : needed;
 }
 
 /* The iterations after which the leaks have taken `bytes`, or come close to a limit of Linux. */
@@ -65,16 +73,16 @@ static double iterations_spare(const Result *result)
 {
     const double in_time = SPARE_SECONDS * result->iterations / result->seconds;
     return in_time > 0 ? fmin(fmin(in_time, MOST_SPARE_ITERATIONS),
-                              iterations_affordable(result, 256.0 * 1024 * 1024))
+                              iterations_affordable(result, SPARE_BYTES))
                        : 0;
 }
 
 static double iterations_for_leak(const Result *result, const Metric *metric)
 {
     double count = fmax(iterations_needed(result, metric), iterations_spare(result));
-    count = fmin(count, iterations_affordable(result, 2048.0 * 1024 * 1024));
+    count = fmin(count, iterations_affordable(result, MOST_BYTES));
     if (result->stop_reason == STOP_EXHAUSTED)
-        count = fmin(count, 0.75 * result->iterations);
+        count = fmin(count, SHARE_OF_EXHAUSTED_RUN * result->iterations);
     return fmax(count, FEWEST_NEAR_A_LIMIT);
 }
 
@@ -82,7 +90,8 @@ static double iterations_for_leak(const Result *result, const Metric *metric)
 static double iterations_for_failure(const Result *result)
 {
     const double took = fmax(result->iterations, result->failure ? result->failure->iteration : 0);
-    const double count = fmax(fmax(4 * took, result->cases), iterations_spare(result));
+    const double count =
+        fmax(fmax(LONG_RUN_FACTOR * took, result->cases), iterations_spare(result));
     return fmin(fmax(count, FEWEST_ITERATIONS), MOST_ITERATIONS);
 }
 

@@ -123,8 +123,7 @@ static void add_target(GString *command, const Ticket *ticket)
     add_option(command, "-o", "../again");
 }
 
-/* An inconclusive run needs to be longer, and one that failed has not shown how long it may take.
- */
+/* An inconclusive run needs to be longer, and a failed one has not shown how long it may take. */
 static void add_scenario(GString *command, const Ticket *ticket)
 {
     const Result *result = ticket->result;
