@@ -174,7 +174,7 @@ TEST(hostile_names_stay_text)
     CHECK_CONTAINS(note, "# \\<script\\>\\`x\\` @");
     CHECK_LACKS(note, "<script>");
     CHECK_LACKS(note, "@me");
-    CHECK_CONTAINS(note, "**Device:** a\\|b \\# c (cpu)\n");
+    CHECK_CONTAINS(note, "**device:** a\\|b \\# c (cpu)\n");
     CHECK_CONTAINS(note, "````sh\ncc repro.c -lOpenCL\nenv ");
     CHECK_CONTAINS(note, " 'A=$(x)\n```\n# d' ./a.out\n````\n");
 }
@@ -188,6 +188,7 @@ TEST(a_watched_applications_own_leak_is_called_that)
     const char *note = test_read("t/ticket.md");
     CHECK_CONTAINS(note, "# Fix the caller first");
     CHECK_CONTAINS(note, "app 500 event\n");
-    CHECK_CONTAINS(note, "taken by clEnqueueNDRangeKernel and never released");
+    CHECK_CONTAINS(note, "never released\n\n<details open><summary>1 cl_event per");
+    CHECK_CONTAINS(note, "via clEnqueueNDRangeKernel</summary>");
     CHECK(!g_file_test("t/repro.c", G_FILE_TEST_EXISTS));
 }

@@ -55,18 +55,27 @@ static bool needs_backslash(const char *line, const char *at)
     return strchr("\\`*[]<>|~&#$", *at);
 }
 
-char *escape_markdown(const char *text)
+char *escape_mentions(const char *text)
 {
-    g_autofree char *line = g_strchug(printable_line(text));
     GString *escaped = g_string_new(NULL);
-    for (const char *at = line; *at; at++) {
-        if (needs_backslash(line, at))
-            g_string_append_c(escaped, '\\');
+    for (const char *at = text; *at; at++) {
         g_string_append_c(escaped, *at);
         if ((*at == '@' || *at == '#') && g_ascii_isalnum(at[1]))
             g_string_append(escaped, WORD_JOINER);
     }
     return g_string_free(escaped, FALSE);
+}
+
+char *escape_markdown(const char *text)
+{
+    g_autofree char *line = g_strchug(printable_line(text));
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (const char *at = line; *at; at++) {
+        if (needs_backslash(line, at))
+            g_string_append_c(escaped, '\\');
+        g_string_append_c(escaped, *at);
+    }
+    return escape_mentions(escaped->str);
 }
 
 /* More backticks than the text has in a row, and at least `least`. */

@@ -9,6 +9,9 @@
  * attribute. Newlines and tabs are kept, and other control characters become spaces. */
 void markup_append(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Only keeps GitHub from linking "@name" and "#12", which it does inside HTML too. Not for NULL. */
+char *escape_mentions(const char *text);
+
 /* One line of Markdown text, also for a table's cell: no markup, mention or issue link. */
 char *escape_markdown(const char *text);
 

@@ -86,7 +86,7 @@ static void append_folded(GString *out, const Block *block, int level)
     markup_append(out, "\n\n<details%s><summary>", block->open ? " open" : "");
     for (guint i = 0; i < block->line->len; i++) {
         const Span *span = block->line->pdata[i];
-        g_autofree char *text = g_strdelimit(g_strdup(span->text), "\n", ' ');
+        g_autofree char *text = g_strdelimit(escape_mentions(span->text), "\r\n", ' ');
         markup_append(out, "%s%s", span->spaced ? " " : "", text);
     }
     append_blocks(g_string_append(out, "</summary>"), block->content, level + 1);

@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-enum { MOST_FRAMES = 64 };
+static const StackLimits PAGE_LIMITS = {.stacks = G_MAXUINT, .threads = G_MAXUINT, .frames = 64};
 
-static void add_costs(Document *document, const Result *result)
+void evidence_add_costs(Document *document, const Result *result)
 {
     static const char *const titles[] = {"one-time cost", "= loading the driver", "+ setup",
                                          "+ the loop", "heap kept after teardown"};
@@ -24,7 +24,8 @@ static void add_costs(Document *document, const Result *result)
 
 /* Folded under its rate, which may be NULL, and its name. Build ids let the vendor resolve the
  * offsets in a stripped library. */
-static void add_stack(Document *document, const Stack *stack, const char *rate, bool open)
+static void add_stack(Document *document, const Stack *stack, const char *rate, bool open,
+                      guint most_frames)
 {
     g_autofree char *place = words_culprit(stack);
     Document *folded = document_folded(document, open, "%s", "");
@@ -32,10 +33,10 @@ static void add_stack(Document *document, const Stack *stack, const char *rate, 
         document_more(document, TONE_BOLD, "%s:", rate);
     document_more(document, TONE_PLAIN, "%s", words_or(place, "no frames"));
 
-    g_autofree char *frames = words_stack(stack, MOST_FRAMES);
+    g_autofree char *frames = words_stack(stack, most_frames);
     g_autoptr(GString) code = g_string_new(frames);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < MIN(stack->frames->len, MOST_FRAMES); i++) {
+    for (guint i = 0; i < MIN(stack->frames->len, most_frames); i++) {
         const Frame *frame = stack->frames->pdata[i];
         if (frame->module && frame->build_id && g_hash_table_add(seen, frame->build_id))
             g_string_append_printf(code, "\nbuild id %s  %s", frame->build_id, frame->module);
@@ -43,30 +44,39 @@ static void add_stack(Document *document, const Stack *stack, const char *rate, 
     document_code(folded, "", code->str);
 }
 
-static void add_backtraces(Document *document, const GPtrArray *backtraces)
+static void add_rest(Document *document, const GPtrArray *list, guint most)
+{
+    if (list->len > most)
+        document_text(document, TONE_PLAIN, "run.json has %u more.", list->len - most);
+}
+
+static void add_backtraces(Document *document, const GPtrArray *backtraces, StackLimits limits)
 {
     if (backtraces->len > 0)
         document_heading(document, backtraces->len > 1 ? "Threads" : "Backtrace");
-    for (guint i = 0; i < backtraces->len; i++)
-        add_stack(document, backtraces->pdata[i], NULL, i == 0);
+    for (guint i = 0; i < MIN(backtraces->len, limits.threads); i++)
+        add_stack(document, backtraces->pdata[i], NULL, i == 0, limits.frames);
+    add_rest(document, backtraces, limits.threads);
 }
 
-static void add_holders(Document *document, const Result *result, const GPtrArray *holders)
+static void add_holders(Document *document, const Result *result, const GPtrArray *holders,
+                        StackLimits limits)
 {
     if (holders->len > 0)
         document_heading(document, "References that were never released");
-    for (guint i = 0; i < holders->len; i++) {
+    for (guint i = 0; i < MIN(holders->len, limits.stacks); i++) {
         const Holder *holder = holders->pdata[i];
         g_autofree char *amount =
             holder->rate > 0 ? words_rate(holder->rate, UNIT_COUNT, holder->type, result->per)
                              : g_strdup_printf("%s %s at the end", figure_number(holder->held).text,
                                                holder->type);
         add_stack(document, &(Stack){.call = holder->call, .frames = holder->frames}, amount,
-                  i == 0 && holder->rate > 0);
+                  i == 0 && holder->rate > 0, limits.frames);
     }
+    add_rest(document, holders, limits.stacks);
 }
 
-static void add_growing_stacks(Document *document, const Result *result)
+static void add_growing_stacks(Document *document, const Result *result, StackLimits limits)
 {
     if (result->stacks->len == 0)
         return;
@@ -74,10 +84,20 @@ static void add_growing_stacks(Document *document, const Result *result)
     if (isfinite(result->stacks_share))
         document_more(document, TONE_DIM, "explain %.0f%% of the heap's rate",
                       100 * result->stacks_share);
-    for (guint i = 0; i < result->stacks->len; i++) {
+    for (guint i = 0; i < MIN(result->stacks->len, limits.stacks); i++) {
         g_autofree char *rate = words_stack_rate(result->stacks->pdata[i], result->per);
-        add_stack(document, result->stacks->pdata[i], rate, i == 0);
+        add_stack(document, result->stacks->pdata[i], rate, i == 0, limits.frames);
     }
+    add_rest(document, result->stacks, limits.stacks);
+}
+
+void evidence_add_stacks(Document *document, const Result *result, StackLimits limits)
+{
+    if (result->failure)
+        add_backtraces(document, result->failure->backtraces, limits);
+    if (result->watched)
+        add_holders(document, result, result->holders, limits);
+    add_growing_stacks(document, result, limits);
 }
 
 static void add_cases(Document *document, const char *title, char **cases)
@@ -91,11 +111,8 @@ static void add_cases(Document *document, const char *title, char **cases)
 
 void evidence_add_findings(Document *document, const Result *result)
 {
-    add_costs(document, result);
-    if (result->failure)
-        add_backtraces(document, result->failure->backtraces);
-    add_holders(document, result, result->holders);
-    add_growing_stacks(document, result);
+    evidence_add_costs(document, result);
+    evidence_add_stacks(document, result, PAGE_LIMITS);
     add_cases(document, "Unsafe cases", result->unsafe_cases);
     add_cases(document, "Safe cases", result->safe_cases);
 }
@@ -119,28 +136,34 @@ static void add_metric(Document *document, const Metric *metric)
                   isfinite(fit->settled_at) ? figure_number(fit->settled_at).text : "");
 }
 
-static void add_balances(Document *document, const Result *result)
+void evidence_add_balances(Document *document, const Result *result)
 {
     g_autofree char *length = words_counted(result->balance_iterations, "iteration");
     document_heading(document, "References taken and given back in %s", length);
-    document_table(document, "lrrr",
-                   (const char *const[]){"object", "created", "retained", "released"});
+    document_table(document, "lrrrr",
+                   (const char *const[]){"object", "created", "retained", "released", "left"});
     for (guint i = 0; i < result->balances->len; i++) {
         const Balance *balance = result->balances->pdata[i];
         document_cell(document, TONE_PLAIN, balance->type);
         document_cell(document, TONE_PLAIN, figure_number(balance->created).text);
         document_cell(document, TONE_PLAIN, figure_number(balance->retained).text);
         document_cell(document, TONE_PLAIN, figure_number(balance->released).text);
+        document_cell(document, TONE_PLAIN, figure_number(balance_outstanding(balance)).text);
     }
 }
 
-void evidence_add_figures(Document *document, const Result *result)
+void evidence_add_metrics(Document *document, const Result *result)
 {
     document_table(document, "lllrrrrr",
                    (const char *const[]){"metric", "verdict", "shape", "per iteration", "at least",
                                          "at most", "one-time", "settled at"});
     for (guint i = 0; i < result->metrics->len; i++)
         add_metric(document, result->metrics->pdata[i]);
+}
+
+void evidence_add_figures(Document *document, const Result *result)
+{
+    evidence_add_metrics(document, result);
     if (result->balances->len > 0)
-        add_balances(document, result);
+        evidence_add_balances(document, result);
 }

@@ -53,9 +53,8 @@ static void add_driver(Document *document, const Driver *driver, guint index)
         add_device(card, driver->devices->pdata[i]);
 }
 
-static void add_machine(Document *card, const Machine *machine)
+void provenance_add_machine(Document *card, const Machine *machine)
 {
-    document_fact(card, "label", machine->label);
     document_fact(card, "distribution", machine->distribution);
     document_fact(card, "kernel", machine->kernel);
     document_fact(card, "C library", machine->libc);
@@ -87,8 +86,10 @@ void provenance_add_run(Document *document, const Run *run)
 {
     for (guint i = 0; i < run->drivers->len; i++)
         add_driver(document, run->drivers->pdata[i], i);
-    add_machine(document_card(document, TONE_PLAIN, "Machine"), &run->machine);
-    Document *card = document_card(document, TONE_PLAIN, "Run");
+    Document *card = document_card(document, TONE_PLAIN, "Machine");
+    document_fact(card, "label", run->machine.label);
+    provenance_add_machine(card, &run->machine);
+    card = document_card(document, TONE_PLAIN, "Run");
     document_fact(card, "started", run->started);
     document_fact(card, "finished", run->finished);
     document_fact(card, "clleak", run->clleak_version);

@@ -2,16 +2,11 @@
 
 #include <string.h>
 
-double fault_outstanding(const Balance *balance)
-{
-    return (double)balance->created + (double)balance->retained - (double)balance->released;
-}
-
 /* A few objects that setup made and teardown forgot do not grow with the iterations. */
 static bool forgets_references(const Result *result)
 {
     for (guint i = 0; i < result->balances->len; i++)
-        if (fault_outstanding(result->balances->pdata[i]) >=
+        if (balance_outstanding(result->balances->pdata[i]) >=
             MAX(2, result->balance_iterations / 4.0))
             return true;
     return false;
@@ -20,7 +15,7 @@ static bool forgets_references(const Result *result)
 static bool shown_to_balance(const Result *result)
 {
     for (guint i = 0; i < result->balances->len; i++)
-        if (fault_outstanding(result->balances->pdata[i]) != 0)
+        if (balance_outstanding(result->balances->pdata[i]) != 0)
             return false;
     return result->balances->len > 0;
 }

@@ -15,7 +15,4 @@ typedef enum {
 
 Fault fault_of(const Run *run, const Result *result);
 
-/* References that the scenario took and did not give back; negative for too many releases. */
-double fault_outstanding(const Balance *balance);
-
 #endif

@@ -1,6 +1,7 @@
 /* The sections that say where it happened, and how to make it happen again. */
 #include "analysis/ticket/settings.h"
 #include "base/shell.h"
+#include "present/run/provenance.h"
 #include "present/ticket/note.h"
 #include "present/words.h"
 
@@ -171,25 +172,16 @@ static void fact(Document *note, const char *name, const char *first, const char
 static void driver_facts(Document *note, const Driver *driver, const Device *device)
 {
     if (device) {
-        fact(note, "Device version", device->version, device->vendor);
+        fact(note, "device version", device->version, device->vendor);
         fact(note, "PCI id", words_or(device->pci_id, "none reported"), device->pci_address);
     }
     if (!driver)
         return;
-    document_fact(note, "Platform version", driver->platform_version);
-    document_fact(note, "Installed from", words_or(driver->installed_by, "no known package"));
-    document_fact(note, "Driver library", driver->library.path);
-    document_fact(note, "Its build id", driver->library.build_id);
+    document_fact(note, "platform version", driver->platform_version);
+    document_fact(note, "installed from", words_or(driver->installed_by, "no known package"));
+    document_fact(note, "driver library", driver->library.path);
+    document_fact(note, "its build id", driver->library.build_id);
     document_fact(note, "ICD loader", driver->loader.path);
-}
-
-static void machine_facts(Document *note, const Machine *machine)
-{
-    g_autofree char *cores = machine->cores ? words_counted(machine->cores, "core") : NULL;
-    fact(note, "Distribution", machine->distribution, machine->libc);
-    fact(note, "Kernel", machine->kernel, machine->architecture);
-    fact(note, "CPU", machine->cpu, cores);
-    document_fact(note, "Memory", machine->memory ? figure_size(machine->memory).text : NULL);
 }
 
 void note_environment(Document *note, const Ticket *ticket)
@@ -203,12 +195,12 @@ void note_environment(Document *note, const Ticket *ticket)
     g_autofree char *variables = g_strjoinv(" ", settings);
     g_autofree char *driver = words_driver(result);
     document_heading(note, "Environment");
-    document_fact(note, "Driver", driver);
-    fact(note, "Device", result->device, device ? device->type : NULL);
+    document_fact(note, "driver", driver);
+    fact(note, "device", result->device, device ? device->type : NULL);
     driver_facts(note, run_driver(run, result), device);
-    machine_facts(note, &run->machine);
-    document_fact(note, "Variables", variables);
-    document_fact(note, "Kernel cache", result->source ? "empty at the start" : NULL);
-    document_fact(note, "Measured", run->started);
-    document_fact(note, "With clleak", run->clleak_version);
+    provenance_add_machine(note, &run->machine);
+    document_fact(note, "variables", variables);
+    document_fact(note, "kernel cache", result->source ? "empty at the start" : NULL);
+    document_fact(note, "measured", run->started);
+    document_fact(note, "with clleak", run->clleak_version);
 }
