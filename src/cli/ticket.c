@@ -70,7 +70,7 @@ static void print_line(const char *label, const char *text)
 
 static void print_summary(const Ticket *ticket)
 {
-    g_autofree char *title = claims_title(ticket);
+    g_autofree char *title = claims_title(ticket->result);
     if (json) {
         cli_print(NULL, store_ticket_json(ticket, title));
         return;

@@ -13,7 +13,7 @@ static const char *const built_in_keys[] = {"scenario", "summary", NULL};
 static void visit_object(const Schema *schema, void *object, TextVisitor visit, void *data)
 {
     const Result *result = schema == &result_schema ? object : NULL;
-    const bool built_in = result && result->source && !result->own_scenario;
+    const bool built_in = result && result_is_built_in(result);
     for (const Field *field = schema->fields; object && field->key; field++) {
         void *member = (char *)object + field->offset;
         if (field->type == FIELD_TEXT) {

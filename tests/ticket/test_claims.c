@@ -1,84 +1,50 @@
 #include "analysis/ticket/last_good.h"
 #include "present/ticket/claims.h"
-#include "present/ticket/fault.h"
 #include "support/check.h"
 #include "support/runs.h"
 
-static void add_stack(Result *result, const char *module)
+static const char *title_with(Result *result, Blame blame)
 {
-    Frame *frame = frame_new();
-    frame->module = g_strdup(module);
-    Stack *stack = stack_new();
-    g_ptr_array_add(stack->frames, frame);
-    g_ptr_array_add(result->stacks, stack);
+    result->blame = blame;
+    return test_keep(claims_title(result));
 }
 
-TEST(stacks_say_whose_leak_it_is)
+TEST(the_driver_is_named_only_where_it_has_the_blame)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 64);
     Result *result = run->results->pdata[0];
-    CHECK_INT(fault_of(run, result), FAULT_DRIVER);
-    result->own_scenario = true;
-    CHECK_INT(fault_of(run, result), FAULT_UNKNOWN);
-    add_stack(result, "libblas.so");
-    CHECK_INT(fault_of(run, result), FAULT_UNKNOWN);
-    add_stack(result, "buffer.so");
-    CHECK_INT(fault_of(run, result), FAULT_CALLER);
-    ((Driver *)run->drivers->pdata[0])->library.path = g_strdup("/lib/libacme.so");
-    add_stack(result, "libacme.so");
-    CHECK_INT(fault_of(run, result), FAULT_BOTH);
+    CHECK_CONTAINS(title_with(result, BLAME_DRIVER), " 1 leaks 64 B of live heap per ");
+    CHECK(!claims_warning(result));
+    CHECK_CONTAINS(title_with(result, BLAME_APPLICATION), "Fix the caller first");
+    CHECK_CONTAINS(claims_warning(result), "own code leaks");
+    CHECK_CONTAINS(title_with(result, BLAME_BOTH), "Leak of 64 B");
+    CHECK_CONTAINS(claims_warning(result), "leaks too");
+    CHECK_CONTAINS(title_with(result, BLAME_UNKNOWN), "Leak of 64 B");
+    CHECK_CONTAINS(claims_warning(result), "does not show");
+
+    result->culprit = g_strdup("libOpenCL.so.1");
+    result_add_finding(result, FINDING_LOADER_HEAP, result->culprit, 64);
+    CHECK_CONTAINS(title_with(result, BLAME_UNKNOWN),
+                   "The OpenCL loader libOpenCL.so.1 leaks 64 B");
+    CHECK_CONTAINS(claims_warning(result), "not of the driver");
 }
 
-TEST(without_counts_a_users_scenario_is_not_cleared)
+TEST(a_drivers_leak_does_not_make_a_users_crash_the_drivers)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 64);
     Result *result = run->results->pdata[0];
+    made_failure(result, VERDICT_CRASH, PHASE_LOOP);
+    result->blame = BLAME_DRIVER;
     result->own_scenario = true;
-    ((Driver *)run->drivers->pdata[0])->library.path = g_strdup("/lib/libacme.so");
-    add_stack(result, "libacme.so");
-    CHECK_INT(fault_of(run, result), FAULT_UNKNOWN);
-    Balance *balance = balance_new();
-    *balance = (Balance){g_strdup("cl_mem"), .created = 100, .released = 100};
-    g_ptr_array_add(result->balances, balance);
-    CHECK_INT(fault_of(run, result), FAULT_DRIVER);
-    balance->released = 95;
-    result->balance_iterations = 100;
-    CHECK_INT(fault_of(run, result), FAULT_UNKNOWN);
+    CHECK_CONTAINS(claims_warning(result), "does not show");
 }
 
 TEST(no_leak_is_claimed_only_of_memory_that_was_measured)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 0);
-    const Ticket ticket = {.run = run, .result = run->results->pdata[0]};
-    CHECK_CONTAINS(test_keep(claims_title(&ticket)), "No leak");
+    CHECK_CONTAINS(test_keep(claims_title(run->results->pdata[0])), "No leak");
     result_add_not_measured(run->results->pdata[0], "heap", "no loop");
-    CHECK_CONTAINS(test_keep(claims_title(&ticket)), "No verdict on memory");
-}
-
-TEST(the_loaders_leak_is_not_the_drivers)
-{
-    g_autoptr(Run) run = made_simple_run("1", 1, 88);
-    Driver *driver = run->drivers->pdata[0];
-    Result *result = run->results->pdata[0];
-    add_stack(result, "libOpenCL.so.1.0.0");
-    driver->library.path = g_strdup("/lib/libacme.so");
-    CHECK_INT(fault_of(run, result), FAULT_LOADER);
-    g_free(driver->library.path);
-    driver->library.path = g_strdup("/vendor/libOpenCL.so.1.0.0");
-    CHECK_INT(fault_of(run, result), FAULT_DRIVER);
-}
-
-TEST(one_object_left_by_setup_is_not_the_leak)
-{
-    g_autoptr(Run) run = made_simple_run("1", 1, 64);
-    Result *result = run->results->pdata[0];
-    Balance *balance = balance_new();
-    *balance = (Balance){g_strdup("cl_mem"), .created = 101, .released = 100};
-    g_ptr_array_add(result->balances, balance);
-    result->balance_iterations = 100;
-    CHECK_INT(fault_of(run, result), FAULT_DRIVER);
-    balance->retained = 100;
-    CHECK_INT(fault_of(run, result), FAULT_CALLER);
+    CHECK_CONTAINS(test_keep(claims_title(run->results->pdata[0])), "No verdict on memory");
 }
 
 /* Against 64 B in version 1.10. A rate of -1 is an inconclusive result. */
@@ -99,13 +65,6 @@ TEST(only_an_older_and_clean_version_is_the_last_good_one)
     CHECK(!is_good_before("2.0", 0));
     CHECK(!is_good_before("1.9", 16));
     CHECK(!is_good_before("1.9", -1));
-}
-
-TEST(a_stack_in_unloaded_code_blames_nobody)
-{
-    g_autoptr(Run) run = made_simple_run("1", 1, 88);
-    add_stack(run->results->pdata[0], NULL);
-    CHECK_INT(fault_of(run, run->results->pdata[0]), FAULT_UNKNOWN);
 }
 
 static const char *reproduction(double rate, Verification verification)

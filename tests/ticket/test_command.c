@@ -56,6 +56,8 @@ TEST(a_leak_gets_a_whole_ticket)
     CHECK_CONTAINS(note, "3 of 3 runs");
     CHECK_CONTAINS(note, "LEAK: still growing");
     CHECK_CONTAINS(note, "planted_leak");
+    CHECK_CONTAINS(note, "**Blame:** driver (");
+    CHECK_LACKS(note, "\n> ");
     CHECK_CONTAINS(note, "They balance.");
     CHECK_CONTAINS(note, "| Test Platform 1.9 | Test Device |");
     CHECK_STR(test_read("t/samples.csv"), test_read("r/bad/build.csv"));

@@ -1,27 +1,30 @@
 #include "present/ticket/claims.h"
 
-#include "present/ticket/fault.h"
+#include "present/finding_words.h"
 #include "present/words.h"
 
-static char *leak_title(const Ticket *ticket, const char *driver, const char *scenario,
+/* A layer or the loader, which are neither the application nor the driver. */
+static bool is_third_partys(const Result *result)
+{
+    return result->blame == BLAME_UNKNOWN && result->culprit;
+}
+
+static char *leak_title(const Result *result, const char *driver, const char *scenario,
                         const char *subject)
 {
-    const Result *result = ticket->result;
     const Metric *metric = result_headline(result);
     g_autofree char *rate =
         metric ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
                : g_strdup("memory");
-    switch (fault_of(ticket->run, result)) {
-    case FAULT_DRIVER:
+    if (result->blame == BLAME_DRIVER)
         return g_strdup_printf("%s leaks %s in \"%s\"", words_or(driver, "The driver"), rate,
                                scenario);
-    case FAULT_LOADER:
-        return g_strdup_printf("The OpenCL loader leaks %s in \"%s\"", rate, scenario);
-    case FAULT_CALLER:
+    if (result->blame == BLAME_APPLICATION)
         return g_strdup_printf("Fix the caller first: \"%s\" leaks %s", scenario, rate);
-    default:
-        return g_strdup_printf("Leak of %s in %s", rate, subject);
-    }
+    if (is_third_partys(result))
+        return g_strdup_printf("The OpenCL %s %s leaks %s in \"%s\"", words_blame(result),
+                               result->culprit, rate, scenario);
+    return g_strdup_printf("Leak of %s in %s", rate, subject);
 }
 
 static char *failure_title(const Result *result, const char *subject)
@@ -47,9 +50,8 @@ static bool heap_was_missed(const Result *result)
     return false;
 }
 
-char *claims_title(const Ticket *ticket)
+char *claims_title(const Result *result)
 {
-    const Result *result = ticket->result;
     g_autofree char *driver = words_driver(result);
     g_autofree char *scenario = words_scenario(result);
     g_autofree char *subject =
@@ -58,7 +60,7 @@ char *claims_title(const Ticket *ticket)
         return g_strconcat("No verdict on memory, which was not measured: ", subject, NULL);
     switch (result->verdict) {
     case VERDICT_LEAK:
-        return leak_title(ticket, driver, scenario, subject);
+        return leak_title(result, driver, scenario, subject);
     case VERDICT_FLAT:
         return g_strconcat("No leak: nothing grows in ", subject, NULL);
     case VERDICT_ONE_TIME:
@@ -68,6 +70,24 @@ char *claims_title(const Ticket *ticket)
     default:
         return failure_title(result, subject);
     }
+}
+
+const char *claims_warning(const Result *result)
+{
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        return "These samples show neither a leak nor its absence. Measure for longer before "
+               "filing.";
+    if (result->blame == BLAME_APPLICATION)
+        return "The application's own code leaks. Fix that before going to a vendor.";
+    if (result->blame == BLAME_BOTH)
+        return "The application leaks too. Fix that and measure again before filing.";
+    if (result->verdict == VERDICT_LEAK && is_third_partys(result))
+        return "This is for the makers of that library, not of the driver.";
+    /* Where a user's code both leaks and fails, the blame is for the leak alone. */
+    if (result->blame == BLAME_UNKNOWN ||
+        (verdict_is_failure(result->verdict) && !result_is_built_in(result)))
+        return "The evidence does not show that this is the driver's fault.";
+    return NULL;
 }
 
 static bool disagrees(const Ticket *ticket)

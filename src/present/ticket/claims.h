@@ -5,7 +5,10 @@
 #include "model/ticket.h"
 
 /* "Portable Computing Language 7.1 leaks 16 B of live heap per build in "build"". */
-char *claims_title(const Ticket *ticket);
+char *claims_title(const Result *result);
+
+/* Why it is not ready for the driver's vendor, or NULL where it is. */
+const char *claims_warning(const Result *result);
 
 /* "3 of 3 runs of the reproducer showed it.", or why nothing is known. */
 char *claims_reproduction(const Ticket *ticket);

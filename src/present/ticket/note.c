@@ -4,28 +4,11 @@
 #include "present/finding_words.h"
 #include "present/stack_words.h"
 #include "present/ticket/claims.h"
-#include "present/ticket/fault.h"
 #include "present/words.h"
 
 #include <string.h>
 
 enum { MOST_CASES = 6, MOST_QUOTED_LINES = 20, LONGEST_QUOTED_LINE = 200 };
-
-static void warning(Document *note, const Ticket *ticket)
-{
-    static const char *const warnings[FAULT_UNKNOWN + 1] = {
-        [FAULT_LOADER] = "This is for the makers of the ICD loader, not of the driver.",
-        [FAULT_CALLER] = "The application's own code leaks. Fix that before going to a vendor.",
-        [FAULT_BOTH] = "The application leaks too. Fix that and measure again before filing.",
-        [FAULT_UNKNOWN] = "The evidence does not show that this is the driver's fault.",
-    };
-    const char *text = warnings[fault_of(ticket->run, ticket->result)];
-    if (ticket->result->verdict == VERDICT_INCONCLUSIVE)
-        text =
-            "These samples show neither a leak nor its absence. Measure for longer before filing.";
-    if (text)
-        document_text(note, TONE_WARN, "%s", text);
-}
 
 static void expected(Document *note, const Result *result)
 {
@@ -62,6 +45,8 @@ static void actual(Document *note, const Result *result)
     if (result->growth == GROWTH_LEAK && result_headline(result))
         leak_rate(note, result, result_headline(result));
     document_fact(note, "Blame", words_blame(result));
+    if (words_blame(result) && result->culprit)
+        document_more(note, TONE_PLAIN, "(%s)", result->culprit);
     g_autofree char *reasons = g_strjoinv("; ", findings);
     document_fact(note, "Findings", reasons);
 }
@@ -94,8 +79,7 @@ static void versions(Document *note, const Ticket *ticket)
         document_more(note, TONE_PLAIN, ". None between the two was compared.");
         return;
     }
-    const Fault fault = fault_of(ticket->run, ticket->result);
-    if (fault != FAULT_NONE && fault != FAULT_CALLER)
+    if (ticket->result->verdict >= VERDICT_LEAK && ticket->result->blame != BLAME_APPLICATION)
         document_fact(note, "Last good version", "Not known.");
     if (before) {
         document_fact(note, "Baseline", words_or(old, "the baseline"));
@@ -142,10 +126,11 @@ static void attachments(Document *note, const Ticket *ticket)
 
 Document *note_document(const Ticket *ticket, bool has_plot)
 {
-    g_autofree char *title = claims_title(ticket);
+    g_autofree char *title = claims_title(ticket->result);
     g_autofree char *reproduction = ticket->source ? claims_reproduction(ticket) : NULL;
     Document *note = document_new(title);
-    warning(note, ticket);
+    if (claims_warning(ticket->result))
+        document_text(note, TONE_WARN, "%s", claims_warning(ticket->result));
     expected(note, ticket->result);
     actual(note, ticket->result);
     document_fact(note, "How often", reproduction);
