@@ -9,7 +9,7 @@
 typedef struct {
     double rate_low;
     double rate_high;
-    bool suspected; /* one more has a step too few to tell */
+    bool suspected; /* another one is a step short of MIN_DOUBLINGS */
 } Doubling;
 
 /* Finds those that are still growing, and takes their steps out of the curve. */

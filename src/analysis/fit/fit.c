@@ -1,13 +1,9 @@
 #include "analysis/fit/fit.h"
 
+#include "analysis/fit/classify.h"
 #include "analysis/fit/doubling.h"
-#include "analysis/fit/regress.h"
-#include "analysis/fit/settle.h"
-#include "analysis/fit/weigh.h"
-
-#include <math.h>
-
-enum { FEWEST_SAMPLES = 10, FEWEST_EXHAUSTED = 5, USEFUL_SAMPLES = 60 };
+#include "analysis/fit/level.h"
+#include "analysis/fit/regression.h"
 
 static double span_of(Series series)
 {
@@ -17,7 +13,7 @@ static double span_of(Series series)
 /* Enough samples, and none so large or so close together that the arithmetic breaks down. */
 static bool can_fit(Series series)
 {
-    if (series.count < FEWEST_SAMPLES)
+    if (series.count < MIN_SAMPLES)
         return false;
     const double largest = 1e50, span = span_of(series);
     for (size_t i = 0; i < series.count; i++)
@@ -26,58 +22,65 @@ static bool can_fit(Series series)
     return span < largest && span > 1 / largest;
 }
 
-static Fit too_few(Series series)
+/* An inconclusive fit, with the iteration that a longer run should reach. */
+static Fit needs_longer_run(Series series, Shape shape)
 {
-    if (series.count < 2)
-        return weigh_undecided(SHAPE_UNKNOWN, USEFUL_SAMPLES);
-    const double spacing = span_of(series) / (double)(series.count - 1);
-    return weigh_undecided(SHAPE_UNKNOWN, ceil(series.x[0] + USEFUL_SAMPLES * spacing));
+    Fit fit = inconclusive_fit(shape);
+    fit.needs = ADVISED_SAMPLES;
+    if (series.count >= 2) {
+        const double extension =
+            fmax(ADVISED_EXTENSION, ADVISED_SAMPLES / (double)(series.count - 1));
+        fit.needs = ceil(series.x[0] + extension * span_of(series));
+    }
+    return fit;
 }
 
-/* Whether the curve was well below this slope for a good while before it settled on it. */
+/* Whether the curve was well below this slope for a good while before it settled on it. The
+ * first quarter of that time is left out, as starting up. */
 static bool began_late(Points points, double settled, double rate)
 {
     const Points before = points_part(points, settled / 4 / points.span, settled / points.span);
-    if (settled < points.span / 8 || before.count < 4)
+    if (settled < MIN_ONSET * points.span || before.count < MIN_WINDOW)
         return false;
-    const Line line = regress(before, 0);
-    return line.slope + 2 * line.error < rate / 2 && line.slope > -rate;
+    const LineFit line = regress(before, 0);
+    return line.slope + LIKELY_SIGMAS * line.error < CONTINUED_SHARE * rate && line.slope > -rate;
 }
 
 /* Without a leak, the level says whether anything grew at all. */
-static void name_level(Fit *fit, Settled settled, double tiny)
+static void name_without_leak(Fit *fit, FinalLevel level, double epsilon)
 {
-    const double noise = 2 * settled.spread + tiny;
+    const double noise = NOISE_CLEARANCE * level.spread + epsilon;
     if (fit->one_time > noise) {
         fit->shape = fit->shape == SHAPE_SHRINKING ? SHAPE_STEP : fit->shape;
         return;
     }
     fit->verdict = GROWTH_FLAT;
     if (fit->shape == SHAPE_STEP || fit->shape == SHAPE_PLATEAU)
-        fit->shape = fit->one_time < -noise  ? SHAPE_SHRINKING
-                     : settled.spread > tiny ? SHAPE_NOISY
-                                             : SHAPE_FLAT;
+        fit->shape = fit->one_time < -noise   ? SHAPE_SHRINKING
+                     : level.spread > epsilon ? SHAPE_NOISY
+                                              : SHAPE_FLAT;
 }
 
-/* Sets where the fitted line lies, from where the curve follows it, and what it leaves over. */
-static void place(Fit *fit, Series series, Points points)
+/* Sets the fitted line's level, from where the curve follows it, and the one-time growth. */
+static void set_levels(Fit *fit, Series series, Points points)
 {
-    const double doubt = MIN(fit->rate - fit->rate_low, fit->rate / 100);
-    const Settled settled = settle(points, fit->rate, doubt * points.span);
-    fit->end_level = series.y[series.count - 1] + settled.level;
-    fit->settled_at = series.x[0] + settled.at;
+    const double rate_error = MIN(fit->rate - fit->rate_low, MIN_MARGIN * fit->rate);
+    const FinalLevel level = final_level(points, fit->rate, rate_error * points.span);
+    fit->end_level = series.y[series.count - 1] + level.end;
+    fit->settled_at = series.x[0] + level.settled_at;
     fit->one_time = fit->end_level - series.y[0] - fit->rate * points.span;
-    if (settled.at == points.x[0] && fabs(fit->one_time) <= 2 * settled.spread + points.tiny)
+    if (level.settled_at == points.x[0] &&
+        fabs(fit->one_time) <= NOISE_CLEARANCE * level.spread + points.epsilon)
         fit->settled_at = series.x[0];
 
     if (fit->verdict != GROWTH_LEAK) {
-        name_level(fit, settled, points.tiny);
+        name_without_leak(fit, level, points.epsilon);
     } else if (fit->shape == SHAPE_ACCELERATING) {
-        fit->settled_at = MIN(fit->settled_at, series.x[0] + 0.75 * points.span);
+        fit->settled_at = MIN(fit->settled_at, series.x[0] + LAST_QUARTER * points.span);
         fit->one_time = series.y[1] - series.y[0];
-    } else if (fit->shape == SHAPE_LINEAR && began_late(points, settled.at, fit->rate)) {
+    } else if (fit->shape == SHAPE_LINEAR && began_late(points, level.settled_at, fit->rate)) {
         fit->shape = SHAPE_LATE_ONSET;
-        fit->one_time += fit->rate * settled.at;
+        fit->one_time += fit->rate * level.settled_at;
     }
 }
 
@@ -90,25 +93,25 @@ static void add_doubling(Fit *fit, Doubling doubling, double span)
         fit->shape = SHAPE_DOUBLING;
     fit->verdict = GROWTH_LEAK;
     fit->rate += rate;
-    fit->rate_low += 0.95 * doubling.rate_low;
-    fit->rate_high += 1.05 * doubling.rate_high;
+    fit->rate_low += (1 - SAME_WITHIN) * doubling.rate_low;
+    fit->rate_high += (1 + SAME_WITHIN) * doubling.rate_high;
     fit->end_level += rate * span;
 }
 
 Fit fit_series(Series series)
 {
     if (!can_fit(series))
-        return too_few(series);
+        return needs_longer_run(series, SHAPE_UNKNOWN);
     g_auto(Points) points = points_of(series);
     const Doubling doubling = doubling_remove(&points);
-    Fit fit = weigh(points);
+    Fit fit = classify(points);
     if (fit.verdict != GROWTH_LEAK && doubling.suspected)
-        fit = weigh_undecided(SHAPE_DOUBLING, 2.5 * points.span);
+        fit = inconclusive_fit(SHAPE_DOUBLING);
     if (fit.verdict == GROWTH_INCONCLUSIVE && doubling.rate_low == 0)
-        return weigh_undecided(fit.shape, ceil(series.x[0] + fit.needs));
+        return needs_longer_run(series, fit.shape);
     if (fit.verdict == GROWTH_INCONCLUSIVE)
-        fit = weigh_leak(SHAPE_DOUBLING, 0, 0, 0);
-    place(&fit, series, points);
+        fit = leak_fit(SHAPE_DOUBLING, 0, 0, 0);
+    set_levels(&fit, series, points);
     if (doubling.rate_low > 0)
         add_doubling(&fit, doubling, points.span);
     return fit;
@@ -116,7 +119,7 @@ Fit fit_series(Series series)
 
 Fit fit_exhausted(Series series)
 {
-    if (series.count < FEWEST_EXHAUSTED || series.count >= FEWEST_SAMPLES)
+    if (series.count < MIN_EVENTS || series.count >= MIN_SAMPLES)
         return fit_series(series);
     const double *x = series.x, *y = series.y;
     double low = INFINITY, high = 0;
@@ -126,7 +129,7 @@ Fit fit_exhausted(Series series)
         high = fmax(high, step);
     }
     if (low <= 0)
-        return too_few(series);
+        return needs_longer_run(series, SHAPE_UNKNOWN);
     const size_t last = series.count - 1;
     const double rate = (y[last] - y[1]) / (x[last] - x[1]);
     const double one_time = y[last] - y[0] - rate * span_of(series);
@@ -137,13 +140,12 @@ Fit fit_exhausted(Series series)
 static double late_growth(Series series)
 {
     size_t middle = series.count - 1;
-    while (middle > 0 && series.x[middle] > series.x[0] + span_of(series) / 2)
+    while (middle > 0 && series.x[middle] > series.x[0] + SECOND_HALF * span_of(series))
         middle--;
     const double span = series.x[series.count - 1] - series.x[middle];
     return span > 0 ? MAX(series.y[series.count - 1] - series.y[middle], 0) / span : 0;
 }
 
-/* Twice the cause is allowed for what an allocator adds to it. */
 bool fit_follows(const Curve *effect, const Curve *cause)
 {
     if (cause->fit.verdict < GROWTH_INCONCLUSIVE)
@@ -152,14 +154,16 @@ bool fit_follows(const Curve *effect, const Curve *cause)
     const bool cause_leaks = cause->fit.verdict == GROWTH_LEAK;
     if (effect_leaks && !cause_leaks)
         return false;
-    const double least = effect_leaks ? effect->fit.rate_low : late_growth(effect->series) / 2;
-    return least <= 2 * (cause_leaks ? cause->fit.rate_high : late_growth(cause->series));
+    const double least =
+        effect_leaks ? effect->fit.rate_low : late_growth(effect->series) / UNFITTED_RATE_FACTOR;
+    return least <=
+           ALLOCATOR_OVERHEAD * (cause_leaks ? cause->fit.rate_high : late_growth(cause->series));
 }
 
 bool fit_is_weak(const Fit *fit)
 {
     return fit->verdict == GROWTH_INCONCLUSIVE ||
-           (fit->verdict == GROWTH_LEAK && fit->rate_low < fit->rate / 3);
+           (fit->verdict == GROWTH_LEAK && fit->rate_low < WEAK_LEAK_SHARE * fit->rate);
 }
 
 Fit fit_clear_leak(const Curve *curve)
@@ -167,8 +171,9 @@ Fit fit_clear_leak(const Curve *curve)
     if (!can_fit(curve->series))
         return curve->fit;
     g_auto(Points) points = points_of(curve->series);
-    const double high = fmax(curve->fit.rate_high, 2 * late_growth(curve->series));
+    const double high =
+        fmax(curve->fit.rate_high, UNFITTED_RATE_FACTOR * late_growth(curve->series));
     Fit fit = {GROWTH_ONE_TIME, SHAPE_NOISY, 0, 0, 0, high, NAN, NAN, NAN, NAN};
-    place(&fit, curve->series, points);
+    set_levels(&fit, curve->series, points);
     return fit;
 }

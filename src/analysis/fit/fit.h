@@ -9,23 +9,23 @@
 
 Fit fit_series(Series series);
 
-/* For a run that ended because it had used something up. As fit_series, but that too few samples
- * are a leak if each is above the one before: no longer run is to be had. */
+/* For a run that ended because it had used something up. As fit_series, except that a series too
+ * short to fit is a leak if every sample is above the one before, since it cannot be longer. */
 Fit fit_exhausted(Series series);
 
 /* Whether the growth of `effect` is no more than `cause` accounts for. Both count bytes. */
 bool fit_follows(const Curve *effect, const Curve *cause);
 
-/* Inconclusive, or a leak that rests on little: a dozen random rises, or a slope barely clear of
+/* Inconclusive, or a leak with wide bounds: a dozen random losses, or a slope barely clear of
  * the noise. */
 bool fit_is_weak(const Fit *fit);
 
-/* Gives a weak curve the benefit of the doubt: no leak, with a bound that covers the growth seen.
+/* The fit of a weak curve that is taken not to leak, with a bound that covers the growth seen.
  * One with too few samples stays as it is. */
 Fit fit_clear_leak(const Curve *curve);
 
-/* Adaptive length: the iteration at which to look next, or 0 when these curves, sampled for
- * `done` iterations in `seconds`, have told enough. The first call has done == 0 and no curves. */
+/* Adaptive length: the iteration at which to check next, or 0 when these curves, sampled for
+ * `done` iterations in `seconds`, need no more. The first call has done == 0 and no curves. */
 uint64_t fit_next_look(const Curve *curves, size_t count, uint64_t done, double seconds);
 
 #endif

@@ -2,19 +2,19 @@
 #ifndef ANALYSIS_FIT_TREND_H
 #define ANALYSIS_FIT_TREND_H
 
-#include "analysis/fit/line.h"
+#include "analysis/fit/slope.h"
 
 typedef enum {
     PACE_EVEN,
-    PACE_QUICKENING,
+    PACE_ACCELERATING,
     PACE_SLOWING,  /* towards a slope that the samples do not show */
     PACE_STOPPING, /* towards no slope */
 } Pace;
 
 typedef struct {
     bool grows;
-    Line line; /* the best estimate */
-    Line tail; /* from the second half alone */
+    LineFit line; /* the best estimate */
+    LineFit late; /* from the second half alone */
     Pace pace;
 } Trend;
 

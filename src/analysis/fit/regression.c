@@ -1,27 +1,20 @@
-#include "analysis/fit/regress.h"
-
-#include <math.h>
-
-/* Only slow noise can pass for growth, so the noise is judged on this many averages. */
-enum { BATCHES = 24 };
-
-static const double sigmas = 4;
+#include "analysis/fit/regression.h"
 
 /* The averages on one side of a cut. */
 typedef struct {
     double x[BATCHES + 1];
     double y[BATCHES + 1];
     size_t count;
-} Side;
+} Batches;
 
 typedef struct {
     double xx, xy, yy;
-} Sums;
+} SquareSums;
 
-static Side side_of(Points points, size_t first, size_t end)
+static Batches batches_of(Points points, size_t first, size_t end)
 {
     const size_t count = end - first;
-    Side side = {.count = MIN(count, (BATCHES * count + points.count - 1) / points.count)};
+    Batches side = {.count = MIN(count, (BATCHES * count + points.count - 1) / points.count)};
     for (size_t batch = 0; batch < side.count; batch++) {
         const size_t from = first + count * batch / side.count;
         const size_t to = first + count * (batch + 1) / side.count;
@@ -35,9 +28,9 @@ static Side side_of(Points points, size_t first, size_t end)
     return side;
 }
 
-/* The Prais-Winsten transform, which makes noise of this correlation independent, applied to what
- * a line of this slope leaves. The side has its own level. */
-static void add_side(Sums *sums, const Side *side, double correlation, double slope)
+/* The Prais-Winsten transform, which makes noise of this correlation independent, applied to the
+ * residuals from a line of this slope. Each side has its own level. */
+static void add_side(SquareSums *sums, const Batches *side, double correlation, double slope)
 {
     double ones = 0, one_x = 0, one_y = 0;
     for (size_t i = 0; i < side->count; i++) {
@@ -45,64 +38,70 @@ static void add_side(Sums *sums, const Side *side, double correlation, double sl
         const size_t before = i ? i - 1 : 0;
         const double one = own - past, x = own * side->x[i] - past * side->x[before];
         const double y = own * side->y[i] - past * side->y[before] - slope * x;
-        *sums = (Sums){sums->xx + x * x, sums->xy + x * y, sums->yy + y * y};
+        *sums = (SquareSums){sums->xx + x * x, sums->xy + x * y, sums->yy + y * y};
         ones += one * one;
         one_x += one * x;
         one_y += one * y;
     }
     if (ones > 0)
-        *sums = (Sums){sums->xx - one_x * one_x / ones, sums->xy - one_x * one_y / ones,
-                       sums->yy - one_y * one_y / ones};
+        *sums = (SquareSums){sums->xx - one_x * one_x / ones, sums->xy - one_x * one_y / ones,
+                             sums->yy - one_y * one_y / ones};
 }
 
-static Sums sums_of(const Side sides[2], double correlation, double slope)
+static SquareSums sums_of(const Batches sides[2], double correlation, double slope)
 {
-    Sums sums = {0};
+    SquareSums sums = {0};
     add_side(&sums, &sides[0], correlation, slope);
     add_side(&sums, &sides[1], correlation, slope);
     return sums;
 }
 
-/* Student's t at `sigmas`, by Wallace's approximation. */
-static double multiplier(double freedom)
+/* Student's t at MARGIN_SIGMAS, by Wallace's approximation. */
+static double student_t(double freedom)
 {
-    const double z = sigmas * (8 * freedom + 3) / (8 * freedom + 1);
+    const double z = MARGIN_SIGMAS * (8 * freedom + 3) / (8 * freedom + 1);
     return sqrt(freedom * expm1(z * z / freedom));
 }
 
-static Line solve(const Side sides[2], double correlation, double tiny)
+/* The slope, and a level for each side that has points. */
+static double parameters(const Batches sides[2])
 {
-    const double freedom = (double)(sides[0].count + sides[1].count) - (sides[0].count ? 3 : 2);
-    if (freedom < 1)
-        return (Line){0, INFINITY, INFINITY};
-    const Sums sums = sums_of(sides, correlation, 0);
-    const double slope = sums.xy / sums.xx;
-    const double left = MAX(sums_of(sides, correlation, slope).yy, 0);
-    const double error = sqrt(left / freedom / sums.xx);
-    return (Line){slope, error, multiplier(freedom) * error + tiny / sqrt(sums.xx)};
+    return sides[0].count ? 3 : 2;
 }
 
-/* From the Durbin-Watson ratio. A fitted line hides correlation, and few points show little, so
- * this is an upper bound and not an estimate. */
-static double highest_correlation(const Side sides[2])
+static LineFit solve(const Batches sides[2], double correlation, double epsilon)
+{
+    const double freedom = (double)(sides[0].count + sides[1].count) - parameters(sides);
+    if (freedom < 1)
+        return UNKNOWN_LINE;
+    const SquareSums sums = sums_of(sides, correlation, 0);
+    const double slope = sums.xy / sums.xx;
+    const double residual = MAX(sums_of(sides, correlation, slope).yy, 0);
+    const double error = sqrt(residual / freedom / sums.xx);
+    return (LineFit){slope, error, student_t(freedom) * error + epsilon / sqrt(sums.xx)};
+}
+
+/* An upper bound of the noise's correlation, from the Durbin-Watson ratio. */
+static double highest_correlation(const Batches sides[2])
 {
     const double count = (double)(sides[0].count + sides[1].count),
                  slope = solve(sides, 0, 0).slope;
     const double levels = sums_of(sides, 0, slope).yy, changes = sums_of(sides, 1, slope).yy;
     const double seen = levels > 0 ? 1 - changes / levels / 2 : 1;
-    return CLAMP(seen + (sides[0].count ? 9 : 6) / count + 1.5 / sqrt(count), 0, 1);
+    const double bias = CORRELATION_BIAS * parameters(sides) / count;
+    return CLAMP(seen + bias + CORRELATION_SIGMAS / sqrt(count), 0, 1);
 }
 
-Line regress(Points points, size_t cut)
+LineFit regress(Points points, size_t cut)
 {
-    const Side sides[2] = {side_of(points, 0, cut), side_of(points, cut, points.count)};
-    return solve(sides, highest_correlation(sides), points.tiny);
+    const Batches sides[2] = {batches_of(points, 0, cut), batches_of(points, cut, points.count)};
+    return solve(sides, highest_correlation(sides), points.epsilon);
 }
 
-Line regress_walk(Points points)
+LineFit regress_walk(Points points)
 {
-    const Side sides[2] = {{.count = 0}, side_of(points, 0, points.count)};
-    return solve(sides, 1, points.tiny);
+    const Batches sides[2] = {{.count = 0}, batches_of(points, 0, points.count)};
+    return solve(sides, 1, points.epsilon);
 }
 
 size_t regress_best_cut(Points points, double *size)
