@@ -48,7 +48,7 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
                  " text: page.body.innerText}");
     if (!seen)
         return;
-    CHECK_STR(text_at(seen, "rows/0"), "image|unsupported|crash");
+    CHECK_STR(text_at(seen, "rows/0"), "image|unsupported|crash blame: driver");
     CHECK(g_regex_match_simple("^build\\|leak \\+16 B blame: .*driver.*\\|not run$",
                                text_at(seen, "rows/1"), 0, 0));
     CHECK_STR(text_at(seen, "rows/2"), "buffer|flat|flat");

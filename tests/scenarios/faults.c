@@ -1,5 +1,6 @@
 #include "scenarios/faults.h"
 
+#include "common/account.h"
 #include "scenarios/prebuilt.h"
 
 #include <CL/cl_layer.h>
@@ -92,7 +93,6 @@ cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *targe
     static cl_icd_dispatch wrappers = {
 #define CALL(name, ...) .name = wrap_##name,
 #include "common/calls.def"
-#include "common/account.h"
 #undef CALL
     };
     wrappers.clGetExtensionFunctionAddressForPlatform = look_up;

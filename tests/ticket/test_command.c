@@ -173,7 +173,7 @@ TEST(hostile_names_stay_text)
                     "--no-stacks", "-o", "r"));
     const char *note = verified_note("build");
     CHECK_CONTAINS(note, "3 of 3 runs");
-    CHECK_CONTAINS(note, "# \\<script\\>\\`x\\` @");
+    CHECK_CONTAINS(note, " on \\<script\\>\\`x\\` @");
     CHECK_LACKS(note, "<script>");
     CHECK_LACKS(note, "@me");
     CHECK_CONTAINS(note, "**device:** a\\|b \\# c (cpu)\n");

@@ -82,7 +82,7 @@ static bool is_count(char *const *words)
            ((strcmp(words[0], "cl") == 0 && words[1]) || any_matches(words, count_words));
 }
 
-static Role role_of(char **words, bool sized)
+static ColumnRole role_of(char **words, bool sized)
 {
     if (!words[0] || matches(words[g_strv_length(words) - 1], time_words) ||
         any_matches(words, misleading_words))

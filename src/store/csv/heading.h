@@ -12,10 +12,10 @@ typedef enum {
     ROLE_IGNORED,  /* time, and whatever else cannot leak */
     ROLE_COUNTER,  /* "step", "frame" */
     ROLE_ITERATION,
-} Role;
+} ColumnRole;
 
 typedef struct {
-    Role role;
+    ColumnRole role;
     char *name;           /* lower case, its words joined by '_': "rss_kb" */
     char *stem;           /* the same without a unit of size: "rss" */
     const SizeUnit *size; /* that unit, or NULL */

@@ -14,11 +14,11 @@ typedef struct {
     size_t filled;
     size_t numbers;
     size_t sizes; /* cells that are nothing but a unit of size */
-} Line;
+} TextLine;
 
 static void line_clear(gpointer line)
 {
-    g_strfreev(((Line *)line)->cells);
+    g_strfreev(((TextLine *)line)->cells);
 }
 
 static bool is_size_unit(const char *text)
@@ -30,7 +30,8 @@ static bool is_size_unit(const char *text)
 static bool keep_line(const CsvRow *row, void *context, G_GNUC_UNUSED GError **error)
 {
     GArray *lines = context;
-    Line line = {.cells = g_new0(char *, row->count + 1), .count = row->count, .line = row->line};
+    TextLine line = {
+        .cells = g_new0(char *, row->count + 1), .count = row->count, .line = row->line};
     for (size_t i = 0; i < row->count; i++) {
         const CellKind kind = csv_cell(row->cells[i]).kind;
         line.cells[i] = g_strdup(row->cells[i]);
@@ -42,7 +43,7 @@ static bool keep_line(const CsvRow *row, void *context, G_GNUC_UNUSED GError **e
     return lines->len < ROWS_SEARCHED;
 }
 
-static Role role_of(const char *text)
+static ColumnRole role_of(const char *text)
 {
     Heading heading = csv_heading(text);
     csv_heading_clear(&heading);
@@ -56,23 +57,23 @@ static bool names_size(const char *text)
     return heading.size != NULL;
 }
 
-static Cell cell_at(const Line *line, size_t column)
+static Cell cell_at(const TextLine *line, size_t column)
 {
     return csv_cell(column < line->count ? line->cells[column] : "");
 }
 
 /* A row that names an iteration or a resource beats one that is merely wide. */
-static size_t merit(const Line *header, const Line *data)
+static size_t merit(const TextLine *header, const TextLine *data)
 {
     size_t known = 0;
     for (size_t i = 0; i < header->count; i++) {
-        const Role role = role_of(header->cells[i]);
+        const ColumnRole role = role_of(header->cells[i]);
         known += role == ROLE_ITERATION || role == ROLE_MEASURED;
     }
     return known * CSV_MOST_COLUMNS + MIN(header->filled, data->count);
 }
 
-static bool holds_units_of(const Line *line, const Line *above)
+static bool holds_units_of(const TextLine *line, const TextLine *above)
 {
     return !line->numbers && !above->numbers && line->sizes > 0 && above->sizes == 0 &&
            above->filled >= line->filled && above->count == line->count;
@@ -80,10 +81,10 @@ static bool holds_units_of(const Line *line, const Line *above)
 
 /* The header for the row `data`, among the rows of text right above it: the nearest that is wide
  * enough, which passes over comments and units. */
-static const Line *header_above(const Line *first, const Line *data)
+static const TextLine *header_above(const TextLine *first, const TextLine *data)
 {
-    const Line *nearest = NULL;
-    for (const Line *line = data; line > first && !line[-1].numbers;) {
+    const TextLine *nearest = NULL;
+    for (const TextLine *line = data; line > first && !line[-1].numbers;) {
         line--;
         if (!line->filled || (line > first && holds_units_of(line, line - 1)))
             continue;
@@ -95,14 +96,14 @@ static const Line *header_above(const Line *first, const Line *data)
 }
 
 /* Titles and export details may stand above the header, and may hold numbers themselves. */
-static const Line *find_header(const Line *first, const Line *end)
+static const TextLine *find_header(const TextLine *first, const TextLine *end)
 {
     if (end - first == 1)
         return first->numbers || role_of(first->cells[0]) != ROLE_ITERATION ? NULL : first;
-    const Line *best = NULL;
+    const TextLine *best = NULL;
     size_t best_merit = 0;
-    for (const Line *data = first; data < end; data++) {
-        const Line *header = data->numbers ? header_above(first, data) : NULL;
+    for (const TextLine *data = first; data < end; data++) {
+        const TextLine *header = data->numbers ? header_above(first, data) : NULL;
         const size_t its_merit = header ? merit(header, data) : 0;
         if (its_merit > best_merit) {
             best = header;
@@ -112,12 +113,12 @@ static const Line *find_header(const Line *first, const Line *end)
     return best;
 }
 
-static char find_decimal_mark(const Line *header, const Line *end)
+static char find_decimal_mark(const TextLine *header, const TextLine *end)
 {
     for (size_t i = 0; i < header->count; i++) {
         if (role_of(header->cells[i]) == ROLE_IGNORED)
             continue;
-        for (const Line *line = header + 1; line < end; line++) {
+        for (const TextLine *line = header + 1; line < end; line++) {
             const Cell cell = cell_at(line, i);
             if (cell.kind == CELL_NUMBER && cell.mark)
                 return cell.mark;
@@ -126,10 +127,10 @@ static char find_decimal_mark(const Line *header, const Line *end)
     return 0;
 }
 
-static bool varies(const Line *header, const Line *end, size_t column)
+static bool varies(const TextLine *header, const TextLine *end, size_t column)
 {
     double before = NAN;
-    for (const Line *line = header + 1; line < end; line++) {
+    for (const TextLine *line = header + 1; line < end; line++) {
         const Cell cell = cell_at(line, column);
         if (!line->numbers || cell.kind == CELL_EMPTY)
             continue;
@@ -140,9 +141,10 @@ static bool varies(const Line *header, const Line *end, size_t column)
     return true;
 }
 
-static void describe(Layout *layout, const Line *header, const Line *end)
+static void describe(Layout *layout, const TextLine *header, const TextLine *end)
 {
-    const Line *units = header + 1 < end && holds_units_of(header + 1, header) ? header + 1 : NULL;
+    const TextLine *units =
+        header + 1 < end && holds_units_of(header + 1, header) ? header + 1 : NULL;
     layout->header_line = units ? units->line : header->line;
     layout->decimal = find_decimal_mark(header, end);
     layout->headings = g_strdupv(header->cells);
@@ -159,13 +161,13 @@ static void describe(Layout *layout, const Line *header, const Line *end)
 /* Leaves the layout without headings where the separator gives no header of `least` columns. */
 static void try_separator(FILE *file, char separator, size_t least, Layout *layout, GError **error)
 {
-    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(TextLine));
     g_array_set_clear_func(lines, line_clear);
     csv_each_row(file, separator, keep_line, lines, error);
     if (lines->len == 0)
         return;
-    const Line *first = &g_array_index(lines, Line, 0), *end = first + lines->len;
-    const Line *header = find_header(first, end);
+    const TextLine *first = &g_array_index(lines, TextLine, 0), *end = first + lines->len;
+    const TextLine *header = find_header(first, end);
     layout->separator = separator;
     if (header && header->count >= least)
         describe(layout, header, end);
