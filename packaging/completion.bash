@@ -7,7 +7,7 @@ _clleak_words() {
         echo --help --version
         "$clleak" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
     elif [ "$previous" = --fail-on ]; then
-        echo leak crash timeout error inconclusive unsupported one-time flat
+        echo leak crash timeout error inconclusive unsupported one-time flat application driver status
     elif [[ $current == -* ]]; then
         "$clleak" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
     elif [[ $previous =~ ^(--driver|--output|-o|--baseline|--junit|--markdown)$ ]]; then

@@ -1,5 +1,6 @@
 #include "cli/exports.h"
 
+#include "cli/options.h"
 #include "present/junit.h"
 #include "present/run/report.h"
 
@@ -35,7 +36,7 @@ static bool write_both(const char *junit, const Document *document, GError **err
 
 bool exports_write_run(const Run *run, GError **error)
 {
-    g_autofree char *junit = junit_of_run(run);
+    g_autofree char *junit = junit_of_run(run, options_gate());
     g_autoptr(Document) document = document_new("clleak run");
     report_add_summary(document, run);
     return write_both(junit, document, error);

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "model/samples.h"
+#include "present/figure.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,11 +10,11 @@ enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
 static struct {
     char **drivers, **devices, **env, **fail_on;
-    char *time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags;
+    char *time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags, *tolerate;
     gboolean no_stacks, fresh_context;
 } given;
 
-static bool gated[VERDICT_CRASH + 1];
+static Gate gate;
 
 #define TEXT G_OPTION_ARG_FILENAME
 #define TEXTS G_OPTION_ARG_FILENAME_ARRAY
@@ -57,8 +58,11 @@ const GOptionEntry scenario_options[] = {
 };
 
 const GOptionEntry gate_options[] = {
-    {"fail-on", 0, 0, TEXTS, &given.fail_on, "Exit 1 on these verdicts, such as leak,crash",
+    {"fail-on", 0, 0, TEXTS, &given.fail_on,
+     "Exit 1 on these verdicts, such as leak,crash; or on a leak of the application or driver",
      "LIST"},
+    {"tolerate", 0, 0, TEXT, &given.tolerate, "A leak that adds up to less does not fail the gate",
+     "SIZE"},
     {0},
 };
 
@@ -108,16 +112,27 @@ static bool check_settings(char *const *settings, GError **error)
     return true;
 }
 
-static bool take_verdict(const char *word, GError **error)
+static bool *gate_switch(const char *word)
 {
-    for (size_t verdict = 0; verdict_names[verdict]; verdict++) {
-        if (strcmp(verdict_names[verdict], word) == 0) {
-            gated[verdict] = true;
-            return true;
-        }
-    }
+    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
+        if (strcmp(verdict_names[verdict], word) == 0)
+            return &gate.verdicts[verdict];
+    if (strcmp(word, blame_names[BLAME_APPLICATION]) == 0)
+        return &gate.application;
+    if (strcmp(word, blame_names[BLAME_DRIVER]) == 0)
+        return &gate.driver;
+    return strcmp(word, "status") == 0 ? &gate.status : NULL;
+}
+
+static bool take_gate_word(const char *word, GError **error)
+{
+    bool *chosen = gate_switch(word);
+    if (chosen)
+        *chosen = true;
     g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return fail(error, STATUS_BAD_INPUT, "--fail-on: \"%s\" is not one of %s", word, known);
+    return chosen ||
+           fail(error, STATUS_BAD_INPUT,
+                "--fail-on: \"%s\" is not one of %s, application, driver, status", word, known);
 }
 
 static bool take_gate(char **lists, GError **error)
@@ -127,12 +142,12 @@ static bool take_gate(char **lists, GError **error)
     g_autofree char *all = g_strjoinv(",", lists);
     g_auto(GStrv) words = g_strsplit(all, ",", -1);
     for (char **word = words; *word; word++)
-        if (!take_verdict(g_strstrip(*word), error))
+        if (!take_gate_word(g_strstrip(*word), error))
             return false;
-    return *words || take_verdict("", error);
+    return *words || take_gate_word("", error);
 }
 
-bool options_take(Options *options, GError **error)
+bool options_take_for_watch(Options *options, GError **error)
 {
     options_copy(options, &(Options){.drivers = given.drivers,
                                      .devices = given.devices,
@@ -148,15 +163,30 @@ bool options_take(Options *options, GError **error)
            take_seconds("--time", given.time, &options->time, error) &&
            take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
+           take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&
            check_settings(given.env, error) && take_gate(given.fail_on, error);
+}
+
+bool options_take(Options *options, GError **error)
+{
+    return options_take_for_watch(options, error) &&
+           (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
+}
+
+const Gate *options_gate(void)
+{
+    return &gate;
 }
 
 bool options_gate_fails(const Run *run)
 {
+    bool fails = false;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (gated[result->verdict] || (result->metrics->len > 0 && gated[result->growth]))
-            return true;
+        if (gate_tolerates(&gate, result))
+            notice("%s: the leak adds up to %s in this run, which --tolerate allows",
+                   result->scenario, figure_size(gate_leak_size(result)).text);
+        fails = fails || gate_fails(&gate, result);
     }
-    return false;
+    return fails;
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "analysis/gate.h"
 #include "base/error.h"
 #include "model/run.h"
 
@@ -11,14 +12,19 @@ extern const GOptionEntry measure_options[];
 extern const GOptionEntry driver_options[];
 /* What `run` and `nightly` add: -n, --timeout, --max-memory, --no-stacks, -j and so on. */
 extern const GOptionEntry scenario_options[];
-/* --fail-on. */
+/* --fail-on and --tolerate. */
 extern const GOptionEntry gate_options[];
 
 /* After cli_parse: checks what those tables were given and fills `options`, but for its
  * scenarios. The time is 0 where none was given. */
 bool options_take(Options *options, GError **error);
 
-/* Whether a result's verdict or growth is one that --fail-on lists. */
+/* The same, where --fail-on may also list "status". */
+bool options_take_for_watch(Options *options, GError **error);
+
+const Gate *options_gate(void);
+
+/* Whether any result fails the gate. Says which leaks are tolerated. */
 bool options_gate_fails(const Run *run);
 
 #endif

@@ -22,7 +22,7 @@ static Run *watch_command(char **argv, GError **error)
     const GOptionEntry *const tables[] = {measure_options, gate_options, own, NULL};
     g_auto(GStrv) command = cli_parse(&command_watch, argv, tables, error);
     g_auto(Options) options = {0};
-    if (!command || !options_take(&options, error))
+    if (!command || !options_take_for_watch(&options, error))
         return NULL;
     options.no_stacks = no_stacks;
     const WatchOrder order = {command, &options, per ? call_by_name(per) : IN_APPLICATION, output,

@@ -122,16 +122,18 @@ static void add_stack(Document *text, const Result *result)
     document_code(text, "", frames);
 }
 
-static CaseState result_state(const Result *result)
+static CaseState result_state(const Result *result, const Gate *gate)
 {
+    if (gate_fails(gate, result) && !verdict_is_failure(result->verdict))
+        return CASE_FAILURE;
     if (result->verdict < VERDICT_INCONCLUSIVE)
         return CASE_PASSED;
     if (result->verdict == VERDICT_LEAK)
-        return CASE_FAILURE;
+        return gate_tolerates(gate, result) ? CASE_PASSED : CASE_FAILURE;
     return verdict_is_failure(result->verdict) ? CASE_ERROR : CASE_SKIPPED;
 }
 
-static void add_result(JunitWriter *writer, const Result *result)
+static void add_result(JunitWriter *writer, const Result *result, const Gate *gate)
 {
     g_autoptr(Document) text = document_new(NULL);
     g_autofree char *sentence = words_sentence(result);
@@ -142,17 +144,17 @@ static void add_result(JunitWriter *writer, const Result *result)
         document_text(text, TONE_DIM, "%s", missing);
     add_stack(text, result);
     g_autofree char *plain = document_plain_text(text);
-    add_case(writer, result, result_state(result), plain);
+    add_case(writer, result, result_state(result, gate), plain);
 }
 
-char *junit_of_run(const Run *run)
+char *junit_of_run(const Run *run, const Gate *gate)
 {
     JunitWriter writer = writer_begin();
     g_autoptr(GPtrArray) groups = summary_by_device(run->results);
     for (guint g = 0; g < groups->len; g++) {
         const GPtrArray *results = groups->pdata[g];
         for (guint i = 0; i < results->len; i++)
-            add_result(&writer, results->pdata[i]);
+            add_result(&writer, results->pdata[i], gate);
         g_autofree char *name = words_target(results->pdata[0]);
         end_suite(&writer, name);
     }

@@ -2,11 +2,12 @@
 #ifndef PRESENT_JUNIT_H
 #define PRESENT_JUNIT_H
 
+#include "analysis/gate.h"
 #include "model/comparison.h"
 
 /* A leak is a failure; a crash, hang or error an error; unsupported and inconclusive are skipped.
  */
-char *junit_of_run(const Run *run);
+char *junit_of_run(const Run *run, const Gate *gate);
 
 /* A regression is a failure, and what was lost an error. Removed and inconclusive are skipped. */
 char *junit_of_comparison(const Comparison *comparison);

@@ -32,7 +32,7 @@ TEST(a_run_is_a_suite_with_a_case_for_each_result)
     if (!need_program("xmllint"))
         return;
     g_autoptr(Run) run = mixed_run("Rocket 1.0", 64);
-    const char *xml = test_keep(junit_of_run(run));
+    const char *xml = test_keep(junit_of_run(run, &(Gate){.tolerate = 0}));
     CHECK_STR(xpath(xml, "concat(//testsuite/@tests, //testsuite/@failures, //testsuite/@errors, "
                          "//testsuite/@skipped)"),
               "4111");

@@ -73,7 +73,7 @@ TEST(a_leak_shows_its_blame_and_culprit_in_the_table_and_both_exports)
     report_add_summary(summary, run);
     const char *blame = test_keep(g_strconcat("blame: ", words_blame(result), NULL));
     const char *const shown[] = {table(run), test_keep(document_job_summary(summary)),
-                                 test_keep(junit_of_run(run))};
+                                 test_keep(junit_of_run(run, &(Gate){.tolerate = 0}))};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
         CHECK_CONTAINS(shown[i], "blame: ");
         CHECK_CONTAINS(shown[i], "(culprit: libacme.so)");

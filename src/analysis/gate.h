@@ -1,0 +1,24 @@
+/* Which results fail a job: the rule of --fail-on and --tolerate. */
+#ifndef ANALYSIS_GATE_H
+#define ANALYSIS_GATE_H
+
+#include "model/run.h"
+
+typedef struct {
+    bool verdicts[VERDICT_CRASH + 1];
+    bool application; /* a leak with that blame, or with `both`; likewise the next */
+    bool driver;
+    bool status;      /* a watched command failed */
+    guint64 tolerate; /* bytes */
+} Gate;
+
+/* What a result's leak added up to in its run, in bytes. INFINITY where that has no size, as for
+ * descriptors and threads, or none was measured. */
+double gate_leak_size(const Result *result);
+
+/* Whether it leaks, but less than the gate tolerates. */
+bool gate_tolerates(const Gate *gate, const Result *result);
+
+bool gate_fails(const Gate *gate, const Result *result);
+
+#endif
