@@ -27,6 +27,8 @@ static Run *analyze_run(const char *path, GError **error)
         blame_assign(result, run);
         word_findings(result);
     }
+    if (run)
+        find_causes(run);
     return g_steal_pointer(&run);
 }
 

@@ -62,8 +62,10 @@ static Status run_night(const char *dir, const Options *options, double days)
     g_autoptr(Night) night = night_run(dir, options, &error);
     if (!night)
         return exports_report_error(error);
+    find_causes(night->outcome.run);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
-    return show_night(&night->outcome, document, &error) &&
+    return store_save(night->outcome.run, &error) &&
+                   show_night(&night->outcome, document, &error) &&
                    (isinf(days) || prune(night, days, &error)) &&
                    write_pages(&night->outcome, dir, document, &error)
                ? night->outcome.status

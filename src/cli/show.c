@@ -1,20 +1,33 @@
 #include "cli/show.h"
 
 #include "analysis/blame/blame.h"
+#include "analysis/causes.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "present/chart/gnuplot.h"
 #include "present/finding_words.h"
+#include "present/run/causes.h"
 #include "present/run/plot.h"
 #include "present/run/report.h"
 #include "store/store.h"
 
+void find_causes(Run *run)
+{
+    causes_assign(run);
+    for (guint i = 0; i < run->causes->len; i++) {
+        Cause *cause = run->causes->pdata[i];
+        cause->title = words_cause(cause);
+    }
+}
+
 Run *load_run(const char *path, GError **error)
 {
     Run *run = store_load(path, error);
-    if (run)
+    if (run) {
         blame_assign_missing(run);
+        find_causes(run);
+    }
     return run;
 }
 
@@ -78,8 +91,11 @@ bool show_write_report(const Run *run, GError **error)
     return written;
 }
 
-bool show_run(const Run *run, bool json, GError **error)
+bool show_run(Run *run, bool json, GError **error)
 {
+    find_causes(run);
+    if (!store_save(run, error))
+        return false;
     show_verdicts(run, json);
     if (!show_write_report(run, error))
         return false;

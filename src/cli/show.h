@@ -14,13 +14,17 @@ void show_verdicts(const Run *run, bool json);
  * plots and succeeds. */
 bool show_write_report(const Run *run, GError **error);
 
-/* For a command that has measured: does both, and says where the files are. */
-bool show_run(const Run *run, bool json, GError **error);
+/* For a command that has measured: stores the run with its causes, does both, and says where the
+ * files are. */
+bool show_run(Run *run, bool json, GError **error);
 
 /* Draws one result. Without gnuplot, or with nothing to draw, it writes no file and succeeds. */
 bool show_write_png(const Run *run, const Result *result, const char *path, GError **error);
 
-/* As store_load, with the blame that a run of an older clleak lacks. */
+/* Groups the results by cause, and gives each cause its title. */
+void find_causes(Run *run);
+
+/* As store_load, with the blame and the causes that a run of an older clleak lacks. */
 Run *load_run(const char *path, GError **error);
 
 /* Puts a watched result's findings in words, for its JSON. */

@@ -45,7 +45,7 @@ static Status watch_main(char **argv)
         word_findings(run->results->pdata[i]);
     if (run && !json)
         putchar('\n'); /* after the program's own output */
-    if (!run || !store_save(run, &error) || !show_run(run, json, &error))
+    if (!run || !show_run(run, json, &error))
         return report_error(error);
     if (!run->complete) {
         notice("interrupted before every driver had its turn");

@@ -92,6 +92,8 @@ typedef struct {
     Growth growth;
     Blame blame;
     char *culprit; /* the file name of the library or program whose code keeps the memory */
+    Fate fate;     /* of most of a heap leak */
+    char **causes; /* the ids of its run's causes that it shows, the largest first */
     guint64 iterations;
     double seconds;
     StopReason stop_reason;

@@ -97,6 +97,7 @@ Run *run_new(void)
     Run *run = g_new0(Run, 1);
     run->drivers = g_ptr_array_new_with_free_func((GDestroyNotify)driver_free);
     run->results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+    run->causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
     return run;
 }
 
@@ -114,6 +115,7 @@ void run_free(Run *run)
     g_strfreev(run->environment);
     g_ptr_array_unref(run->drivers);
     g_ptr_array_unref(run->results);
+    g_ptr_array_unref(run->causes);
     g_free(run);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_RUN_H
 #define MODEL_RUN_H
 
-#include "model/result.h"
+#include "model/cause.h"
 
 typedef struct {
     char *path;
@@ -90,6 +90,7 @@ typedef struct {
     char **environment; /* the inherited NAME=VALUE that affect OpenCL */
     GPtrArray *drivers; /* Driver, in the order given */
     GPtrArray *results; /* Result */
+    GPtrArray *causes;  /* Cause, the worst first */
 } Run;
 
 Run *run_new(void);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+const char *const fate_names[] = {"", "lost", "held", "released", NULL};
+
 Frame *frame_new(void)
 {
     return g_new0(Frame, 1);
@@ -25,6 +27,21 @@ Stack *stack_new(void)
     stack->rate = stack->blocks = NAN;
     stack->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
     return stack;
+}
+
+Stack *stack_copy(const Stack *stack)
+{
+    Stack *copy = stack_new();
+    *copy = (Stack){stack->rate,  stack->blocks, g_strdup(stack->call),
+                    stack->place, stack->fate,   copy->frames};
+    for (guint i = 0; i < stack->frames->len; i++) {
+        const Frame *from = stack->frames->pdata[i];
+        Frame *frame = frame_new();
+        *frame = (Frame){g_strdup(from->module),   g_strdup(from->build_id), from->offset,
+                         g_strdup(from->function), g_strdup(from->file),     from->line};
+        g_ptr_array_add(copy->frames, frame);
+    }
+    return copy;
 }
 
 void stack_free(Stack *stack)

@@ -18,11 +18,23 @@ typedef struct {
 /* Where a thread was as it allocated: in OpenCL means inside a call, or on a driver's thread. */
 typedef enum { PLACE_UNKNOWN, PLACE_APPLICATION, PLACE_OPENCL } Place;
 
+/* What becomes of leaked blocks. */
+typedef enum {
+    FATE_UNKNOWN,
+    FATE_LOST,     /* nothing points to them */
+    FATE_HELD,     /* they can be reached, and outlive teardown */
+    FATE_RELEASED, /* teardown frees them */
+} Fate;
+
+/* The public words, ended by NULL. */
+extern const char *const fate_names[];
+
 typedef struct {
     double rate;   /* bytes per iteration; NAN in a backtrace */
     double blocks; /* per iteration; NAN in a backtrace */
     char *call;    /* the OpenCL call that led here, where it is known */
     Place place;
+    Fate fate;
     GPtrArray *frames; /* Frame, innermost first */
 } Stack;
 
@@ -33,6 +45,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
 bool frame_is(const Frame *frame, FrameKind kind);
 
 Stack *stack_new(void);
+Stack *stack_copy(const Stack *stack);
 void stack_free(Stack *stack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stack, stack_free)
 

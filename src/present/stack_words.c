@@ -39,7 +39,7 @@ char *words_function(const char *function)
         g_once_init_leave(
             &clutter, g_regex_new("\\(anonymous namespace\\)::|__cxx11::|\\[abi:\\w+]| \\[clone "
                                   "[^]]*]|(?<=})::operator\\(\\)"
-                                  "|(?<=\\))( const| volatile| &&?)+",
+                                  "|::h[0-9a-f]{16}$|(?<=\\))( const| volatile| &&?)+",
                                   G_REGEX_RAW, 0, NULL));
     g_autofree char *name = g_regex_replace_literal(clutter, function, -1, 0, "", 0, NULL);
     GString *kept = g_string_new(NULL);

@@ -21,6 +21,7 @@ static const Field stack_fields[] = {
     {FIELD("blocks", NUMBER, Stack, blocks), .presence = PRESENCE_IF_SET},
     {FIELD("call", TEXT, Stack, call)},
     {FIELD("place", WORD, Stack, place), .presence = PRESENCE_IF_SET, .words = place_names},
+    {FIELD("fate", WORD, Stack, fate), .presence = PRESENCE_IF_SET, .words = fate_names},
     {FIELD("frames", LIST, Stack, frames), .schema = &frame_schema},
     {0},
 };
@@ -87,6 +88,8 @@ static const Field result_fields[] = {
     {FIELD("growth", WORD, Result, growth), .words = growth_names},
     {FIELD("blame", WORD, Result, blame), .words = blame_names},
     {FIELD("culprit", TEXT, Result, culprit)},
+    {FIELD("fate", WORD, Result, fate), .words = fate_names},
+    {FIELD("causes", TEXTS, Result, causes), .presence = PRESENCE_IF_SET},
     {FIELD("iterations", COUNT, Result, iterations)},
     {FIELD("seconds", NUMBER, Result, seconds)},
     {FIELD("stop_reason", WORD, Result, stop_reason), .words = stop_reason_names},

@@ -69,6 +69,20 @@ static const Field options_fields[] = {
 };
 static const Schema options_schema = {options_fields, NULL};
 
+static const Field cause_fields[] = {
+    {FIELD("id", TEXT, Cause, id), .presence = PRESENCE_REQUIRED},
+    {FIELD("title", TEXT, Cause, title)},
+    {FIELD("verdict", WORD, Cause, verdict), .words = verdict_names},
+    {FIELD("subject", TEXT, Cause, subject)},
+    {FIELD("call", TEXT, Cause, call)},
+    {FIELD("blame", WORD, Cause, blame), .words = blame_names},
+    {FIELD("scenarios", TEXTS, Cause, scenarios)},
+    {FIELD("drivers", TEXTS, Cause, drivers)},
+    {FIELD("stack", POINTER, Cause, stack), .schema = &stack_schema},
+    {0},
+};
+static const Schema cause_schema = {cause_fields, (Constructor)cause_new};
+
 static const Field run_fields[] = {
     {FIELD("clleak_version", TEXT, Run, clleak_version)},
     {FIELD("jemalloc_version", TEXT, Run, jemalloc_version)},
@@ -79,6 +93,7 @@ static const Field run_fields[] = {
     {FIELD("options", EMBEDDED, Run, options), .schema = &options_schema},
     {FIELD("environment", TEXTS, Run, environment)},
     {FIELD("drivers", LIST, Run, drivers), .schema = &driver_schema},
+    {FIELD("causes", LIST, Run, causes), .schema = &cause_schema},
     {FIELD("results", LIST, Run, results), .presence = PRESENCE_REQUIRED, .schema = &result_schema},
     {0},
 };

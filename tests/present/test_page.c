@@ -48,10 +48,12 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
                  " text: page.body.innerText}");
     if (!seen)
         return;
-    CHECK_STR(text_at(seen, "rows/0"), "image|unsupported|crash blame: driver");
+    CHECK_CONTAINS(text_at(seen, "rows/0"), "|driver||crash in image");
+    CHECK_CONTAINS(text_at(seen, "rows/2"), "|leak in llvm::keep in libLLVM.so");
+    CHECK_STR(text_at(seen, "rows/4"), "image|unsupported|crash blame: driver");
     CHECK(g_regex_match_simple("^build\\|leak \\+16 B blame: .*driver.*\\|not run$",
-                               text_at(seen, "rows/1"), 0, 0));
-    CHECK_STR(text_at(seen, "rows/2"), "buffer|flat|flat");
+                               text_at(seen, "rows/5"), 0, 0));
+    CHECK_STR(text_at(seen, "rows/6"), "buffer|flat|flat");
     CHECK_CONTAINS(text_at(seen, "targets/1"), "Crashed in setup: a planted fault.");
     const char *const evidence[] = {"Leaks 16 B of live heap", "\t391 KiB\t87.2 KiB\t", "98% of",
                                     "(culprit: libLLVM.so)", "llvm::keep (libLLVM.so+0x1a2b)"};

@@ -49,8 +49,8 @@ TEST(the_table_reads_at_a_glance)
                           "      for information: cache and temporary files, +900 B per iteration\n"
                           "  image     unsupported  no images\n"
                           "\n"
-                          "1 leak, 1 flat, 1 unsupported\n"
-                          "Bounds and one-time costs are the heap's.\n");
+                          "Bounds and one-time costs are the heap's.\n"
+                          "1 leak, 1 flat, 1 unsupported\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)

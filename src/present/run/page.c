@@ -1,6 +1,7 @@
 /* report.html: a matrix of verdicts, a card for each result, then the provenance. */
 #include "model/selection.h"
 #include "present/finding_words.h"
+#include "present/run/causes.h"
 #include "present/run/evidence.h"
 #include "present/run/provenance.h"
 #include "present/run/report.h"
@@ -81,6 +82,9 @@ static void add_overview(Document *document, const Run *run)
     document_link(document, "#provenance", NULL);
     summary_add_unfinished(document, run);
 
+    causes_add_table(document, run);
+    if (run->causes->len > 0)
+        document_heading(document, "Verdicts");
     g_autoptr(GPtrArray) columns = summary_by_device(run->results);
     for (guint first = 0; first < columns->len; first += MOST_COLUMNS)
         add_matrix(document, run, (GPtrArray **)columns->pdata + first,

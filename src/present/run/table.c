@@ -1,4 +1,5 @@
 /* The verdict table, for the terminal and for a job summary. */
+#include "present/run/causes.h"
 #include "present/run/report.h"
 #include "present/run/summary.h"
 #include "present/words.h"
@@ -125,11 +126,13 @@ void report_table(FILE *out, const Run *run)
     g_autoptr(Document) document = document_new(NULL);
     g_autofree char *tally = words_tally(run->results);
     add_tables(document, run->results);
-    if (run->results->len != 1)
-        document_text(document, TONE_BOLD, "%s", tally);
     if (has_phases(run->results))
         document_text(document, TONE_DIM, "Bounds and one-time costs are the heap's.");
     summary_add_unfinished(document, run);
+    if (run->results->len != 1) {
+        document_text(document, TONE_BOLD, "%s", tally);
+        causes_add_table(document, run);
+    }
     document_print(document, out);
 }
 
@@ -139,5 +142,6 @@ void report_add_summary(Document *document, const Run *run)
     g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
     document_text(document, TONE_BOLD, "%s.", tally);
     summary_add_unfinished(document, run);
+    causes_add_table(document, run);
     add_tables(document, sorted);
 }

@@ -1,0 +1,236 @@
+#include "analysis/causes.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ID_DIGITS = 10 };
+
+/* The frame that asks for the memory, past any wrappers of malloc in its own module. */
+static const Frame *asking_frame(const Stack *stack)
+{
+    const Frame *frame = stack_culprit(stack);
+    guint at = 0;
+    if (!frame || !g_ptr_array_find(stack->frames, frame, &at))
+        return NULL;
+    while (frame_is(frame, FRAME_NAMED_LIKE_ALLOCATOR) && ++at < stack->frames->len) {
+        const Frame *caller = stack->frames->pdata[at];
+        if (!caller->function || g_strcmp0(caller->module, frame->module) != 0)
+            break;
+        frame = caller;
+    }
+    return frame;
+}
+
+/* A function without what changes from one build to the next: its parameters, template arguments
+ * and a compiler's suffix. Without a symbol, the module and the offset. */
+static char *location_of(const Frame *frame)
+{
+    if (!frame->function)
+        return g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", frame->module ? frame->module : "",
+                               frame->offset);
+    g_autoptr(GRegex) changing = g_regex_new(
+        "\\(anonymous "
+        "namespace\\)::|(?<=\\w)(<(?:[^<>]++|(?1))*>)|(?<=[\\w>])[(.].*|::h[0-9a-f]{16}$",
+        G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(changing, frame->function, -1, 0, "", 0, NULL);
+}
+
+static char *id_of(const char *kind, const char *owner, const char *where, const char *call)
+{
+    g_autofree char *key =
+        g_strjoin("\n", kind, owner ? owner : "", where ? where : "", call ? call : "", NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    return g_strndup(digest, ID_DIGITS);
+}
+
+static bool is_applications(const Result *result, const Stack *stack, const Frame *frame)
+{
+    g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
+    return stack->place == PLACE_APPLICATION || g_strcmp0(frame->module, module) == 0;
+}
+
+/* A driver's own functions, such as the one that makes an event, serve many calls and leak for
+ * different reasons in each. A function of its compiler leaks the same way whoever calls it. */
+static char *id_of_stack(const Run *run, const Result *result, const char *kind, const Stack *stack)
+{
+    const Frame *frame = asking_frame(stack);
+    g_autofree char *where = frame ? location_of(frame) : g_strdup(result->scenario);
+    if (frame && is_applications(result, stack, frame))
+        return id_of(kind, frame->module, where, NULL);
+    const Driver *driver = run_driver(run, result);
+    const char *library = driver ? driver->library.path : NULL;
+    const bool elsewhere =
+        frame && frame->module && library && !g_str_has_suffix(library, frame->module);
+    return id_of(kind, result->family, where, elsewhere ? NULL : stack->call);
+}
+
+/* Takes the id. Adds nothing where the array has it already. */
+static void add_cause(GPtrArray *causes, char *id, Cause like)
+{
+    if (causes_find(causes, id)) {
+        g_free(id);
+        return;
+    }
+    Cause *cause = cause_new();
+    *cause = (Cause){.id = id,
+                     .verdict = like.verdict,
+                     .subject = g_strdup(like.subject),
+                     .call = g_strdup(like.call),
+                     .stack = like.stack ? stack_copy(like.stack) : NULL,
+                     .blame = like.blame};
+    g_ptr_array_add(causes, cause);
+}
+
+/* One fault can end in different signals, so the signal is no part of the id. */
+static void add_failure(GPtrArray *causes, const Run *run, const Result *result)
+{
+    const Failure *failure = result->failure;
+    const char *kind = verdict_names[result->verdict];
+    Stack *stack = failure->backtraces->len > 0 ? failure->backtraces->pdata[0] : NULL;
+    char *id = stack           ? id_of_stack(run, result, kind, stack)
+               : failure->call ? id_of(kind, result->family, failure->error, failure->call)
+                               : id_of(kind, result->family, result->scenario, NULL);
+    add_cause(causes, id,
+              (Cause){.verdict = result->verdict,
+                      .subject = failure->signal ? failure->signal : failure->error,
+                      .call = stack ? stack->call : failure->call,
+                      .stack = stack,
+                      .blame = result->blame});
+}
+
+static void add_holders(GPtrArray *causes, const Result *result)
+{
+    for (guint i = 0; i < result->holders->len; i++) {
+        const Holder *holder = result->holders->pdata[i];
+        if (!(holder->rate > 0))
+            continue;
+        Stack stack = {NAN, NAN, holder->call, PLACE_APPLICATION, .frames = holder->frames};
+        const Frame *frame = holder->frames->len > 0 ? holder->frames->pdata[0] : NULL;
+        g_autofree char *where = frame ? location_of(frame) : NULL;
+        add_cause(
+            causes,
+            id_of(holder->type, frame ? frame->module : result->scenario, where, holder->call),
+            (Cause){.verdict = VERDICT_LEAK,
+                    .subject = holder->type,
+                    .call = holder->call,
+                    .stack = &stack,
+                    .blame = BLAME_APPLICATION});
+    }
+}
+
+/* An object that is lost takes its parts with it, and one call allocates them all. A container that
+ * grows beside them is another leak, and so is each of the application's own lines. */
+static bool are_one_leak(const Stack *a, const Stack *b)
+{
+    return a == b || (a->place != PLACE_APPLICATION && b->place != PLACE_APPLICATION &&
+                      g_strcmp0(a->call, b->call) == 0 && (a->blocks > 0) == (b->blocks > 0));
+}
+
+static bool has_finding(const Result *result, FindingKind kind)
+{
+    for (guint i = 0; i < result->findings->len; i++)
+        if (((const Finding *)result->findings->pdata[i])->kind == kind)
+            return true;
+    return false;
+}
+
+static Blame blame_of_stack(const Result *result, const Stack *stack)
+{
+    if (result->blame != BLAME_BOTH)
+        return result->blame;
+    return stack->place == PLACE_APPLICATION ? BLAME_APPLICATION : BLAME_DRIVER;
+}
+
+/* Of each leak's stacks the fastest stands for it, and of equally fast ones the lowest id, so that
+ * their order does not matter. */
+static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
+{
+    const char *heap = metric_table[METRIC_HEAP].name;
+    const bool pinned =
+        has_finding(result, FINDING_PINNED_HEAP) && !has_finding(result, FINDING_UNPINNED_BUILDS);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < result->stacks->len; i++)
+        g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
+    for (guint i = 0; i < result->stacks->len; i++) {
+        Stack *stack = result->stacks->pdata[i];
+        bool stands = !pinned || stack->place == PLACE_APPLICATION;
+        for (guint k = 0; stands && k < result->stacks->len; k++) {
+            const Stack *other = result->stacks->pdata[k];
+            stands = !are_one_leak(stack, other) || other->rate < stack->rate ||
+                     (other->rate == stack->rate && strcmp(ids->pdata[i], ids->pdata[k]) <= 0);
+        }
+        if (stands)
+            add_cause(causes, g_strdup(ids->pdata[i]),
+                      (Cause){.verdict = VERDICT_LEAK,
+                              .subject = (char *)heap,
+                              .call = stack->call,
+                              .stack = stack,
+                              .blame = blame_of_stack(result, stack)});
+    }
+}
+
+GPtrArray *causes_of_result(const Run *run, const Result *result)
+{
+    GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
+    if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result))
+        add_failure(causes, run, result);
+    const Metric *headline = result_headline(result);
+    if (result->growth != GROWTH_LEAK || !headline)
+        return causes;
+    const guint failures = causes->len;
+    if (has_finding(result, FINDING_KEPT_REFERENCES))
+        add_holders(causes, result);
+    add_stacks(causes, run, result);
+    if (causes->len == failures) /* nothing shows where it leaks, so it is this scenario's own */
+        add_cause(
+            causes, id_of(headline->name, result->family, result->scenario, NULL),
+            (Cause){.verdict = VERDICT_LEAK, .subject = headline->name, .blame = result->blame});
+    return causes;
+}
+
+static void add_once(char ***list, const char *text)
+{
+    const guint length = *list ? g_strv_length(*list) : 0;
+    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
+        return;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = g_strdup(text);
+    (*list)[length + 1] = NULL;
+}
+
+static void link_to_cause(Run *run, Result *result, const char *id)
+{
+    Cause *cause = causes_find(run->causes, id);
+    if (!cause)
+        return;
+    add_once(&result->causes, id);
+    add_once(&cause->scenarios, result->scenario);
+    add_once(&cause->drivers, result->driver);
+}
+
+void causes_assign(Run *run)
+{
+    g_ptr_array_set_size(run->causes, 0);
+    g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
+    for (guint i = 0; i < sorted->len; i++) {
+        Result *result = sorted->pdata[i];
+        g_clear_pointer(&result->causes, g_strfreev);
+        g_autoptr(GPtrArray) causes = causes_of_result(run, result);
+        for (guint k = 0; k < causes->len; k++) {
+            const Cause *cause = causes->pdata[k];
+            add_cause(run->causes, g_strdup(cause->id), *cause);
+            add_once(&result->causes, cause->id);
+        }
+    }
+    /* A leak that another result shows by itself may lie behind a larger one here. */
+    for (guint i = 0; i < run->results->len; i++) {
+        Result *result = run->results->pdata[i];
+        for (guint k = 0; result->causes && result->causes[k]; k++)
+            link_to_cause(run, result, result->causes[k]);
+        for (guint k = 0; result->growth == GROWTH_LEAK && k < result->stacks->len; k++) {
+            g_autofree char *id =
+                id_of_stack(run, result, metric_table[METRIC_HEAP].name, result->stacks->pdata[k]);
+            link_to_cause(run, result, id);
+        }
+    }
+}

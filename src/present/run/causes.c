@@ -1,0 +1,60 @@
+#include "present/run/causes.h"
+
+#include "present/stack_words.h"
+#include "present/words.h"
+
+enum { MOST_NAMES = 6 };
+
+static char *leak_title(const Cause *cause)
+{
+    const char *noun = words_noun(words_or(cause->subject, "memory"));
+    if (!cause->stack)
+        return g_strdup_printf("leak of %s in %s", noun, cause->scenarios[0]);
+    if (!metric_info(cause->subject)) {
+        g_autofree char *holder =
+            words_holder(&(Holder){.call = cause->call, .frames = cause->stack->frames});
+        return g_strdup_printf("%s never released, %s", noun, holder);
+    }
+    g_autofree char *place = words_culprit(cause->stack);
+    return g_strconcat("leak in ", words_or(place, "unknown code"), NULL);
+}
+
+char *words_cause(const Cause *cause)
+{
+    if (cause->verdict == VERDICT_LEAK)
+        return leak_title(cause);
+    g_autofree char *place = cause->stack ? words_culprit(cause->stack) : g_strdup(cause->call);
+    return g_strdup_printf("%s in %s", words_or(cause->subject, verdict_names[cause->verdict]),
+                           words_or(place, cause->scenarios[0]));
+}
+
+char *words_some_names(char *const *names)
+{
+    GString *text = g_string_new(NULL);
+    const guint count = names ? g_strv_length((char **)names) : 0;
+    for (guint i = 0; i < MIN(count, MOST_NAMES); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", names[i]);
+    if (count > MOST_NAMES)
+        g_string_append_printf(text, " and %u more", count - MOST_NAMES);
+    return g_string_free(text, FALSE);
+}
+
+void causes_add_table(Document *document, const Run *run)
+{
+    if (run->causes->len == 0)
+        return;
+    g_autofree char *count = words_counted(run->causes->len, "cause");
+    document_heading(document, "%s", count);
+    document_table(document, "llll", (const char *const[]){"id", "blame", "fate", "cause"});
+    for (guint i = 0; i < run->causes->len; i++) {
+        const Cause *cause = run->causes->pdata[i];
+        g_autofree char *scenarios = words_some_names(cause->scenarios);
+        g_autofree char *drivers = words_some_names(cause->drivers);
+        document_cell(document, TONE_DIM, cause->id);
+        document_cell(document, TONE_PLAIN, blame_names[cause->blame]);
+        document_cell(document, TONE_PLAIN, cause->stack ? fate_names[cause->stack->fate] : "");
+        document_cell(document, TONE_PLAIN, cause->title);
+        document_note(document, "in %s%s%s", scenarios, run->drivers->len > 1 ? "; on " : "",
+                      run->drivers->len > 1 ? drivers : "");
+    }
+}
