@@ -5,13 +5,20 @@
 
 #include <math.h>
 
-enum { FEWEST_PAGES = 64 };
+enum {
+    /* So many pages come and go for reasons of the allocator's and the kernel's own. */
+    FEW_PAGES = 64,
+    /* A leak of processes is followed no further, since the machine has only so many. */
+    MOST_CHILDREN = 500,
+};
 
 /* A column, sampled and fitted. */
 typedef struct {
     const Column *column;
     Sampled sampled;
     Curve curve;
+    double observed;
+    double grain; /* the least change that it shows */
     bool informational;
     const char *explained_by;
 } Judged;
@@ -37,43 +44,73 @@ static double half_run(const Judged *judged)
     return (series.x[series.count - 1] - series.x[0]) / 2;
 }
 
-/* The least change that a metric shows. Page sizes differ, so it is read from the values. */
-static double grain_of(const Judged *judged)
+/* Page sizes differ, so they are read from the values of all metrics that move by the same pages.
+ * Where there is none of something, its first byte would show. */
+static double grain_of(const Judged *judged, GArray *all)
 {
     const MetricInfo *info = metric_info(judged->column->name);
-    double grain = judged->column->unit == UNIT_UNKNOWN ? 0 : 1;
-    if (info && info->largest_page > 0)
-        grain = info->largest_page;
-    const Series series = judged->curve.series;
-    for (size_t i = 0; i < series.count && grain > 1; i++)
-        while (grain > 1 && series.y[i] / grain != floor(series.y[i] / grain))
-            grain /= 2;
-    return grain;
+    if (!info || info->largest_page == 0)
+        return judged->column->unit == UNIT_UNKNOWN ? 0 : 1;
+    guint64 bits = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const Judged *other = &g_array_index(all, Judged, i);
+        const MetricInfo *others = metric_info(other->column->name);
+        for (size_t k = 0;
+             others && others->largest_page == info->largest_page && k < other->curve.series.count;
+             k++)
+            bits |= (guint64)fmin(fabs(other->curve.series.y[k]), 0x1p63);
+    }
+    return bits ? MIN((double)(bits & -bits), info->largest_page) : 1;
 }
 
-/* RSS also rises while a driver first writes to a ring or a table that it allocated at the start.
- */
-static bool is_first_touch(const Judged *rss)
+/* The mean growth per iteration in the second half, or in a very short run after the first. */
+static double observed_growth(Series series)
 {
-    const Fit *fit = &rss->curve.fit;
-    const double pages = fit->rate / grain_of(rss);
-    return fit->verdict == GROWTH_LEAK && pages < 0.5 && pages * half_run(rss) < FEWEST_PAGES;
+    if (series.count < 2)
+        return NAN;
+    const size_t last = series.count - 1;
+    size_t from = last - 1;
+    while (from > 1 && series.x[from] > (series.x[0] + series.x[last]) / 2)
+        from--;
+    return (series.y[last] - series.y[from]) / (series.x[last] - series.x[from]);
 }
 
-/* Pages come and go for reasons of the allocator's and the kernel's own. Where the heap gives an
- * exact account beside them, they need strong evidence to be a finding. */
-static void weigh_pages(const Judged *heap, Judged *mapped, Judged *rss)
+static bool follows(Judged *effect, const Judged *cause)
 {
-    if (heap && mapped && fit_is_weak(&mapped->curve.fit))
-        mapped->curve.fit = fit_clear_leak(&mapped->curve);
-    if (!rss || rss->curve.fit.verdict < GROWTH_INCONCLUSIVE)
+    if (cause && fit_follows(&effect->curve, &cause->curve))
+        effect->explained_by = cause->column->name;
+    return effect->explained_by;
+}
+
+/* Marks each metric whose growth is only another's. */
+static void explain_growth(GArray *all)
+{
+    Judged *rss = find(all, METRIC_RSS), *child_rss = find(all, METRIC_CHILD_RSS);
+    const MetricId causes[] = {METRIC_HEAP, METRIC_MAPPED, METRIC_UNNAMED};
+    for (size_t i = 0; rss && i < G_N_ELEMENTS(causes); i++)
+        if (rss->curve.fit.verdict < GROWTH_INCONCLUSIVE || follows(rss, find(all, causes[i])))
+            break;
+    const Judged *children = find(all, METRIC_CHILDREN);
+    if (child_rss && children && child_rss->curve.fit.verdict >= GROWTH_INCONCLUSIVE &&
+        children->curve.fit.verdict >= child_rss->curve.fit.verdict)
+        child_rss->explained_by = children->column->name;
+}
+
+/* Beside the heap's exact account, a few pages that were added at no steady pace are no finding
+ * once the run is over. Resident pages also rise while a driver first writes to a ring or a table
+ * that it allocated at the start, so they are only a leak on strong evidence. */
+static void weigh_pages(Judged *pages, bool resident, bool run_is_over)
+{
+    if (!pages || pages->explained_by || pages->curve.fit.verdict < GROWTH_INCONCLUSIVE)
         return;
-    if (heap && fit_follows(&rss->curve, &heap->curve))
-        rss->explained_by = heap->column->name;
-    else if (mapped && fit_follows(&rss->curve, &mapped->curve))
-        rss->explained_by = mapped->column->name;
-    else if (heap && (fit_is_weak(&rss->curve.fit) || is_first_touch(rss)))
-        rss->curve.fit = fit_clear_leak(&rss->curve);
+    Fit *fit = &pages->curve.fit;
+    const double rate = fit->verdict == GROWTH_LEAK ? fit->rate : pages->observed;
+    const bool few = !(rate * half_run(pages) >= pages->curve.negligible);
+    if (run_is_over && few && fit_is_weak(fit))
+        *fit = fit_clear_leak(&pages->curve);
+    else if (resident && fit->verdict == GROWTH_LEAK &&
+             (fit_is_weak(fit) || (few && rate < pages->grain / 2)))
+        *fit = fit_doubt_leak(&pages->curve);
 }
 
 /* Less than one grain in the second half would not have shown. */
@@ -81,10 +118,10 @@ static void widen_to_grain(Judged *judged)
 {
     Fit *fit = &judged->curve.fit;
     if (fit->verdict < GROWTH_INCONCLUSIVE)
-        fit->rate_high = MAX(fit->rate_high, grain_of(judged) / half_run(judged));
+        fit->rate_high = MAX(fit->rate_high, judged->grain / half_run(judged));
 }
 
-static GArray *fit_columns(const Samples *samples, Fit (*fit)(Series))
+static GArray *fit_columns(const Samples *samples)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Judged));
     g_array_set_clear_func(all, judged_clear);
@@ -96,20 +133,53 @@ static GArray *fit_columns(const Samples *samples, Fit (*fit)(Series))
         const Sampled sampled = samples_series(samples, column);
         if (sampled.series.count == 0)
             continue;
-        const Curve curve = {sampled.series, fit(sampled.series)};
-        const Judged judged = {column, sampled, curve, info && info->informational, NULL};
+        const Judged judged = {column,
+                               sampled,
+                               {sampled.series, fit_series(sampled.series), 0},
+                               observed_growth(sampled.series),
+                               .informational = info && info->informational};
         g_array_append_val(all, judged);
+    }
+    for (guint i = 0; i < all->len; i++) {
+        Judged *judged = &g_array_index(all, Judged, i);
+        judged->grain = grain_of(judged, all);
+        judged->curve.negligible = judged->grain > 1 ? FEW_PAGES * judged->grain : 0;
     }
     return all;
 }
 
-static GArray *judge_columns(const Samples *samples, Fit (*fit)(Series))
+static double total_growth(const Judged *judged)
 {
-    GArray *all = fit_columns(samples, fit);
-    weigh_pages(find(all, METRIC_HEAP), find(all, METRIC_MAPPED), find(all, METRIC_RSS));
+    const Series series = judged->curve.series;
+    return series.y[series.count - 1] - series.y[0];
+}
+
+/* A run that used something up cannot be made longer. What it used up is a count, or among the
+ * bytes those that grew about the most. */
+static void refit_used_up(GArray *all, StopReason stop)
+{
+    const Unit unit = stop == STOP_MEMORY ? UNIT_BYTES : UNIT_COUNT;
+    double most = 0;
+    for (guint i = 0; i < all->len; i++)
+        if (g_array_index(all, Judged, i).column->unit == unit)
+            most = MAX(most, total_growth(&g_array_index(all, Judged, i)));
+    for (guint i = 0; i < all->len; i++) {
+        Judged *judged = &g_array_index(all, Judged, i);
+        if (judged->column->unit == unit && (unit == UNIT_COUNT || total_growth(judged) > most / 2))
+            judged->curve.fit = fit_exhausted(&judged->curve);
+    }
+}
+
+static void relate_columns(GArray *all, bool run_is_over)
+{
+    explain_growth(all);
+    if (find(all, METRIC_HEAP)) {
+        weigh_pages(find(all, METRIC_MAPPED), false, run_is_over);
+        weigh_pages(find(all, METRIC_RSS), true, run_is_over);
+        weigh_pages(find(all, METRIC_CHILD_RSS), true, run_is_over);
+    }
     for (guint i = 0; i < all->len; i++)
         widen_to_grain(&g_array_index(all, Judged, i));
-    return all;
 }
 
 static Metric *metric_of(const Judged *judged)
@@ -118,6 +188,7 @@ static Metric *metric_of(const Judged *judged)
     metric->name = g_strdup(judged->column->name);
     metric->unit = judged->column->unit;
     metric->fit = judged->curve.fit;
+    metric->observed = metric->fit.verdict == GROWTH_INCONCLUSIVE ? judged->observed : NAN;
     metric->informational = judged->informational;
     metric->explained_by = g_strdup(judged->explained_by);
     return metric;
@@ -147,9 +218,10 @@ static guint64 last_iteration(const Samples *samples)
 
 void judge(Result *result, const Samples *samples)
 {
-    const bool used_up =
-        result->stop_reason == STOP_MEMORY || result->stop_reason == STOP_EXHAUSTED;
-    g_autoptr(GArray) all = judge_columns(samples, used_up ? fit_exhausted : fit_series);
+    g_autoptr(GArray) all = fit_columns(samples);
+    if (result->stop_reason == STOP_MEMORY || result->stop_reason == STOP_EXHAUSTED)
+        refit_used_up(all, result->stop_reason);
+    relate_columns(all, true);
     g_ptr_array_set_size(result->metrics, 0);
     for (guint i = 0; i < all->len; i++)
         g_ptr_array_add(result->metrics, metric_of(&g_array_index(all, Judged, i)));
@@ -164,11 +236,19 @@ void judge(Result *result, const Samples *samples)
 
 uint64_t judge_next_look(const Samples *samples, double seconds)
 {
-    g_autoptr(GArray) all = judge_columns(samples, fit_series);
+    g_autoptr(GArray) all = fit_columns(samples);
+    relate_columns(all, false);
+    const Judged *children = find(all, METRIC_CHILDREN);
+    if (children && total_growth(children) >= MOST_CHILDREN)
+        return 0;
     g_autofree Curve *curves = g_new(Curve, all->len);
     size_t count = 0;
     for (guint i = 0; i < all->len; i++) {
-        const Judged *judged = &g_array_index(all, Judged, i);
+        Judged *judged = &g_array_index(all, Judged, i);
+        /* A bound that is too wide to clear it leaves the curve in doubt. */
+        if (judged->column->unit == UNIT_BYTES && judged->curve.fit.verdict < GROWTH_INCONCLUSIVE &&
+            judged->curve.fit.rate_high > WIDEST_CLEAN_BOUND)
+            judged->curve.fit.verdict = GROWTH_INCONCLUSIVE;
         if (!judged->informational && !judged->explained_by)
             curves[count++] = judged->curve;
     }

@@ -1,5 +1,6 @@
 #include "analysis/nightly/accept.h"
 #include "cli/cli.h"
+#include "host/interrupt.h"
 #include "present/compare/nightly.h"
 #include "store/baseline.h"
 #include "store/comparison_json.h"
@@ -30,7 +31,7 @@ static bool accept_in(const char *dir, char *const *patterns, GError **error)
     g_autoptr(GPtrArray) nights = nights_list(dir);
     if (nights->len == 0)
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
-    g_autoptr(NightsLock) lock = nights_lock(dir, error);
+    g_autoptr(NightsLock) lock = nights_lock(dir, interrupted, error);
     g_autoptr(StoredBaseline) stored =
         lock ? store_load_baseline(dir, patterns ? MISSING_RUN_FAILS : MISSING_RUN_IS_FORGOTTEN,
                                    error)

@@ -14,7 +14,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_SECONDS = 60 };
+enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
 static gboolean json;
 static char *keep;
@@ -100,7 +100,9 @@ static Status nightly_main(char **argv)
         return exports_report_error(error);
     options.scenarios = words[1] ? g_strdupv(words + 1) : g_strsplit("all", " ", -1);
     if (options.time == 0)
-        options.time = DEFAULT_SECONDS;
+        options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
+    if (isnan(options.min_time) && !options.iterations)
+        options.min_time = MIN(DEFAULT_MIN_SECONDS, options.time / 2);
     return run_night(words[0], &options, days);
 }
 
@@ -109,7 +111,7 @@ const Command command_nightly = {
     .arguments = "DIR [SCENARIO...]",
     .summary = "Run, keep the run in a directory, and fail only on what changed",
     .details =
-        "It runs `all` unless scenarios are named, each for at most 60 s. The first night is the\n"
+        "It runs `all` unless scenarios are named, each for 3 to 60 s. The first night is the\n"
         "baseline. Exits with 1 on a regression, and with 3 where a driver, device or metric of\n"
         "the baseline is missing.",
     .example = "clleak nightly /var/lib/clleak --keep 90 --junit clleak.xml",

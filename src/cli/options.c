@@ -10,7 +10,8 @@ enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
 static struct {
     char **drivers, **devices, **env, **fail_on;
-    char *time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags, *tolerate;
+    char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
+        *tolerate;
     gboolean no_stacks, fresh_context;
 } given;
 
@@ -44,6 +45,8 @@ const GOptionEntry measure_options[] = {
 const GOptionEntry scenario_options[] = {
     {"iterations", 'n', 0, TEXT, &given.iterations, "Exactly this many (default: clleak decides)",
      "N"},
+    {"min-time", 0, 0, TEXT, &given.min_time,
+     "The least that a scenario gets when clleak decides (nightly: 3)", "SECONDS"},
     {"timeout", 0, 0, TEXT, &given.timeout,
      "The longest without finishing an iteration (default: 60)", "SECONDS"},
     {"max-memory", 0, 0, TEXT, &given.max_memory,
@@ -84,6 +87,19 @@ static bool take_seconds(const char *option, const char *text, double *seconds, 
     return (!*end && *seconds >= 0.001 && *seconds <= MOST_SECONDS) ||
            fail(error, STATUS_BAD_INPUT, "%s takes seconds from 0.001 to %d, not \"%s\"", option,
                 MOST_SECONDS, text);
+}
+
+/* Where it is not given it is NAN, since 0 turns a default off. */
+static bool take_min_time(Options *options, GError **error)
+{
+    options->min_time = given.min_time ? 0 : NAN;
+    if (g_strcmp0(given.min_time, "0") != 0 &&
+        !take_seconds("--min-time", given.min_time, &options->min_time, error))
+        return false;
+    if (options->min_time > 0 && options->iterations)
+        return fail(error, STATUS_BAD_INPUT, "--min-time cannot go with --iterations");
+    return !(options->time > 0 && options->min_time > options->time) ||
+           fail(error, STATUS_BAD_INPUT, "--min-time is more than --time");
 }
 
 static bool take_size(const char *option, const char *text, guint64 *bytes, GError **error)
@@ -161,6 +177,7 @@ bool options_take_for_watch(Options *options, GError **error)
                       error) &&
            take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
            take_seconds("--time", given.time, &options->time, error) &&
+           take_min_time(options, error) &&
            take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
            take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&

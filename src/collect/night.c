@@ -3,6 +3,7 @@
 #include "analysis/nightly/rules.h"
 #include "collect/run/measure.h"
 #include "collect/run/scenarios.h"
+#include "host/interrupt.h"
 #include "store/store.h"
 
 #include <errno.h>
@@ -87,7 +88,7 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
     if (store_is_run(dir))
         return fail(error, STATUS_BAD_INPUT,
                     "%s is a run; nightly needs a directory to keep runs in", dir);
-    night->lock = nights_lock(dir, error);
+    night->lock = nights_lock(dir, interrupted, error);
     night->stored = night->lock ? store_load_baseline(dir, MISSING_RUN_FAILS, error) : NULL;
     return night->stored != NULL;
 }

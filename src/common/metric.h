@@ -20,6 +20,10 @@ typedef enum {
     METRIC_JEMALLOC_RESIDENT,
     METRIC_JEMALLOC_MAPPED,
     METRIC_JEMALLOC_RETAINED,
+    /* Fitted. A new metric goes last, so that no column of the CSV moves. */
+    METRIC_UNNAMED,
+    METRIC_CHILDREN,
+    METRIC_CHILD_RSS,
     /* The two parts of a watched program's heap, by where a block was allocated. */
     METRIC_HEAP_APPLICATION,
     METRIC_HEAP_DRIVER,
@@ -27,7 +31,6 @@ typedef enum {
 } MetricId;
 
 enum {
-    METRICS_FITTED = METRIC_TIME,
     METRICS = METRIC_HEAP_APPLICATION, /* those of a Sample */
     METRIC_ROWS = METRIC_REGIONS + 1,
 };

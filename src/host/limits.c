@@ -1,5 +1,6 @@
 #include "host/limits.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ void limits_apply(Options *options)
 {
     const guint64 memory = usable_memory();
     if (options->time == 0)
-        options->time = DEFAULT_TIME;
+        options->time = fmax(DEFAULT_TIME, 2 * options->min_time);
     if (options->timeout == 0)
         options->timeout = DEFAULT_TIMEOUT;
     if (options->jobs == 0) {

@@ -5,6 +5,7 @@
 #include "host/interrupt.h"
 #include "host/limits.h"
 #include "host/stack_naming.h"
+#include "host/trouble.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -207,6 +208,16 @@ const Message *session_next(Session *session)
         }
     }
     return NULL;
+}
+
+bool session_check_machine(const Session *session, const Sandbox *sandbox, GError **error)
+{
+    if (session->ending != ENDING_FAILED && session->ending != ENDING_REFUSED)
+        return true;
+    for (size_t id = 0; id < METRICS; id++)
+        if (session->exhausted[id])
+            return trouble_with_limit((MetricId)id, error);
+    return trouble_check_temp_dir(sandbox->dir, error);
 }
 
 const char *session_problem(const Session *session)

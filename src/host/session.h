@@ -51,6 +51,9 @@ Symbols *session_symbols(const Session *session);
  * the cause. Returns the failure where it is the first. */
 Failure *session_fail(Session *session, Verdict verdict, char *cause);
 
+/* Fails where the worker failed, and the machine's limits or its TMPDIR may be why. */
+bool session_check_machine(const Session *session, const Sandbox *sandbox, GError **error);
+
 /* Why it did not end normally, as a clause; NULL where it did. */
 const char *session_problem(const Session *session);
 

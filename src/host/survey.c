@@ -8,8 +8,8 @@
 
 typedef void TakeFact(void *subject, Fact fact, const char *text, int64_t number);
 
-/* Runs a worker that only sends facts, to its end. NULL where it could not start or was
- * interrupted. */
+/* Runs a worker that only sends facts, to its end. NULL where it could not start, was
+ * interrupted, or failed for the machine's reasons. */
 static Session *ask_worker(Job *job, const Location *location, const Options *options,
                            TakeFact *take, void *subject, GError **error)
 {
@@ -18,10 +18,15 @@ static Session *ask_worker(Job *job, const Location *location, const Options *op
     for (const Message *message; session && (message = session_next(session));)
         if (message->type == MESSAGE_FACT)
             take(subject, message->fact.fact, message->fact.text, message->fact.number);
-    if (!session || session->ending != ENDING_INTERRUPTED)
-        return g_steal_pointer(&session);
-    fail(error, STATUS_UNABLE, "interrupted");
-    return NULL;
+    if (session && session->ending == ENDING_INTERRUPTED) {
+        fail(error, STATUS_UNABLE, "interrupted");
+        return NULL;
+    }
+    /* A platform without a device is no trouble, whatever the machine is like. */
+    const bool in_doubt =
+        session && (job->kind == JOB_DESCRIBE || session->ending == ENDING_FAILED);
+    return in_doubt && !session_check_machine(session, sandbox, error) ? NULL
+                                                                       : g_steal_pointer(&session);
 }
 
 static void set_library(Library *library, const char *path)

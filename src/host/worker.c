@@ -1,6 +1,7 @@
 #include "host/worker.h"
 
 #include "base/files.h"
+#include "host/leftovers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,6 +95,7 @@ static bool has_exited(Worker *worker)
         waitid(P_PID, (id_t)worker->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
         info.si_pid != 0) {
         kill(-worker->pid, SIGKILL);
+        leftovers_remove_segments(worker->pid);
         worker->exited = waitpid(worker->pid, &worker->status, 0) > 0;
     }
     return worker->exited;

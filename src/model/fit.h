@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     Series series;
     Fit fit;
+    double negligible; /* so much growth is not worth a longer run */
 } Curve;
 
 #endif

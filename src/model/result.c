@@ -22,6 +22,7 @@ Metric *metric_new(void)
 {
     Metric *metric = g_new0(Metric, 1);
     metric->fit = (Fit){GROWTH_INCONCLUSIVE, SHAPE_UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    metric->observed = NAN;
     return metric;
 }
 
@@ -108,11 +109,12 @@ void result_free(Result *result)
     g_free(result);
 }
 
-void result_add_not_measured(Result *result, const char *metric, const char *reason)
+NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason)
 {
     NotMeasured *missing = not_measured_new();
-    *missing = (NotMeasured){g_strdup(metric), g_strdup(reason)};
+    *missing = (NotMeasured){g_strdup(metric), g_strdup(reason), false};
     g_ptr_array_add(result->not_measured, missing);
+    return missing;
 }
 
 void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate)
@@ -159,6 +161,15 @@ static unsigned leak_rank(const Metric *metric)
     return info ? info->rank : 0;
 }
 
+/* Of two metrics with one verdict. */
+static bool tells_more(const Metric *metric, const Metric *other)
+{
+    if (metric->fit.verdict == GROWTH_INCONCLUSIVE &&
+        (metric->observed > 0) != (other->observed > 0))
+        return metric->observed > 0;
+    return metric->fit.verdict == GROWTH_LEAK && leak_rank(metric) < leak_rank(other);
+}
+
 const Metric *result_headline(const Result *result)
 {
     const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
@@ -169,10 +180,45 @@ const Metric *result_headline(const Result *result)
         const Metric *metric = result->metrics->pdata[i];
         if (!metric_counts(metric) || metric->fit.verdict != result->growth)
             continue;
-        if (!best || (result->growth == GROWTH_LEAK && leak_rank(metric) < leak_rank(best)))
+        if (!best || tells_more(metric, best))
             best = metric;
     }
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
+}
+
+const Metric *result_weakest(const Result *result)
+{
+    const Metric *weakest = result_headline(result);
+    for (guint i = 0; result->growth < GROWTH_INCONCLUSIVE && i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (metric_counts(metric) && metric->unit == UNIT_BYTES &&
+            (weakest->unit != UNIT_BYTES || metric->fit.rate_high > weakest->fit.rate_high))
+            weakest = metric;
+    }
+    return weakest;
+}
+
+bool result_has_wide_bound(const Result *result)
+{
+    const Metric *weakest = result_weakest(result);
+    return result->verdict <= VERDICT_ONE_TIME && weakest && weakest->unit == UNIT_BYTES &&
+           weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
+}
+
+bool result_is_blind(const Result *result)
+{
+    for (guint i = 0; result->verdict <= VERDICT_ONE_TIME && i < result->not_measured->len; i++) {
+        const NotMeasured *missing = result->not_measured->pdata[i];
+        const MetricInfo *info = metric_info(missing->metric);
+        if (!missing->absent && !(info && info->informational))
+            return true;
+    }
+    return false;
+}
+
+bool result_is_weak(const Result *result)
+{
+    return result_has_wide_bound(result) || result_is_blind(result);
 }
 
 static int severity(Verdict verdict)

@@ -51,6 +51,7 @@ typedef struct {
     char *name; /* always */
     Unit unit;
     Fit fit;
+    double observed; /* where inconclusive: the mean growth per iteration so far, past the start */
     bool informational;
     char *explained_by; /* the metric whose growth this one only follows */
 } Metric;
@@ -58,6 +59,7 @@ typedef struct {
 typedef struct {
     char *metric; /* always */
     char *reason; /* always */
+    bool absent;  /* there is none to measure, as of device memory on a CPU */
 } NotMeasured;
 
 /* Heap growth in bytes. The last is the level after teardown less the level before loading. */
@@ -138,7 +140,7 @@ NotMeasured *not_measured_new(void);
 Failure *failure_new(void);
 void failure_free(Failure *failure);
 
-void result_add_not_measured(Result *result, const char *metric, const char *reason);
+NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason);
 void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
 
 /* NULL where the result has none of that name. */
@@ -154,6 +156,22 @@ bool metric_counts(const Metric *metric);
 /* The metric that the result is summed up by: of those with the result's growth the most telling
  * leak, or without a leak the heap where it can be. NULL for a result without metrics. */
 const Metric *result_headline(const Result *result);
+
+/* Bytes per iteration. A run that could hide a page in every iteration has not cleared anything. */
+enum { WIDEST_CLEAN_BOUND = 4096 };
+
+/* For a result without a leak: of the metrics in bytes that count, the one that could hide the
+ * most. Otherwise, or where there is none, the headline. */
+const Metric *result_weakest(const Result *result);
+
+/* Whether it shows no leak, but its weakest bound is too wide to mean anything. */
+bool result_has_wide_bound(const Result *result);
+
+/* Whether it shows no leak, but some memory that is there could not be measured. */
+bool result_is_blind(const Result *result);
+
+/* Either of those. */
+bool result_is_weak(const Result *result);
 
 /* Orders two Result ** worst first, for g_ptr_array_sort: crash, timeout, error, leak (the fastest
  * first), inconclusive, one-time, flat, unsupported. */

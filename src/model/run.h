@@ -59,6 +59,7 @@ typedef struct {
     char **env;
     guint64 iterations;
     double time;
+    double min_time;
     double timeout;
     guint64 max_memory;
     guint64 jobs;

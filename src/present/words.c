@@ -44,7 +44,8 @@ static char *quantity(double value, Unit unit, const char *name)
                                noun);
     const bool single =
         strcmp(amount.text, "1") == 0 && metric_info(name) && g_str_has_suffix(noun, "s");
-    return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - single, noun);
+    const int ending = !single ? 0 : g_str_has_suffix(noun, "sses") ? 2 : 1;
+    return g_strdup_printf("%s %.*s", amount.text, (int)strlen(noun) - ending, noun);
 }
 
 char *words_rate(double rate, Unit unit, const char *name, const char *per)
@@ -93,6 +94,18 @@ char *words_driver(const Result *result)
                           : g_strdup(result->driver);
 }
 
+/* "no leak above 1.7 B/iteration (0.04 B in the live heap)". */
+static char *weakest_bound(const Result *result)
+{
+    const Metric *weakest = result_weakest(result), *headline = result_headline(result);
+    g_autofree char *none = words_no_leak(weakest, "iteration");
+    if (weakest == headline || !(headline->fit.rate_high < weakest->fit.rate_high))
+        return g_steal_pointer(&none);
+    return g_strdup_printf("%s (%s in %s)", none,
+                           figure_bound(headline->fit.rate_high, headline->unit).text,
+                           words_noun(headline->name));
+}
+
 /* How far the verdict holds: "no leak above 0.5 B/iteration in 5,000 iterations". */
 static char *horizon_of(const Result *result, const Metric *metric)
 {
@@ -100,13 +113,40 @@ static char *horizon_of(const Result *result, const Metric *metric)
     g_autofree char *length = words_counted(result->iterations, "iteration");
     if (fit->verdict == GROWTH_LEAK)
         return g_strdup_printf("still growing after %s", length);
+    if (fit->verdict == GROWTH_INCONCLUSIVE && result->stop_reason == STOP_MEMORY)
+        return g_strdup_printf("%s cannot tell (raise --max-memory)", length);
+    const char *advice = result->stop_reason == STOP_TIME ? " (raise --time)" : "";
     if (fit->verdict == GROWTH_INCONCLUSIVE && fit->needs > result->iterations)
-        return g_strdup_printf("%s cannot tell; about %s would", length,
-                               figure_bound(fit->needs, UNIT_COUNT).text);
+        return g_strdup_printf("%s cannot tell; about %s would%s", length,
+                               figure_bound(fit->needs, UNIT_COUNT).text, advice);
     if (fit->verdict == GROWTH_INCONCLUSIVE)
-        return g_strdup_printf("%s cannot tell; more iterations would", length);
-    g_autofree char *none = words_no_leak(metric, "iteration");
+        return g_strdup_printf("%s cannot tell; more iterations would%s", length, advice);
+    g_autofree char *none = weakest_bound(result);
     return g_strdup_printf("%s in %s", none, length);
+}
+
+static char *inconclusive_sentence(const Result *result, const Metric *metric)
+{
+    g_autofree char *horizon = horizon_of(result, metric);
+    g_autofree char *rate = words_rate(metric->observed, metric->unit, metric->name, result->per);
+    if (metric->observed > 0)
+        return g_strdup_printf("Grew by %s so far. No verdict: %s.", rate, horizon);
+    return g_strdup_printf("No verdict on %s%s: %s.", words_noun(metric->name),
+                           metric->observed <= 0 ? ", which has not grown lately" : "", horizon);
+}
+
+char *words_caveat(const Result *result)
+{
+    if (result_is_blind(result)) {
+        g_autofree char *missing = words_not_measured(result);
+        return g_strdup_printf("Not an all-clear: %s.", missing);
+    }
+    if (!result_has_wide_bound(result))
+        return NULL;
+    const Metric *weakest = result_weakest(result);
+    return g_strdup_printf("Not an all-clear: this run could hide %s of %s in each iteration.",
+                           figure_bound(weakest->fit.rate_high, UNIT_BYTES).text,
+                           words_noun(weakest->name));
 }
 
 /* An amount worth forecasting, or 0. */
@@ -121,12 +161,31 @@ char *words_forecast(const Result *result, const Metric *metric)
     g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, NULL, result->per);
     if (metric->fit.shape == SHAPE_ACCELERATING || !(metric->fit.rate > 0) || !milestone(metric))
         return g_steal_pointer(&rate);
+    /* What can be reached may be a cache, which may end at any time. */
+    const double so_far = metric->fit.rate * (double)result->iterations;
+    if (result->fate == FATE_HELD || result->fate == FATE_RELEASED || so_far >= milestone(metric))
+        return g_strdup_printf("%s: %s in this run", rate,
+                               figure_amount(so_far, metric->unit).text);
     const double iterations = ceil(milestone(metric) / metric->fit.rate);
     g_autofree char *nouns = plural(iterations, result->per);
-    return g_strdup_printf("%s: %s%s after %s %s", rate,
-                           metric->unit == UNIT_BYTES ? "" : "the usual limit of ",
-                           figure_amount(milestone(metric), metric->unit).text,
-                           figure_roughly(iterations).text, nouns);
+    return g_strdup_printf(
+        "%s: %s%s after %s %s%s", rate, metric->unit == UNIT_BYTES ? "" : "the usual limit of ",
+        figure_amount(milestone(metric), metric->unit).text, figure_roughly(iterations).text, nouns,
+        result->fate == FATE_LOST ? "" : ", if it goes on");
+}
+
+const char *words_fate(Fate fate)
+{
+    static const char *const words[] = {
+        [FATE_LOST] = "nothing points to the blocks, so they are no cache",
+        [FATE_HELD] =
+            "the blocks can be reached and outlive teardown; they may be a cache that had "
+            "not filled",
+        [FATE_RELEASED] =
+            "teardown frees the blocks, so setting up anew gets them back; they may be "
+            "a cache that had not filled",
+    };
+    return words[fate];
 }
 
 const char *words_shape(Shape shape)
@@ -188,8 +247,7 @@ static char *growth_sentence(const Result *result)
     if (result->growth == GROWTH_FLAT)
         return g_strdup_printf("No growth: %s.", horizon);
     if (result->growth == GROWTH_INCONCLUSIVE)
-        return g_strdup_printf("No verdict on %s: %s%s.", words_noun(metric->name), horizon,
-                               result->stop_reason == STOP_TIME ? " (raise --time)" : "");
+        return inconclusive_sentence(result, metric);
     if (result->growth == GROWTH_LEAK) {
         g_autofree char *rate =
             words_rate(metric->fit.rate, metric->unit, metric->name, result->per);
@@ -201,16 +259,17 @@ static char *growth_sentence(const Result *result)
     if (!(grown->fit.one_time > 0))
         return g_strdup_printf("Grew, then stopped: %s.", horizon);
     g_autofree char *cost = quantity(grown->fit.one_time, grown->unit, grown->name);
-    return g_strdup_printf("Grew by %s, then stopped%s%s: %s.", cost, grown == metric ? "" : "; ",
-                           grown == metric ? "" : words_noun(metric->name), horizon);
+    return g_strdup_printf("Grew by %s, then stopped: %s.", cost, horizon);
 }
 
 char *words_sentence(const Result *result)
 {
     if (result->verdict == VERDICT_UNSUPPORTED)
         return g_strdup_printf("Not supported: %s.", words_or(result->reason, "no reason given"));
-    if (!verdict_is_failure(result->verdict))
-        return growth_sentence(result);
+    if (!verdict_is_failure(result->verdict)) {
+        g_autofree char *caveat = words_caveat(result), *growth = growth_sentence(result);
+        return caveat ? g_strconcat(caveat, " ", growth, NULL) : g_steal_pointer(&growth);
+    }
     g_autofree char *failure = words_failure(result);
     g_autofree char *growth = result->growth == GROWTH_LEAK ? growth_sentence(result) : NULL;
     failure[0] = g_ascii_toupper(failure[0]);
@@ -250,12 +309,17 @@ char *words_tally(const GPtrArray *results)
     if (sorted->len == 0)
         return g_strdup("no results");
     const Result *const *all = (const Result *const *)sorted->pdata;
-    GString *text = g_string_new(all[0]->verdict <= VERDICT_ONE_TIME ? "no leak: " : "");
+    guint weak = 0;
+    for (guint i = 0; i < sorted->len; i++)
+        weak += result_is_weak(all[i]);
+    GString *text = g_string_new(all[0]->verdict <= VERDICT_ONE_TIME && !weak ? "no leak: " : "");
     for (guint first = 0, next = 0; first < sorted->len; first = next) {
         while (next < sorted->len && all[next]->verdict == all[first]->verdict)
             next++;
         g_string_append_printf(text, "%s%u %s", first ? ", " : "", next - first,
                                verdict_names[all[first]->verdict]);
     }
+    if (weak > 0)
+        g_string_append_printf(text, "; %u of those without a leak could hide one", weak);
     return g_string_free(text, FALSE);
 }

@@ -35,7 +35,14 @@ char *words_driver(const Result *result);
  * "Leaks 16 B of live heap per build, still growing after 1,000 iterations." */
 char *words_sentence(const Result *result);
 
-/* For a leak: "16 B per build: 1 GiB after 67 million builds". Only the rate where it is faster
+/* Why a result without a leak is no all-clear, as a sentence; NULL where it is one. */
+char *words_caveat(const Result *result);
+
+/* What a fate means, as a clause. NULL for an unknown one. */
+const char *words_fate(Fate fate);
+
+/* For a leak: "16 B per build: 1 GiB after 67 million builds". For memory that can be reached, the
+ * growth so far in place of a forecast. Only the rate where it is faster
  * than linear, or where the metric has no limit to reach. */
 char *words_forecast(const Result *result, const Metric *metric);
 

@@ -10,27 +10,35 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+enum { LOCK_RETRY_US = 50 * 1000 };
 static const char OUTCOME_FILE[] = "night.json";
 static const double SECONDS_PER_DAY = 24 * 60 * 60;
 
-static bool take_lock(NightsLock *lock, const char *dir)
+static bool take_lock(NightsLock *lock, const char *dir, bool (*gives_up)(void))
 {
-    if (flock(fileno(lock), LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno != EWOULDBLOCK)
-        return false;
-    notice("waiting for the other clleak that is using %s", dir);
-    return flock(fileno(lock), LOCK_EX) == 0;
+    for (bool first = true; flock(fileno(lock), LOCK_EX | LOCK_NB) != 0; first = false) {
+        if (errno != EWOULDBLOCK)
+            return false;
+        if (gives_up()) {
+            errno = EINTR;
+            return false;
+        }
+        if (first)
+            notice("waiting for the other clleak that is using %s", dir);
+        g_usleep(LOCK_RETRY_US);
+    }
+    return true;
 }
 
 /* Closed on exec, so that a worker which outlives a killed night does not hold the lock. */
-NightsLock *nights_lock(const char *dir, GError **error)
+NightsLock *nights_lock(const char *dir, bool (*gives_up)(void), GError **error)
 {
     g_autofree char *path = g_build_filename(dir, ".lock", NULL);
     g_autoptr(NightsLock) lock = fopen(path, "ae");
-    if (lock && take_lock(lock, dir))
+    if (lock && take_lock(lock, dir, gives_up))
         return g_steal_pointer(&lock);
-    fail(error, STATUS_UNABLE, "cannot lock %s: %s", path, g_strerror(errno));
+    fail(error, STATUS_UNABLE, "cannot lock %s: %s", path,
+         errno == EINTR ? "interrupted" : g_strerror(errno));
     return NULL;
 }
 

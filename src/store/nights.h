@@ -10,8 +10,9 @@
 typedef FILE NightsLock;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NightsLock, fclose)
 
-/* Waits, and says so, while another process holds it. The directory must exist. */
-NightsLock *nights_lock(const char *dir, GError **error);
+/* Waits, and says so, while another process holds it, until `gives_up`. The directory must exist.
+ */
+NightsLock *nights_lock(const char *dir, bool (*gives_up)(void), GError **error);
 
 /* Creates an empty run directory in `dir` that is marked as a night, and returns its path. */
 char *nights_begin(const char *dir, GError **error);

@@ -40,6 +40,7 @@ static const Field metric_fields[] = {
     {FIELD("settled_at", NUMBER, Metric, fit.settled_at)},
     {FIELD("end_level", NUMBER, Metric, fit.end_level)},
     {FIELD("needs", NUMBER, Metric, fit.needs), .presence = PRESENCE_IF_SET},
+    {FIELD("observed", NUMBER, Metric, observed), .presence = PRESENCE_IF_SET},
     {FIELD("informational", FLAG, Metric, informational), .presence = PRESENCE_IF_SET},
     {FIELD("explained_by", TEXT, Metric, explained_by), .presence = PRESENCE_IF_SET},
     {0},
@@ -49,6 +50,7 @@ static const Schema metric_schema = {metric_fields, (Constructor)metric_new};
 static const Field not_measured_fields[] = {
     {FIELD("metric", TEXT, NotMeasured, metric), .presence = PRESENCE_REQUIRED},
     {FIELD("reason", TEXT, NotMeasured, reason), .presence = PRESENCE_REQUIRED},
+    {FIELD("absent", FLAG, NotMeasured, absent), .presence = PRESENCE_IF_SET},
     {0},
 };
 static const Schema not_measured_schema = {not_measured_fields, (Constructor)not_measured_new};

@@ -56,6 +56,7 @@ static const Field options_fields[] = {
     {FIELD("env", TEXTS, Options, env)},
     {FIELD("iterations", COUNT, Options, iterations), .presence = PRESENCE_IF_SET},
     {FIELD("time", NUMBER, Options, time)},
+    {FIELD("min_time", NUMBER, Options, min_time)},
     {FIELD("timeout", NUMBER, Options, timeout)},
     {FIELD("max_memory", COUNT, Options, max_memory), .presence = PRESENCE_IF_SET},
     {FIELD("jobs", COUNT, Options, jobs), .presence = PRESENCE_IF_SET},

@@ -16,4 +16,8 @@ void upgrade_result(Result *result)
 {
     if (result->failure)
         upgrade_error_code(result->failure);
+    for (guint i = 0; i < result->not_measured->len; i++) {
+        NotMeasured *missing = result->not_measured->pdata[i];
+        missing->absent = missing->absent || strcmp(missing->reason, "a CPU device") == 0;
+    }
 }

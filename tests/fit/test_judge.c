@@ -71,8 +71,8 @@ TEST(slow_growth_of_rss_alone_is_a_finding_once_it_has_outlasted_a_small_table)
 {
     const Grower growers[] = {{"heap", 0, 1, 0}, {"rss", 56, 4096, 0}, {0}};
     g_autoptr(Result) early = judged(growers, 1000);
-    CHECK_INT(early->verdict, VERDICT_ONE_TIME);
-    CHECK(result_metric(early, "rss")->fit.rate_high > 56);
+    CHECK_INT(early->verdict, VERDICT_INCONCLUSIVE);
+    CHECK_BETWEEN(result_headline(early)->observed, 45, 65);
     g_autoptr(Result) late = judged(growers, 19200);
     CHECK_INT(late->verdict, VERDICT_LEAK);
 }
@@ -129,6 +129,35 @@ TEST(cheap_iterations_and_growth_make_a_run_longer)
 
 TEST(a_cache_is_followed_until_it_has_been_full_for_a_while)
 {
-    CHECK_INT(stops_at((Grower){"heap", 64, 1, 4096}, 1e-4), 9600);
+    CHECK_INT(stops_at((Grower){"heap", 64, 1, 4096}, 1e-4), 76800);
+    CHECK_INT(stops_at((Grower){"heap", 64, 1, 4096}, 1e-3), 9600);
     CHECK_INT(stops_at((Grower){"heap", 64, 1, 1150}, 0.1), 2400);
+}
+
+TEST(pages_in_doubt_are_followed_before_they_are_dismissed)
+{
+    const Grower growers[] = {{"heap", 0, 1, 0}, {"rss", 2, 4096, 0}, {0}};
+    g_autoptr(Samples) samples = samples_of(growers, 9600);
+    CHECK_INT(judge_next_look(samples, 100), 19200);
+}
+
+TEST(large_rare_steps_of_pages_are_never_cleared)
+{
+    const Grower growers[] = {{"heap", 0, 1, 0}, {"mapped", 7000, 8 << 20, 0}, {0}};
+    g_autoptr(Result) result = judged(growers, 4800);
+    CHECK(result->verdict >= VERDICT_INCONCLUSIVE);
+}
+
+TEST(rising_at_every_step_until_the_memory_limit_is_a_leak)
+{
+    const Grower growers[] = {{"heap", 1 << 30, 1, 0}, {"rss", 4096, 4096, 0}, {0}};
+    g_autoptr(Samples) samples = samples_of(growers, 2);
+    g_autoptr(Result) result = result_new();
+    judge(result, samples);
+    CHECK_INT(result->verdict, VERDICT_INCONCLUSIVE);
+    CHECK_INT(result_headline(result)->observed, 1 << 30);
+    result->stop_reason = STOP_MEMORY;
+    judge(result, samples);
+    CHECK_INT(result->verdict, VERDICT_LEAK);
+    CHECK_INT(result_metric(result, "rss")->fit.verdict, GROWTH_INCONCLUSIVE);
 }

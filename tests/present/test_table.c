@@ -31,6 +31,7 @@ TEST(the_table_reads_at_a_glance)
     platform->phases = (Phases){400240, 0, 400240};
     made_metric(platform, "heap", GROWTH_FLAT, 0, 0.04);
     Result *build = made_result(run, "build", 0);
+    build->fate = FATE_LOST;
     build->phases = (Phases){400240, 89312, 0};
     made_metric(build, "heap", GROWTH_LEAK, 16, 16)->fit.one_time = 236017432;
     made_metric(build, "rss", GROWTH_LEAK, 20, 20)->explained_by = g_strdup("heap");
@@ -45,22 +46,37 @@ TEST(the_table_reads_at_a_glance)
                           "  build     leak                        +16 B         200   226 MiB  "
                           "391 KiB  87.2 KiB  225 MiB\n"
                           "      live heap, 16 B per iteration: 1 GiB after 67 million iterations\n"
+                          "      lost: nothing points to the blocks, so they are no cache\n"
                           "      top stack, 16 B: llvm::keep in libLLVM.so\n"
                           "      for information: cache and temporary files, +900 B per iteration\n"
                           "  image     unsupported  no images\n"
                           "\n"
-                          "Bounds and one-time costs are the heap's.\n"
+                          "A bound is the weakest metric's. One-time costs are the heap's.\n"
                           "1 leak, 1 flat, 1 unsupported\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 0);
-    result_add_not_measured(run->results->pdata[0], "device", "a CPU");
-    result_add_not_measured(made_result(run, "queue", 0), "device", "a CPU");
+    result_add_not_measured(run->results->pdata[0], "device", "a CPU")->absent = true;
+    result_add_not_measured(made_result(run, "queue", 0), "device", "a CPU")->absent = true;
     CHECK_INT(occurrences(table(run), "device memory not measured (a CPU)"), 1);
     made_result(run, "event", 0);
     CHECK_INT(occurrences(table(run), "device memory not measured (a CPU)"), 2);
+}
+
+TEST(a_run_that_was_blind_or_could_hide_much_is_no_all_clear)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 0);
+    Result *blind = made_result(run, "queue", 0);
+    CHECK_CONTAINS(table(run), "no leak: 2");
+    result_add_not_measured(blind, "device", "NVML is missing");
+    CHECK_CONTAINS(table(run), "Not an all-clear: device memory not measured (NVML is missing).");
+    made_metric(run->results->pdata[0], "rss", GROWTH_ONE_TIME, 0, 170 * 1024);
+    CHECK_CONTAINS(table(run), "no leak above 170 KiB");
+    CHECK_CONTAINS(table(run), "could hide 170 KiB of resident memory in each iteration");
+    CHECK_CONTAINS(table(run), "2 of those without a leak could hide one");
+    CHECK_LACKS(table(run), "no leak: ");
 }
 
 TEST(a_leak_shows_its_blame_and_culprit_in_the_table_and_both_exports)
@@ -122,6 +138,7 @@ TEST(a_leak_in_steps_names_its_steady_part)
     Fit *fit = &made_metric(run->results->pdata[0], "heap", GROWTH_LEAK, 206, 206)->fit;
     fit->shape = SHAPE_STAIRS;
     fit->steady_rate = 16;
+    ((Result *)run->results->pdata[0])->fate = FATE_LOST;
     CHECK_CONTAINS(table(run), "(16 B steadily, the rest in");
     fit->steady_rate = 0;
     CHECK_CONTAINS(table(run), "iterations (in regular steps)");

@@ -114,8 +114,8 @@ TEST(each_verdict_states_its_horizon)
               "No growth: no leak above 0.04 B/iteration in 200 iterations.");
     made_metric(result, "rss", GROWTH_ONE_TIME, 0, 20)->fit.one_time = 8192;
     CHECK_STR(test_keep(words_sentence(result)),
-              "Grew by 8,192 B of resident memory, then stopped; live heap: no leak above "
-              "0.04 B/iteration in 200 iterations.");
+              "Grew by 8,192 B of resident memory, then stopped: no leak above 20 B/iteration "
+              "(0.04 B in live heap) in 200 iterations.");
     made_metric(result, "heap", GROWTH_INCONCLUSIVE, 0, 9)->fit.needs = 800;
     CHECK_STR(test_keep(words_sentence(result)),
               "No verdict on live heap: 200 iterations cannot tell; about 800 would.");
@@ -143,7 +143,10 @@ TEST(only_linear_growth_is_forecast)
     g_free(result->per);
     result->per = g_strdup("build");
     CHECK_STR(test_keep(words_forecast(result, heap)),
-              "16 B per build: 1 GiB after 67 million builds");
+              "16 B per build: 1 GiB after 67 million builds, if it goes on");
+    result->fate = FATE_HELD;
+    CHECK_STR(test_keep(words_forecast(result, heap)), "16 B per build: 3,200 B in this run");
+    result->fate = FATE_LOST;
     CHECK_STR(test_keep(words_forecast(result, made_metric(result, "fds", GROWTH_LEAK, 2, 2))),
               "2 per build: the usual limit of 1,024 after 512 builds");
     heap->fit.shape = SHAPE_ACCELERATING;

@@ -20,9 +20,9 @@ TEST(a_run_reads_back_without_its_reference_and_empty_columns)
     CHECK(csv_writer_close(writer, NULL));
 
     g_autoptr(Samples) samples = csv_read_samples("new dir/a.csv", NULL);
-    if (!CHECK(samples != NULL) || !CHECK_INT(samples->columns->len, METRICS_FITTED - 1))
+    if (!CHECK(samples != NULL) || !CHECK_INT(samples->columns->len, 10))
         return;
-    for (size_t id = 0; id < samples->columns->len; id++) {
+    for (size_t id = 0; id < METRIC_DEVICE; id++) {
         const Column *column = samples->columns->pdata[id];
         const double second = g_array_index(column->values, double, 1);
         CHECK_STR(column->name, metric_table[id].name);

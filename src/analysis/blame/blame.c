@@ -186,7 +186,7 @@ static void blame_other_metrics(Attribution *found)
     for (size_t owner = ROLE_APPLICATION; owner <= ROLE_DRIVER; owner++)
         heap += found->heap.of[owner].rate;
     const bool only_driver = result_is_built_in(result) && !first_layer(result->evidence);
-    for (size_t id = 0; id < METRICS_FITTED && !found->objects_pile_up; id++) {
+    for (size_t id = 0; id < METRICS && !found->objects_pile_up; id++) {
         const Metric *metric = result_metric(result, metric_table[id].name);
         if (!metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||
             (id == METRIC_HEAP && heap > 0) ||

@@ -62,8 +62,10 @@ static void check_runs(Comparison *comparison, const Run *old, const Run *new)
     check_text(comparison, WARNING_JEMALLOC, NULL, old->jemalloc_version, new->jemalloc_version);
     const Options *before = &old->options, *after = &new->options;
     check_number(comparison, "--iterations", before->iterations, after->iterations);
-    if (before->iterations == 0 && after->iterations == 0)
+    if (before->iterations == 0 && after->iterations == 0) {
         check_number(comparison, "--time", before->time, after->time);
+        check_number(comparison, "--min-time", before->min_time, after->min_time);
+    }
     check_number(comparison, "--timeout", before->timeout, after->timeout);
     check_number(comparison, "--max-memory", before->max_memory, after->max_memory);
     check_text(comparison, WARNING_OPTION, "--cflags", before->cflags, after->cflags);

@@ -117,10 +117,11 @@ Fit fit_series(Series series)
     return fit;
 }
 
-Fit fit_exhausted(Series series)
+Fit fit_exhausted(const Curve *curve)
 {
-    if (series.count < MIN_EVENTS || series.count >= MIN_SAMPLES)
-        return fit_series(series);
+    const Series series = curve->series;
+    if (series.count < 3 || curve->fit.verdict == GROWTH_LEAK)
+        return curve->fit;
     const double *x = series.x, *y = series.y;
     double low = INFINITY, high = 0;
     for (size_t i = 2; i < series.count; i++) {
@@ -129,11 +130,16 @@ Fit fit_exhausted(Series series)
         high = fmax(high, step);
     }
     if (low <= 0)
-        return needs_longer_run(series, SHAPE_UNKNOWN);
+        return curve->fit;
     const size_t last = series.count - 1;
     const double rate = (y[last] - y[1]) / (x[last] - x[1]);
     const double one_time = y[last] - y[0] - rate * span_of(series);
     return (Fit){GROWTH_LEAK, SHAPE_LINEAR, rate, low, low, high, one_time, x[1], y[last], NAN};
+}
+
+Fit fit_doubt_leak(const Curve *curve)
+{
+    return needs_longer_run(curve->series, curve->fit.shape);
 }
 
 /* The mean growth per iteration in the second half. */

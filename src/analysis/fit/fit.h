@@ -9,9 +9,12 @@
 
 Fit fit_series(Series series);
 
-/* For a run that ended because it had used something up. As fit_series, except that a series too
- * short to fit is a leak if every sample is above the one before, since it cannot be longer. */
-Fit fit_exhausted(Series series);
+/* The fit of a curve whose run ended because it had used that up, and so cannot be longer: a leak
+ * also where it rose at every step after the first. */
+Fit fit_exhausted(const Curve *curve);
+
+/* The inconclusive fit of a curve that looks like a leak, but may have another reason to rise. */
+Fit fit_doubt_leak(const Curve *curve);
 
 /* Whether the growth of `effect` is no more than `cause` accounts for. Both count bytes. */
 bool fit_follows(const Curve *effect, const Curve *cause);

@@ -9,22 +9,37 @@ typedef struct {
     double seconds;
 } RunLength;
 
-static RunLength run_length_for(const Fit *fit, uint64_t done)
+/* What it has grown by since this iteration. */
+static double growth_since(Series series, double iteration)
 {
-    static const RunLength doubtful = DOUBTFUL_RUN_LENGTH;
-    static const RunLength growing = GROWING_RUN_LENGTH;
-    static const RunLength level = LEVEL_RUN_LENGTH;
+    size_t from = series.count - 1;
+    while (from > 0 && series.x[from] > iteration)
+        from--;
+    return series.y[series.count - 1] - series.y[from];
+}
+
+static RunLength run_length_for(const Curve *curve, uint64_t done)
+{
+    const Fit *fit = &curve->fit;
+    const double recently = RECENT_FROM * (double)done;
     if (fit_is_weak(fit))
-        return doubtful;
+        return (RunLength){LONGEST_RUN, LONGEST_RUN, 0};
+    if (fit->verdict == GROWTH_LEAK)
+        return (RunLength){GROWING_LEAST, GROWING_MOST, GROWING_SECONDS};
     const bool grew_late = fit->verdict == GROWTH_ONE_TIME && fit->settled_at > (double)done / 2;
-    return fit->verdict == GROWTH_LEAK || grew_late ? growing : level;
+    const uint64_t least = grew_late ? GROWING_LEAST : LEVEL_LEAST;
+    if (fit->verdict == GROWTH_ONE_TIME && fit->settled_at > recently &&
+        growth_since(curve->series, recently) > curve->negligible)
+        return (RunLength){least, LONGEST_RUN, GROWING_SECONDS};
+    return grew_late ? (RunLength){least, GROWING_MOST, GROWING_SECONDS}
+                     : (RunLength){least, LEVEL_MOST, LEVEL_SECONDS};
 }
 
 uint64_t fit_next_look(const Curve *curves, size_t count, uint64_t done, double seconds)
 {
     bool more = done == 0;
     for (size_t i = 0; i < count; i++) {
-        const RunLength length = run_length_for(&curves[i].fit, done);
+        const RunLength length = run_length_for(&curves[i], done);
         more |= done < length.least || (done < length.most && seconds < length.seconds);
     }
     uint64_t next = FIRST_CHECK;

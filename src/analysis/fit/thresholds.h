@@ -87,7 +87,8 @@
 #define POINTS_PER_JUMP 6
 /* A fall is a pool's or noise, and not one-time, if another has this share of its depth. */
 #define REPEATED_FALL_SHARE 0.5
-/* A step that does not improve the fit is probably not there, so this share of its margin counts. */
+/* A step that does not improve the fit is probably not there, so this share of its margin counts.
+ */
 #define DOUBTFUL_STEP_SHARE (1.0 / 3)
 /* A stretch continues a line if it has this share of its slope. The last quarter, which is shorter
  * and so noisier, needs less. */
@@ -112,8 +113,8 @@
 
 /* Falls in this first share of the run do not count as noise, which would hide later steps. */
 #define EARLY_FALLS_SHARE (1.0 / 8)
-/* Nor does a single drop, if all other falls and rises are under these shares of it. A pool's refill
- * or a spike's rise would be larger. */
+/* Nor does a single drop, if all other falls and rises are under these shares of it. A pool's
+ * refill or a spike's rise would be larger. */
 #define DROP_OTHER_FALLS 0.1
 #define DROP_OTHER_RISES 0.3
 /* Noise rises about as far as it falls, and a step has to exceed this many deepest falls. A curve
@@ -125,7 +126,8 @@
  * the noise. */
 #define EQUAL_SIZE_WITHIN 0.01
 #define EQUAL_SIZE_CLEARANCE 3
-/* With this many steps in the second half, the rate is taken from it alone, in case it has changed. */
+/* With this many steps in the second half, the rate is taken from it alone, in case it has changed.
+ */
 #define AMPLE_EVENTS 40
 /* A few late steps say little about the size of the others, so only those are left out that are
  * this many times larger. With MIN_EVENTS of them, it is OUTLIER_FACTOR. */
@@ -194,18 +196,16 @@
  * 4,096. */
 #define FIRST_CHECK 75
 /* The least iterations, and the most while they take under so many seconds. Growth gets longer than
- * a level curve, to outlast a cache. A doubtful curve goes on until the time limit, in effect. */
-#define LEVEL_RUN_LENGTH                                                                           \
-    {                                                                                              \
-        300, 4800, 2                                                                               \
-    }
-#define GROWING_RUN_LENGTH                                                                         \
-    {                                                                                              \
-        1200, 19200, 5                                                                             \
-    }
-#define DOUBTFUL_RUN_LENGTH                                                                        \
-    {                                                                                              \
-        307200, 307200, 0                                                                          \
-    }
+ * a level curve, to outlast a cache. */
+#define LEVEL_LEAST 300
+#define LEVEL_MOST 4800
+#define LEVEL_SECONDS 2
+#define GROWING_LEAST 1200
+#define GROWING_MOST 19200
+#define GROWING_SECONDS 5
+/* A step after this share of the run may be a rare loss. Random ones seldom pause for so long. */
+#define RECENT_FROM (1.0 / 16)
+/* A doubtful curve goes on until the time limit, unless its samples would take over 100 MB. */
+#define LONGEST_RUN 1228800
 
 #endif

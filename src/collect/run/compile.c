@@ -1,10 +1,13 @@
 /* From a user's source file to a module. */
 #include "base/files.h"
 #include "collect/run/scenarios.h"
+#include "host/interrupt.h"
+#include "host/trouble.h"
 #include "store/source.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 
 /* Flags are split as a shell would split them, and nothing in them is expanded. */
 static bool add_words(GStrvBuilder *command, const char *words, GError **error)
@@ -70,5 +73,8 @@ bool scenario_compile(Scenario *scenario, const Options *options, const char *di
         return fail(error, STATUS_UNABLE, "%s needs a compiler: %s", scenario->source,
                     cause->message);
     fputs(out, stderr);
-    return status == 0 || fail(error, STATUS_BAD_INPUT, "%s does not compile", scenario->source);
+    if (interrupted() || WIFSIGNALED(status))
+        return fail(error, STATUS_UNABLE, "interrupted while compiling %s", scenario->source);
+    return status == 0 || (trouble_check_temp_dir(dir, error) &&
+                           fail(error, STATUS_BAD_INPUT, "%s does not compile", scenario->source));
 }

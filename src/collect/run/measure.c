@@ -4,7 +4,9 @@
 #include "analysis/blame/blame.h"
 #include "collect/run/progress.h"
 #include "host/interrupt.h"
+#include "host/leftovers.h"
 #include "host/provenance.h"
+#include "host/trouble.h"
 #include "store/source.h"
 #include "store/store.h"
 
@@ -127,7 +129,7 @@ static void put_in_run(Schedule *schedule, const Task *task)
     g_ptr_array_insert(schedule->run->results, position, schedule->published[index]);
 }
 
-/* Takes `error`. The first failure to write stops every worker. */
+/* Takes `error`. The first one stops every worker. */
 static void publish(Schedule *schedule, Task *task, TaskState state, GError *error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
@@ -179,20 +181,32 @@ static void run_tasks(Schedule *schedule)
 {
     const unsigned count = (unsigned)MIN(schedule->plan->options.jobs, schedule->count);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    schedule->threads = count;
-    while (threads->len < count)
-        g_ptr_array_add(threads, g_thread_new("supervisor", work, schedule));
+    leftovers_adopt();
+    g_mutex_lock(&schedule->lock);
+    while (threads->len < count && !schedule->error) {
+        GThread *thread = g_thread_try_new("supervisor", work, schedule, NULL);
+        if (thread) {
+            g_ptr_array_add(threads, thread);
+        } else {
+            fail(&schedule->error, STATUS_UNABLE, "cannot start a thread: %s", PROCESS_LIMIT);
+            interrupt_now();
+        }
+    }
+    schedule->threads = threads->len;
+    g_mutex_unlock(&schedule->lock);
     find_packages(schedule);
 
     g_mutex_lock(&schedule->lock);
     while (schedule->threads > 0) {
         progress_show(schedule->tasks, schedule->count);
+        leftovers_reap();
         g_cond_wait_until(&schedule->changed, &schedule->lock, g_get_monotonic_time() + TICK_US);
     }
     g_mutex_unlock(&schedule->lock);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
     progress_clear();
+    leftovers_kill();
 }
 
 Run *measure(const Plan *plan, const char *dir, GError **error)

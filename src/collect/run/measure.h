@@ -13,7 +13,8 @@ void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* Runs the plan into `dir`, made by store_create, with progress on stderr. run.json is saved after
- * each result. Ctrl-C gives a run that is not complete; NULL means that writing failed. */
+ * each result. Ctrl-C gives a run that is not complete; NULL means that writing failed,
+ * or that the machine made a worker fail. */
 Run *measure(const Plan *plan, const char *dir, GError **error);
 
 /* Fails for a run that was interrupted, or in which no scenario could start. */

@@ -42,9 +42,10 @@ static double seconds_so_far(const Trial *trial)
 
 static void take_sample(Trial *trial, const Sample *sample)
 {
-    double values[METRICS_FITTED];
-    for (size_t id = 0; id < METRICS_FITTED; id++)
-        values[id] = sample->value[id] == NOT_SAMPLED ? NAN : (double)sample->value[id];
+    double values[METRICS];
+    for (size_t id = 0, column = 0; id < METRICS; id++)
+        if (metric_table[id].fitted)
+            values[column++] = sample->value[id] == NOT_SAMPLED ? NAN : (double)sample->value[id];
     samples_add_row(trial->samples, (double)sample->iteration, values);
     csv_writer_add(trial->csv, sample->iteration, sample->value);
     trial->task->iteration = (guint)sample->iteration;
@@ -79,6 +80,14 @@ static void take_fact(Trial *trial, Fact fact, const char *text, int64_t number)
         cases_end(&trial->cases, text, trial->session);
 }
 
+/* The iteration by which --min-time will about have passed, or at most twice as far as now. */
+static uint64_t reaches_min_time(const Trial *trial)
+{
+    const double done = (double)trial->session->iteration;
+    const double share = trial->task->result->seconds / trial->task->options->min_time;
+    return share < 1 ? (uint64_t)ceil(fmin(done / share, 2 * done)) + 1 : 0;
+}
+
 /* Every case is tried once, even after an unsafe one, so that the safe ones can be listed. */
 static uint64_t next_pause(const Trial *trial)
 {
@@ -88,10 +97,12 @@ static uint64_t next_pause(const Trial *trial)
         return task->options->iterations;
     if (done == 0)
         return 1;
-    const uint64_t look =
-        trial->session->failure ? 0 : judge_next_look(trial->samples, seconds_so_far(trial));
-    const uint64_t least = MIN(task->result->cases, MOST_ITERATIONS);
-    return look <= done ? least : MIN(look, MOST_ITERATIONS);
+    uint64_t look = 0;
+    if (!trial->session->failure)
+        look = judge_next_look(trial->samples, seconds_so_far(trial));
+    if (!trial->session->failure && look == 0)
+        look = reaches_min_time(trial);
+    return MIN(look > done ? look : task->result->cases, MOST_ITERATIONS);
 }
 
 static Order next_order(Trial *trial, Pause pause)
@@ -131,13 +142,15 @@ static double heap_between(const Session *session, Phase from, Phase to)
     return before == NOT_SAMPLED || after == NOT_SAMPLED ? NAN : (double)(after - before);
 }
 
+/* Processes and address space also limit the threads and mappings that it can have. */
 static bool ran_out_of_its_leak(const Result *result, const Session *session)
 {
-    for (size_t id = 0; id < METRICS_FITTED; id++) {
-        const Metric *metric = result_metric(result, metric_table[id].name);
-        if (session->exhausted[id] && metric && metric->fit.verdict == GROWTH_LEAK)
+    const bool takes_room = result_leak_rate(result, metric_table[METRIC_CHILDREN].name) > 0 ||
+                            result_leak_rate(result, metric_table[METRIC_MAPPED].name) > 0;
+    for (size_t id = 0; id < METRICS; id++)
+        if (session->exhausted[id] && (result_leak_rate(result, metric_table[id].name) > 0 ||
+                                       (id != METRIC_FDS && takes_room)))
             return true;
-    }
     return false;
 }
 
@@ -145,7 +158,7 @@ static StopReason stop_reason(const Trial *trial)
 {
     const Session *session = trial->session;
     bool exhausted = false;
-    for (size_t id = 0; id < METRICS_FITTED; id++)
+    for (size_t id = 0; id < METRICS; id++)
         exhausted = exhausted || session->exhausted[id];
     switch (session->ending) {
     case ENDING_FAILED:
@@ -179,6 +192,19 @@ static void conclude_ending(Result *result, Session *session)
     }
 }
 
+static void note_not_measured(const Trial *trial)
+{
+    Result *result = trial->task->result;
+    const bool on_cpu = g_strcmp0(trial->task->device->type, "cpu") == 0;
+    for (size_t id = 0; id < METRICS; id++) {
+        const char *name = metric_table[id].name;
+        const char *why = id == METRIC_DEVICE ? trial->no_device_memory : NULL;
+        if (metric_table[id].fitted && !result_metric(result, name))
+            result_add_not_measured(result, name, why ? why : "it could not be read")->absent =
+                id == METRIC_DEVICE && on_cpu;
+    }
+}
+
 static void conclude(Trial *trial)
 {
     Result *result = trial->task->result;
@@ -189,12 +215,7 @@ static void conclude(Trial *trial)
                               heap_between(session, PHASE_LOAD, PHASE_EXIT)};
     if (trial->samples->iterations->len > 0) {
         judge(result, trial->samples);
-        for (size_t id = 0; id < METRICS_FITTED; id++) {
-            const char *why = id == METRIC_DEVICE ? trial->no_device_memory : NULL;
-            if (!result_metric(result, metric_table[id].name))
-                result_add_not_measured(result, metric_table[id].name,
-                                        why ? why : "it could not be read");
-        }
+        note_not_measured(trial);
     }
     cases_conclude(&trial->cases, trial->session, result);
     conclude_ending(result, trial->session);
@@ -245,5 +266,9 @@ bool task_measure(Task *task, GError **error)
     g_free(task->result->samples);
     task->result->samples = keep_if(samples->iterations->len > 0, task, csv, ".csv");
     task->result->log = keep_if(g_stat(log, &printed) == 0 && printed.st_size, task, log, ".log");
-    return true;
+    if (task->result->stop_reason == STOP_EXHAUSTED ||
+        session_check_machine(session, sandbox, error))
+        return true;
+    g_prefix_error(error, "cannot measure %s: ", task->scenario->name);
+    return false;
 }

@@ -22,7 +22,8 @@ typedef struct {
 /* The job that measures it. */
 Job task_job(const Task *task);
 
-/* Runs the first worker and judges its samples. False means that writing failed. */
+/* Runs the first worker and judges its samples. False means that writing failed, or that the
+ * machine made the worker fail. */
 bool task_measure(Task *task, GError **error);
 
 /* Whether a second worker could add stacks or reference counts to the result. */

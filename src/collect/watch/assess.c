@@ -51,10 +51,11 @@ static const char *why_not_measured(MetricId id, const Record *record, CallId ma
 
 static void note_not_measured(Result *result, const Record *record, CallId marker)
 {
-    for (size_t id = 0; id < METRICS_FITTED; id++)
-        if (!result_metric(result, metric_table[id].name))
+    for (size_t id = 0; id < METRICS; id++)
+        if (metric_table[id].fitted && !result_metric(result, metric_table[id].name))
             result_add_not_measured(result, metric_table[id].name,
-                                    why_not_measured((MetricId)id, record, marker));
+                                    why_not_measured((MetricId)id, record, marker))
+                ->absent = id == METRIC_DEVICE && record->identity.cpu;
 }
 
 static void describe_loop(Result *result, const Process *process, CallId marker, CallId per)

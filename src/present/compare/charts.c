@@ -26,7 +26,7 @@ static void add_curve(Panel *const panels[2], RunResult entry, const char *name,
         return;
     }
     g_auto(Sampled) sampled = samples_series(samples, column);
-    const Curve curve = {sampled.series, metric->fit};
+    const Curve curve = {sampled.series, .fit = metric->fit};
     if (curve.series.count == 0)
         return;
     g_autofree char *version = words_version(entry.result);

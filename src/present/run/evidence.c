@@ -32,6 +32,8 @@ static void add_stack(Document *document, const Stack *stack, const char *rate, 
     if (rate)
         document_more(document, TONE_BOLD, "%s:", rate);
     document_more(document, TONE_PLAIN, "%s", words_or(place, "no frames"));
+    if (stack->fate)
+        document_more(document, TONE_DIM, "(%s)", fate_names[stack->fate]);
 
     g_autofree char *frames = words_stack(stack, most_frames);
     g_autoptr(GString) code = g_string_new(frames);

@@ -23,7 +23,7 @@ static void add_matrix_entry(Document *document, const Run *run, const Result *r
     g_autofree char *sentence = words_sentence(result);
     g_autofree char *growth = summary_growth(result);
     g_autofree char *target = g_strdup_printf("#result-%u", index_in(run, result));
-    document_more(document, verdict_tone(result->verdict), "%s", verdict_names[result->verdict]);
+    document_more(document, summary_tone(result), "%s", verdict_names[result->verdict]);
     document_link(document, target, sentence);
     if (roomy || result->growth == GROWTH_LEAK)
         document_more(document, TONE_PLAIN, "%s", roomy ? sentence : growth);
@@ -109,9 +109,8 @@ static void add_result(Document *document, const Run *run, const Result *result,
     g_autofree char *id = g_strdup_printf("result-%u", index);
     g_autofree char *scenario = words_scenario(result);
     g_autofree char *sentence = words_sentence(result);
-    g_autofree char *missing = words_not_measured(result);
-    Document *card =
-        document_card(document, verdict_tone(result->verdict), verdict_names[result->verdict]);
+    g_autofree char *missing = result_is_blind(result) ? NULL : words_not_measured(result);
+    Document *card = document_card(document, summary_tone(result), verdict_names[result->verdict]);
     document_anchor(document, id);
     document_more(document, TONE_PLAIN, "%s%s%s", scenario, result->driver ? " on " : "",
                   words_or(result->driver, ""));

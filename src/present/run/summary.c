@@ -12,6 +12,11 @@ enum { MOST_CASES_NAMED = 8 };
 /* A leak in steps names its steady part where that is less than this share of it. */
 static const double mostly_steady = 0.95;
 
+Tone summary_tone(const Result *result)
+{
+    return result_is_weak(result) ? TONE_WARN : verdict_tone(result->verdict);
+}
+
 GPtrArray *summary_by_device(const GPtrArray *results)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -29,14 +34,18 @@ GPtrArray *summary_by_device(const GPtrArray *results)
 
 static char *rate_cell(const Metric *metric, const char *name)
 {
-    if (metric->fit.verdict != GROWTH_LEAK)
-        return metric->fit.verdict == GROWTH_INCONCLUSIVE ? g_strdup("?")
-                                                          : words_no_leak(metric, NULL);
+    if (metric->fit.verdict < GROWTH_INCONCLUSIVE)
+        return words_no_leak(metric, NULL);
+    const bool leaks = metric->fit.verdict == GROWTH_LEAK;
+    if (!leaks && !(metric->observed > 0))
+        return g_strdup("?");
     /* A count reads "1 thread every 4". Anything else has a shorter name than its noun. */
     const bool counted = metric->unit == UNIT_COUNT;
-    g_autofree char *rate = words_rate(metric->fit.rate, metric->unit, counted ? name : NULL, NULL);
-    return name && !counted ? g_strdup_printf("+%s %.24s", rate, name)
-                            : g_strconcat("+", rate, NULL);
+    g_autofree char *rate = words_rate(leaks ? metric->fit.rate : metric->observed, metric->unit,
+                                       counted ? name : NULL, NULL);
+    const char *so_far = leaks ? "" : " so far";
+    return name && !counted ? g_strdup_printf("+%s %.24s%s", rate, name, so_far)
+                            : g_strconcat("+", rate, so_far, NULL);
 }
 
 char *summary_rate(const Metric *metric)
@@ -46,7 +55,7 @@ char *summary_rate(const Metric *metric)
 
 char *summary_growth(const Result *result)
 {
-    const Metric *metric = result_headline(result);
+    const Metric *metric = result_weakest(result);
     if (!metric || result->iterations == 0)
         return g_strdup("");
     return rate_cell(metric,
@@ -163,6 +172,9 @@ void summary_add_notes(Document *document, const Result *result)
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
             add_leak(document, result, metric);
     }
+    if (result->fate)
+        document_item(document, TONE_PLAIN, "%s: %s", fate_names[result->fate],
+                      words_fate(result->fate));
     add_top_stack(document, result);
     add_blame(document, result);
     for (guint i = 0; i < result->metrics->len; i++)

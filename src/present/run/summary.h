@@ -5,10 +5,13 @@
 #include "model/run.h"
 #include "present/document/document.h"
 
+/* That of its verdict, unless that would be an all-clear which the result does not give. */
+Tone summary_tone(const Result *result);
+
 /* For each driver and device, in order of appearance, an array that borrows its results. */
 GPtrArray *summary_by_device(const GPtrArray *results);
 
-/* Growth per iteration, for a cell: "+16 B", "no leak above 0.5 B", or "?". */
+/* Growth per iteration, for a cell: "+16 B", "no leak above 0.5 B", "+3 B so far" or "?". */
 char *summary_rate(const Metric *metric);
 
 /* The same for the result, naming a leak that is not the heap's: "+1 cl_mem every 4". It is empty

@@ -24,7 +24,7 @@ static bool has_phases(const GPtrArray *results)
 static void add_result_row(Document *document, const Result *result, bool phases)
 {
     document_cell_take(document, TONE_PLAIN, words_scenario(result));
-    document_cell(document, verdict_tone(result->verdict), verdict_names[result->verdict]);
+    document_cell(document, summary_tone(result), verdict_names[result->verdict]);
     if (result->verdict == VERDICT_UNSUPPORTED) {
         document_wide_cell(document, TONE_DIM, result->reason);
         return;
@@ -53,7 +53,7 @@ static void add_notes(Document *notes, const Result *result)
 {
     g_autofree char *cause = verdict_is_failure(result->verdict)       ? words_failure(result)
                              : result->verdict == VERDICT_INCONCLUSIVE ? words_sentence(result)
-                                                                       : NULL;
+                                                                       : words_caveat(result);
     if (cause)
         document_item(notes, TONE_PLAIN, "%s", cause);
     summary_add_notes(notes, result);
@@ -90,7 +90,8 @@ static void add_table(Document *document, const GPtrArray *results)
         for (guint k = 0; is_log(result) && k < result->metrics->len; k++)
             add_metric_row(document, result->metrics->pdata[k], phases);
         add_notes(document_row_notes(document), result);
-        g_autofree char *missing = common ? NULL : words_not_measured(result);
+        g_autofree char *missing =
+            common || result_is_blind(result) ? NULL : words_not_measured(result);
         if (missing)
             document_note(document, "%s", missing);
     }
@@ -127,7 +128,8 @@ void report_table(FILE *out, const Run *run)
     g_autofree char *tally = words_tally(run->results);
     add_tables(document, run->results);
     if (has_phases(run->results))
-        document_text(document, TONE_DIM, "Bounds and one-time costs are the heap's.");
+        document_text(document, TONE_DIM,
+                      "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_unfinished(document, run);
     if (run->results->len != 1) {
         document_text(document, TONE_BOLD, "%s", tally);

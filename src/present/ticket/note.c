@@ -44,6 +44,9 @@ static void actual(Document *note, const Result *result)
         document_more(note, TONE_PLAIN, "It %s.", failure);
     if (result->growth == GROWTH_LEAK && result_headline(result))
         leak_rate(note, result, result_headline(result));
+    document_fact(note, "Fate", fate_names[result->fate]);
+    if (result->fate)
+        document_more(note, TONE_PLAIN, "(%s)", words_fate(result->fate));
     document_fact(note, "Blame", words_blame(result));
     if (words_blame(result) && result->culprit)
         document_more(note, TONE_PLAIN, "(%s)", result->culprit);

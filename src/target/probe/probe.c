@@ -148,6 +148,10 @@ void probe_read_costly(Sample *sample)
     sample->value[METRIC_MAPPINGS] = procfs_mappings();
     sample->value[METRIC_DISK] = disk_root ? tree_size(disk_root) : NOT_SAMPLED;
     sample->value[METRIC_DEVICE] = device_memory_read();
+    sample->value[METRIC_UNNAMED] = procfs_unnamed();
+    const ChildProcesses children = procfs_children();
+    sample->value[METRIC_CHILDREN] = children.count;
+    sample->value[METRIC_CHILD_RSS] = children.rss;
     last_costly_ns = probe_now_ns();
 }
 

@@ -16,7 +16,7 @@ const char *probe_open(const char *disk_dir);
 /* Sets heap, rss, mapped and jemalloc's other statistics, and every other value to NOT_SAMPLED. */
 void probe_read(Sample *sample);
 
-/* Adds fds, threads, mappings, disk and, once device_memory_open has succeeded, device. */
+/* Adds the other fitted metrics; device only once device_memory_open has succeeded. */
 void probe_read_costly(Sample *sample);
 
 /* Whether the costly metrics are due: at each of the first 128 iterations, then 32 times while

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,13 @@ static void receive(char *data, size_t size)
     }
 }
 
+/* A forked child that comes back to the loop ends at its first message. */
+static void close_channel(void)
+{
+    close(MESSAGES_FD);
+    close(ORDERS_FD);
+}
+
 void channel_open(Job *job)
 {
     if (fcntl(MESSAGES_FD, F_SETFD, FD_CLOEXEC) != 0 ||
@@ -28,6 +36,7 @@ void channel_open(Job *job)
         fputs("clleak-worker is started by clleak, not by hand\n", stderr);
         exit(EXIT_FAILURE);
     }
+    pthread_atfork(NULL, NULL, close_channel);
     receive((char *)job, sizeof *job);
 }
 

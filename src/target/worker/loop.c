@@ -8,6 +8,7 @@
 #include "target/worker/crash.h"
 #include "target/worker/guard.h"
 #include "target/worker/module.h"
+#include "target/worker/shared_memory.h"
 
 #include <unistd.h>
 
@@ -68,7 +69,11 @@ static bool over_memory_limit(Loop *loop, const Sample *sample)
             continue;
         if (loop->first.value[id] == NOT_SAMPLED)
             loop->first.value[id] = value;
-        over = over || value - loop->first.value[id] >= loop->job->max_memory;
+        /* Heap that is not resident does no harm, and a verdict needs two steps, and stacks more.
+         */
+        const bool may_wait =
+            id == METRIC_HEAP && (sample->iteration == 1 || loop->job->traces_blocks);
+        over = over || (!may_wait && value - loop->first.value[id] >= loop->job->max_memory);
     }
     return over;
 }
@@ -93,6 +98,13 @@ static void read_settled(Loop *loop, Sample *sample, int64_t time_ns)
     loop->last_heap = *heap;
 }
 
+static void read_costly(Sample *sample)
+{
+    probe_read_costly(sample);
+    if (sample->value[METRIC_UNNAMED] != NOT_SAMPLED)
+        sample->value[METRIC_UNNAMED] += shared_memory_bytes();
+}
+
 /* Returns whether the worker has grown past its limit. */
 static bool sample(Loop *loop, int64_t time_ns, bool last)
 {
@@ -100,7 +112,7 @@ static bool sample(Loop *loop, int64_t time_ns, bool last)
     read_settled(loop, &sample, time_ns);
     sample.value[METRIC_TIME] = time_ns;
     if (last || probe_costly_due(sample.iteration))
-        probe_read_costly(&sample);
+        read_costly(&sample);
     send_sample(&sample);
     return over_memory_limit(loop, &sample);
 }
@@ -126,7 +138,7 @@ static Pause iterate_until(Loop *loop, const Order *order)
 static void follow_orders(Loop *loop)
 {
     loop->first = enter(loop, PHASE_LOOP);
-    probe_read_costly(&loop->first);
+    read_costly(&loop->first);
     send_sample(&loop->first);
     for (Pause pause = PAUSE_DONE; clleak_running(&loop->t);) {
         if (loop->reads_device && loop->first.value[METRIC_DEVICE] == NOT_SAMPLED)
@@ -193,4 +205,5 @@ void measure_scenario(const Job *job)
     if (job->front[0])
         account_close();
     enter(&loop, PHASE_EXIT);
+    shared_memory_remove();
 }

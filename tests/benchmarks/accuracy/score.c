@@ -51,7 +51,7 @@ Score score_family(const Family *family, size_t length, Trial trial)
         const size_t count = trial.adaptive ? length << index % 4 : length;
         g_auto(Synthetic) drawn = synthetic_draw(family, length, count, trial.seed, index);
         const Curve curve = trial.adaptive ? run_adaptively(drawn.series)
-                                           : (Curve){drawn.series, fit_series(drawn.series)};
+                                           : (Curve){drawn.series, .fit = fit_series(drawn.series)};
         const Fit *fit = &curve.fit;
         if (!score_fit(&score, fit, family->truth, drawn.rate) && trial.verbose)
             g_printerr("%s %zu %u: verdict %d, shape %d, rate %g (%g to %g), truly %g\n",
