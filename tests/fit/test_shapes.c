@@ -90,6 +90,27 @@ TEST(a_cache_leaks_until_it_is_seen_to_be_full)
     CHECK_INT(fit.settled_at, 800);
 }
 
+static double chunked_cache(double i)
+{
+    return 4096 * floor(fmin(i, 800) / 40);
+}
+
+TEST(regular_steps_have_stopped_once_two_are_missing)
+{
+    CHECK_STR(words(fit_formula(chunked_cache, 830)), "leak stairs");
+    CHECK_STR(words(fit_formula(chunked_cache, 950)), "one-time plateau");
+}
+
+static double final_spurt(double i)
+{
+    return 4096 * ((i > 100) + floor(fmax(i - 950, 0) / 3));
+}
+
+TEST(a_short_spurt_at_the_end_is_not_yet_a_leak)
+{
+    CHECK_INT(fit_formula(final_spurt, 1000).verdict, GROWTH_INCONCLUSIVE);
+}
+
 static double slowing_cache(double i)
 {
     return round(1e6 * (1 - exp(-i / 100)));
@@ -196,6 +217,20 @@ TEST(doubling_has_one_rate_throughout_its_cycle_until_it_stops)
         CHECK(fit.rate_low < 100 && fit.rate_high > 200);
     }
     CHECK_INT(fit_formula(vector, 4500).verdict, GROWTH_ONE_TIME);
+}
+
+/* It grows by half, and the allocator has four sizes for each power of two. */
+static double rounded_vector(double i)
+{
+    const double size = 72 * pow(1.5, ceil(log(i + 1) / log(1.5)));
+    const double grain = exp2(floor(log2(size)) - 2);
+    return ceil(size / grain) * grain;
+}
+
+TEST(a_container_is_found_though_its_sizes_are_rounded)
+{
+    for (size_t iterations = 300; iterations < 4000; iterations += iterations / 3)
+        CHECK_STR(words(fit_formula(rounded_vector, iterations)), "leak doubling");
 }
 
 static double three_doublings(double i)

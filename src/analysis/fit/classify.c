@@ -51,7 +51,7 @@ static Fit leak_of_trend(Points points, const Trend *trend)
         return leak_of_line(SHAPE_ACCELERATING, trend->line);
     const double exact = exact_slope(points);
     LineFit line = trend->line;
-    if (fabs(exact - line.slope) < STEADY_WITHIN * line.slope)
+    if (fabs(exact - line.slope) < MIN_MARGIN * line.slope) /* 64 B are not reported as 63.98 */
         line.slope = exact;
     const bool has_exact_part = exact >= 0 && exact <= line.slope + line.margin;
     const double steady = has_exact_part ? exact : line.slope;

@@ -106,8 +106,7 @@ static bool is_chance(const StepChain *chain, const StepList *steps)
 static bool is_container(const StepChain *chain, const StepList *steps)
 {
     return chain->count >= (chain->by_time ? MIN_TIMED_DOUBLINGS : MIN_DOUBLINGS - 1) &&
-           chain->factor > MIN_GROWTH_FACTOR && chain->factor < MAX_GROWTH_FACTOR &&
-           !is_chance(chain, steps);
+           chain->factor > MIN_GROWTH_FACTOR && !is_chance(chain, steps);
 }
 
 /* The longest that ends in two of the largest steps; an empty one where there is none. */
@@ -157,8 +156,7 @@ static size_t locate(Points points, Step step)
 static bool is_sudden(Points points, Step step)
 {
     for (size_t i = 1; i < points.count && points.x[i] <= step.at; i++)
-        if (points.x[i] > step.before &&
-            points_jump(points, i, 0) > SUDDEN_SHARE * step.size)
+        if (points.x[i] > step.before && points_jump(points, i, 0) > SUDDEN_SHARE * step.size)
             return true;
     return false;
 }
@@ -175,8 +173,6 @@ static StepChain chain_of(Points points)
     g_auto(FilteredCurves) filtered = filter_all(points, 0);
     StepChain best = {.count = 0};
     for (size_t i = 0; i < filtered.count && best.count < MIN_DOUBLINGS; i++) {
-        if (i > 0 && filtered.curves[i].count < MIN_POINTS_FOR_NOISE)
-            continue;
         const StepChain chain = chain_in(filtered.curves[i]);
         if (chain.count > best.count && is_sudden(points, chain.steps[1]))
             best = chain;

@@ -42,7 +42,7 @@ static bool began_late(Points points, double settled, double rate)
     const Points before = points_part(points, settled / 4 / points.span, settled / points.span);
     if (settled < MIN_ONSET * points.span || before.count < MIN_WINDOW)
         return false;
-    const LineFit line = regress(before, 0);
+    const LineFit line = regress(before);
     return line.slope + LIKELY_SIGMAS * line.error < CONTINUED_SHARE * rate && line.slope > -rate;
 }
 

@@ -39,9 +39,10 @@ static bool is_burst(StepList late)
 static RelatedSteps related_steps(StepList all)
 {
     const StepList late = steps_after(all, SECOND_HALF);
-    const double usual = steps_size_quantile(late, 0.5), within = EQUAL_SIZE_WITHIN * usual + all.noise;
-    RelatedSteps related = {.all = steps_of_size(all, usual - within, usual + within)};
-    related.equal_size = related.all.count >= MIN_EVENTS && usual > EQUAL_SIZE_CLEARANCE * all.noise &&
+    const double usual = steps_size_quantile(late, 0.5);
+    RelatedSteps related = {.all = steps_of_size(all, usual - all.noise, usual + all.noise)};
+    related.equal_size = related.all.count >= MIN_EVENTS &&
+                         usual > EQUAL_SIZE_CLEARANCE * all.noise &&
                          steps_after(related.all, SECOND_HALF).count + 1 >= late.count;
     if (!related.equal_size) {
         steps_clear(&related.all);
@@ -69,9 +70,7 @@ static bool recurs_in_second_half(const RelatedSteps *related)
 /* The steps that show the pace at the end of the run. */
 static StepList current_steps(const RelatedSteps *related)
 {
-    const size_t late = related->late.count;
-    return late >= AMPLE_EVENTS || (related->front_loaded && late > 2) ? related->late
-                                                                       : related->all;
+    return related->front_loaded && related->late.count > 2 ? related->late : related->all;
 }
 
 /* The last step and the end of the run are each only known to within a sample. */

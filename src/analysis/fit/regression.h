@@ -15,12 +15,9 @@ typedef struct {
 /* What too few points give. */
 #define UNKNOWN_LINE ((LineFit){0, INFINITY, INFINITY})
 
-/* A line that may jump just before point `cut`; 0 for one that may not. */
-LineFit regress(Points points, size_t cut);
+/* A line under noise whose correlation is estimated from the points. */
+LineFit regress(Points points);
 /* A line under the worst noise, a random walk. */
 LineFit regress_walk(Points points);
-
-/* The cut at which a jump improves a line's fit most, and the size of that jump. */
-size_t regress_best_cut(Points points, double *size);
 
 #endif

@@ -65,22 +65,6 @@ static LineFit line_without_jumps(Points part, Points curve)
     return line;
 }
 
-/* For noise, in which a step may not stand out: least squares, with one step if that is better.
- * Otherwise the margin still covers the slope that would be left if the step were real. */
-static LineFit line_with_a_step(Points part, Points curve)
-{
-    LineFit plain = regress(part, 0);
-    double size = 0;
-    const size_t cut = regress_best_cut(part, &size);
-    if (cut == 0 || part.count < POINTS_PER_JUMP)
-        return plain;
-    const LineFit stepped = regress(part, cut);
-    if (!is_one_time(size, curve, stepped.slope)) return plain;
-if (stepped.margin < plain.margin) return stepped;
-plain.margin = MAX(plain.margin, plain.slope - stepped.slope + DOUBTFUL_STEP_SHARE * stepped.margin);
-return plain;
-}
-
 LineFit slope_of(Points part, Points curve)
 {
     if (part.count < 3)
@@ -88,6 +72,6 @@ LineFit slope_of(Points part, Points curve)
     const LineFit exact = line_without_jumps(part, curve);
     if (exact.error == 0)
         return exact;
-    const LineFit noisy = line_with_a_step(part, curve);
+    const LineFit noisy = regress(part);
     return noisy.margin < exact.margin ? noisy : exact;
 }

@@ -14,15 +14,16 @@ static size_t one_time_drop(Points curve)
         deepest = MAX(deepest, -points_jump(curve, i, 0));
     }
     for (size_t i = 1; i < curve.count; i++) {
-const double jump = points_jump(curve, i, 0) / deepest;
-if (i != at && (-jump > DROP_OTHER_FALLS || jump > DROP_OTHER_RISES)) return 0;
-}
+        const double jump = points_jump(curve, i, 0) / deepest;
+        if (i != at && (-jump > DROP_OTHER_FALLS || jump > DROP_OTHER_RISES))
+            return 0;
+    }
     return at;
 }
 
 static double deepest_fall(Points curve)
 {
-    const Points running = points_part(curve, EARLY_FALLS_SHARE, 1);
+    const Points running = points_after_startup(curve);
     const size_t drop = one_time_drop(running);
     return fmax(points_swing(points_slice(running, 0, drop), -1),
                 points_swing(points_slice(running, drop, running.count), -1));

@@ -20,7 +20,7 @@
 /* Longer series are thinned to bound the fit's time, except at the start, where most happens. */
 #define MAX_POINTS 65536
 #define UNTHINNED_POINTS 1024
-/* Starting up frees memory too. Falls in this share of the samples are not taken for a pool's. */
+/* Starting up frees memory too. Falls in this share of the samples are not a pool's or noise. */
 #define STARTUP_SHARE (1.0 / 16)
 
 /* ---- Evidence ---- */
@@ -77,8 +77,8 @@
 
 /* Only slow noise can pass for growth, so a regression is on this many averages. */
 #define BATCHES 24
-/* A fitted line hides correlation: this much over the number of averages, for each parameter. */
-#define CORRELATION_BIAS 3
+/* A fitted line hides correlation: this much over the number of averages. */
+#define CORRELATION_BIAS 6
 /* Few averages show little correlation: this many standard errors are added to what they show. */
 #define CORRELATION_SIGMAS 1.5
 /* The one-time jumps that a slope may leave out, and the points it needs for each. More would turn
@@ -87,17 +87,12 @@
 #define POINTS_PER_JUMP 6
 /* A fall is a pool's or noise, and not one-time, if another has this share of its depth. */
 #define REPEATED_FALL_SHARE 0.5
-/* A step that does not improve the fit is probably not there, so this share of its margin counts.
- */
-#define DOUBTFUL_STEP_SHARE (1.0 / 3)
 /* A stretch continues a line if it has this share of its slope. The last quarter, which is shorter
  * and so noisier, needs less. */
 #define CONTINUED_SHARE 0.6
 #define LAST_QUARTER_SHARE 0.4
 /* A slope that this share of the late samples have exactly is the loss of every iteration. */
 #define STEADY_SHARE (1.0 / 3)
-/* A fitted slope this close to that loss is that loss: 64 B are not reported as 63.98. */
-#define STEADY_WITHIN 0.001
 /* A slowing curve has straightened out if its last eighth keeps this share of the slope before. */
 #define STRAIGHT_SHARE 0.9
 /* It tends to a slope if two extrapolations agree to this share of it, and it is more than the
@@ -111,9 +106,7 @@
 
 /* ---- Steps ---- */
 
-/* Falls in this first share of the run do not count as noise, which would hide later steps. */
-#define EARLY_FALLS_SHARE (1.0 / 8)
-/* Nor does a single drop, if all other falls and rises are under these shares of it. A pool's
+/* A single drop is not noise if all other falls and rises are under these shares of it. A pool's
  * refill or a spike's rise would be larger. */
 #define DROP_OTHER_FALLS 0.1
 #define DROP_OTHER_RISES 0.3
@@ -122,13 +115,8 @@
 #define NOISE_PER_FALL 1.5
 /* Drivers take up to four one-time steps, at any time. Five are a pattern. */
 #define MIN_EVENTS 5
-/* Steps are of one size to this share, plus the noise. That only shows in steps of this many times
- * the noise. */
-#define EQUAL_SIZE_WITHIN 0.01
+/* Steps only show that they are of one size if they are this many times the noise. */
 #define EQUAL_SIZE_CLEARANCE 3
-/* With this many steps in the second half, the rate is taken from it alone, in case it has changed.
- */
-#define AMPLE_EVENTS 40
 /* A few late steps say little about the size of the others, so only those are left out that are
  * this many times larger. With MIN_EVENTS of them, it is OUTLIER_FACTOR. */
 #define LOOSE_OUTLIER_FACTOR 100
@@ -159,7 +147,6 @@
 #define MIN_TIMED_DOUBLINGS 6
 /* Libraries grow by 1.5, 2 or 4. Nearer to 1, stairs would fit too. */
 #define MIN_GROWTH_FACTOR 1.3
-#define MAX_GROWTH_FACTOR 4.5
 /* How far a step's size and wait may miss, as a share: allocators round sizes up by a quarter. */
 #define DOUBLING_SIZE_WITHIN 0.25
 #define DOUBLING_WAIT_WITHIN 0.2

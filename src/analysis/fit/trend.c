@@ -123,8 +123,7 @@ static bool accelerates(const PartSlopes *slopes)
 static bool slows(const PartSlopes *slopes)
 {
     return slopes->fourth.slope > LIKELY_SIGMAS * slopes->fourth.error &&
-           clearly_steeper(slopes->third, slopes->fourth) &&
-           slopes->second.slope > slopes->third.slope;
+           clearly_steeper(slopes->third, slopes->fourth);
 }
 
 static void judge_pace(Trend *trend, Points curve)
