@@ -1,10 +1,11 @@
 #include <clleak/scenario.h>
 
-static void wait_for(struct clleak *t, cl_event held, cl_int outcome)
+/* Once a command has been terminated, the specification lets its whole context be unusable, so
+ * no later call has to succeed. */
+static void check(struct clleak *t, bool terminated, const char *call, cl_int error)
 {
-    const cl_int error = clWaitForEvents(1, &held);
-    if (outcome == CL_COMPLETE || error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        clleak_ok(t, "clWaitForEvents", error);
+    if (!terminated)
+        clleak_ok(t, call, error);
 }
 
 static void hold_back(struct clleak *t, cl_context context, cl_command_queue queue, cl_int outcome)
@@ -15,14 +16,15 @@ static void hold_back(struct clleak *t, cl_context context, cl_command_queue que
         return;
     cl_event held;
     const bool queued = CLLEAK_OK(t, clEnqueueMarkerWithWaitList(queue, 1, &gate, &held));
-    if (CLLEAK_OK(t, clSetUserEventStatus(gate, outcome)) && queued)
-        wait_for(t, held, outcome);
+    const bool set = CLLEAK_OK(t, clSetUserEventStatus(gate, outcome));
+    const bool terminated = outcome != CL_COMPLETE;
+    if (set && queued)
+        check(t, terminated, "clWaitForEvents", clWaitForEvents(1, &held));
     if (queued)
-        CLLEAK_OK(t, clReleaseEvent(held));
-    CLLEAK_OK(t, clReleaseEvent(gate));
+        check(t, terminated, "clReleaseEvent", clReleaseEvent(held));
+    check(t, terminated, "clReleaseEvent", clReleaseEvent(gate));
 }
 
-/* Once a command has been terminated, the specification lets its whole context be unusable. */
 static void fail_in_own_context(struct clleak *t)
 {
     cl_int error;
@@ -32,9 +34,9 @@ static void fail_in_own_context(struct clleak *t)
     cl_command_queue queue = clCreateCommandQueue(context, t->device, 0, &error);
     if (clleak_ok(t, "clCreateCommandQueue", error)) {
         hold_back(t, context, queue, -1);
-        CLLEAK_OK(t, clReleaseCommandQueue(queue));
+        clReleaseCommandQueue(queue);
     }
-    CLLEAK_OK(t, clReleaseContext(context));
+    clReleaseContext(context);
 }
 
 static void iterate(struct clleak *t)

@@ -32,7 +32,8 @@ typedef struct {
     bool fresh_context;
     bool bind_now; /* for JOB_DESCRIBE: refuse a module with undefined symbols */
     uint32_t device;
-    bool traces_blocks; /* the account covers the heap too */
+    bool listed_by_nvml; /* a worker was, while it held a context */
+    bool traces_blocks;  /* the account covers the heap too */
     int64_t max_memory;
     char library[PATH_MAX];
     char module[PATH_MAX];
@@ -64,7 +65,8 @@ typedef enum {
     FACT_LOADER, /* not sent for a vendor's own libOpenCL.so */
     FACT_JEMALLOC,
     FACT_ENTRY_POINT, /* "CALL MODULE", offset */
-    FACT_DEVICE,      /* name; the facts that follow are this device's */
+    FACT_LISTED_BY_NVML,
+    FACT_DEVICE, /* name; the facts that follow are this device's */
     FACT_DEVICE_VENDOR,
     FACT_DEVICE_TYPE,
     FACT_DEVICE_VERSION,

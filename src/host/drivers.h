@@ -12,6 +12,7 @@ typedef struct {
     Driver *driver;          /* always, with at least a label */
     GPtrArray *entry_points; /* EntryPoint, from the ICD dispatch table */
     char *jemalloc_version;  /* the worker's */
+    bool listed_by_nvml;     /* a worker is, while it holds a context */
     char *problem;           /* why it cannot be measured; NULL where it can */
 } FoundDriver;
 

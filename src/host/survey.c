@@ -117,6 +117,8 @@ static void take_driver_fact(void *subject, Fact fact, const char *text, int64_t
         set_library(&found->driver->library, text);
     else if (fact == FACT_LOADER)
         set_library(&found->driver->loader, text);
+    else if (fact == FACT_LISTED_BY_NVML)
+        found->listed_by_nvml = true;
     else if (fact == FACT_ENTRY_POINT)
         add_entry_point(found, text, number);
 }

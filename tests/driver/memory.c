@@ -9,15 +9,12 @@
 
 void device_memory_add(int64_t bytes)
 {
-    /* As on real hardware, the figure moves in steps, and a context costs some. */
+    /* As on real hardware, the figure moves in steps, and a process that holds nothing is absent.
+     */
     static _Atomic int64_t held;
-    const int64_t steps = ((held += bytes) + NVML_STEP / 2) / NVML_STEP + 64;
-    mock_nvml.processes[0] = (MockProcess){.pid = (unsigned)getpid(), .bytes = steps * NVML_STEP};
-}
-
-__attribute__((constructor)) static void appear_in_nvml(void)
-{
-    device_memory_add(0);
+    const int64_t steps = ((held += bytes) + NVML_STEP / 2) / NVML_STEP;
+    mock_nvml.processes[0] =
+        (MockProcess){.pid = held > 0 ? (unsigned)getpid() : 0, .bytes = steps * NVML_STEP};
 }
 
 static void destroy_buffer(Object *object)

@@ -19,6 +19,10 @@ int nvmlDeviceGetComputeRunningProcesses_v2(const unsigned *gpu, unsigned *count
 int nvmlDeviceGetGraphicsRunningProcesses_v2(const unsigned *gpu, unsigned *count,
                                              ProcessInfo *out);
 
+int nvmlDeviceGetMaxMigDeviceCount(const unsigned *gpu, unsigned *count);
+int nvmlDeviceGetMigDeviceHandleByIndex(const unsigned *gpu, unsigned index,
+                                        const unsigned **found);
+
 MockNvml mock_nvml = {.gpus = 1};
 
 int nvmlInit_v2(void)
@@ -46,8 +50,25 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, const unsigned **gpu)
     return SUCCESS;
 }
 
+int nvmlDeviceGetMaxMigDeviceCount(const unsigned *gpu, unsigned *count)
+{
+    *count = *gpu == 0 && mock_nvml.mig_instances ? MOST_GPUS : 0;
+    return SUCCESS;
+}
+
+int nvmlDeviceGetMigDeviceHandleByIndex(const unsigned *gpu, unsigned index, const unsigned **found)
+{
+    static const unsigned handles[MOST_GPUS] = {10, 11, 12, 13};
+    if (*gpu != 0 || (int)index >= mock_nvml.mig_instances)
+        return NO_PERMISSION;
+    *found = &handles[index];
+    return SUCCESS;
+}
+
 static int list(unsigned gpu, bool graphics, unsigned *count, ProcessInfo *out)
 {
+    if (gpu == 0 && mock_nvml.mig_instances)
+        return NO_PERMISSION;
     if (mock_nvml.list_status[graphics] != SUCCESS)
         return mock_nvml.list_status[graphics];
     const unsigned room = *count;

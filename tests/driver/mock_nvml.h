@@ -16,6 +16,7 @@ typedef struct {
     int list_status[2]; /* compute, graphics */
     unsigned gpus;
     unsigned forbidden_gpus; /* so many of the first cannot be opened */
+    int mig_instances;       /* GPU 0 refuses, and has GPUs 10, 11, ...; -1 where none opens */
     MockProcess processes[8];
 } MockNvml;
 

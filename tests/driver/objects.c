@@ -73,8 +73,11 @@ void pin_newest_context(void)
     object_retain(newest_context, CL_SUCCESS);
 }
 
+enum { CONTEXT_DEVICE_MEMORY = 8 << 20 };
+
 static void destroy_context(Object *object)
 {
+    device_memory_add(-CONTEXT_DEVICE_MEMORY);
     cl_context context = (cl_context)object;
     atomic_compare_exchange_strong(&newest_context, &context, NULL);
 }
@@ -91,6 +94,7 @@ cl_context do_clCreateContext(const cl_context_properties *properties, cl_uint n
         context->object.destroy = destroy_context;
         context->device = devices[0];
         newest_context = context;
+        device_memory_add(CONTEXT_DEVICE_MEMORY);
     }
     return context;
 }

@@ -8,6 +8,7 @@ static struct _cl_device_id the_devices[MOST_DEVICES] = {{&dispatch, NULL}, {&di
 static const char *platform_name, *driver_version;
 static cl_uint device_count, vendor_id;
 static cl_device_type type;
+static bool has_compiler;
 
 __attribute__((constructor)) static void read_settings(void)
 {
@@ -18,6 +19,7 @@ __attribute__((constructor)) static void read_settings(void)
     const unsigned long count = strtoul(setting("CLLEAK_TEST_DEVICES", "1"), NULL, 10);
     device_count = count < MOST_DEVICES ? (cl_uint)count : MOST_DEVICES;
     vendor_id = (cl_uint)strtoul(setting("CLLEAK_TEST_VENDOR_ID", "0"), NULL, 0);
+    has_compiler = strcmp(setting("CLLEAK_TEST_COMPILER", "1"), "0") != 0;
     const char *word = setting("CLLEAK_TEST_TYPE", "cpu");
     type = strcmp(word, "gpu") == 0           ? CL_DEVICE_TYPE_GPU
            : strcmp(word, "accelerator") == 0 ? CL_DEVICE_TYPE_ACCELERATOR
@@ -75,8 +77,9 @@ static cl_int answer_capability(Query query, cl_device_info name)
 {
     switch (name) {
     case CL_DEVICE_AVAILABLE:
-    case CL_DEVICE_COMPILER_AVAILABLE:
         return ANSWER(query, cl_bool, CL_TRUE);
+    case CL_DEVICE_COMPILER_AVAILABLE:
+        return ANSWER(query, cl_bool, has_compiler);
     case CL_DEVICE_IMAGE_SUPPORT:
     case CL_DEVICE_LINKER_AVAILABLE:
         return ANSWER(query, cl_bool, CL_FALSE);

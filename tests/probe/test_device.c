@@ -97,6 +97,20 @@ TEST(a_process_that_nvml_does_not_show_is_never_zero)
     CHECK_CONTAINS(device_memory_problem(), "no memory figure");
 }
 
+TEST(under_mig_the_instances_answer_or_the_refusal_is_named)
+{
+    MockNvml *mock = load_mock();
+    *mock = (MockNvml){.gpus = 1, .mig_instances = 2};
+    mock->processes[0] = (MockProcess){11, false, (unsigned)getpid(), 1000};
+    CHECK(device_memory_open(NVIDIA) == NULL);
+    CHECK_INT(device_memory_read(), 1000);
+    mock->mig_instances = -1;
+    CHECK(device_memory_open(NVIDIA) == NULL);
+    nvml_memory_trust_absence();
+    CHECK(device_memory_read() == NOT_SAMPLED);
+    CHECK_CONTAINS(device_memory_problem(), "under MIG");
+}
+
 TEST(an_nvml_that_does_not_start_says_why)
 {
     load_mock()->init_status = DRIVER_NOT_LOADED;

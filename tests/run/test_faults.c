@@ -155,3 +155,15 @@ TEST(a_fresh_context_shows_a_pinned_one)
     CHECK_STR(FIRST_TEXT(fresh, "variant"), "fresh-context");
     CHECK_BETWEEN(FIRST_NUMBER(fresh, "metrics/heap/rate"), 4000, 6000);
 }
+
+TEST(a_device_without_a_compiler_does_not_support_building)
+{
+    const char *refuses = TEST_FAULT("fail=-3@clBuildProgram");
+    g_autoptr(Outcome) claims_one = MEASURE("enqueue", "-n", "20", "--env", refuses);
+    CHECK_STR(FIRST_TEXT(claims_one, "verdict"), "error");
+    g_autoptr(Outcome) has_none = MEASURE("enqueue", "build", "buffer", "-n", "20", "--env",
+                                          refuses, "--env", "CLLEAK_TEST_COMPILER=0");
+    CHECK_STR(FIRST_TEXT(has_none, "reason"), "the device has no compiler");
+    CHECK_STR(text_at(has_none->json, "results/1/verdict"), "unsupported");
+    CHECK_STR(text_at(has_none->json, "results/2/blame"), "none");
+}

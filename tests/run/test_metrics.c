@@ -100,4 +100,5 @@ TEST(device_memory)
     CHECK_BETWEEN(FIRST_NUMBER(run, "metrics/device/rate"), 0.95 * 262144, 1.05 * 262144);
     CHECK_STR(FIRST_TEXT(run, "stop_reason"), "memory");
     CHECK_LACKS(text_at(run->json, "results/1/verdict"), "leak");
+    CHECK_STR(text_at(run->json, "results/1/metrics/device/verdict"), "flat");
 }

@@ -26,6 +26,9 @@ static bool is_intended(const char *line)
     /* Errors are what this one expects. */
     if (g_pattern_match_simple("invalid-calls.so: carries on after *", line))
         return true;
+    /* After a terminated command, no call has to succeed. */
+    if (g_pattern_match_simple("user-event.so: carries on after a failed cl*", line))
+        return true;
     /* The layer cannot see into a second loader, so that loader's leak counts as the caller's. */
     return g_pattern_match_simple("loader-reload.so: +* bytes of its own *", line);
 }

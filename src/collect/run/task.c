@@ -28,6 +28,7 @@ Job task_job(const Task *task)
         .direct = task->found->location->direct,
         .fresh_context = task->options->fresh_context,
         .device = (uint32_t)task->device->index,
+        .listed_by_nvml = task->found->listed_by_nvml,
         .max_memory = (int64_t)task->options->max_memory,
     };
     g_strlcpy(job.library, task->found->location->library, sizeof job.library);

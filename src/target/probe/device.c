@@ -5,8 +5,6 @@
 
 #include <stddef.h>
 
-enum { VENDOR_NVIDIA = 0x10de };
-
 static enum { SOURCE_NONE, SOURCE_NVML, SOURCE_DRM } device_source;
 static const char *device_problem = "no source of device memory figures was opened";
 

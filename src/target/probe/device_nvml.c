@@ -28,7 +28,11 @@ static struct {
     int (*find_gpu)(unsigned index, NvmlGpu **gpu);
     const char *(*describe)(int status);
     NvmlList lists[2];
+    int (*count_instances)(NvmlGpu *gpu, unsigned *count); /* these two are optional */
+    int (*find_instance)(NvmlGpu *gpu, unsigned index, NvmlGpu **instance);
 
+    bool absence_is_zero;
+    bool refused; /* in the latest reading, a list of compute processes */
     NvmlGpu *gpus[MOST_GPUS];
     unsigned count;
     char message[256];
@@ -50,12 +54,31 @@ static bool nvml_bind(void *library, const char *name, void *function)
 static bool nvml_load(void)
 {
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (library && nvml_bind(library, "nvmlDeviceGetMaxMigDeviceCount", &nvml.count_instances))
+        nvml_bind(library, "nvmlDeviceGetMigDeviceHandleByIndex", &nvml.find_instance);
     return library && nvml_bind(library, "nvmlInit_v2", &nvml.init) &&
            nvml_bind(library, "nvmlDeviceGetCount_v2", &nvml.count_gpus) &&
            nvml_bind(library, "nvmlDeviceGetHandleByIndex_v2", &nvml.find_gpu) &&
            nvml_bind(library, "nvmlErrorString", &nvml.describe) &&
            nvml_bind(library, "nvmlDeviceGetComputeRunningProcesses_v2", &nvml.lists[0]) &&
            nvml_bind(library, "nvmlDeviceGetGraphicsRunningProcesses_v2", &nvml.lists[1]);
+}
+
+/* Under MIG an ordinary user is only answered through the GPU's instances. */
+static void nvml_add_gpu(NvmlGpu *gpu)
+{
+    unsigned slots = 0;
+    const unsigned before = nvml.count;
+    if (nvml.find_instance && nvml.count_instances(gpu, &slots) == NVML_OK)
+        for (unsigned i = 0; i < slots && nvml.count < MOST_GPUS; i++)
+            nvml.count += nvml.find_instance(gpu, i, &nvml.gpus[nvml.count]) == NVML_OK;
+    if (nvml.count == before)
+        nvml.gpus[nvml.count++] = gpu;
+}
+
+void nvml_memory_trust_absence(void)
+{
+    nvml.absence_is_zero = true;
 }
 
 const char *nvml_memory_open(void)
@@ -70,8 +93,11 @@ const char *nvml_memory_open(void)
         return nvml_failure("NVML cannot start", nvml.describe(status));
     /* A container may count GPUs that it may not open. */
     nvml.count = 0;
+    nvml.absence_is_zero = false;
+    NvmlGpu *gpu;
     for (unsigned i = 0; i < installed && nvml.count < MOST_GPUS; i++)
-        nvml.count += nvml.find_gpu(i, &nvml.gpus[nvml.count]) == NVML_OK;
+        if (nvml.find_gpu(i, &gpu) == NVML_OK)
+            nvml_add_gpu(gpu);
     return nvml.count > 0 ? NULL : "NVML can open no GPU";
 }
 
@@ -82,8 +108,10 @@ static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
     static NvmlProcess processes[MOST_GPU_PROCESSES];
     unsigned count = MOST_GPU_PROCESSES;
     const int status = list(gpu, &count, processes);
-    if (status == NVML_NOT_SUPPORTED || status == NVML_NO_PERMISSION)
+    if (status == NVML_NOT_SUPPORTED || status == NVML_NO_PERMISSION) {
+        nvml.refused = nvml.refused || list == nvml.lists[0];
         return NULL;
+    }
     if (status != NVML_OK)
         return nvml_failure("NVML cannot list the GPU's processes", nvml.describe(status));
     const unsigned self = (unsigned)getpid();
@@ -103,6 +131,7 @@ static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
 int64_t nvml_memory_read(const char **problem)
 {
     int64_t total = 0;
+    nvml.refused = false;
     for (unsigned i = 0; i < nvml.count; i++) {
         /* A process that is in both lists shows the same memory in each. */
         int64_t bytes = 0;
@@ -115,9 +144,12 @@ int64_t nvml_memory_read(const char **problem)
         }
         total += bytes;
     }
-    if (total > 0)
+    if (total > 0 || (nvml.absence_is_zero && !nvml.refused))
         return total;
-    *problem = "NVML does not list this process: it holds no context between iterations, or a "
-               "container hides its process id";
+    *problem = nvml.refused
+                   ? "NVML refuses to list the GPU's processes, as it does under MIG to a "
+                     "user who may open none of its instances"
+                   : "NVML does not list this process: it holds no context, or a container "
+                     "hides its process id";
     return NOT_SAMPLED;
 }

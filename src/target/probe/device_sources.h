@@ -6,8 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { VENDOR_NVIDIA = 0x10de };
+
 /* Returns NULL, or why NVML cannot be used. */
 const char *nvml_memory_open(void);
+/* NVML lists no process that lacks a context. After this, such a one holds 0 bytes. */
+void nvml_memory_trust_absence(void);
 int64_t nvml_memory_read(const char **problem);
 
 /* Sums the DRM clients that a directory such as /proc/self/fdinfo describes. */

@@ -133,6 +133,13 @@ const char *device_text(const LoadedDriver *driver, cl_device_id device, cl_devi
     return text;
 }
 
+cl_uint device_uint(const LoadedDriver *driver, cl_device_id device, cl_device_info name)
+{
+    cl_uint value = 0;
+    driver->device_info(device, name, sizeof value, &value, NULL);
+    return value;
+}
+
 cl_device_type device_type(const LoadedDriver *driver, cl_device_id device)
 {
     cl_device_type type = 0;

@@ -36,6 +36,8 @@ void *loader_open(void);
 
 /* Empty where the query fails. Valid until the next call. */
 const char *device_text(const LoadedDriver *driver, cl_device_id device, cl_device_info name);
+/* 0 where the query fails. Also for a cl_bool. */
+cl_uint device_uint(const LoadedDriver *driver, cl_device_id device, cl_device_info name);
 cl_device_type device_type(const LoadedDriver *driver, cl_device_id device);
 bool device_has_extension(const LoadedDriver *driver, cl_device_id device, const char *extension);
 

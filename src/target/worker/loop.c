@@ -1,6 +1,7 @@
 #include "target/worker/loop.h"
 
 #include "target/probe/device.h"
+#include "target/probe/device_sources.h"
 #include "target/probe/probe.h"
 #include "target/recorder/heap.h"
 #include "target/worker/account.h"
@@ -44,6 +45,7 @@ static void step(Loop *loop, void (*function)(struct clleak *))
     if (clleak_running(t) || loop->failure_sent)
         return;
     loop->failure_sent = true;
+    module_excuse_failure(&loop->driver, t);
     if (t->status == CLLEAK_FAILED)
         send_exhausted();
     send_fact(t->status == CLLEAK_FAILED ? FACT_FAILED : FACT_UNSUPPORTED, t->message, t->error);
@@ -155,12 +157,13 @@ static void follow_orders(Loop *loop)
 
 static void open_device_memory(Loop *loop)
 {
-    cl_uint vendor = 0;
-    loop->driver.device_info(loop->t.device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    const cl_uint vendor = device_uint(&loop->driver, loop->t.device, CL_DEVICE_VENDOR_ID);
     const char *problem = device_type(&loop->driver, loop->t.device) & CL_DEVICE_TYPE_CPU
                               ? "a CPU device"
                               : device_memory_open(vendor);
     loop->reads_device = !problem;
+    if (loop->job->listed_by_nvml)
+        nvml_memory_trust_absence();
     if (problem)
         send_fact(FACT_NO_DEVICE_MEMORY, problem, 0);
 }

@@ -47,3 +47,31 @@ void module_check_needs(const struct clleak_scenario *scenario, const LoadedDriv
         clleak_require(t, device_has_extension(driver, t->device, scenario->extension), why);
     }
 }
+
+static bool lacks(const LoadedDriver *driver, cl_device_id device, cl_device_info ability)
+{
+    cl_bool has = CL_TRUE;
+    driver->device_info(device, ability, sizeof has, &has, NULL);
+    return !has;
+}
+
+/* Without a compiler, drivers refuse a source at different calls and with different errors. */
+void module_excuse_failure(const LoadedDriver *driver, struct clleak *t)
+{
+    static const struct {
+        const char *call;
+        cl_device_info ability;
+        const char *why;
+    } needs[] = {
+        {"clCreateProgramWithSource", CL_DEVICE_COMPILER_AVAILABLE, "the device has no compiler"},
+        {"clBuildProgram", CL_DEVICE_COMPILER_AVAILABLE, "the device has no compiler"},
+        {"clCompileProgram", CL_DEVICE_COMPILER_AVAILABLE, "the device has no compiler"},
+        {"clLinkProgram", CL_DEVICE_LINKER_AVAILABLE, "the device has no linker"},
+    };
+    for (size_t i = 0; t->status == CLLEAK_FAILED && i < sizeof needs / sizeof *needs; i++)
+        if (strncmp(t->message, needs[i].call, strlen(needs[i].call)) == 0 &&
+            lacks(driver, t->device, needs[i].ability)) {
+            t->status = CLLEAK_RUNNING;
+            clleak_require(t, false, needs[i].why);
+        }
+}

@@ -11,4 +11,8 @@ const struct clleak_scenario *module_load(const char *path, bool bind_now);
 void module_check_needs(const struct clleak_scenario *scenario, const LoadedDriver *driver,
                         struct clleak *t);
 
+/* Makes the scenario unsupported where it failed for want of a compiler or a linker that the device
+ * does not claim to have. */
+void module_excuse_failure(const LoadedDriver *driver, struct clleak *t);
+
 #endif

@@ -1,5 +1,6 @@
 #include "target/worker/survey.h"
 
+#include "target/probe/device.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
 
@@ -105,6 +106,7 @@ static void send_entry_points(const LoadedDriver *driver)
     } calls[] = {
 #define CALL(name, ...) {#name, offsetof(cl_icd_dispatch, name)},
 #include "common/calls.def"
+#include "target/probe/device_sources.h"
 #undef CALL
     };
     /* Every object of an ICD begins with a pointer to its dispatch table. */
@@ -116,6 +118,20 @@ static void send_entry_points(const LoadedDriver *driver)
         else if (calls[i].offset < size)
             send_entry_point(calls[i].name, table[calls[i].offset / sizeof *table]);
     }
+}
+
+/* Only where NVML lists a process that has a context does its silence mean that there is none. The
+ * context goes with the process. */
+static void send_nvml_listing(const LoadedDriver *driver)
+{
+    cl_device_id device = driver->devices[0];
+    __typeof__(clCreateContext) *create =
+        dlsym(driver->loader ? driver->loader : driver->library, "clCreateContext");
+    if (driver->device_count > 0 && create &&
+        device_uint(driver, device, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA &&
+        !device_memory_open(VENDOR_NVIDIA) && create(NULL, 1, &device, NULL, NULL, NULL) &&
+        device_memory_read() > 0)
+        send_fact(FACT_LISTED_BY_NVML, "", 0);
 }
 
 void survey(const char *library)
@@ -135,4 +151,5 @@ void survey(const char *library)
     for (size_t i = 0; i < driver.device_count; i++)
         send_device(&driver, driver.devices[i]);
     send_entry_points(&driver);
+    send_nvml_listing(&driver);
 }
