@@ -16,6 +16,14 @@ Holding site_growth(const Site *site)
     return (Holding){last.count - first.count, last.bytes - first.bytes};
 }
 
+Fate site_fate(const Site *site, bool searched)
+{
+    const int64_t half = site_growth(site).bytes / 2;
+    if (site->now.bytes < half)
+        return FATE_RELEASED;
+    return !searched ? FATE_UNKNOWN : site->lost.bytes > half ? FATE_LOST : FATE_HELD;
+}
+
 static void add_holding(Holding *sum, Holding more)
 {
     sum->count += more.count;
@@ -25,6 +33,7 @@ static void add_holding(Holding *sum, Holding more)
 static void add_site(Site *sum, const Site *more)
 {
     add_holding(&sum->now, more->now);
+    add_holding(&sum->lost, more->lost);
     add_holding(&sum->drained, more->drained);
     for (size_t i = 0; i < CHECKPOINTS; i++)
         add_holding(&sum->at[i], more->at[i]);

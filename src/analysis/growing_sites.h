@@ -3,6 +3,7 @@
 #define ANALYSIS_GROWING_SITES_H
 
 #include "common/account.h"
+#include "model/stack.h"
 
 #include <glib.h>
 
@@ -12,5 +13,8 @@ GArray *growing_sites(const GArray *sites, const double iterations[CHECKPOINTS])
 
 /* From the first checkpoint to the last. */
 Holding site_growth(const Site *site);
+
+/* Of a site as teardown left it. `searched` says whether its `lost` is known. */
+Fate site_fate(const Site *site, bool searched);
 
 #endif

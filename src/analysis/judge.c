@@ -10,6 +10,8 @@ enum {
     FEW_PAGES = 64,
     /* A leak of processes is followed no further, since the machine has only so many. */
     MOST_CHILDREN = 500,
+    /* In iterations. Looking further for the end of a cache would fill the disk with samples. */
+    LARGEST_CACHE = 500 * 1000,
 };
 
 /* A column, sampled and fitted. */
@@ -234,13 +236,17 @@ void judge(Result *result, const Samples *samples)
         result->verdict = (Verdict)result->growth;
 }
 
-uint64_t judge_next_look(const Samples *samples, double seconds)
+uint64_t judge_next_look(const Samples *samples, double seconds, bool awaits_end)
 {
     g_autoptr(GArray) all = fit_columns(samples);
     relate_columns(all, false);
     const Judged *children = find(all, METRIC_CHILDREN);
     if (children && total_growth(children) >= MOST_CHILDREN)
         return 0;
+    const Judged *heap = find(all, METRIC_HEAP);
+    if (awaits_end && heap && heap->curve.fit.verdict == GROWTH_LEAK &&
+        last_iteration(samples) < LARGEST_CACHE)
+        return 2 * last_iteration(samples);
     g_autofree Curve *curves = g_new(Curve, all->len);
     size_t count = 0;
     for (guint i = 0; i < all->len; i++) {

@@ -9,7 +9,8 @@
  * The verdict becomes the growth, unless it is a failure or unsupported. */
 void judge(Result *result, const Samples *samples);
 
-/* The iteration at which to look at these samples again, or 0 when they have told enough. */
-uint64_t judge_next_look(const Samples *samples, double seconds);
+/* The iteration at which to look at these samples again, or 0 when they have told enough.
+ * With `awaits_end`, a heap leak is followed far, in case it is a cache that fills. */
+uint64_t judge_next_look(const Samples *samples, double seconds, bool awaits_end);
 
 #endif

@@ -63,6 +63,7 @@ typedef struct {
     ObjectType type;         /* of a reference */
     Holding at[CHECKPOINTS]; /* the oldest first */
     Holding drained;         /* when a long queue of commands had last been waited for */
+    Holding lost;            /* of blocks that nothing pointed to, just before teardown */
     Trace trace;             /* in a watched program, empty until the site is of interest */
 } Site;
 

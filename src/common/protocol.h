@@ -82,6 +82,7 @@ typedef enum {
     /* Of the measurement. */
     FACT_NO_DEVICE_MEMORY, /* why */
     FACT_EXHAUSTED,        /* the MetricId of what the process can get no more of */
+    FACT_SEARCHED,         /* for lost blocks, so that each site has its `lost` */
     FACT_REFUSED,          /* why nothing can be measured */
     FACT_UNSUPPORTED,
     FACT_FAILED, /* the call or the broken expectation, OpenCL's error code or 0 */
@@ -93,8 +94,8 @@ typedef enum {
     MESSAGE_PAUSED,
     MESSAGE_FACT,
     MESSAGE_BACKTRACE,
-    /* The account, at a checkpoint and after teardown: the counts, then the sites of blocks or of
-       references. */
+    /* The account, at a checkpoint and after teardown: the counts, then the sites of blocks,
+       and after teardown of references. */
     MESSAGE_COUNTS,
     MESSAGE_REFERENCE_SITE,
     MESSAGE_BLOCK_SITE,

@@ -272,6 +272,16 @@ bool verdict_is_failure(Verdict verdict)
     return verdict >= VERDICT_ERROR;
 }
 
+double result_rate_of_fate(const Result *result, Fate fate)
+{
+    double rate = 0;
+    for (guint i = 0; i < result->stacks->len; i++) {
+        const Stack *stack = result->stacks->pdata[i];
+        rate += stack->fate == fate ? stack->rate : 0;
+    }
+    return rate;
+}
+
 double result_setup_cost(const Result *result)
 {
     return result->phases.load + result->phases.setup;

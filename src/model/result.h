@@ -180,6 +180,9 @@ int result_worst_first(gconstpointer a, gconstpointer b);
 /* A new array in that order, which borrows the results. */
 GPtrArray *results_sorted_worst_first(const GPtrArray *results);
 
+/* The bytes per iteration that its stacks have with this fate. */
+double result_rate_of_fate(const Result *result, Fate fate);
+
 /* The heap that loading the driver and setting the scenario up took. */
 double result_setup_cost(const Result *result);
 

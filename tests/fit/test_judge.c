@@ -111,7 +111,7 @@ static uint64_t stops_at(Grower grower, double seconds_each)
     const Grower growers[] = {grower, {"disk", 99, 1, 0}, {0}};
     for (uint64_t done = 0;;) {
         g_autoptr(Samples) samples = samples_of(growers, done);
-        const uint64_t next = judge_next_look(samples, seconds_each * (double)done);
+        const uint64_t next = judge_next_look(samples, seconds_each * (double)done, false);
         if (next <= done)
             return done;
         done = next;
@@ -138,7 +138,7 @@ TEST(pages_in_doubt_are_followed_before_they_are_dismissed)
 {
     const Grower growers[] = {{"heap", 0, 1, 0}, {"rss", 2, 4096, 0}, {0}};
     g_autoptr(Samples) samples = samples_of(growers, 9600);
-    CHECK_INT(judge_next_look(samples, 100), 19200);
+    CHECK_INT(judge_next_look(samples, 100, false), 19200);
 }
 
 TEST(large_rare_steps_of_pages_are_never_cleared)

@@ -130,6 +130,9 @@ void account_to_stacks(const Account *account, const GArray *growing, Result *re
         Stack *stack = account_stack(account, &site->trace, site->place);
         stack->rate = per_iteration(account, site_growth(site).bytes);
         stack->blocks = per_iteration(account, site_growth(site).count);
+        stack->fate = account->torn_down ? site_fate(site, account->searched) : FATE_UNKNOWN;
         g_ptr_array_add(result->stacks, stack);
+        if (result_rate_of_fate(result, stack->fate) > result_rate_of_fate(result, result->fate))
+            result->fate = stack->fate;
     }
 }

@@ -11,6 +11,8 @@ typedef struct {
     GArray *references;             /* Site */
     GArray *blocks;                 /* Site */
     double iterations[CHECKPOINTS]; /* when each checkpoint was taken */
+    bool torn_down;                 /* the counts and sites are from after teardown */
+    bool searched;                  /* for lost blocks */
     Symbols *symbols;
     const GPtrArray *entry_points; /* EntryPoint; optional, and not owned */
 } Account;

@@ -23,7 +23,6 @@ typedef struct {
     Account *account;
     guint checkpoints;
     int64_t held[CHECKPOINTS][OBJECT_TYPES];
-    bool counted; /* through teardown */
 } Tracing;
 
 static const Metric *heap_leak(const Result *result)
@@ -54,8 +53,10 @@ static bool await_pause(Tracing *tracing)
             account_add_site(account, account->references, message->site);
         if (message->type == MESSAGE_COUNTS) {
             account->counts = message->counts;
-            tracing->counted = tracing->session->phase == PHASE_TEARDOWN;
+            account->torn_down = tracing->session->phase == PHASE_TEARDOWN;
+            g_array_set_size(account->blocks, 0);
         }
+        account->searched |= message->type == MESSAGE_FACT && message->fact.fact == FACT_SEARCHED;
     }
     return false;
 }
@@ -79,7 +80,6 @@ static bool take_checkpoint(Tracing *tracing)
 {
     Account *account = tracing->account;
     read_symbols(tracing);
-    g_array_set_size(account->blocks, 0);
     if (!obey(tracing, (Order){.kind = ORDER_CHECKPOINT}))
         return false;
     memmove(account->iterations, account->iterations + 1, WINDOWS * sizeof *account->iterations);
@@ -193,7 +193,7 @@ static void gather(Tracing *tracing)
     obey(tracing, (Order){.kind = ORDER_FINISH});
 
     g_autoptr(GArray) sites = growing(tracing);
-    if (tracing->counted) {
+    if (account->torn_down) {
         account_to_evidence(account, sites, result);
         result->balance_iterations = tracing->session->iteration;
         result->evidence->backlog = backlog;

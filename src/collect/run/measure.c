@@ -149,14 +149,30 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
     g_cond_broadcast(&schedule->changed);
 }
 
+static bool measure_once(Schedule *schedule, Task *task, GError **error)
+{
+    if (!task_measure(task, error))
+        return false;
+    if (!interrupted() && task_wants_evidence(task)) {
+        publish(schedule, task, TASK_TRACING, NULL);
+        task_gather_evidence(task);
+    }
+    return true;
+}
+
 static gpointer work(gpointer data)
 {
     Schedule *schedule = data;
     for (Task *task; (task = take_task(schedule));) {
         GError *error = NULL;
-        if (task_measure(task, &error) && !interrupted() && task_wants_evidence(task)) {
-            publish(schedule, task, TASK_TRACING, NULL);
-            task_gather_evidence(task);
+        g_autoptr(Result) blank = store_copy_result(task->result);
+        if (measure_once(schedule, task, &error) && !interrupted() && task_may_be_cache(task)) {
+            publish(schedule, task, TASK_MEASURING, NULL);
+            task->awaits_end = true;
+            task->seconds_used = task->result->seconds;
+            result_free(task->result);
+            task->result = g_steal_pointer(&blank);
+            measure_once(schedule, task, &error);
         }
         publish(schedule, task, TASK_DONE, error);
     }

@@ -1,6 +1,7 @@
 /* The first worker: decides how long it runs, keeps its samples, and concludes. */
 #include "collect/run/task.h"
 
+#include "analysis/blame/references.h"
 #include "analysis/judge.h"
 #include "base/files.h"
 #include "collect/run/cases.h"
@@ -53,8 +54,9 @@ static void take_sample(Trial *trial, const Sample *sample)
     if (sample->iteration == 0)
         trial->began = g_get_monotonic_time();
     const Options *options = trial->task->options;
+    const double left = options->time - trial->task->seconds_used;
     if (sample->iteration == 1 && !options->iterations)
-        trial->deadline = g_get_monotonic_time() + (gint64)(options->time * G_USEC_PER_SEC);
+        trial->deadline = g_get_monotonic_time() + (gint64)(left * G_USEC_PER_SEC);
     trial->task->result->seconds = round(seconds_so_far(trial) * 1000) / 1000;
 }
 
@@ -100,7 +102,7 @@ static uint64_t next_pause(const Trial *trial)
         return 1;
     uint64_t look = 0;
     if (!trial->session->failure)
-        look = judge_next_look(trial->samples, seconds_so_far(trial));
+        look = judge_next_look(trial->samples, seconds_so_far(trial), task->awaits_end);
     if (!trial->session->failure && look == 0)
         look = reaches_min_time(trial);
     return MIN(look > done ? look : task->result->cases, MOST_ITERATIONS);
@@ -239,6 +241,17 @@ static char *keep_if(bool worth_it, const Task *task, const char *path, const ch
     if (!worth_it)
         g_remove(path);
     return worth_it ? g_strconcat(task->stem, extension, NULL) : NULL;
+}
+
+bool task_may_be_cache(const Task *task)
+{
+    const Result *result = task->result;
+    for (guint i = 0; i < result->balances->len; i++)
+        if (references_kept(result, result->balances->pdata[i]) > 0)
+            return false;
+    const bool has_time = task->options->time - result->seconds > 2 * result->seconds;
+    return result->verdict == VERDICT_LEAK && result->stop_reason == STOP_DECIDED && has_time &&
+           result->fate != FATE_UNKNOWN && result_rate_of_fate(result, FATE_LOST) == 0;
 }
 
 bool task_measure(Task *task, GError **error)

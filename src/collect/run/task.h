@@ -13,8 +13,10 @@ typedef struct {
     const Device *device;
     const Scenario *scenario;
     const char *run_dir;
-    char *stem;     /* its files in the run directory, without an extension */
-    Result *result; /* the task's own until it is done; the run holds a copy */
+    char *stem;          /* its files in the run directory, without an extension */
+    Result *result;      /* the task's own until it is done; the run holds a copy */
+    bool awaits_end;     /* an earlier measurement found a leak that may be a cache */
+    double seconds_used; /* by that one */
     TaskState state;
     _Atomic guint iteration; /* for the progress line */
 } Task;
@@ -25,6 +27,9 @@ Job task_job(const Task *task);
 /* Runs the first worker and judges its samples. False means that writing failed, or that the
  * machine made the worker fail. */
 bool task_measure(Task *task, GError **error);
+
+/* Whether a longer measurement, for which there is time, could show the leak to be a cache. */
+bool task_may_be_cache(const Task *task);
 
 /* Whether a second worker could add stacks or reference counts to the result. */
 bool task_wants_evidence(const Task *task);

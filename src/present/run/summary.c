@@ -164,6 +164,19 @@ static void add_cases(Document *document, const Result *result)
                       unsafe - MOST_CASES_NAMED);
 }
 
+static void add_fates(Document *document, const Result *result)
+{
+    for (Fate fate = FATE_LOST; fate <= FATE_RELEASED; fate++) {
+        const double rate = result_rate_of_fate(result, fate);
+        const bool alone = rate == result_rate_of_fate(result, FATE_LOST) +
+                                       result_rate_of_fate(result, FATE_HELD) +
+                                       result_rate_of_fate(result, FATE_RELEASED);
+        if (rate > 0)
+            document_item(document, TONE_PLAIN, "%s%s%s: %s", fate_names[fate], alone ? "" : ", ",
+                          alone ? "" : figure_amount(rate, UNIT_BYTES).text, words_fate(fate));
+    }
+}
+
 void summary_add_notes(Document *document, const Result *result)
 {
     add_failure(document, result);
@@ -172,9 +185,7 @@ void summary_add_notes(Document *document, const Result *result)
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
             add_leak(document, result, metric);
     }
-    if (result->fate)
-        document_item(document, TONE_PLAIN, "%s: %s", fate_names[result->fate],
-                      words_fate(result->fate));
+    add_fates(document, result);
     add_top_stack(document, result);
     add_blame(document, result);
     for (guint i = 0; i < result->metrics->len; i++)

@@ -83,6 +83,8 @@ static void *enter(void *block, const void *caller)
     Ledger *ledger = blocks;
     if (!block)
         errno = ENOMEM;
+    else if (ledger && ledger->bare)
+        ledger_add(ledger, block, sallocx(block, 0), &(SiteKey){0});
     else if (ledger && ledger->plan.exact)
         enter_by_stack(ledger, block, sallocx(block, 0));
     else if (ledger)

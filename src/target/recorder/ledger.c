@@ -2,6 +2,7 @@
 
 #include "target/recorder/trace.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -113,6 +114,10 @@ void ledger_add(Ledger *ledger, const void *address, size_t bytes, const SiteKey
     pthread_mutex_lock(&ledger->lock);
     memmove(bucket + 1, bucket, (LEDGER_WAYS - 1) * sizeof *bucket);
     bucket[0] = entry;
+    if (!entry.key) {
+        pthread_mutex_unlock(&ledger->lock);
+        return;
+    }
 
     size_t index = find_site(ledger, origin->key);
     index = index == NO_SITE ? new_site(ledger, origin) : index;
@@ -154,6 +159,33 @@ void ledger_remove(Ledger *ledger, const void *address)
         settle(ledger, &bucket[way]);
         memmove(bucket + way, bucket + way + 1, (LEDGER_WAYS - 1 - way) * sizeof *bucket);
         bucket[LEDGER_WAYS - 1] = (LedgerEntry){0};
+    }
+    pthread_mutex_unlock(&ledger->lock);
+}
+
+/* Pages that stay untouched cost nothing, so there is room for a full ledger. */
+LedgerEntry *ledger_entries(Ledger *ledger, size_t *count)
+{
+    const size_t room = ledger->plan.buckets * LEDGER_WAYS;
+    LedgerEntry *entries = malloc(room * sizeof *entries);
+    *count = 0;
+    pthread_mutex_lock(&ledger->lock);
+    for (size_t i = 0; entries && i < room; i++) {
+        const LedgerEntry *entry = &ledger->buckets[i / LEDGER_WAYS][i % LEDGER_WAYS];
+        if (entry->address && entry->address != (uintptr_t)entries)
+            entries[(*count)++] = *entry;
+    }
+    pthread_mutex_unlock(&ledger->lock);
+    return entries;
+}
+
+void ledger_note_lost(Ledger *ledger, const LedgerEntry *entry)
+{
+    pthread_mutex_lock(&ledger->lock);
+    const size_t index = entry->key ? find_site(ledger, entry->key) : NO_SITE;
+    if (index != NO_SITE) {
+        ledger->sites[index].lost.count++;
+        ledger->sites[index].lost.bytes += entry->bytes;
     }
     pthread_mutex_unlock(&ledger->lock);
 }

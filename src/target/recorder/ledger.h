@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     pthread_mutex_t lock;
     LedgerPlan plan;
+    atomic_bool bare; /* while it is, new entries get no site, and so cost no stack */
     uint64_t clock;
     Site *sites;
     uint32_t *keys; /* 0 for a site that is not in use */
@@ -58,6 +59,11 @@ bool ledger_open(Ledger *ledger, LedgerPlan plan, Site *sites);
 void ledger_add(Ledger *ledger, const void *address, size_t bytes, const SiteKey *origin);
 /* Takes back the latest entry for the address, if there is one. */
 void ledger_remove(Ledger *ledger, const void *address);
+
+/* A copy of all entries, for the caller to free. NULL where memory is lacking. */
+LedgerEntry *ledger_entries(Ledger *ledger, size_t *count);
+/* Adds the entry to its site's `lost`. */
+void ledger_note_lost(Ledger *ledger, const LedgerEntry *entry);
 
 /* These copy each site's `now` to the end of its `at`, and to its `drained`. */
 void ledger_checkpoint(Ledger *ledger);

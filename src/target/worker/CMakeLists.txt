@@ -3,4 +3,6 @@ add_executable(clleak-worker ${sources})
 target_link_libraries(clleak-worker PRIVATE clleak_recorder)
 # Drivers must find malloc here, and the layer its observer.
 target_link_options(clleak-worker PRIVATE -rdynamic)
+# For own_mappings.c.
+target_link_options(clleak-worker PRIVATE -Wl,--wrap=mmap,--wrap=mmap64,--wrap=munmap)
 clleak_place(clleak-worker lib/clleak)

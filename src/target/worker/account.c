@@ -5,6 +5,7 @@
 #include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
+#include "target/worker/lost_blocks.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -41,6 +42,9 @@ void account_open(const Job *job)
     if (!ledger_open(&recorder.references, REFERENCES_PLAN, NULL) ||
         !ledger_open(&recorder.blocks, BLOCKS_PLAN, NULL))
         refuse("there is no memory for the tables of stacks");
+    /* Taking every block's stack from the start would be far too slow. */
+    recorder.blocks.bare = true;
+    heap_keep_ledger(job->traces_blocks ? &recorder.blocks : NULL);
     void *loader = dlopen(job->direct ? job->library : LOADER_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     void *front = loader ? dlopen(job->front, RTLD_LAZY | RTLD_GLOBAL) : NULL;
     if (!front)
@@ -57,19 +61,27 @@ static void send_sites(MessageType type, Ledger *ledger)
     pthread_mutex_unlock(&ledger->lock);
 }
 
-/* Tracing every block from the start would be far too slow. */
-void account_checkpoint(const Job *job)
+void account_checkpoint(void)
 {
     usleep(SETTLE_US); /* drivers' threads release late */
-    heap_keep_ledger(job->traces_blocks ? &recorder.blocks : NULL);
+    recorder.blocks.bare = false;
     recorder_checkpoint(&recorder);
     send_counts(&counts);
     send_sites(MESSAGE_BLOCK_SITE, &recorder.blocks);
 }
 
+void account_before_teardown(void)
+{
+    recorder.blocks.bare = true;
+    if (lost_blocks_find(&recorder.blocks))
+        send_fact(FACT_SEARCHED, "", 0);
+}
+
 void account_close(void)
 {
+    usleep(SETTLE_US);
     heap_keep_ledger(NULL);
     send_counts(&counts);
+    send_sites(MESSAGE_BLOCK_SITE, &recorder.blocks);
     send_sites(MESSAGE_REFERENCE_SITE, &recorder.references);
 }

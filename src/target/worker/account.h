@@ -7,9 +7,12 @@
 /* Before the driver is loaded, puts the job's counting layer in front of it. */
 void account_open(const Job *job);
 
-void account_checkpoint(const Job *job);
+void account_checkpoint(void);
 
-/* Sends the references as teardown has left them. */
+/* Finds the blocks that are lost. */
+void account_before_teardown(void);
+
+/* Sends the blocks and references as teardown has left them. */
 void account_close(void);
 
 #endif

@@ -150,7 +150,7 @@ static void follow_orders(Loop *loop)
         if (order.kind == ORDER_FINISH)
             return;
         if (order.kind == ORDER_CHECKPOINT)
-            account_checkpoint(loop->job);
+            account_checkpoint();
         pause = order.kind == ORDER_ITERATE ? iterate_until(loop, &order) : PAUSE_DONE;
     }
 }
@@ -203,6 +203,8 @@ void measure_scenario(const Job *job)
     if (clleak_running(&loop.t))
         follow_orders(&loop);
 
+    if (job->traces_blocks)
+        account_before_teardown();
     enter(&loop, PHASE_TEARDOWN);
     step(&loop, sets_up ? loop.scenario->teardown : NULL);
     if (job->front[0])

@@ -1,6 +1,7 @@
 #include "target/worker/survey.h"
 
 #include "target/probe/device.h"
+#include "target/probe/device_sources.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
 
@@ -106,7 +107,6 @@ static void send_entry_points(const LoadedDriver *driver)
     } calls[] = {
 #define CALL(name, ...) {#name, offsetof(cl_icd_dispatch, name)},
 #include "common/calls.def"
-#include "target/probe/device_sources.h"
 #undef CALL
     };
     /* Every object of an ICD begins with a pointer to its dispatch table. */
