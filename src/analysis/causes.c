@@ -1,9 +1,13 @@
 #include "analysis/causes.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { ID_DIGITS = 10 };
+
+/* Blocks per iteration. A short trace can miss a rarer leak. */
+static const double FREQUENT = 0.5;
 
 /* The frame that asks for the memory, past any wrappers of malloc in its own module. */
 static const Frame *asking_frame(const Stack *stack)
@@ -119,11 +123,13 @@ static void add_holders(GPtrArray *causes, const Result *result)
 }
 
 /* An object that is lost takes its parts with it, and one call allocates them all. A container that
- * grows beside them is another leak, and so is each of the application's own lines. */
+ * grows beside them is another leak, as are blocks with another fate and each of the application's
+ * own lines. */
 static bool are_one_leak(const Stack *a, const Stack *b)
 {
     return a == b || (a->place != PLACE_APPLICATION && b->place != PLACE_APPLICATION &&
-                      g_strcmp0(a->call, b->call) == 0 && (a->blocks > 0) == (b->blocks > 0));
+                      g_strcmp0(a->call, b->call) == 0 && (a->blocks > 0) == (b->blocks > 0) &&
+                      a->fate == b->fate);
 }
 
 static bool has_finding(const Result *result, FindingKind kind)
@@ -186,6 +192,50 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
             causes, id_of(headline->name, result->family, result->scenario, NULL),
             (Cause){.verdict = VERDICT_LEAK, .subject = headline->name, .blame = result->blame});
     return causes;
+}
+
+static bool shows_stack(RunResult entry, RunResult other, const Stack *stack)
+{
+    const char *heap = metric_table[METRIC_HEAP].name;
+    g_autofree char *wanted = id_of_stack(other.run, other.result, heap, stack);
+    for (guint i = 0; i < entry.result->stacks->len; i++) {
+        g_autofree char *id =
+            id_of_stack(entry.run, entry.result, heap, entry.result->stacks->pdata[i]);
+        if (g_str_equal(id, wanted))
+            return true;
+    }
+    return false;
+}
+
+/* An old leak that has gone from the same call may only have another name, or offset, now. */
+static bool may_be_renamed(RunResult old, RunResult new, const Stack *stack)
+{
+    for (guint i = 0; i < old.result->stacks->len; i++) {
+        const Stack *known = old.result->stacks->pdata[i];
+        const bool by_name = driver_changed(old, new) || known->place == PLACE_APPLICATION;
+        if (by_name && known->blocks >= FREQUENT && !texts_differ(known->call, stack->call) &&
+            known->place == stack->place && !shows_stack(new, old, known))
+            return true;
+    }
+    return false;
+}
+
+const Stack *causes_find_new(RunResult old, RunResult new)
+{
+    if (!old.result->evidence || old.result->stacks->len == 0)
+        return NULL;
+    double unexplained = metric_of(old, metric_table[METRIC_HEAP].name)->fit.steady_rate;
+    for (guint i = 0; i < old.result->stacks->len; i++) {
+        const Stack *known = old.result->stacks->pdata[i];
+        unexplained -= known->blocks > 0 ? known->rate : 0;
+    }
+    for (guint i = 0; i < new.result->stacks->len; i++) {
+        const Stack *stack = new.result->stacks->pdata[i];
+        if (stack->blocks >= FREQUENT && stack->rate > 2 * unexplained &&
+            !shows_stack(old, new, stack) && !may_be_renamed(old, new, stack))
+            return stack;
+    }
+    return NULL;
 }
 
 static void add_once(char ***list, const char *text)

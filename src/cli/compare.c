@@ -1,7 +1,9 @@
 #include "present/compare/compare.h"
 #include "analysis/compare/comparison.h"
+#include "analysis/compare/devices.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/options.h"
 #include "cli/page.h"
 #include "present/compare/words.h"
 #include "store/comparison_json.h"
@@ -10,9 +12,11 @@
 
 static gboolean json;
 static char *output;
+static double footprint_limit;
 
-static Status show(const Comparison *comparison, const char *title)
+static Status show(Comparison *comparison, const char *title)
 {
+    comparison_limit_footprint(comparison, footprint_limit);
     g_autoptr(Document) document = document_new(title);
     compare_fill_document(document, comparison);
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
@@ -64,11 +68,12 @@ static Status compare_main(char **argv)
         {0},
     };
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) runs = cli_parse(&command_compare, argv,
-                                   (const GOptionEntry *[]){options, export_options, NULL}, &error);
+    g_auto(GStrv) runs = cli_parse(
+        &command_compare, argv,
+        (const GOptionEntry *[]){options, footprint_options, export_options, NULL}, &error);
     if (runs && (!runs[0] || g_strv_length(runs) > 2))
         fail(&error, STATUS_BAD_INPUT, "compare takes OLD NEW, or one RUN with several drivers");
-    if (!runs || error)
+    if (!runs || error || !options_take_footprint(&footprint_limit, &error))
         return report_error(error);
     return runs[1] ? compare_two(runs[0], runs[1]) : compare_within(runs[0]);
 }

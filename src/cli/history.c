@@ -2,8 +2,8 @@
 #include "analysis/compare/history.h"
 #include "cli/cli.h"
 #include "cli/page.h"
+#include "cli/show.h"
 #include "store/comparison_json.h"
-#include "store/run_index.h"
 
 static gboolean json;
 static char *output;
@@ -12,7 +12,7 @@ static bool show_history(const char *dir, GError **error)
 {
     if (!g_file_test(dir, G_FILE_TEST_IS_DIR))
         return fail(error, STATUS_BAD_INPUT, "%s is not a directory", dir);
-    g_auto(RunIndex) index = store_load_index(dir);
+    g_auto(RunIndex) index = load_index(dir);
     for (guint i = 0; (json || index.runs->len == 0) && i < index.skipped->len; i++)
         notice("skipped: %s", ((const IndexedRun *)index.skipped->pdata[i])->problem);
     if (index.runs->len == 0)

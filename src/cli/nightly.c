@@ -9,7 +9,6 @@
 #include "present/compare/words.h"
 #include "present/history/history.h"
 #include "store/comparison_json.h"
-#include "store/run_index.h"
 #include "store/store.h"
 
 #include <math.h>
@@ -47,7 +46,7 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
         (!night->first && !document_write_page(document, changes, error)))
         return false;
     g_autofree char *path = g_build_filename(dir, HISTORY_PAGE, NULL);
-    g_auto(RunIndex) index = store_load_index(dir);
+    g_auto(RunIndex) index = load_index(dir);
     g_autoptr(History) history = history_of_runs(&index);
     g_autoptr(Document) page = history_document(history, &index, dir);
     if (!document_write_page(page, path, error))
@@ -56,10 +55,11 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
     return true;
 }
 
-static Status run_night(const char *dir, const Options *options, double days)
+static Status run_night(const char *dir, const Options *options, double footprint_limit,
+                        double days)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Night) night = night_run(dir, options, &error);
+    g_autoptr(Night) night = night_run(dir, options, footprint_limit, &error);
     if (!night)
         return exports_report_error(error);
     find_causes(night->outcome.run);
@@ -88,22 +88,23 @@ static Status nightly_main(char **argv)
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {measure_options, scenario_options, own, export_options,
-                                          NULL};
+    const GOptionEntry *const tables[] = {measure_options,   scenario_options, own,
+                                          footprint_options, export_options,   NULL};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = cli_parse(&command_nightly, argv, tables, &error);
     g_auto(Options) options = {0};
-    double days;
+    double days, footprint_limit;
     if (words && !words[0])
         fail(&error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
-    if (!words || error || !options_take(&options, &error) || !take_days(&days, &error))
+    if (!words || error || !options_take(&options, &error) || !take_days(&days, &error) ||
+        !options_take_footprint(&footprint_limit, &error))
         return exports_report_error(error);
     options.scenarios = words[1] ? g_strdupv(words + 1) : g_strsplit("all", " ", -1);
     if (options.time == 0)
         options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
     if (isnan(options.min_time) && !options.iterations)
         options.min_time = MIN(DEFAULT_MIN_SECONDS, options.time / 2);
-    return run_night(words[0], &options, days);
+    return run_night(words[0], &options, footprint_limit, days);
 }
 
 const Command command_nightly = {

@@ -11,7 +11,7 @@ enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 static struct {
     char **drivers, **devices, **env, **fail_on;
     char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
-        *tolerate;
+        *tolerate, *footprint;
     gboolean no_stacks, fresh_context;
 } given;
 
@@ -66,6 +66,12 @@ const GOptionEntry gate_options[] = {
      "LIST"},
     {"tolerate", 0, 0, TEXT, &given.tolerate, "A leak that adds up to less does not fail the gate",
      "SIZE"},
+    {0},
+};
+
+const GOptionEntry footprint_options[] = {
+    {"footprint", 0, 0, TEXT, &given.footprint, "A one-time cost that grew by more is a regression",
+     "PERCENT"},
     {0},
 };
 
@@ -188,6 +194,15 @@ bool options_take(Options *options, GError **error)
 {
     return options_take_for_watch(options, error) &&
            (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
+}
+
+bool options_take_footprint(double *percent, GError **error)
+{
+    char *end = NULL;
+    *percent = given.footprint ? g_ascii_strtod(given.footprint, &end) : NAN;
+    return !end || (end != given.footprint && *percent >= 0 && (!*end || g_str_equal(end, "%"))) ||
+           fail(error, STATUS_BAD_INPUT, "--footprint takes a percentage such as 25, not \"%s\"",
+                given.footprint);
 }
 
 const Gate *options_gate(void)

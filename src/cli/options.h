@@ -14,6 +14,8 @@ extern const GOptionEntry driver_options[];
 extern const GOptionEntry scenario_options[];
 /* --fail-on and --tolerate. */
 extern const GOptionEntry gate_options[];
+/* --footprint. */
+extern const GOptionEntry footprint_options[];
 
 /* After cli_parse: checks what those tables were given and fills `options`, but for its
  * scenarios. The time is 0 where none was given. */
@@ -21,6 +23,9 @@ bool options_take(Options *options, GError **error);
 
 /* The same, where --fail-on may also list "status". */
 bool options_take_for_watch(Options *options, GError **error);
+
+/* NAN where none was given. */
+bool options_take_footprint(double *percent, GError **error);
 
 const Gate *options_gate(void);
 

@@ -10,6 +10,7 @@
 #include "present/run/causes.h"
 #include "present/run/plot.h"
 #include "present/run/report.h"
+#include "store/run_index.h"
 #include "store/store.h"
 
 void find_causes(Run *run)
@@ -29,6 +30,17 @@ Run *load_run(const char *path, GError **error)
         find_causes(run);
     }
     return run;
+}
+
+RunIndex load_index(const char *dir)
+{
+    RunIndex index = store_load_index(dir);
+    for (guint i = 0; i < index.runs->len; i++) {
+        Run *run = ((IndexedRun *)index.runs->pdata[i])->run;
+        if (run->causes->len == 0)
+            find_causes(run);
+    }
+    return index;
 }
 
 void word_findings(Result *result)

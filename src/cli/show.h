@@ -3,6 +3,7 @@
 #define CLI_SHOW_H
 
 #include "base/error.h"
+#include "model/history.h"
 #include "model/run.h"
 
 #define REPORT_PAGE "report.html"
@@ -23,6 +24,9 @@ bool show_write_png(const Run *run, const Result *result, const char *path, GErr
 
 /* Groups the results by cause, and gives each cause its title. */
 void find_causes(Run *run);
+
+/* The runs under a directory, each with its causes. */
+RunIndex load_index(const char *dir);
 
 /* As store_load, with the blame and the causes that a run of an older clleak lacks. */
 Run *load_run(const char *path, GError **error);

@@ -1,5 +1,6 @@
 #include "collect/night.h"
 
+#include "analysis/compare/devices.h"
 #include "analysis/nightly/rules.h"
 #include "collect/run/measure.h"
 #include "collect/run/scenarios.h"
@@ -56,18 +57,18 @@ static Run *measure_again(const Run *first, const Options *options, GHashTable *
     options_copy(&again, options);
     g_strfreev(again.scenarios);
     again.scenarios = narrowed(options->scenarios, names, error);
-    again.no_stacks = true;
     g_autoptr(Plan) plan = again.scenarios ? plan_new(&again, error) : NULL;
-    g_autofree char *path = g_build_filename(first->dir, "again.run", NULL);
+    g_autofree char *path = g_build_filename(first->dir, NIGHT_AGAIN, NULL);
     g_autofree char *dir = plan ? store_create(path, error) : NULL;
     return dir ? measure_to_the_end(plan, dir, error) : NULL;
 }
 
 static bool judge_night(NightOutcome *night, Baseline *baseline, const Options *options,
-                        GError **error)
+                        double footprint_limit, GError **error)
 {
     night->first = baseline->devices->len == 0;
     night->comparison = night_compare(baseline, night->run);
+    comparison_limit_footprint(night->comparison, footprint_limit);
     g_autoptr(GHashTable) doubts = night_doubts(night->comparison);
     g_autoptr(Run) again = NULL;
     if (g_hash_table_size(doubts) > 0 &&
@@ -93,7 +94,7 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
     return night->stored != NULL;
 }
 
-Night *night_run(const char *dir, const Options *options, GError **error)
+Night *night_run(const char *dir, const Options *options, double footprint_limit, GError **error)
 {
     g_autoptr(Night) night = g_new0(Night, 1);
     g_autoptr(Plan) plan = plan_new(options, error);
@@ -102,7 +103,8 @@ Night *night_run(const char *dir, const Options *options, GError **error)
     g_autofree char *path = nights_begin(dir, error);
     night->outcome.run = path ? measure_to_the_end(plan, path, error) : NULL;
     return night->outcome.run && measure_check(night->outcome.run, error) &&
-                   judge_night(&night->outcome, night->stored->baseline, options, error) &&
+                   judge_night(&night->outcome, night->stored->baseline, options, footprint_limit,
+                               error) &&
                    store_save_baseline(night->stored, error)
                ? g_steal_pointer(&night)
                : NULL;

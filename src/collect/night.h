@@ -13,7 +13,7 @@ typedef struct {
 } Night;
 
 /* A night that fails, or does not finish, leaves the baseline as it was. */
-Night *night_run(const char *dir, const Options *options, GError **error);
+Night *night_run(const char *dir, const Options *options, double footprint_limit, GError **error);
 void night_free(Night *night);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Night, night_free)
 

@@ -86,13 +86,14 @@ void provenance_finish(Run *run, bool complete)
     run->complete = complete;
 }
 
-/* Prints the package that owns the library $1, whose prefix is $2. */
+/* Prints the package that owns the library $1, whose prefix is $2. `dpkg-query -S` would take
+ * longer than measuring a cheap scenario. */
 static const char package_query[] =
     "if [ -d \"$2/conda-meta\" ]; then\n"
     "  meta=$(grep -lF \"\\\"${1#\"$2\"/}\\\"\" \"$2\"/conda-meta/*.json | head -n 1)\n"
     "  [ -n \"$meta\" ] && echo \"conda package $(basename \"$meta\" .json)\"\n"
-    "elif owner=$(dpkg-query -S \"$1\"); then\n"
-    "  dpkg-query -W -f 'Debian package ${Package} ${Version}' \"${owner%%: *}\"\n"
+    "elif list=$(cd /var/lib/dpkg/info && LC_ALL=C grep -lFx \"$1\" *.list); then\n"
+    "  dpkg-query -W -f 'Debian package ${Package} ${Version}' \"${list%%.list*}\"\n"
     "elif owner=$(rpm -qf \"$1\"); then echo \"RPM package $owner\"\n"
     "elif owner=$(pacman -Qqo \"$1\"); then echo \"pacman package $(pacman -Q \"$owner\")\"\n"
     "fi";

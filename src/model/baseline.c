@@ -6,6 +6,9 @@ static void scenario_free(ScenarioBaseline *scenario)
     g_array_unref(scenario->open);
     g_free(scenario->accepted);
     g_free(scenario->note);
+    g_free(scenario->until);
+    g_array_unref(scenario->before);
+    g_free(scenario->flake.call);
     g_free(scenario);
 }
 
@@ -44,6 +47,7 @@ ScenarioBaseline *baseline_add_scenario(DeviceBaseline *device, RunResult entry)
     ScenarioBaseline *scenario = g_new0(ScenarioBaseline, 1);
     scenario->metrics = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     scenario->open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    scenario->before = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     baseline_reset(scenario, entry);
     g_ptr_array_add(device->scenarios, scenario);
     return scenario;
@@ -85,4 +89,11 @@ void baselines_set(GArray *metrics, const char *metric, RunResult entry)
     if (i == metrics->len)
         g_array_set_size(metrics, i + 1);
     g_array_index(metrics, MetricBaseline, i) = (MetricBaseline){metric, entry};
+}
+
+void baselines_remove(GArray *metrics, const char *metric)
+{
+    const guint i = index_of(metrics, metric);
+    if (i < metrics->len)
+        g_array_remove_index(metrics, i);
 }

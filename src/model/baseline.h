@@ -10,12 +10,24 @@ typedef struct {
     RunResult entry;
 } MetricBaseline;
 
+/* A failure that comes in some measurements and not in others. */
+typedef struct {
+    Verdict verdict;
+    char *call;     /* where it is known */
+    guint failures; /* on so many nights; 0 where there is no flake */
+    guint nights;   /* since the first of those */
+    bool accepted;
+} Flake;
+
 /* One scenario on one device. Only a nightly baseline has more than `metrics`. */
 typedef struct {
     GArray *metrics; /* MetricBaseline; the first is the one without a metric */
     GArray *open;    /* MetricBaseline: the start of each regression not yet fixed or accepted */
     char *accepted;  /* when, in ISO 8601; NULL where it never was */
     char *note;
+    char *until;    /* the last day of the acceptance, in ISO 8601; NULL where it has no end */
+    GArray *before; /* MetricBaseline: what `metrics` become again after that day */
+    Flake flake;
 } ScenarioBaseline;
 
 /* One device under one driver, through the driver's upgrades. */
@@ -42,5 +54,6 @@ RunResult baseline_ending(const ScenarioBaseline *scenario);
 /* For an array of MetricBaseline. A metric that it lacks gives an empty result. */
 RunResult baselines_get(const GArray *metrics, const char *metric);
 void baselines_set(GArray *metrics, const char *metric, RunResult entry);
+void baselines_remove(GArray *metrics, const char *metric);
 
 #endif

@@ -1,5 +1,6 @@
 #include "model/comparison.h"
 
+#include <math.h>
 #include <stdio.h>
 
 const char *const change_names[CHANGE_KINDS] = {
@@ -27,6 +28,7 @@ Comparison *comparison_new(void)
         g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
         g_array_new(FALSE, FALSE, sizeof(Episode)),
         g_ptr_array_new_with_free_func((GDestroyNotify)baseline_free),
+        NAN,
         g_string_chunk_new(BUFSIZ),
     };
     return comparison;
@@ -62,6 +64,28 @@ guint comparison_count(const Comparison *comparison, ChangeKind kind)
     for (guint i = 0; i < scenarios->len; i++)
         count += scenario_kind(scenarios->pdata[i]) == kind;
     return count;
+}
+
+const MetricChange *comparison_largest_cost_change(const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    const MetricChange *largest = NULL;
+    double most = 0;
+    for (guint s = 0; s < scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
+        for (guint i = 0; i < changes->len; i++) {
+            const MetricChange *change = &g_array_index(changes, MetricChange, i);
+            const double size = fabs(footprint_of(change->new, change->metric) -
+                                     footprint_of(change->old, change->metric));
+            if (size > most && metric_of(change->new, change->metric)->unit == UNIT_BYTES &&
+                (change->one_time_changed || change->setup_changed ||
+                 change->why == WHY_FOOTPRINT)) {
+                largest = change;
+                most = size;
+            }
+        }
+    }
+    return largest;
 }
 
 const Result *scenario_result(const ScenarioComparison *scenario)

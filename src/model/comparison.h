@@ -36,6 +36,10 @@ typedef enum {
     WHY_IMPROVEMENT_UNCONFIRMED,
     WHY_REGRESSION_OVER,
     WHY_STILL_OPEN,
+    WHY_STEADY_RATE,
+    WHY_NEW_CAUSE,
+    WHY_FOOTPRINT,
+    WHY_FLAKY,
 } ChangeReason;
 
 typedef struct {
@@ -77,6 +81,7 @@ typedef enum {
 
     WARNING_SOURCE_CHANGED,   /* `name` is the scenario */
     WARNING_OPEN_NOT_RUN,     /* the same */
+    WARNING_ACCEPTANCE_OVER,  /* the same */
     WARNING_UNFINISHED,       /* `name` is the run's directory */
     WARNING_NOTHING_COMPARED, /* no result has a partner */
 
@@ -98,12 +103,13 @@ typedef struct {
 } ComparisonWarning;
 
 typedef struct {
-    GPtrArray *devices;   /* DeviceComparison */
-    GArray *warnings;     /* ComparisonWarning */
-    GArray *lost;         /* the same, for what a nightly baseline has and the night lacks */
-    GArray *episodes;     /* Episode, where a run's drivers are compared in turn */
-    GPtrArray *baselines; /* those of `devices` that it owns */
-    GStringChunk *texts;  /* owns the warnings' values that no run holds */
+    GPtrArray *devices;     /* DeviceComparison */
+    GArray *warnings;       /* ComparisonWarning */
+    GArray *lost;           /* the same, for what a nightly baseline has and the night lacks */
+    GArray *episodes;       /* Episode, where a run's drivers are compared in turn */
+    GPtrArray *baselines;   /* those of `devices` that it owns */
+    double footprint_limit; /* in percent; NAN where a one-time cost is no regression */
+    GStringChunk *texts;    /* owns the warnings' values that no run holds */
 } Comparison;
 
 /* The sentences that a comparison's JSON carries. */
@@ -128,6 +134,10 @@ GPtrArray *comparison_scenarios(const Comparison *comparison);
 
 /* How many scenarios have this scenario_kind. */
 guint comparison_count(const Comparison *comparison, ChangeKind kind);
+
+/* Of the changes in a one-time cost that are large enough to show, the one of most bytes, or NULL.
+ */
+const MetricChange *comparison_largest_cost_change(const Comparison *comparison);
 
 /* Either side's result, for its names. */
 const Result *scenario_result(const ScenarioComparison *scenario);

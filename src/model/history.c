@@ -5,20 +5,33 @@ static void indexed_run_free(IndexedRun *indexed)
     g_free(indexed->path);
     g_free(indexed->job);
     run_free(indexed->run);
+    run_free(indexed->again);
     g_free(indexed->problem);
     g_free(indexed);
+}
+
+static void accepted_result_free(AcceptedResult *accepted)
+{
+    g_free(accepted->job);
+    result_free(accepted->result);
+    g_free(accepted->time);
+    g_free(accepted->note);
+    g_free(accepted->until);
+    g_free(accepted);
 }
 
 RunIndex run_index_new(void)
 {
     return (RunIndex){g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
-                      g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free)};
+                      g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
+                      g_ptr_array_new_with_free_func((GDestroyNotify)accepted_result_free)};
 }
 
 void run_index_clear(RunIndex *index)
 {
     g_ptr_array_unref(index->runs);
     g_ptr_array_unref(index->skipped);
+    g_ptr_array_unref(index->accepted);
 }
 
 static void timeline_free(Timeline *timeline)
@@ -37,10 +50,17 @@ static void regression_free(Regression *regression)
     g_free(regression);
 }
 
+static void cause_history_free(CauseHistory *seen)
+{
+    g_ptr_array_unref(seen->hosts);
+    g_free(seen);
+}
+
 History *history_new(void)
 {
     History *history = g_new(History, 1);
-    *history = (History){g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free),
+    *history = (History){g_ptr_array_new_with_free_func((GDestroyNotify)cause_history_free),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)timeline_free),
                          g_array_new(FALSE, FALSE, sizeof(Episode)),
                          g_ptr_array_new_with_free_func((GDestroyNotify)regression_free)};
     return history;
@@ -50,6 +70,7 @@ void history_free(History *history)
 {
     if (!history)
         return;
+    g_ptr_array_unref(history->causes);
     g_ptr_array_unref(history->timelines);
     g_array_unref(history->episodes);
     g_ptr_array_unref(history->regressions);

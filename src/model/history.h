@@ -2,6 +2,7 @@
 #ifndef MODEL_HISTORY_H
 #define MODEL_HISTORY_H
 
+#include "base/error.h"
 #include "model/selection.h"
 
 typedef struct {
@@ -9,12 +10,24 @@ typedef struct {
     char *job;     /* the nightly directory that holds it, relative to the root, or NULL */
     Run *run;      /* without its stacks; NULL where it is skipped */
     char *problem; /* why it is skipped */
+    Run *again;    /* a night's second measurement, or NULL */
+    Status status; /* that a night ended with; STATUS_DONE for any other run */
 } IndexedRun;
+
+/* What `accept` said of a scenario in a nightly directory. */
+typedef struct {
+    char *job;      /* as in IndexedRun */
+    Result *result; /* the one that was accepted */
+    char *time;
+    char *note;  /* may be NULL */
+    char *until; /* likewise */
+} AcceptedResult;
 
 /* Every run under a directory. */
 typedef struct {
-    GPtrArray *runs;    /* IndexedRun, the oldest first */
-    GPtrArray *skipped; /* IndexedRun */
+    GPtrArray *runs;     /* IndexedRun, the oldest first */
+    GPtrArray *skipped;  /* IndexedRun */
+    GPtrArray *accepted; /* AcceptedResult */
 } RunIndex;
 
 RunIndex run_index_new(void);
@@ -28,6 +41,11 @@ typedef struct {
     RunResult first_bad;
     RunResult against; /* what it was judged against: older than last_good where a leak crept up */
     RunResult fixed;   /* empty while it lasts */
+    RunResult earlier_fix;          /* empty unless it had been fixed before, and came back */
+    bool flaky;                     /* a failure that comes and goes, and so is never fixed */
+    guint failures;                 /* the runs that failed, of */
+    guint runs;                     /* those since it began */
+    const AcceptedResult *accepted; /* or NULL */
 } Episode;
 
 /* One scenario on one device of one host. */
@@ -47,7 +65,17 @@ typedef struct {
     RunResult fixed;       /* the latest episode's fix; empty unless all are fixed */
 } Regression;
 
+/* One cause, in all runs. */
 typedef struct {
+    const Cause *cause; /* from the latest run that has it */
+    const Run *first, *latest;
+    guint runs;
+    GPtrArray *hosts; /* their labels, each once */
+    bool current;     /* the latest result of some scenario shows it */
+} CauseHistory;
+
+typedef struct {
+    GPtrArray *causes;      /* CauseHistory, the current ones first */
     GPtrArray *timelines;   /* Timeline, by host, job and device */
     GArray *episodes;       /* those of all timelines, the oldest first */
     GPtrArray *regressions; /* Regression, the oldest first */

@@ -14,6 +14,8 @@ typedef struct {
 
 typedef struct {
     char *const *patterns; /* scenario names or globs; NULL for everything */
+    const char *driver;    /* a label, a family or a glob; NULL for all */
+    const char *until;     /* as in ScenarioBaseline */
     const char *note;      /* may be NULL */
     const char *time;
     GPtrArray *taken;      /* filled with each accepted ScenarioBaseline; does not own them */

@@ -109,6 +109,13 @@ void result_free(Result *result)
     g_free(result);
 }
 
+const char *failure_call(const Failure *failure)
+{
+    const GPtrArray *traces = failure->backtraces;
+    return failure->call || traces->len == 0 ? failure->call
+                                             : ((const Stack *)traces->pdata[0])->call;
+}
+
 NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason)
 {
     NotMeasured *missing = not_measured_new();

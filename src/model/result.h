@@ -140,6 +140,9 @@ NotMeasured *not_measured_new(void);
 Failure *failure_new(void);
 void failure_free(Failure *failure);
 
+/* The OpenCL call that failed, or that it crashed or hung in. NULL where that is unknown. */
+const char *failure_call(const Failure *failure);
+
 NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason);
 void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
 

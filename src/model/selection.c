@@ -1,5 +1,7 @@
 #include "model/selection.h"
+
 #include "base/text.h"
+#include <math.h>
 
 bool same_device(const Result *a, const Result *b)
 {
@@ -28,6 +30,15 @@ GArray *selection_devices(RunSelection selection)
 const Metric *metric_of(RunResult entry, const char *name)
 {
     return entry.result && name ? result_metric(entry.result, name) : NULL;
+}
+
+double footprint_of(RunResult entry, const char *name)
+{
+    const Metric *metric = metric_of(entry, name);
+    if (!metric || isnan(metric->fit.one_time))
+        return NAN;
+    const bool heap = g_str_equal(name, metric_table[METRIC_HEAP].name);
+    return fmax(metric->fit.one_time, 0) + (heap ? fmax(result_setup_cost(entry.result), 0) : 0);
 }
 
 bool leaks_or_fails(RunResult entry, const char *metric)

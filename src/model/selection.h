@@ -28,6 +28,10 @@ bool same_scenario(const Result *a, const Result *b);
 /* NULL where the entry is empty, the name is NULL or the result has no such metric. */
 const Metric *metric_of(RunResult entry, const char *name);
 
+/* The metric's one-time cost, which for the heap includes loading and set-up. Never below 0, and
+ * NAN where it is unknown. */
+double footprint_of(RunResult entry, const char *name);
+
 /* Whether the metric leaks in its own right, or with NULL whether the result is a failure. */
 bool leaks_or_fails(RunResult entry, const char *metric);
 

@@ -73,7 +73,7 @@ static bool read_pointer(StoredBaseline *stored, json_t *json, MetricBaseline *p
 static bool read_pointers(StoredBaseline *stored, json_t *json, GArray *metrics, GError **error)
 {
     if (!json_is_array(json))
-        return damaged(error, "a scenario lacks \"anchors\" or \"open\"");
+        return damaged(error, "a scenario lacks \"anchors\", \"open\" or \"before\"");
     for (size_t i = 0; i < json_array_size(json); i++) {
         MetricBaseline pointer = {0};
         if (!read_pointer(stored, json_array_get(json, i), &pointer, error))
@@ -85,16 +85,40 @@ static bool read_pointers(StoredBaseline *stored, json_t *json, GArray *metrics,
     return true;
 }
 
+static bool read_flake(json_t *json, Flake *flake, GError **error)
+{
+    const char *verdict;
+    int failures, nights, accepted;
+    json_error_t problem;
+    if (json_unpack_ex(json, &problem, 0, "{s:s, s:i, s:i, s:b}", "verdict", &verdict, "failures",
+                       &failures, "nights", &nights, "accepted", &accepted) != 0)
+        return damaged(error, problem.text);
+    *flake = (Flake){VERDICT_ERROR, g_strdup(json_string_value(json_object_get(json, "call"))),
+                     (guint)MAX(failures, 0), (guint)MAX(nights, 0), accepted};
+    while (verdict_names[flake->verdict] && strcmp(verdict_names[flake->verdict], verdict) != 0)
+        flake->verdict++;
+    return verdict_names[flake->verdict] || damaged(error, "a flake's verdict is no failure");
+}
+
+static bool begins_with_ending(const GArray *metrics, GError **error)
+{
+    return (metrics->len > 0 && !g_array_index(metrics, MetricBaseline, 0).metric) ||
+           damaged(error, "a scenario's first anchor must have no metric");
+}
+
 static bool read_scenario(StoredBaseline *stored, json_t *json, DeviceBaseline *device,
                           GError **error)
 {
     g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    const char *until = json_string_value(json_object_get(json, "until"));
     if (!read_pointers(stored, json_object_get(json, "anchors"), metrics, error) ||
-        !read_pointers(stored, json_object_get(json, "open"), open, error))
+        !read_pointers(stored, json_object_get(json, "open"), open, error) ||
+        !begins_with_ending(metrics, error) ||
+        (until && (!read_pointers(stored, json_object_get(json, "before"), before, error) ||
+                   !begins_with_ending(before, error))))
         return false;
-    if (metrics->len == 0 || g_array_index(metrics, MetricBaseline, 0).metric)
-        return damaged(error, "a scenario's first anchor must have no metric");
 
     ScenarioBaseline *scenario =
         baseline_add_scenario(device, g_array_index(metrics, MetricBaseline, 0).entry);
@@ -102,7 +126,10 @@ static bool read_scenario(StoredBaseline *stored, json_t *json, DeviceBaseline *
     g_array_append_vals(scenario->open, open->data, open->len);
     scenario->accepted = g_strdup(json_string_value(json_object_get(json, "accepted")));
     scenario->note = g_strdup(json_string_value(json_object_get(json, "note")));
-    return true;
+    scenario->until = g_strdup(until);
+    g_array_append_vals(scenario->before, before->data, before->len);
+    json_t *flake = json_object_get(json, "flaky");
+    return !json_is_object(flake) || read_flake(flake, &scenario->flake, error);
 }
 
 static bool read_device(StoredBaseline *stored, json_t *json, MissingRun missing, GError **error)
@@ -201,7 +228,10 @@ static json_t *scenario_json(const ScenarioBaseline *scenario, GHashTable *names
     return JSON_ADD(json_object(), {"accepted", store_json_text(scenario->accepted)},
                     {"note", store_json_text(scenario->note)},
                     {"anchors", pointers_json(scenario->metrics, names)},
-                    {"open", pointers_json(scenario->open, names)});
+                    {"open", pointers_json(scenario->open, names)},
+                    {"until", store_json_text(scenario->until)},
+                    {"before", pointers_json(scenario->before, names)},
+                    {"flaky", store_flake_json(&scenario->flake)});
 }
 
 /* Adds to `names` each run that the document points into. */

@@ -56,7 +56,13 @@ static json_t *episode_json(const Episode *episode)
     return JSON_ADD(subject_json(episode->first_bad.result, episode->metric),
                     {"last_good", side_json(episode->last_good, episode->metric)},
                     {"first_bad", side_json(episode->first_bad, episode->metric)},
-                    {"fixed_in", side_json(episode->fixed, episode->metric)});
+                    {"fixed_in", side_json(episode->fixed, episode->metric)},
+                    {"came_back_after", side_json(episode->earlier_fix, episode->metric)},
+                    {"flaky", episode->flaky
+                                  ? json_pack("{s:i, s:i}", "failures", (int)episode->failures,
+                                              "runs", (int)episode->runs)
+                                  : json_null()},
+                    {"note", store_json_text(episode->accepted ? episode->accepted->note : NULL)});
 }
 
 static json_t *episodes_json(const GArray *episodes)
@@ -74,9 +80,21 @@ static json_t *change_json(const ScenarioComparison *scenario, const MetricChang
         subject_json(scenario_result(scenario), change->metric),
         {"change", json_string(change_names[change->kind])}, {"why", store_json_text(why)},
         {"note", store_json_text(scenario->baseline ? scenario->baseline->note : NULL)},
+        {"flaky",
+         change->why == WHY_FLAKY ? store_flake_json(&scenario->baseline->flake) : json_null()},
         {"one_time_changed", json_boolean(change->one_time_changed || change->setup_changed)},
         {"old", side_json(change->old, change->metric)},
         {"new", side_json(change->new, change->metric)});
+}
+
+static json_t *footprint_json(const Comparison *comparison)
+{
+    const MetricChange *change = comparison_largest_cost_change(comparison);
+    if (!change)
+        return json_null();
+    return JSON_ADD(subject_json(change->new.result, change->metric),
+                    {"old", store_json_number(footprint_of(change->old, change->metric))},
+                    {"new", store_json_number(footprint_of(change->new, change->metric))});
 }
 
 static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
@@ -92,7 +110,7 @@ static json_t *comparison_json(const Comparison *comparison, const ComparisonSen
         }
     }
     return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
-                    {"changes", changes});
+                    {"changes", changes}, {"footprint", footprint_json(comparison)});
 }
 
 char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
@@ -115,7 +133,7 @@ static json_t *accepted_json(const ScenarioBaseline *scenario)
     const Metric *headline = result_headline(entry.result);
     const char *metric = headline && !leaks_or_fails(entry, NULL) ? headline->name : NULL;
     return JSON_ADD(subject_json(entry.result, metric), {"note", store_json_text(scenario->note)},
-                    {"new", side_json(entry, metric)});
+                    {"until", store_json_text(scenario->until)}, {"new", side_json(entry, metric)});
 }
 
 char *store_acceptance_json(const Acceptance *acceptance)
@@ -170,9 +188,35 @@ static json_t *skipped_json(const IndexedRun *skipped)
                     {"reason", store_json_text(skipped->problem)});
 }
 
+static json_t *cause_history_json(const CauseHistory *seen)
+{
+    return JSON_ADD(json_object(), {"id", store_json_text(seen->cause->id)},
+                    {"title", store_json_text(seen->cause->title)},
+                    {"current", json_boolean(seen->current)}, {"runs", json_integer(seen->runs)},
+                    {"first_run", store_json_text(seen->first->dir)},
+                    {"latest_run", store_json_text(seen->latest->dir)},
+                    {"hosts", store_json_texts(seen->hosts)});
+}
+
+static json_t *red_nights_json(const GPtrArray *runs)
+{
+    json_t *nights = json_array();
+    for (guint i = 0; i < runs->len; i++) {
+        const IndexedRun *night = runs->pdata[i];
+        if (night->status != STATUS_DONE)
+            json_array_append_new(nights,
+                                  JSON_ADD(json_object(), {"run", store_json_text(night->path)},
+                                           {"status", json_integer(night->status)}));
+    }
+    return nights;
+}
+
 char *store_history_json(const History *history, const RunIndex *index)
 {
     json_t *skipped = json_array(), *regressions = json_array(), *series = json_array();
+    json_t *causes = json_array();
+    for (guint i = 0; i < history->causes->len; i++)
+        json_array_append_new(causes, cause_history_json(history->causes->pdata[i]));
     for (guint i = 0; i < index->skipped->len; i++)
         json_array_append_new(skipped, skipped_json(index->skipped->pdata[i]));
     for (guint i = 0; i < history->regressions->len; i++)
@@ -184,5 +228,6 @@ char *store_history_json(const History *history, const RunIndex *index)
     }
     return store_json_dump(JSON_ADD(store_json_document(), {"runs", json_integer(index->runs->len)},
                                     {"skipped", skipped}, {"regressions", regressions},
-                                    {"series", series}));
+                                    {"series", series}, {"causes", causes},
+                                    {"red_nights", red_nights_json(index->runs)}));
 }

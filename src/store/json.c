@@ -47,3 +47,13 @@ char *store_json_dump(json_t *document)
     free(text);
     return line;
 }
+
+json_t *store_flake_json(const Flake *flake)
+{
+    if (flake->failures == 0)
+        return json_null();
+    return JSON_ADD(
+        json_object(), {"verdict", json_string(verdict_names[flake->verdict])},
+        {"call", store_json_text(flake->call)}, {"failures", json_integer(flake->failures)},
+        {"nights", json_integer(flake->nights)}, {"accepted", json_boolean(flake->accepted)});
+}

@@ -3,6 +3,7 @@
 #define STORE_JSON_H
 
 #include "base/error.h"
+#include "model/baseline.h"
 #include "model/run.h"
 
 #include <jansson.h>
@@ -31,5 +32,8 @@ char *store_json_dump(json_t *document);
 
 json_t *store_run_to_json(const Run *run);
 Run *store_run_from_json(json_t *json, GError **error);
+
+/* Null where there is none. */
+json_t *store_flake_json(const Flake *flake);
 
 #endif

@@ -62,6 +62,15 @@ bool nights_is_night(const char *path)
     return g_file_test(outcome, G_FILE_TEST_IS_REGULAR);
 }
 
+Status nights_status(const char *night)
+{
+    g_autofree char *path = g_build_filename(night, OUTCOME_FILE, NULL);
+    json_t *outcome = nights_is_night(night) ? json_load_file(path, 0, NULL) : NULL;
+    const json_int_t status = json_integer_value(json_object_get(outcome, "status"));
+    json_decref(outcome);
+    return (Status)CLAMP(status, STATUS_DONE, STATUS_UNABLE);
+}
+
 static int by_time(gconstpointer a, gconstpointer b)
 {
     return strverscmp(*(char *const *)a, *(char *const *)b);

@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* The run, inside a night, of the scenarios that were measured again. */
+#define NIGHT_AGAIN "again.run"
+
 /* Held until it is closed, or until the process dies. */
 typedef FILE NightsLock;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NightsLock, fclose)
@@ -21,6 +24,9 @@ char *nights_begin(const char *dir, GError **error);
 bool nights_finish(const char *night, const char *outcome, GError **error);
 
 bool nights_is_night(const char *path);
+
+/* The status that the night ended with. STATUS_DONE where that is unknown. */
+Status nights_status(const char *night);
 
 /* The names of the nights in `dir`, oldest first. A link is not a night. */
 GPtrArray *nights_list(const char *dir);

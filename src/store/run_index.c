@@ -14,7 +14,28 @@ typedef struct {
     const char *root;
     GHashTable *visited; /* real paths */
     GPtrArray *found;
+    GPtrArray *accepted;
 } RunSearch;
+
+static void add_accepted(GPtrArray *all, const char *dir, const char *job)
+{
+    g_autoptr(StoredBaseline) stored = store_load_baseline(dir, MISSING_RUN_IS_FORGOTTEN, NULL);
+    for (guint d = 0; stored && d < stored->baseline->devices->len; d++) {
+        const DeviceBaseline *device = stored->baseline->devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            const ScenarioBaseline *scenario = device->scenarios->pdata[s];
+            if (!scenario->accepted)
+                continue;
+            AcceptedResult *accepted = g_new(AcceptedResult, 1);
+            *accepted = (AcceptedResult){
+                g_strdup(job), store_copy_result(baseline_ending(scenario).result),
+                g_strdup(scenario->accepted), g_strdup(scenario->note), g_strdup(scenario->until)};
+            g_free(accepted->result->device);
+            accepted->result->device = g_strdup(device->latest.result->device);
+            g_ptr_array_add(all, accepted);
+        }
+    }
+}
 
 static void search_in(RunSearch *search, const char *relative, const char *job)
 {
@@ -28,7 +49,10 @@ static void search_in(RunSearch *search, const char *relative, const char *job)
         g_ptr_array_add(search->found, indexed);
         return;
     }
-    job = *relative && store_has_baseline(path) ? relative : job;
+    if (store_has_baseline(path)) {
+        job = *relative ? relative : NULL;
+        add_accepted(search->accepted, path, job);
+    }
     g_autoptr(GPtrArray) names = list_dir(path);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *below = g_build_filename(relative, names->pdata[i], NULL);
@@ -49,6 +73,9 @@ static void load(gpointer data, G_GNUC_UNUSED gpointer shared)
         indexed->problem = g_strconcat(indexed->path, " does not say when it started", NULL);
     else
         indexed->run = g_steal_pointer(&run);
+    g_autofree char *again = g_build_filename(indexed->path, NIGHT_AGAIN, NULL);
+    indexed->again = store_load_without_stacks(again, NULL);
+    indexed->status = nights_status(indexed->path);
 }
 
 static int oldest_first(gconstpointer a, gconstpointer b)
@@ -62,14 +89,14 @@ RunIndex store_load_index(const char *root)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    search_in(&(RunSearch){root, visited, found}, "", NULL);
+    RunIndex index = run_index_new();
+    search_in(&(RunSearch){root, visited, found, index.accepted}, "", NULL);
 
     GThreadPool *pool = g_thread_pool_new(load, NULL, (int)g_get_num_processors(), TRUE, NULL);
     for (guint i = 0; i < found->len; i++)
         g_thread_pool_push(pool, found->pdata[i], NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
 
-    RunIndex index = run_index_new();
     for (guint i = 0; i < found->len; i++) {
         IndexedRun *indexed = found->pdata[i];
         g_ptr_array_add(indexed->run ? index.runs : index.skipped, indexed);

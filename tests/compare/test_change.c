@@ -237,3 +237,20 @@ TEST(a_drivers_large_leak_hides_no_new_one_of_a_watched_application)
     CHECK_STR(judged(&two, "heap"), "unchanged");
     CHECK_STR(judged(&two, "heap_application"), "regressed");
 }
+
+TEST(a_steady_rate_that_rose_is_a_regression_inside_the_bounds_of_a_doubling_container)
+{
+    static const struct {
+        double steady;
+        ChangeKind kind;
+    } cases[] = {{144, CHANGE_REGRESSED}, {16, CHANGE_UNCHANGED}, {23.7, CHANGE_UNCHANGED}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Run) old = made_simple_run("1", 1, 0), new = made_simple_run("2", 2, 0);
+        made_metric(old->results->pdata[0], "heap", GROWTH_LEAK, 120, 480)->fit.steady_rate = 16;
+        made_metric(new->results->pdata[0], "heap", GROWTH_LEAK, 200, 560)->fit.steady_rate =
+            cases[i].steady;
+        MetricChange change;
+        CHECK(change_judge(entry_at(old, 0), entry_at(new, 0), "heap", &change));
+        CHECK_INT(change.kind, cases[i].kind);
+    }
+}

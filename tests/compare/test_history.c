@@ -116,12 +116,12 @@ TEST(the_heaps_one_time_cost_includes_loading_and_set_up)
     Result *result = run->results->pdata[0];
     made_metric(result, "heap", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 1;
     made_metric(result, "rss", GROWTH_ONE_TIME, 0, 0)->fit.one_time = 4;
-    CHECK_INT(history_one_time(entry_at(run, 0), "heap"), 1);
+    CHECK_INT(footprint_of(entry_at(run, 0), "heap"), 1);
     result->phases = (Phases){20, 300, 0};
-    CHECK_INT(history_one_time(entry_at(run, 0), "heap"), 321);
-    CHECK_INT(history_one_time(entry_at(run, 0), "rss"), 4);
+    CHECK_INT(footprint_of(entry_at(run, 0), "heap"), 321);
+    CHECK_INT(footprint_of(entry_at(run, 0), "rss"), 4);
     made_metric(result, "rss", GROWTH_FLAT, 0, 0)->fit.one_time = -4096;
-    CHECK_INT(history_one_time(entry_at(run, 0), "rss"), 0);
+    CHECK_INT(footprint_of(entry_at(run, 0), "rss"), 0);
 }
 
 TEST(sides_that_are_not_comparable_are_warned_of)

@@ -69,7 +69,7 @@ static void accept_latest(Lab *lab, const char *scenario)
     g_auto(GStrv) patterns = scenario ? g_strsplit(scenario, " ", -1) : NULL;
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
     g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(RunResult));
-    Acceptance acceptance = {patterns, NULL, "now", taken, retired, false};
+    Acceptance acceptance = {patterns, NULL, NULL, NULL, "now", taken, retired, false};
     for (guint i = lab->runs->len; i-- > 0 && accept_wants_more(lab->baseline, &acceptance);)
         accept_night(lab->baseline, lab->runs->pdata[i], &acceptance);
     CHECK_STR(accept_unmatched(&acceptance), NULL);
@@ -159,7 +159,6 @@ TEST(news_that_is_not_confirmed_changes_nothing)
     g_auto(Lab) lab = lab_begin();
     NIGHT(leaking(64), "added");
     CHECK_STR(pass_night(&lab, leaking(96), leaking(64)), "inconclusive");
-    CHECK_STR(pass_night(&lab, crashing(64, PHASE_SETUP), leaking(64)), "inconclusive");
     CHECK_STR(pass_night(&lab, leaking(0), leaking(64)), "inconclusive");
     NIGHT(leaking(64), "unchanged");
     NIGHT(leaking(96), "regressed");

@@ -31,12 +31,12 @@ TEST(the_table_reads_at_a_glance)
     platform->phases = (Phases){400240, 0, 400240};
     made_metric(platform, "heap", GROWTH_FLAT, 0, 0.04);
     Result *build = made_result(run, "build", 0);
-    build->fate = FATE_LOST;
     build->phases = (Phases){400240, 89312, 0};
     made_metric(build, "heap", GROWTH_LEAK, 16, 16)->fit.one_time = 236017432;
     made_metric(build, "rss", GROWTH_LEAK, 20, 20)->explained_by = g_strdup("heap");
     made_metric(build, "disk", GROWTH_LEAK, 900, 900)->informational = true;
     made_stack(build->stacks, "llvm::keep(int)", "libLLVM.so");
+    build->fate = ((Stack *)build->stacks->pdata[0])->fate = FATE_LOST;
     made_unsupported(made_result(run, "image", 0));
     CHECK_STR(table(run), "acme: Acme 2.0, on Rocket\n"
                           "  scenario  verdict          growth/iteration  iterations  one-time   = "

@@ -1,5 +1,6 @@
 #include "analysis/compare/change.h"
 
+#include "analysis/causes.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -7,6 +8,7 @@
 static const double RATE_MARGIN = 1.1;
 static const double COST_MARGIN = 1.25;
 static const double LEAST_COST_CHANGE = 1024 * 1024;
+static const double LEAST_FOOTPRINT_GROWTH = 64 * 1024;
 /* A leak that comes in steps has shown at least this many of them. */
 static const double FEWEST_STEPS = 3;
 
@@ -50,18 +52,11 @@ static bool safe_case_broke(const Result *old, const Result *new)
     return false;
 }
 
-static const char *failing_call(const Failure *failure)
-{
-    const GPtrArray *traces = failure->backtraces;
-    return failure->call || traces->len == 0 ? failure->call
-                                             : ((const Stack *)traces->pdata[0])->call;
-}
-
 /* One fault can end in different signals, so those are not compared. */
 static bool fails_differently(const Failure *old, const Failure *new)
 {
     return old && new &&
-           (texts_differ(failing_call(old), failing_call(new)) ||
+           (texts_differ(failure_call(old), failure_call(new)) ||
             texts_differ(old->error, new->error));
 }
 
@@ -104,6 +99,17 @@ static bool clearly_faster(const Fit *fast, const Fit *slow)
     return fast->rate_low > slow->rate_high && fast->rate > RATE_MARGIN * slow_rate;
 }
 
+/* Steps make a rate's bounds wide, and leave the part that comes with every iteration exact. Only
+ * an estimate of that part is not a whole number. */
+static bool steadily_faster(const Fit *fast, const Fit *slow)
+{
+    return (fast->steady_rate < fast->rate || slow->steady_rate < slow->rate) &&
+           fast->steady_rate == round(fast->steady_rate) &&
+           slow->steady_rate == round(slow->steady_rate) &&
+           fast->steady_rate > RATE_MARGIN * slow->steady_rate &&
+           fast->rate > RATE_MARGIN * slow->rate_low;
+}
+
 static Decision judge_two_leaks(const Result *old, const Fit *before, const Result *new,
                                 const Fit *after)
 {
@@ -116,6 +122,10 @@ static Decision judge_two_leaks(const Result *old, const Fit *before, const Resu
     if (clearly_faster(before, after))
         return too_short_to_see(new, after, old, before) ? lengths
                                                          : (Decision){CHANGE_IMPROVED, WHY_NONE};
+    if (steadily_faster(after, before))
+        return (Decision){CHANGE_REGRESSED, WHY_STEADY_RATE};
+    if (steadily_faster(before, after))
+        return (Decision){CHANGE_IMPROVED, WHY_STEADY_RATE};
     if (isnan(before->rate_high + after->rate_low))
         return (Decision){CHANGE_INCONCLUSIVE, WHY_NO_BOUNDS};
     return (Decision){CHANGE_UNCHANGED, WHY_NONE};
@@ -209,7 +219,7 @@ static bool cost_changed(double old, double new)
     return high - low >= LEAST_COST_CHANGE && high > COST_MARGIN * low;
 }
 
-static bool one_time_changed(RunResult old, RunResult new, const char *name)
+static bool has_own_cost(RunResult old, RunResult new, const char *name)
 {
     const Metric *before = metric_of(old, name), *after = metric_of(new, name);
     if (!before || !after || failed(old.result) || failed(new.result))
@@ -218,8 +228,13 @@ static bool one_time_changed(RunResult old, RunResult new, const char *name)
     const bool repeats =
         info && info->cost_repeats_heap && metric_of(new, metric_table[METRIC_HEAP].name);
     return !repeats && before->fit.verdict != GROWTH_INCONCLUSIVE &&
-           after->fit.verdict != GROWTH_INCONCLUSIVE &&
-           cost_changed(before->fit.one_time, after->fit.one_time);
+           after->fit.verdict != GROWTH_INCONCLUSIVE;
+}
+
+static bool one_time_changed(RunResult old, RunResult new, const char *name)
+{
+    return has_own_cost(old, new, name) &&
+           cost_changed(metric_of(old, name)->fit.one_time, metric_of(new, name)->fit.one_time);
 }
 
 MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, RunResult old,
@@ -231,6 +246,21 @@ MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, R
     return (MetricChange){kind, why, metric, old, new, one_time_changed(old, new, metric), setup};
 }
 
+const Stack *change_new_cause(RunResult old, RunResult new, const char *metric)
+{
+    const bool heap = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0;
+    return heap && leaks(metric_of(old, metric)) && leaks(metric_of(new, metric))
+               ? causes_find_new(old, new)
+               : NULL;
+}
+
+bool change_footprint_grew(RunResult old, RunResult new, const char *metric, double percent)
+{
+    const double before = footprint_of(old, metric), after = footprint_of(new, metric);
+    return has_own_cost(old, new, metric) && metric_of(new, metric)->unit == UNIT_BYTES &&
+           after - before >= LEAST_FOOTPRINT_GROWTH && after > before * (1 + percent / 100);
+}
+
 bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change)
 {
     Decision decision;
@@ -239,6 +269,8 @@ bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange
         return false;
     if (!metric)
         decision = judge_failure(old.result, new.result);
+    else if (decision.kind != CHANGE_REGRESSED && change_new_cause(old, new, metric))
+        decision = (Decision){CHANGE_REGRESSED, WHY_NEW_CAUSE};
     *change = change_new(decision.kind, decision.why, metric, old, new);
     return true;
 }
@@ -274,6 +306,6 @@ bool change_moves_baseline(const MetricChange *change)
         return true;
     const Metric *before = metric_of(change->old, change->metric);
     const Metric *after = metric_of(change->new, change->metric);
-    return before && after && !failed(change->new.result) &&
+    return before && after && !failed(change->new.result) && change->kind != CHANGE_REGRESSED &&
            knows_more(change->old.result, before, change->new.result, after);
 }

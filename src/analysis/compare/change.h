@@ -13,6 +13,13 @@ MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, R
  */
 bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change);
 
+/* Where the metric is the heap and leaks on both sides, a stack of a leak that the old side lacks.
+ */
+const Stack *change_new_cause(RunResult old, RunResult new, const char *metric);
+
+/* Whether the metric's one-time cost grew by more than so many percent. */
+bool change_footprint_grew(RunResult old, RunResult new, const char *metric, double percent);
+
 /* For a scenario that ran on one side at most, one change stands for the whole result. False
  * where it ran on both, or where a driver now crashes on what it did not support. */
 bool change_of_presence(RunResult old, RunResult new, MetricChange *change);

@@ -13,6 +13,15 @@ bool baseline_judge(const ScenarioBaseline *baseline, RunResult new, const char 
     return change_judge(old.result ? old : baseline_ending(baseline), new, metric, change);
 }
 
+bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *change,
+                       RunResult second)
+{
+    MetricChange again;
+    return second.result && baseline_judge(baseline, second, change->metric, &again) &&
+           (again.kind == change->kind ||
+            (again.kind == CHANGE_FIXED && change->kind == CHANGE_IMPROVED));
+}
+
 static void add_change(ScenarioComparison *scenario, const char *metric)
 {
     MetricChange change;
@@ -151,4 +160,21 @@ void scenario_set_change(ScenarioComparison *scenario, MetricChange change)
         *present = change;
     else
         g_array_append_val(scenario->changes, change);
+}
+
+void comparison_limit_footprint(Comparison *comparison, double percent)
+{
+    comparison->footprint_limit = percent;
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    for (guint s = 0; s < scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
+        for (guint i = 0; i < changes->len; i++) {
+            MetricChange *change = &g_array_index(changes, MetricChange, i);
+            if (change->kind != CHANGE_REGRESSED &&
+                change_footprint_grew(change->old, change->new, change->metric, percent)) {
+                change->kind = CHANGE_REGRESSED;
+                change->why = WHY_FOOTPRINT;
+            }
+        }
+    }
 }

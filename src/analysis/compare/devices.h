@@ -15,7 +15,14 @@ void baseline_follow(Baseline *baseline, DeviceComparison *device);
 bool baseline_judge(const ScenarioBaseline *baseline, RunResult new, const char *metric,
                     MetricChange *change);
 
+/* Whether a second result, which may be empty, makes the same change. */
+bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *change,
+                       RunResult second);
+
 /* Replaces the metric's change, or adds it. */
 void scenario_set_change(ScenarioComparison *scenario, MetricChange change);
+
+/* Makes a regression of each one-time cost that grew by more. NAN sets no limit. */
+void comparison_limit_footprint(Comparison *comparison, double percent);
 
 #endif

@@ -1,6 +1,8 @@
 #include "analysis/compare/history.h"
 
+#include "analysis/compare/cause_history.h"
 #include "analysis/compare/devices.h"
+#include "base/text.h"
 
 /* A timeline while runs are being added to it. */
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     GTree *baselines;      /* a Baseline for each host and job */
     GHashTable *timelines; /* an OpenTimeline for each ScenarioBaseline of those */
     History *history;
+    const GPtrArray *accepted; /* AcceptedResult; may be NULL */
 } HistoryBuilder;
 
 static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
@@ -20,11 +23,11 @@ static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
     return g_strcmp0(a, b);
 }
 
-static HistoryBuilder begin(PairRule rule)
+static HistoryBuilder begin(PairRule rule, const GPtrArray *accepted)
 {
     return (HistoryBuilder){
         rule, g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)baseline_free),
-        g_hash_table_new_full(NULL, NULL, NULL, g_free), history_new()};
+        g_hash_table_new_full(NULL, NULL, NULL, g_free), history_new(), accepted};
 }
 
 static OpenTimeline *timeline_for(HistoryBuilder *builder, ScenarioBaseline *baseline,
@@ -59,6 +62,34 @@ static bool ends(const Episode *episode, const MetricChange *change)
            (since.kind == CHANGE_UNCHANGED || since.kind == CHANGE_IMPROVED);
 }
 
+static Episode *find_lasting(const GArray *episodes, const char *metric)
+{
+    for (guint i = episodes->len; i-- > 0;)
+        if (lasts(&g_array_index(episodes, Episode, i), metric))
+            return &g_array_index(episodes, Episode, i);
+    return NULL;
+}
+
+static void add_episode(GArray *episodes, Episode episode)
+{
+    for (guint i = 0; i < episodes->len; i++) {
+        const Episode *earlier = &g_array_index(episodes, Episode, i);
+        if (earlier->fixed.result && g_strcmp0(earlier->metric, episode.metric) == 0)
+            episode.earlier_fix = earlier->fixed;
+    }
+    g_array_append_val(episodes, episode);
+}
+
+static bool is_same_experiment(RunResult old, RunResult new)
+{
+    static const char *const none[] = {NULL};
+    char **before = old.run->options.env, **after = new.run->options.env;
+    return !driver_changed(old, new) &&
+           !texts_differ(old.result->source_sha256, new.result->source_sha256) &&
+           g_strv_equal(before ? (const char *const *)before : none,
+                        after ? (const char *const *)after : none);
+}
+
 /* A regression becomes the baseline, so that it is named once and its fix is seen. */
 static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
                           const MetricChange *change)
@@ -66,14 +97,19 @@ static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
     GArray *episodes = open->timeline->episodes;
     for (guint i = 0; i < episodes->len; i++) {
         Episode *episode = &g_array_index(episodes, Episode, i);
-        if (lasts(episode, change->metric) && ends(episode, change))
+        if (!lasts(episode, change->metric) || !ends(episode, change))
+            continue;
+        episode->flaky |= !change->metric && is_same_experiment(episode->first_bad, change->new);
+        if (!episode->flaky)
             episode->fixed = change->new;
     }
-    if (change->kind == CHANGE_REGRESSED) {
+    const Episode *lasting = find_lasting(episodes, change->metric);
+    const bool is_flake = lasting && lasting->flaky &&
+                          lasting->first_bad.result->verdict == change->new.result->verdict;
+    if (change->kind == CHANGE_REGRESSED && !is_flake) {
         const RunResult good = baselines_get(open->good, change->metric);
-        const Episode episode = {
-            change->metric, good.result ? good : change->old, change->new, change->old, {0}};
-        g_array_append_val(episodes, episode);
+        add_episode(episodes, (Episode){change->metric, good.result ? good : change->old,
+                                        change->new, .against = change->old});
         baselines_set(baseline->metrics, change->metric, change->new);
     }
     if (change->kind != CHANGE_INCONCLUSIVE && change->kind != CHANGE_REMOVED)
@@ -84,17 +120,40 @@ static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
 static void record_old_problem(GArray *episodes, const ScenarioComparison *scenario,
                                const char *metric)
 {
-    if (!leaks_or_fails(scenario->new, metric))
+    if (!leaks_or_fails(scenario->new, metric) || find_lasting(episodes, metric))
         return;
-    for (guint i = 0; i < episodes->len; i++)
-        if (lasts(&g_array_index(episodes, Episode, i), metric))
-            return;
-    const Episode episode = {.metric = metric, .first_bad = scenario->new};
-    g_array_append_val(episodes, episode);
+    add_episode(episodes, (Episode){.metric = metric, .first_bad = scenario->new});
     baselines_set(scenario->baseline->metrics, metric, scenario->new);
 }
 
-static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenario)
+static void count_failure(GArray *episodes, RunResult first, RunResult second)
+{
+    const bool first_failed = leaks_or_fails(first, NULL),
+               second_failed = leaks_or_fails(second, NULL);
+    if (second_failed && !find_lasting(episodes, NULL))
+        add_episode(episodes, (Episode){NULL, first, second, .against = first});
+    Episode *episode = find_lasting(episodes, NULL);
+    if (!episode)
+        return;
+    episode->flaky |= second.result && first_failed != second_failed;
+    episode->failures += first_failed || second_failed;
+    episode->runs++;
+}
+
+/* As the night did. A failure happened, whatever the second measurement shows. */
+static void drop_unconfirmed(const ScenarioComparison *scenario, RunResult second)
+{
+    for (guint i = 0; second.result && scenario->baseline && i < scenario->changes->len; i++) {
+        MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+        const bool is_news = change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
+                             (change->kind == CHANGE_REGRESSED && change->metric);
+        if (is_news && !baseline_confirms(scenario->baseline, change, second))
+            change->kind = CHANGE_INCONCLUSIVE;
+    }
+}
+
+static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenario,
+                            RunResult second)
 {
     const Result *result = scenario->new.result;
     g_array_append_val(open->timeline->entries, scenario->new);
@@ -103,12 +162,16 @@ static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenar
     if (!verdict_is_failure(result->verdict))
         baselines_set(open->good, NULL, scenario->new);
     record_old_problem(open->timeline->episodes, scenario, NULL);
-    for (guint i = 0; i < result->metrics->len; i++)
-        record_old_problem(open->timeline->episodes, scenario,
-                           ((const Metric *)result->metrics->pdata[i])->name);
+    count_failure(open->timeline->episodes, scenario->new, second);
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const char *metric = ((const Metric *)result->metrics->pdata[i])->name;
+        if (!second.result || leaks_or_fails(second, metric))
+            record_old_problem(open->timeline->episodes, scenario, metric);
+    }
 }
 
-static void add_run(HistoryBuilder *builder, RunSelection selection, const char *job)
+static void add_run(HistoryBuilder *builder, RunSelection selection, const Run *again,
+                    const char *job)
 {
     const char *host = selection.run->machine.label;
     g_autofree char *key = g_strjoin("\n", host ? host : "", job, NULL);
@@ -119,11 +182,17 @@ static void add_run(HistoryBuilder *builder, RunSelection selection, const char 
     g_autoptr(GPtrArray) devices = compare_devices(baseline, selection, builder->rule);
     for (guint d = 0; d < devices->len; d++) {
         DeviceComparison *device = devices->pdata[d];
+        for (guint s = 0; device->new.result &&s < device->scenarios->len; s++) {
+            const ScenarioComparison *scenario = device->scenarios->pdata[s];
+            if (scenario->new.result)
+                drop_unconfirmed(scenario, pair_measured_again(again, scenario->new));
+        }
         baseline_follow(baseline, device);
         for (guint s = 0; s < device->scenarios->len; s++) {
             const ScenarioComparison *scenario = device->scenarios->pdata[s];
             if (scenario->new.result)
-                record_scenario(timeline_for(builder, scenario->baseline, job), scenario);
+                record_scenario(timeline_for(builder, scenario->baseline, job), scenario,
+                                pair_measured_again(again, scenario->new));
         }
     }
 }
@@ -149,6 +218,25 @@ static void choose_metrics(Timeline *timeline)
         g_ptr_array_add(timeline->metrics, NULL);
 }
 
+static void note_acceptance(Timeline *timeline, const GPtrArray *all)
+{
+    const Result *latest = timeline_latest(timeline).result;
+    for (guint i = 0; all && i < all->len; i++) {
+        const AcceptedResult *accepted = all->pdata[i];
+        if (g_strcmp0(accepted->job, timeline->job) != 0 ||
+            !same_scenario(accepted->result, latest) ||
+            texts_differ(accepted->result->family, latest->family) ||
+            texts_differ(accepted->result->device, timeline->device.result->device))
+            continue;
+        for (guint k = 0; k < timeline->episodes->len; k++) {
+            Episode *episode = &g_array_index(timeline->episodes, Episode, k);
+            if (!episode->fixed.result &&
+                g_strcmp0(episode->first_bad.run->started, accepted->time) <= 0)
+                episode->accepted = accepted;
+        }
+    }
+}
+
 static gboolean close_timelines(G_GNUC_UNUSED gpointer key, gpointer value, gpointer data)
 {
     const GPtrArray *devices = ((const Baseline *)value)->devices;
@@ -162,6 +250,7 @@ static gboolean close_timelines(G_GNUC_UNUSED gpointer key, gpointer value, gpoi
             g_array_unref(open->good);
             timeline->device = device->latest;
             choose_metrics(timeline);
+            note_acceptance(timeline, builder->accepted);
             g_ptr_array_add(builder->history->timelines, timeline);
             g_array_append_vals(builder->history->episodes, timeline->episodes->data,
                                 timeline->episodes->len);
@@ -221,19 +310,21 @@ static History *finish(HistoryBuilder *builder)
 
 History *history_of_runs(const RunIndex *index)
 {
-    HistoryBuilder builder = begin(PAIR_SAME_DEVICE);
+    HistoryBuilder builder = begin(PAIR_SAME_DEVICE, index->accepted);
     for (guint i = 0; i < index->runs->len; i++) {
         const IndexedRun *indexed = index->runs->pdata[i];
-        add_run(&builder, (RunSelection){indexed->run, NULL}, indexed->job);
+        add_run(&builder, (RunSelection){indexed->run, NULL}, indexed->again, indexed->job);
     }
-    return finish(&builder);
+    History *history = finish(&builder);
+    history_follow_causes(history, index);
+    return history;
 }
 
 History *history_of_drivers(const Run *run)
 {
-    HistoryBuilder builder = begin(PAIR_FREELY);
+    HistoryBuilder builder = begin(PAIR_FREELY, NULL);
     for (guint i = 0; i < run->drivers->len; i++)
         add_run(&builder, (RunSelection){run, ((const Driver *)run->drivers->pdata[i])->label},
-                NULL);
+                NULL, NULL);
     return finish(&builder);
 }

@@ -139,3 +139,11 @@ const Result *pair_result(RunSelection old, RunResult new)
             return scenario_on(g_array_index(before, RunResult, partners[i]), new.result);
     return NULL;
 }
+
+RunResult pair_measured_again(const Run *again, RunResult first)
+{
+    const Result *result =
+        again ? pair_result((RunSelection){again, first.result->driver}, first) : NULL;
+    return result && result->verdict != VERDICT_UNSUPPORTED ? (RunResult){again, result}
+                                                            : (RunResult){0};
+}

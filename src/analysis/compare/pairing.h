@@ -26,4 +26,8 @@ int *pair_devices(const GArray *old, const GArray *new, PairRule rule);
 /* The result in `old` that `new` continues, or NULL. */
 const Result *pair_result(RunSelection old, RunResult new);
 
+/* The result's partner in a night's second measurement, which may be NULL. Empty where it did not
+ * run again. */
+RunResult pair_measured_again(const Run *again, RunResult first);
+
 #endif

@@ -1,6 +1,8 @@
 #include "analysis/nightly/accept.h"
 
 #include "analysis/compare/devices.h"
+#include "analysis/compare/warnings.h"
+#include "analysis/nightly/flakes.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -16,10 +18,17 @@ static bool matches(const char *pattern, const Result *result)
            (result->own_scenario && g_str_equal(file, result->scenario));
 }
 
+static bool is_of_driver(const char *pattern, const Result *result)
+{
+    return !pattern || (result->driver && fnmatch(pattern, result->driver, 0) == 0) ||
+           (result->family && fnmatch(pattern, result->family, 0) == 0);
+}
+
 static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
                       const Result *result)
 {
-    if (g_ptr_array_find(acceptance->taken, baseline, NULL))
+    if (g_ptr_array_find(acceptance->taken, baseline, NULL) ||
+        !is_of_driver(acceptance->driver, result))
         return false;
     for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++)
         if (matches(*pattern, result))
@@ -58,7 +67,16 @@ static void take_scenario(ScenarioBaseline *baseline, RunResult entry, Acceptanc
     }
     g_free(baseline->accepted);
     baseline->accepted = g_strdup(acceptance->time);
-    take_results(baseline, entry);
+    if (!acceptance->until)
+        g_array_set_size(baseline->before, 0);
+    else if (!baseline->until)
+        g_array_append_vals(baseline->before, baseline->metrics->data, baseline->metrics->len);
+    g_free(baseline->until);
+    baseline->until = g_strdup(acceptance->until);
+    /* A flake as the baseline would make each night without it a fix. */
+    baseline->flake.accepted = true;
+    if (!flake_is_like(&baseline->flake, entry.result))
+        take_results(baseline, entry);
     g_ptr_array_add(acceptance->taken, baseline);
 }
 
@@ -85,7 +103,8 @@ void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
         DeviceComparison *device = devices->pdata[i];
         if (device->new.result) {
             take_device(baseline, device, acceptance);
-        } else if (!acceptance->patterns && !acceptance->has_latest_night) {
+        } else if (!acceptance->patterns && !acceptance->has_latest_night &&
+                   is_of_driver(acceptance->driver, device->old.result)) {
             g_array_append_val(acceptance->retired, device->old);
             g_ptr_array_remove(baseline->devices, device->baseline);
         }
@@ -116,4 +135,30 @@ const char *accept_unmatched(const Acceptance *acceptance)
             return *pattern;
     }
     return NULL;
+}
+
+static void undo_acceptance(ScenarioBaseline *scenario)
+{
+    g_array_append_vals(g_array_set_size(scenario->metrics, 0), scenario->before->data,
+                        scenario->before->len);
+    g_array_set_size(scenario->before, 0);
+    g_clear_pointer(&scenario->until, g_free);
+    g_clear_pointer(&scenario->accepted, g_free);
+    g_clear_pointer(&scenario->note, g_free);
+    scenario->flake.accepted = false;
+}
+
+void accept_expire(Baseline *baseline, const char *now, GArray *warnings)
+{
+    for (guint d = 0; now && d < baseline->devices->len; d++) {
+        const DeviceBaseline *device = baseline->devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            ScenarioBaseline *scenario = device->scenarios->pdata[s];
+            if (!scenario->until || strncmp(now, scenario->until, strlen(scenario->until)) <= 0)
+                continue;
+            undo_acceptance(scenario);
+            warnings_add(warnings, WARNING_ACCEPTANCE_OVER,
+                         baseline_ending(scenario).result->scenario, NULL);
+        }
+    }
 }

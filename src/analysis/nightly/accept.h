@@ -15,4 +15,8 @@ bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance);
 /* The first pattern that matched nothing, or NULL. */
 const char *accept_unmatched(const Acceptance *acceptance);
 
+/* Undoes each acceptance whose last day is before `now`, in ISO 8601, and adds a ComparisonWarning.
+ */
+void accept_expire(Baseline *baseline, const char *now, GArray *warnings);
+
 #endif

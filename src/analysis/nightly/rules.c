@@ -2,6 +2,8 @@
 
 #include "analysis/compare/devices.h"
 #include "analysis/compare/warnings.h"
+#include "analysis/nightly/accept.h"
+#include "analysis/nightly/flakes.h"
 
 static void leave_out_unasked(Comparison *comparison, DeviceComparison *device)
 {
@@ -30,9 +32,10 @@ static void note_lost_metrics(GArray *lost, const ScenarioComparison *scenario)
     }
 }
 
-Comparison *night_compare(const Baseline *baseline, const Run *night)
+Comparison *night_compare(Baseline *baseline, const Run *night)
 {
     Comparison *comparison = comparison_new();
+    accept_expire(baseline, night->started, comparison->warnings);
     g_ptr_array_extend_and_steal(
         comparison->devices,
         compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE));
@@ -57,6 +60,8 @@ static bool is_open(const ScenarioComparison *scenario, const char *metric)
 
 static bool needs_confirming(const ScenarioComparison *scenario, const MetricChange *change)
 {
+    if (change->why == WHY_FLAKY)
+        return false;
     return change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
            (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric));
 }
@@ -82,6 +87,7 @@ static bool ends_regression(const ScenarioBaseline *baseline, const MetricBaseli
     if (!now || !change_judge(open->entry, entry, open->metric, &since))
         return now != NULL; /* it only follows another metric now */
     return since.kind == CHANGE_FIXED || since.kind == CHANGE_IMPROVED ||
+           change_new_cause(entry, open->entry, open->metric) || /* that cause has gone */
            (since.kind == CHANGE_UNCHANGED &&
             (!metric_counts(now) || now->fit.rate_high < then->fit.rate_low));
 }
@@ -130,19 +136,12 @@ GHashTable *night_doubts(const Comparison *comparison)
     return names;
 }
 
-static RunResult measured_again(const Run *again, RunResult first)
+static void confirm(const ScenarioComparison *scenario, MetricChange *change, RunResult second,
+                    double footprint_limit)
 {
-    const Result *result =
-        again ? pair_result((RunSelection){again, first.result->driver}, first) : NULL;
-    return result && result->verdict != VERDICT_UNSUPPORTED ? (RunResult){again, result}
-                                                            : (RunResult){0};
-}
-
-static void confirm(const ScenarioComparison *scenario, MetricChange *change, RunResult second)
-{
-    const ChangeKind kind = second.result ? kind_against(scenario->baseline, second, change->metric)
-                                          : CHANGE_INCONCLUSIVE;
-    if (kind == change->kind || (kind == CHANGE_FIXED && change->kind == CHANGE_IMPROVED))
+    if (change->why == WHY_FOOTPRINT
+            ? change_footprint_grew(change->old, second, change->metric, footprint_limit)
+            : baseline_confirms(scenario->baseline, change, second))
         return;
     change->why =
         change->kind == CHANGE_REGRESSED ? WHY_REGRESSION_UNCONFIRMED : WHY_IMPROVEMENT_UNCONFIRMED;
@@ -175,17 +174,21 @@ static void review_open(ScenarioComparison *scenario, RunResult second, GArray *
     }
 }
 
-static void settle_scenario(ScenarioComparison *scenario, RunResult second, GArray *endings)
+static void settle_scenario(ScenarioComparison *scenario, RunResult second, double footprint_limit,
+                            GArray *endings)
 {
+    flake_follow(scenario, second);
     for (guint i = 0; i < scenario->changes->len; i++) {
         MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
         if (needs_confirming(scenario, change))
-            confirm(scenario, change, second);
+            confirm(scenario, change, second, footprint_limit);
     }
     review_open(scenario, second, endings);
     for (guint i = 0; i < scenario->changes->len; i++) {
         const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-        if (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric))
+        /* Those two are judged afresh each night. */
+        if (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric) &&
+            change->why != WHY_FLAKY && change->why != WHY_FOOTPRINT)
             baselines_set(scenario->baseline->open, change->metric, scenario->new);
     }
 }
@@ -208,7 +211,8 @@ void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
     g_autoptr(GArray) endings = g_array_new(FALSE, FALSE, sizeof(MetricChange));
     for (guint i = 0; i < scenarios->len; i++) {
         ScenarioComparison *scenario = scenarios->pdata[i];
-        settle_scenario(scenario, measured_again(again, scenario->new), endings);
+        settle_scenario(scenario, pair_measured_again(again, scenario->new),
+                        comparison->footprint_limit, endings);
     }
     /* A device that only stands in for a missing one must not be expected from now on. */
     for (guint i = 0; i < comparison->devices->len; i++) {

@@ -5,8 +5,8 @@
 #include "model/comparison.h"
 
 /* The night against the baseline, before anything is believed. Scenarios that the night was not
- * asked to run are left out. */
-Comparison *night_compare(const Baseline *baseline, const Run *night);
+ * asked to run are left out, and acceptances that have expired are undone. */
+Comparison *night_compare(Baseline *baseline, const Run *night);
 
 /* The names, borrowed from the night, of the scenarios whose news needs a second measurement: new
  * regressions, and fixes, since a false fix would make tomorrow a false regression. */

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CHARTS_PER_PROCESS = 3, MOST_PROCESSES = 8, STREAMS = 3 };
+enum { MOST_PROCESSES = 8, STREAMS = 3 };
 
 /* One gnuplot process. Its streams are files in memory: no pipe can fill, and nothing is left
  * behind when clleak is killed. */
@@ -41,10 +41,12 @@ static void batch_add(Batch *batch, Chart *chart, ImageFormat format, const char
 static Batch batch_new(const GPtrArray *charts, guint first, guint stride, const char *separator)
 {
     Batch batch = {g_string_new(NULL), g_ptr_array_new(), {-1, -1, -1}, 0};
+    guint images = 0;
     for (ImageFormat format = IMAGE_SVG; format <= IMAGE_PNG; format++)
-        for (guint i = first; i < charts->len; i += stride) {
+        for (guint i = 0; i < charts->len; i++) {
             Chart *chart = charts->pdata[i];
-            if (chart->panels->len > 0 && (format == IMAGE_SVG || chart->wants_png))
+            if (chart->panels->len > 0 && (format == IMAGE_SVG || chart->wants_png) &&
+                images++ % stride == first)
                 batch_add(&batch, chart, format, separator);
         }
     return batch;
@@ -131,14 +133,14 @@ void gnuplot_draw(const GPtrArray *charts)
 {
     if (charts->len == 0 || !gnuplot_available())
         return;
-    const guint cores = MIN(g_get_num_processors(), MOST_PROCESSES);
-    const guint count = CLAMP(charts->len / CHARTS_PER_PROCESS, 1, cores);
+    const guint count = MIN(g_get_num_processors(), MOST_PROCESSES);
     g_autofree char *separator = g_uuid_string_random();
     g_autoptr(GError) error = NULL;
     Batch batches[MOST_PROCESSES];
     for (guint i = 0; i < count; i++) {
         batches[i] = batch_new(charts, i, count, separator);
-        batch_start(&batches[i], error ? NULL : &error);
+        if (batches[i].images->len > 0)
+            batch_start(&batches[i], error ? NULL : &error);
     }
     for (guint i = 0; i < count; i++) {
         if (batches[i].pid)

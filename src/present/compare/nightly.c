@@ -42,13 +42,19 @@ Document *acceptance_document(const Acceptance *acceptance)
     Document *document = document_new("Accepted");
     document_table(document, "llll", titles);
     for (guint i = 0; i < acceptance->taken->len; i++) {
-        const RunResult entry = baseline_ending(acceptance->taken->pdata[i]);
+        const ScenarioBaseline *taken = acceptance->taken->pdata[i];
+        const RunResult entry = baseline_ending(taken);
         document_cell_take(document, TONE_PLAIN, words_scenario(entry.result));
         document_cell_take(document, TONE_PLAIN, words_version(entry.result));
         document_cell(document, verdict_tone(entry.result->verdict),
                       verdict_names[entry.result->verdict]);
         document_cell_take(document, TONE_PLAIN, words_started(entry.run));
+        if (taken->flake.failures > 0)
+            document_note(document, "and its flaky %s", verdict_names[taken->flake.verdict]);
     }
+    if (acceptance->until)
+        document_text(document, TONE_PLAIN, "After %s the old baseline holds again.",
+                      acceptance->until);
     for (guint i = 0; i < acceptance->retired->len; i++) {
         g_autofree char *target =
             words_target(g_array_index(acceptance->retired, RunResult, i).result);

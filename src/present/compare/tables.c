@@ -21,6 +21,8 @@ static bool repeats_a_row(const ScenarioComparison *scenario, const MetricChange
 
 bool change_is_shown(const ScenarioComparison *scenario, const MetricChange *change)
 {
+    if (change->why == WHY_FLAKY && !scenario->baseline->flake.accepted)
+        return true;
     return change->kind == CHANGE_UNCHANGED ? leaks_or_fails(change->old, change->metric) ||
                                                   leaks_or_fails(change->new, change->metric)
                                             : !repeats_a_row(scenario, change);
@@ -29,7 +31,8 @@ bool change_is_shown(const ScenarioComparison *scenario, const MetricChange *cha
 static void add_change_row(Document *document, const ScenarioComparison *scenario,
                            const MetricChange *change)
 {
-    document_cell(document, change_tones[change->kind], change_names[change->kind]);
+    document_cell(document, change_tones[change->kind],
+                  change->why == WHY_FLAKY ? "flaky" : change_names[change->kind]);
     document_cell_take(document, TONE_PLAIN, words_scenario(scenario_result(scenario)));
     document_cell(document, TONE_PLAIN, change->metric);
     document_cell_take(document, TONE_PLAIN, words_standing(change->old, change->metric));
@@ -152,6 +155,12 @@ void compare_fill_document(Document *document, const Comparison *comparison)
     const bool regressed = comparison_count(comparison, CHANGE_REGRESSED) > 0;
     g_autofree char *tally = words_changes(comparison);
     document_text(document, regressed ? TONE_BAD : TONE_BOLD, "%s.", tally);
+    const MetricChange *cost = comparison_largest_cost_change(comparison);
+    g_autofree char *footprint = cost ? words_footprint(cost) : NULL;
+    if (cost)
+        document_more(document, TONE_BOLD,
+                      "The footprint changed most in %s, whose %s went from %s.",
+                      cost->new.result->scenario, words_noun(cost->metric), footprint);
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
     for (guint i = 0; i < sentences.lost->len; i++)
         document_text(document, TONE_FAILED, "Lost: %s.", (const char *)sentences.lost->pdata[i]);

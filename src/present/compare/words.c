@@ -1,5 +1,6 @@
 #include "present/compare/words.h"
 
+#include "analysis/compare/change.h"
 #include "base/text.h"
 #include "present/finding_words.h"
 #include "present/stack_words.h"
@@ -22,6 +23,10 @@ static const char *const reasons[] = {
     [WHY_IMPROVEMENT_UNCONFIRMED] = "it looked better, but not when measured again",
     [WHY_REGRESSION_OVER] = "the regression is over",
     [WHY_STILL_OPEN] = "tonight's results do not rule it out",
+    [WHY_STEADY_RATE] = "the part that comes with every iteration has changed",
+    [WHY_NEW_CAUSE] = "it leaks in a new place",
+    [WHY_FOOTPRINT] = "the one-time cost grew by more than --footprint",
+    [WHY_FLAKY] = "flaky: it fails in some measurements and not in others",
 };
 
 static const char *const differences[] = {
@@ -46,6 +51,8 @@ static char *words_warning(const ComparisonWarning *warning)
         return g_strdup_printf("the source of the scenario %s has changed", name);
     case WARNING_OPEN_NOT_RUN:
         return g_strdup_printf("%s has an open regression, and was not asked for", name);
+    case WARNING_ACCEPTANCE_OVER:
+        return g_strdup_printf("the acceptance of %s has expired", name);
     case WARNING_UNFINISHED:
         return g_strdup_printf("%s is unfinished", words_or(name, "a run"));
     case WARNING_NOTHING_COMPARED:
@@ -172,6 +179,15 @@ static void add_note(GPtrArray *notes, const char *opening, char *text)
     g_free(text);
 }
 
+char *words_footprint(const MetricChange *change)
+{
+    const double old = footprint_of(change->old, change->metric);
+    const double new = footprint_of(change->new, change->metric);
+    g_autofree char *share = g_strdup_printf(" (%+.0f%%)", 100 * (new / old - 1));
+    return g_strdup_printf("%s to %s%s", figure_cost(old, UNIT_BYTES).text,
+                           figure_cost(new, UNIT_BYTES).text, old > 0 ? share : "");
+}
+
 static void note_cause(GPtrArray *notes, const MetricChange *change)
 {
     const Result *new = change->new.result;
@@ -183,8 +199,27 @@ static void note_cause(GPtrArray *notes, const MetricChange *change)
         add_note(notes, "", words_failure(new));
     if (!new || change->kind != CHANGE_REGRESSED)
         return;
-    if (g_strcmp0(change->metric, metric_table[METRIC_HEAP].name) == 0 && new->stacks->len > 0)
-        add_note(notes, "allocated by ", words_culprit(new->stacks->pdata[0]));
+    const Stack *stack = change_new_cause(change->old, change->new, change->metric);
+    if (change->why == WHY_FOOTPRINT)
+        add_note(notes, "from ", words_footprint(change));
+    else if (g_strcmp0(change->metric, metric_table[METRIC_HEAP].name) == 0 && new->stacks->len > 0)
+        add_note(notes, "allocated by ", words_culprit(stack ? stack : new->stacks->pdata[0]));
+}
+
+static char *words_flake(const Flake *flake)
+{
+    g_autofree char *nights = words_counted(flake->nights, "night");
+    return g_strdup_printf("%s%s%s on %u of %s%s", verdict_names[flake->verdict],
+                           flake->call ? " in " : "", words_or(flake->call, ""), flake->failures,
+                           nights, flake->accepted ? ", which is accepted" : "");
+}
+
+static char *words_steady_rates(const MetricChange *change)
+{
+    const Metric *old = metric_of(change->old, change->metric);
+    const Metric *new = metric_of(change->new, change->metric);
+    return g_strdup_printf("%s to %s", figure_amount(old->fit.steady_rate, old->unit).text,
+                           figure_amount(new->fit.steady_rate, new->unit).text);
 }
 
 static char *words_when(RunResult entry)
@@ -198,6 +233,10 @@ GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricCh
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     add_note(notes, "", g_strdup(reasons[change->why]));
+    if (change->why == WHY_STEADY_RATE)
+        add_note(notes, "from ", words_steady_rates(change));
+    if (change->why == WHY_FLAKY)
+        add_note(notes, "", words_flake(&scenario->baseline->flake));
     note_cause(notes, change);
     if (!scenario->baseline)
         return notes;
@@ -208,8 +247,11 @@ GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricCh
         add_note(notes, "judged against ", words_when(change->old));
     if (since.result && since.run != scenario->new.run)
         add_note(notes, "open since ", words_when(since));
-    if (leaks_or_fails(change->old, change->metric) || leaks_or_fails(change->new, change->metric))
+    if (leaks_or_fails(change->old, change->metric) ||
+        leaks_or_fails(change->new, change->metric)) {
         add_note(notes, "accepted with the note: ", g_strdup(scenario->baseline->note));
+        add_note(notes, "accepted until ", g_strdup(scenario->baseline->until));
+    }
     return notes;
 }
 

@@ -29,6 +29,9 @@ char *words_change(const MetricChange *change);
  * since when, and the note that it was accepted with. */
 GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change);
 
+/* "52 MiB to 120 MiB (+131%)". */
+char *words_footprint(const MetricChange *change);
+
 /* "1 regressed, 2 fixed, 35 unchanged". */
 char *words_changes(const Comparison *comparison);
 

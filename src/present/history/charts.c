@@ -97,15 +97,6 @@ static char *line_label(const ChartGroup *group, const Timeline *timeline)
     return g_strjoin(", ", words_or(ours.run->machine.label, "?"), detail, NULL);
 }
 
-double history_one_time(RunResult entry, const char *name)
-{
-    const Metric *metric = metric_of(entry, name);
-    if (!metric || isnan(metric->fit.one_time))
-        return NAN;
-    const bool heap = g_str_equal(name, metric_table[METRIC_HEAP].name);
-    return fmax(metric->fit.one_time, 0) + (heap ? fmax(result_setup_cost(entry.result), 0) : 0);
-}
-
 static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint index)
 {
     const Timeline *timeline = group->timelines->pdata[index];
@@ -117,7 +108,7 @@ static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint
         const Metric *metric = metric_of(entry, group->metric);
         times[i] = run_start_time(entry.run);
         rate[i] = metric ? metric->fit.rate : NAN;
-        cost[i] = history_one_time(entry, group->metric);
+        cost[i] = footprint_of(entry, group->metric);
         if (metric)
             rates->unit = costs->unit = metric->unit;
         if (timeline_driver_changed(timeline, i)) {

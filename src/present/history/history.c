@@ -2,6 +2,7 @@
 
 #include "present/compare/words.h"
 #include "present/finding_words.h"
+#include "present/run/causes.h"
 #include "present/words.h"
 
 enum { MOST_HOSTS_NAMED = 8 };
@@ -16,11 +17,68 @@ static char *words_hosts(const GPtrArray *hosts)
     return g_string_free(text, FALSE);
 }
 
+static void add_causes(Document *document, const GPtrArray *causes)
+{
+    static const char *const titles[] = {"state", "id", "blame", "cause"};
+    if (causes->len == 0)
+        return;
+    document_heading(document, "Causes");
+    document_table(document, "llll", titles);
+    for (guint i = 0; i < causes->len; i++) {
+        const CauseHistory *seen = causes->pdata[i];
+        document_cell(document, seen->current ? TONE_BAD : TONE_DIM,
+                      seen->current ? "current" : "past");
+        document_cell(document, TONE_DIM, seen->cause->id);
+        document_cell(document, TONE_PLAIN, blame_names[seen->cause->blame]);
+        document_cell(document, TONE_PLAIN, seen->cause->title);
+        g_autofree char *scenarios = words_some_names(seen->cause->scenarios);
+        g_autofree char *runs = words_counted(seen->runs, "run"), *hosts = words_hosts(seen->hosts);
+        g_autofree char *from = words_started(seen->first), *to = words_started(seen->latest);
+        document_note(document, "in %s; %s from %s to %s%s%s", scenarios, runs, from, to,
+                      *hosts ? ", on " : "", hosts);
+    }
+}
+
+static void note_acceptance(Document *document, const AcceptedResult *accepted)
+{
+    if (accepted)
+        document_note(document, "accepted%s%s%s%s", accepted->until ? " until " : "",
+                      words_or(accepted->until, ""), accepted->note ? ": " : "",
+                      words_or(accepted->note, ""));
+}
+
+static void note_episode(Document *document, const Episode *episode)
+{
+    if (episode->flaky)
+        document_note(document, "it failed in %u of %u runs", episode->failures, episode->runs);
+    if (episode->earlier_fix.result) {
+        g_autofree char *gone = words_started(episode->earlier_fix.run);
+        g_autofree char *back = words_started(episode->first_bad.run);
+        document_note(document, "it went away on %s, and came back on %s", gone, back);
+    }
+    note_acceptance(document, episode->accepted);
+}
+
+static void add_state(Document *document, const Regression *regression)
+{
+    const GArray *episodes = regression->episodes;
+    const Episode *last = &g_array_index(episodes, Episode, episodes->len - 1);
+    if (regression->fixed.result)
+        document_cell(document, TONE_GOOD, "fixed");
+    else if (last->accepted)
+        document_cell(document, TONE_WARN, last->flaky ? "flaky" : "accepted");
+    else
+        document_cell(document, TONE_BAD,
+                      last->flaky                ? "flaky"
+                      : last->earlier_fix.result ? "back"
+                                                 : "open");
+}
+
 static void add_regression(Document *document, const Regression *regression)
 {
     const Episode *first = &g_array_index(regression->episodes, Episode, 0);
     const RunResult fixed = regression->fixed;
-    document_cell(document, fixed.result ? TONE_GOOD : TONE_BAD, fixed.result ? "fixed" : "open");
+    add_state(document, regression);
     document_cell_take(document, TONE_PLAIN, words_scenario(first->first_bad.result));
     document_cell(document, TONE_PLAIN, words_episode_subject(first));
     document_cell_take(document, TONE_PLAIN, words_version(first->last_good.result));
@@ -30,6 +88,8 @@ static void add_regression(Document *document, const Regression *regression)
     g_autofree char *old = words_standing(first->against, first->metric);
     g_autofree char *new = words_standing(first->first_bad, first->metric);
     document_note(document, "%s before, then %s, first in %s", old, new, first->first_bad.run->dir);
+    note_episode(document,
+                 &g_array_index(regression->episodes, Episode, regression->episodes->len - 1));
     g_autofree char *all = words_hosts(regression->hosts),
                     *open = words_hosts(regression->open_hosts);
     if (*open && regression->open_hosts->len < regression->hosts->len)
@@ -54,7 +114,7 @@ static void add_one_time(Document *document, RunResult entry, const char *name)
 {
     const Metric *metric = metric_of(entry, name);
     document_cell(document, TONE_PLAIN,
-                  metric ? figure_amount(history_one_time(entry, name), metric->unit).text : "");
+                  metric ? figure_amount(footprint_of(entry, name), metric->unit).text : "");
 }
 
 static void add_series(Document *document, const Timeline *timeline, const char *metric)
@@ -64,6 +124,8 @@ static void add_series(Document *document, const Timeline *timeline, const char 
     document_cell_take(document, TONE_PLAIN, words_scenario(latest.result));
     document_cell(document, TONE_PLAIN, metric);
     document_cell(document, TONE_PLAIN, figure_number(timeline->entries->len).text);
+    document_cell(document, verdict_tone(latest.result->verdict),
+                  verdict_names[latest.result->verdict]);
     document_cell_take(document, TONE_PLAIN, words_standing(first, metric));
     document_cell_take(document, TONE_PLAIN, words_standing(latest, metric));
     add_one_time(document, first, metric);
@@ -71,6 +133,13 @@ static void add_series(Document *document, const Timeline *timeline, const char 
     g_autofree char *failure = words_failure(latest.result);
     if (failure)
         document_note(document, "the latest run %s", failure);
+    for (guint i = 0; i < timeline->episodes->len; i++) {
+        const Episode *episode = &g_array_index(timeline->episodes, Episode, i);
+        const bool belongs = episode->metric ? g_strcmp0(episode->metric, metric) == 0
+                                             : metric == timeline->metrics->pdata[0];
+        if (belongs && !episode->last_good.result) /* any other is among the regressions */
+            note_episode(document, episode);
+    }
 }
 
 /* Of the timelines of one device. */
@@ -94,8 +163,9 @@ static void add_driver_changes(Document *document, Timeline *const *timelines, g
 
 static void add_device(Document *document, Timeline *const *timelines, guint count)
 {
-    static const char *const titles[] = {"scenario",    "metric",         "runs",  "first rate",
-                                         "latest rate", "first one-time", "latest"};
+    static const char *const titles[] = {"scenario",       "metric",     "runs",
+                                         "latest verdict", "first rate", "latest rate",
+                                         "first one-time", "latest"};
     const RunResult device = timelines[0]->device;
     g_autofree char *name = words_target(device.result);
     document_heading(document, "%s: %s", words_or(device.run->machine.label, "an unnamed host"),
@@ -103,7 +173,7 @@ static void add_device(Document *document, Timeline *const *timelines, guint cou
     if (timelines[0]->job)
         document_more(document, TONE_PLAIN, ", in %s", timelines[0]->job);
     add_driver_changes(document, timelines, count);
-    document_table(document, "llrllrr", titles);
+    document_table(document, "llrlllrr", titles);
     for (guint t = 0; t < count; t++)
         for (guint m = 0; m < timelines[t]->metrics->len; m++)
             add_series(document, timelines[t], timelines[t]->metrics->pdata[m]);
@@ -127,6 +197,21 @@ static void add_span(Document *document, const GPtrArray *runs)
                   from, to);
 }
 
+static void add_red_nights(Document *document, const GPtrArray *runs)
+{
+    guint count = 0;
+    const IndexedRun *latest = NULL;
+    for (guint i = 0; i < runs->len; i++)
+        if (((const IndexedRun *)runs->pdata[i])->status != STATUS_DONE) {
+            latest = runs->pdata[i];
+            count++;
+        }
+    g_autofree char *nights = words_counted(count, "night");
+    if (latest)
+        document_text(document, TONE_PLAIN, "%s failed, most recently %s with status %d.", nights,
+                      latest->path, latest->status);
+}
+
 Document *history_document(const History *history, const RunIndex *index, const char *dir)
 {
     g_autofree char *title = g_strconcat("History of ", dir, NULL);
@@ -136,6 +221,8 @@ Document *history_document(const History *history, const RunIndex *index, const 
     for (guint i = 0; i < index->skipped->len; i++)
         document_text(document, TONE_WARN, "Skipped: %s.",
                       ((const IndexedRun *)index->skipped->pdata[i])->problem);
+    add_red_nights(document, index->runs);
+    add_causes(document, history->causes);
     add_regressions(document, history->regressions);
     history_add_charts(document, history);
     add_devices(document, (Timeline *const *)history->timelines->pdata, history->timelines->len);

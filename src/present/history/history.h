@@ -12,8 +12,4 @@ Document *history_document(const History *history, const RunIndex *index, const 
 
 void history_add_charts(Document *document, const History *history);
 
-/* The metric's one-time cost; for the heap, with loading and set-up. Never below 0, and NAN where
- * it is unknown. */
-double history_one_time(RunResult entry, const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/types.h>
 
 /* jemalloc asks for more each time, and keeps what it has, so it makes about a hundred calls. */
 enum { MOST_CALLS = 4096 };
