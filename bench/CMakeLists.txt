@@ -1,7 +1,8 @@
 file(GLOB scenarios CONFIGURE_DEPENDS *.c)
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 
-clleak_place_files(include/clleak "${PROJECT_SOURCE_DIR}/include/clleak/scenario.h")
+clleak_place_files(include/clleak "${PROJECT_SOURCE_DIR}/include/clleak/scenario.h"
+                   "${PROJECT_SOURCE_DIR}/include/clleak/marks.h")
 clleak_place_files(share/clleak/scenarios ${scenarios})
 clleak_place_files(share/clleak/kernels ${kernels})
 

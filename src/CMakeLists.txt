@@ -10,8 +10,9 @@ add_subdirectory(target/worker)
 add_subdirectory(target/layer)
 add_subdirectory(target/preload)
 
-# The other layers take only headers from target.
+# Of target, the other layers take only the readers of device memory.
 add_library(clleak_target INTERFACE)
+target_link_libraries(clleak_target INTERFACE clleak_probe)
 
 # clleak itself, which never loads a driver: a library clleak_LAYER for each of the other layers.
 include("${PROJECT_SOURCE_DIR}/cmake/layers.cmake")

@@ -12,6 +12,8 @@ static const double FREQUENT = 0.5;
 /* The frame that asks for the memory, past any wrappers of malloc in its own module. */
 static const Frame *asking_frame(const Stack *stack)
 {
+    if (stack->place == PLACE_APPLICATION && frames_first_own(stack->frames))
+        return frames_first_own(stack->frames);
     const Frame *frame = stack_culprit(stack);
     guint at = 0;
     if (!frame || !g_ptr_array_find(stack->frames, frame, &at))

@@ -21,7 +21,10 @@ double gate_leak_size(const Result *result)
         if (metric->unit == UNIT_BYTES)
             size = fmax(size, leaks ? metric->fit.rate * (double)result->iterations : 0);
     }
-    return isnan(size) ? INFINITY : size;
+    double leaked = 0; /* a device's buffers may show in no metric */
+    for (guint i = 0; result->watched && i < result->watched->origins->len; i++)
+        leaked += ((const Origin *)result->watched->origins->pdata[i])->leaked;
+    return isnan(size) ? INFINITY : fmax(size, leaked);
 }
 
 static bool has_leak(const Result *result)

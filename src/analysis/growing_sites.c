@@ -34,7 +34,6 @@ static void add_site(Site *sum, const Site *more)
 {
     add_holding(&sum->now, more->now);
     add_holding(&sum->lost, more->lost);
-    add_holding(&sum->drained, more->drained);
     for (size_t i = 0; i < CHECKPOINTS; i++)
         add_holding(&sum->at[i], more->at[i]);
 }

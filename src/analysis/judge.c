@@ -1,7 +1,7 @@
 #include "analysis/judge.h"
 
-#include "analysis/amend.h"
 #include "analysis/fit/fit.h"
+#include "analysis/watch/verdicts.h"
 
 #include <math.h>
 
@@ -215,7 +215,7 @@ static guint64 last_iteration(const Samples *samples)
     const GArray *iterations = samples->iterations;
     const double last =
         iterations->len ? g_array_index(iterations, double, iterations->len - 1) : 0;
-    return (guint64)CLAMP(last, 0, (double)G_MAXINT64 / 2);
+    return (guint64)CLAMP(ceil(last), 0, (double)G_MAXINT64 / 2);
 }
 
 void judge(Result *result, const Samples *samples)
@@ -230,8 +230,10 @@ void judge(Result *result, const Samples *samples)
     result->iterations = last_iteration(samples);
     g_ptr_array_set_size(result->findings, 0);
     if (result->watched && result->evidence)
-        amend_watched(result, samples);
+        judge_watched(result, samples);
     result->growth = worst_growth(result->metrics);
+    if (result->watched && result->watched->problem)
+        result->growth = MAX(result->growth, GROWTH_INCONCLUSIVE);
     if (result->verdict <= VERDICT_LEAK)
         result->verdict = (Verdict)result->growth;
 }

@@ -60,6 +60,12 @@ const GOptionEntry scenario_options[] = {
     {0},
 };
 
+const GOptionEntry memory_options[] = {
+    {"max-memory", 0, 0, TEXT, &given.max_memory,
+     "End the program once a process has grown by this much", "SIZE"},
+    {0},
+};
+
 const GOptionEntry gate_options[] = {
     {"fail-on", 0, 0, TEXTS, &given.fail_on,
      "Exit 1 on these verdicts, such as leak,crash; or on a leak of the application or driver",

@@ -12,6 +12,8 @@ extern const GOptionEntry measure_options[];
 extern const GOptionEntry driver_options[];
 /* What `run` and `nightly` add: -n, --timeout, --max-memory, --no-stacks, -j and so on. */
 extern const GOptionEntry scenario_options[];
+/* --max-memory as `watch` has it. */
+extern const GOptionEntry memory_options[];
 /* --fail-on and --tolerate. */
 extern const GOptionEntry gate_options[];
 /* --footprint. */

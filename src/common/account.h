@@ -8,6 +8,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#define FRONT_LIBRARY "lib/clleak/libclleak-front.so"
+
 typedef enum { CHANGE_CREATED, CHANGE_RETAINED, CHANGE_RELEASED } CountChange;
 enum { CHANGES = CHANGE_RELEASED + 1 };
 
@@ -56,15 +58,14 @@ typedef struct {
     int64_t bytes;
 } Holding;
 
-/* A place in the code that allocates blocks or takes references, and what it still holds. */
+/* A place in a worker's code that allocates blocks or takes references, and what it still holds. */
 typedef struct {
     Holding now;
     CallId place;
     ObjectType type;         /* of a reference */
     Holding at[CHECKPOINTS]; /* the oldest first */
-    Holding drained;         /* when a long queue of commands had last been waited for */
     Holding lost;            /* of blocks that nothing pointed to, just before teardown */
-    Trace trace;             /* in a watched program, empty until the site is of interest */
+    Trace trace;
 } Site;
 
 /* Whether it holds something, or did at one of the checkpoints. */

@@ -24,6 +24,18 @@ bool call_is_minor(CallId call)
            strstr(name, "clRelease");
 }
 
+bool path_is_loader(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return strncmp(slash ? slash + 1 : path, "libOpenCL", strlen("libOpenCL")) == 0;
+}
+
+bool call_is_launch(CallId call)
+{
+    return call == CALL_clEnqueueNDRangeKernel || call == CALL_clEnqueueTask ||
+           call == CALL_clEnqueueNativeKernel || call == CALL_clEnqueueCommandBufferKHR;
+}
+
 const char *const object_type_names[OBJECT_TYPES] = {
     [OBJECT_CONTEXT] = "cl_context",   [OBJECT_QUEUE] = "cl_command_queue",
     [OBJECT_MEM] = "cl_mem",           [OBJECT_SAMPLER] = "cl_sampler",

@@ -36,6 +36,12 @@ CallId call_by_name(const char *name);
  */
 bool call_is_minor(CallId call);
 
+/* Whether a library's path is that of an OpenCL loader. */
+bool path_is_loader(const char *path);
+
+/* One that runs a kernel. */
+bool call_is_launch(CallId call);
+
 typedef enum {
     OBJECT_CONTEXT,
     OBJECT_QUEUE,

@@ -36,6 +36,8 @@ const MetricInfo metric_table[METRIC_ROWS] = {
     [METRIC_HEAP_DRIVER] = {"heap_driver", "the driver's heap", UNIT_BYTES, .fitted = true},
     [METRIC_REGIONS] = {"mapped_region", "mapped regions", UNIT_COUNT, .fitted = true,
                         .informational = true},
+    [METRIC_WRITABLE] = {"writable", "writable address space", UNIT_BYTES, .fitted = true,
+                         .informational = true, .largest_page = 64 * KIB},
 };
 
 const MetricInfo *metric_info(const char *name)

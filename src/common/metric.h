@@ -27,12 +27,13 @@ typedef enum {
     /* The two parts of a watched program's heap, by where a block was allocated. */
     METRIC_HEAP_APPLICATION,
     METRIC_HEAP_DRIVER,
-    METRIC_REGIONS, /* OBJECT_REGION's count; a driver need not keep anything for one */
+    METRIC_REGIONS,  /* OBJECT_REGION's count; a driver need not keep anything for one */
+    METRIC_WRITABLE, /* of a process that is seen from outside */
 } MetricId;
 
 enum {
     METRICS = METRIC_HEAP_APPLICATION, /* those of a Sample */
-    METRIC_ROWS = METRIC_REGIONS + 1,
+    METRIC_ROWS = METRIC_WRITABLE + 1,
 };
 
 typedef enum { UNIT_BYTES, UNIT_COUNT, UNIT_NANOSECONDS, UNIT_UNKNOWN } Unit;

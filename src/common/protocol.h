@@ -15,8 +15,6 @@
 
 enum { MESSAGES_FD = 3, ORDERS_FD = 4 };
 
-#define FRONT_LIBRARY "lib/clleak/libclleak-front.so"
-
 /* Asks a thread for its backtrace. */
 #define BACKTRACE_SIGNAL (SIGRTMAX - 1)
 

@@ -54,3 +54,24 @@ Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
     }
     return stack;
 }
+
+Stack *trace_named(Symbols *symbols, const Trace *trace, CallId place,
+                   const GPtrArray *entry_points)
+{
+    const uint32_t depth = MIN(trace->depth, TRACE_DEPTH);
+    guint64 calls[TRACE_DEPTH];
+    for (uint32_t i = 0; i < depth; i++)
+        calls[i] = MAX(trace->address[i], 1) - 1;
+    Stack *stack = stack_named(symbols, calls, depth, entry_points);
+    for (guint i = 0; i < stack->frames->len; i++) {
+        Frame *frame = stack->frames->pdata[i];
+        if (!frame->module && frame->offset == 0)
+            frame->function = g_strdup(UNLOADED_CODE);
+    }
+    if (call_names[place]) {
+        g_free(stack->call);
+        stack->call = g_strdup(call_names[place]);
+    }
+    stack->place = place == IN_APPLICATION ? PLACE_APPLICATION : PLACE_OPENCL;
+    return stack;
+}

@@ -13,7 +13,7 @@ char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *sta
 
 struct Symbols {
     Dwfl *dwfl;
-    GHashTable *functions; /* by address: a look-up reads the whole symbol table */
+    GHashTable *frames; /* by address: a look-up reads the whole symbol table */
 };
 
 static char *hexadecimal(const unsigned char *bytes, size_t count)
@@ -62,7 +62,8 @@ Symbols *symbols_new(const char *maps)
 {
     Symbols *symbols = g_new(Symbols, 1);
     symbols->dwfl = dwfl_begin(&callbacks);
-    symbols->functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    symbols->frames =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)frame_free);
     g_autofree char *text = g_strdup(maps);
     FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
     if (file) {
@@ -78,7 +79,7 @@ void symbols_free(Symbols *symbols)
     if (!symbols)
         return;
     dwfl_end(symbols->dwfl);
-    g_hash_table_unref(symbols->functions);
+    g_hash_table_unref(symbols->frames);
     g_free(symbols);
 }
 
@@ -108,14 +109,6 @@ static char *look_up_function(Dwfl_Module *module, guint64 address)
     return demangled ? demangled : plain;
 }
 
-static const char *function_at(Symbols *symbols, Dwfl_Module *module, guint64 address)
-{
-    if (!g_hash_table_contains(symbols->functions, &address))
-        g_hash_table_insert(symbols->functions, g_memdup2(&address, sizeof address),
-                            look_up_function(module, address));
-    return g_hash_table_lookup(symbols->functions, &address);
-}
-
 /* Without .debug_aranges, which clang omits, libdw cannot find the unit by itself. */
 static Dwarf_Die *unit_at(Dwfl_Module *module, guint64 address, Dwarf_Addr *bias)
 {
@@ -136,6 +129,11 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return number;
 }
 
+static bool is_header(const char *file)
+{
+    return file && g_regex_match_simple("^/usr/.*include/|(^|/)CL/", file, G_REGEX_RAW, 0);
+}
+
 /* A line in a library's header, such as opencl.hpp or <vector>, says less than the line that its
  * code was inlined into. */
 static void leave_headers(Dwarf_Die *unit, Dwarf_Addr address, const char **file, guint64 *line)
@@ -148,7 +146,7 @@ static void leave_headers(Dwarf_Die *unit, Dwarf_Addr address, const char **file
             ? dwarf_getscopes_die(innermost, &scopes)
             : 0;
     for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-        if (!*file || !g_regex_match_simple("^/usr/.*include/|(^|/)CL/", *file, G_REGEX_RAW, 0))
+        if (!is_header(*file))
             return;
         if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
             *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
@@ -167,11 +165,12 @@ static void add_line(Frame *frame, Dwfl_Module *module, guint64 address)
         return;
     const char *file = dwarf_linesrc(line, NULL, NULL);
     frame->line = (guint64)number;
-    leave_headers(unit, address - bias, &file, &frame->line);
+    if (is_header(file)) /* finding the scopes can take seconds in a large unit */
+        leave_headers(unit, address - bias, &file, &frame->line);
     frame->file = g_strdup(file);
 }
 
-Frame *symbols_frame(Symbols *symbols, guint64 address)
+static Frame *look_up_frame(Symbols *symbols, guint64 address)
 {
     Frame *frame = frame_new();
     frame->offset = address;
@@ -184,9 +183,17 @@ Frame *symbols_frame(Symbols *symbols, guint64 address)
     frame->offset -= dwfl_module_getelf(module, &bias) ? bias : start;
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
-    frame->function = g_strdup(function_at(symbols, module, address));
+    frame->function = look_up_function(module, address);
     add_line(frame, module, address);
     return frame;
+}
+
+Frame *symbols_frame(Symbols *symbols, guint64 address)
+{
+    if (!g_hash_table_contains(symbols->frames, &address))
+        g_hash_table_insert(symbols->frames, g_memdup2(&address, sizeof address),
+                            look_up_frame(symbols, address));
+    return frame_copy(g_hash_table_lookup(symbols->frames, &address));
 }
 
 const char *symbols_module_path(Symbols *symbols, guint64 address)

@@ -5,6 +5,7 @@
 const char *const finding_kind_names[] = {
     "kept-references",
     "own-heap",
+    "library-heap",
     "driver-heap",
     "pinned-heap",
     "unpinned-builds",
@@ -24,7 +25,9 @@ const char *const finding_kind_names[] = {
     "through-layer",
     "new-code",
     "drained",
-    "given-back",
+    "bounded-objects",
+    "runtime-heap",
+    "fills-allocated",
     NULL,
 };
 
@@ -57,6 +60,7 @@ void holder_free(Holder *holder)
 {
     g_free(holder->type);
     g_free(holder->call);
+    g_free(holder->through);
     g_ptr_array_unref(holder->frames);
     g_free(holder);
 }

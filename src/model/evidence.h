@@ -14,8 +14,7 @@ typedef struct {
      * loop. NAN where it did not run that long, and for a watched program, whose counts are
      * metrics. */
     double rate;
-    bool rose_late;    /* more were held at the end of the loop than in its early part */
-    bool held_several; /* by one line, at the end */
+    bool rose_late; /* more were held at the end of the loop than in its early part */
 } Balance;
 
 /* The references that one line of the application took and did not give back. */
@@ -25,6 +24,8 @@ typedef struct {
     double rate;       /* per iteration; 0 unless they are a leak */
     guint64 held;      /* when the process ended */
     GPtrArray *frames; /* Frame, from the application's own outwards */
+    char *through;     /* the library that it called, if any */
+    bool by_library;   /* which keeps them for itself */
 } Holder;
 
 /* The heap that keeps growing inside one OpenCL call, over all of its stacks. */
@@ -44,16 +45,15 @@ typedef struct {
     char *uncounted_extension;
 
     /* Of a watched program. */
-    GArray *new_code;      /* double: the iterations that began at a stack not seen until then */
-    bool freed_by_wait;    /* what the driver gathered behind a backlog was freed after the loop */
-    bool own_blocks_kept;  /* of the application's blocks that grew, some outlasted the program */
-    bool own_blocks_freed; /* and some did not */
+    GArray *new_code;   /* double: the iterations that began at a stack not seen until then */
+    bool freed_by_wait; /* what the driver gathered behind a backlog was freed after the loop */
 } Evidence;
 
 typedef enum {
     /* Whose leak it is. Most have a rate. */
     FINDING_KEPT_REFERENCES, /* the subject is their type */
     FINDING_OWN_HEAP,
+    FINDING_LIBRARY_HEAP, /* the subject is the library */
     FINDING_DRIVER_HEAP,
     FINDING_PINNED_HEAP,
     FINDING_UNPINNED_BUILDS,
@@ -75,7 +75,9 @@ typedef enum {
     /* Why growth in a watched program is not called a leak. */
     FINDING_NEW_CODE,
     FINDING_DRAINED,
-    FINDING_GIVEN_BACK,
+    FINDING_BOUNDED_OBJECTS,
+    FINDING_RUNTIME_HEAP,
+    FINDING_FILLS_ALLOCATED,
 } FindingKind;
 
 /* The public words, ended by NULL. */

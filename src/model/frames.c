@@ -31,6 +31,15 @@ static const struct {
     [FRAME_CLLEAK] = {.modules = PATTERNS("clleak-worker", "libclleak-*")},
     [FRAME_LOADER] = {PATTERNS("libOpenCL*"), NULL, PATTERNS("ocl_icd_loader*")},
     [FRAME_BINDINGS] = {.functions = PATTERNS("cl::*", "boost::compute::*")},
+    [FRAME_LANGUAGE_RUNTIME] = {.modules = PATTERNS(
+                                    "python", "python[23]*", "libpython*", "libjvm.so", "node",
+                                    "libnode*", "ruby", "libruby*", "libR.so", "libjulia*",
+                                    "libcoreclr.so", "libclrjit.so", "mono", "libmono*")},
+    [FRAME_SCRIPT_RUNNER] = {.functions = PATTERNS("_PyEval_EvalFrame*")},
+    [FRAME_RUNTIME_CACHE] = {.functions =
+                                 PATTERNS("PyObject_[GSH][ea][ts]AttrString", "PyObject_CallMethod",
+                                          "PyUnicode_Intern*", "PySequence_Tuple",
+                                          "_PyTuple_Resize", "PyImport_*")},
     [FRAME_INITIALISER] = {.functions = PATTERNS(
                                "pthread_once*", "__pthread_once*", "call_once", "g_once_impl",
                                "std::sync::once::Once::call*", "std::sys*::once::*::Once::call*",

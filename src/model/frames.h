@@ -25,6 +25,12 @@ typedef enum {
     FRAME_LOADER,
     /* The C++ classes around OpenCL's calls. */
     FRAME_BINDINGS,
+    /* An interpreter or a virtual machine. */
+    FRAME_LANGUAGE_RUNTIME,
+    /* Where an interpreter runs a script's code. */
+    FRAME_SCRIPT_RUNNER,
+    /* Fills one of an interpreter's bounded caches. */
+    FRAME_RUNTIME_CACHE,
     /* Runs what it calls only once: pthread_once and its relatives, and library constructors. */
     FRAME_INITIALISER,
     /* Where a process or a thread starts. */

@@ -177,12 +177,25 @@ static bool tells_more(const Metric *metric, const Metric *other)
     return metric->fit.verdict == GROWTH_LEAK && leak_rank(metric) < leak_rank(other);
 }
 
+static const Metric *largest_watched_leak(const Result *result)
+{
+    const GPtrArray *origins = result->watched ? result->watched->origins : NULL;
+    const Origin *first = origins && origins->len > 0 ? origins->pdata[0] : NULL;
+    if (!first || origin_growth(first) != GROWTH_LEAK)
+        return NULL;
+    const Metric *metric =
+        result_metric(result, origin_is_heap(first) ? metric_table[METRIC_HEAP].name : first->type);
+    return metric && metric->fit.verdict == GROWTH_LEAK && metric_counts(metric) ? metric : NULL;
+}
+
 const Metric *result_headline(const Result *result)
 {
     const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
     if (heap && result->growth < GROWTH_INCONCLUSIVE)
         return heap;
-    const Metric *best = NULL;
+    const Metric *best = largest_watched_leak(result);
+    if (best)
+        return best;
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
         if (!metric_counts(metric) || metric->fit.verdict != result->growth)

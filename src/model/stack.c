@@ -3,11 +3,22 @@
 #include <math.h>
 #include <stdbool.h>
 
+const char *const place_names[] = {"", "application", "opencl", NULL};
 const char *const fate_names[] = {"", "lost", "held", "released", NULL};
 
 Frame *frame_new(void)
 {
     return g_new0(Frame, 1);
+}
+
+Frame *frame_copy(const Frame *frame)
+{
+    Frame *copy = g_memdup2(frame, sizeof *frame);
+    copy->module = g_strdup(frame->module);
+    copy->build_id = g_strdup(frame->build_id);
+    copy->function = g_strdup(frame->function);
+    copy->file = g_strdup(frame->file);
+    return copy;
 }
 
 void frame_free(Frame *frame)
@@ -34,13 +45,8 @@ Stack *stack_copy(const Stack *stack)
     Stack *copy = stack_new();
     *copy = (Stack){stack->rate,  stack->blocks, g_strdup(stack->call),
                     stack->place, stack->fate,   copy->frames};
-    for (guint i = 0; i < stack->frames->len; i++) {
-        const Frame *from = stack->frames->pdata[i];
-        Frame *frame = frame_new();
-        *frame = (Frame){g_strdup(from->module),   g_strdup(from->build_id), from->offset,
-                         g_strdup(from->function), g_strdup(from->file),     from->line};
-        g_ptr_array_add(copy->frames, frame);
-    }
+    for (guint i = 0; i < stack->frames->len; i++)
+        g_ptr_array_add(copy->frames, frame_copy(stack->frames->pdata[i]));
     return copy;
 }
 
@@ -55,7 +61,16 @@ void stack_free(Stack *stack)
 
 bool frame_is(const Frame *frame, FrameKind kind)
 {
-    return frame_names_are((FrameNames){frame->module, frame->function, NULL}, kind);
+    return !frame->script &&
+           frame_names_are((FrameNames){frame->module, frame->function, NULL}, kind);
+}
+
+const Frame *frames_first_own(const GPtrArray *frames)
+{
+    for (guint i = 0; i < frames->len; i++)
+        if (((const Frame *)frames->pdata[i])->own)
+            return frames->pdata[i];
+    return NULL;
 }
 
 const Frame *stack_culprit(const Stack *stack)

@@ -13,6 +13,9 @@ typedef struct {
     char *function; /* demangled; NULL where no symbol covers the offset */
     char *file;     /* NULL without debug information */
     guint64 line;
+    /* In a watched program. */
+    bool own;    /* it is the user's code, and no installed library's */
+    bool script; /* it is an interpreted one, whose module is the script's file name */
 } Frame;
 
 /* Where a thread was as it allocated: in OpenCL means inside a call, or on a driver's thread. */
@@ -27,6 +30,7 @@ typedef enum {
 } Fate;
 
 /* The public words, ended by NULL. */
+extern const char *const place_names[];
 extern const char *const fate_names[];
 
 typedef struct {
@@ -39,10 +43,14 @@ typedef struct {
 } Stack;
 
 Frame *frame_new(void);
+Frame *frame_copy(const Frame *frame);
 void frame_free(Frame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
 
 bool frame_is(const Frame *frame, FrameKind kind);
+
+/* The innermost that is the user's own, or NULL. */
+const Frame *frames_first_own(const GPtrArray *frames);
 
 Stack *stack_new(void);
 Stack *stack_copy(const Stack *stack);

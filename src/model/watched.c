@@ -6,6 +6,7 @@ Watched *watched_new(void)
 {
     Watched *watched = g_new0(Watched, 1);
     watched->exit_status = watched->command_status = watched->stood_still = NAN;
+    watched->origins = g_ptr_array_new_with_free_func((GDestroyNotify)origin_free);
     return watched;
 }
 
@@ -20,5 +21,8 @@ void watched_free(Watched *watched)
     g_free(watched->command_signal);
     g_free(watched->missing_call);
     g_free(watched->other_loop);
+    g_free(watched->problem);
+    g_strfreev(watched->phases);
+    g_ptr_array_unref(watched->origins);
     g_free(watched);
 }

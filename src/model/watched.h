@@ -2,8 +2,13 @@
 #ifndef MODEL_WATCHED_H
 #define MODEL_WATCHED_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "common/calls.h"
+#include "model/origin.h"
+
+/* The iteration of a process that is sampled by the clock. */
+#define PER_SECOND "second"
+/* The variant for what a process does after its last OpenCL call. */
+#define VARIANT_IDLE "idle"
 
 typedef struct {
     char **command;
@@ -11,6 +16,8 @@ typedef struct {
 
     char **process; /* the arguments of the process that called OpenCL */
     guint64 pid;
+    guint64 parent;
+    guint64 workers;       /* the identical processes that it stands for; 0 for itself alone */
     double exit_status;    /* that process's; NAN where it has none or none is known */
     char *signal;          /* the one that ended it */
     double command_status; /* the command's, as a shell gives it */
@@ -22,7 +29,31 @@ typedef struct {
     double
         stood_still; /* seconds from the last iteration until it was stopped, where many; or NAN */
     bool other_devices; /* it used more than the result's */
+    bool marked;        /* the program marks its own iterations */
+    bool no_kernel;     /* it launched none */
+
+    bool running;      /* as it was stored */
+    bool is_parent;    /* it calls no OpenCL, and started a process that does */
+    bool from_outside; /* it was read through /proc alone */
+    double last_call;  /* seconds from its record's beginning; likewise the next */
+    double lifetime;
+    char *problem; /* why its result cannot be a clean one */
+
+    char **phases;      /* the names that it gave them */
+    GPtrArray *origins; /* Origin: the leaks first, and the largest foremost */
 } Watched;
+
+/* The running processes of a watch, summed up. */
+typedef struct {
+    double seconds;
+    guint processes;
+    guint64 launches;
+    double resident;
+    double device;
+    double held[OBJECT_TYPES];
+    double most_growth; /* of one process's resident or device memory */
+    bool analysing;     /* the command has ended */
+} WatchStatus;
 
 Watched *watched_new(void);
 void watched_free(Watched *watched);

@@ -4,10 +4,13 @@
 #include "present/watched_words.h"
 #include "present/words.h"
 
+enum { MOST_HOLDERS_NAMED = 2 };
+
 /* {who} is the application or the scenario. {rate} is "16 B per build". */
 static const char *const clauses[] = {
     [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{holders}",
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
+    [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{balance}, and the growth is allocated inside the driver: {rate}",
     [FINDING_PINNED_HEAP] =
         "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
@@ -38,8 +41,10 @@ static const char *const clauses[] = {
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = "memory grew while commands piled up in the queue, and was freed once the "
                         "program waited for them",
-    [FINDING_GIVEN_BACK] = "what grew was given back after the loop, which is too short to tell a "
-                           "leak from garbage that had not been collected yet",
+    [FINDING_BOUNDED_OBJECTS] =
+        "memory rose with objects that are in use or are given back in time",
+    [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",
+    [FINDING_FILLS_ALLOCATED] = "resident memory rises, but only as it fills what is allocated",
 };
 
 static bool has_finding(const Result *result, FindingKind kind)
@@ -64,22 +69,38 @@ static char *leaking_holders(const Result *result, const char *type)
 {
     GString *text = g_string_new(NULL);
     guint64 held = 0;
+    guint count = 0;
     for (guint i = 0; i < result->holders->len; i++) {
         const Holder *holder = result->holders->pdata[i];
         if (holder->rate == 0 || g_strcmp0(holder->type, type) != 0)
             continue;
         g_autofree char *origin = words_holder(holder);
-        g_string_append_printf(text, "%s %s", text->len ? " and" : ",", origin);
+        if (++count <= MOST_HOLDERS_NAMED)
+            g_string_append_printf(text, "%s %s", text->len ? ", and" : ",", origin);
         held += holder->held;
     }
+    if (count > MOST_HOLDERS_NAMED)
+        g_string_append_printf(text, ", and from %u more", count - MOST_HOLDERS_NAMED);
     if (text->len && held == 0)
         g_string_append(text, "; it released them only after the loop");
     return g_string_free(text, FALSE);
 }
 
 /* ", at app.c:42", for the application's fastest stack. */
-static char *allocating_line(const Result *result)
+static char *allocating_line(const Result *result, const Finding *finding)
 {
+    for (guint i = 0; result->watched && i < result->watched->origins->len; i++) {
+        const Origin *origin = result->watched->origins->pdata[i];
+        const Frame *own = frames_first_own(origin->frames);
+        if (!origin_is_heap(origin) || origin->place != PLACE_APPLICATION ||
+            !origin_leaks_itself(origin) || !own)
+            continue;
+        g_autofree char *line = words_line(own);
+        if (finding->kind == FINDING_LIBRARY_HEAP)
+            return g_strconcat(", when called at ", line, NULL);
+        return g_strconcat(", at ", line, origin->library ? ", through " : NULL, origin->library,
+                           NULL);
+    }
     for (guint i = 0; i < result->stacks->len; i++) {
         const Stack *stack = result->stacks->pdata[i];
         if (stack->place != PLACE_APPLICATION || !stack_culprit(stack))
@@ -93,7 +114,7 @@ static char *allocating_line(const Result *result)
 static char *word_for(const char *key, const Finding *finding, const Result *result)
 {
     const char *subject = words_or(finding->subject, "?");
-    const char *per = result->watched ? "iteration" : result->per;
+    const char *per = result->watched && call_by_name(result->per) ? "iteration" : result->per;
     if (strcmp(key, "who") == 0)
         return g_strdup(result->watched ? "application" : "scenario");
     if (strcmp(key, "rate") == 0)
@@ -106,7 +127,7 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     if (strcmp(key, "holders") == 0)
         return leaking_holders(result, subject);
     if (strcmp(key, "line") == 0)
-        return allocating_line(result);
+        return allocating_line(result, finding);
     return g_strdup(strcmp(key, "noun") == 0 ? words_noun(subject) : subject);
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "present/compare/words.h"
 #include "present/document/escape.h"
+#include "present/origin_words.h"
 #include "present/run/summary.h"
 #include "present/stack_words.h"
 #include "present/words.h"
@@ -63,15 +64,20 @@ static void count(JunitCounts *counts, CaseState state, double seconds)
     counts->seconds += seconds;
 }
 
-/* Jenkins shows the message attribute, and GitLab only the element's text. `result` may be NULL. */
-static void add_case(JunitWriter *writer, const Result *result, CaseState state, const char *text)
+/* Jenkins shows the message attribute, and GitLab only the element's text. `result` may be NULL,
+ * and so may `phase`, which names the case. */
+static void add_case(JunitWriter *writer, const Result *result, const char *phase, CaseState state,
+                     const char *text)
 {
     static const char *const elements[] = {"system-out", "failure", "error", "skipped"};
-    const double seconds = result && isfinite(result->seconds) ? fmax(result->seconds, 0) : 0;
+    const double seconds =
+        result && !phase && isfinite(result->seconds) ? fmax(result->seconds, 0) : 0;
     count(&writer->suite, state, seconds);
     count(&writer->all, state, seconds);
     g_autofree char *class = class_name(result);
-    g_autofree char *scenario = result ? words_scenario(result) : g_strdup("measure");
+    g_autofree char *scenario = phase    ? g_strdup(phase)
+                                : result ? words_scenario(result)
+                                         : g_strdup("measure");
     g_autofree char *name = unique_name(writer, class, scenario);
     markup_append(writer->cases, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n",
                   class, name, seconds);
@@ -144,7 +150,15 @@ static void add_result(JunitWriter *writer, const Result *result, const Gate *ga
         document_text(text, TONE_DIM, "%s", missing);
     add_stack(text, result);
     g_autofree char *plain = document_plain_text(text);
-    add_case(writer, result, result_state(result, gate), plain);
+    add_case(writer, result, NULL, result_state(result, gate), plain);
+    for (char **phase = result->watched ? result->watched->phases : NULL; phase && *phase;
+         phase++) {
+        g_autofree char *leaks = words_leaks_in_phase(result->watched, *phase);
+        g_autofree char *message =
+            g_strconcat("keeps ", words_or(leaks, "nothing that leaks"), NULL);
+        const bool fails = leaks && !gate_tolerates(gate, result);
+        add_case(writer, result, *phase, fails ? CASE_FAILURE : CASE_PASSED, message);
+    }
 }
 
 char *junit_of_run(const Run *run, const Gate *gate)
@@ -159,7 +173,7 @@ char *junit_of_run(const Run *run, const Gate *gate)
         end_suite(&writer, name);
     }
     if (!run->complete)
-        add_case(&writer, NULL, CASE_ERROR, "the run is unfinished");
+        add_case(&writer, NULL, NULL, CASE_ERROR, "the run is unfinished");
     return writer_finish(&writer);
 }
 
@@ -191,7 +205,7 @@ static void add_scenario(JunitWriter *writer, const ScenarioComparison *scenario
     if (scenario_kind(scenario) == CHANGE_REGRESSED)
         add_stack(text, scenario->new.result);
     g_autofree char *plain = document_plain_text(text);
-    add_case(writer, scenario_result(scenario), scenario_state(scenario), plain);
+    add_case(writer, scenario_result(scenario), NULL, scenario_state(scenario), plain);
 }
 
 char *junit_of_comparison(const Comparison *comparison)
@@ -206,13 +220,13 @@ char *junit_of_comparison(const Comparison *comparison)
     }
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
     for (guint i = 0; i < sentences.lost->len; i++)
-        add_case(&writer, NULL, CASE_ERROR, sentences.lost->pdata[i]);
+        add_case(&writer, NULL, NULL, CASE_ERROR, sentences.lost->pdata[i]);
     return writer_finish(&writer);
 }
 
 char *junit_of_error(const char *message)
 {
     JunitWriter writer = writer_begin();
-    add_case(&writer, NULL, CASE_ERROR, message);
+    add_case(&writer, NULL, NULL, CASE_ERROR, message);
     return writer_finish(&writer);
 }

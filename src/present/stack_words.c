@@ -69,7 +69,8 @@ char *words_frame(const Frame *frame)
     if (frame->file)
         g_string_append_printf(text, "%s%s:%" G_GUINT64_FORMAT, text->len ? " at " : "",
                                frame->file, frame->line);
-    g_string_append_printf(text, text->len ? " (%s)" : "%s", where);
+    if (!frame->script)
+        g_string_append_printf(text, text->len ? " (%s)" : "%s", where);
     return g_string_free(text, FALSE);
 }
 
@@ -84,7 +85,13 @@ char *words_line(const Frame *frame)
 char *words_holder(const Holder *holder)
 {
     g_autofree char *line = holder->frames->len ? words_line(holder->frames->pdata[0]) : NULL;
-    return g_strconcat("from ", holder->call, line ? " at " : NULL, line, NULL);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "from %s%s%s", holder->call, line ? " at " : "", words_or(line, ""));
+    if (holder->through)
+        g_string_append_printf(
+            text, holder->by_library ? ", where %s keeps them for itself" : ", through %s",
+            holder->through);
+    return g_string_free(text, FALSE);
 }
 
 char *words_culprit(const Stack *stack)
@@ -96,8 +103,13 @@ char *words_culprit(const Stack *stack)
     GString *text = g_string_new(name);
     if (frame->function && frame->module)
         g_string_append_printf(text, " in %s", frame->module);
+    const Frame *own = frames_first_own(stack->frames);
+    g_autofree char *line =
+        own && own->file && own != stack->frames->pdata[0] ? words_line(own) : NULL;
     if (stack->call && strcmp(stack->call, name) != 0)
         g_string_append_printf(text, ", via %s", stack->call);
+    if (line)
+        g_string_append_printf(text, ", from %s", line);
     return g_string_free(text, FALSE);
 }
 

@@ -1,15 +1,26 @@
 #include "present/watched_words.h"
 
 #include "present/figure.h"
-#include "present/stack_words.h"
+#include "present/origin_words.h"
 
 #include <math.h>
 
-enum { MOST_HELD_NAMED = 12 };
+enum { MOST_PHASES_NAMED = 5 };
 
 static char *describe_iteration(const Result *result)
 {
     const Watched *watched = result->watched;
+    if (watched->is_parent)
+        return g_strdup(
+            "it calls no OpenCL, but started processes that do; an iteration is a second");
+    if (watched->from_outside)
+        return g_strdup(
+            result->variant
+                ? "this is the time after its last OpenCL call; an iteration is a second"
+                : "an iteration is a second. From outside there are no objects, "
+                  "stacks or blame; `clleak watch -- COMMAND` has them");
+    if (watched->marked)
+        return g_strdup_printf("the program marks each %s itself", result->per);
     if (watched->missing_call)
         return g_strdup_printf("the program never calls %s, which --per names",
                                watched->missing_call);
@@ -18,25 +29,21 @@ static char *describe_iteration(const Result *result)
     if (!watched->other_loop)
         return g_strconcat("an iteration is a call of ", result->per, NULL);
     return g_strdup_printf(
-        "an iteration is a call of %s; %s repeats outside that loop, and --per %s measures it",
+        "an iteration is a call of %s; %s repeats outside that loop, and --per %s gives its rates",
         result->per, watched->other_loop, watched->other_loop);
 }
 
-static void add_held(GPtrArray *lines, const GPtrArray *holders)
+static void add_phases(GPtrArray *lines, const Watched *watched)
 {
     guint count = 0;
-    for (guint i = 0; i < holders->len; i++) {
-        const Holder *holder = holders->pdata[i];
-        if (holder->rate > 0 || ++count > MOST_HELD_NAMED)
-            continue;
-        g_autofree char *origin = words_holder(holder);
-        g_ptr_array_add(lines, g_strdup_printf("still held at exit: %s %s, %s",
-                                               figure_number((double)holder->held).text,
-                                               holder->type, origin));
+    for (char **phase = watched->phases; phase && *phase; phase++) {
+        g_autofree char *leaks = words_leaks_in_phase(watched, *phase);
+        if (leaks && ++count <= MOST_PHASES_NAMED)
+            g_ptr_array_add(lines, g_strdup_printf("%s keeps %s", *phase, leaks));
     }
-    if (count > MOST_HELD_NAMED)
-        g_ptr_array_add(lines, g_strdup_printf("%u more lines hold references; see run.json",
-                                               count - MOST_HELD_NAMED));
+    if (count > MOST_PHASES_NAMED)
+        g_ptr_array_add(lines, g_strdup_printf("%u more phases leak; --junit lists them all",
+                                               count - MOST_PHASES_NAMED));
 }
 
 static char *describe_end(const char *signal, double status)
@@ -58,6 +65,9 @@ static char *describe_ending(const Watched *watched)
 void words_add_watched(GPtrArray *lines, const Result *result)
 {
     const Watched *watched = result->watched;
+    if (result->metrics->len == 0)
+        return;
+    add_phases(lines, watched);
     g_ptr_array_add(lines, describe_iteration(result));
     if (!isnan(watched->stood_still))
         g_ptr_array_add(lines, g_strdup_printf("the loop stood still for about the last %s",
@@ -65,7 +75,48 @@ void words_add_watched(GPtrArray *lines, const Result *result)
     if (watched->other_devices)
         g_ptr_array_add(lines,
                         g_strdup("it uses other devices too, and the figures cover them all"));
-    if (watched->reached_exit || !result_has_loop(result))
-        add_held(lines, result->holders);
-    g_ptr_array_add(lines, describe_ending(watched));
+    if (watched->no_kernel)
+        g_ptr_array_add(
+            lines,
+            g_strdup(
+                "no kernel ran; a program that falls back to the CPU shows nothing of OpenCL's"));
+    if (watched->problem && result->growth == GROWTH_LEAK)
+        g_ptr_array_add(lines, g_strdup(watched->problem));
+    if (watched->workers > 1)
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf("%s workers had this result; the figures are those of the longest",
+                            figure_number((double)watched->workers).text));
+    if (watched->running)
+        g_ptr_array_add(lines, g_strdup("the program was still running"));
+    else if (!watched->from_outside)
+        g_ptr_array_add(lines, describe_ending(watched));
+}
+
+static void add_held(GString *text, const WatchStatus *status)
+{
+    static const ObjectType shown[] = {OBJECT_MEM, OBJECT_EVENT, OBJECT_KERNEL, OBJECT_PROGRAM};
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        if (status->held[shown[i]] > 0)
+            g_string_append_printf(text, ", %s %s", figure_number(status->held[shown[i]]).text,
+                                   object_type_names[shown[i]]);
+}
+
+char *words_watch_status(const WatchStatus *status)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "clleak, %.0f s: ", status->seconds);
+    if (status->analysing || status->processes == 0)
+        return g_string_free(
+            g_string_append(text, status->analysing ? "naming the stacks" : "no OpenCL call yet"),
+            FALSE);
+    if (status->processes > 1)
+        g_string_append_printf(text, "%u processes, ", status->processes);
+    g_string_append_printf(text, "%s resident", figure_size(status->resident).text);
+    if (status->device > 0)
+        g_string_append_printf(text, ", %s on the device", figure_size(status->device).text);
+    if (status->launches > 0)
+        g_string_append_printf(text, ", %s launches", figure_number((double)status->launches).text);
+    add_held(text, status);
+    return g_string_free(text, FALSE);
 }

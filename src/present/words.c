@@ -94,11 +94,16 @@ char *words_driver(const Result *result)
                           : g_strdup(result->driver);
 }
 
+static const char *iteration_of(const Result *result)
+{
+    return g_str_equal(result->per, PER_SECOND) ? PER_SECOND : "iteration";
+}
+
 /* "no leak above 1.7 B/iteration (0.04 B in the live heap)". */
 static char *weakest_bound(const Result *result)
 {
     const Metric *weakest = result_weakest(result), *headline = result_headline(result);
-    g_autofree char *none = words_no_leak(weakest, "iteration");
+    g_autofree char *none = words_no_leak(weakest, iteration_of(result));
     if (weakest == headline || !(headline->fit.rate_high < weakest->fit.rate_high))
         return g_steal_pointer(&none);
     return g_strdup_printf("%s (%s in %s)", none,
@@ -110,7 +115,7 @@ static char *weakest_bound(const Result *result)
 static char *horizon_of(const Result *result, const Metric *metric)
 {
     const Fit *fit = &metric->fit;
-    g_autofree char *length = words_counted(result->iterations, "iteration");
+    g_autofree char *length = words_counted(result->iterations, iteration_of(result));
     if (fit->verdict == GROWTH_LEAK)
         return g_strdup_printf("still growing after %s", length);
     if (fit->verdict == GROWTH_INCONCLUSIVE && result->stop_reason == STOP_MEMORY)
@@ -127,6 +132,8 @@ static char *horizon_of(const Result *result, const Metric *metric)
 
 static char *inconclusive_sentence(const Result *result, const Metric *metric)
 {
+    if (result->watched && result->watched->problem)
+        return g_strdup_printf("No verdict: %s.", result->watched->problem);
     g_autofree char *horizon = horizon_of(result, metric);
     g_autofree char *rate = words_rate(metric->observed, metric->unit, metric->name, result->per);
     if (metric->observed > 0)

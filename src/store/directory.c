@@ -5,6 +5,7 @@
 #include "store/store.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -66,7 +67,8 @@ Samples *store_load_samples(const Run *run, const Result *result, GError **error
     if (!samples)
         return NULL;
     const GArray *rows = samples->iterations;
-    if (rows->len > 0 && g_array_index(rows, double, rows->len - 1) >= (double)result->iterations)
+    if (rows->len > 0 &&
+        ceil(g_array_index(rows, double, rows->len - 1)) >= (double)result->iterations)
         return g_steal_pointer(&samples);
     fail(error, STATUS_BAD_INPUT, "%s is cut off: the run has %" G_GUINT64_FORMAT " iterations",
          path, result->iterations);

@@ -1,4 +1,4 @@
-/* The keys of a result's evidence and findings, and those of a watched program. */
+/* The keys of a result's evidence and findings. */
 #include "model/result.h"
 #include "store/schema.h"
 
@@ -9,7 +9,6 @@ static const Field balance_fields[] = {
     {FIELD("released", COUNT, Balance, released)},
     {FIELD("rate", NUMBER, Balance, rate), .presence = PRESENCE_IF_SET},
     {FIELD("rose_late", FLAG, Balance, rose_late), .presence = PRESENCE_IF_SET},
-    {FIELD("held_several", FLAG, Balance, held_several), .presence = PRESENCE_IF_SET},
     {0},
 };
 const Schema balance_schema = {balance_fields, (Constructor)balance_new};
@@ -19,6 +18,8 @@ static const Field holder_fields[] = {
     {FIELD("call", TEXT, Holder, call), .presence = PRESENCE_REQUIRED},
     {FIELD("rate", NUMBER, Holder, rate)},
     {FIELD("held", COUNT, Holder, held)},
+    {FIELD("through", TEXT, Holder, through), .presence = PRESENCE_IF_SET},
+    {FIELD("by_library", FLAG, Holder, by_library), .presence = PRESENCE_IF_SET},
     {FIELD("frames", LIST, Holder, frames), .schema = &frame_schema},
     {0},
 };
@@ -41,8 +42,6 @@ static const Field evidence_fields[] = {
      .presence = PRESENCE_IF_SET},
     {FIELD("new_code", NUMBERS, Evidence, new_code), .presence = PRESENCE_IF_SET},
     {FIELD("freed_by_wait", FLAG, Evidence, freed_by_wait), .presence = PRESENCE_IF_SET},
-    {FIELD("own_blocks_kept", FLAG, Evidence, own_blocks_kept), .presence = PRESENCE_IF_SET},
-    {FIELD("own_blocks_freed", FLAG, Evidence, own_blocks_freed), .presence = PRESENCE_IF_SET},
     {0},
 };
 const Schema evidence_schema = {evidence_fields, (Constructor)evidence_new};
@@ -55,21 +54,3 @@ static const Field finding_fields[] = {
     {0},
 };
 const Schema finding_schema = {finding_fields, (Constructor)finding_new};
-
-static const Field watched_fields[] = {
-    {FIELD("command", TEXTS, Watched, command)},
-    {FIELD("findings", TEXTS, Watched, sentences)},
-    {FIELD("process", TEXTS, Watched, process)},
-    {FIELD("pid", COUNT, Watched, pid)},
-    {FIELD("exit_status", NUMBER, Watched, exit_status)},
-    {FIELD("signal", TEXT, Watched, signal)},
-    {FIELD("command_status", NUMBER, Watched, command_status)},
-    {FIELD("command_signal", TEXT, Watched, command_signal), .presence = PRESENCE_IF_SET},
-    {FIELD("reached_exit", FLAG, Watched, reached_exit), .presence = PRESENCE_IF_SET},
-    {FIELD("missing_call", TEXT, Watched, missing_call), .presence = PRESENCE_IF_SET},
-    {FIELD("other_loop", TEXT, Watched, other_loop), .presence = PRESENCE_IF_SET},
-    {FIELD("stood_still", NUMBER, Watched, stood_still), .presence = PRESENCE_IF_SET},
-    {FIELD("other_devices", FLAG, Watched, other_devices), .presence = PRESENCE_IF_SET},
-    {0},
-};
-const Schema watched_schema = {watched_fields, (Constructor)watched_new};

@@ -3,7 +3,6 @@
 #include "store/schema.h"
 
 static const char *const growth_names[] = {"flat", "one-time", "inconclusive", "leak", NULL};
-static const char *const place_names[] = {"", "application", "opencl", NULL};
 
 static const Field frame_fields[] = {
     {FIELD("module", TEXT, Frame, module)},
@@ -12,6 +11,8 @@ static const Field frame_fields[] = {
     {FIELD("build_id", TEXT, Frame, build_id), .presence = PRESENCE_IF_SET},
     {FIELD("file", TEXT, Frame, file), .presence = PRESENCE_IF_SET},
     {FIELD("line", COUNT, Frame, line), .presence = PRESENCE_IF_SET},
+    {FIELD("own", FLAG, Frame, own), .presence = PRESENCE_IF_SET},
+    {FIELD("script", FLAG, Frame, script), .presence = PRESENCE_IF_SET},
     {0},
 };
 const Schema frame_schema = {frame_fields, (Constructor)frame_new};

@@ -130,7 +130,7 @@ TEST(damage_is_named_with_its_line)
         {"i,heap\n5,5\n4,6\n", "line 3: iteration 4 follows 5"},
         {"time,heap\n10:00,5\n10:01,6\nTotal:,11\n", "line 4: \"Total:\" is a summary"},
         {"iter,heap\n5,5\n5,6\n", "line 3: iteration 5 follows 5"},
-        {"i,heap\n-1,5\n", "line 2: \"-1\" in column \"i\" is not a whole number"},
+        {"i,heap\n-1,5\n", "line 2: \"-1\" in column \"i\" is not a number"},
         {"i,heap\n0,5\n,6\n", "line 3: \"\" in column \"i\""},
         {"heap,Heap (KiB)\n1,2\n", "two columns are both \"heap\""},
     };

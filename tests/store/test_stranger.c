@@ -160,9 +160,10 @@ TEST(nothing_is_written_through_a_link)
 /* Appends `text` to every string but those that the format restricts, and the scenario's name. */
 static void spoil_strings(json_t *json, const char *text)
 {
-    static const char *const kept[] = {
-        "verdict", "growth",      "shape",        "unit",    "scenario",      "samples", "source",
-        "log",     "stop_reason", "explained_by", "started", "source_sha256", "blame", "kind", "place", NULL};
+    static const char *const kept[] = {"verdict",     "growth",       "shape",   "unit",
+                                       "scenario",    "samples",      "source",  "log",
+                                       "stop_reason", "explained_by", "started", "source_sha256",
+                                       "blame",       "kind",         "place",   NULL};
     const char *key;
     size_t index;
     json_t *child;

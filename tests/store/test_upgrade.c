@@ -3,8 +3,9 @@
 
 static int error_code_of(const char *failure)
 {
-    static const char format[] = "{\"format\": 1, \"results\": "
-                         "[{\"scenario\": \"s\", \"verdict\": \"error\", \"failure\": {%s}}]}";
+    static const char format[] =
+        "{\"format\": 1, \"results\": "
+        "[{\"scenario\": \"s\", \"verdict\": \"error\", \"failure\": {%s}}]}";
     g_autoptr(Run) run =
         store_load(test_file("run.json", test_keep(g_strdup_printf(format, failure))), NULL);
     return CHECK(run) ? ((const Result *)run->results->pdata[0])->failure->error_code : 0;

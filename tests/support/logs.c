@@ -17,7 +17,7 @@ typedef struct {
     guintptr inner; /* in the function that allocates */
     guintptr outer; /* in the entry point */
     int tag;        /* differs by function, or the compiler would merge them */
-} Trace;
+} LoggedStack;
 
 KEPT static guintptr here(void)
 {
@@ -25,17 +25,17 @@ KEPT static guintptr here(void)
     return (guintptr)__builtin_return_address(0) - 1;
 }
 
-KEPT static void first_function(Trace *trace)
+KEPT static void first_function(LoggedStack *trace)
 {
-    *trace = (Trace){here(), (guintptr)__builtin_return_address(0) - 1, 1};
+    *trace = (LoggedStack){here(), (guintptr)__builtin_return_address(0) - 1, 1};
 }
 
-KEPT static void second_function(Trace *trace)
+KEPT static void second_function(LoggedStack *trace)
 {
-    *trace = (Trace){here(), (guintptr)__builtin_return_address(0) - 1, 2};
+    *trace = (LoggedStack){here(), (guintptr)__builtin_return_address(0) - 1, 2};
 }
 
-__attribute__((always_inline)) static inline void enter(bool second, Trace *trace, int tag)
+__attribute__((always_inline)) static inline void enter(bool second, LoggedStack *trace, int tag)
 {
     if (second)
         second_function(trace);
@@ -44,27 +44,27 @@ __attribute__((always_inline)) static inline void enter(bool second, Trace *trac
     trace->tag += tag;
 }
 
-KEPT static void get_devices(bool second, Trace *trace)
+KEPT static void get_devices(bool second, LoggedStack *trace)
 {
     enter(second, trace, 10);
 }
 
-KEPT static void build(bool second, Trace *trace)
+KEPT static void build(bool second, LoggedStack *trace)
 {
     enter(second, trace, 20);
 }
 
-KEPT static void launch(bool second, Trace *trace)
+KEPT static void launch(bool second, LoggedStack *trace)
 {
     enter(second, trace, 30);
 }
 
-KEPT static void work(bool second, Trace *trace)
+KEPT static void work(bool second, LoggedStack *trace)
 {
     enter(second, trace, 40);
 }
 
-static void (*const volatile entries[])(bool, Trace *) = {get_devices, build, launch, work};
+static void (*const volatile entries[])(bool, LoggedStack *) = {get_devices, build, launch, work};
 static const char *const calls[] = {"clGetDeviceIDs", "clBuildProgram", "clEnqueueNDRangeKernel"};
 
 #define DECLARING(scenario, call)                                                                  \
@@ -105,7 +105,7 @@ static void add_frame(Stack *stack, const char *module, guint64 offset)
 static Stack *stack_of(const MadeLog *made, Path path)
 {
     Stack *stack = stack_new();
-    Trace trace;
+    LoggedStack trace;
     entries[path.via](path.second, &trace);
     for (unsigned i = 0; i < path.helpers; i++)
         add_frame(stack, "libcompiler.so", 0x1001 + 0x110 * i + 0x10008 * path.site);

@@ -62,4 +62,31 @@ TEST(pythons_collector_is_no_leak_and_its_list_is_one)
     CHECK_RESULT(keep, "leak", "application");
     CHECK_STR(text_at(keep->json, "results/0/scenario"), "launch.py");
     CHECK_BETWEEN(number_at(keep->json, "results/0/metrics/cl_event/rate"), 0.99, 1.01);
+    CHECK_CONTAINS(findings_of(keep), "at launch.py:15, through pyopencl");
+}
+
+TEST(pythons_free_lists_are_no_leak)
+{
+    if (!need_pyopencl())
+        return;
+    g_autoptr(Outcome) dicts = WATCH_POCL(PYTHON, SCRIPT, "80", "plain");
+    CHECK_LACKS(text_at(dicts->json, "results/0/verdict"), "leak");
+    g_autoptr(Outcome) tuples = WATCH_POCL(PYTHON, SCRIPT, "1500", "tuples");
+    CHECK_RESULT(tuples, "one-time", "none");
+}
+
+TEST(in_the_pytest_example_the_leaking_test_fails_by_name)
+{
+    const bool has_pytest =
+        g_file_test("/usr/lib/python3/dist-packages/pytest", G_FILE_TEST_IS_DIR);
+    if (!has_pytest)
+        test_skip("Debian's python3-pytest is not installed");
+    if (!has_pytest || !need_pyopencl())
+        return;
+    g_autoptr(Outcome) run =
+        WATCH_POCL("--fail-on", "application,status", "--junit", "j.xml", "--", PYTHON, "-B", "-m",
+                   "pytest", "-p", "no:cacheprovider", (SOURCE_DIR "/scripts/examples/pytest"));
+    CHECK_STATUS(run, 1);
+    CHECK_CONTAINS(test_read("j.xml"), "tests=\"5\" failures=\"2\"");
+    CHECK_CONTAINS(findings_of(run), "::test_remembers_its_buffers keeps 100 cl_mem (6.25 MiB)");
 }

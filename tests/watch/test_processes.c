@@ -173,10 +173,19 @@ TEST(a_program_that_cannot_be_seen_gets_the_reason)
     check_nothing_measured(WATCH("-o", "run", APP), "made no OpenCL call");
     check_nothing_measured(WATCH("-o", "run", "/usr/bin/env", "LD_PRELOAD=", APP, "50"),
                            "LD_PRELOAD");
+}
+
+TEST(a_loader_without_layers_is_watched_whether_it_is_linked_or_opened)
+{
     g_mkdir("own", 0700);
     CHECK(symlink(TEST_DRIVER_DIRECT, "own/libOpenCL.so.1") == 0);
     const char *path = test_keep(g_strconcat("LD_LIBRARY_PATH=", test_path("own"), NULL));
-    check_nothing_measured(WATCH("-o", "run", "--env", path, APP, "50"), "has no layers");
+    g_autoptr(Outcome) linked = WATCH("--env", path, APP, "50", "event");
+    CHECK_RESULT(linked, "leak", "application");
+    CHECK_CONTAINS(findings_of(linked), app_line("event"));
+    g_autoptr(Outcome) opened = WATCH("--env", path, BUILD_DIR "/tests/watch/opens_loader");
+    CHECK_RESULT(opened, "leak", "application");
+    CHECK_INT(number_at(opened->json, "results/0/inventory/0/held"), 100);
 }
 
 TEST(the_program_sees_only_the_chosen_device)

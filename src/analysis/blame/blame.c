@@ -2,6 +2,7 @@
 
 #include "analysis/blame/heap_shares.h"
 #include "analysis/blame/references.h"
+#include "analysis/watch/leaks.h"
 #include "common/calls.h"
 
 #include <math.h>
@@ -39,6 +40,18 @@ static const char *holding_library(const Result *result)
 {
     const Holder *holder = result->holders->len ? result->holders->pdata[0] : NULL;
     return holder && holder->frames->len ? ((const Frame *)holder->frames->pdata[0])->module : NULL;
+}
+
+/* Of a watched program's origins that leak outside the driver, or only of those on the heap. */
+static const Origin *largest_own_leak(const Result *result, bool on_heap)
+{
+    for (guint i = 0; result->watched && i < result->watched->origins->len; i++) {
+        const Origin *origin = result->watched->origins->pdata[i];
+        if (origin_leaks_itself(origin) && origin->place != PLACE_OPENCL &&
+            (!on_heap || origin_is_heap(origin)))
+            return origin;
+    }
+    return NULL;
 }
 
 static void blame_references(Attribution *found)
@@ -87,7 +100,15 @@ static void blame_application_heap(Attribution *found)
     if (share.rate <= 0)
         return;
     const bool unsure = places_are_unsure(result->evidence);
-    result_add_finding(result, unsure ? FINDING_OUTSIDE_CALLS : FINDING_OWN_HEAP, NULL, share.rate);
+    const Origin *origin = largest_own_leak(result, true);
+    if (result->watched && !origin && found->objects_pile_up)
+        return; /* no place leaks but the objects' wrappers */
+    const char *library = origin ? origin_leaking_library(origin, result->watched) : NULL;
+    result_add_finding(result,
+                       unsure    ? FINDING_OUTSIDE_CALLS
+                       : library ? FINDING_LIBRARY_HEAP
+                                 : FINDING_OWN_HEAP,
+                       library, share.rate);
     if (doubt_places(result))
         return;
     found->application = true;
@@ -210,6 +231,9 @@ static Blame blame_leak(Result *result, const Driver *driver)
         driver && driver->library.path ? g_path_get_basename(driver->library.path) : NULL;
     Attribution found = {
         .result = result, .driver_library = library, .heap = heap_shares(result, library)};
+    const Origin *largest = largest_own_leak(result, false);
+    if (largest && result->evidence && !result->evidence->second_loader)
+        name_culprit(result, origin_culprit(largest, result->watched));
     blame_references(&found);
     blame_application_heap(&found);
     name_third_party(&found, ROLE_LAYER, FINDING_LAYER_HEAP);

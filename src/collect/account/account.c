@@ -43,34 +43,14 @@ void account_add_site(const Account *account, GArray *sites, Site site)
     g_array_append_val(sites, site);
 }
 
-Stack *account_stack(const Account *account, const Trace *trace, CallId place)
-{
-    const uint32_t depth = MIN(trace->depth, TRACE_DEPTH);
-    guint64 calls[TRACE_DEPTH];
-    for (uint32_t i = 0; i < depth; i++)
-        calls[i] = MAX(trace->address[i], 1) - 1;
-    Stack *stack = stack_named(account->symbols, calls, depth, account->entry_points);
-    for (guint i = 0; i < stack->frames->len; i++) {
-        Frame *frame = stack->frames->pdata[i];
-        if (!frame->module && frame->offset == 0)
-            frame->function = g_strdup("[unloaded or generated code]");
-    }
-    if (call_names[place]) {
-        g_free(stack->call);
-        stack->call = g_strdup(call_names[place]);
-    }
-    stack->place = place == IN_APPLICATION ? PLACE_APPLICATION : PLACE_OPENCL;
-    return stack;
-}
-
 static double per_iteration(const Account *account, int64_t growth)
 {
     return (double)growth / (account->iterations[LAST_CHECKPOINT] - account->iterations[0]);
 }
 
-static void add_balance(const Account *account, ObjectType type, Result *result)
+static void add_balance(const CallCounts *counts, ObjectType type, Result *result)
 {
-    const _Atomic uint64_t *changes = account->counts.changes[type];
+    const _Atomic uint64_t *changes = counts->changes[type];
     if (!changes[CHANGE_CREATED] && !changes[CHANGE_RETAINED] && !changes[CHANGE_RELEASED])
         return;
     Balance *balance = balance_new();
@@ -78,10 +58,6 @@ static void add_balance(const Account *account, ObjectType type, Result *result)
     balance->created = changes[CHANGE_CREATED];
     balance->retained = changes[CHANGE_RETAINED];
     balance->released = changes[CHANGE_RELEASED];
-    for (guint i = 0; i < account->references->len; i++) {
-        const Site *site = &g_array_index(account->references, Site, i);
-        balance->held_several |= site->type == type && site->now.count > 1;
-    }
     g_ptr_array_add(result->balances, balance);
 }
 
@@ -101,18 +77,22 @@ static void add_growth_by_call(const Account *account, const GArray *growing, Ev
     }
 }
 
-void account_to_evidence(const Account *account, const GArray *growing, Result *result)
+void counts_to_evidence(const CallCounts *counts, Symbols *symbols, Result *result)
 {
-    const CallCounts *counts = &account->counts;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
-        add_balance(account, (ObjectType)type, result);
+        add_balance(counts, (ObjectType)type, result);
     Evidence *evidence = result->evidence = evidence_new();
-    add_growth_by_call(account, growing, evidence);
-    evidence->layers = symbols_layers(account->symbols);
+    evidence->layers = symbols_layers(symbols);
     evidence->second_loader = counts->gaps[GAP_LOADER];
     evidence->too_many_functions = counts->gaps[GAP_TRAMPOLINES];
     if (counts->gaps[GAP_EXTENSION])
         evidence->uncounted_extension = g_strndup(counts->uncounted_extension, RECORD_TEXT);
+}
+
+void account_to_evidence(const Account *account, const GArray *growing, Result *result)
+{
+    counts_to_evidence(&account->counts, account->symbols, result);
+    add_growth_by_call(account, growing, result->evidence);
 }
 
 double account_stacks_rate(const Account *account, const GArray *growing)
@@ -127,7 +107,8 @@ void account_to_stacks(const Account *account, const GArray *growing, Result *re
 {
     for (guint i = 0; i < MIN(growing->len, MOST_STACKS); i++) {
         const Site *site = &g_array_index(growing, Site, i);
-        Stack *stack = account_stack(account, &site->trace, site->place);
+        Stack *stack =
+            trace_named(account->symbols, &site->trace, site->place, account->entry_points);
         stack->rate = per_iteration(account, site_growth(site).bytes);
         stack->blocks = per_iteration(account, site_growth(site).count);
         stack->fate = account->torn_down ? site_fate(site, account->searched) : FATE_UNKNOWN;

@@ -1,4 +1,4 @@
-/* From the account that a worker or a watched program kept to a result's evidence. */
+/* From the account that a worker kept to a result's evidence. */
 #ifndef COLLECT_ACCOUNT_ACCOUNT_H
 #define COLLECT_ACCOUNT_ACCOUNT_H
 
@@ -25,10 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 /* Once it has symbols. The site may be damaged, since it lay in the measured process. */
 void account_add_site(const Account *account, GArray *sites, Site site);
 
-/* The stack's frames, less clleak's own, and where the thread was. */
-Stack *account_stack(const Account *account, const Trace *trace, CallId place);
+/* Gives the result its balances and its evidence, for a watched program too. */
+void counts_to_evidence(const CallCounts *counts, Symbols *symbols, Result *result);
 
-/* Gives the result its balances and its evidence. `growing` are the Site of growing_sites(). */
+/* The same, with the growth by call. `growing` are the Site of growing_sites(). */
 void account_to_evidence(const Account *account, const GArray *growing, Result *result);
 
 /* Of the fastest sites that account_to_stacks() would keep, in bytes per iteration. */

@@ -19,7 +19,8 @@ static bool same_line(const Frame *one, const Frame *other)
 
 static Holder *holder_for(GPtrArray *holders, const Account *account, const Site *site)
 {
-    g_autoptr(Stack) stack = account_stack(account, &site->trace, site->place);
+    g_autoptr(Stack) stack =
+        trace_named(account->symbols, &site->trace, site->place, account->entry_points);
     while (stack->frames->len > 1 && is_go_between(stack->frames->pdata[0]))
         g_ptr_array_remove_index(stack->frames, 0);
     if (stack->frames->len == 0)

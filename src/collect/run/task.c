@@ -49,7 +49,7 @@ static void take_sample(Trial *trial, const Sample *sample)
         if (metric_table[id].fitted)
             values[column++] = sample->value[id] == NOT_SAMPLED ? NAN : (double)sample->value[id];
     samples_add_row(trial->samples, (double)sample->iteration, values);
-    csv_writer_add(trial->csv, sample->iteration, sample->value);
+    csv_writer_add(trial->csv, (double)sample->iteration, sample->value);
     trial->task->iteration = (guint)sample->iteration;
     if (sample->iteration == 0)
         trial->began = g_get_monotonic_time();

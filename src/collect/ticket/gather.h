@@ -12,6 +12,7 @@
 Privacy *ticket_privacy(Run *run);
 
 /* All but the reproducer and its verification. `baseline` is RUN or RUN:DRIVER, or NULL. */
-Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *privacy, GError **error);
+Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *privacy,
+                      GError **error);
 
 #endif

@@ -1,19 +1,36 @@
 #include "collect/watch/assess.h"
 
-#include "analysis/growing_sites.h"
 #include "analysis/judge.h"
-#include "collect/account/holders.h"
+#include "collect/account/account.h"
 #include "collect/watch/curves.h"
+#include "collect/watch/inventory.h"
 #include "collect/watch/loop.h"
-#include "collect/watch/loop_evidence.h"
+#include "collect/watch/outside.h"
 
 #include <math.h>
 
-static CallId choose_marker(const Process *process, CallId per)
+enum { FEWEST_MARKS = 3, SHORTEST_IDLE_SECONDS = 1 };
+
+static SeriesId choose_marker(const Process *process, CallId per)
 {
-    if (per == NO_LOOP)
-        return loop_choose(process);
-    return process->rows[per]->len > 0 ? per : NO_LOOP;
+    if (per != NO_LOOP)
+        return process->rows[per]->len > 0 ? per : NO_LOOP;
+    return process->rows[SERIES_MARKS]->len >= FEWEST_MARKS ? SERIES_MARKS
+                                                            : (SeriesId)loop_choose(process);
+}
+
+static void set_per(Result *result, const char *per)
+{
+    g_free(result->per);
+    result->per = g_utf8_make_valid(per, -1);
+}
+
+static const char *name_of_iteration(const Record *record, SeriesId marker)
+{
+    const char *given = record->iteration_name;
+    if (marker == SERIES_MARKS)
+        return *given && !g_str_equal(given, PER_WITHOUT_LOOP) ? given : "iteration";
+    return marker == NO_LOOP ? PER_WITHOUT_LOOP : call_names[marker];
 }
 
 static double heap_between(int64_t from, int64_t to)
@@ -21,13 +38,11 @@ static double heap_between(int64_t from, int64_t to)
     return from == NOT_SAMPLED || to == NOT_SAMPLED ? NAN : (double)(to - from);
 }
 
-static void measure_length(Result *result, const Process *process, CallId marker)
+static void measure_length(Result *result, const Process *process, SeriesId marker)
 {
     const Record *record = process->record;
     const int64_t start = record->start.sample.value[METRIC_HEAP];
     result->phases.kept_after_teardown = heap_between(start, record->ending.heap);
-    g_free(result->per);
-    result->per = g_strdup(marker == NO_LOOP ? PER_WITHOUT_LOOP : call_names[marker]);
     if (marker == NO_LOOP)
         return;
     const WatchRow *first = loop_first_row(process, marker), *last = loop_last_row(process, marker);
@@ -35,7 +50,7 @@ static void measure_length(Result *result, const Process *process, CallId marker
     result->seconds = (double)(last->time_ns - first->time_ns) / 1e9;
 }
 
-static const char *why_not_measured(MetricId id, const Record *record, CallId marker)
+static const char *why_not_measured(MetricId id, const Record *record, SeriesId marker)
 {
     if (id == METRIC_DISK)
         return "a watched program uses its own directories";
@@ -49,73 +64,151 @@ static const char *why_not_measured(MetricId id, const Record *record, CallId ma
                                                                           : "/proc cannot be read";
 }
 
-static void note_not_measured(Result *result, const Record *record, CallId marker)
+static void note_not_measured(Result *result, const Record *record, SeriesId marker)
 {
-    for (size_t id = 0; id < METRICS; id++)
-        if (metric_table[id].fitted && !result_metric(result, metric_table[id].name))
+    for (size_t id = 0; id <= METRIC_DEVICE; id++)
+        if (!result_metric(result, metric_table[id].name))
             result_add_not_measured(result, metric_table[id].name,
                                     why_not_measured((MetricId)id, record, marker))
-                ->absent = id == METRIC_DEVICE && record->identity.cpu;
+                ->absent =
+                id == METRIC_DEVICE && (record->identity.cpu || !record->identity.device[0]);
 }
 
-static void describe_loop(Result *result, const Process *process, CallId marker, CallId per)
+static int64_t last_call_ns(const Process *process)
+{
+    int64_t last = process->record->began_ns;
+    for (SeriesId series = FIRST_CALL; series < SERIES; series++)
+        if (process->rows[series]->len > 0 &&
+            (series == SERIES_MARKS || !call_is_minor((CallId)series)))
+            last = MAX(last, loop_last_row(process, series)->time_ns);
+    return last;
+}
+
+static void describe_life(Watched *watched, const Process *process)
+{
+    const Record *record = process->record;
+    watched->running = process->running;
+    watched->reached_exit = record->ending.exited;
+    watched->last_call = process_seconds(process, last_call_ns(process));
+    watched->lifetime = process_seconds(process, process_last_seen_ns(process));
+    if (record->log_error)
+        watched->problem =
+            g_strconcat("its record is cut short: ", g_strerror(record->log_error), NULL);
+    else if (record->heap_problem[0])
+        watched->problem =
+            g_strconcat("its memory could not be measured: ", record->heap_problem, NULL);
+    for (guint i = 0; i < process->phases->len; i++) {
+        watched->phases = g_renew(char *, watched->phases, i + 2);
+        watched->phases[i] = g_strdup(process->phases->pdata[i]);
+        watched->phases[i + 1] = NULL;
+    }
+}
+
+static void describe_loop(Result *result, const Process *process, SeriesId marker, CallId per)
 {
     Watched *watched = result->watched;
     watched->other_devices = process->record->identity.others;
-    watched->reached_exit = process->record->ending.exited;
+    watched->no_kernel = process->record->launches == 0;
+    watched->marked = marker == SERIES_MARKS;
     if (marker == NO_LOOP) {
         watched->missing_call = g_strdup(call_names[per]);
         return;
     }
-    watched->other_loop = g_strdup(call_names[loop_elsewhere(process, marker)]);
+    watched->other_loop =
+        watched->marked ? NULL : g_strdup(call_names[loop_elsewhere(process, marker)]);
     /* A program that is stopped long after its last iteration may have been hanging. */
-    const double idle = (double)g_get_monotonic_time() / G_USEC_PER_SEC -
-                        (double)loop_last_row(process, marker)->time_ns / 1e9;
+    const double idle =
+        watched->lifetime - process_seconds(process, loop_last_row(process, marker)->time_ns);
     if (!watched->reached_exit && idle > fmax(0.5, result->seconds / 4))
         watched->stood_still = idle;
 }
 
-/* Keeps those of the part of the heap that leaks. */
-static void add_stacks(Result *result, const Process *process, GArray *growing)
+static void add_loop_evidence(Evidence *evidence, const Process *process, SeriesId marker)
 {
-    const double own = result_leak_rate(result, metric_table[METRIC_HEAP_APPLICATION].name);
-    const double drivers = result_leak_rate(result, metric_table[METRIC_HEAP_DRIVER].name);
-    for (guint i = growing->len; i-- > 0;) {
-        const Site *site = &g_array_index(growing, Site, i);
-        if (site->trace.depth == 0 || (site->place == IN_APPLICATION ? own : drivers) <= 0)
-            g_array_remove_index(growing, i);
+    const GArray *rows = process->rows[marker];
+    for (guint i = 0; i < rows->len; i++) {
+        const WatchRow *row = &g_array_index(rows, WatchRow, i);
+        const double iteration = (double)row->sample.iteration;
+        if ((i + 1 < rows->len ? row[1].new_code : process->record->new_code) > row->new_code)
+            g_array_append_val(evidence->new_code, iteration);
     }
-    account_to_stacks(process->account, growing, result);
-    if (growing->len > 0)
-        result->stacks_share = account_stacks_rate(process->account, growing) / (own + drivers);
-    else if (own + drivers > 0)
-        result->stacks_note =
-            g_strdup(process->record->no_stacks ? "--no-stacks was given"
-                                                : "no one stack kept growing late in the loop");
+    const WatchRow *last = loop_last_row(process, marker);
+    evidence->backlog = last->backlog;
+    for (guint i = 0; last->backlog && i < process->checkpoints->len; i++) {
+        const Checkpoint *checkpoint = &g_array_index(process->checkpoints, Checkpoint, i);
+        evidence->freed_by_wait |=
+            checkpoint->cause == CHECKPOINT_DRAINED && checkpoint->time_ns >= last->time_ns;
+    }
 }
 
-bool assess(Result *result, const Process *process, CallId per, const Run *run, GError **error)
+Samples *assess_calls(Result *result, const Process *process, CallId per)
 {
-    const CallId marker = choose_marker(process, per);
-    g_autofree char *path = g_build_filename(run->dir, result->samples, NULL);
-    g_autoptr(Samples) samples = curves_write(process, marker, path, error);
-    if (!samples)
-        return false;
+    const SeriesId marker = choose_marker(process, per);
+    Samples *samples = curves_of_loop(process, marker);
+    set_per(result, name_of_iteration(process->record, marker));
     measure_length(result, process, marker);
+    describe_life(result->watched, process);
     describe_loop(result, process, marker, per);
-
-    Account *account = process->account;
-    for (size_t i = 0; i < CHECKPOINTS; i++)
-        account->iterations[i] = (double)process->record->calls_at[i][marker];
-    g_autoptr(GArray) growing = growing_sites(account->blocks, account->iterations);
-    account_to_evidence(account, growing, result);
+    counts_to_evidence(&process->record->counts, process->symbols, result);
     if (marker != NO_LOOP)
-        loop_add_evidence(result, process, marker, growing);
-
+        add_loop_evidence(result->evidence, process, marker);
+    inventory_add_objects(result->watched->origins, process, marker);
+    inventory_add_heap(result->watched->origins, process, marker);
     judge(result, samples);
     result->balance_iterations = result->iterations;
     note_not_measured(result, process->record, marker);
-    holders_find(account, result);
-    add_stacks(result, process, growing);
-    return true;
+    return samples;
+}
+
+static void judge_by_clock(Result *result, const Process *process, const Samples *samples,
+                           double seconds)
+{
+    set_per(result, PER_SECOND);
+    result->seconds = seconds;
+    result->evidence = evidence_new();
+    result->evidence->layers = symbols_layers(process->symbols);
+    judge(result, samples);
+}
+
+Samples *assess_parent(Result *result, const Process *process)
+{
+    Samples *samples = curves_of_timeline(process->timeline, process->record->began_ns);
+    describe_life(result->watched, process);
+    result->watched->is_parent = true;
+    inventory_add_heap(result->watched->origins, process, NO_LOOP);
+    judge_by_clock(result, process, samples, result->watched->lifetime);
+    return samples;
+}
+
+static double growth_of_column(const Samples *samples, MetricId id)
+{
+    const GArray *values = samples_column(samples, metric_table[id].name)->values;
+    return values->len
+               ? g_array_index(values, double, values->len - 1) - g_array_index(values, double, 0)
+               : 0;
+}
+
+static void drop_column(Samples *samples, MetricId id)
+{
+    g_ptr_array_remove(samples->columns, (gpointer)samples_column(samples, metric_table[id].name));
+}
+
+/* The heap's origins have been judged with the calls, and with them the pages that they fill. */
+Samples *assess_idle_time(Result *result, const Process *process)
+{
+    const int64_t from = last_call_ns(process);
+    const double seconds = (double)(process_last_seen_ns(process) - from) / 1e9;
+    if (seconds < SHORTEST_IDLE_SECONDS)
+        return NULL;
+    Samples *samples = curves_of_timeline(process->timeline, from);
+    if (4 * growth_of_column(samples, METRIC_HEAP) > growth_of_column(samples, METRIC_RSS))
+        drop_column(samples, METRIC_RSS);
+    drop_column(samples, METRIC_HEAP);
+    drop_column(samples, METRIC_HEAP_APPLICATION);
+    drop_column(samples, METRIC_HEAP_DRIVER);
+    describe_life(result->watched, process);
+    g_clear_pointer(&result->watched->phases, g_strfreev);
+    result->watched->from_outside = true;
+    judge_by_clock(result, process, samples, seconds);
+    return samples;
 }

@@ -2,12 +2,19 @@
 #ifndef COLLECT_WATCH_ASSESS_H
 #define COLLECT_WATCH_ASSESS_H
 
-#include "base/error.h"
 #include "collect/watch/process.h"
 #include "model/run.h"
+#include "model/samples.h"
 
-/* Fills a result that has its names and its samples' path, but for how the process ended, and
- * writes the samples. `per` is the call that the user named, or NO_LOOP. */
-bool assess(Result *result, const Process *process, CallId per, const Run *run, GError **error);
+/* Each fills and judges a result that has its names and its Watched, and returns its samples. */
+
+/* `per` is the call that the user named, or NO_LOOP. */
+Samples *assess_calls(Result *result, const Process *process, CallId per);
+
+/* For a process that never called OpenCL. */
+Samples *assess_parent(Result *result, const Process *process);
+
+/* What /proc showed after the last call, apart from the heap. NULL where that time was short. */
+Samples *assess_idle_time(Result *result, const Process *process);
 
 #endif

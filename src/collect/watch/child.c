@@ -1,6 +1,7 @@
 #include "collect/watch/child.h"
 
 #include "base/files.h"
+#include "host/interrupt.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -8,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PAUSE_NS = 100 * 1000 * 1000, GRACE_US = 5 * G_USEC_PER_SEC };
+enum { PAUSE_NS = 25 * 1000 * 1000, GRACE_US = 5 * G_USEC_PER_SEC };
 
 static const int passed_on[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
 
@@ -19,7 +20,7 @@ struct Child {
     sigset_t handled, ignored, former_mask;
     GHashTable *statuses; /* by pid */
     bool has_processes;
-    StopReason stop_reason;
+    _Atomic StopReason stop_reason;
     gint64 deadline; /* for next_signal; 0 for none */
     int next_signal;
 };
@@ -111,6 +112,14 @@ static bool descends_from(pid_t pid, pid_t ancestor)
     return pid == ancestor;
 }
 
+static bool is_own_worker(pid_t pid, pid_t clleak)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/comm", (int)pid);
+    g_autofree char *name = NULL;
+    return parent_of(pid) == clleak && g_file_get_contents(path, &name, NULL, NULL) &&
+           g_str_equal(name, "clleak-worker\n");
+}
+
 /* A wrapper script passes nothing on. With `spare_group`, the terminal has seen to clleak's own. */
 static void signal_descendants(const Child *child, int number, bool spare_group)
 {
@@ -118,7 +127,7 @@ static void signal_descendants(const Child *child, int number, bool spare_group)
     g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
     for (guint i = 0; i < names->len; i++) {
         const pid_t pid = (pid_t)g_ascii_strtoll(names->pdata[i], NULL, 10);
-        if (pid > 1 && descends_from(pid, child->parent) &&
+        if (pid > 1 && descends_from(pid, child->parent) && !is_own_worker(pid, child->parent) &&
             !(spare_group && getpgid(pid) == getpgrp()))
             g_array_append_val(pids, pid);
     }
@@ -153,11 +162,12 @@ static void meet_deadline(Child *child)
     child->deadline = g_get_monotonic_time() + GRACE_US;
 }
 
+/* A worker that surveys a driver is another thread's child. */
 static void reap(Child *child)
 {
     int status;
     pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
+    while ((pid = waitpid(-1, &status, WNOHANG | __WNOTHREAD)) > 0)
         if (pid != child->pid || child_is_running(child))
             g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
     child->has_processes = pid == 0;
@@ -168,7 +178,9 @@ void child_attend(Child *child)
     siginfo_t info;
     const int number = sigtimedwait(&child->handled, &info, &(struct timespec){0, PAUSE_NS});
     const bool from_terminal = number > 0 && info.si_code == SI_KERNEL;
-    if (number == SIGINT || number == SIGTERM)
+    if ((number == SIGINT || number == SIGTERM) && !child->has_processes)
+        interrupt_now();
+    else if (number == SIGINT || number == SIGTERM)
         send_stop(child, STOP_INTERRUPTED, number, from_terminal);
     else if (number > 0 && number != SIGCHLD && !from_terminal && child_is_running(child))
         kill(child->pid, number);

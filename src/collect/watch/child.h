@@ -19,7 +19,8 @@ Child *child_start(const ChildOptions *options, GError **error);
 void child_free(Child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
 
-/* Waits a moment for something to happen, and deals with it. */
+/* Waits a moment for something to happen, and deals with it. Once no process is left, SIGINT and
+ * SIGTERM are clleak's own again, and set interrupted(). */
 void child_attend(Child *child);
 
 /* Begins to end the command and all that it has started. */
@@ -29,7 +30,7 @@ bool child_is_running(const Child *child);
 /* Whether any process that it started is, or the command itself. */
 bool child_has_processes(const Child *child);
 
-/* STOP_EXITED, unless the time ran out or a signal ended the watch. */
+/* STOP_EXITED, unless the time ran out or a signal ended the watch. Any thread may ask. */
 StopReason child_stop_reason(const Child *child);
 
 /* The wait status of the command, or of a process that was left to clleak. -1 for any other. */

@@ -5,9 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-enum { LARGEST_LOADER = 64 << 20 };
 
 static void set(ChildEnv *child_env, const char *variable, const char *value)
 {
@@ -50,6 +50,41 @@ static void choose_driver(ChildEnv *child_env, const Location *location)
         append(child_env, "PATH", bin);
 }
 
+/* For a vendor's own libOpenCL.so. */
+static bool replace_loader(ChildEnv *child_env, const Location *location, GError **error)
+{
+    static const char *const names[] = {"libOpenCL.so", "libOpenCL.so.1"};
+    const char *dir = child_env->sandbox->dir;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *link = g_build_filename(dir, names[i], NULL);
+        if (symlink(location->library, link) != 0)
+            return fail(error, STATUS_UNABLE, "cannot write %s: %s", link, g_strerror(errno));
+    }
+    g_autofree char *path =
+        g_strjoin(":", dir, g_environ_getenv(child_env->env, "LD_LIBRARY_PATH"), NULL);
+    set(child_env, "LD_LIBRARY_PATH", path);
+    return true;
+}
+
+/* Root's program may go on as another user. So anyone may write there who knows the name, which
+ * only the program's environment holds. */
+static bool make_records_dir(ChildEnv *child_env, GError **error)
+{
+    guint64 secret[2];
+    if (getentropy(secret, sizeof secret) != 0)
+        return fail(error, STATUS_UNABLE, "cannot get random bytes: %s", g_strerror(errno));
+    const char *dir = child_env->sandbox->dir;
+    child_env->records = g_strdup_printf("%s/%016" PRIx64 "%016" PRIx64, dir, secret[0], secret[1]);
+    g_autofree char *list = g_build_filename(child_env->records, UNRECORDED_FILE, NULL);
+    static const char empty[sizeof(Unrecorded)];
+    if (!write_file(list, empty, sizeof empty, error))
+        return false;
+    return geteuid() != 0 ||
+           (chmod(list, 0666) == 0 && chmod(child_env->records, 0733) == 0 &&
+            chmod(dir, 0711) == 0) ||
+           fail(error, STATUS_UNABLE, "cannot prepare %s: %s", dir, g_strerror(errno));
+}
+
 static char *device_bits(const Driver *driver)
 {
     guint64 bits = 0;
@@ -63,21 +98,19 @@ static char *device_bits(const Driver *driver)
 ChildEnv *child_env_new(const FoundDriver *driver, const Options *options, CallId per,
                         GError **error)
 {
-    if (driver && driver->location->direct) {
-        fail(error, STATUS_UNABLE, "%s is used without a loader, and watch needs a loader's layers",
-             driver->location->given);
-        return NULL;
-    }
     g_autoptr(ChildEnv) child_env = g_new0(ChildEnv, 1);
     child_env->descriptors = g_array_new(FALSE, FALSE, sizeof(int));
     child_env->env = environment_with(options->env);
     child_env->sandbox = sandbox_new(driver ? driver->location : NULL, options->env, error);
     if (!child_env->sandbox || !append_library(child_env, "LD_PRELOAD", PRELOAD_LIBRARY, error) ||
-        !append_library(child_env, "OPENCL_LAYERS", LAYER_LIBRARY, error))
+        !append_library(child_env, "LD_PRELOAD", FRONT_LIBRARY, error) ||
+        !append_library(child_env, "OPENCL_LAYERS", LAYER_LIBRARY, error) ||
+        !make_records_dir(child_env, error) ||
+        (driver && driver->location->direct && !replace_loader(child_env, driver->location, error)))
         return NULL;
     if (driver)
         choose_driver(child_env, driver->location);
-    set(child_env, WATCH_DIR_VARIABLE, child_env->sandbox->dir);
+    set(child_env, WATCH_DIR_VARIABLE, child_env->records);
     g_autofree char *devices = driver && options->devices ? device_bits(driver->driver) : NULL;
     set(child_env, DEVICES_VARIABLE, devices);
     set(child_env, PER_VARIABLE, call_names[per]);
@@ -95,39 +128,16 @@ void child_env_free(ChildEnv *child_env)
         close(g_array_index(child_env->descriptors, int, i));
     g_array_unref(child_env->descriptors);
     g_strfreev(child_env->env);
+    g_free(child_env->records);
     sandbox_free(child_env->sandbox);
     g_free(child_env);
 }
 
-bool child_env_lost_preload(const ChildEnv *child_env)
+const char *child_env_explain_silence(const ChildEnv *child_env)
 {
-    g_autofree char *path = g_build_filename(child_env->sandbox->dir, UNOBSERVED_FILE, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-static bool lacks_layers(const char *loader)
-{
-    size_t size;
-    g_autofree char *bytes = read_file(loader, LARGEST_LOADER, &size, NULL);
-    return bytes && !memmem(bytes, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS"));
-}
-
-char *child_env_explain_silence(const ChildEnv *child_env)
-{
-    if (child_env_lost_preload(child_env))
-        return g_strdup(
-            "the program calls OpenCL, but clleak's preload did not reach it: a wrapper "
-            "must add to LD_PRELOAD, not replace it");
-    g_autofree char *link = g_build_filename(child_env->sandbox->dir, IDLE_LOADER_FILE, NULL);
-    g_autofree char *loader = g_file_read_link(link, NULL);
-    if (loader && lacks_layers(loader))
-        return g_strdup_printf(
-            "the program's OpenCL loader, %s, has no layers, so its calls cannot "
-            "be counted; put ocl-icd 2.3 or later, or the Khronos loader, first "
-            "in LD_LIBRARY_PATH",
-            loader);
-    if (loader)
-        return g_strdup("the program loaded an OpenCL loader but made no OpenCL call, or found no "
-                        "driver, or had OPENCL_LAYERS replaced by a wrapper");
-    return g_strdup("the program never called OpenCL through a loader with layers");
+    g_autofree char *path = g_build_filename(child_env->records, IDLE_LOADER_FILE, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS)
+               ? "the program loaded an OpenCL loader but made no OpenCL call, or found no driver, "
+                 "so no kernel ran"
+               : "the program never called OpenCL, so no kernel ran";
 }

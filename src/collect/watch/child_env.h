@@ -7,7 +7,8 @@
 #include "host/sandbox.h"
 
 typedef struct {
-    Sandbox *sandbox; /* its `dir` takes the records; its caches are not used */
+    Sandbox *sandbox; /* its caches are not used */
+    char *records;    /* the directory that takes them */
     char **env;
     GArray *descriptors; /* int */
 } ChildEnv;
@@ -19,9 +20,6 @@ void child_env_free(ChildEnv *child_env);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChildEnv, child_env_free)
 
 /* Why no process left a record. */
-char *child_env_explain_silence(const ChildEnv *child_env);
-
-/* Whether some process had the layer but not the preload. */
-bool child_env_lost_preload(const ChildEnv *child_env);
+const char *child_env_explain_silence(const ChildEnv *child_env);
 
 #endif

@@ -1,9 +1,12 @@
 #include "collect/watch/curves.h"
 
 #include "collect/watch/loop.h"
+#include "collect/watch/outside.h"
 #include "store/csv/write.h"
 
+#include <errno.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { COLUMN_FIRST_TYPE = METRIC_HEAP_DRIVER + 1, COLUMNS = COLUMN_FIRST_TYPE + OBJECT_TYPES };
 
@@ -53,18 +56,25 @@ static WatchRow unsampled_row(uint64_t iteration)
     return row;
 }
 
-/* Memory at two moments says nothing of growth, so these rows hold only the references. */
-static GArray *rows_without_loop(const Record *record)
+/* The whole process is one iteration. Of memory at two moments, only the heap can be judged. */
+static GArray *rows_without_loop(const Process *process)
 {
     WatchRow rows[] = {unsampled_row(0), unsampled_row(1)};
+    const Record *record = process->record;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         rows[1].held[type] = counts_held(&record->counts, (ObjectType)type);
+    if (!record->heap_problem[0]) {
+        rows[0].sample.value[METRIC_HEAP] = record->start.sample.value[METRIC_HEAP];
+        rows[0].driver_heap = record->start.driver_heap;
+        rows[1].sample.value[METRIC_HEAP] = record->heap.application + record->heap.driver;
+        rows[1].driver_heap = record->heap.driver;
+    }
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(WatchRow)), rows,
                                G_N_ELEMENTS(rows));
 }
 
 /* No call follows the last iteration, so its row only says how many there were. */
-static GArray *rows_of_loop(const Process *process, CallId marker)
+static GArray *rows_of_loop(const Process *process, SeriesId marker)
 {
     GArray *rows = g_array_copy(process->rows[marker]);
     const WatchRow last = unsampled_row(process->record->calls[marker]);
@@ -73,22 +83,11 @@ static GArray *rows_of_loop(const Process *process, CallId marker)
     return rows;
 }
 
-static CsvWriter *open_writer(const Samples *samples, const char *path, GError **error)
+Samples *curves_of_loop(const Process *process, SeriesId marker)
 {
-    const char *names[COLUMNS];
-    for (guint i = 0; i < samples->columns->len; i++)
-        names[i] = ((const Column *)samples->columns->pdata[i])->name;
-    return csv_writer_open(path, names, samples->columns->len, error);
-}
-
-Samples *curves_write(const Process *process, CallId marker, const char *path, GError **error)
-{
-    g_autoptr(Samples) samples = empty_table(process->record);
-    CsvWriter *writer = open_writer(samples, path, error);
-    if (!writer)
-        return NULL;
+    Samples *samples = empty_table(process->record);
     g_autoptr(GArray) rows =
-        marker == NO_LOOP ? rows_without_loop(process->record) : rows_of_loop(process, marker);
+        marker == NO_LOOP ? rows_without_loop(process) : rows_of_loop(process, marker);
     for (guint i = 0; i < rows->len; i++) {
         const WatchRow *row = &g_array_index(rows, WatchRow, i);
         int64_t cells[COLUMNS] = {0};
@@ -96,8 +95,55 @@ Samples *curves_write(const Process *process, CallId marker, const char *path, G
         fill_cells(process->record, row, i > 0 ? row - 1 : NULL, cells);
         for (size_t column = 0; column < COLUMNS; column++)
             values[column] = cells[column] == NOT_SAMPLED ? NAN : (double)cells[column];
-        csv_writer_add(writer, row->sample.iteration, cells);
         samples_add_row(samples, (double)row->sample.iteration, values);
     }
-    return csv_writer_close(writer, error) ? g_steal_pointer(&samples) : NULL;
+    return samples;
+}
+
+Samples *curves_of_timeline(const GArray *timeline, int64_t from_ns)
+{
+    static const MetricId ids[] = {METRIC_RSS,  METRIC_WRITABLE,         METRIC_MAPPINGS,
+                                   METRIC_FDS,  METRIC_THREADS,          METRIC_DEVICE,
+                                   METRIC_HEAP, METRIC_HEAP_APPLICATION, METRIC_HEAP_DRIVER};
+    Samples *samples = samples_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
+        samples_add_column(samples, metric_table[ids[i]].name, metric_table[ids[i]].unit);
+    for (guint i = 0; i < timeline->len; i++) {
+        const OutsideRow *row = &g_array_index(timeline, OutsideRow, i);
+        double values[G_N_ELEMENTS(ids)];
+        for (size_t k = 0; k < G_N_ELEMENTS(ids); k++)
+            values[k] = row->value[ids[k]] == NOT_SAMPLED ? NAN : (double)row->value[ids[k]];
+        const int64_t milliseconds = (row->time_ns - from_ns) / 1000000;
+        if (row->time_ns >= from_ns)
+            samples_add_row(samples, (double)milliseconds / 1000, values);
+    }
+    return samples;
+}
+
+static bool write_table(const Samples *samples, const char *path, GError **error)
+{
+    const Column *const *columns = (const Column *const *)samples->columns->pdata;
+    const guint count = samples->columns->len;
+    const char *names[COLUMNS];
+    for (guint i = 0; i < count; i++)
+        names[i] = columns[i]->name;
+    CsvWriter *writer = csv_writer_open(path, names, count, error);
+    for (guint row = 0; writer && row < samples->iterations->len; row++) {
+        int64_t cells[COLUMNS];
+        for (guint i = 0; i < count; i++) {
+            const double value = g_array_index(columns[i]->values, double, row);
+            cells[i] = fabs(value) < 0x1p62 ? (int64_t)value : NOT_SAMPLED;
+        }
+        csv_writer_add(writer, g_array_index(samples->iterations, double, row), cells);
+    }
+    return writer && csv_writer_close(writer, error);
+}
+
+bool curves_write(const Samples *samples, const Run *run, const Result *result, GError **error)
+{
+    g_autofree char *path = g_build_filename(run->dir, result->samples, NULL);
+    g_autofree char *draft = g_strconcat(path, ".draft", NULL);
+    return write_table(samples, draft, error) &&
+           (rename(draft, path) == 0 ||
+            fail(error, STATUS_UNABLE, "cannot write %s: %s", path, g_strerror(errno)));
 }

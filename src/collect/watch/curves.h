@@ -4,11 +4,18 @@
 
 #include "base/error.h"
 #include "collect/watch/process.h"
+#include "model/run.h"
 #include "model/samples.h"
 
-/* WatchRow N is the state before the call that follows N calls of `marker`. Without a loop, the
+/* Row N is the state before the call that follows N calls of `marker`. Without a loop, the
  * whole process is one iteration. References count from 0 in row 0, so that set-up shows as
  * one-time. */
-Samples *curves_write(const Process *process, CallId marker, const char *path, GError **error);
+Samples *curves_of_loop(const Process *process, SeriesId marker);
+
+/* The OutsideRow from that time on, by the seconds since. */
+Samples *curves_of_timeline(const GArray *timeline, int64_t from_ns);
+
+/* Replaces the result's file at once, since `report` may be reading it. */
+bool curves_write(const Samples *samples, const Run *run, const Result *result, GError **error);
 
 #endif

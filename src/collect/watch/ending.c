@@ -1,6 +1,7 @@
 #include "collect/watch/ending.h"
 
 #include "base/text.h"
+#include "host/stack_naming.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -33,7 +34,7 @@ static Failure *crash(Result *result, int number, const char *where)
 static Stack *crash_stack(const Process *process)
 {
     const ProcessEnd *ending = &process->record->ending;
-    Stack *stack = account_stack(process->account, &ending->trace, ending->place);
+    Stack *stack = trace_named(process->symbols, &ending->trace, ending->place, NULL);
     if (stack->frames->len > 1)
         g_ptr_array_remove_index(stack->frames, 0);
     return stack;
@@ -42,7 +43,6 @@ static Stack *crash_stack(const Process *process)
 void ending_from_record(Result *result, const Process *process)
 {
     const ProcessEnd *ending = &process->record->ending;
-    result->stop_reason = STOP_EXITED;
     if (!ending->signal) {
         result->watched->exit_status = ending->exited ? (double)ending->status : NAN;
         return;
@@ -102,7 +102,7 @@ void ending_from_command(Result *result, const Child *child, bool is_last)
     Watched *watched = result->watched;
     const bool was_cut_short = isnan(watched->exit_status) && !watched->signal;
     const int status = wait_status_of(result, child, is_last && was_cut_short);
-    if (!watched->signal && status >= 0)
+    if (!watched->signal && status >= 0 && !result->variant)
         take_wait_status(result, child, status);
 
     const int command = child_status(child);

@@ -25,12 +25,12 @@ static size_t rank(CallId call)
     return position;
 }
 
-const WatchRow *loop_first_row(const Process *process, CallId call)
+const WatchRow *loop_first_row(const Process *process, SeriesId call)
 {
     return &g_array_index(process->rows[call], WatchRow, 0);
 }
 
-const WatchRow *loop_last_row(const Process *process, CallId call)
+const WatchRow *loop_last_row(const Process *process, SeriesId call)
 {
     return &g_array_index(process->rows[call], WatchRow, process->rows[call]->len - 1);
 }
@@ -97,18 +97,18 @@ CallId loop_choose(const Process *process)
     return best;
 }
 
-static uint64_t calls_outside(const Process *process, CallId call, CallId marker)
+static uint64_t calls_outside(const Process *process, CallId call, SeriesId marker)
 {
     const uint64_t before = calls_of(process, call) -
                             calls_after(process, call, loop_first_row(process, marker)->time_ns);
     return before + calls_after(process, call, loop_last_row(process, marker)->time_ns);
 }
 
-CallId loop_elsewhere(const Process *process, CallId marker)
+CallId loop_elsewhere(const Process *process, SeriesId marker)
 {
     CallId best = NO_LOOP;
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++) {
-        if (call == marker || !repeats(process, call) || call_is_minor(call))
+        if ((SeriesId)call == marker || !repeats(process, call) || call_is_minor(call))
             continue;
         const uint64_t outside = calls_outside(process, call, marker);
         if (outside >= FEWEST_OF_OTHERS && outside >= calls_of(process, call) / 2 &&

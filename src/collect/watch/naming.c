@@ -117,16 +117,25 @@ static void add_device(const Driver *driver, const Result *result, const Run *ru
     g_ptr_array_add(driver->devices, device);
 }
 
+/* The script or module among Python's arguments, or NULL. */
+static const char *python_script(char *const *words)
+{
+    for (; *words && **words == '-'; words++) {
+        if (g_str_equal(*words, "-c"))
+            return NULL;
+        if (g_str_equal(*words, "-m"))
+            return words[1];
+        words += words[1] && (g_str_equal(*words, "-W") || g_str_equal(*words, "-X"));
+    }
+    return *words;
+}
+
 /* "app" for ./app, and "train.py" for python3 train.py. */
 static char *program_name(char *const *arguments)
 {
-    g_autofree char *name = g_path_get_basename(arguments[0]);
-    for (char *const *word = arguments + 1; g_str_has_prefix(name, "python") && *word; word++) {
-        if (!g_str_has_suffix(*word, ".py"))
-            continue;
-        g_free(name);
-        name = g_path_get_basename(*word);
-    }
+    g_autofree char *program = g_path_get_basename(arguments[0]);
+    const char *script = g_str_has_prefix(program, "python") ? python_script(arguments + 1) : NULL;
+    g_autofree char *name = g_path_get_basename(script ? script : program);
     return text_file_name(name);
 }
 
@@ -135,26 +144,31 @@ static bool name_is_taken(const Run *run, const Result *result)
     for (guint i = 0; i < run->results->len; i++) {
         const Result *other = run->results->pdata[i];
         if (g_strcmp0(other->driver, result->driver) == 0 &&
+            g_strcmp0(other->variant, result->variant) == 0 &&
             strcmp(other->scenario, result->scenario) == 0)
             return true;
     }
     return false;
 }
 
-static void give_scenario_name(Result *result, char *const *arguments, const Run *run)
+void name_by_arguments(Result *result, char *const *arguments, const Run *run)
 {
     g_autofree char *name = program_name(arguments);
     for (unsigned twin = 1; twin == 1 || name_is_taken(run, result); twin++) {
         g_free(result->scenario);
         result->scenario = twin == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, twin);
     }
+    g_autofree char *stem = store_stem(run, result);
+    result->samples = g_strconcat(stem, ".csv", NULL);
 }
 
-Result *name_result(const Process *process, const FoundDriver *chosen, Run *run)
+Result *name_result(const Process *process, const char *variant, const FoundDriver *chosen,
+                    Run *run)
 {
     const Identity *identity = &process->record->identity;
-    const Driver *driver = driver_of(identity, chosen, run);
+    const Driver *driver = process->record->uses_opencl ? driver_of(identity, chosen, run) : NULL;
     Result *result = result_new();
+    result->variant = g_strdup(variant);
     if (driver) {
         result->driver = g_strdup(driver->label);
         result->family = identity->family[0] ? text_of(identity->family) : g_strdup(driver->family);
@@ -162,8 +176,6 @@ Result *name_result(const Process *process, const FoundDriver *chosen, Run *run)
         result->device = text_of(identity->device);
         add_device(driver, result, run);
     }
-    give_scenario_name(result, process->arguments, run);
-    g_autofree char *stem = store_stem(run, result);
-    result->samples = g_strconcat(stem, ".csv", NULL);
+    name_by_arguments(result, process->arguments, run);
     return result;
 }

@@ -6,7 +6,11 @@
 #include "host/drivers.h"
 
 /* A result with only its names and its samples' path. Adds its driver and device to the run where
- * they are new. `chosen` is the driver that the program was given, or NULL. */
-Result *name_result(const Process *process, const FoundDriver *chosen, Run *run);
+ * they are new. `chosen` is the driver that the program was given, or NULL, as `variant` may be. */
+Result *name_result(const Process *process, const char *variant, const FoundDriver *chosen,
+                    Run *run);
+
+/* Gives a result a name that is free in the run, and its samples' path. */
+void name_by_arguments(Result *result, char *const *arguments, const Run *run);
 
 #endif

@@ -1,6 +1,8 @@
 #include "collect/watch/process.h"
 
 #include "base/files.h"
+#include "collect/watch/outside.h"
+#include "collect/watch/process_log.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -8,21 +10,68 @@
 
 enum { LARGEST_FILE = 1 << 30 };
 
+static void site_log_free(gpointer data)
+{
+    SiteLog *site = data;
+    g_array_unref(site->levels);
+    g_free(site->stack);
+    g_free(site);
+}
+
+Process *process_new(void)
+{
+    Process *process = g_new0(Process, 1);
+    for (size_t series = 0; series < SERIES; series++)
+        process->rows[series] = g_array_new(FALSE, FALSE, sizeof(WatchRow));
+    process->checkpoints = g_array_new(FALSE, FALSE, sizeof(Checkpoint));
+    process->object_sites = g_hash_table_new_full(NULL, NULL, NULL, site_log_free);
+    process->heap_sites = g_hash_table_new_full(NULL, NULL, NULL, site_log_free);
+    process->phases = g_ptr_array_new_with_free_func(g_free);
+    process->timeline = g_array_new(FALSE, FALSE, sizeof(OutsideRow));
+    return process;
+}
+
 void process_free(Process *process)
 {
     if (!process)
         return;
-    for (size_t call = 0; call < CALL_IDS; call++)
-        g_array_unref(process->rows[call]);
-    account_free(process->account);
+    for (size_t series = 0; series < SERIES; series++)
+        g_array_unref(process->rows[series]);
+    g_array_unref(process->checkpoints);
+    g_hash_table_unref(process->object_sites);
+    g_hash_table_unref(process->heap_sites);
+    g_ptr_array_unref(process->phases);
+    g_array_unref(process->timeline);
+    symbols_free(process->symbols);
     g_strfreev(process->arguments);
     g_free(process->record);
+    g_free(process->stem);
     g_free(process);
 }
 
-static bool has_ended(const char *path)
+GPtrArray *process_list(const char *dir)
 {
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GPtrArray) names = list_dir(dir);
+    GPtrArray *stems = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (g_str_has_suffix(name, RECORD_SUFFIX))
+            g_ptr_array_add(
+                stems,
+                g_strdup_printf("%s/%.*s", dir, (int)(strlen(name) - strlen(RECORD_SUFFIX)), name));
+    }
+    return stems;
+}
+
+static int open_record(const char *stem)
+{
+    g_autofree char *path = g_strconcat(stem, RECORD_SUFFIX, NULL);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool process_has_ended(const char *stem)
+{
+    const int fd = open_record(stem);
     if (fd < 0)
         return true;
     const bool unlocked = flock(fd, LOCK_SH | LOCK_NB) == 0;
@@ -30,19 +79,31 @@ static bool has_ended(const char *path)
     return unlocked;
 }
 
+bool process_read_head(const char *stem, Record *head)
+{
+    const int fd = open_record(stem);
+    if (fd < 0)
+        return false;
+    const bool whole = read(fd, head, offsetof(Record, sites)) == offsetof(Record, sites);
+    close(fd);
+    return whole;
+}
+
 /* NULL where there is no such file. */
-static void *take_file(const char *stem, const char *suffix, size_t *size)
+static void *read_part(const char *stem, const char *suffix, size_t *size)
 {
     g_autofree char *path = g_strconcat(stem, suffix, NULL);
     *size = 0;
-    char *data = read_file(path, LARGEST_FILE, size, NULL);
-    g_unlink(path);
-    return data;
+    return read_file(path, LARGEST_FILE, size, NULL);
 }
 
-static CallId sound_place(CallId place)
+void process_remove_files(const char *stem)
 {
-    return place < CALL_IDS ? place : IN_DRIVER;
+    static const char *const suffixes[] = {RECORD_SUFFIX, LOG_SUFFIX, MAPS_SUFFIX};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *path = g_strconcat(stem, suffixes[i], NULL);
+        g_unlink(path);
+    }
 }
 
 #define END_TEXT(array) ((array)[sizeof(array) - 1] = '\0')
@@ -58,7 +119,15 @@ static void mend_record(Record *record)
     END_TEXT(record->heap_problem);
     END_TEXT(record->device_problem);
     END_TEXT(record->command);
-    record->ending.place = sound_place(record->ending.place);
+    END_TEXT(record->program);
+    END_TEXT(record->iteration_name);
+    record->ending.place = record->ending.place < CALL_IDS ? record->ending.place : IN_DRIVER;
+    record->site_count = MIN(record->site_count, OBJECT_SITES);
+    record->phase_stock_count = MIN(record->phase_stock_count, PHASE_STOCKS);
+    for (ObjectSite *site = record->sites; site < record->sites + record->site_count; site++)
+        if (site->call < (CallId)FIRST_CALL || site->call >= CALL_IDS ||
+            (unsigned)site->type >= OBJECT_TYPES)
+            *site = (ObjectSite){0};
 }
 
 static char **split_arguments(const Record *record)
@@ -73,68 +142,50 @@ static char **split_arguments(const Record *record)
     return (char **)g_ptr_array_free(arguments, FALSE);
 }
 
-static void take_rows(Process *process, const char *stem)
+/* The record comes last, so that of a running process it counts no less than the log. */
+Process *process_read(const char *stem)
 {
-    for (size_t call = 0; call < CALL_IDS; call++)
-        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(WatchRow));
+    g_autoptr(Process) process = process_new();
+    process->stem = g_strdup(stem);
+    process->running = !process_has_ended(stem);
     size_t size;
-    g_autofree WatchRow *rows = take_file(stem, ROWS_SUFFIX, &size);
-    for (size_t i = 0; i < size / sizeof *rows; i++) {
-        GArray *series = process->rows[sound_place(rows[i].call)];
-        if (series->len == 0 || g_array_index(series, WatchRow, series->len - 1).sample.iteration <
-                                    rows[i].sample.iteration)
-            g_array_append_val(series, rows[i]);
-    }
-}
-
-static Account *take_account(const Record *record, const char *stem)
-{
-    size_t size;
-    g_autofree char *maps = take_file(stem, MAPS_SUFFIX, &size);
-    Account *account = account_new();
-    account->symbols = symbols_new(maps ? maps : "");
-    account->counts = record->counts;
-    for (size_t i = 0; i < SITES; i++) {
-        account_add_site(account, account->references, record->references[i]);
-        account_add_site(account, account->blocks, record->blocks[i]);
-    }
-    return account;
-}
-
-static Process *take(const char *stem)
-{
-    size_t size;
-    g_autofree Record *record = take_file(stem, RECORD_SUFFIX, &size);
-    if (size != sizeof *record)
+    g_autofree char *log = read_part(stem, LOG_SUFFIX, &size);
+    process_log_parse(process, log, size);
+    g_autofree char *maps = read_part(stem, MAPS_SUFFIX, &size);
+    process->symbols = symbols_new(maps ? maps : "");
+    process->record = read_part(stem, RECORD_SUFFIX, &size);
+    if (size != sizeof *process->record)
         return NULL;
-    mend_record(record);
-    Process *process = g_new0(Process, 1);
-    process->arguments = split_arguments(record);
-    process->record = g_steal_pointer(&record);
-    take_rows(process, stem);
-    process->account = take_account(process->record, stem);
-    return process;
+    mend_record(process->record);
+    process->arguments = split_arguments(process->record);
+    return g_steal_pointer(&process);
 }
 
-Process *process_take_ended(const char *dir)
+double process_seconds(const Process *process, int64_t time_ns)
 {
-    g_autoptr(GPtrArray) names = list_dir(dir);
-    Process *process = NULL;
-    for (guint i = 0; i < names->len && !process; i++) {
-        g_autofree char *path = g_build_filename(dir, names->pdata[i], NULL);
-        if (!g_str_has_suffix(path, RECORD_SUFFIX) || !has_ended(path))
-            continue;
-        path[strlen(path) - strlen(RECORD_SUFFIX)] = '\0';
-        process = take(path);
+    return (double)((time_ns - process->record->began_ns) / 1000) / G_USEC_PER_SEC;
+}
+
+int64_t process_last_seen_ns(const Process *process)
+{
+    const GArray *timeline = process->timeline, *checkpoints = process->checkpoints;
+    int64_t last = process->record->began_ns;
+    if (timeline->len > 0)
+        last = MAX(last, g_array_index(timeline, OutsideRow, timeline->len - 1).time_ns);
+    if (checkpoints->len > 0)
+        last = MAX(last, g_array_index(checkpoints, Checkpoint, checkpoints->len - 1).time_ns);
+    return last;
+}
+
+LoggedLevel site_level_at(const SiteLog *site, guint checkpoint)
+{
+    guint low = 0, high = site ? site->levels->len : 0;
+    while (low < high) {
+        const guint middle = (low + high) / 2;
+        if (g_array_index(site->levels, LoggedLevel, middle).checkpoint <= checkpoint)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return process;
-}
-
-bool process_any_left(const char *dir)
-{
-    g_autoptr(GPtrArray) names = list_dir(dir);
-    for (guint i = 0; i < names->len; i++)
-        if (g_str_has_suffix(names->pdata[i], RECORD_SUFFIX))
-            return true;
-    return false;
+    return low > 0 ? g_array_index(site->levels, LoggedLevel, low - 1) : (LoggedLevel){0};
 }

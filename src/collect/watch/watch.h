@@ -12,10 +12,16 @@ typedef struct {
     CallId per;         /* IN_APPLICATION leaves the choice to clleak */
     const char *output; /* as store_create takes it */
     bool stdout_to_stderr;
+    /* Called many times a second, and with NULL at the end. */
+    void (*show_status)(const WatchStatus *status);
 } WatchOrder;
 
 /* Runs the command, once for each driver that the options choose, and stores a result for each of
  * its processes that calls OpenCL. Fails where none does. */
 Run *watch(const WatchOrder *order, GError **error);
+
+/* Samples a running process from outside, until it ends, the time is up or a signal comes. Takes
+ * only the order's options, output and show_status. */
+Run *watch_process(const WatchOrder *order, int pid, GError **error);
 
 #endif

@@ -114,7 +114,10 @@ static void add_cases(Document *document, const char *title, char **cases)
 void evidence_add_findings(Document *document, const Result *result)
 {
     evidence_add_costs(document, result);
-    evidence_add_stacks(document, result, PAGE_LIMITS);
+    if (!result->watched || result->watched->origins->len == 0)
+        evidence_add_stacks(document, result, PAGE_LIMITS);
+    else if (result->failure)
+        add_backtraces(document, result->failure->backtraces, PAGE_LIMITS);
     add_cases(document, "Unsafe cases", result->unsafe_cases);
     add_cases(document, "Safe cases", result->safe_cases);
 }

@@ -3,6 +3,7 @@
 #include "present/finding_words.h"
 #include "present/run/causes.h"
 #include "present/run/evidence.h"
+#include "present/run/inventory.h"
 #include "present/run/provenance.h"
 #include "present/run/report.h"
 #include "present/run/summary.h"
@@ -121,6 +122,7 @@ static void add_result(Document *document, const Run *run, const Result *result,
     document_text(card, TONE_PLAIN, "%s", sentence);
     summary_add_notes(card, result);
     add_remark(card, missing);
+    inventory_add_whole(card, result);
     document_chart(card, charts->pdata[index]);
     if (result->verdict == VERDICT_UNSUPPORTED)
         return;

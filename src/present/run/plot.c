@@ -144,7 +144,7 @@ static void add_metric(Chart *chart, const Result *result, const Samples *sample
     g_auto(Sampled) sampled = samples_series(samples, column);
     if (sampled.series.count < 2)
         return;
-    PlotRow row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit}};
+    PlotRow row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit, 0}};
     skip_warm_up(&row);
     add_whole_run(chart, &row);
     add_after_warm_up(chart, &row);

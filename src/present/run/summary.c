@@ -12,6 +12,9 @@ enum { MOST_CASES_NAMED = 8 };
 /* A leak in steps names its steady part where that is less than this share of it. */
 static const double mostly_steady = 0.95;
 
+/* A smaller part is named only if it is lost, and so proves a leak. */
+static const double least_fate_share = 0.01;
+
 Tone summary_tone(const Result *result)
 {
     return result_is_weak(result) ? TONE_WARN : verdict_tone(result->verdict);
@@ -171,7 +174,8 @@ static void add_fates(Document *document, const Result *result)
         const bool alone = rate == result_rate_of_fate(result, FATE_LOST) +
                                        result_rate_of_fate(result, FATE_HELD) +
                                        result_rate_of_fate(result, FATE_RELEASED);
-        if (rate > 0)
+        if (rate >
+            (fate == FATE_LOST ? 0 : least_fate_share * result_rate_of_fate(result, result->fate)))
             document_item(document, TONE_PLAIN, "%s%s%s: %s", fate_names[fate], alone ? "" : ", ",
                           alone ? "" : figure_amount(rate, UNIT_BYTES).text, words_fate(fate));
     }

@@ -1,5 +1,6 @@
 /* The verdict table, for the terminal and for a job summary. */
 #include "present/run/causes.h"
+#include "present/run/inventory.h"
 #include "present/run/report.h"
 #include "present/run/summary.h"
 #include "present/words.h"
@@ -120,6 +121,8 @@ static void add_tables(Document *document, const GPtrArray *results)
         const GPtrArray *group = groups->pdata[i];
         add_table(add_title(document, group->pdata[0]), group);
     }
+    for (guint i = 0; i < results->len; i++)
+        inventory_add_summary(document, results->pdata[i]);
 }
 
 void report_table(FILE *out, const Run *run)

@@ -92,15 +92,16 @@ static bool check_iteration(const Reader *reader, const CsvRow *row, GError **er
 {
     const double now = value_at(reader->counter, reader->rows);
     const double before = reader->rows > 0 ? value_at(reader->counter, reader->rows - 1) : -1;
-    if (!(now >= 0 && now <= LARGEST_ITERATION && now == floor(now)))
+    if (!(now >= 0 && now <= LARGEST_ITERATION))
         return csv_fail(error, row->line,
-                        "\"%.40s\" in column \"%.40s\" is not a whole number from 0 to 2^53",
+                        "\"%.40s\" in column \"%.40s\" is not a number from 0 to 2^53",
                         row->cells[reader->counter - reader->columns], reader->counter->title);
     return now > before ||
-           csv_fail(error, row->line,
-                    "iteration %.0f follows %.0f, but column \"%.40s\" must rise from row to row; "
-                    "sort the rows, or give each run a file of its own",
-                    now, before, reader->counter->title);
+           csv_fail(
+               error, row->line,
+               "iteration %.15g follows %.15g, but column \"%.40s\" must rise from row to row; "
+               "sort the rows, or give each run a file of its own",
+               now, before, reader->counter->title);
 }
 
 /* A number that has lost a digit is a tenth of what it was, and would pass for a release. */

@@ -44,9 +44,9 @@ CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t 
     return writer;
 }
 
-void csv_writer_add(CsvWriter *writer, uint64_t iteration, const int64_t *values)
+void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values)
 {
-    fprintf(writer->file, "%" PRIu64, iteration);
+    fprintf(writer->file, "%.15g", iteration);
     for (size_t i = 0; i < writer->count; i++) {
         if (values[i] == NOT_SAMPLED)
             fputc(',', writer->file);

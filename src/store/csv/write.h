@@ -13,7 +13,7 @@ CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t 
                            GError **error);
 
 /* NOT_SAMPLED leaves a cell empty. A write error is kept for csv_writer_close. */
-void csv_writer_add(CsvWriter *writer, uint64_t iteration, const int64_t *values);
+void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values);
 
 /* Frees the writer, whether or not it succeeds. */
 bool csv_writer_close(CsvWriter *writer, GError **error);

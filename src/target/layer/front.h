@@ -1,13 +1,27 @@
 /* The counting layer for a process whose loader may have no layers, as CUDA's has none, or that has
  * no loader at all. This build of it exports the cl* calls, and so stands in front of the loader
- * for whatever is loaded after it. */
+ * for whatever is loaded after it. Where it is preloaded, it finds the loader at the first call. */
 #ifndef TARGET_LAYER_FRONT_H
 #define TARGET_LAYER_FRONT_H
 
+#include <stdbool.h>
+
 #define FRONT_OPEN_SYMBOL "clleak_front_open"
 
-/* `loader` is dlopen's handle of the library that the calls go on to. */
-typedef void FrontOpen(void *loader);
+/* `loader` is dlopen's handle of the library that the calls go on to. Only the first counts, and
+ * it returns whether that is this one. */
+typedef bool FrontOpen(void *loader);
 FrontOpen clleak_front_open;
+
+#pragma GCC visibility push(hidden)
+
+/* A handle of the library that holds the address, which then stays loaded. NULL without one. */
+void *front_library_at(const void *address);
+
+/* The C library's own dlsym. */
+typedef void *SymbolLookup(void *library, const char *name);
+SymbolLookup *front_real_dlsym(void);
+
+#pragma GCC visibility pop
 
 #endif

@@ -53,3 +53,18 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
     *layer_dispatch_ret = &wrappers;
     return CL_SUCCESS;
 }
+
+/* The Khronos loader takes only this form from 2026 on. Older headers do not declare it. */
+EXPORTED cl_int CL_API_CALL
+init_layer_with_properties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                           cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret,
+                           const cl_ulong *properties) __asm__("clInitLayerWithProperties");
+
+cl_int CL_API_CALL init_layer_with_properties(cl_uint num_entries,
+                                              const cl_icd_dispatch *target_dispatch,
+                                              cl_uint *num_entries_ret,
+                                              const cl_icd_dispatch **layer_dispatch_ret,
+                                              __attribute__((unused)) const cl_ulong *properties)
+{
+    return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}

@@ -1,35 +1,21 @@
 #include "target/layer/tally.h"
 
-#include "common/record.h"
+#include "common/unrecorded.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static const Observer *observer;
+static const cl_icd_dispatch *calls_beneath;
 
 /* In any other model, each thread's first use would allocate. */
 static _Thread_local CallId own_place __attribute__((tls_model("initial-exec")));
 
-static void say_unobserved(void)
-{
-    const char *dir = secure_getenv(WATCH_DIR_VARIABLE);
-    char path[PATH_MAX];
-    if (!dir || snprintf(path, sizeof path, "%s/" UNOBSERVED_FILE, dir) >= (int)sizeof path)
-        return;
-    const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (fd >= 0)
-        close(fd);
-}
-
 void tally_start(cl_icd_dispatch *beneath)
 {
+    calls_beneath = beneath;
     observer = dlsym(RTLD_DEFAULT, OBSERVER_SYMBOL);
     if (!observer)
-        say_unobserved();
+        unrecorded_report(0);
     else if (observer->attach)
         observer->attach(beneath);
 }
@@ -47,16 +33,22 @@ static bool observed(const Call *call)
     return observer && call->outer == IN_APPLICATION;
 }
 
-Call tally_begin(CallId id, const void *caller)
+void tally_begin(Call *call, CallId id, const void *caller)
 {
-    const Call call = {.id = id, .caller = caller, .outer = tally_move(id)};
-    if (observed(&call) && observer->begin)
-        observer->begin(&call);
-    return call;
+    *call = (Call){.id = id, .caller = caller, .outer = tally_move(id), .beneath = calls_beneath};
+    if (observed(call) && observer->begin)
+        observer->begin(call);
 }
 
-void tally_change(const Call *call, CountChange change, ObjectType type, void *object)
+void tally_releasing(const Call *call, ObjectType type, const void *object)
 {
+    if (object && observed(call) && observer->releasing)
+        observer->releasing(type, object);
+}
+
+void tally_change(Call *call, CountChange change, ObjectType type, void *object)
+{
+    call->created = call->created || (object && change == CHANGE_CREATED);
     if (object && observed(call))
         observer->change(call, change, type, object);
 }

@@ -11,9 +11,10 @@ void tally_start(cl_icd_dispatch *beneath);
 /* Moves the calling thread, and returns where it was. */
 CallId tally_move(CallId place);
 
-Call tally_begin(CallId id, const void *caller);
+void tally_begin(Call *call, CallId id, const void *caller);
 /* A null object is no reference. */
-void tally_change(const Call *call, CountChange change, ObjectType type, void *object);
+void tally_releasing(const Call *call, ObjectType type, const void *object);
+void tally_change(Call *call, CountChange change, ObjectType type, void *object);
 void tally_end(const Call *call);
 
 void tally_gap(Gap gap, const char *name);

@@ -1,9 +1,3 @@
-/* Each distinct function gets one stand-in for good, so registering a callback keeps no state, and
- * its user data reaches it untouched.
- *
- * A stand-in does not know its function's type. OpenCL's functions take and return only integers
- * and pointers, which every Linux ABI passes as a row of words that the caller cleans up, so it
- * hands on more words than any of them takes. */
 #include "target/layer/trampoline.h"
 
 #include "target/layer/tally.h"
@@ -11,6 +5,58 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+/* Slots are numbered in octal. */
+#define SLOTS_8(X, n, ...)                                                                         \
+    X(n##0, __VA_ARGS__)                                                                           \
+    X(n##1, __VA_ARGS__)                                                                           \
+    X(n##2, __VA_ARGS__) X(n##3, __VA_ARGS__) X(n##4, __VA_ARGS__) X(n##5, __VA_ARGS__)            \
+        X(n##6, __VA_ARGS__) X(n##7, __VA_ARGS__)
+#define EACH_SLOT(...)                                                                             \
+    SLOTS_8_AT(00, __VA_ARGS__)                                                                    \
+    SLOTS_8_AT(01, __VA_ARGS__)                                                                    \
+    SLOTS_8_AT(02, __VA_ARGS__) SLOTS_8_AT(03, __VA_ARGS__) SLOTS_8_AT(04, __VA_ARGS__)            \
+        SLOTS_8_AT(05, __VA_ARGS__) SLOTS_8_AT(06, __VA_ARGS__) SLOTS_8_AT(07, __VA_ARGS__)
+#define SLOTS_8_AT(n, X, ...) SLOTS_8(X, n, __VA_ARGS__)
+#define LIST_STAND_IN(slot, name) name##_##slot,
+
+enum { SLOTS = 64 };
+
+/* SLOTS where all are taken. */
+static size_t claim_slot(_Atomic(Function) functions[SLOTS], Function function)
+{
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        Function held = NULL;
+        if (atomic_compare_exchange_strong(&functions[slot], &held, function) || held == function)
+            return slot;
+    }
+    tally_gap(GAP_TRAMPOLINES, NULL);
+    return SLOTS;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define DEFINE_STAND_IN(slot, name, parameters, arguments)                                         \
+    static void CL_CALLBACK name##_##slot parameters                                               \
+    {                                                                                              \
+        const CallId before = tally_move(IN_APPLICATION);                                          \
+        ((Callback_##name)atomic_load(&name##_callbacks[slot])) arguments;                         \
+        tally_move(before);                                                                        \
+    }
+
+#define DEFINE_CALLBACK(name, parameters, arguments)                                               \
+    static _Atomic(Function) name##_callbacks[SLOTS];                                              \
+    EACH_SLOT(DEFINE_STAND_IN, name, parameters, arguments)                                        \
+    Callback_##name trampoline_to_##name(Callback_##name callback)                                 \
+    {                                                                                              \
+        static const Callback_##name stand_ins[SLOTS] = {EACH_SLOT(LIST_STAND_IN, name)};          \
+        const size_t slot = callback ? claim_slot(name##_callbacks, (Function)callback) : SLOTS;   \
+        return slot < SLOTS ? stand_ins[slot] : callback;                                          \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+CALLBACK_TYPES(DEFINE_CALLBACK)
+
+/* C has no way to pass on arguments of unknown types, so this rests on the ABI. OpenCL's functions
+ * take and return only integers and pointers, which every Linux ABI passes as a row of words that
+ * the caller cleans up. A stand-in hands on more words than any of them takes. */
 typedef uintptr_t Word;
 
 #define FOUR(prefix, name) prefix name##0, prefix name##1, prefix name##2, prefix name##3
@@ -18,48 +64,26 @@ typedef uintptr_t Word;
 
 typedef Word (*WordFunction)(WORDS(Word));
 
-/* Slots are numbered in octal. */
-#define EIGHT_SLOTS(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define SLOTS_32(X, n)                                                                             \
-    EIGHT_SLOTS(X, n##0) EIGHT_SLOTS(X, n##1) EIGHT_SLOTS(X, n##2) EIGHT_SLOTS(X, n##3)
-#define SLOTS_64(X, n)                                                                             \
-    SLOTS_32(X, n)                                                                                 \
-    EIGHT_SLOTS(X, n##4) EIGHT_SLOTS(X, n##5) EIGHT_SLOTS(X, n##6) EIGHT_SLOTS(X, n##7)
-#define ALL_SLOTS(X) SLOTS_64(X, 00) SLOTS_64(X, 01)
+static _Atomic(Function) extension_functions[SLOTS];
 
-/* The first half lead into the application, and the second into the driver. */
-enum { SLOTS_PER_PLACE = 64, SLOTS = 2 * SLOTS_PER_PLACE };
-
-static _Atomic(Function) functions[SLOTS];
-
-static Word cross(size_t slot, WORDS(Word))
+__attribute__((no_sanitize("undefined"))) static Word call_extension(size_t slot, WORDS(Word))
 {
-    const CallId before = tally_move(slot < SLOTS_PER_PLACE ? IN_APPLICATION : IN_DRIVER);
-    const Word result = ((WordFunction)atomic_load(&functions[slot]))(WORDS());
+    const CallId before = tally_move(IN_DRIVER);
+    const Word result = ((WordFunction)atomic_load(&extension_functions[slot]))(WORDS());
     tally_move(before);
     return result;
 }
 
-#define DEFINE_STAND_IN(slot)                                                                      \
-    static Word stand_in_##slot(WORDS(Word))                                                       \
+#define DEFINE_EXTENSION_STAND_IN(slot, name)                                                      \
+    static Word name##_##slot(WORDS(Word))                                                         \
     {                                                                                              \
-        return cross(slot, WORDS());                                                               \
+        return call_extension(slot, WORDS());                                                      \
     }
-ALL_SLOTS(DEFINE_STAND_IN)
+EACH_SLOT(DEFINE_EXTENSION_STAND_IN, extension)
 
-#define LIST_STAND_IN(slot) stand_in_##slot,
-static const WordFunction stand_ins[SLOTS] = {ALL_SLOTS(LIST_STAND_IN)};
-
-Function trampoline_to(CallId place, Function function)
+Function trampoline_to_driver(Function function)
 {
-    if (!function)
-        return NULL;
-    const size_t first = place == IN_APPLICATION ? 0 : SLOTS_PER_PLACE;
-    for (size_t slot = first; slot < first + SLOTS_PER_PLACE; slot++) {
-        Function held = NULL;
-        if (atomic_compare_exchange_strong(&functions[slot], &held, function) || held == function)
-            return (Function)stand_ins[slot];
-    }
-    tally_gap(GAP_TRAMPOLINES, NULL);
-    return function;
+    static const WordFunction stand_ins[SLOTS] = {EACH_SLOT(LIST_STAND_IN, extension)};
+    const size_t slot = function ? claim_slot(extension_functions, function) : SLOTS;
+    return slot < SLOTS ? (Function)stand_ins[slot] : function;
 }

@@ -1,5 +1,6 @@
 #include "target/layer/wrappers.h"
 
+#include "target/layer/arguments.h"
 #include "target/layer/tally.h"
 #include "target/layer/trampoline.h"
 
@@ -23,15 +24,25 @@ static bool has_count(ObjectType type, void *object)
     return parent != NULL;
 }
 
-/* `list` is an array of `*count` handles of any type. */
-static void change_each(const Call *call, bool done, CountChange change, ObjectType type,
+/* `list` is an array of handles of any type. */
+static void *handle_at(const void *list, cl_uint index)
+{
+    void *object;
+    memcpy(&object, (const char *)list + index * sizeof object, sizeof object);
+    return object;
+}
+
+static void change_each(Call *call, bool done, CountChange change, ObjectType type,
                         const void *list, const cl_uint *count)
 {
-    for (cl_uint i = 0; done && list && i < *count; i++) {
-        void *object;
-        memcpy(&object, (const char *)list + i * sizeof object, sizeof object);
-        tally_change(call, change, type, object);
-    }
+    for (cl_uint i = 0; done && list && i < *count; i++)
+        tally_change(call, change, type, handle_at(list, i));
+}
+
+static void releasing_each(const Call *call, ObjectType type, const void *list, cl_uint count)
+{
+    for (cl_uint i = 0; list && i < count; i++)
+        tally_releasing(call, type, handle_at(list, i));
 }
 
 static void note_enqueued(Call *call, bool done, const cl_event *event)
@@ -48,7 +59,8 @@ static cl_bool note_blocking(Call *call, cl_bool blocking)
 }
 
 #undef CALLS_BACK
-#define CALLS_BACK(function) (__typeof__(function))trampoline_to(call.outer, (Function)(function))
+#define CALLS_BACK(function)                                                                       \
+    (call.outer == IN_APPLICATION ? CALLBACK_STAND_IN(function) : (function))
 #undef WAITS_IF
 #define WAITS_IF(blocking) note_blocking(&call, blocking)
 
@@ -79,17 +91,22 @@ static cl_bool note_blocking(Call *call, cl_bool blocking)
 #define BEFORE_RETAINS(type, object) const bool counts = has_count(OBJECT_##type, object)
 #define AFTER_RETAINS(type, object)                                                                \
     tally_change(&call, CHANGE_RETAINED, OBJECT_##type, (done && counts) ? (object) : NULL)
-#define BEFORE_RELEASES BEFORE_RETAINS
+#define BEFORE_RELEASES(type, object)                                                              \
+    BEFORE_RETAINS(type, object);                                                                  \
+    tally_releasing(&call, OBJECT_##type, object)
 #define AFTER_RELEASES(type, object)                                                               \
     tally_change(&call, CHANGE_RELEASED, OBJECT_##type, (done && counts) ? (object) : NULL)
 #define BEFORE_ENQUEUES
 #define AFTER_ENQUEUES note_enqueued(&call, done, event)
-#define BEFORE_ENQUEUES_FREE
+#define BEFORE_ENQUEUES_FREE                                                                       \
+    releasing_each(&call, OBJECT_SVM, pfn_free_func ? NULL : svm_pointers, num_svm_pointers)
 #define AFTER_ENQUEUES_FREE                                                                        \
     AFTER_ENQUEUES;                                                                                \
     change_each(&call, (done && !pfn_free_func), CHANGE_RELEASED, OBJECT_SVM, svm_pointers,        \
                 &num_svm_pointers)
-#define BEFORE_ENQUEUES_MAP(change, at)
+#define BEFORE_ENQUEUES_MAP(change, at) BEFORE_REGION_##change(at)
+#define BEFORE_REGION_CREATED(at)
+#define BEFORE_REGION_RELEASED(at) tally_releasing(&call, OBJECT_REGION, at)
 #define AFTER_ENQUEUES_MAP(change, at)                                                             \
     AFTER_ENQUEUES;                                                                                \
     tally_change(&call, CHANGE_##change, OBJECT_REGION, done ? (at) : NULL)
@@ -100,10 +117,13 @@ static cl_bool note_blocking(Call *call, cl_bool blocking)
 #define CALL(name, Type, report, effect, parameters, arguments)                                    \
     static Type CL_API_CALL wrap_##name parameters                                                 \
     {                                                                                              \
-        Call call = tally_begin(CALL_##name, __builtin_return_address(0));                         \
+        Call call;                                                                                 \
+        tally_begin(&call, CALL_##name, __builtin_return_address(0));                              \
+        NOTE_ARGUMENTS arguments;                                                                  \
         BEFORE_##effect;                                                                           \
         KEEP_##report(Type) BENEATH(name) arguments;                                               \
-        __attribute__((unused)) const bool done = DONE_##report;                                   \
+        const bool done = DONE_##report;                                                           \
+        call.failed = !done;                                                                       \
         AFTER_##effect;                                                                            \
         tally_end(&call);                                                                          \
         return RESULT_##report;                                                                    \
@@ -137,6 +157,11 @@ static const Function dispatch_wrappers[CALL_IDS] = {
 #undef CALL
 };
 
+Function wrapper_of(CallId id)
+{
+    return dispatch_wrappers[id];
+}
+
 static bool may_change_counts(const char *name)
 {
     static const char *const verbs[] = {"Create", "Enqueue", "Import", "Remap",
@@ -167,5 +192,5 @@ static void *wrap_extension(const Call *call, const char *name, void *function)
         return (void *)extension_wrappers[id];
     if (may_change_counts(name))
         tally_gap(GAP_EXTENSION, name);
-    return (void *)trampoline_to(IN_DRIVER, (Function)function);
+    return (void *)trampoline_to_driver((Function)function);
 }

@@ -1,7 +1,9 @@
 #include "target/preload/files.h"
 
 #include "target/probe/probe.h"
+#include "target/probe/procfs.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -10,12 +12,16 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum { LONGEST_NAME = 64 };
 
 static char dir[PATH_MAX - LONGEST_NAME];
-static char draft_path[PATH_MAX], record_path[PATH_MAX], rows_path[PATH_MAX], maps_path[PATH_MAX];
+static char draft_path[PATH_MAX], record_path[PATH_MAX], log_path[PATH_MAX], maps_path[PATH_MAX];
+static _Atomic(Record *) current;
+static int64_t mapped_code; /* when the maps were saved */
 
 bool files_find_dir(void)
 {
@@ -29,15 +35,24 @@ static void name_file(char path[PATH_MAX], int64_t time_ns, const char *suffix)
     snprintf(path, PATH_MAX, "%s/%020" PRId64 "-%d%.8s", dir, time_ns, (int)getpid(), suffix);
 }
 
+/* The process may go on as another user, and so may clleak's be. Only they know the directory. */
+static int create(const char *path, int flags)
+{
+    const int fd = open(path, O_CREAT | O_NOFOLLOW | O_CLOEXEC | flags, 0600);
+    if (fd >= 0)
+        fchmod(fd, 0666);
+    return fd;
+}
+
 static Record *map_record(int fd)
 {
-    if (flock(fd, LOCK_EX) != 0 || posix_fallocate(fd, 0, sizeof(Record)) != 0)
+    errno = flock(fd, LOCK_EX) != 0 ? errno : posix_fallocate(fd, 0, sizeof(Record));
+    if (errno)
         return NULL;
     Record *record = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (record == MAP_FAILED)
         return NULL;
     madvise(record, sizeof *record, MADV_DONTFORK);
-    memset(record, 0, sizeof *record);
     return record;
 }
 
@@ -49,6 +64,25 @@ static void read_command(Record *record)
     if (read(fd, record->command, sizeof record->command - 2) < 0)
         record->command[0] = '\0';
     close(fd);
+    if (readlink("/proc/self/exe", record->program, sizeof record->program - 1) < 0)
+        record->program[0] = '\0';
+}
+
+static void take_parent(const char *line, void *parent)
+{
+    if (strncmp(line, "PPid:", strlen("PPid:")) == 0)
+        *(int32_t *)parent = (int32_t)strtol(line + strlen("PPid:"), NULL, 10);
+}
+
+/* A job may start its workers through a server of its own, or a shell. */
+static void read_ancestors(Record *record)
+{
+    record->ancestors[0] = getppid();
+    for (size_t i = 1; i < sizeof record->ancestors / sizeof *record->ancestors; i++) {
+        char path[LONGEST_NAME];
+        snprintf(path, sizeof path, "/proc/%d/status", (int)record->ancestors[i - 1]);
+        procfs_each_line(path, take_parent, &record->ancestors[i]);
+    }
 }
 
 Record *files_create_record(void)
@@ -56,32 +90,74 @@ Record *files_create_record(void)
     const int64_t now = probe_now_ns();
     name_file(draft_path, now, ".draft");
     name_file(record_path, now, RECORD_SUFFIX);
-    name_file(rows_path, now, ROWS_SUFFIX);
+    name_file(log_path, now, LOG_SUFFIX);
     name_file(maps_path, now, MAPS_SUFFIX);
-    const int fd = open(draft_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const int fd = create(draft_path, O_RDWR | O_EXCL);
     if (fd < 0)
         return NULL;
     Record *record = map_record(fd);
+    const int cause = errno;
     close(fd);
-    if (!record)
+    if (!record) {
+        unlink(draft_path);
+        errno = cause;
         return NULL;
+    }
+    close(create(log_path, O_WRONLY));
+    record->began_ns = now;
+    read_ancestors(record);
     record->pid = getpid();
     read_command(record);
     rename(draft_path, record_path);
+    mapped_code = 0;
+    current = record;
     return record;
 }
 
-void files_add_row(const WatchRow *row)
+void files_forget(void)
 {
-    const int fd = open(rows_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (fd < 0)
+    current = NULL;
+}
+
+/* A process that has run out of descriptors loses only this entry. Part of an entry would shift
+ * all that follow it, so the log ends there. */
+void files_log(LogKind kind, const void *data, size_t size)
+{
+    Record *record = current;
+    if (!record || record->log_error)
         return;
-    const ssize_t written = write(fd, row, sizeof *row);
-    /* Part of a row would shift all that follow it. */
-    if (written > 0 && (size_t)written < sizeof *row &&
-        ftruncate(fd, lseek(fd, 0, SEEK_CUR) - written) != 0)
-        rows_path[0] = '\0';
+    const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (fd < 0) {
+        record->log_error = errno == EMFILE ? 0 : errno;
+        return;
+    }
+    LogHeader header = {kind, (uint32_t)size};
+    const struct iovec parts[] = {{&header, sizeof header}, {(void *)data, size}};
+    const ssize_t written = writev(fd, parts, 2);
+    if (written != (ssize_t)(sizeof header + size))
+        record->log_error = written < 0 ? errno : ENOSPC;
     close(fd);
+}
+
+void files_log_stack(LogKind kind, const SiteStack *stack)
+{
+    const int saved_errno = errno;
+    files_log(kind, stack, offsetof(SiteStack, script) + strlen(stack->script));
+    errno = saved_errno;
+}
+
+void files_flush_levels(LevelBatch *batch)
+{
+    if (batch->count > 0)
+        files_log(batch->kind, batch->levels, batch->count * sizeof *batch->levels);
+    batch->count = 0;
+}
+
+void files_log_level(LevelBatch *batch, const SiteLevel *level)
+{
+    batch->levels[batch->count++] = *level;
+    if (batch->count == LEVELS_IN_BATCH)
+        files_flush_levels(batch);
 }
 
 static bool copy(int from, int to)
@@ -99,7 +175,7 @@ void files_save_maps(void)
     const int from = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
     if (from < 0)
         return;
-    const int to = open(draft_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const int to = create(draft_path, O_WRONLY | O_TRUNC);
     if (to >= 0) {
         if (copy(from, to))
             rename(draft_path, maps_path);
@@ -108,9 +184,30 @@ void files_save_maps(void)
     close(from);
 }
 
-void files_note_idle_loader(const char *path)
+/* The kernel's sum of the libraries' code, which changes with each one that is loaded. */
+static int64_t read_mapped_code(void)
 {
-    char link[PATH_MAX];
-    snprintf(link, sizeof link, "%s/" IDLE_LOADER_FILE, dir);
-    __attribute__((unused)) const int failed_as_not_the_first = symlink(path, link);
+    char status[4096];
+    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const ssize_t length = fd < 0 ? 0 : read(fd, status, sizeof status - 1);
+    if (fd >= 0)
+        close(fd);
+    status[length > 0 ? length : 0] = '\0';
+    const char *line = strstr(status, "VmLib:");
+    return line ? strtoll(line + strlen("VmLib:"), NULL, 10) : 0;
+}
+
+void files_refresh_maps(void)
+{
+    const int64_t code = read_mapped_code();
+    if (code == 0 || code != mapped_code)
+        files_save_maps();
+    mapped_code = code;
+}
+
+void files_note_idle_loader(void)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" IDLE_LOADER_FILE, dir);
+    close(create(path, O_WRONLY));
 }

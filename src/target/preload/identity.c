@@ -1,5 +1,7 @@
 #include "target/preload/identity.h"
 
+#include "target/recorder/trace.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -9,10 +11,19 @@ static pthread_mutex_t lock;
 static Identity known; /* a forked child inherits this, as it does the queues */
 static bool has_queue;
 
-void identity_open(Identity *identity, const char *loader)
+/* Beneath the front lies the loader itself, and a layer is called by it. */
+void identity_find_loader(const cl_icd_dispatch *beneath)
+{
+    const char *loader = trace_loader();
+    Dl_info module;
+    if (!loader && dladdr((void *)beneath->clGetPlatformIDs, &module))
+        loader = module.dli_fname;
+    snprintf(known.loader, sizeof known.loader, "%s", loader ? loader : "");
+}
+
+void identity_open(Identity *identity)
 {
     pthread_mutex_init(&lock, NULL);
-    snprintf(known.loader, sizeof known.loader, "%s", loader ? loader : "");
     *identity = known;
 }
 
@@ -26,10 +37,21 @@ static cl_device_id device_of(const cl_icd_dispatch *cl, ObjectType type, void *
     return devices[0];
 }
 
-/* Every object of an installable driver starts with a pointer to its dispatch table. */
-static void find_library(Identity *identity, cl_device_id device)
+static bool is_installable(const cl_icd_dispatch *cl, cl_platform_id platform)
 {
-    const cl_icd_dispatch *dispatch = *(const cl_icd_dispatch *const *)device;
+    size_t size = 0;
+    return cl->clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, 0, NULL, &size) ==
+           CL_SUCCESS;
+}
+
+/* Every object of an installable driver starts with a pointer to its dispatch table. Any other
+ * driver is its own loader. */
+static void find_library(Identity *identity, const cl_icd_dispatch *cl, cl_platform_id platform)
+{
+    memcpy(identity->library, identity->loader, sizeof identity->library);
+    if (!is_installable(cl, platform))
+        return;
+    const cl_icd_dispatch *dispatch = *(const cl_icd_dispatch *const *)platform;
     Dl_info module;
     if (dladdr(dispatch, &module) || dladdr((void *)dispatch->clGetDeviceInfo, &module))
         snprintf(identity->library, sizeof identity->library, "%s", module.dli_fname);
@@ -45,7 +67,7 @@ static void describe(Identity *identity, const cl_icd_dispatch *cl, cl_device_id
     cl->clGetDeviceInfo(device, CL_DRIVER_VERSION, RECORD_TEXT, identity->driver_version, NULL);
     cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, RECORD_TEXT, identity->family, NULL);
     identity->cpu = type & CL_DEVICE_TYPE_CPU;
-    find_library(identity, device);
+    find_library(identity, cl, platform);
 }
 
 static bool is_described(const Identity *identity, const cl_icd_dispatch *cl, cl_device_id device)

@@ -4,8 +4,10 @@
 
 #include "common/record.h"
 
-/* `loader` may be NULL. */
-void identity_open(Identity *identity, const char *loader);
+/* When the layer is attached. */
+void identity_find_loader(const cl_icd_dispatch *beneath);
+
+void identity_open(Identity *identity);
 
 /* For each new context and queue. Returns the vendor id of a device that it has described, and
  * otherwise 0. Thread-safe. */

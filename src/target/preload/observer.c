@@ -1,43 +1,77 @@
-/* What the layer calls. */
+/* What the layer calls, and the program through clleak/marks.h. */
+#include "target/preload/checkpoints.h"
 #include "target/preload/identity.h"
+#include "target/preload/objects.h"
+#include "target/preload/recording.h"
 #include "target/preload/sampler.h"
-#include "target/probe/probe.h"
-#include "target/recorder/heap.h"
+#include "target/recorder/counts.h"
+#include "target/recorder/threads.h"
+
+#include <stdio.h>
 
 static void begin(const Call *call)
 {
-    Recording *recording = recording_get();
-    if (recording)
-        sampler_before(recording, call->id);
+    if (recording_of_calls())
+        sampler_before(call->id);
+}
+
+static void releasing(ObjectType type, const void *object)
+{
+    if (recording_of_calls())
+        objects_release(type, object);
 }
 
 static void change(const Call *call, CountChange what, ObjectType type, void *object)
 {
-    Recording *recording = recording_get();
-    if (!recording)
+    Record *record = recording_of_calls();
+    if (!record)
         return;
-    recorder_change(&recording->recorder, call, what, type, object);
+    record->counts.changes[type][what]++;
+    if (what != CHANGE_RELEASED)
+        objects_take(call, what, type, object, checkpoints_phase());
     if (what != CHANGE_CREATED || (type != OBJECT_CONTEXT && type != OBJECT_QUEUE))
         return;
-    const cl_uint vendor_id =
-        identity_learn(&recording->record->identity, recording_beneath(), type, object);
+    recording_note_context();
+    const cl_uint vendor_id = identity_learn(&record->identity, call->beneath, type, object);
     if (vendor_id)
-        sampler_open_device(recording, vendor_id);
+        sampler_open_device(vendor_id);
 }
 
 static void end(const Call *call)
 {
-    Recording *recording = recording_get();
-    if (recording && recorder_end(&recording->recorder, call))
-        recording->record->drained_ns = probe_now_ns();
+    Record *record = recording_of_calls();
+    if (!record || call->failed)
+        return;
+    objects_end_call(call);
+    if (counts_end_call(&record->counts, call))
+        checkpoints_take(CHECKPOINT_DRAINED);
 }
 
 static void gap(Gap which, const char *name)
 {
-    Recording *recording = recording_get();
-    if (recording)
-        recorder_gap(&recording->recorder, which, name);
+    Record *record = recording_of_calls();
+    if (record)
+        counts_note_gap(&record->counts, which, name);
 }
 
 EXPORTED const Observer clleak_observer = {
-    recording_attach, recorder_place, begin, change, end, gap};
+    recording_attach, thread_place_address, begin, releasing, change, end, gap};
+
+EXPORTED void clleak_iteration(const char *name);
+EXPORTED void clleak_phase(const char *name);
+
+void clleak_iteration(const char *name)
+{
+    Record *record = recording_of_calls();
+    if (!record)
+        return;
+    if (name && record->calls[SERIES_MARKS] == 0)
+        snprintf(record->iteration_name, RECORD_TEXT, "%s", name);
+    sampler_before(SERIES_MARKS);
+}
+
+void clleak_phase(const char *name)
+{
+    if (recording_of_calls())
+        checkpoints_enter_phase(name);
+}

@@ -1,22 +1,16 @@
-/* The watch of one process, which begins at its first call through the layer. */
+/* The watch of one process. It begins at the first OpenCL call or mark; or once the heap is large,
+ * since the process may be the parent of those that call OpenCL. */
 #ifndef TARGET_PRELOAD_RECORDING_H
 #define TARGET_PRELOAD_RECORDING_H
 
 #include "common/record.h"
-#include "target/recorder/recorder.h"
-
-typedef struct {
-    Record *record;
-    CallId per; /* IN_APPLICATION where the user named none */
-    Recorder recorder;
-} Recording;
 
 void recording_attach(cl_icd_dispatch *calls_beneath);
 
-/* NULL until a loader has taken the layer into use. */
-const cl_icd_dispatch *recording_beneath(void);
+/* Once there is a context, the loader has started its drivers and read its settings. */
+void recording_note_context(void);
 
-/* Begins the watch where it has not begun. NULL in a process that cannot be watched. */
-Recording *recording_get(void);
+/* Begins to follow calls where that has not begun. NULL in a process that cannot be watched. */
+Record *recording_of_calls(void);
 
 #endif

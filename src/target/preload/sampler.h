@@ -3,13 +3,13 @@
 #ifndef TARGET_PRELOAD_SAMPLER_H
 #define TARGET_PRELOAD_SAMPLER_H
 
-#include "target/preload/recording.h"
+#include "common/record.h"
 
-void sampler_open(Recording *recording);
-void sampler_open_device(Recording *recording, cl_uint vendor_id);
+/* `per` is the call that the user named, or IN_APPLICATION. */
+void sampler_open(Record *record, CallId per);
+void sampler_open_device(cl_uint vendor_id);
 
-void sampler_before(Recording *recording, CallId call);
-
-void sampler_close(Recording *recording);
+/* Counts a call or a mark, and takes a sample and a checkpoint where they are due. */
+void sampler_before(SeriesId series);
 
 #endif

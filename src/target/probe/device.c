@@ -4,6 +4,7 @@
 #include "target/probe/device_sources.h"
 
 #include <stddef.h>
+#include <unistd.h>
 
 static enum { SOURCE_NONE, SOURCE_NVML, SOURCE_DRM } device_source;
 static const char *device_problem = "no source of device memory figures was opened";
@@ -23,7 +24,7 @@ const char *device_memory_open(uint32_t vendor_id)
 int64_t device_memory_read(void)
 {
     if (device_source == SOURCE_NVML)
-        return nvml_memory_read(&device_problem);
+        return nvml_memory_read((unsigned)getpid(), &device_problem);
     if (device_source == SOURCE_DRM)
         return drm_memory_read("/proc/self/fdinfo", &device_problem);
     return NOT_SAMPLED;

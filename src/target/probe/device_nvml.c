@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_GPUS = 64, MOST_GPU_PROCESSES = 1024 };
 
@@ -103,7 +102,7 @@ const char *nvml_memory_open(void)
 
 /* Raises `bytes` to what one list shows for this process, which has an entry in each GPU instance
  * that it uses. Returns NULL, or why the list leaves the total unknown. */
-static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
+static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, unsigned pid, int64_t *bytes)
 {
     static NvmlProcess processes[MOST_GPU_PROCESSES];
     unsigned count = MOST_GPU_PROCESSES;
@@ -114,10 +113,9 @@ static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
     }
     if (status != NVML_OK)
         return nvml_failure("NVML cannot list the GPU's processes", nvml.describe(status));
-    const unsigned self = (unsigned)getpid();
     int64_t sum = 0;
     for (unsigned i = 0; i < count; i++) {
-        if (processes[i].pid != self)
+        if (processes[i].pid != pid)
             continue;
         if (processes[i].bytes == ULLONG_MAX)
             return "NVML has no memory figure for processes on this GPU";
@@ -128,16 +126,16 @@ static const char *nvml_read_list(NvmlList list, NvmlGpu *gpu, int64_t *bytes)
     return NULL;
 }
 
-int64_t nvml_memory_read(const char **problem)
+int64_t nvml_memory_read(unsigned pid, const char **problem)
 {
     int64_t total = 0;
     nvml.refused = false;
     for (unsigned i = 0; i < nvml.count; i++) {
         /* A process that is in both lists shows the same memory in each. */
         int64_t bytes = 0;
-        const char *unknown = nvml_read_list(nvml.lists[0], nvml.gpus[i], &bytes);
+        const char *unknown = nvml_read_list(nvml.lists[0], nvml.gpus[i], pid, &bytes);
         if (!unknown)
-            unknown = nvml_read_list(nvml.lists[1], nvml.gpus[i], &bytes);
+            unknown = nvml_read_list(nvml.lists[1], nvml.gpus[i], pid, &bytes);
         if (unknown) {
             *problem = unknown;
             return NOT_SAMPLED;

@@ -12,7 +12,7 @@ enum { VENDOR_NVIDIA = 0x10de };
 const char *nvml_memory_open(void);
 /* NVML lists no process that lacks a context. After this, such a one holds 0 bytes. */
 void nvml_memory_trust_absence(void);
-int64_t nvml_memory_read(const char **problem);
+int64_t nvml_memory_read(unsigned pid, const char **problem);
 
 /* Sums the DRM clients that a directory such as /proc/self/fdinfo describes. */
 int64_t drm_memory_read(const char *fdinfo_dir, const char **problem);

@@ -1,7 +1,7 @@
 /* A library that is loaded with RTLD_DEEPBIND looks malloc up in libc first. Its leaks would lie in
  * glibc's heap, unseen, and it would crash on freeing a block that strdup got from ours. So libc's
  * own table of symbols is made to name our functions. */
-#include "target/recorder/heap.h"
+#include "target/recorder/malloc.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -48,7 +48,7 @@ __attribute__((constructor)) static void redirect_libc_allocators(void)
 {
     Dl_info info;
     struct link_map *libc;
-    if (heap_is_replaced() ||
+    if (malloc_is_replaced() ||
         !dladdr1(gnu_get_libc_version(), &info, (void **)&libc, RTLD_DL_LINKMAP))
         return;
     char *base = info.dli_fbase;

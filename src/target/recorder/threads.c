@@ -1,9 +1,10 @@
-/* A thread that is started from inside the driver is the driver's. */
-#include "target/recorder/heap.h"
+#include "target/recorder/threads.h"
+
 #include "target/recorder/trace.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef void *(*Routine)(void *);
@@ -13,6 +14,14 @@ typedef struct {
     Routine routine;
     void *argument;
 } Start;
+
+THREAD_LOCAL CallId thread_place;
+atomic_bool thread_places_are_known;
+
+CallId *thread_place_address(void)
+{
+    return &thread_place;
+}
 
 static void *run_in_driver(void *data)
 {

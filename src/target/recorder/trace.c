@@ -1,7 +1,6 @@
 #include "target/recorder/trace.h"
 
 #include <dlfcn.h>
-#include <string.h>
 #include <unwind.h>
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
@@ -23,12 +22,6 @@ void trace_take(Trace *trace)
     _Unwind_Backtrace(add_frame, trace);
 }
 
-bool is_loader(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return strncmp(slash ? slash + 1 : path, "libOpenCL", strlen("libOpenCL")) == 0;
-}
-
 const char *trace_loader(void)
 {
     Trace trace;
@@ -36,7 +29,7 @@ const char *trace_loader(void)
     for (uint32_t i = 0; i < trace.depth; i++) {
         Dl_info module;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        if (dladdr((void *)trace.address[i], &module) && is_loader(module.dli_fname))
+        if (dladdr((void *)trace.address[i], &module) && path_is_loader(module.dli_fname))
             return module.dli_fname;
     }
     return NULL;

@@ -6,9 +6,6 @@
 
 void trace_take(Trace *trace);
 
-/* Whether a library's path is that of an OpenCL loader. */
-bool is_loader(const char *path);
-
 /* The path of the innermost loader on the stack, or NULL. */
 const char *trace_loader(void);
 

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(clleak-worker ${sources})
-target_link_libraries(clleak-worker PRIVATE clleak_recorder)
+target_link_libraries(clleak-worker PRIVATE clleak_recorder clleak_ledger)
 # Drivers must find malloc here, and the layer its observer.
 target_link_options(clleak-worker PRIVATE -rdynamic)
 # For own_mappings.c.

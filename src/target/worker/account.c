@@ -1,8 +1,8 @@
 #include "target/worker/account.h"
 
 #include "target/layer/front.h"
+#include "target/recorder/counts.h"
 #include "target/recorder/heap.h"
-#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
 #include "target/worker/lost_blocks.h"
@@ -13,38 +13,47 @@
 enum { SETTLE_US = 5000 };
 
 /* In the middle of a build a compiler holds some 500,000 blocks, from 20,000 stacks. */
-static const LedgerPlan BLOCKS_PLAN = {.sites = 1 << 16, .buckets = 1 << 19, .exact = true};
-static const LedgerPlan REFERENCES_PLAN = {.sites = 1 << 12, .buckets = 1 << 14, .exact = true};
+static const LedgerPlan BLOCKS_PLAN = {.sites = 1 << 16, .buckets = 1 << 19};
+static const LedgerPlan REFERENCES_PLAN = {.sites = 1 << 12, .buckets = 1 << 14};
 
 static CallCounts counts;
-static Recorder recorder = {.counts = &counts};
+static Ledger references, blocks;
+
+static void releasing(ObjectType type, const void *object)
+{
+    ledger_remove(&references, object_key(type, object));
+}
 
 static void change(const Call *call, CountChange what, ObjectType type, void *object)
 {
-    recorder_change(&recorder, call, what, type, object);
+    counts.changes[type][what]++;
+    if (what != CHANGE_RELEASED)
+        ledger_add(&references, object_key(type, object), 0, call->id, type);
 }
 
 static void end(const Call *call)
 {
-    recorder_end(&recorder, call);
+    counts_end_call(&counts, call);
 }
 
 static void gap(Gap which, const char *name)
 {
-    recorder_gap(&recorder, which, name);
+    counts_note_gap(&counts, which, name);
 }
 
-EXPORTED const Observer clleak_observer = {
-    .place = recorder_place, .change = change, .end = end, .gap = gap};
+EXPORTED const Observer clleak_observer = {.place = thread_place_address,
+                                           .releasing = releasing,
+                                           .change = change,
+                                           .end = end,
+                                           .gap = gap};
 
 void account_open(const Job *job)
 {
-    if (!ledger_open(&recorder.references, REFERENCES_PLAN, NULL) ||
-        !ledger_open(&recorder.blocks, BLOCKS_PLAN, NULL))
+    if (!ledger_open(&references, REFERENCES_PLAN) || !ledger_open(&blocks, BLOCKS_PLAN))
         refuse("there is no memory for the tables of stacks");
     /* Taking every block's stack from the start would be far too slow. */
-    recorder.blocks.bare = true;
-    heap_keep_ledger(job->traces_blocks ? &recorder.blocks : NULL);
+    blocks.bare = true;
+    heap_keep_ledger(job->traces_blocks ? &blocks : NULL);
     void *loader = dlopen(job->direct ? job->library : LOADER_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     void *front = loader ? dlopen(job->front, RTLD_LAZY | RTLD_GLOBAL) : NULL;
     if (!front)
@@ -64,16 +73,17 @@ static void send_sites(MessageType type, Ledger *ledger)
 void account_checkpoint(void)
 {
     usleep(SETTLE_US); /* drivers' threads release late */
-    recorder.blocks.bare = false;
-    recorder_checkpoint(&recorder);
+    blocks.bare = false;
+    ledger_checkpoint(&references);
+    ledger_checkpoint(&blocks);
     send_counts(&counts);
-    send_sites(MESSAGE_BLOCK_SITE, &recorder.blocks);
+    send_sites(MESSAGE_BLOCK_SITE, &blocks);
 }
 
 void account_before_teardown(void)
 {
-    recorder.blocks.bare = true;
-    if (lost_blocks_find(&recorder.blocks))
+    blocks.bare = true;
+    if (lost_blocks_find(&blocks))
         send_fact(FACT_SEARCHED, "", 0);
 }
 
@@ -82,6 +92,6 @@ void account_close(void)
     usleep(SETTLE_US);
     heap_keep_ledger(NULL);
     send_counts(&counts);
-    send_sites(MESSAGE_BLOCK_SITE, &recorder.blocks);
-    send_sites(MESSAGE_REFERENCE_SITE, &recorder.references);
+    send_sites(MESSAGE_BLOCK_SITE, &blocks);
+    send_sites(MESSAGE_REFERENCE_SITE, &references);
 }

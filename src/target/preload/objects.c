@@ -1,0 +1,222 @@
+#include "target/preload/objects.h"
+
+#include "target/preload/files.h"
+#include "target/preload/object_sites.h"
+#include "target/preload/stacks.h"
+#include "target/recorder/counts.h"
+#include "target/recorder/hash.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { KERNELS = 2048, MOST_ARGUMENTS = 31, NEWEST_REFERENCES = 4, MOST_ANCESTORS = 3 };
+
+/* A launch uses what was set as the kernel's arguments, however long ago. */
+typedef struct {
+    const void *kernel;
+    const void *arguments[MOST_ARGUMENTS];
+} KernelArguments;
+
+static pthread_mutex_t lock;
+static Record *record;
+static KernelArguments kernels[KERNELS];
+
+bool objects_open(Record *new_record)
+{
+    pthread_mutex_init(&lock, NULL);
+    record = new_record;
+    memset(kernels, 0, sizeof kernels);
+    object_sites_open(record);
+    return references_open();
+}
+
+static KernelArguments *arguments_of(const void *kernel)
+{
+    return &kernels[hash_word(0, (uintptr_t)kernel) % KERNELS];
+}
+
+static uint64_t bytes_of(const Call *call, ObjectType type, void *object)
+{
+    if (type == OBJECT_SVM || call->id == CALL_clCreateBuffer)
+        return call->arguments.size;
+    size_t size = 0;
+    if (type == OBJECT_MEM && call->id != CALL_clCreateSubBuffer)
+        call->beneath->clGetMemObjectInfo(object, CL_MEM_SIZE, sizeof size, &size, NULL);
+    return size;
+}
+
+static uint32_t hash_program(const Arguments *given)
+{
+    if (!given->texts) /* intermediate code, built-in kernels or a link */
+        return (uint32_t)(given->text ? hash_bytes(0, given->text, strlen(given->text))
+                                      : given->size);
+    uint64_t hash = 0;
+    for (cl_uint i = 0; i < given->number; i++) {
+        const size_t length = given->lengths ? given->lengths[i] : 0;
+        hash = hash_bytes(hash, given->texts[i], length ? length : strlen(given->texts[i]));
+    }
+    return (uint32_t)hash;
+}
+
+static uint32_t hash_kernel_name(const Call *call, cl_kernel kernel)
+{
+    char name[RECORD_TEXT] = "";
+    const char *given = call->arguments.text;
+    if (!given)
+        call->beneath->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name,
+                                       NULL);
+    return (uint32_t)hash_bytes(0, given ? given : name, strlen(given ? given : name));
+}
+
+/* Asks the driver, so it comes before the lock. */
+static Reference describe_object(const Call *call, ObjectType type, void *object)
+{
+    const bool has_parent = type != OBJECT_EVENT && type != OBJECT_REGION;
+    return (Reference){
+        .parent = has_parent ? call->arguments.handles[0] : NULL,
+        .content = type == OBJECT_PROGRAM ? hash_program(&call->arguments) : 0,
+        .name = type == OBJECT_KERNEL ? hash_kernel_name(call, object) : 0,
+        .bytes = bytes_of(call, type, object),
+    };
+}
+
+static void fill_new_object(Reference *reference, const Reference *described, ObjectType type)
+{
+    const Reference *program = type == OBJECT_KERNEL ? references_newest(described->parent) : NULL;
+    reference->parent = described->parent;
+    reference->name = described->name;
+    reference->bytes = described->bytes;
+    reference->content = (uint32_t)hash_word(program ? program->content : described->content,
+                                             (uint64_t)described->name << 32);
+}
+
+void objects_take(const Call *call, CountChange change, ObjectType type, void *object,
+                  uint32_t phase)
+{
+    const bool created = change == CHANGE_CREATED;
+    const Reference described = created ? describe_object(call, type, object) : (Reference){0};
+    const uint64_t stack = stack_key(call->caller);
+    bool is_new;
+    pthread_mutex_lock(&lock);
+    const uint16_t site = object_site_find(stack, call, type, &is_new);
+    Reference unlisted = {0}; /* where there is no room, it counts as held for good */
+    Reference *reference = references_push(object_key(type, object));
+    reference = reference ? reference : &unlisted;
+    reference->site = site;
+    if (created)
+        fill_new_object(reference, &described, type);
+    object_site_take(reference, phase);
+    if (type == OBJECT_PROGRAM || type == OBJECT_KERNEL)
+        object_site_note_content(reference);
+    pthread_mutex_unlock(&lock);
+    if (is_new) {
+        SiteStack description = {.site = site};
+        stack_describe(&description, type == OBJECT_EVENT ? call->arguments.event : NULL);
+        files_log_stack(LOG_OBJECT_STACK, &description);
+    }
+}
+
+void objects_release(ObjectType type, const void *object)
+{
+    Reference taken;
+    pthread_mutex_lock(&lock);
+    if (references_pop(object_key(type, object), &taken))
+        object_site_release(&taken);
+    pthread_mutex_unlock(&lock);
+}
+
+static void use_with_ancestors(const void *handle)
+{
+    for (size_t level = 0; handle && level <= MOST_ANCESTORS; level++) {
+        Reference *reference = references_newest(handle);
+        handle = reference ? reference->parent : NULL;
+        for (size_t i = 0; reference && i < NEWEST_REFERENCES; i++) {
+            object_site_use(reference);
+            reference = references_older(reference);
+        }
+    }
+}
+
+/* Destructors make queries and wait for queues, so only an event is in use outside of work. */
+static void note_given(const void *handle, const Call *call, bool is_work)
+{
+    const Reference *reference = references_newest(handle);
+    if (!reference)
+        return;
+    ObjectSite *site = &record->sites[reference->site];
+    site->last_user = (uintptr_t)call->caller;
+    if (is_work || (site->type == OBJECT_EVENT && call->id != CALL_clRetainEvent))
+        use_with_ancestors(handle);
+}
+
+static void set_argument(const Call *call)
+{
+    const Arguments *given = &call->arguments;
+    const void *value = given->handles[1];
+    if (call->id == CALL_clSetKernelArg && value && given->size == sizeof value)
+        memcpy(&value, value, sizeof value);
+    KernelArguments *set = arguments_of(given->handles[0]);
+    if (set->kernel != given->handles[0])
+        *set = (KernelArguments){.kernel = given->handles[0]};
+    set->arguments[given->number % MOST_ARGUMENTS] = value;
+    note_given(value, call, false);
+}
+
+/* Returns a hash of the kernel's name. */
+static uint32_t use_arguments(const void *kernel)
+{
+    const KernelArguments *set = arguments_of(kernel);
+    for (size_t i = 0; set->kernel == kernel && i < MOST_ARGUMENTS; i++)
+        use_with_ancestors(set->arguments[i]);
+    const Reference *reference = references_newest(kernel);
+    return reference ? reference->name : 0;
+}
+
+static void note_build(const Arguments *given)
+{
+    Reference *program = references_newest(given->handles[0]);
+    if (!program || !given->text || !given->text[0])
+        return;
+    program->content = (uint32_t)hash_bytes(program->content, given->text, strlen(given->text));
+    object_site_note_content(program);
+}
+
+static bool cleans_up(CallId call)
+{
+    return call == CALL_clEnqueueUnmapMemObject || call == CALL_clEnqueueSVMUnmap ||
+           call == CALL_clEnqueueSVMFree;
+}
+
+void objects_end_call(const Call *call)
+{
+    const Arguments *given = &call->arguments;
+    const bool is_work = (call->enqueued || call->created) && !cleans_up(call->id);
+    const bool launches = call_is_launch(call->id);
+    const bool builds = call->id == CALL_clBuildProgram || call->id == CALL_clCompileProgram;
+    uint64_t code = launches || builds ? stack_key(call->caller) : 0;
+    pthread_mutex_lock(&lock);
+    record->work += is_work;
+    record->launches += launches;
+    for (size_t i = 0; i < given->handle_count; i++)
+        note_given(given->handles[i], call, is_work);
+    for (cl_uint i = 0; i < given->wait_count; i++)
+        note_given(given->waits[i], call, is_work);
+    if (call->id == CALL_clSetKernelArg || call->id == CALL_clSetKernelArgSVMPointer)
+        set_argument(call);
+    if (builds)
+        note_build(given);
+    if (launches)
+        code = hash_word(code, use_arguments(given->handles[1]));
+    if (code && object_sites_first_sight(code))
+        record->new_code++;
+    pthread_mutex_unlock(&lock);
+}
+
+/* It may be called from malloc, which a signal handler may call while the lock is held. */
+void objects_log(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return;
+    object_sites_log();
+    pthread_mutex_unlock(&lock);
+}
