@@ -12,7 +12,6 @@
 #include "store/store.h"
 #include "store/ticket.h"
 
-#include "cli/show.h"
 #include <stdio.h>
 
 static char *output, *given[RESULT_KEYS], *baseline;

@@ -7,6 +7,13 @@ static bool is_worker(const Frame *frame)
     return g_strcmp0(frame->module, "clleak-worker") == 0;
 }
 
+/* So far. The worker's own malloc and abort stand in for that library's. */
+static bool is_in_c_library(const Stack *stack)
+{
+    const Frame *culprit = stack_culprit(stack);
+    return !culprit || frame_is(culprit, FRAME_RUNTIME);
+}
+
 const char *call_starting_at(const GPtrArray *entry_points, const char *module, guint64 start)
 {
     const char *call = NULL;
@@ -39,7 +46,7 @@ Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
     Stack *stack = stack_new();
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Frame) frame = symbols_frame(symbols, addresses[i]);
-        if (stack->frames->len > 0 && is_worker(frame))
+        if (is_worker(frame) && !is_in_c_library(stack))
             break; /* the loop that called the scenario */
         if (frame_is(frame, FRAME_CLLEAK) ||
             (stack->frames->len == 0 && frame_is(frame, FRAME_ALLOCATOR)))

@@ -32,8 +32,8 @@ static const char *const clauses[] = {
         "but the {who} has more callbacks or extension functions than can be followed",
     [FINDING_UNSETTLED_COUNT] = "but the counts do not show that each {subject} is given back",
     [FINDING_UNCOUNTED_EXTENSION] = "but the {who} uses {subject}, whose objects are not counted",
-    [FINDING_BACKLOG] = "but the loop does not wait for its commands, so they may be piling up in "
-                        "the queue; a clFinish now and then would tell",
+    [FINDING_BACKLOG] = ("but the loop does not wait for its commands, so they may be piling up in "
+                         "the queue; a clFinish now and then would tell"),
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = "but the calls pass through the layer {subject}, which may keep "
                               "their objects; a run without it would tell",

@@ -23,3 +23,16 @@ TEST(the_core_six_run_in_a_temporary_directory_with_a_space)
     CHECK_CONTAINS(run->out, "llvm::sys::RemoveFileOnSignal");
     CHECK_STR(text_at(run->json, "results/5/verdict"), "leak");
 }
+
+TEST(an_abort_has_its_backtrace_although_llvm_has_taken_the_signal)
+{
+    const char *icd = need_pocl();
+    if (!icd)
+        return;
+    const char *path = test_file(
+        "own.c", "#include <assert.h>\n#include <clleak/scenario.h>\n"
+                 "static void iterate(struct clleak *t) { assert(!t); }\n"
+                 "const struct clleak_scenario clleak_scenario = {1, .iterate = iterate};\n");
+    g_autoptr(Outcome) run = CLLEAK("run", path, "--driver", icd, "--json", "-o", "run");
+    CHECK_CONTAINS(text_at(run->json, "causes/0/title"), "SIGABRT in iterate");
+}

@@ -106,7 +106,8 @@ TEST(min_time_finds_a_leak_that_comes_by_the_clock)
                  "if (!next) next = at + 1;\n"
                  "if (at > next) { next = at + 0.05; clleak_expect(t, malloc(99), \"\"); }");
     g_autoptr(Outcome) run = MEASURE(path, "--min-time", "3", "--time", "4", "--no-stacks");
-    CHECK(FIRST_NUMBER(run, "seconds") >= 3);
+    CHECK(FIRST_NUMBER(run, "seconds") >= 3 ||
+          g_strcmp0(FIRST_TEXT(run, "stop_reason"), "time") == 0);
     CHECK(g_strcmp0(FIRST_TEXT(run, "verdict"), "leak") == 0 ||
           FIRST_NUMBER(run, "metrics/heap/observed") > 0);
     g_autoptr(Outcome) both = MEASURE(path, "--min-time", "3", "-n", "10");

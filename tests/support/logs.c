@@ -71,7 +71,7 @@ static const char *const calls[] = {"clGetDeviceIDs", "clBuildProgram", "clEnque
     {                                                                                              \
         .name = (char *)(scenario), .calls = (char *[])                                            \
         {                                                                                          \
-            (char *)call, NULL                                                                     \
+            (char *)(call), NULL                                                                   \
         }                                                                                          \
     }
 

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <math.h>
 #include <sys/file.h>
 
 enum { LARGEST_FILE = 1 << 30 };
@@ -163,7 +164,7 @@ Process *process_read(const char *stem)
 
 double process_seconds(const Process *process, int64_t time_ns)
 {
-    return (double)((time_ns - process->record->began_ns) / 1000) / G_USEC_PER_SEC;
+    return round((double)(time_ns - process->record->began_ns) / 1000) / G_USEC_PER_SEC;
 }
 
 int64_t process_last_seen_ns(const Process *process)

@@ -6,17 +6,15 @@
 #include <stdint.h>
 
 /* Slots are numbered in octal. */
-#define SLOTS_8(X, n, ...)                                                                         \
-    X(n##0, __VA_ARGS__)                                                                           \
-    X(n##1, __VA_ARGS__)                                                                           \
-    X(n##2, __VA_ARGS__) X(n##3, __VA_ARGS__) X(n##4, __VA_ARGS__) X(n##5, __VA_ARGS__)            \
-        X(n##6, __VA_ARGS__) X(n##7, __VA_ARGS__)
+/* clang-format off */
+#define SLOTS_8(n, X, ...)                                                                         \
+    X(n##0, __VA_ARGS__) X(n##1, __VA_ARGS__) X(n##2, __VA_ARGS__) X(n##3, __VA_ARGS__)            \
+    X(n##4, __VA_ARGS__) X(n##5, __VA_ARGS__) X(n##6, __VA_ARGS__) X(n##7, __VA_ARGS__)
 #define EACH_SLOT(...)                                                                             \
-    SLOTS_8_AT(00, __VA_ARGS__)                                                                    \
-    SLOTS_8_AT(01, __VA_ARGS__)                                                                    \
-    SLOTS_8_AT(02, __VA_ARGS__) SLOTS_8_AT(03, __VA_ARGS__) SLOTS_8_AT(04, __VA_ARGS__)            \
-        SLOTS_8_AT(05, __VA_ARGS__) SLOTS_8_AT(06, __VA_ARGS__) SLOTS_8_AT(07, __VA_ARGS__)
-#define SLOTS_8_AT(n, X, ...) SLOTS_8(X, n, __VA_ARGS__)
+    SLOTS_8(00, __VA_ARGS__) SLOTS_8(01, __VA_ARGS__) SLOTS_8(02, __VA_ARGS__)                     \
+    SLOTS_8(03, __VA_ARGS__) SLOTS_8(04, __VA_ARGS__) SLOTS_8(05, __VA_ARGS__)                     \
+    SLOTS_8(06, __VA_ARGS__) SLOTS_8(07, __VA_ARGS__)
+/* clang-format on */
 #define LIST_STAND_IN(slot, name) name##_##slot,
 
 enum { SLOTS = 64 };

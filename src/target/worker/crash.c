@@ -2,9 +2,13 @@
 
 #include "target/worker/channel.h"
 
+#undef NDEBUG /* for the declaration of __assert_fail */
+#include <assert.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -110,6 +114,26 @@ static void on_signal(int signal)
         for (;;)
             pause(); /* clleak still needs this process's memory map */
     errno = saved_errno;
+}
+
+/* LLVM takes SIGABRT over. Its handler puts ours back and returns, after which the C library's
+ * abort would end the process without a backtrace. */
+void abort(void)
+{
+    raise(SIGABRT);
+    raise(SIGABRT);
+    signal(SIGABRT, SIG_DFL);
+    raise(SIGABRT);
+    _exit(EXIT_FAILURE);
+}
+
+/* The C library's would call its own abort.
+ * NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-*) */
+void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function)
+{
+    dprintf(STDERR_FILENO, "%s:%u: %s: Assertion `%s' failed.\n", file, line,
+            function ? function : "?", assertion);
+    abort();
 }
 
 void crash_handlers_install(void)
