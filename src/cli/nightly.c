@@ -16,7 +16,7 @@
 enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
 static gboolean json;
-static char *keep;
+static char *keep, *explore_time;
 
 static bool show_night(const NightOutcome *night, const Document *document, GError **error)
 {
@@ -55,11 +55,11 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
     return true;
 }
 
-static Status run_night(const char *dir, const Options *options, double footprint_limit,
-                        double days)
+static Status run_night(const NightOrder *order, double days)
 {
+    const char *dir = order->dir;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Night) night = night_run(dir, options, footprint_limit, &error);
+    g_autoptr(Night) night = night_run(order, &error);
     if (!night)
         return exports_report_error(error);
     find_causes(night->outcome.run);
@@ -85,26 +85,35 @@ static Status nightly_main(char **argv)
     const GOptionEntry own[] = {
         {"keep", 0, 0, G_OPTION_ARG_FILENAME, &keep,
          "Remove older nights, but never those of the baseline", "DAYS"},
+        {"explore", 0, 0, G_OPTION_ARG_FILENAME, &explore_time,
+         "Search for new faults too, and measure each every night from then on", "SECONDS"},
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {measure_options,   scenario_options, own,
-                                          footprint_options, export_options,   NULL};
+    const GOptionEntry *const tables[] = {measure_options,
+                                          scenario_options,
+                                          worker_options,
+                                          own,
+                                          footprint_options,
+                                          export_options,
+                                          NULL};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = cli_parse(&command_nightly, argv, tables, &error);
     g_auto(Options) options = {0};
-    double days, footprint_limit;
+    NightOrder order = {words ? words[0] : NULL, &options, NAN, 0};
+    double days;
     if (words && !words[0])
         fail(&error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
     if (!words || error || !options_take(&options, &error) || !take_days(&days, &error) ||
-        !options_take_footprint(&footprint_limit, &error))
+        !options_take_footprint(&order.footprint_limit, &error) ||
+        !options_take_seconds("--explore", explore_time, &order.explore_seconds, &error))
         return exports_report_error(error);
     options.scenarios = words[1] ? g_strdupv(words + 1) : g_strsplit("all", " ", -1);
     if (options.time == 0)
         options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
     if (isnan(options.min_time) && !options.iterations)
         options.min_time = MIN(DEFAULT_MIN_SECONDS, options.time / 2);
-    return run_night(words[0], &options, footprint_limit, days);
+    return run_night(&order, days);
 }
 
 const Command command_nightly = {

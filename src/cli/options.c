@@ -36,7 +36,8 @@ const GOptionEntry measure_options[] = {
      "By index, part of the name, or all; repeatable (default: the first)", "N|TEXT|all"},
     {ENV_OPTION},
     {"time", 0, 0, TEXT, &given.time,
-     "The most that a measurement gets (default: 10; nightly 60; watch no limit)", "SECONDS"},
+     "The most that a measurement gets (default: 10; nightly, explore 60; watch no limit)",
+     "SECONDS"},
     {"label", 0, 0, TEXT, &given.label, "This host's name (default: a hash of the machine id)",
      "NAME"},
     {0},
@@ -47,16 +48,20 @@ const GOptionEntry scenario_options[] = {
      "N"},
     {"min-time", 0, 0, TEXT, &given.min_time,
      "The least that a scenario gets when clleak decides (nightly: 3)", "SECONDS"},
-    {"timeout", 0, 0, TEXT, &given.timeout,
-     "The longest without finishing an iteration (default: 60)", "SECONDS"},
-    {"max-memory", 0, 0, TEXT, &given.max_memory,
-     "Stop a worker that has grown by this much (default: up to 2G)", "SIZE"},
-    {"jobs", 'j', 0, TEXT, &given.jobs, "Workers at once (default: one a core, one a GPU)", "N"},
     {"no-stacks", 0, 0, FLAG, &given.no_stacks, "Do not find where leaks are allocated", NULL},
     {"fresh-context", 0, 0, FLAG, &given.fresh_context, "Set up and tear down in every iteration",
      NULL},
     {"cflags", 0, 0, TEXT, &given.cflags, "Compiler flags for your own scenarios", "FLAGS"},
     {"ldflags", 0, 0, TEXT, &given.ldflags, "Linker flags for your own scenarios", "FLAGS"},
+    {0},
+};
+
+const GOptionEntry worker_options[] = {
+    {"timeout", 0, 0, TEXT, &given.timeout,
+     "The longest without finishing an iteration (default: 60)", "SECONDS"},
+    {"max-memory", 0, 0, TEXT, &given.max_memory,
+     "Stop a worker that has grown by this much (default: up to 2G)", "SIZE"},
+    {"jobs", 'j', 0, TEXT, &given.jobs, "Workers at once (default: one a core, one a GPU)", "N"},
     {0},
 };
 
@@ -90,7 +95,7 @@ static bool take_count(const char *option, const char *text, guint64 most, guint
                 text);
 }
 
-static bool take_seconds(const char *option, const char *text, double *seconds, GError **error)
+bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error)
 {
     if (!text)
         return true;
@@ -106,7 +111,7 @@ static bool take_min_time(Options *options, GError **error)
 {
     options->min_time = given.min_time ? 0 : NAN;
     if (g_strcmp0(given.min_time, "0") != 0 &&
-        !take_seconds("--min-time", given.min_time, &options->min_time, error))
+        !options_take_seconds("--min-time", given.min_time, &options->min_time, error))
         return false;
     if (options->min_time > 0 && options->iterations)
         return fail(error, STATUS_BAD_INPUT, "--min-time cannot go with --iterations");
@@ -188,9 +193,9 @@ bool options_take_for_watch(Options *options, GError **error)
     return take_count("--iterations", given.iterations, MOST_ITERATIONS, &options->iterations,
                       error) &&
            take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
-           take_seconds("--time", given.time, &options->time, error) &&
+           options_take_seconds("--time", given.time, &options->time, error) &&
            take_min_time(options, error) &&
-           take_seconds("--timeout", given.timeout, &options->timeout, error) &&
+           options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
            take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&
            check_settings(given.env, error) && take_gate(given.fail_on, error);

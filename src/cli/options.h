@@ -10,8 +10,10 @@
 extern const GOptionEntry measure_options[];
 /* Only --driver and --env. */
 extern const GOptionEntry driver_options[];
-/* What `run` and `nightly` add: -n, --timeout, --max-memory, --no-stacks, -j and so on. */
+/* What `run` and `nightly` add: -n, --no-stacks and so on. */
 extern const GOptionEntry scenario_options[];
+/* --timeout, --max-memory and -j. */
+extern const GOptionEntry worker_options[];
 /* --max-memory as `watch` has it. */
 extern const GOptionEntry memory_options[];
 /* --fail-on and --tolerate. */
@@ -25,6 +27,9 @@ bool options_take(Options *options, GError **error);
 
 /* The same, where --fail-on may also list "status". */
 bool options_take_for_watch(Options *options, GError **error);
+
+/* Leaves `seconds` as it is where `text` is NULL. */
+bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error);
 
 /* NAN where none was given. */
 bool options_take_footprint(double *percent, GError **error);

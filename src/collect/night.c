@@ -2,7 +2,9 @@
 
 #include "analysis/compare/devices.h"
 #include "analysis/nightly/rules.h"
-#include "collect/run/measure.h"
+#include "collect/explore/explore.h"
+#include "collect/explore/found.h"
+#include "collect/run/plan.h"
 #include "collect/run/scenarios.h"
 #include "host/interrupt.h"
 #include "store/store.h"
@@ -15,20 +17,24 @@ void night_free(Night *night)
         return;
     comparison_free(night->outcome.comparison);
     run_free(night->outcome.run);
+    explored_free(night->outcome.explored);
+    g_strfreev(night->outcome.found);
     stored_baseline_free(night->stored);
     if (night->lock)
         fclose(night->lock);
     g_free(night);
 }
 
+static bool check_finished(const Run *run, GError **error)
+{
+    return run->complete ||
+           fail(error, STATUS_UNABLE, "%s was interrupted; the baseline is as it was", run->dir);
+}
+
 static Run *measure_to_the_end(const Plan *plan, const char *dir, GError **error)
 {
     g_autoptr(Run) run = measure(plan, dir, error);
-    if (run && !run->complete) {
-        fail(error, STATUS_UNABLE, "%s was interrupted; the baseline is as it was", dir);
-        return NULL;
-    }
-    return g_steal_pointer(&run);
+    return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
 }
 
 /* The arguments that choose just these of the night's scenarios. */
@@ -48,31 +54,31 @@ static char **narrowed(char *const *arguments, GHashTable *names, GError **error
 }
 
 /* It lies inside the night's directory, so that history and pruning see one run. */
-static Run *measure_again(const Run *first, const Options *options, GHashTable *names,
-                          GError **error)
+static Run *measure_again(const Run *first, const Options *options, char *const *scenarios,
+                          GHashTable *names, GError **error)
 {
     notice("measuring %u of the scenarios again, to confirm what changed",
            g_hash_table_size(names));
     g_auto(Options) again = {0};
     options_copy(&again, options);
     g_strfreev(again.scenarios);
-    again.scenarios = narrowed(options->scenarios, names, error);
+    again.scenarios = narrowed(scenarios, names, error);
     g_autoptr(Plan) plan = again.scenarios ? plan_new(&again, error) : NULL;
     g_autofree char *path = g_build_filename(first->dir, NIGHT_AGAIN, NULL);
     g_autofree char *dir = plan ? store_create(path, error) : NULL;
     return dir ? measure_to_the_end(plan, dir, error) : NULL;
 }
 
-static bool judge_night(NightOutcome *night, Baseline *baseline, const Options *options,
-                        double footprint_limit, GError **error)
+static bool judge_night(NightOutcome *night, Baseline *baseline, const NightOrder *order,
+                        char *const *scenarios, GError **error)
 {
     night->first = baseline->devices->len == 0;
     night->comparison = night_compare(baseline, night->run);
-    comparison_limit_footprint(night->comparison, footprint_limit);
+    comparison_limit_footprint(night->comparison, order->footprint_limit);
     g_autoptr(GHashTable) doubts = night_doubts(night->comparison);
     g_autoptr(Run) again = NULL;
     if (g_hash_table_size(doubts) > 0 &&
-        !(again = measure_again(night->run, options, doubts, error)))
+        !(again = measure_again(night->run, order->options, scenarios, doubts, error)))
         return false;
     night_settle(baseline, night->comparison, again);
     if (night->comparison->lost->len > 0)
@@ -94,17 +100,56 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
     return night->stored != NULL;
 }
 
-Night *night_run(const char *dir, const Options *options, double footprint_limit, GError **error)
+/* Returns what found_store does, and notes the search in the outcome. */
+static GHashTable *search(const NightOrder *order, const char *path, NightOutcome *outcome,
+                          GError **error)
+{
+    g_autofree char *output = g_build_filename(path, NIGHT_SEARCH, NULL);
+    const ExploreOrder search = {order->options, order->explore_seconds, g_random_int(), output};
+    g_autoptr(Run) run = explore(&search, error);
+    if (!run || !check_finished(run, error))
+        return NULL;
+    outcome->explored = g_steal_pointer(&run->explored);
+    return found_store(order->dir, run, error);
+}
+
+/* The plan that was checked before the search does not have the finds. */
+static bool add_found(Plan **plan, const NightOrder *order, GError **error)
+{
+    g_auto(GStrv) paths = found_paths(order->dir);
+    if (!*paths)
+        return true;
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_addv(all, (const char **)order->options->scenarios);
+    g_strv_builder_addv(all, (const char **)paths);
+    g_auto(GStrv) scenarios = g_strv_builder_end(all);
+    Options options = *order->options;
+    options.scenarios = scenarios;
+    plan_free(*plan);
+    return (*plan = plan_new(&options, error)) != NULL;
+}
+
+static bool measure_night(const NightOrder *order, Plan **plan, NightOutcome *outcome,
+                          GError **error)
+{
+    g_autofree char *path = nights_begin(order->dir, error);
+    g_autoptr(GHashTable) calls = NULL;
+    if (!path || (order->explore_seconds > 0 && !(calls = search(order, path, outcome, error))))
+        return false;
+    if (!add_found(plan, order, error) || !(outcome->run = measure_to_the_end(*plan, path, error)))
+        return false;
+    outcome->found = calls ? found_keep_new(order->dir, outcome->run, calls) : NULL;
+    return measure_check(outcome->run, error);
+}
+
+Night *night_run(const NightOrder *order, GError **error)
 {
     g_autoptr(Night) night = g_new0(Night, 1);
-    g_autoptr(Plan) plan = plan_new(options, error);
-    if (!plan || !take_baseline(night, dir, error))
-        return NULL;
-    g_autofree char *path = nights_begin(dir, error);
-    night->outcome.run = path ? measure_to_the_end(plan, path, error) : NULL;
-    return night->outcome.run && measure_check(night->outcome.run, error) &&
-                   judge_night(&night->outcome, night->stored->baseline, options, footprint_limit,
-                               error) &&
+    g_autoptr(Plan) plan = plan_new(order->options, error);
+    return plan && take_baseline(night, order->dir, error) &&
+                   measure_night(order, &plan, &night->outcome, error) &&
+                   judge_night(&night->outcome, night->stored->baseline, order,
+                               plan->options.scenarios, error) &&
                    store_save_baseline(night->stored, error)
                ? g_steal_pointer(&night)
                : NULL;

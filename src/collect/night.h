@@ -12,8 +12,15 @@ typedef struct {
     NightOutcome outcome;
 } Night;
 
+typedef struct {
+    const char *dir;
+    const Options *options;
+    double footprint_limit; /* in percent, or NAN */
+    double explore_seconds; /* 0 for no search */
+} NightOrder;
+
 /* A night that fails, or does not finish, leaves the baseline as it was. */
-Night *night_run(const char *dir, const Options *options, double footprint_limit, GError **error);
+Night *night_run(const NightOrder *order, GError **error);
 void night_free(Night *night);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Night, night_free)
 

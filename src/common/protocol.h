@@ -8,6 +8,7 @@
 #include "common/account.h"
 #include "common/metric.h"
 #include "common/phase.h"
+#include "common/screening.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -22,6 +23,7 @@ typedef enum {
     JOB_SURVEY,   /* what is this driver? */
     JOB_DESCRIBE, /* what is this scenario? */
     JOB_MEASURE,
+    JOB_SCREEN, /* see screening.h */
 } JobKind;
 
 typedef struct {
@@ -97,6 +99,8 @@ typedef enum {
     MESSAGE_COUNTS,
     MESSAGE_REFERENCE_SITE,
     MESSAGE_BLOCK_SITE,
+    MESSAGE_CAPABILITIES,
+    MESSAGE_SCREENING,
 } MessageType;
 
 enum { LONGEST_FACT = 3072, DEEPEST_BACKTRACE = 128 };
@@ -114,13 +118,16 @@ typedef struct {
         Pause pause;
         CallCounts counts;
         Site site;
+        Capabilities capabilities;
+        Screening screening;
         struct {
             Fact fact;
             int64_t number;
             char text[LONGEST_FACT];
         } fact;
         struct {
-            int signal; /* after any but BACKTRACE_SIGNAL the worker waits to be killed */
+            int signal;     /* 0 for a call of exit */
+            int32_t status; /* of that call */
             uint32_t depth;
             uint64_t addresses[DEEPEST_BACKTRACE]; /* each inside its instruction */
         } backtrace;

@@ -32,3 +32,8 @@ void interrupt_now(void)
 {
     flag = true;
 }
+
+void interrupt_forget(void)
+{
+    flag = false;
+}

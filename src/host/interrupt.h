@@ -12,4 +12,7 @@ bool interrupted(void);
 /* Sets the flag, which stops every worker. */
 void interrupt_now(void);
 
+/* Clears the flag, so that work can follow which another signal may stop. */
+void interrupt_forget(void);
+
 #endif

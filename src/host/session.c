@@ -77,6 +77,12 @@ static Failure *fail_by_signal(Session *session, int signal)
     return failure;
 }
 
+static Failure *fail_by_exit(Session *session, int status)
+{
+    return session_fail(session, VERDICT_CRASH,
+                        g_strdup_printf("the process exited with status %d", status));
+}
+
 /* `what` is a call with or without its arguments, or with no error code a broken expectation. */
 static void fail_by_call(Session *session, const char *what, int code)
 {
@@ -111,7 +117,10 @@ Symbols *session_symbols(const Session *session)
 
 static void on_crash(Session *session)
 {
-    Failure *failure = fail_by_signal(session, session->message.backtrace.signal);
+    const int signal = session->message.backtrace.signal;
+    Failure *failure = signal
+                           ? fail_by_signal(session, signal)
+                           : fail_by_exit(session, session->message.backtrace.status & UINT8_MAX);
     if (failure) {
         g_autoptr(Symbols) symbols = session_symbols(session);
         add_backtrace(session, failure, symbols);
@@ -144,8 +153,7 @@ static void on_exit_heard(Session *session)
     if (WIFSIGNALED(status))
         fail_by_signal(session, WTERMSIG(status));
     else if (session->ending != ENDING_REFUSED && (early || WEXITSTATUS(status) != 0))
-        session_fail(session, VERDICT_CRASH,
-                     g_strdup_printf("the process exited with status %d", WEXITSTATUS(status)));
+        fail_by_exit(session, WEXITSTATUS(status));
     end(session, ENDING_NORMAL);
 }
 

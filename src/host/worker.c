@@ -187,7 +187,13 @@ int worker_status(const Worker *worker)
 
 void worker_order(const Worker *worker, Order order)
 {
-    send(worker->orders, &order, sizeof order, MSG_NOSIGNAL);
+    worker_send(worker, &order, sizeof order);
+}
+
+void worker_send(const Worker *worker, const void *data, size_t size)
+{
+    if (size > 0)
+        send(worker->orders, data, size, MSG_NOSIGNAL);
 }
 
 unsigned worker_ask_backtraces(const Worker *worker)

@@ -22,6 +22,7 @@ Heard worker_listen(Worker *worker, Message *message);
 int worker_status(const Worker *worker);
 
 void worker_order(const Worker *worker, Order order);
+void worker_send(const Worker *worker, const void *data, size_t size);
 
 /* Makes each thread send a backtrace, the main one first. Returns how many were asked. */
 unsigned worker_ask_backtraces(const Worker *worker);

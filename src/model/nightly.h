@@ -9,6 +9,8 @@ typedef struct {
     Run *run;
     Comparison *comparison; /* with the baseline */
     bool first;             /* it began the baseline */
+    Explored *explored;     /* NULL without a search */
+    char **found;           /* the names of its new finds */
     Status status;
 } NightOutcome;
 

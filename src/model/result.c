@@ -103,6 +103,7 @@ void result_free(Result *result)
     evidence_free(result->evidence);
     g_ptr_array_unref(result->findings);
     g_strfreev(result->causes);
+    g_strfreev(result->calls);
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);
@@ -274,6 +275,11 @@ GPtrArray *results_sorted_worst_first(const GPtrArray *results)
 bool result_is_built_in(const Result *result)
 {
     return result->driver && !result->own_scenario && !result->watched;
+}
+
+bool result_is_known_legal(const Result *result)
+{
+    return result_is_built_in(result) || result->calls;
 }
 
 bool result_has_loop(const Result *result)

@@ -88,6 +88,7 @@ typedef struct {
     char *scenario; /* always */
     char *variant;  /* "fresh-context" */
     char *summary;  /* the scenario's one line */
+    char **calls;   /* of one iteration, in order, where clleak made the scenario; else NULL */
     char *per;      /* always; what one iteration is: "build", "iteration" */
 
     Verdict verdict;
@@ -192,6 +193,9 @@ double result_setup_cost(const Result *result);
 /* Whether it is of one of clleak's own scenarios, which are tested to be legal and to leak nothing.
  */
 bool result_is_built_in(const Result *result);
+
+/* The same, or of a sequence that clleak made, which is legal by construction. */
+bool result_is_known_legal(const Result *result);
 
 /* False for a watched program in which no call marks a loop: all of it is one iteration. */
 bool result_has_loop(const Result *result);

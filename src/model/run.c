@@ -92,6 +92,19 @@ static void machine_clear(Machine *machine)
     g_free(machine->libc);
 }
 
+Explored *explored_new(void)
+{
+    return g_new0(Explored, 1);
+}
+
+void explored_free(Explored *explored)
+{
+    if (!explored)
+        return;
+    g_strfreev(explored->functions);
+    g_free(explored);
+}
+
 Run *run_new(void)
 {
     Run *run = g_new0(Run, 1);
@@ -116,6 +129,7 @@ void run_free(Run *run)
     g_ptr_array_unref(run->drivers);
     g_ptr_array_unref(run->results);
     g_ptr_array_unref(run->causes);
+    explored_free(run->explored);
     g_free(run);
 }
 

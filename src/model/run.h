@@ -78,6 +78,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 /* Those for a user's scenario in this file, or NULL. */
 const char *options_compiler_flags(const Options *options, const char *source);
 
+/* What a search of `explore` has covered. */
+typedef struct {
+    guint64 seed;
+    double seconds;
+    guint64 sequences;
+    guint64 unconfirmed; /* suspects that a measurement of their own did not bear out */
+    char **functions;    /* those that were called */
+} Explored;
+
+Explored *explored_new(void);
+void explored_free(Explored *explored);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explored, explored_free)
+
 typedef struct {
     char *dir; /* where it is stored; NULL for one that is not */
 
@@ -92,6 +105,7 @@ typedef struct {
     GPtrArray *drivers; /* Driver, in the order given */
     GPtrArray *results; /* Result */
     GPtrArray *causes;  /* Cause, the worst first */
+    Explored *explored; /* NULL unless it is a run of `explore` */
 } Run;
 
 Run *run_new(void);

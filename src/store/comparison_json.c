@@ -121,10 +121,13 @@ char *store_comparison_json(const Comparison *comparison, const ComparisonSenten
 
 char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences)
 {
+    json_t *found = json_array();
+    for (char **name = night->found; name && *name; name++)
+        json_array_append_new(found, store_json_text(*name));
     return store_json_dump(JSON_ADD(
         comparison_json(night->comparison, sentences), {"status", json_integer(night->status)},
         {"run", store_json_text(night->run->dir)}, {"first_night", json_boolean(night->first)},
-        {"lost", store_json_texts(sentences->lost)}));
+        {"lost", store_json_texts(sentences->lost)}, {"found", found}));
 }
 
 static json_t *accepted_json(const ScenarioBaseline *scenario)

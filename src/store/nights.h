@@ -8,6 +8,10 @@
 
 /* The run, inside a night, of the scenarios that were measured again. */
 #define NIGHT_AGAIN "again.run"
+/* Inside a night: its search. */
+#define NIGHT_SEARCH "explore.run"
+/* Beside the nights: the scenarios that their searches have found. */
+#define NIGHTS_FOUND "found"
 
 /* Held until it is closed, or until the process dies. */
 typedef FILE NightsLock;

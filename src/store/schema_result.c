@@ -85,6 +85,7 @@ static const Field result_fields[] = {
     {FIELD("scenario", TEXT, Result, scenario), .presence = PRESENCE_REQUIRED},
     {FIELD("variant", TEXT, Result, variant)},
     {FIELD("summary", TEXT, Result, summary), .presence = PRESENCE_IF_SET},
+    {FIELD("calls", TEXTS, Result, calls), .presence = PRESENCE_IF_SET},
     {FIELD("per", TEXT, Result, per)},
     {FIELD("verdict", WORD, Result, verdict), .presence = PRESENCE_REQUIRED,
      .words = verdict_names},

@@ -84,6 +84,16 @@ static const Field cause_fields[] = {
 };
 static const Schema cause_schema = {cause_fields, (Constructor)cause_new};
 
+static const Field explored_fields[] = {
+    {FIELD("seed", COUNT, Explored, seed)},
+    {FIELD("seconds", NUMBER, Explored, seconds)},
+    {FIELD("sequences", COUNT, Explored, sequences)},
+    {FIELD("unconfirmed", COUNT, Explored, unconfirmed)},
+    {FIELD("functions", TEXTS, Explored, functions)},
+    {0},
+};
+static const Schema explored_schema = {explored_fields, (Constructor)explored_new};
+
 static const Field run_fields[] = {
     {FIELD("clleak_version", TEXT, Run, clleak_version)},
     {FIELD("jemalloc_version", TEXT, Run, jemalloc_version)},
@@ -94,6 +104,8 @@ static const Field run_fields[] = {
     {FIELD("options", EMBEDDED, Run, options), .schema = &options_schema},
     {FIELD("environment", TEXTS, Run, environment)},
     {FIELD("drivers", LIST, Run, drivers), .schema = &driver_schema},
+    {FIELD("explored", POINTER, Run, explored), .presence = PRESENCE_IF_SET,
+     .schema = &explored_schema},
     {FIELD("causes", LIST, Run, causes), .schema = &cause_schema},
     {FIELD("results", LIST, Run, results), .presence = PRESENCE_REQUIRED, .schema = &result_schema},
     {0},

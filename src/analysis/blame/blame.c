@@ -153,7 +153,7 @@ static bool doubt_driver(Result *result)
     const Evidence *evidence = result->evidence;
     if (doubt(result, first_layer(evidence), FINDING_THROUGH_LAYER, first_layer(evidence)))
         return true;
-    if (result_is_built_in(result))
+    if (result_is_known_legal(result))
         return false;
     if (!evidence) /* an older clleak counted no mapped regions */
         return doubt(result, true, FINDING_UNSETTLED_COUNT, object_type_names[OBJECT_REGION]);
@@ -206,7 +206,7 @@ static void blame_other_metrics(Attribution *found)
     double heap = 0;
     for (size_t owner = ROLE_APPLICATION; owner <= ROLE_DRIVER; owner++)
         heap += found->heap.of[owner].rate;
-    const bool only_driver = result_is_built_in(result) && !first_layer(result->evidence);
+    const bool only_driver = result_is_known_legal(result) && !first_layer(result->evidence);
     for (size_t id = 0; id < METRICS && !found->objects_pile_up; id++) {
         const Metric *metric = result_metric(result, metric_table[id].name);
         if (!metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||
@@ -254,7 +254,8 @@ static Blame blame_failure(const Result *result, const Run *run)
                            g_strcmp0(failure->signal, "SIGKILL") == 0;
     const bool has_layers =
         first_layer(result->evidence) || g_environ_getenv(run->options.env, "OPENCL_LAYERS");
-    return result_is_built_in(result) && !was_ended && !has_layers ? BLAME_DRIVER : BLAME_UNKNOWN;
+    return result_is_known_legal(result) && !was_ended && !has_layers ? BLAME_DRIVER
+                                                                      : BLAME_UNKNOWN;
 }
 
 void blame_assign(Result *result, const Run *run)

@@ -14,7 +14,7 @@ static Role role_of(const Frame *frame, const Stack *stack, const Result *result
     if (frame_is(frame, FRAME_LOADER))
         return ROLE_LOADER;
     /* Any library may be a user's, but a built-in scenario has none. */
-    const bool is_users = stack->place == PLACE_APPLICATION && !result_is_built_in(result);
+    const bool is_users = stack->place == PLACE_APPLICATION && !result_is_known_legal(result);
     return is_users || strcmp(frame->module, scenario) == 0 ? ROLE_APPLICATION : ROLE_OTHER;
 }
 

@@ -57,19 +57,40 @@ static bool prepare_scenarios(Plan *plan, GError **error)
     return true;
 }
 
-Plan *plan_new(const Options *options, GError **error)
+static Plan *plan_begin(const Options *options)
 {
     interrupt_catch();
-    g_autoptr(Plan) plan = g_new0(Plan, 1);
+    Plan *plan = g_new0(Plan, 1);
     options_copy(&plan->options, options);
     plan->shares_gpus = options->jobs > 0;
     limits_apply(&plan->options);
     plan->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    return plan;
+}
+
+Plan *plan_new(const Options *options, GError **error)
+{
+    g_autoptr(Plan) plan = plan_begin(options);
     plan->scenarios = scenarios_resolve(options->scenarios, error);
     if (!plan->scenarios || !(plan->drivers = drivers_choose(&plan->options, error)) ||
         !prepare_scenarios(plan, error))
         return NULL;
     return g_steal_pointer(&plan);
+}
+
+Plan *plan_without_scenarios(const Options *options, GError **error)
+{
+    g_autoptr(Plan) plan = plan_begin(options);
+    plan->scenarios = g_ptr_array_new();
+    plan->drivers = drivers_choose(&plan->options, error);
+    return plan->drivers ? g_steal_pointer(&plan) : NULL;
+}
+
+bool plan_add_scenarios(Plan *plan, char *const *arguments, GError **error)
+{
+    g_ptr_array_unref(plan->scenarios);
+    plan->scenarios = scenarios_resolve(arguments, error);
+    return plan->scenarios && prepare_scenarios(plan, error);
 }
 
 void plan_free(Plan *plan)

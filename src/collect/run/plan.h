@@ -15,4 +15,8 @@ struct Plan {
     char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
 };
 
+/* The two halves of plan_new, for scenarios that are only known later. */
+Plan *plan_without_scenarios(const Options *options, GError **error);
+bool plan_add_scenarios(Plan *plan, char *const *arguments, GError **error);
+
 #endif

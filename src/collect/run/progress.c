@@ -21,10 +21,20 @@ static GString *start_line(const Task *tasks, size_t count)
     return line;
 }
 
-void progress_show(const Task *tasks, size_t count)
+void progress_line(const char *line)
 {
     if (!is_live())
         return;
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    g_autofree char *text = text_one_line(line);
+    const glong room = MIN(g_utf8_strlen(text, -1), (window.ws_col ? window.ws_col : 80) - 1);
+    *g_utf8_offset_to_pointer(text, room) = '\0';
+    fprintf(stderr, "\r%s\033[K", text);
+}
+
+void progress_show(const Task *tasks, size_t count)
+{
     g_autoptr(GString) line = start_line(tasks, count);
     for (const Task *task = tasks; task < tasks + count; task++) {
         if (task->state != TASK_MEASURING && task->state != TASK_TRACING)
@@ -35,12 +45,7 @@ void progress_show(const Task *tasks, size_t count)
         else
             g_string_append_printf(line, "%u", task->iteration);
     }
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    g_autofree char *text = text_one_line(line->str);
-    const glong room = MIN(g_utf8_strlen(text, -1), (window.ws_col ? window.ws_col : 80) - 1);
-    *g_utf8_offset_to_pointer(text, room) = '\0';
-    fprintf(stderr, "\r%s\033[K", text);
+    progress_line(line->str);
 }
 
 void progress_task_done(const Task *tasks, size_t count, const Task *task)

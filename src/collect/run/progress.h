@@ -8,4 +8,7 @@ void progress_show(const Task *tasks, size_t count);
 void progress_task_done(const Task *tasks, size_t count, const Task *task);
 void progress_clear(void);
 
+/* Replaces the live line, where there is one. */
+void progress_line(const char *line);
+
 #endif

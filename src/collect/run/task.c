@@ -22,17 +22,23 @@ typedef struct {
     StopReason stop;
 } Trial;
 
-Job task_job(const Task *task)
+Job device_job(JobKind kind, const FoundDriver *found, const Device *device, const Options *options)
 {
     Job job = {
-        .kind = JOB_MEASURE,
-        .direct = task->found->location->direct,
-        .fresh_context = task->options->fresh_context,
-        .device = (uint32_t)task->device->index,
-        .listed_by_nvml = task->found->listed_by_nvml,
-        .max_memory = (int64_t)task->options->max_memory,
+        .kind = kind,
+        .direct = found->location->direct,
+        .fresh_context = options->fresh_context,
+        .device = (uint32_t)device->index,
+        .listed_by_nvml = found->listed_by_nvml,
+        .max_memory = (int64_t)options->max_memory,
     };
-    g_strlcpy(job.library, task->found->location->library, sizeof job.library);
+    g_strlcpy(job.library, found->location->library, sizeof job.library);
+    return job;
+}
+
+Job task_job(const Task *task)
+{
+    Job job = device_job(JOB_MEASURE, task->found, task->device, task->options);
     g_strlcpy(job.module, task->scenario->module, sizeof job.module);
     return job;
 }

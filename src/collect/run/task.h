@@ -21,6 +21,10 @@ typedef struct {
     _Atomic guint iteration; /* for the progress line */
 } Task;
 
+/* One without a scenario. */
+Job device_job(JobKind kind, const FoundDriver *found, const Device *device,
+               const Options *options);
+
 /* The job that measures it. */
 Job task_job(const Task *task);
 

@@ -3,6 +3,7 @@
 #include "present/compare/compare.h"
 #include "present/compare/words.h"
 #include "present/run/report.h"
+#include "present/run/summary.h"
 #include "present/words.h"
 
 static void add_advice(Document *document, const Comparison *comparison, const char *dir)
@@ -21,6 +22,17 @@ static void add_advice(Document *document, const Comparison *comparison, const c
     }
 }
 
+static void add_search(Document *document, const NightOutcome *night, const char *dir)
+{
+    document_heading(document, "Tonight's search");
+    summary_add_search(document, night->explored);
+    if (!*night->found)
+        document_text(document, TONE_PLAIN, "It found nothing new.");
+    for (char **name = night->found; *name; name++)
+        document_item(document, TONE_WARN, "new: %s, kept in %s and measured every night", *name,
+                      dir);
+}
+
 Document *night_document(const NightOutcome *night, const char *dir)
 {
     g_autofree char *title = g_strconcat("The night ", night->run->dir, NULL);
@@ -31,6 +43,8 @@ Document *night_document(const NightOutcome *night, const char *dir)
     } else {
         compare_fill_document(document, night->comparison);
     }
+    if (night->explored)
+        add_search(document, night, dir);
     if (night->status != STATUS_DONE)
         add_advice(document, night->comparison, dir);
     return document;

@@ -81,7 +81,7 @@ static void add_overview(Document *document, const Run *run)
             document_more(document, TONE_DIM, "%s ·", facts[i]);
     document_more(document, TONE_DIM, "provenance");
     document_link(document, "#provenance", NULL);
-    summary_add_unfinished(document, run);
+    summary_add_extent(document, run);
 
     causes_add_table(document, run);
     if (run->causes->len > 0)

@@ -183,6 +183,9 @@ static void add_fates(Document *document, const Result *result)
 
 void summary_add_notes(Document *document, const Result *result)
 {
+    g_autofree char *calls = result->calls ? g_strjoinv(", ", result->calls) : NULL;
+    if (calls)
+        document_item(document, TONE_PLAIN, "calls: %s", calls);
     add_failure(document, result);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
@@ -199,8 +202,22 @@ void summary_add_notes(Document *document, const Result *result)
         document_item(document, TONE_WARN, "%s", words_stop(result));
 }
 
-void summary_add_unfinished(Document *document, const Run *run)
+void summary_add_search(Document *document, const Explored *explored)
 {
+    g_autofree char *sequences = words_counted((double)explored->sequences, "sequence");
+    g_autofree char *suspects = words_counted((double)explored->unconfirmed, "suspect");
+    document_text(document, TONE_PLAIN,
+                  "%s in %s with --seed %" G_GUINT64_FORMAT " called %u functions.", sequences,
+                  figure_seconds(explored->seconds).text, explored->seed,
+                  explored->functions ? g_strv_length(explored->functions) : 0);
+    if (explored->unconfirmed > 0)
+        document_more(document, TONE_PLAIN, "Measuring cleared %s.", suspects);
+}
+
+void summary_add_extent(Document *document, const Run *run)
+{
+    if (run->explored)
+        summary_add_search(document, run->explored);
     if (run->started && !run->complete)
         document_text(document, TONE_WARN,
                       "This run is unfinished: it was interrupted or is under way, so results may "

@@ -29,7 +29,10 @@ void summary_add_blame(Document *document, const char *blame, const char *culpri
  * top stack, the cases. */
 void summary_add_notes(Document *document, const Result *result);
 
-/* Adds a warning, unless the run finished or was not measured at all. */
-void summary_add_unfinished(Document *document, const Run *run);
+/* Adds how far a search got. */
+void summary_add_search(Document *document, const Explored *explored);
+
+/* The same for a run of `explore`, and a warning for a run that did not finish. */
+void summary_add_extent(Document *document, const Run *run);
 
 #endif

@@ -133,7 +133,7 @@ void report_table(FILE *out, const Run *run)
     if (has_phases(run->results))
         document_text(document, TONE_DIM,
                       "A bound is the weakest metric's. One-time costs are the heap's.");
-    summary_add_unfinished(document, run);
+    summary_add_extent(document, run);
     if (run->results->len != 1) {
         document_text(document, TONE_BOLD, "%s", tally);
         causes_add_table(document, run);
@@ -146,7 +146,7 @@ void report_add_summary(Document *document, const Run *run)
     g_autofree char *tally = words_tally(run->results);
     g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
     document_text(document, TONE_BOLD, "%s.", tally);
-    summary_add_unfinished(document, run);
+    summary_add_extent(document, run);
     causes_add_table(document, run);
     add_tables(document, sorted);
 }

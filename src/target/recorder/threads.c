@@ -5,6 +5,9 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 typedef void *(*Routine)(void *);
@@ -13,22 +16,45 @@ typedef int (*Create)(pthread_t *, const pthread_attr_t *, Routine, void *);
 typedef struct {
     Routine routine;
     void *argument;
+    CallId place;
+    bool has_signal_stack;
 } Start;
+
+/* A handler needs the first, which a thread can spare where its stack is as large as the second. */
+enum { SIGNAL_STACK = 64 << 10, ROOMY_STACK = 16 * SIGNAL_STACK };
 
 THREAD_LOCAL CallId thread_place;
 atomic_bool thread_places_are_known;
+bool threads_get_signal_stacks;
 
 CallId *thread_place_address(void)
 {
     return &thread_place;
 }
 
-static void *run_in_driver(void *data)
+/* It is part of the thread's own stack, so no metric shows it. */
+__attribute__((noinline)) static void *run_with_signal_stack(Start start)
+{
+    alignas(max_align_t) char room[SIGNAL_STACK];
+    sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
+    void *result = start.routine(start.argument);
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    return result;
+}
+
+static bool has_roomy_stack(const pthread_attr_t *attributes)
+{
+    size_t size = ROOMY_STACK;
+    return !attributes ||
+           (pthread_attr_getstacksize(attributes, &size) == 0 && size >= ROOMY_STACK);
+}
+
+static void *run_in_place(void *data)
 {
     const Start start = *(Start *)data;
-    thread_place = IN_DRIVER;
+    thread_place = start.place;
     free(data);
-    return start.routine(start.argument);
+    return start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
 }
 
 /* A loader starts its drivers before its layers, so until then only the stack can tell. */
@@ -45,14 +71,16 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     if (!next)
         next = (Create)dlsym(RTLD_NEXT, "pthread_create");
     const Create create = next;
-    if (!is_in_driver())
+    const CallId place = is_in_driver() ? IN_DRIVER : IN_APPLICATION;
+    if (place == IN_APPLICATION && !threads_get_signal_stacks)
         return create(thread, attributes, routine, argument);
 
     Start *start = malloc(sizeof *start);
     if (!start)
         return EAGAIN;
-    *start = (Start){routine, argument};
-    const int failure = create(thread, attributes, run_in_driver, start);
+    *start =
+        (Start){routine, argument, place, threads_get_signal_stacks && has_roomy_stack(attributes)};
+    const int failure = create(thread, attributes, run_in_place, start);
     if (failure)
         free(start);
     return failure;

@@ -16,4 +16,7 @@ CallId *thread_place_address(void);
 /* False while a driver may run outside any call that the layer follows. */
 extern atomic_bool thread_places_are_known;
 
+/* Whether new threads can handle a signal after their stack has overflowed. */
+extern bool threads_get_signal_stacks;
+
 #endif

@@ -9,8 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static void receive(char *data, size_t size)
+void receive_bytes(void *to, size_t size)
 {
+    char *data = to;
     while (size > 0) {
         const ssize_t got = read(ORDERS_FD, data, size);
         if (got < 0 && errno == EINTR)
@@ -37,13 +38,13 @@ void channel_open(Job *job)
         exit(EXIT_FAILURE);
     }
     pthread_atfork(NULL, NULL, close_channel);
-    receive((char *)job, sizeof *job);
+    receive_bytes(job, sizeof *job);
 }
 
 Order receive_order(void)
 {
     Order order;
-    receive((char *)&order, sizeof order);
+    receive_bytes(&order, sizeof order);
     return order;
 }
 
@@ -90,10 +91,11 @@ void send_fact(Fact fact, const char *text, int64_t number)
     send_message(&message, MESSAGE_FACT, sizeof message.fact - LONGEST_FACT + length + 1);
 }
 
-void send_backtrace(int signal, const uint64_t *addresses, size_t depth)
+void send_backtrace(int signal, int status, const uint64_t *addresses, size_t depth)
 {
     Message message;
     message.backtrace.signal = signal;
+    message.backtrace.status = status;
     message.backtrace.depth = (uint32_t)depth;
     memcpy(message.backtrace.addresses, addresses, depth * sizeof *addresses);
     send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
@@ -111,6 +113,20 @@ void send_site(MessageType type, const Site *site)
     Message message;
     message.site = *site;
     send_message(&message, type, sizeof message.site);
+}
+
+void send_capabilities(const Capabilities *capabilities)
+{
+    Message message;
+    message.capabilities = *capabilities;
+    send_message(&message, MESSAGE_CAPABILITIES, sizeof message.capabilities);
+}
+
+void send_screening(const Screening *screening)
+{
+    Message message;
+    message.screening = *screening;
+    send_message(&message, MESSAGE_SCREENING, sizeof message.screening);
 }
 
 void refuse(const char *format, ...)

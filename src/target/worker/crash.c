@@ -1,5 +1,6 @@
 #include "target/worker/crash.h"
 
+#include "target/recorder/threads.h"
 #include "target/worker/channel.h"
 
 #undef NDEBUG /* for the declaration of __assert_fail */
@@ -96,23 +97,54 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
 static pid_t worker;
 
 /* glibc's backtrace would dlopen the system's libgcc_s, shadowing one that a driver bundles. */
-static void on_signal(int signal)
+static void send_own_backtrace(int signal, int status)
+{
+    Backtrace trace = {.depth = 0};
+    _Unwind_Backtrace(add_frame, &trace);
+    send_backtrace(signal, status, trace.addresses, trace.depth);
+}
+
+/* clleak still needs this process's memory map. */
+static _Noreturn void end_with_backtrace(int signal, int status)
+{
+    send_exhausted();
+    send_own_backtrace(signal, status);
+    for (;;)
+        pause();
+}
+
+/* Nothing can be unwound from an address that holds no code. This puts the context back into the
+ * call that went there, whose return address the processor has saved. */
+static void undo_call_to(uintptr_t address, mcontext_t *context)
+{
+#if defined(__x86_64__)
+    greg_t *registers = context->gregs;
+    if ((uintptr_t)registers[REG_RIP] != address)
+        return;
+    registers[REG_RIP] = *(greg_t *)registers[REG_RSP] - 1; /* NOLINT(performance-no-int-to-ptr) */
+    registers[REG_RSP] += (greg_t)sizeof(greg_t);
+#elif defined(__aarch64__)
+    enum { LINK_REGISTER = 30, INSTRUCTION = 4 };
+    if (context->pc == address)
+        context->pc = context->regs[LINK_REGISTER] - INSTRUCTION;
+#else
+    (void)address, (void)context;
+#endif
+}
+
+static void on_signal(int signal, siginfo_t *info, void *context)
 {
     if (getpid() != worker) { /* a forked child's death is its own */
         sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         raise(signal);
         return;
     }
+    if (signal == SIGSEGV)
+        undo_call_to((uintptr_t)info->si_addr, &((ucontext_t *)context)->uc_mcontext);
+    if (signal != BACKTRACE_SIGNAL)
+        end_with_backtrace(signal, 0);
     const int saved_errno = errno;
-    const bool fatal = signal != BACKTRACE_SIGNAL;
-    if (fatal)
-        send_exhausted();
-    Backtrace trace = {.depth = 0};
-    _Unwind_Backtrace(add_frame, &trace);
-    send_backtrace(signal, trace.addresses, trace.depth);
-    if (fatal)
-        for (;;)
-            pause(); /* clleak still needs this process's memory map */
+    send_own_backtrace(signal, 0);
     errno = saved_errno;
 }
 
@@ -136,12 +168,24 @@ void __assert_fail(const char *assertion, const char *file, unsigned line, const
     abort();
 }
 
+bool exit_is_crash;
+
+static void on_exit_called(int status, void *unused)
+{
+    (void)unused;
+    if (exit_is_crash && getpid() == worker)
+        end_with_backtrace(0, status);
+}
+
 void crash_handlers_install(void)
 {
     static alignas(max_align_t) char room[256 * 1024];
     worker = getpid();
+    threads_get_signal_stacks = true;
+    on_exit(on_exit_called, NULL);
     sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, BACKTRACE_SIGNAL};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &action, NULL);

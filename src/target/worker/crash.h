@@ -3,6 +3,11 @@
 #ifndef TARGET_WORKER_CRASH_H
 #define TARGET_WORKER_CRASH_H
 
+#include <stdbool.h>
+
+/* While it is set, a call of exit gets a backtrace too. */
+extern bool exit_is_crash;
+
 /* Call it before loading the driver. LLVM and other runtimes then add their own handlers, and pass
  * on to these the signals that are not theirs. */
 void crash_handlers_install(void);

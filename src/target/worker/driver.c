@@ -1,5 +1,8 @@
 #include "target/worker/driver.h"
 
+#include "target/probe/device.h"
+#include "target/probe/device_sources.h"
+#include "target/recorder/threads.h"
 #include "target/worker/channel.h"
 
 #include <dlfcn.h>
@@ -157,4 +160,31 @@ bool device_has_extension(const LoadedDriver *driver, cl_device_id device, const
         at += word + strspn(at + word, " ");
     }
     return false;
+}
+
+unsigned long version_number(const char *version)
+{
+    char *end;
+    const unsigned long major = strtoul(version + strcspn(version, "0123456789"), &end, 10);
+    return 100 * major + (*end == '.' ? 10 * strtoul(end + 1, NULL, 10) : 0);
+}
+
+void driver_load_device(LoadedDriver *driver, const Job *job)
+{
+    thread_place = IN_DRIVER;
+    driver_load(driver, job->library, job->direct);
+    thread_place = IN_APPLICATION;
+    if (job->device >= driver->device_count)
+        refuse("the driver no longer offers device %u", (unsigned)job->device);
+}
+
+const char *driver_open_device_memory(const LoadedDriver *driver, const Job *job)
+{
+    cl_device_id device = driver->devices[job->device];
+    if (device_type(driver, device) & CL_DEVICE_TYPE_CPU)
+        return "a CPU device";
+    const char *problem = device_memory_open(device_uint(driver, device, CL_DEVICE_VENDOR_ID));
+    if (job->listed_by_nvml)
+        nvml_memory_trust_absence();
+    return problem;
 }

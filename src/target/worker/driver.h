@@ -31,6 +31,15 @@ bool driver_is_direct(const char *library);
 /* Makes the cl* symbols global, for the scenario. Refuses unless every platform is `library`'s. */
 void driver_load(LoadedDriver *driver, const char *library, bool direct);
 
+/* The same for a job, whose device must be there. */
+void driver_load_device(LoadedDriver *driver, const Job *job);
+
+/* Returns NULL, or why the memory of the job's device cannot be read. */
+const char *driver_open_device_memory(const LoadedDriver *driver, const Job *job);
+
+/* "OpenCL 1.2 ..." is 120. */
+unsigned long version_number(const char *version);
+
 /* Makes the system loader's symbols global, which loads no driver yet. NULL where there is none. */
 void *loader_open(void);
 

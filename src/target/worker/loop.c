@@ -1,7 +1,6 @@
 #include "target/worker/loop.h"
 
 #include "target/probe/device.h"
-#include "target/probe/device_sources.h"
 #include "target/probe/probe.h"
 #include "target/recorder/heap.h"
 #include "target/worker/account.h"
@@ -157,13 +156,8 @@ static void follow_orders(Loop *loop)
 
 static void open_device_memory(Loop *loop)
 {
-    const cl_uint vendor = device_uint(&loop->driver, loop->t.device, CL_DEVICE_VENDOR_ID);
-    const char *problem = device_type(&loop->driver, loop->t.device) & CL_DEVICE_TYPE_CPU
-                              ? "a CPU device"
-                              : device_memory_open(vendor);
+    const char *problem = driver_open_device_memory(&loop->driver, loop->job);
     loop->reads_device = !problem;
-    if (loop->job->listed_by_nvml)
-        nvml_memory_trust_absence();
     if (problem)
         send_fact(FACT_NO_DEVICE_MEMORY, problem, 0);
 }
@@ -173,11 +167,7 @@ static void load(Loop *loop)
     const Job *job = loop->job;
     if (job->front[0])
         account_open(job);
-    thread_place = IN_DRIVER;
-    driver_load(&loop->driver, job->library, job->direct);
-    thread_place = IN_APPLICATION;
-    if (job->device >= loop->driver.device_count)
-        refuse("the driver no longer offers device %u", (unsigned)job->device);
+    driver_load_device(&loop->driver, job);
     loop->t.platform = loop->driver.platform_of[job->device];
     loop->t.device = loop->driver.devices[job->device];
     loop->t.guard_freed = guard_begin;

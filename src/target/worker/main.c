@@ -6,6 +6,7 @@
 #include "target/worker/loop.h"
 #include "target/worker/module.h"
 #include "target/worker/quarantine.h"
+#include "target/worker/screen.h"
 #include "target/worker/survey.h"
 
 #include <jemalloc/jemalloc.h>
@@ -26,10 +27,14 @@ int main(void)
     if (problem)
         refuse("the self-check failed: %s", problem);
 
+    exit_is_crash = job.kind == JOB_MEASURE || job.kind == JOB_SCREEN;
     switch (job.kind) {
     case JOB_MEASURE:
         measure_scenario(&job);
+        exit_is_crash = false;
         return EXIT_SUCCESS; /* the driver's exit handlers are part of what is tested */
+    case JOB_SCREEN:
+        screen_sequences(&job);
     case JOB_SURVEY:
         survey(job.library);
         break;

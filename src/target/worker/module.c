@@ -26,14 +26,6 @@ const struct clleak_scenario *module_load(const char *path, bool bind_now)
     return scenario;
 }
 
-/* "OpenCL 1.2 ..." is 120. */
-static unsigned long version_number(const char *version)
-{
-    char *end;
-    const unsigned long major = strtoul(version + strcspn(version, "0123456789"), &end, 10);
-    return 100 * major + (*end == '.' ? 10 * strtoul(end + 1, NULL, 10) : 0);
-}
-
 void module_check_needs(const struct clleak_scenario *scenario, const LoadedDriver *driver,
                         struct clleak *t)
 {

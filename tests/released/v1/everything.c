@@ -57,8 +57,7 @@ static void teardown(struct clleak *t)
 }
 
 /* By position, which holds the order of the members as well. */
-/* Version 1 ends with teardown. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+/* NOLINTBEGIN(clang-diagnostic-missing-field-initializers): version 1 ends with teardown */
 const struct clleak_scenario clleak_scenario = {CLLEAK_SCENARIO_VERSION,
                                                 "use everything",
                                                 "round",
@@ -68,3 +67,4 @@ const struct clleak_scenario clleak_scenario = {CLLEAK_SCENARIO_VERSION,
                                                 setup,
                                                 iterate,
                                                 teardown};
+/* NOLINTEND(clang-diagnostic-missing-field-initializers) */

@@ -1,0 +1,205 @@
+#include "analysis/explore/finds.h"
+
+#include "analysis/sequence/repair.h"
+
+/* For one place. One without a stack stands for many faults. */
+enum { MOST_SHRINKS = 4, MOST_SHRINKS_WITHOUT_STACK = 24 };
+
+typedef struct {
+    bool has[CALL_IDS];
+} CallSet;
+
+bool symptoms_include(const GArray *symptoms, GQuark place)
+{
+    for (guint i = 0; i < symptoms->len; i++)
+        if (g_array_index(symptoms, Symptom, i).place == place)
+            return true;
+    return false;
+}
+
+bool leak_may_keep_alive(CallId leaking, CallId maker)
+{
+    const HandleType made = signatures[maker].makes;
+    bool takes = made == HANDLE_CONTEXT || signatures[leaking].action == ACTION_ENQUEUE;
+    for (const Parameter *parameter = signatures[leaking].parameters; parameter->kind; parameter++)
+        takes |= parameter->kind == PARAM_HANDLE && handle_fits(made, parameter->type);
+    return takes && made && made != HANDLE_REGION && leaking >= (CallId)FIRST_CALL &&
+           signatures[leaking].makes != made && signatures[leaking].action != ACTION_BUILD;
+}
+
+static void find_free(gpointer data)
+{
+    Find *find = data;
+    g_ptr_array_unref(find->sequences);
+    g_array_unref(find->parts);
+    g_free(find);
+}
+
+const Sequence *find_shortest(const Find *find)
+{
+    const Sequence *shortest = find->sequences->pdata[0];
+    for (guint i = 1; i < find->sequences->len; i++)
+        if (((const Sequence *)find->sequences->pdata[i])->step_count < shortest->step_count)
+            shortest = find->sequences->pdata[i];
+    return shortest;
+}
+
+Finds *finds_new(void)
+{
+    Finds *finds = g_new(Finds, 1);
+    *finds = (Finds){g_ptr_array_new_with_free_func(find_free), g_hash_table_new(NULL, NULL)};
+    return finds;
+}
+
+void finds_free(Finds *finds)
+{
+    g_ptr_array_unref(finds->finds);
+    g_hash_table_unref(finds->shrinks);
+    g_free(finds);
+}
+
+/* Calls that do much the same stand for each other: all commands do, and all ways to make an image.
+ */
+static CallId family_of(CallId call)
+{
+    const Signature *signature = &signatures[call];
+    if (signature->action == ACTION_ENQUEUE)
+        return CALL_clEnqueueMarker;
+    const bool is_special = call == CALL_clCreateSubBuffer || call == CALL_clCreateUserEvent ||
+                            signature->action == ACTION_BUILD || call == CALL_clCloneKernel;
+    const HandleType made =
+        call == CALL_clCreateKernelsInProgram ? HANDLE_KERNEL : signature->makes;
+    return made && !is_special && handle_table[made].release ? handle_table[made].release : call;
+}
+
+static CallSet calls_of(const Sequence *sequence, bool as_families)
+{
+    CallSet calls = {0};
+    for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
+         step++)
+        if (!step->shared && !step_is_clean_up(step))
+            calls.has[as_families ? family_of(step->call) : step->call] = true;
+    return calls;
+}
+
+static bool has_calls_of(const Sequence *sequence, const Sequence *part, bool as_families)
+{
+    const CallSet all = calls_of(sequence, as_families), wanted = calls_of(part, as_families);
+    for (size_t call = 0; call < CALL_IDS; call++)
+        if (wanted.has[call] && !all.has[call])
+            return false;
+    return true;
+}
+
+static bool shows(const Find *find, GQuark place)
+{
+    return find->symptom.place == place || symptoms_include(find->parts, place);
+}
+
+static bool resembles(const Find *find, const Sequence *sequence, bool as_families)
+{
+    for (guint i = 0; i < find->sequences->len; i++)
+        if (has_calls_of(sequence, find->sequences->pdata[i], as_families))
+            return true;
+    return false;
+}
+
+/* A crash is shrunk again for each call that sets it off, so that each can be avoided. */
+Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequence)
+{
+    for (guint i = 0; i < finds->finds->len; i++) {
+        Find *find = finds->finds->pdata[i];
+        const bool tells = symptom.has_stack || symptom.kind != SYMPTOM_RESOURCE;
+        if (shows(find, symptom.place) &&
+            (find->under_way || (tells && resembles(find, sequence, symptom.kind == SYMPTOM_HEAP))))
+            return find;
+    }
+    return NULL;
+}
+
+static void drop_trigger(Sequence *sequence, const Sequence *shrunk)
+{
+    CallId trigger = IN_APPLICATION;
+    for (size_t i = 0; i < shrunk->step_count; i++)
+        if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
+            trigger = shrunk->steps[i].call;
+    for (size_t i = sequence->step_count; i-- > 0;)
+        if (sequence->steps[i].call == trigger && !sequence->steps[i].shared)
+            sequence_remove(sequence, i);
+    sequence_repair(sequence);
+}
+
+static void take_out(Sequence *sequence, const Find *find)
+{
+    for (guint i = 0; i < find->sequences->len; i++)
+        if (has_calls_of(sequence, find->sequences->pdata[i], false))
+            drop_trigger(sequence, find->sequences->pdata[i]);
+}
+
+Sequence *finds_take_out(const Finds *finds, Symptom symptom, const Sequence *sequence)
+{
+    Sequence *rest = sequence_copy(sequence);
+    for (guint i = 0; i < finds->finds->len; i++)
+        if (shows(finds->finds->pdata[i], symptom.place))
+            take_out(rest, finds->finds->pdata[i]);
+    return rest;
+}
+
+Sequence *finds_avoid(const Finds *finds, const Sequence *sequence, double allowance)
+{
+    Sequence *rest = sequence_copy(sequence);
+    for (guint i = 0; i < finds->finds->len; i++)
+        if (((const Find *)finds->finds->pdata[i])->seconds_lost > allowance)
+            take_out(rest, finds->finds->pdata[i]);
+    return rest;
+}
+
+Find *finds_begin(Finds *finds, Symptom symptom)
+{
+    gpointer place = GUINT_TO_POINTER(symptom.place);
+    const guint shrinks = GPOINTER_TO_UINT(g_hash_table_lookup(finds->shrinks, place));
+    if (shrinks >= (symptom.has_stack ? MOST_SHRINKS : MOST_SHRINKS_WITHOUT_STACK))
+        return NULL;
+    g_hash_table_insert(finds->shrinks, place, GUINT_TO_POINTER(shrinks + 1));
+    Find *find = g_new(Find, 1);
+    *find = (Find){symptom, g_ptr_array_new_with_free_func((GDestroyNotify)sequence_free),
+                   g_array_new(FALSE, FALSE, sizeof(Symptom)), .under_way = true};
+    g_ptr_array_add(finds->finds, find);
+    return find;
+}
+
+static bool is_same_fault(const Find *known, Symptom symptom, const Sequence *shrunk,
+                          const GArray *parts)
+{
+    if (known->under_way || known->symptom.kind != symptom.kind)
+        return false;
+    const Sequence *first = known->sequences->pdata[0];
+    if (symptom.kind == SYMPTOM_CRASH && symptom.has_stack)
+        return shows(known, symptom.place);
+    if (symptom.kind == SYMPTOM_CRASH || symptom.kind == SYMPTOM_HANG)
+        return shows(known, symptom.place) &&
+               (has_calls_of(shrunk, first, false) || has_calls_of(first, shrunk, false));
+    bool shares_place = shows(known, symptom.place);
+    for (guint i = 0; i < parts->len; i++)
+        shares_place = shares_place || shows(known, g_array_index(parts, Symptom, i).place);
+    return shares_place && has_calls_of(shrunk, first, true) &&
+           (symptom.has_stack || has_calls_of(first, shrunk, true));
+}
+
+bool finds_finish(Finds *finds, Find *find, Sequence *shrunk, const GArray *parts)
+{
+    Find *owner = find;
+    for (guint i = 0; shrunk && owner == find && i < finds->finds->len; i++)
+        if (is_same_fault(finds->finds->pdata[i], find->symptom, shrunk, parts))
+            owner = finds->finds->pdata[i];
+    if (shrunk) {
+        g_ptr_array_add(owner->sequences, shrunk);
+        g_array_append_val(owner->parts, find->symptom);
+        g_array_append_vals(owner->parts, parts->data, parts->len);
+    }
+    find->under_way = false;
+    const bool is_new = shrunk && owner == find;
+    if (!is_new)
+        g_ptr_array_remove(finds->finds, find);
+    return is_new;
+}

@@ -1,0 +1,104 @@
+/* The checks that the table of calls alone can make. */
+#include "analysis/sequence/legality.h"
+
+static bool gives_up(const CallStep *step, size_t index)
+{
+    return signatures[step->call].action == ACTION_RELEASE ||
+           (step->call == CALL_clSVMFree && index == 1) ||
+           (step->call == CALL_clEnqueueUnmapMemObject && index == 2 &&
+            value_is_null(step_argument(step, PARAM_NEW_EVENT)) && step->closing);
+}
+
+static Legality check_input(const SequenceState *state, const CallStep *step, size_t index,
+                            Value value)
+{
+    const Signature *signature = &signatures[step->call];
+    const Parameter *parameter = &signature->parameters[index];
+    if (value.kind != VALUE_HANDLE && value.kind != VALUE_BINARY)
+        return forbidden_if(parameter->kind == PARAM_HANDLE && !state->sequence->recorded);
+    const ModelObject *object = state_object(state, value.number);
+    if (object->references == 0 || (object->optional && !gives_up(step, index)) ||
+        (parameter->type && !handle_fits(object->type, parameter->type)))
+        return STEP_FORBIDDEN;
+    const Handle context = state_context_of(state, step);
+    if (state->sequence->recorded || !context)
+        return STEP_LEGAL;
+    if (object->type == HANDLE_DEVICE)
+        return forbidden_if(state_object(state, context)->device != value.number);
+    if (object->context == context || value.kind == VALUE_BINARY)
+        return STEP_LEGAL;
+    const bool names_error = signature->action == ACTION_ENQUEUE && !signature->makes &&
+                             object->type != HANDLE_SVM && !object->unset && !object->commands;
+    return names_error ? STEP_WRONG : STEP_FORBIDDEN;
+}
+
+static Legality check_argument(const SequenceState *state, const CallStep *step, size_t index)
+{
+    const Parameter *parameter = &signatures[step->call].parameters[index];
+    const Value *value = &step->arguments[index];
+    if (parameter->kind == PARAM_NEW_EVENT || parameter->kind == PARAM_NEW_HANDLES)
+        return STEP_LEGAL;
+    if (parameter->kind == PARAM_COUNT && value->number != value[1].length)
+        return value_is_null(value[1]) && parameter[1].kind == PARAM_WAITS ? STEP_WRONG
+                                                                           : STEP_FORBIDDEN;
+    if (parameter->kind == PARAM_DATA && parameter->extent && !value_is_null(*value)) {
+        const uint64_t size = value->kind == VALUE_HANDLE ? sizeof(cl_mem) : value->length;
+        if (step->arguments[parameter->extent].number > size)
+            return STEP_FORBIDDEN;
+    }
+    Legality legality = STEP_LEGAL;
+    for (size_t i = 0; i < value_count(value); i++)
+        legality = legality_worse(
+            legality, check_input(state, step, index, value_at(state->sequence, value, i)));
+    return legality;
+}
+
+/* Pointers and lists that the call cannot do without. */
+static Legality check_required(const CallStep *step)
+{
+    switch (step->call) {
+    case CALL_clEnqueueMarker:
+        return wrong_if(value_is_null(step_argument(step, PARAM_NEW_EVENT)));
+    case CALL_clWaitForEvents:
+    case CALL_clEnqueueWaitForEvents:
+        return wrong_if(value_is_null(step_argument(step, PARAM_WAITS)));
+    case CALL_clCreateContext:
+    case CALL_clCreateProgramWithBinary:
+    case CALL_clCreateProgramWithBuiltInKernels:
+    case CALL_clEnqueueMigrateMemObjects:
+    case CALL_clEnqueueSVMMigrateMem:
+    case CALL_clEnqueueSVMFree:
+        return forbidden_if(value_is_null(step_argument(step, PARAM_HANDLES)));
+    case CALL_clSetEventCallback:
+    case CALL_clSetMemObjectDestructorCallback:
+    case CALL_clSetContextDestructorCallback:
+    case CALL_clSetProgramReleaseCallback:
+    case CALL_clEnqueueNativeKernel:
+        return forbidden_if(value_is_null(step_argument(step, PARAM_CALLBACK)));
+    case CALL_clSetDefaultDeviceCommandQueue:
+        return STEP_WRONG; /* no queue on the device is ever used */
+    default:
+        return STEP_LEGAL;
+    }
+}
+
+Legality step_legality(const SequenceState *state, const CallStep *step)
+{
+    Legality legality = forbidden_if(!signatures[step->call].since);
+    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
+        legality = legality_worse(legality, check_argument(state, step, i));
+    if (legality == STEP_FORBIDDEN)
+        return legality;
+    legality = legality_worse(legality, check_required(step));
+    legality = legality_worse(legality, lifetime_legality(state, step));
+    legality = legality_worse(legality, order_legality(state, step));
+    if (state->sequence->recorded)
+        return legality;
+    legality = legality_worse(legality, memory_legality(state, step));
+    return legality_worse(legality, program_legality(state, step));
+}
+
+bool step_is_allowed(const SequenceState *state, const CallStep *step)
+{
+    return step_legality(state, step) <= (step->may_fail ? STEP_WRONG : STEP_LEGAL);
+}

@@ -1,0 +1,136 @@
+/* Nothing is given up while it is needed, and an iteration leaves nothing to the next. */
+#include "analysis/sequence/legality.h"
+
+/* Whether the commands under way could still be waited for without this queue or event. */
+static bool stays_waitable(const SequenceState *state, const ModelObject *without)
+{
+    CommandSet waitable = 0;
+    for (const ModelObject *other = state->objects; other < state->objects + state->count;
+         other++) {
+        if (other == without || other->references == 0 || other->optional ||
+            (other->type != HANDLE_QUEUE && other->type != HANDLE_EVENT))
+            continue;
+        for (size_t i = 0; i < MOST_COMMANDS && other->commands >> i; i++)
+            waitable |= other->commands >> i & 1 ? state->after[i] : 0;
+    }
+    return (state->pending & ~waitable) == 0;
+}
+
+static bool is_needed_by(const SequenceState *state, Handle handle, const ModelObject *other)
+{
+    if (other->type == HANDLE_SVM && other->context == handle)
+        return other->references > 0 || other->commands;
+    if (other->references == 0)
+        return false;
+    return other->mapped_by == handle ||
+           (other->type == HANDLE_REGION && other->parent == handle) ||
+           state_object(state, other->context)->device == handle;
+}
+
+static Legality check_release(const SequenceState *state, Handle handle)
+{
+    const ModelObject *object = state_object(state, handle);
+    /* While a command waits for a user event, only events may be released. */
+    if (object->references <= object->inherited ||
+        (state->gates->len > 0 && object->type != HANDLE_EVENT))
+        return STEP_FORBIDDEN;
+    if (object->references > 1)
+        return STEP_LEGAL;
+    for (size_t i = 0; i < state->count; i++)
+        if (is_needed_by(state, handle, &state->objects[i]))
+            return STEP_FORBIDDEN;
+    return forbidden_if(object->unset || object->mapped_by ||
+                        (state->pending && !stays_waitable(state, object)));
+}
+
+static Legality check_enqueued_free(const SequenceState *state, const CallStep *step)
+{
+    const Value list = step_argument(step, PARAM_HANDLES);
+    for (size_t i = 0; i < list.length; i++) {
+        const uint64_t handle = value_item(state->sequence, list, i);
+        for (size_t k = 0; k < i; k++)
+            if (value_item(state->sequence, list, k) == handle)
+                return STEP_FORBIDDEN;
+        if (check_release(state, (Handle)handle) != STEP_LEGAL)
+            return STEP_FORBIDDEN;
+    }
+    return forbidden_if(!value_is_null(step_argument(step, PARAM_CALLBACK)) &&
+                        value_is_null(step_argument(step, PARAM_USER_DATA)));
+}
+
+/* Terminating commands leaves their context in a state that the implementation defines, so it is
+ * done only in one that is about to be released, with nothing left to unmap or free. */
+static bool may_terminate_commands(const SequenceState *state, Handle context)
+{
+    for (const ModelObject *other = state->objects; other < state->objects + state->count; other++)
+        if (other->context == context &&
+            (other->type == HANDLE_SVM || other->type == HANDLE_REGION))
+            return false;
+    return state_object(state, context)->stage == STAGE_LOOP && state->gates->len == 1;
+}
+
+static Legality check_status(const SequenceState *state, const CallStep *step)
+{
+    const ModelObject *event = state_argument(state, step, 0);
+    const cl_int status = (cl_int)step->arguments[1].number;
+    if (event->made_by != CALL_clCreateUserEvent || !event->unset || status > CL_COMPLETE)
+        return STEP_WRONG;
+    return forbidden_if(step->may_fail || (status < 0 && state->gates->len > 0 &&
+                                           !may_terminate_commands(state, event->context)));
+}
+
+static Legality check_broken_context(const SequenceState *state, const CallStep *step)
+{
+    if (step->call == CALL_clFinish || step->call == CALL_clWaitForEvents)
+        return STEP_WRONG;
+    return forbidden_if(
+        signatures[step->call].action != ACTION_RELEASE && step->call != CALL_clGetEventInfo &&
+        (step->call != CALL_clSetUserEventStatus || check_status(state, step) != STEP_LEGAL));
+}
+
+/* Where one of these failed, there would be no telling what is left to clean up. */
+static bool must_succeed(const CallStep *step)
+{
+    const Action action = signatures[step->call].action;
+    return action == ACTION_RETAIN || action == ACTION_RELEASE || step->call == CALL_clFlush ||
+           step->call == CALL_clEnqueueUnmapMemObject || step->call == CALL_clEnqueueSVMFree ||
+           step->call == CALL_clEnqueueSVMMap || step->call == CALL_clEnqueueSVMUnmap;
+}
+
+Legality lifetime_legality(const SequenceState *state, const CallStep *step)
+{
+    const ModelObject *first = state_argument(state, step, 0);
+    if (step->may_fail && must_succeed(step))
+        return STEP_FORBIDDEN;
+    if (signatures[step->call].action == ACTION_RELEASE)
+        return check_release(state, (Handle)step->arguments[0].number);
+    if (state_object(state, state_context_of(state, step))->broken)
+        return check_broken_context(state, step);
+    switch (step->call) {
+    case CALL_clFinish:
+        return forbidden_if(step->may_fail);
+    case CALL_clWaitForEvents:
+        return forbidden_if(step->may_fail && !value_is_null(step->arguments[1]));
+    case CALL_clSVMFree:
+        return legality_worse(check_release(state, (Handle)step->arguments[1].number),
+                              forbidden_if(state_argument(state, step, 1)->commands));
+    case CALL_clEnqueueSVMFree:
+        return check_enqueued_free(state, step);
+    case CALL_clEnqueueUnmapMemObject:
+        return forbidden_if(state_argument(state, step, 2)->parent != step->arguments[1].number);
+    case CALL_clEnqueueSVMMap:
+        return forbidden_if(state_argument(state, step, 3)->mapped_by);
+    case CALL_clEnqueueSVMUnmap:
+        return forbidden_if(!state_argument(state, step, 1)->mapped_by);
+    case CALL_clSetUserEventStatus:
+        return check_status(state, step);
+    case CALL_clSetEventCallback:
+    case CALL_clSetMemObjectDestructorCallback:
+    case CALL_clSetContextDestructorCallback:
+    case CALL_clSetProgramReleaseCallback:
+        /* On an object that outlives the iteration they would pile up, by our own doing. */
+        return forbidden_if(first->shared || first->stage != state->stage);
+    default:
+        return STEP_LEGAL;
+    }
+}

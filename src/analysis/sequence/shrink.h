@@ -1,0 +1,16 @@
+/* Makes a sequence as small and as plain as it can be while something still holds of it. */
+#ifndef ANALYSIS_SEQUENCE_SHRINK_H
+#define ANALYSIS_SEQUENCE_SHRINK_H
+
+#include "model/sequence/sequence.h"
+
+/* It is asked only about valid sequences. To end the shrinking early, it answers false to all. */
+typedef bool (*SequencePredicate)(const Sequence *sequence, void *data);
+
+/* `sequence` is valid, and the predicate holds of it. So it is with the one returned. */
+Sequence *sequence_shrink(const Sequence *sequence, SequencePredicate holds, void *data);
+
+/* Without that step and all that depends on it, and still valid. */
+Sequence *sequence_without(const Sequence *sequence, size_t step);
+
+#endif

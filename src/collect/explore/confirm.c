@@ -1,0 +1,65 @@
+#include "collect/explore/confirm.h"
+
+#include "analysis/blame/blame.h"
+#include "base/files.h"
+#include "collect/explore/distinct.h"
+#include "model/sequence/naming.h"
+#include "store/sequence/scenario_file.h"
+
+/* Returns its path, and enters its calls under its name. */
+static char *write_scenario(const Sequence *sequence, const char *dir, GHashTable *calls,
+                            GError **error)
+{
+    g_autofree char *stem = sequence_name(sequence);
+    char *name = g_strdup(stem);
+    for (unsigned twin = 2; g_hash_table_contains(calls, name); twin++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%u", stem, twin);
+    }
+    g_hash_table_insert(calls, name, sequence_calls(sequence));
+    g_autofree char *summary = sequence_summary(sequence);
+    g_autofree char *text = scenario_file_text(sequence, summary);
+    g_autofree char *path = g_strdup_printf("%s/%s.c", dir, name);
+    return write_file(path, text, -1, error) ? g_steal_pointer(&path) : NULL;
+}
+
+static bool add_scenarios(Plan *plan, const GPtrArray *sequences, GHashTable *calls, GError **error)
+{
+    plan->modules = make_temp_dir(error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; plan->modules && i < sequences->len; i++) {
+        g_autofree char *path = write_scenario(sequences->pdata[i], plan->modules, calls, error);
+        if (!path)
+            return false;
+        g_strv_builder_add(builder, path);
+    }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    return plan->modules && (!*paths || plan_add_scenarios(plan, paths, error));
+}
+
+void confirm_mark_sequences(Run *run, GHashTable *calls)
+{
+    for (guint i = 0; i < run->results->len; i++) {
+        Result *result = run->results->pdata[i];
+        result->calls = g_strdupv(g_hash_table_lookup(calls, result->scenario));
+        if (!result->calls)
+            continue;
+        g_ptr_array_set_size(result->findings, 0);
+        blame_assign(result, run);
+    }
+}
+
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, guint64 *dismissed,
+                       GError **error)
+{
+    g_autoptr(GHashTable) calls =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+    Run *run = add_scenarios(plan, sequences, calls, error) ? measure(plan, dir, error) : NULL;
+    if (!run)
+        return NULL;
+    confirm_mark_sequences(run, calls);
+    for (guint i = 0; i < plan->scenarios->len; i++)
+        *dismissed += !shows_fault(run, ((const Scenario *)plan->scenarios->pdata[i])->name);
+    keep_distinct(run);
+    return run;
+}

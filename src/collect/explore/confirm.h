@@ -1,0 +1,16 @@
+/* Measures sequences as any scenario is measured, and keeps one result for each cause. */
+#ifndef COLLECT_EXPLORE_CONFIRM_H
+#define COLLECT_EXPLORE_CONFIRM_H
+
+#include "collect/run/plan.h"
+
+/* The plan has no scenarios yet, and gets one for each Sequence. `dir` is made by store_create.
+ * `dismissed` is how many of them neither leak nor fail anywhere. */
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, guint64 *dismissed,
+                       GError **error);
+
+/* Gives results the `calls` that the table has under their names. They are then known to be legal,
+ * so their blame is decided anew. */
+void confirm_mark_sequences(Run *run, GHashTable *calls);
+
+#endif

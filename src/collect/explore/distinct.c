@@ -1,0 +1,121 @@
+#include "collect/explore/distinct.h"
+
+#include "analysis/causes.h"
+#include "analysis/explore/finds.h"
+
+#include <glib/gstdio.h>
+
+/* An error is the sequence's own, for asking more of a device than it has. */
+static bool is_fault(const Result *result)
+{
+    return result->verdict == VERDICT_LEAK || result->verdict == VERDICT_CRASH ||
+           result->verdict == VERDICT_TIMEOUT;
+}
+
+bool shows_fault(const Run *run, const char *scenario)
+{
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (g_str_equal(result->scenario, scenario) && is_fault(result))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Result *result;
+    GPtrArray *causes;
+} Candidate;
+
+static void candidate_clear(gpointer data)
+{
+    g_ptr_array_unref(((Candidate *)data)->causes);
+}
+
+static int plainest_first(gconstpointer a, gconstpointer b)
+{
+    const Candidate *one = a, *other = b;
+    if (!one->result->calls || !other->result->calls)
+        return !other->result->calls - !one->result->calls;
+    if (one->causes->len != other->causes->len)
+        return (int)one->causes->len - (int)other->causes->len;
+    return (int)g_strv_length(one->result->calls) - (int)g_strv_length(other->result->calls);
+}
+
+static CallId call_of(const Cause *cause)
+{
+    return cause->verdict == VERDICT_LEAK && cause->call ? call_by_name(cause->call)
+                                                         : IN_APPLICATION;
+}
+
+static bool follows_from_another(const Candidate *candidate, const Cause *cause)
+{
+    for (guint i = 0; i < candidate->causes->len; i++)
+        if (leak_may_keep_alive(call_of(candidate->causes->pdata[i]), call_of(cause)))
+            return true;
+    return false;
+}
+
+/* One place in the driver serves all spellings of a call, which have an id each. */
+static char *key_of(const Result *result, const Cause *cause)
+{
+    const Frame *frame = cause->stack && cause->call ? stack_culprit(cause->stack) : NULL;
+    if (!frame || !signatures[call_of(cause)].makes ||
+        signatures[call_of(cause)].action != ACTION_OTHER)
+        return g_strjoin("\n", result->driver, result->device, cause->id, NULL);
+    g_auto(GStrv) call = g_regex_split_simple("WithProperties|FromType|[23]D", cause->call, 0, 0);
+    return g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_MODIFIER "x", result->driver, result->device,
+                           call[0], frame->offset);
+}
+
+/* The array borrows them. */
+static GPtrArray *distinct_results(const Run *run)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_array_set_clear_func(all, candidate_clear);
+    for (guint i = 0; i < run->results->len; i++) {
+        Result *result = run->results->pdata[i];
+        if (is_fault(result) || !result->calls)
+            g_array_append_vals(all, &(Candidate){result, causes_of_result(run, result)}, 1);
+    }
+    g_array_sort(all, plainest_first);
+    GPtrArray *kept = g_ptr_array_new();
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const Candidate *each = &g_array_index(all, Candidate, i);
+        bool is_new = !each->result->calls;
+        for (guint k = 0; k < each->causes->len; k++) {
+            const Cause *cause = each->causes->pdata[k];
+            if (!follows_from_another(each, cause))
+                is_new |= g_hash_table_add(shown, key_of(each->result, cause));
+        }
+        if (is_new)
+            g_ptr_array_add(kept, each->result);
+    }
+    return kept;
+}
+
+static void remove_file(const Run *run, const char *relative)
+{
+    g_autofree char *path = relative ? g_build_filename(run->dir, relative, NULL) : NULL;
+    g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+    if (path && g_unlink(path) == 0)
+        g_rmdir(folder); /* only once it is empty */
+}
+
+/* An interrupted run keeps the sources, which may be all that is left of a suspect. */
+void keep_distinct(Run *run)
+{
+    g_autoptr(GPtrArray) kept = distinct_results(run);
+    g_autoptr(GPtrArray) dropped = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+    for (guint i = run->results->len; i-- > 0;)
+        if (!g_ptr_array_find(kept, run->results->pdata[i], NULL))
+            g_ptr_array_add(dropped, g_ptr_array_steal_index(run->results, i));
+    for (guint i = 0; i < dropped->len; i++) {
+        const Result *result = dropped->pdata[i];
+        remove_file(run, result->samples);
+        remove_file(run, result->log);
+        if (run->complete && !shows_fault(run, result->scenario))
+            remove_file(run, result->source);
+    }
+}

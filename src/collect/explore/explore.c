@@ -1,0 +1,42 @@
+#include "collect/explore/explore.h"
+
+#include "collect/explore/confirm.h"
+#include "collect/explore/search.h"
+#include "host/interrupt.h"
+#include "host/provenance.h"
+#include "store/store.h"
+
+/* Seconds. No sequence needs longer for an iteration, and each hang costs this much twice. */
+enum { CONFIRMING_TIMEOUT = 15 };
+
+Run *explore(const ExploreOrder *order, GError **error)
+{
+    Options options = *order->options;
+    options.scenarios = NULL;
+    options.time = options.min_time = 0;
+    options.iterations = 0;
+    options.no_stacks = options.fresh_context = false;
+    options.timeout = options.timeout > 0 ? options.timeout : CONFIRMING_TIMEOUT;
+    g_autoptr(Plan) plan = plan_without_scenarios(&options, error);
+    g_autofree char *dir = plan ? store_create(order->output, error) : NULL;
+    if (!dir)
+        return NULL;
+    g_autoptr(Run) beginning = provenance_begin(&plan->options, dir);
+    g_autoptr(Explored) explored = explored_new();
+    explored->seed = order->seed;
+    g_autoptr(GPtrArray) suspects = search_devices(plan, order->seconds, explored, error);
+    if (!suspects)
+        return NULL;
+    const bool cut_short = interrupted();
+    if (cut_short)
+        notice("confirming what was found so far; Ctrl-C again stops that");
+    interrupt_forget();
+    g_autoptr(Run) run = confirm_sequences(plan, suspects, dir, &explored->unconfirmed, error);
+    if (!run)
+        return NULL;
+    g_free(run->started);
+    run->started = g_steal_pointer(&beginning->started);
+    run->complete = run->complete && !cut_short;
+    run->explored = g_steal_pointer(&explored);
+    return store_save(run, error) ? g_steal_pointer(&run) : NULL;
+}

@@ -1,0 +1,18 @@
+/* Searches for leaks and crashes, and confirms them: all of `clleak explore` but for its output. */
+#ifndef COLLECT_EXPLORE_EXPLORE_H
+#define COLLECT_EXPLORE_EXPLORE_H
+
+#include "base/error.h"
+#include "model/run.h"
+
+typedef struct {
+    const Options *options; /* its time and its scenarios play no part */
+    double seconds;         /* of searching */
+    guint32 seed;
+    const char *output; /* as store_create takes it */
+} ExploreOrder;
+
+/* Ctrl-C ends the search, and a second one the confirming. Either leaves the run not complete. */
+Run *explore(const ExploreOrder *order, GError **error);
+
+#endif

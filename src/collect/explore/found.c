@@ -1,0 +1,75 @@
+#include "collect/explore/found.h"
+
+#include "base/files.h"
+#include "collect/explore/confirm.h"
+#include "collect/explore/distinct.h"
+#include "store/nights.h"
+
+#include <glib/gstdio.h>
+
+enum { LARGEST_SOURCE = 64 << 20 };
+
+static char *path_of(const char *dir, const char *name)
+{
+    return g_strdup_printf("%s/" NIGHTS_FOUND "/%s.c", dir, name);
+}
+
+char **found_paths(const char *dir)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_autofree char *folder = g_build_filename(dir, NIGHTS_FOUND, NULL);
+    g_autoptr(GPtrArray) names = list_dir(folder);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        if (g_str_has_suffix(path, ".c"))
+            g_strv_builder_add(all, path);
+    }
+    return g_strv_builder_end(all);
+}
+
+static char *unused_name(const char *dir, const char *scenario)
+{
+    for (unsigned twin = 1;; twin++) {
+        g_autofree char *name = twin == 1 ? g_strconcat("found-", scenario, NULL)
+                                          : g_strdup_printf("found-%s-%u", scenario, twin);
+        g_autofree char *path = path_of(dir, name);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&name);
+    }
+}
+
+GHashTable *found_store(const char *dir, const Run *search, GError **error)
+{
+    g_autoptr(GHashTable) calls =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+    g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < search->results->len; i++) {
+        const Result *result = search->results->pdata[i];
+        if (!g_hash_table_add(stored, result->scenario))
+            continue;
+        char *name = unused_name(dir, result->scenario);
+        g_hash_table_insert(calls, name, g_strdupv(result->calls));
+        g_autofree char *from = g_build_filename(search->dir, result->source, NULL);
+        g_autofree char *to = path_of(dir, name);
+        g_autofree char *text = read_file(from, LARGEST_SOURCE, NULL, error);
+        if (!text || !write_file(to, text, -1, error))
+            return NULL;
+    }
+    return g_steal_pointer(&calls);
+}
+
+char **found_keep_new(const char *dir, Run *night, GHashTable *calls)
+{
+    confirm_mark_sequences(night, calls);
+    keep_distinct(night);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(calls), (GCompareFunc)g_strcmp0);
+    for (const GList *name = names; name; name = name->next) {
+        g_autofree char *path = path_of(dir, name->data);
+        if (shows_fault(night, name->data))
+            g_strv_builder_add(kept, name->data);
+        else
+            g_unlink(path);
+    }
+    return g_strv_builder_end(kept);
+}

@@ -1,0 +1,201 @@
+#include "collect/explore/screener.h"
+
+#include "collect/run/task.h"
+#include "host/interrupt.h"
+
+enum {
+    /* More would tell one leak apart by each call that leads to it, and fewer may be an
+       allocator's. */
+    FRAMES_IN_PLACE = 3,
+    /* After so many sequences that left descriptors or mappings, it may soon run out of them. */
+    MOST_RESOURCE_LEAKS = 16,
+    MOST_SEQUENCES = 20000,
+};
+
+struct Screener {
+    const FoundDriver *driver;
+    const Options *options;
+    Job job;
+    Sandbox *sandbox; /* for all of its workers, so that kernels stay compiled */
+    Session *session;
+    Symbols *symbols;
+    Capabilities capabilities;
+    guint sequences, resource_leaks; /* in this worker */
+    GError *error;
+};
+
+static void stop_worker(Screener *screener)
+{
+    g_clear_pointer(&screener->session, session_free);
+    g_clear_pointer(&screener->symbols, symbols_free);
+    screener->sequences = screener->resource_leaks = 0;
+}
+
+static bool start_worker(Screener *screener)
+{
+    Session *session = screener->session =
+        session_start(&screener->job, screener->sandbox, screener->options, NULL, &screener->error);
+    for (const Message *message; session && (message = session_next(session));)
+        if (message->type == MESSAGE_CAPABILITIES) {
+            screener->capabilities = message->capabilities;
+            return true;
+        }
+    if (session && !interrupted())
+        fail(&screener->error, STATUS_UNABLE, "cannot explore %s: %s",
+             screener->driver->driver->label,
+             session_problem(session) ? session_problem(session) : "its worker ended");
+    stop_worker(screener);
+    return false;
+}
+
+Screener *screener_new(const FoundDriver *driver, const Device *device, const Options *options,
+                       GError **error)
+{
+    g_autoptr(Screener) screener = g_new0(Screener, 1);
+    screener->driver = driver;
+    screener->options = options;
+    screener->job = device_job(JOB_SCREEN, driver, device, options);
+    screener->sandbox = sandbox_new(driver->location, options->env, error);
+    if (screener->sandbox && !start_worker(screener) && screener->error)
+        g_propagate_error(error, g_steal_pointer(&screener->error));
+    return screener->session ? g_steal_pointer(&screener) : NULL;
+}
+
+void screener_free(Screener *screener)
+{
+    if (!screener)
+        return;
+    stop_worker(screener);
+    sandbox_free(screener->sandbox);
+    g_clear_error(&screener->error);
+    g_free(screener);
+}
+
+Capabilities screener_capabilities(const Screener *screener)
+{
+    return screener->capabilities;
+}
+
+const GError *screener_error(const Screener *screener)
+{
+    return screener->error;
+}
+
+void observation_clear(Observation *observation)
+{
+    g_array_unref(observation->symptoms);
+}
+
+/* Returns whether it counts. */
+static bool add_to_place(GString *place, const Frame *frame)
+{
+    if (!frame->module || frame_is(frame, FRAME_RUNTIME) || frame_is(frame, FRAME_CLLEAK) ||
+        frame_is(frame, FRAME_ALLOCATOR))
+        return false;
+    g_string_append_printf(place, " %s+%" G_GINT64_MODIFIER "x", frame->module, frame->offset);
+    return true;
+}
+
+static void add_symptom(Observation *observation, SymptomKind kind, const char *place,
+                        bool has_stack)
+{
+    const Symptom symptom = {kind, g_quark_from_string(place), has_stack};
+    if (!symptoms_include(observation->symptoms, symptom.place))
+        g_array_append_val(observation->symptoms, symptom);
+}
+
+static void add_site(Screener *screener, Observation *observation, const Site *site)
+{
+    const Trace *trace = &site->trace;
+    g_autoptr(GString) place = g_string_new("heap");
+    for (uint32_t i = 0, count = 0; i < MIN(trace->depth, TRACE_DEPTH) && count < FRAMES_IN_PLACE;
+         i++) {
+        if (!screener->symbols || !symbols_module_path(screener->symbols, trace->address[i] - 1)) {
+            symbols_free(screener->symbols);
+            screener->symbols = session_symbols(screener->session);
+        }
+        g_autoptr(Frame) frame = symbols_frame(screener->symbols, trace->address[i] - 1);
+        count += add_to_place(place, frame);
+    }
+    add_symptom(observation, SYMPTOM_HEAP, place->str, true);
+}
+
+static void add_sites(Screener *screener, Observation *observation, const GArray *sites)
+{
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = &g_array_index(sites, Site, i);
+        bool follows = false;
+        for (guint k = 0; k < sites->len; k++)
+            follows |= leak_may_keep_alive(g_array_index(sites, Site, k).place % CALL_IDS,
+                                           site->place % CALL_IDS);
+        if (!follows)
+            add_site(screener, observation, site);
+    }
+}
+
+/* Where a thread hangs differs from one look to the next. */
+static void add_failure(const Session *session, Observation *observation)
+{
+    const GPtrArray *backtraces = session->failure->backtraces;
+    const bool hangs = session->verdict == VERDICT_TIMEOUT;
+    const Stack *stack = backtraces->len > 0 && !hangs ? backtraces->pdata[0] : NULL;
+    g_autoptr(GString) place = g_string_new(verdict_names[session->verdict]);
+    guint count = 0;
+    for (guint i = 0; stack && i < stack->frames->len && count < FRAMES_IN_PLACE; i++)
+        count += add_to_place(place, stack->frames->pdata[i]);
+    add_symptom(observation, hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, place->str, count > 0);
+}
+
+/* Resident memory rises for too many reasons. */
+static void add_resources(Screener *screener, Observation *observation)
+{
+    for (size_t id = 0; id < METRICS; id++)
+        if (observation->screening.grew[id] && id != METRIC_HEAP && id != METRIC_RSS)
+            add_symptom(observation, SYMPTOM_RESOURCE, metric_table[id].name, false);
+    screener->resource_leaks += observation->symptoms->len > 0;
+}
+
+static void send_sequence(const Worker *worker, const Sequence *sequence, ScreenPlan plan)
+{
+    const ScreenOrder order = {plan.window,         plan.all_metrics,     plan.traced,
+                               plan.patient,        sequence->step_count, sequence->item_count,
+                               sequence->byte_count};
+    worker_send(worker, &order, sizeof order);
+    worker_send(worker, sequence->bytes, sequence->byte_count);
+    worker_send(worker, sequence->items, sequence->item_count * sizeof *sequence->items);
+    worker_send(worker, sequence->steps, sequence->step_count * sizeof *sequence->steps);
+}
+
+static bool is_worn(const Screener *screener)
+{
+    return screener->resource_leaks >= MOST_RESOURCE_LEAKS || screener->sequences >= MOST_SEQUENCES;
+}
+
+Observation screener_observe(Screener *screener, const Sequence *sequence, ScreenPlan plan)
+{
+    Observation observation = {.symptoms = g_array_new(FALSE, FALSE, sizeof(Symptom))};
+    if (is_worn(screener))
+        stop_worker(screener);
+    if (screener->error || (!screener->session && !start_worker(screener)))
+        return observation;
+    Session *session = screener->session;
+    session->timeout_us = (gint64)(plan.timeout * G_USEC_PER_SEC);
+    screener->sequences++;
+    send_sequence(session->worker, sequence, plan);
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    for (const Message *message; (message = session_next(session));) {
+        if (message->type == MESSAGE_BLOCK_SITE)
+            g_array_append_val(sites, message->site);
+        if (message->type != MESSAGE_SCREENING)
+            continue;
+        observation.screening = message->screening;
+        add_sites(screener, &observation, sites);
+        if (!plan.traced)
+            add_resources(screener, &observation);
+        return observation;
+    }
+    if (session->ending == ENDING_FAILED)
+        add_failure(session, &observation);
+    stop_worker(screener);
+    return observation;
+}

@@ -1,0 +1,232 @@
+#include "collect/explore/searcher.h"
+
+#include "analysis/sequence/shrink.h"
+#include "host/interrupt.h"
+
+enum {
+    CALIBRATIONS = 4,       /* tries of each call */
+    ALL_METRICS_EVERY = 16, /* sequences */
+    LONGER_LOOK = 4,        /* times the window, before a symptom is worth shrinking */
+};
+
+/* In seconds. A first launch may have to compile, which a repeat does not. */
+static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, LONGEST_SHRINK = 20, RESTART = 0.3;
+/* Of the search, for the repeats of each known crash or hang. */
+static const double SHARE_OF_KNOWN = 0.03;
+
+static const struct {
+    double share; /* of the time, with that of shrinking */
+    uint32_t window;
+    bool is_slow; /* so it is traced at once */
+} kinds[SEQUENCE_KINDS] = {
+    [SEQUENCE_PLAIN] = {0.55, 3, false},
+    [SEQUENCE_FRESH_CONTEXT] = {0.12, 2, false},
+    [SEQUENCE_PROGRAMS] = {0.28, 1, true},
+    [SEQUENCE_CHAIN] = {0.05, 1, false},
+};
+
+typedef struct {
+    Search *search;
+    Screener *screener;
+    Capabilities device;
+    double spent[SEQUENCE_KINDS];
+} Searcher;
+
+#define LOCKED(search)                                                                             \
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&(search)->lock)
+
+static double seconds_since(gint64 time)
+{
+    return (double)(g_get_monotonic_time() - time) / G_USEC_PER_SEC;
+}
+
+static bool goes_on(const Searcher *searcher)
+{
+    return g_get_monotonic_time() < searcher->search->deadline && !interrupted() &&
+           !screener_error(searcher->screener);
+}
+
+/* The symptom that a sequence is being shrunk for. */
+typedef struct {
+    Searcher *searcher;
+    Symptom symptom;
+    ScreenPlan plan;
+    gint64 began;
+    GArray *along; /* Symptom: those of the smallest sequence that has it */
+    GArray *apart; /* Symptom: those that came without it */
+} Pursuit;
+
+static bool still_shows(const Sequence *sequence, void *data)
+{
+    Pursuit *pursuit = data;
+    if (seconds_since(pursuit->began) > LONGEST_SHRINK || interrupted())
+        return false;
+    g_auto(Observation) seen =
+        screener_observe(pursuit->searcher->screener, sequence, pursuit->plan);
+    const bool shows = symptoms_include(seen.symptoms, pursuit->symptom.place);
+    GArray *noted = shows ? g_array_set_size(pursuit->along, 0) : pursuit->apart;
+    g_array_append_vals(noted, seen.symptoms->data, seen.symptoms->len);
+    return shows;
+}
+
+/* The sequence in its smallest form, or NULL where the symptom does not come again. Leaves in
+ * `along` only what never came without it. */
+static Sequence *pursue(Pursuit *pursuit, const Sequence *sequence, bool is_slow)
+{
+    const ScreenPlan plan = pursuit->plan;
+    pursuit->plan.window *= is_slow ? 1 : LONGER_LOOK;
+    pursuit->plan.patient = true;
+    if (!still_shows(sequence, pursuit))
+        return NULL;
+    pursuit->plan = plan;
+    pursuit->plan.timeout =
+        pursuit->symptom.kind == SYMPTOM_HANG && !is_slow ? TIMEOUT_AGAIN : TIMEOUT;
+    Sequence *shrunk = sequence_shrink(sequence, still_shows, pursuit);
+    for (guint i = pursuit->along->len; i-- > 0;) {
+        const Symptom other = g_array_index(pursuit->along, Symptom, i);
+        if (symptoms_include(pursuit->apart, other.place) || other.kind != pursuit->symptom.kind)
+            g_array_remove_index(pursuit->along, i);
+    }
+    return shrunk;
+}
+
+static bool is_failure(Symptom symptom)
+{
+    return symptom.kind == SYMPTOM_CRASH || symptom.kind == SYMPTOM_HANG;
+}
+
+/* NULL where a known find explains the symptom, which then gets the time that it has cost. */
+static Sequence *unexplained_part(Search *search, Symptom symptom, const Sequence *sequence,
+                                  double seconds)
+{
+    LOCKED(search);
+    Find *known = finds_explain(search->finds, symptom, sequence);
+    if (known && is_failure(symptom))
+        known->seconds_lost += seconds + RESTART;
+    if (known)
+        return NULL;
+    return symptom.kind == SYMPTOM_RESOURCE ? finds_take_out(search->finds, symptom, sequence)
+                                            : sequence_copy(sequence);
+}
+
+static Find *claim(Search *search, Symptom symptom, const Sequence *sequence)
+{
+    LOCKED(search);
+    return finds_explain(search->finds, symptom, sequence) ? NULL
+                                                           : finds_begin(search->finds, symptom);
+}
+
+static void follow_up(Searcher *searcher, const Sequence *sequence, Symptom symptom,
+                      ScreenPlan plan, SequenceKind kind, double seconds)
+{
+    Search *search = searcher->search;
+    g_autoptr(Sequence) suspect = unexplained_part(search, symptom, sequence, seconds);
+    g_autoptr(GArray) along = g_array_new(FALSE, FALSE, sizeof(Symptom));
+    g_autoptr(GArray) apart = g_array_new(FALSE, FALSE, sizeof(Symptom));
+    Pursuit pursuit = {searcher, symptom, plan, g_get_monotonic_time(), along, apart};
+    if (!suspect || (suspect->step_count < sequence->step_count && !still_shows(suspect, &pursuit)))
+        return;
+    Find *find = claim(search, symptom, suspect);
+    if (!find)
+        return;
+    Sequence *shrunk = pursue(&pursuit, suspect, kinds[kind].is_slow);
+    LOCKED(search);
+    if (finds_finish(search->finds, find, shrunk, along) && symptom.kind == SYMPTOM_HANG)
+        find->seconds_lost = seconds_since(pursuit.began);
+}
+
+/* Returns what the worker said of the sequence, after all that it showed has been followed up. */
+static Screening examine(Searcher *searcher, const Sequence *sequence, ScreenPlan plan,
+                         SequenceKind kind)
+{
+    const gint64 began = g_get_monotonic_time();
+    g_auto(Observation) seen = screener_observe(searcher->screener, sequence, plan);
+    const double seconds = seconds_since(began);
+    g_mutex_lock(&searcher->search->lock);
+    for (size_t call = 0; call < CALL_IDS; call++)
+        searcher->search->called[call] |= seen.screening.called[call];
+    g_mutex_unlock(&searcher->search->lock);
+    for (guint i = 0; i < seen.symptoms->len && goes_on(searcher); i++)
+        follow_up(searcher, sequence, g_array_index(seen.symptoms, Symptom, i), plan, kind,
+                  seconds);
+    return seen.screening;
+}
+
+/* A device's version promises calls that it then refuses, and sequences that need them are wasted.
+ */
+static void calibrate(Searcher *searcher)
+{
+    const ScreenPlan once = {.timeout = TIMEOUT};
+    bool *refused = searcher->device.refused;
+    bool works[CALL_IDS] = {false};
+    for (guint64 round = 0; round < CALIBRATIONS; round++) {
+        for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS && goes_on(searcher); call++) {
+            Capabilities hopeful = searcher->device;
+            hopeful.refused[call] = false;
+            g_autoptr(Sequence) sequence =
+                works[call] ? NULL : generate_single_call(&hopeful, call, round);
+            if (!sequence)
+                continue;
+            const Screening seen = examine(searcher, sequence, once, SEQUENCE_PLAIN);
+            for (size_t other = 0; other < CALL_IDS; other++) {
+                works[other] |= seen.succeeded[other];
+                refused[other] = !works[other] && (refused[other] || seen.called[other]);
+            }
+            const bool crashed = !seen.failed && !seen.called[call];
+            refused[call] |= crashed && !works[call];
+        }
+    }
+}
+
+static SequenceKind most_owed(const Searcher *searcher)
+{
+    SequenceKind best = SEQUENCE_PLAIN;
+    for (SequenceKind kind = SEQUENCE_PLAIN; kind <= SEQUENCE_CHAIN; kind++)
+        if (searcher->spent[kind] / kinds[kind].share < searcher->spent[best] / kinds[best].share)
+            best = kind;
+    return best;
+}
+
+static void screen_next(Searcher *searcher, SequenceKind kind)
+{
+    Search *search = searcher->search;
+    g_mutex_lock(&search->lock);
+    const guint64 number = search->taken[kind]++;
+    g_mutex_unlock(&search->lock);
+    g_autoptr(Sequence) generated =
+        generate_sequence(&searcher->device, search->seed, kind, number);
+    g_mutex_lock(&search->lock);
+    g_autoptr(Sequence) sequence =
+        finds_avoid(search->finds, generated, SHARE_OF_KNOWN * seconds_since(search->began));
+    g_mutex_unlock(&search->lock);
+
+    ScreenPlan plan = {kinds[kind].window, kinds[kind].is_slow, number % ALL_METRICS_EVERY == 0,
+                       false, TIMEOUT};
+    if (plan.traced && plan.all_metrics)
+        plan.traced = false;
+    if (examine(searcher, sequence, plan, kind).grew[METRIC_HEAP]) {
+        plan.traced = true;
+        examine(searcher, sequence, plan, kind);
+    }
+}
+
+void searcher_run(Search *search)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Screener) screener =
+        screener_new(search->driver, search->device, search->options, &error);
+    if (screener) {
+        Searcher searcher = {search, screener, screener_capabilities(screener), {0}};
+        calibrate(&searcher);
+        while (goes_on(&searcher)) {
+            const SequenceKind kind = most_owed(&searcher);
+            const gint64 began = g_get_monotonic_time();
+            screen_next(&searcher, kind);
+            searcher.spent[kind] += seconds_since(began);
+        }
+    }
+    const GError *cause = screener ? screener_error(screener) : error;
+    LOCKED(search);
+    if (cause && !search->error)
+        search->error = g_error_copy(cause);
+}

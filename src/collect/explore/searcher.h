@@ -1,0 +1,27 @@
+/* One thread's part in a search: it screens sequences, and shrinks those that show something new.
+ */
+#ifndef COLLECT_EXPLORE_SEARCHER_H
+#define COLLECT_EXPLORE_SEARCHER_H
+
+#include "analysis/generate/generate.h"
+#include "collect/explore/screener.h"
+
+/* What the threads that search one device share. */
+typedef struct {
+    const FoundDriver *driver;
+    const Device *device;
+    const Options *options;
+    guint32 seed;
+    gint64 began, deadline; /* in microseconds */
+
+    GMutex lock; /* for all that follows */
+    Finds *finds;
+    guint64 taken[SEQUENCE_KINDS]; /* how many sequences of each kind */
+    bool called[CALL_IDS];
+    GError *error;
+} Search;
+
+/* Returns at the deadline, or a bounded time later where it is shrinking. */
+void searcher_run(Search *search);
+
+#endif

@@ -1,0 +1,28 @@
+/* What clleak and a worker say to each other for JOB_SCREEN. The worker sends the device's
+ * Capabilities. It then answers each ScreenOrder with any sites that grow, and a Screening. */
+#ifndef COMMON_SCREENING_H
+#define COMMON_SCREENING_H
+
+#include "common/metric.h"
+#include "common/sequence.h"
+
+/* The sequence's steps, items and bytes follow it. */
+typedef struct {
+    /* Iterations of warm-up, and of the first window. Later windows follow while something grows.
+     * With 0 there is one iteration, and nothing is measured. */
+    uint32_t window;
+    bool all_metrics; /* also those that are slow to read */
+    bool traced;      /* blocks are followed to their stacks, in place of the metrics */
+    bool patient;     /* each reading waits until a backlog of commands would have drained */
+    size_t step_count, item_count, byte_count;
+} ScreenOrder;
+
+typedef struct {
+    bool failed; /* a step that should not have, which ended the screening */
+    uint32_t failed_step;
+    bool grew[METRICS]; /* in every window */
+    bool called[CALL_IDS];
+    bool succeeded[CALL_IDS];
+} Screening;
+
+#endif

@@ -1,0 +1,47 @@
+#include "model/sequence/naming.h"
+
+enum { CALLS_IN_NAME = 2 };
+
+static GPtrArray *telling_calls(const Sequence *sequence)
+{
+    GPtrArray *calls = g_ptr_array_new();
+    for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
+         step++)
+        if (step->stage == STAGE_LOOP && !step_is_clean_up(step) &&
+            !g_ptr_array_find(calls, call_names[step->call], NULL))
+            g_ptr_array_add(calls, (char *)call_names[step->call]);
+    return calls;
+}
+
+/* Nearly every sequence has these. */
+static bool is_ordinary(const char *call)
+{
+    return g_regex_match_simple(
+        "^cl(Create(Buffer|Kernel|ProgramWithSource|CommandQueue|Context)|SetKernelArg|SVMAlloc)$",
+        call, 0, 0);
+}
+
+char *sequence_name(const Sequence *sequence)
+{
+    g_autoptr(GPtrArray) calls = telling_calls(sequence);
+    for (guint i = calls->len; i-- > 0 && calls->len > 1;)
+        if (is_ordinary(calls->pdata[i]) && i + 1 < calls->len)
+            g_ptr_array_remove_index(calls, i);
+    g_ptr_array_remove_range(calls, 0, calls->len - MIN(calls->len, CALLS_IN_NAME));
+    g_ptr_array_add(calls, NULL);
+    g_autofree char *joined = g_strjoinv(" ", (char **)calls->pdata);
+    g_autoptr(GRegex) filler =
+        g_regex_new("\\bcl(Create|Enqueue)?|With(Properties|WaitList)| ", 0, 0, NULL);
+    g_autoptr(GRegex) gap = g_regex_new("(?<=[a-z])(?=[A-Z])|(?<=SVM|[23]D)(?=[A-Z])", 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(filler, joined, -1, 0, "", 0, NULL);
+    g_autofree char *words =
+        g_regex_replace_literal(gap, *bare ? bare : "release", -1, 0, "-", 0, NULL);
+    return g_ascii_strdown(words, -1);
+}
+
+char *sequence_summary(const Sequence *sequence)
+{
+    g_autoptr(GPtrArray) calls = telling_calls(sequence);
+    g_ptr_array_add(calls, NULL);
+    return g_strjoinv(", ", (char **)calls->pdata);
+}

@@ -1,0 +1,13 @@
+/* What a scenario that is made from a sequence is called. */
+#ifndef MODEL_SEQUENCE_NAMING_H
+#define MODEL_SEQUENCE_NAMING_H
+
+#include "model/sequence/sequence.h"
+
+/* From its most telling calls: "sub-buffer-copy-buffer-rect". */
+char *sequence_name(const Sequence *sequence);
+
+/* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */
+char *sequence_summary(const Sequence *sequence);
+
+#endif

@@ -1,0 +1,314 @@
+#include "store/sequence/expression.h"
+
+#include "base/text.h"
+#include "model/sequence/constants.h"
+
+#include <string.h>
+
+SourceNames *source_names_new(const Sequence *sequence)
+{
+    SourceNames *names = g_new0(SourceNames, 1);
+    names->sequence = sequence;
+    names->names[THE_PLATFORM] = g_strdup("t->platform");
+    names->names[THE_DEVICE] = g_strdup("t->device");
+    names->name_counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    names->data = g_string_new(NULL);
+    names->helpers = g_string_new(NULL);
+    for (size_t i = 0; i < sequence->step_count; i++)
+        step_outputs(sequence, &sequence->steps[i], names->types);
+    return names;
+}
+
+void source_names_free(SourceNames *names)
+{
+    for (size_t i = 0; i < SEQUENCE_HANDLES; i++)
+        g_free(names->names[i]);
+    g_hash_table_unref(names->name_counts);
+    g_string_free(names->data, TRUE);
+    g_string_free(names->helpers, TRUE);
+    g_free(names);
+}
+
+char *source_new_name(SourceNames *names, const char *noun)
+{
+    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(names->name_counts, noun)) + 1;
+    g_hash_table_insert(names->name_counts, g_strdup(noun), GUINT_TO_POINTER(count));
+    return count == 1 ? g_strdup(noun) : g_strdup_printf("%s%u", noun, count);
+}
+
+void source_need_helper(SourceNames *names, const char *definition)
+{
+    if (!strstr(names->helpers->str, definition))
+        g_string_append_printf(names->helpers, "%s\n", definition);
+}
+
+static char *constant(ConstantSet set, uint64_t value)
+{
+    const char *name = constant_name(set, value);
+    return name ? g_strdup(name) : g_strdup_printf("%" G_GINT64_FORMAT, (gint64)value);
+}
+
+static char *flags(ConstantSet set, uint64_t value)
+{
+    GString *text = g_string_new(value ? NULL : "0");
+    for (uint64_t rest = value; rest; rest &= rest - 1) {
+        g_autofree char *flag = constant(set, rest & -rest);
+        g_string_append_printf(text, "%s%s", text->len ? " | " : "", flag);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *handle(const SourceNames *names, Value value)
+{
+    const char *name = names->names[value.number];
+    return value.length ? g_strdup_printf("(char *)%s + %u", name, value.length) : g_strdup(name);
+}
+
+static char *literal(const SourceNames *names, Value value)
+{
+    g_autofree char *escaped = text_c_escaped(value_as_text(names->sequence, value));
+    return g_strdup_printf("\"%s\"", escaped);
+}
+
+/* Source text gets a name, and a literal for each of its lines. */
+static char *text(SourceNames *names, Value value)
+{
+    const char *whole = value_as_text(names->sequence, value);
+    if (!strchr(whole, '\n'))
+        return literal(names, value);
+    char *name = source_new_name(names, "source");
+    g_string_append_printf(names->data, "static const char %s[] =", name);
+    for (const char *at = whole; *at;) {
+        const char *end = strchrnul(at, '\n');
+        g_autofree char *line = g_strndup(at, (gsize)(end - at) + (*end != '\0'));
+        g_autofree char *escaped = text_c_escaped(line);
+        g_string_append_printf(names->data, "\n    \"%s\"", escaped);
+        at += strlen(line);
+    }
+    g_string_append(names->data, ";\n");
+    return name;
+}
+
+/* Whole words where it is made of them. Zeros at the end are left to the compiler. */
+static char *bytes(SourceNames *names, Value value, bool as_words)
+{
+    enum { IN_A_LINE = 8 };
+    const size_t unit = as_words && value.length % sizeof(cl_uint) == 0 ? sizeof(cl_uint) : 1;
+    const char *type = unit == 1 ? "cl_uchar" : "cl_uint",
+               *data = value_as_text(names->sequence, value);
+    size_t used = value.length;
+    while (used > 1 && data[used - 1] == 0)
+        used--;
+    const bool is_long = used > IN_A_LINE * unit;
+    g_autoptr(GString) items = g_string_new(NULL);
+    for (size_t i = 0; i * unit < used; i++) {
+        cl_uint word = (guchar)data[i];
+        if (unit > 1)
+            memcpy(&word, data + i * unit, unit);
+        g_string_append(items, is_long && i % IN_A_LINE == 0 ? (i ? ",\n    " : "\n    ")
+                               : i                           ? ", "
+                                                             : "");
+        g_string_append_printf(items, word < 10 ? "%u" : "%#x", word);
+    }
+    if (value.length == unit)
+        return g_strdup_printf("&(%s){%s}", type, items->str);
+    if (!is_long)
+        return g_strdup_printf("(%s[%zu]){%s}", type, value.length / unit, items->str);
+    char *name = source_new_name(names, "bytes");
+    g_string_append_printf(names->data, "static const %s %s[%zu] = {%s};\n", type, name,
+                           value.length / unit, items->str);
+    return name;
+}
+
+/* A driver may take another path for memory that is aligned to a page. */
+static char *host_memory(SourceNames *names, const CallStep *step, Value value)
+{
+    const bool is_answer = signatures[step->call].action == ACTION_QUERY;
+    g_autofree char *name = source_new_name(names, is_answer ? "answer" : "host");
+    g_string_append_printf(names->data, "static _Alignas(%d) char %s[%" G_GUINT64_FORMAT "];\n",
+                           is_answer ? 16 : HOST_ALIGNMENT, name, value.number + value.length);
+    return value.number ? g_strdup_printf("%s + %" G_GUINT64_FORMAT, name, value.number)
+                        : g_steal_pointer(&name);
+}
+
+static char *property(const SourceNames *names, const Parameter *parameter, Value list,
+                      size_t index)
+{
+    const Value item = value_at(names->sequence, &list, index);
+    if (item.kind == VALUE_HANDLE)
+        return g_strdup_printf("(%s)%s", parameter->c_type, names->names[item.number]);
+    const ConstantSet set =
+        index % 2 ? property_set(value_item(names->sequence, list, index - 1)) : SET_PROPERTY;
+    return (set == SET_QUEUE_FLAGS ? flags : constant)(set, item.number);
+}
+
+static char *field(const SourceNames *names, size_t index, Value item)
+{
+    static const char *const fields[DESC_FIELDS] = {
+        "image_type",       "image_width",     "image_height",      "image_depth",
+        "image_array_size", "image_row_pitch", "image_slice_pitch", "buffer"};
+    if (value_is_null(item))
+        return NULL;
+    g_autofree char *value =
+        item.kind == VALUE_HANDLE
+            ? handle(names, item)
+            : constant(index == DESC_TYPE ? SET_IMAGE_TYPE : SET_NONE, item.number);
+    return g_strdup_printf(".%s = %s", fields[index], value);
+}
+
+static char *item_of(SourceNames *names, const Parameter *parameter, Value list, size_t index)
+{
+    const Value item = value_at(names->sequence, &list, index);
+    switch (parameter->kind) {
+    case PARAM_PROPERTIES:
+        return property(names, parameter, list, index);
+    case PARAM_IMAGE_DESC:
+        return field(names, index, item);
+    case PARAM_FORMAT:
+        return constant(index ? SET_CHANNEL_TYPE : SET_CHANNEL_ORDER, item.number);
+    case PARAM_TEXTS:
+        return text(names, item);
+    default:
+        return item.kind == VALUE_HANDLE ? handle(names, item) : constant(SET_NONE, item.number);
+    }
+}
+
+static char *list(SourceNames *names, const CallStep *step, const Parameter *parameter, Value value)
+{
+    g_autoptr(GString) items = g_string_new(NULL);
+    for (size_t i = 0; i < value.length; i++) {
+        g_autofree char *item = item_of(names, parameter, value, i);
+        if (item)
+            g_string_append_printf(items, "%s%s", items->len ? ", " : "", item);
+    }
+    static const char *const structs[] = {[PARAM_FORMAT] = "cl_image_format",
+                                          [PARAM_IMAGE_DESC] = "cl_image_desc",
+                                          [PARAM_BUFFER_REGION] = "cl_buffer_region"};
+    if (parameter->kind < G_N_ELEMENTS(structs) && structs[parameter->kind])
+        return g_strdup_printf("&(%s){%s}", structs[parameter->kind], items->str);
+    const bool are_constant =
+        step->call == CALL_clEnqueueSVMMigrateMem && parameter->type == HANDLE_SVM;
+    if (parameter->type && value.length == 1 && !are_constant)
+        return g_strconcat("&", items->str, NULL);
+    const char *type = are_constant                     ? "const void *"
+                       : parameter->type == HANDLE_MEM  ? "cl_mem"
+                       : parameter->type                ? handle_table[parameter->type].c_type
+                       : parameter->c_type              ? parameter->c_type
+                       : parameter->kind == PARAM_TEXTS ? "const char *"
+                                                        : "size_t";
+    return g_strdup_printf("(%s[]){%s}", type, items->str);
+}
+
+static char *callback(SourceNames *names, CallId call)
+{
+    static const struct {
+        CallId call;
+        const char *name, *parameters, *body;
+    } callbacks[] = {
+        {CALL_clCreateContext, "on_error",
+         "const char *text, const void *info, size_t size, void *data",
+         "(void)text, (void)info, (void)size, (void)data;"},
+        {CALL_clSetContextDestructorCallback, "on_context_end", "cl_context context, void *data",
+         "(void)context, (void)data;"},
+        {CALL_clSetMemObjectDestructorCallback, "on_memory_end", "cl_mem memory, void *data",
+         "(void)memory, (void)data;"},
+        {CALL_clSetEventCallback, "on_event", "cl_event event, cl_int status, void *data",
+         "(void)event, (void)status, (void)data;"},
+        {CALL_clEnqueueNativeKernel, "native_kernel", "void *arguments", "(void)arguments;"},
+        {CALL_clEnqueueSVMFree, "free_all",
+         "cl_command_queue queue, cl_uint count, void **all, void *context",
+         "(void)queue;\n    for (cl_uint i = 0; i < count; i++)\n        clSVMFree(context, "
+         "all[i]);"},
+        {IN_APPLICATION, "on_program", "cl_program program, void *data",
+         "(void)program, (void)data;"},
+    };
+    const CallId like = call == CALL_clCreateContextFromType ? CALL_clCreateContext : call;
+    size_t i = 0;
+    while (callbacks[i].call && callbacks[i].call != like)
+        i++;
+    g_autofree char *definition =
+        g_strdup_printf("static void CL_CALLBACK %s(%s)\n{\n    %s\n}\n", callbacks[i].name,
+                        callbacks[i].parameters, callbacks[i].body);
+    source_need_helper(names, definition);
+    return g_strdup(callbacks[i].name);
+}
+
+static char *binary(SourceNames *names, ParameterKind kind, Value value)
+{
+    static const char helper[] =
+        "static unsigned char binary[16 << 20];\n\n"
+        "/* Returns its size, or 0. */\n"
+        "static size_t fetch_binary(cl_program program)\n{\n"
+        "    size_t size = 0;\n"
+        "    unsigned char *to = binary;\n"
+        "    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);\n"
+        "    if (size == 0 || size > sizeof binary)\n        return 0;\n"
+        "    return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof to, &to, NULL) ? 0 : "
+        "size;\n}\n";
+    const bool fetched = value.kind == VALUE_BINARY;
+    if (fetched)
+        source_need_helper(names, helper);
+    if (kind == PARAM_BINARY_SIZES)
+        return fetched ? g_strdup_printf("&(size_t){fetch_binary(%s)}", names->names[value.number])
+                       : g_strdup_printf("&(size_t){%" G_GUINT64_FORMAT "}", value.number);
+    g_autofree char *data = fetched ? g_strdup("binary") : bytes(names, value, false);
+    return g_strdup_printf("(const unsigned char *[]){%s}", data);
+}
+
+static char *pointer(SourceNames *names, const CallStep *step, const Parameter *parameter,
+                     Value value)
+{
+    if (value_is_null(value))
+        return g_strdup("NULL");
+    if (parameter->kind == PARAM_OUT)
+        return g_strdup_printf("&(%s){0}", parameter->c_type);
+    if (parameter->kind == PARAM_NEW_HANDLES)
+        return g_strconcat("&", names->names[value_item(names->sequence, value, 0)], NULL);
+    switch (value.kind) {
+    case VALUE_LIST:
+        return list(names, step, parameter, value);
+    case VALUE_BYTES:
+        return parameter->kind == PARAM_TEXT ? literal(names, value) : bytes(names, value, true);
+    case VALUE_HOST:
+        return host_memory(names, step, value);
+    case VALUE_CALLBACK:
+        return callback(names, step->call);
+    default:
+        if (parameter->kind == PARAM_DATA || parameter->kind == PARAM_NEW_EVENT)
+            return g_strconcat("&", names->names[value.number], NULL);
+        return handle(names, value);
+    }
+}
+
+static char *argument(SourceNames *names, const CallStep *step, size_t index)
+{
+    const Parameter *parameter = &signatures[step->call].parameters[index];
+    const Value value = step->arguments[index];
+    if (step->call == CALL_clSetKernelArg && index == 2 &&
+        step->arguments[3].kind == VALUE_HANDLE && value.number == sizeof(cl_mem))
+        return g_strconcat("sizeof ", names->names[step->arguments[3].number], NULL);
+    switch (parameter->kind) {
+    case PARAM_NUMBER:
+    case PARAM_COUNT:
+    case PARAM_CONSTANT:
+    case PARAM_BLOCKING:
+        return constant(parameter->set, value.number);
+    case PARAM_FLAGS:
+        return flags(parameter->set, value.number);
+    case PARAM_ERRCODE:
+        return g_strdup("&error");
+    case PARAM_BINARY_SIZES:
+    case PARAM_BINARIES:
+        return binary(names, parameter->kind, value);
+    default:
+        return pointer(names, step, parameter, value);
+    }
+}
+
+GPtrArray *source_arguments(SourceNames *names, const CallStep *step)
+{
+    GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
+        g_ptr_array_add(arguments, argument(names, step, i));
+    return arguments;
+}

@@ -1,0 +1,167 @@
+#include "target/worker/screen.h"
+
+#include "target/probe/device.h"
+#include "target/probe/probe.h"
+#include "target/probe/procfs.h"
+#include "target/recorder/heap.h"
+#include "target/worker/capabilities.h"
+#include "target/worker/channel.h"
+#include "target/worker/replay.h"
+#include "target/worker/survivors.h"
+
+#include <stdalign.h>
+#include <unistd.h>
+
+enum {
+    WINDOWS = 3,
+    MOST_FALLS = 2,
+    SETTLE_US = 200,
+    PATIENT_SETTLE_US = 30 * 1000,
+    HEARTBEAT_NS = 100 * 1000 * 1000,
+    LARGEST_SEQUENCE = 32 << 20,
+};
+
+typedef struct {
+    ScreenOrder order;
+    Sequence sequence;
+    Screening outcome;
+    int64_t last_heard_ns;
+} Screen;
+
+static void receive_sequence(Screen *screen)
+{
+    static alignas(max_align_t) char room[LARGEST_SEQUENCE];
+    receive_bytes(&screen->order, sizeof screen->order);
+    const ScreenOrder *order = &screen->order;
+    const size_t steps = order->step_count * sizeof(CallStep),
+                 items = order->item_count * sizeof(Value);
+    if (steps + items + order->byte_count > sizeof room)
+        refuse("a sequence of calls is larger than %d MiB", LARGEST_SEQUENCE >> 20);
+    receive_bytes(room, order->byte_count + items + steps);
+    screen->sequence = (Sequence){.step_count = order->step_count,
+                                  .item_count = order->item_count,
+                                  .byte_count = order->byte_count,
+                                  .bytes = room,
+                                  .items = (Value *)(room + order->byte_count),
+                                  .steps = (CallStep *)(room + order->byte_count + items)};
+}
+
+static bool take(Screen *screen, Stage stage, uint32_t times)
+{
+    for (uint32_t i = 0; i < times; i++) {
+        if (!replay_stage(&screen->sequence, stage, &screen->outcome))
+            return false;
+        const int64_t now = probe_now_ns();
+        if (now - screen->last_heard_ns >= HEARTBEAT_NS) {
+            screen->last_heard_ns = now;
+            send_pause(PAUSE_DEADLINE);
+        }
+    }
+    return true;
+}
+
+static void settle(const Screen *screen)
+{
+    usleep(screen->order.patient ? PATIENT_SETTLE_US : SETTLE_US);
+}
+
+static Sample read_levels(const Screen *screen)
+{
+    Sample sample;
+    probe_read(&sample);
+    if (screen->order.all_metrics) {
+        probe_read_costly(&sample);
+        return sample;
+    }
+    /* A thread or a mapping shows in the address space too. */
+    sample.value[METRIC_RSS] = NOT_SAMPLED;
+    sample.value[METRIC_FDS] = procfs_descriptors();
+    sample.value[METRIC_DEVICE] = device_memory_read();
+    return sample;
+}
+
+/* Returns whether any metric has still grown in every window. */
+static bool keep_growing(bool grew[METRICS], const Sample *before, const Sample *after)
+{
+    bool any = false;
+    for (size_t id = 0; id < METRICS; id++) {
+        grew[id] &= metric_table[id].fitted && !metric_table[id].informational &&
+                    before->value[id] != NOT_SAMPLED && after->value[id] > before->value[id];
+        any |= grew[id];
+    }
+    return any;
+}
+
+/* A driver's threads release late. So a heap that has fallen was read too early before, and the
+ * windows begin again; and growth is read once more after a pause. */
+static void follow_metrics(Screen *screen)
+{
+    bool grew[METRICS];
+    memset(grew, true, sizeof grew);
+    Sample before = read_levels(screen);
+    for (uint32_t window = 0, falls = 0; window < WINDOWS;) {
+        if (!take(screen, STAGE_LOOP, screen->order.window << (window / 2)))
+            return;
+        Sample after = read_levels(screen);
+        if (window > 0) {
+            settle(screen);
+            after = read_levels(screen);
+        }
+        if (after.value[METRIC_HEAP] < before.value[METRIC_HEAP] && window == 0 &&
+            falls++ < MOST_FALLS) {
+            before = after;
+            continue;
+        }
+        if (!keep_growing(grew, &before, &after))
+            return;
+        before = after;
+        window++;
+    }
+    memcpy(screen->outcome.grew, grew, sizeof grew);
+}
+
+/* The warm-up is the first window, which shows for which blocks to take stacks. */
+static void follow_blocks(Screen *screen)
+{
+    survivors_begin();
+    bool grows = true;
+    for (size_t window = 0; grows && window < CHECKPOINTS; window++) {
+        grows = take(screen, STAGE_LOOP, screen->order.window);
+        settle(screen);
+        grows = grows && survivors_checkpoint();
+    }
+    survivors_end(grows);
+}
+
+static void screen_one(Screen *screen)
+{
+    const uint32_t window = screen->order.window;
+    if (!take(screen, STAGE_SETUP, 1))
+        return;
+    if (screen->order.traced)
+        follow_blocks(screen);
+    else if (take(screen, STAGE_LOOP, window ? window : 1) && window)
+        follow_metrics(screen);
+    if (!screen->outcome.failed)
+        take(screen, STAGE_TEARDOWN, 1);
+}
+
+void screen_sequences(const Job *job)
+{
+    static LoadedDriver driver;
+    send_phase(PHASE_LOAD, 0);
+    driver_load_device(&driver, job);
+    driver_open_device_memory(&driver, job);
+    replay_open(driver.platform_of[job->device], driver.devices[job->device]);
+    survivors_open();
+    const Capabilities capabilities = capabilities_of(&driver, job->device);
+    send_phase(PHASE_LOOP, 0);
+    send_capabilities(&capabilities);
+    for (;;) {
+        Screen screen = {0};
+        receive_sequence(&screen);
+        screen.last_heard_ns = probe_now_ns();
+        screen_one(&screen);
+        send_screening(&screen.outcome);
+    }
+}

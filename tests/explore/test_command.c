@@ -1,0 +1,110 @@
+/* `clleak explore` and `nightly --explore` on the test drivers. */
+#include "base/files.h"
+#include "support/measured.h"
+
+#define EXPLORE(...) CLLEAK("explore", "--json", "-o", "found", "--seed", "1", __VA_ARGS__)
+#define PLANTED(names) "--driver", STRICT_DRIVER_ICD, "--env", ("CLLEAK_TEST_PLANTED=" names)
+
+static size_t count_at(const Outcome *outcome, const char *path)
+{
+    return json_array_size(json_at(outcome->json, path));
+}
+
+static json_t *only_result_with(const Outcome *run, const char *text)
+{
+    json_t *found = NULL;
+    for (size_t i = 0; i < count_at(run, "results"); i++) {
+        json_t *result = json_array_get(json_at(run->json, "results"), i);
+        char *dump = json_dumps(result, 0);
+        if (strstr(dump, text) && CHECK_THAT(!found, "two results have %s", text))
+            found = result;
+        free(dump);
+    }
+    CHECK_THAT(found, "no result has %s: %s", text, run->err);
+    return found;
+}
+
+TEST(a_correct_driver_gives_no_finding)
+{
+    g_autoptr(Outcome) run =
+        EXPLORE("--driver", STRICT_DRIVER_ICD, "--time", "2", "--fail-on", "leak,crash");
+    CHECK_STATUS(run, 0);
+    CHECK_INT(count_at(run, "results"), 0);
+    CHECK_INT(number_at(run->json, "explored/seed"), 1);
+    CHECK(count_at(run, "explored/functions") > 90);
+}
+
+TEST(each_planted_fault_is_found_once_and_repeats)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"), "--time",
+                                     "8", "--fail-on", "driver");
+    CHECK_STATUS(run, 1);
+    CHECK_INT(count_at(run, "results"), 3);
+    CHECK_INT(count_at(run, "causes"), 3);
+    json_t *fill = only_result_with(run, "planted_wide_fill");
+    if (!fill || !only_result_with(run, "planted_unordered_copy"))
+        return;
+    CHECK_STR(text_at(fill, "blame"), "driver");
+    CHECK_BETWEEN(json_array_size(json_at(fill, "calls")), 1, 8);
+    g_autofree char *source = g_build_filename("found", text_at(fill, "source"), NULL);
+    g_autoptr(Outcome) again = CLLEAK("run", source, "--json", PLANTED("wide_fill"));
+    CHECK_INT(FIRST_NUMBER(again, "metrics/heap/rate"), 128);
+    g_autoptr(Outcome) ticket =
+        CLLEAK("ticket", "found", text_at(fill, "scenario"), "-o", "ticket");
+    CHECK_STATUS(ticket, 0);
+}
+
+TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) run =
+        EXPLORE("--driver", TEST_DRIVER_ICD, "--time", "8", "--env",
+                TEST_FAULT("crash@clRetainEvent,exit@clRetainMemObject,leak@clRetainKernel"));
+    CHECK_INT(count_at(run, "results"), 3);
+    CHECK_STR(text_at(only_result_with(run, "planted_crash"), "verdict"), "crash");
+    CHECK_STR(text_at(only_result_with(run, "planted_exit"), "blame"), "driver");
+    CHECK_STR(text_at(only_result_with(run, "planted_leak"), "verdict"), "leak");
+}
+
+TEST(a_cache_that_fills_is_no_finding)
+{
+    g_autoptr(Outcome) run = EXPLORE("--driver", TEST_DRIVER_ICD, "--time", "2", "--env",
+                                     TEST_FAULT("cache=2000@clRetainMemObject"));
+    CHECK_STATUS(run, 0);
+    CHECK_INT(count_at(run, "results"), 0);
+}
+
+TEST(bad_usage_is_named)
+{
+    g_autoptr(Outcome) word = CLLEAK("explore", "buffer");
+    CHECK_STATUS(word, 2);
+    g_autoptr(Outcome) seed = CLLEAK("explore", "--seed", "-1");
+    CHECK_STATUS(seed, 2);
+    CHECK_CONTAINS(seed->err, "--seed");
+}
+
+#define NIGHTLY(...)                                                                               \
+    CLLEAK("nightly", "lab", "context", "--json", "-n", "300", "--driver", TEST_DRIVER_ICD,        \
+           "--env", TEST_FAULT("leak@clRetainMemObject,leak@clCreateContext"), __VA_ARGS__)
+
+TEST(a_nights_find_is_new_once_and_measured_from_then_on)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) first = NIGHTLY("-j", "2");
+    g_autoptr(Outcome) second = NIGHTLY("--explore", "2");
+    CHECK_STATUS(second, 0);
+    CHECK_INT(count_at(second, "found"), 1); /* `context` shows the other leak */
+    const char *name = text_at(second->json, "found/0");
+    g_autoptr(Outcome) third = NIGHTLY("--explore", "2");
+    CHECK_STATUS(third, 0);
+    CHECK_INT(count_at(third, "found"), 0);
+    g_autoptr(Outcome) fourth = NIGHTLY("-j", "2");
+    CHECK_STATUS(fourth, 0);
+    CHECK_CONTAINS(fourth->out, name ? name : "a find");
+    g_autoptr(GPtrArray) files = list_dir("lab/found");
+    CHECK_INT(files->len, 1);
+}

@@ -1,0 +1,123 @@
+/* The entry points: each checks the objects that it is given, and passes the call on. */
+#include "strict/strict.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+void violation(const Call *call, const char *what)
+{
+    fprintf(stderr, "strict driver: %s %s\n", call_names[call->id], what);
+    abort();
+}
+
+Word word_of(const Call *call, ParameterKind kind)
+{
+    const int index = parameter_index(call->id, kind);
+    return index < 0 ? 0 : call->words[index];
+}
+
+static cl_int check_context(const Object *object, uint64_t *context)
+{
+    if (!*context)
+        *context = object->context;
+    return object->context && object->context != *context ? CL_INVALID_CONTEXT : CL_SUCCESS;
+}
+
+static cl_int find_list(Call *call, size_t index, uint64_t *context)
+{
+    const Word *list = AS(const Word *, call->words[index]);
+    const cl_uint count = (cl_uint)call->words[index - 1];
+    cl_int error = !list != !count ? CL_INVALID_VALUE : CL_SUCCESS;
+    for (cl_uint i = 0; !error && i < count; i++) {
+        call->objects[index] = object_at(call, list[i], call->parameters[index].type);
+        error =
+            call->objects[index] ? check_context(call->objects[index], context) : CL_INVALID_VALUE;
+    }
+    return error;
+}
+
+static cl_int find_objects(Call *call)
+{
+    uint64_t context = 0;
+    cl_int error = CL_SUCCESS;
+    for (size_t i = 0; !error && call->parameters[i].kind; i++) {
+        const Parameter *parameter = &call->parameters[i];
+        if (parameter->kind == PARAM_HANDLES || parameter->kind == PARAM_WAITS) {
+            error = find_list(call, i, &context);
+        } else if (parameter->kind == PARAM_MEMORY) {
+            call->objects[i] = object_at(call, call->words[i], HANDLE_SVM);
+        } else if (parameter->kind == PARAM_HANDLE) {
+            call->objects[i] = object_at(call, call->words[i], parameter->type);
+            if (call->objects[i])
+                error = check_context(call->objects[i], &context);
+            else if (parameter->type > HANDLE_DEVICE)
+                error = CL_INVALID_VALUE;
+        }
+    }
+    return error;
+}
+
+static cl_int carry_out(Call *call)
+{
+    const Action action = signatures[call->id].action;
+    cl_int error = signatures[call->id].since ? find_objects(call) : CL_INVALID_OPERATION;
+    error = error ? error : ranges_check(call);
+    if (error)
+        return error;
+    planted_strike(call);
+    for (size_t i = 0; i < MOST_PARAMETERS; i++)
+        if (call->objects[i])
+            call->objects[i]->was_in[call->id] = true;
+    if (call->id == CALL_clFinish || call->id == CALL_clWaitForEvents)
+        commands_wait(call);
+    return action == ACTION_QUERY     ? queries_answer(call)
+           : action == ACTION_ENQUEUE ? commands_enqueue(call)
+                                      : objects_change(call);
+}
+
+static Word enter(CallId id, const Word *words)
+{
+    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; /* for callbacks */
+    Call call = {.id = id, .parameters = signatures[id].parameters, .words = words};
+    pthread_mutex_lock(&lock);
+    const cl_int error = carry_out(&call);
+    pthread_mutex_unlock(&lock);
+    cl_int *errcode = AS(cl_int *, word_of(&call, PARAM_ERRCODE));
+    if (errcode)
+        *errcode = error;
+    return call_returns_status(id) ? (Word)error : call.made ? object_word(call.made) : 0;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses, performance-no-int-to-ptr): an argument may be empty */
+#define W(x) (Word) x + 0
+#define FIRST_14(a, b, c, d, e, f, g, h, i, j, k, l, m, n, ...)                                    \
+    W(a), W(b), W(c), W(d), W(e), W(f), W(g), W(h), W(i), W(j), W(k), W(l), W(m), W(n)
+#define WORDS(...) FIRST_14(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define GIVE_STATUS return
+#define GIVE_ERRCODE return
+#define GIVE_POINTER return
+#define GIVE_NOTHING
+
+#define CALL(name, type, failure, effect, parameters, arguments)                                   \
+    static type CL_API_CALL strict_##name parameters                                               \
+    {                                                                                              \
+        const volatile Word result = enter(CALL_##name, (const Word[]){WORDS arguments});          \
+        GIVE_##failure(type) result;                                                               \
+    }
+#include "common/calls.def"
+#undef CALL
+/* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */
+
+const cl_icd_dispatch dispatch = {
+#define CALL(name, ...) .name = strict_##name,
+#include "common/calls.def"
+#undef CALL
+};
+
+__attribute__((visibility("default"))) void *CL_API_CALL
+clGetExtensionFunctionAddress(const char *name)
+{
+    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+        return (void *)strict_clGetPlatformIDs;
+    return strcmp(name, "clGetPlatformInfo") == 0 ? (void *)strict_clGetPlatformInfo : NULL;
+}

@@ -1,0 +1,74 @@
+/* What the parts of the strict driver share. README.md says what it checks. */
+#ifndef STRICT_STRICT_H
+#define STRICT_STRICT_H
+
+#include "common/signature.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef uintptr_t Word;
+
+enum { KERNEL_ARGUMENTS = 3 };
+
+typedef struct Object {
+    const cl_icd_dispatch *dispatch;
+    HandleType type;
+    unsigned references;
+    uint64_t serial; /* its place in the pool is used again, but this is not */
+    void *block;     /* on the heap while it lives */
+    CallId made_by;
+    bool was_in[CALL_IDS];
+    uint64_t context, storage; /* serials; sub-buffers and images share a buffer's storage */
+    cl_bitfield flags, parent_flags;
+    size_t size, extent[3];
+    struct Object *mapped;     /* the memory of a region */
+    unsigned maps;             /* of memory */
+    uint64_t command, barrier; /* an event's or a queue's latest, and a queue's latest barrier */
+    bool unset;                /* a user event */
+    bool built, has_error, has_local;
+    unsigned arity; /* 0 where no source has told it */
+    unsigned arguments_set;
+    struct Object *arguments[KERNEL_ARGUMENTS];
+    uint64_t argument_serials[KERNEL_ARGUMENTS];
+} Object;
+
+/* One call, with the object that each of its arguments names. */
+typedef struct {
+    CallId id;
+    const Parameter *parameters;
+    const Word *words;
+    Object *objects[MOST_PARAMETERS];
+    Object *made;
+} Call;
+
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+#define AS(type, word) ((type)(word))
+
+extern const cl_icd_dispatch dispatch;
+extern Object the_platform, the_device;
+
+_Noreturn void violation(const Call *call, const char *what);
+
+/* The argument for the first parameter of this kind, or 0. */
+Word word_of(const Call *call, ParameterKind kind);
+
+Object *object_new(const Call *call, HandleType type);
+void object_release(const Call *call, Object *object);
+/* NULL for NULL, and for an address outside shared virtual memory. */
+Object *object_at(const Call *call, Word word, HandleType type);
+Word object_word(const Object *object);
+cl_int objects_change(Call *call);
+
+cl_int ranges_check(const Call *call);
+void ranges_describe(const Call *call, Object *memory);
+
+cl_int commands_enqueue(Call *call);
+void commands_wait(const Call *call);
+bool commands_use(const Object *memory);
+
+cl_int queries_answer(const Call *call);
+
+void planted_strike(const Call *call);
+
+#endif

@@ -1,0 +1,23 @@
+#include "support/strict.h"
+
+Screened screened_open(const char *driver, const char *setting)
+{
+    const Options options = {.drivers = (char *[]){(char *)driver, NULL},
+                             .env = (char *[]){(char *)setting, NULL}};
+    g_autoptr(GError) error = NULL;
+    Screened screened = {.plan = plan_without_scenarios(&options, &error)};
+    const FoundDriver *found = screened.plan ? screened.plan->drivers->pdata[0] : NULL;
+    if (found)
+        screened.screener =
+            screener_new(found, found->driver->devices->pdata[0], &screened.plan->options, &error);
+    if (!screened.screener)
+        g_error("%s", error->message);
+    screened.device = screener_capabilities(screened.screener);
+    return screened;
+}
+
+void screened_close(Screened *screened)
+{
+    screener_free(screened->screener);
+    plan_free(screened->plan);
+}
