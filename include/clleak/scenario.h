@@ -112,6 +112,26 @@ static inline void clleak_open(struct clleak *t)
     clleak_ok(t, "clCreateCommandQueue", error);
 }
 
+static inline void clleak_close(struct clleak *t)
+{
+    if (t->buffer)
+        CLLEAK_OK(t, clReleaseMemObject(t->buffer));
+    if (t->kernel)
+        CLLEAK_OK(t, clReleaseKernel(t->kernel));
+    if (t->program)
+        CLLEAK_OK(t, clReleaseProgram(t->program));
+    if (t->queue)
+        CLLEAK_OK(t, clReleaseCommandQueue(t->queue));
+    if (t->context)
+        CLLEAK_OK(t, clReleaseContext(t->context));
+    t->buffer = NULL;
+    t->kernel = NULL;
+    t->program = NULL;
+    t->queue = NULL;
+    t->context = NULL;
+}
+
+/* The rest is for scenarios that launch one kernel. */
 enum { CLLEAK_ITEMS = 1024 };
 
 /* As clleak_open, then builds t->program and t->kernel. The kernel's first argument becomes
@@ -156,25 +176,6 @@ static inline bool clleak_verify(struct clleak *t)
     for (cl_uint i = 0; i < CLLEAK_ITEMS; i++)
         right = right && out[i] == (cl_uint)t->iteration + i;
     return clleak_expect(t, right, "the kernel's output is wrong");
-}
-
-static inline void clleak_close(struct clleak *t)
-{
-    if (t->buffer)
-        CLLEAK_OK(t, clReleaseMemObject(t->buffer));
-    if (t->kernel)
-        CLLEAK_OK(t, clReleaseKernel(t->kernel));
-    if (t->program)
-        CLLEAK_OK(t, clReleaseProgram(t->program));
-    if (t->queue)
-        CLLEAK_OK(t, clReleaseCommandQueue(t->queue));
-    if (t->context)
-        CLLEAK_OK(t, clReleaseContext(t->context));
-    t->buffer = NULL;
-    t->kernel = NULL;
-    t->program = NULL;
-    t->queue = NULL;
-    t->context = NULL;
 }
 
 #endif

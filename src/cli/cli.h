@@ -26,8 +26,8 @@ GOptionEntry cli_json_option(gboolean *json);
 /* Prints `json` on stdout and frees it, or where that is NULL prints the document. */
 void cli_print(const Document *document, char *json);
 
-extern const Command command_run, command_explore, command_list, command_analyze, command_report,
-    command_compare, command_nightly, command_accept, command_history, command_ticket,
-    command_watch, command_explain;
+extern const Command command_run, command_explore, command_reduce, command_list, command_analyze,
+    command_report, command_compare, command_nightly, command_accept, command_history,
+    command_ticket, command_watch, command_explain;
 
 #endif

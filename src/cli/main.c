@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_run,     &command_explore, &command_list,    &command_analyze,
-    &command_report,  &command_compare, &command_nightly, &command_accept,
-    &command_history, &command_ticket,  &command_watch,   &command_explain,
+    &command_run,     &command_explore, &command_list,    &command_analyze, &command_report,
+    &command_compare, &command_nightly, &command_accept,  &command_history, &command_reduce,
+    &command_ticket,  &command_watch,   &command_explain,
 };
 
 static void usage(FILE *out)

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
-#include "analysis/ticket/choose.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/choice.h"
 #include "cli/show.h"
 #include "collect/ticket/verify.h"
 #include "present/ticket/claims.h"
@@ -14,33 +14,14 @@
 
 #include <stdio.h>
 
-static char *output, *given[RESULT_KEYS], *baseline;
+static char *output, *baseline;
 static gboolean verifies, json;
 
-static bool choose(const Run *run, const Result **result, GError **error)
+static Ticket *prepare(const char *path, char *scenario, GError **error)
 {
-    static const char *const nouns[RESULT_KEYS] = {"scenario", "driver", "device", "variant"};
-    const ResultChoice choice = choose_result(run, given);
-    *result = choice.result;
-    if (choice.result)
-        return choice.result->verdict != VERDICT_UNSUPPORTED ||
-               fail(error, STATUS_BAD_INPUT,
-                    "%s is unsupported on this device (%s), so there is nothing to report",
-                    choice.result->scenario, words_or(choice.result->reason, "no reason given"));
-    const char *noun = nouns[choice.key];
-    g_autofree char *list = g_strjoinv(", ", choice.values);
-    g_strfreev(choice.values);
-    if (choice.ambiguous)
-        return fail(error, STATUS_BAD_INPUT, "choose a %s with --%s: %s", noun, noun, list);
-    return fail(error, STATUS_BAD_INPUT, "the run has no result for the %s \"%s\"; it has: %s",
-                noun, given[choice.key], words_or(list, "no results"));
-}
-
-static Ticket *prepare(const char *path, GError **error)
-{
-    g_autoptr(Run) run = load_run(path, error);
-    RunResult stored = {run, NULL};
-    if (!run || !choose(run, &stored.result, error))
+    RunResult stored = {0};
+    g_autoptr(Run) run = choice_load(path, scenario, &stored.result, error);
+    if (!(stored.run = run))
         return NULL;
     g_autoptr(Privacy) privacy = ticket_privacy(run);
     g_autoptr(Ticket) ticket = ticket_gather(stored, baseline, privacy, error);
@@ -90,9 +71,8 @@ static bool make_ticket(char **arguments, GError **error)
     if (g_strv_length(arguments) != 2 || !output || !*output)
         return fail(error, STATUS_BAD_INPUT,
                     "give a run, one of its scenarios and -o DIR; see `clleak ticket --help`");
-    given[KEY_SCENARIO] = arguments[1];
     g_autoptr(Ticket) ticket =
-        store_ticket_check_place(output, error) ? prepare(arguments[0], error) : NULL;
+        store_ticket_check_place(output, error) ? prepare(arguments[0], arguments[1], error) : NULL;
     if (!ticket || !make_new_dir(output, error))
         return false;
     if (!write_ticket(ticket, error)) {
@@ -110,12 +90,6 @@ static Status ticket_main(char **argv)
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "The new directory; its archive is DIR.tar.gz", "DIR"},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DRIVER],
-         "Which driver, where the run has several", "NAME"},
-        {"device", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DEVICE],
-         "Which device, where the driver has several", "N|TEXT"},
-        {"variant", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_VARIANT],
-         "fresh-context or none; default: the one that fared worst", "NAME"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
          "A run of an older version, to name the last good one", "RUN[:DRIVER]"},
         {"verify", 0, 0, G_OPTION_ARG_NONE, &verifies,
@@ -125,7 +99,8 @@ static Status ticket_main(char **argv)
     };
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) arguments =
-        cli_parse(&command_ticket, argv, (const GOptionEntry *const[]){options, NULL}, &error);
+        cli_parse(&command_ticket, argv,
+                  (const GOptionEntry *const[]){options, choice_options, NULL}, &error);
     return arguments && make_ticket(arguments, &error) ? STATUS_DONE : report_error(error);
 }
 

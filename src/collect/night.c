@@ -100,17 +100,12 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
     return night->stored != NULL;
 }
 
-/* Returns what found_store does, and notes the search in the outcome. */
-static GHashTable *search(const NightOrder *order, const char *path, NightOutcome *outcome,
-                          GError **error)
+static Run *search(const NightOrder *order, const char *path, GError **error)
 {
     g_autofree char *output = g_build_filename(path, NIGHT_SEARCH, NULL);
     const ExploreOrder search = {order->options, order->explore_seconds, g_random_int(), output};
     g_autoptr(Run) run = explore(&search, error);
-    if (!run || !check_finished(run, error))
-        return NULL;
-    outcome->explored = g_steal_pointer(&run->explored);
-    return found_store(order->dir, run, error);
+    return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
 }
 
 /* The plan that was checked before the search does not have the finds. */
@@ -133,12 +128,17 @@ static bool measure_night(const NightOrder *order, Plan **plan, NightOutcome *ou
                           GError **error)
 {
     g_autofree char *path = nights_begin(order->dir, error);
-    g_autoptr(GHashTable) calls = NULL;
-    if (!path || (order->explore_seconds > 0 && !(calls = search(order, path, outcome, error))))
+    const bool explores = order->explore_seconds > 0;
+    g_autoptr(Run) searched = path && explores ? search(order, path, error) : NULL;
+    g_autoptr(GHashTable) finds = searched ? found_store(order->dir, searched, error) : NULL;
+    if (!path || (explores && !finds))
         return false;
     if (!add_found(plan, order, error) || !(outcome->run = measure_to_the_end(*plan, path, error)))
         return false;
-    outcome->found = calls ? found_keep_new(order->dir, outcome->run, calls) : NULL;
+    if (explores) {
+        outcome->explored = g_steal_pointer(&searched->explored);
+        outcome->found = found_keep_new(order->dir, outcome->run, finds);
+    }
     return measure_check(outcome->run, error);
 }
 

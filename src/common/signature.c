@@ -159,7 +159,7 @@ const Signature signatures[CALL_IDS] = {
         {ONE(PROGRAM), CALLBACK}},
     [CALL_clSetProgramSpecializationConstant] = {220, 0, ACTION_OTHER, HANDLE_NONE,
         {ONE(PROGRAM), NUMBER, NUMBER, DATA(2)}},
-    [CALL_clUnloadCompiler] = {100, 110, ACTION_OTHER, HANDLE_NONE, {{PARAM_END}}},
+    [CALL_clUnloadCompiler] = {100, 110, ACTION_OTHER, HANDLE_NONE, {PLAIN(END)}},
     [CALL_clUnloadPlatformCompiler] = {120, 0, ACTION_OTHER, HANDLE_NONE, {ONE(PLATFORM)}},
     [CALL_clGetProgramInfo] = {100, 0, ACTION_QUERY, HANDLE_NONE,
         {ONE(PROGRAM), CONSTANT(PROGRAM_INFO), ANSWER(2)}},

@@ -138,6 +138,16 @@ typedef struct {
     Parameter parameters[MOST_PARAMETERS + 1];
 } Signature;
 
+/* The arguments of a row of calls.def as an array of words: CALL_WORDS arguments. One may be empty.
+ * NOLINTBEGIN(bugprone-macro-parentheses) */
+#define WORD_OF(x) (uintptr_t) x + 0
+#define FIRST_WORDS(a, b, c, d, e, f, g, h, i, j, k, l, m, n, ...)                                 \
+    WORD_OF(a), WORD_OF(b), WORD_OF(c), WORD_OF(d), WORD_OF(e), WORD_OF(f), WORD_OF(g),            \
+        WORD_OF(h), WORD_OF(i), WORD_OF(j), WORD_OF(k), WORD_OF(l), WORD_OF(m), WORD_OF(n)
+#define CALL_WORDS(...)                                                                            \
+    ((const uintptr_t[]){FIRST_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)})
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 extern const Signature signatures[CALL_IDS];
 
 size_t parameter_count(CallId call);

@@ -1,6 +1,7 @@
 #include "host/provenance.h"
 
 #include "base/files.h"
+#include "host/hardware.h"
 #include "host/limits.h"
 #include "model/vendors.h"
 
@@ -8,18 +9,12 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-static bool may_be_secret(const char *setting)
-{
-    return g_regex_match_simple("^[^=]*(TOKEN|SECRET|PASS|KEY|CREDENTIAL)", setting, G_REGEX_RAW,
-                                0);
-}
-
 static char **opencl_environment(void)
 {
     g_auto(GStrv) all = g_get_environ();
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **setting = all; *setting; setting++)
-        if (setting_steers_opencl(*setting) && !may_be_secret(*setting))
+        if (setting_steers_opencl(*setting))
             g_strv_builder_add(kept, *setting);
     return g_strv_builder_end(kept);
 }
@@ -73,6 +68,9 @@ Run *provenance_begin(const Options *options, const char *dir)
         .cores = g_get_num_processors(),
         .memory = usable_memory(),
         .libc = g_strconcat("glibc ", gnu_get_libc_version(), NULL),
+        .dri_devices = hardware_dri_devices(),
+        .pci_devices = hardware_pci_devices(),
+        .boot_parameters = hardware_boot_parameters(),
     };
     options_copy(&run->options, options);
     run->environment = opencl_environment();

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* From the C++ runtime, whose header is not C. */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
@@ -32,13 +33,12 @@ static char *module_build_id(Dwfl_Module *module)
     return count > 1 ? hexadecimal(bytes, (size_t)count) : NULL;
 }
 
-/* Installed debug packages only. libdw's own search would download from DEBUGINFOD_URLS, which
- * takes minutes for a compiler. */
-static int find_debug_file(Dwfl_Module *module, G_GNUC_UNUSED void **data,
-                           G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr base,
-                           G_GNUC_UNUSED const char *file, G_GNUC_UNUSED const char *link,
-                           G_GNUC_UNUSED GElf_Word checksum, char **found)
+/* Installed debug packages, and then the servers in DEBUGINFOD_URLS. A compiler is not asked for
+ * there, since its download takes minutes. */
+static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+                           const char *file, const char *link, GElf_Word checksum, char **found)
 {
+    enum { LARGEST_TO_ASK_FOR = 48 << 20 };
     Dwarf_Addr debug_bias;
     dwfl_module_info(module, NULL, NULL, NULL, &debug_bias, NULL, NULL, NULL);
     g_autofree char *id = module_build_id(module);
@@ -48,6 +48,11 @@ static int find_debug_file(Dwfl_Module *module, G_GNUC_UNUSED void **data,
             g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
         debug_file = open(path, O_RDONLY | O_CLOEXEC);
         *found = debug_file < 0 ? NULL : g_steal_pointer(&path);
+        struct stat info;
+        if (debug_file < 0 && g_getenv("DEBUGINFOD_URLS") && file && stat(file, &info) == 0 &&
+            info.st_size <= LARGEST_TO_ASK_FOR)
+            debug_file =
+                dwfl_standard_find_debuginfo(module, data, name, base, file, link, checksum, found);
     }
     errno = 0; /* or libdw takes "not found" for an error, and drops the exported symbols too */
     return debug_file;

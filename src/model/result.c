@@ -104,6 +104,7 @@ void result_free(Result *result)
     g_ptr_array_unref(result->findings);
     g_strfreev(result->causes);
     g_strfreev(result->calls);
+    g_free(result->listing);
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);

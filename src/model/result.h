@@ -89,7 +89,10 @@ typedef struct {
     char *variant;  /* "fresh-context" */
     char *summary;  /* the scenario's one line */
     char **calls;   /* of one iteration, in order, where clleak made the scenario; else NULL */
-    char *per;      /* always; what one iteration is: "build", "iteration" */
+    char
+        *listing; /* with `calls`: the same as plain OpenCL C, in the functions setup and iterate */
+    bool has_own_kernels; /* a reduced scenario holds source or binaries of the application's */
+    char *per;            /* always; what one iteration is: "build", "iteration" */
 
     Verdict verdict;
     Growth growth;

@@ -90,6 +90,9 @@ static void machine_clear(Machine *machine)
     g_free(machine->architecture);
     g_free(machine->cpu);
     g_free(machine->libc);
+    g_free(machine->dri_devices);
+    g_free(machine->pci_devices);
+    g_free(machine->boot_parameters);
 }
 
 Explored *explored_new(void)

@@ -47,6 +47,9 @@ typedef struct {
     guint64 cores;
     guint64 memory;
     char *libc;
+    char *dri_devices;
+    char *pci_devices; /* display controllers and accelerators */
+    char *boot_parameters;
 } Machine;
 
 enum { DEFAULT_TIME = 10, DEFAULT_TIMEOUT = 60 }; /* seconds */
@@ -65,6 +68,7 @@ typedef struct {
     guint64 jobs;
     bool no_stacks;
     bool fresh_context;
+    bool follows_calls; /* already in the first worker, for a call log; never stored */
     char *label;
     char *cflags;   /* for users' own scenarios */
     char *cxxflags; /* for those in C++, where a run has others in C */

@@ -6,6 +6,7 @@ void ticket_free(Ticket *ticket)
         return;
     run_free(ticket->run);
     run_free(ticket->baseline);
+    g_strfreev(ticket->withheld);
     g_free(ticket->samples);
     g_free(ticket->log);
     source_free(ticket->source);

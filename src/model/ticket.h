@@ -45,7 +45,9 @@ typedef struct {
     Run *baseline;
     const Result *before; /* the baseline's partner of the result */
     bool before_is_last_good;
-    char *samples; /* the stored table, as it is */
+    const Result *fixed; /* on a later version of the driver, in either run */
+    char **withheld;     /* the names of the --env settings that are left out */
+    char *samples;       /* the stored table, as it is */
     char *log;
     Source *source;
     Repro repro; /* set where there is a source */

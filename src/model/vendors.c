@@ -44,6 +44,8 @@ static bool is_among(const char *name, const char *patterns)
 bool setting_steers_opencl(const char *setting)
 {
     g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+    if (g_regex_match_simple("TOKEN|SECRET|PASS|KEY|CREDENTIAL", name, G_REGEX_RAW, 0))
+        return false;
     for (const Vendor *vendor = vendors; vendor->name; vendor++)
         if (is_among(name, vendor->variables))
             return true;

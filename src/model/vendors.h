@@ -17,7 +17,8 @@ extern const Vendor vendors[];
 /* "PoCL" for "libpocl.so.2". NULL where the module is not known as a driver's, and for NULL. */
 const char *vendor_of_module(const char *module);
 
-/* Whether a NAME=VALUE steers a loader, the dynamic linker or one of the drivers. */
+/* Whether a NAME=VALUE steers a loader, the dynamic linker or one of the drivers, and its name does
+ * not suggest a secret. */
 bool setting_steers_opencl(const char *setting);
 
 #endif

@@ -4,8 +4,9 @@
 
 /* Their values are clleak's own words, or the names of code. */
 static const char *const impersonal_keys[] = {
-    "build_id", "function", "call",    "type",     "error",         "signal",       "metric",
-    "variant",  "per",      "started", "finished", "source_sha256", "explained_by", NULL,
+    "build_id", "function",      "call",         "type",    "error",
+    "signal",   "metric",        "variant",      "per",     "started",
+    "finished", "source_sha256", "explained_by", "listing", NULL,
 };
 /* So are these, in the result of a built-in scenario. */
 static const char *const built_in_keys[] = {"scenario", "summary", NULL};

@@ -45,6 +45,9 @@ static const Field machine_fields[] = {
     {FIELD("cores", COUNT, Machine, cores), .presence = PRESENCE_IF_SET},
     {FIELD("memory", COUNT, Machine, memory), .presence = PRESENCE_IF_SET},
     {FIELD("libc", TEXT, Machine, libc)},
+    {FIELD("dri_devices", TEXT, Machine, dri_devices), .presence = PRESENCE_IF_SET},
+    {FIELD("pci_devices", TEXT, Machine, pci_devices), .presence = PRESENCE_IF_SET},
+    {FIELD("boot_parameters", TEXT, Machine, boot_parameters), .presence = PRESENCE_IF_SET},
     {0},
 };
 static const Schema machine_schema = {machine_fields, NULL};

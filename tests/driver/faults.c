@@ -140,6 +140,24 @@ static void planted_crash(Fault *fault)
     *nowhere = 1;
 }
 
+static void planted_null_call(Fault *fault)
+{
+    static void (*volatile nothing)(void);
+    nothing();
+}
+
+static void *recurse(void *frame) /* NOLINT(misc-no-recursion) */
+{
+    return frame ? recurse(&frame) : NULL; /* NOLINT(clang-analyzer-core.StackAddressEscape) */
+}
+
+static void planted_overflow(Fault *fault)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, recurse, fault) == 0)
+        pthread_join(thread, NULL);
+}
+
 static void planted_abort(Fault *fault)
 {
     abort();
@@ -198,6 +216,8 @@ static const Kind kinds[] = {
     {"device", planted_device_leak, 256 << 10, false},
     {"pin", planted_pin, 0, false},
     {"crash", planted_crash, 0, true},
+    {"null-call", planted_null_call, 0, true},
+    {"overflow", planted_overflow, 0, true},
     {"abort", planted_abort, 0, true},
     {"hang", planted_hang, 0, true},
     {"exit", planted_exit, 1, true},

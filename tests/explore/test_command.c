@@ -95,6 +95,7 @@ TEST(a_nights_find_is_new_once_and_measured_from_then_on)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) first = NIGHTLY("-j", "2");
+    CHECK_STATUS(first, 0);
     g_autoptr(Outcome) second = NIGHTLY("--explore", "2");
     CHECK_STATUS(second, 0);
     CHECK_INT(count_at(second, "found"), 1); /* `context` shows the other leak */

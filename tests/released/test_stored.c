@@ -183,7 +183,7 @@ TEST(a_ticket_carries_the_stored_result)
         {"run", "build", "planted_leak"},          {"run", "forgets", "cl_mem"},
         {"run", "context", "Test Device"},         {"run", "enqueue", "planted_crash"},
         {"run", "buffer", "CL_OUT_OF_RESOURCES"},  {"hang", "context", "planted_hang"},
-        {"cases", "release-order", "Test Device"}, {"options", "build", "SETTING=1"},
+        {"cases", "release-order", "Test Device"}, {"options", "build", "SETTING"},
         {"ticket", "build", "planted_leak"},       {"watch-application", "app", "app.c"},
         {"watch-driver", "app", "planted_leak"},   {"watch-clean", "app", "Test Device"}};
     copy_stored();

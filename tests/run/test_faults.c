@@ -167,3 +167,16 @@ TEST(a_device_without_a_compiler_does_not_support_building)
     CHECK_STR(text_at(has_none->json, "results/1/verdict"), "unsupported");
     CHECK_STR(text_at(has_none->json, "results/2/blame"), "none");
 }
+
+TEST(an_exit_a_null_call_and_an_overflow_on_a_thread_have_backtraces)
+{
+    static const char *const faults[][2] = {
+        {TEST_FAULT("exit@clCreateContext"), "planted_exit"},
+        {TEST_FAULT("null-call@clCreateContext"), "planted_null_call"},
+        {TEST_FAULT("overflow@clCreateContext"), "recurse"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autoptr(Outcome) run = MEASURE("context", "--env", faults[i][0]);
+        CHECK_STR(FIRST_TEXT(run, "verdict"), "crash");
+        CHECK_CONTAINS(run->out, faults[i][1]);
+    }
+}

@@ -88,11 +88,7 @@ static Word enter(CallId id, const Word *words)
     return call_returns_status(id) ? (Word)error : call.made ? object_word(call.made) : 0;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses, performance-no-int-to-ptr): an argument may be empty */
-#define W(x) (Word) x + 0
-#define FIRST_14(a, b, c, d, e, f, g, h, i, j, k, l, m, n, ...)                                    \
-    W(a), W(b), W(c), W(d), W(e), W(f), W(g), W(h), W(i), W(j), W(k), W(l), W(m), W(n)
-#define WORDS(...) FIRST_14(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+/* NOLINTBEGIN(bugprone-macro-parentheses, performance-no-int-to-ptr) */
 #define GIVE_STATUS return
 #define GIVE_ERRCODE return
 #define GIVE_POINTER return
@@ -101,7 +97,7 @@ static Word enter(CallId id, const Word *words)
 #define CALL(name, type, failure, effect, parameters, arguments)                                   \
     static type CL_API_CALL strict_##name parameters                                               \
     {                                                                                              \
-        const volatile Word result = enter(CALL_##name, (const Word[]){WORDS arguments});          \
+        const volatile Word result = enter(CALL_##name, CALL_WORDS arguments);                     \
         GIVE_##failure(type) result;                                                               \
     }
 #include "common/calls.def"

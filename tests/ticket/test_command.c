@@ -94,7 +94,7 @@ TEST(a_crash_gets_its_backtrace)
 {
     measure("build", TEST_FAULT("crash@clBuildProgram:37"));
     const char *note = verified_note("build");
-    CHECK_CONTAINS(note, "# Crash (SIGSEGV) in \"build\" on Test Platform 1.0");
+    CHECK_CONTAINS(note, "# Crash (SIGSEGV) in clBuildProgram on Test Platform 1.0");
     CHECK_CONTAINS(note, "planted_crash");
     CHECK_CONTAINS(note, "3 of 3 runs");
 }
@@ -169,16 +169,19 @@ TEST(hostile_names_stay_text)
 {
     const char *driver = TEST_DRIVER_COPY("odd", "CLLEAK_TEST_DEVICE=a|b\n# c", LEAKS,
                                           "CLLEAK_TEST_PLATFORM=<script>`x` @me _y_ */ \"\n../");
-    succeeds(CLLEAK("run", "build", "--driver", driver, "--env", "A=$(x)\n```\n# d", "-n", "100",
-                    "--no-stacks", "-o", "r"));
+    succeeds(CLLEAK("run", "build", "--driver", driver, "--env", "MINE=private", "--env",
+                    "POCL_A=$(x)\n```\n# d", "-n", "100", "--no-stacks", "-o", "r"));
     const char *note = verified_note("build");
     CHECK_CONTAINS(note, "3 of 3 runs");
     CHECK_CONTAINS(note, " on \\<script\\>\\`x\\` @");
     CHECK_LACKS(note, "<script>");
     CHECK_LACKS(note, "@me");
     CHECK_CONTAINS(note, "**device:** a\\|b \\# c (cpu)\n");
-    CHECK_CONTAINS(note, "````sh\ncc repro.c -lOpenCL\nenv ");
-    CHECK_CONTAINS(note, " 'A=$(x)\n```\n# d' ./a.out\n````\n");
+    CHECK_CONTAINS(note, "````sh\ncc repro.c -lOpenCL\nmkdir ");
+    CHECK_CONTAINS(note, "also set MINE;");
+    CHECK_LACKS(note, "private");
+    CHECK_LACKS(test_read("t/run.json"), "private");
+    CHECK_CONTAINS(note, " 'POCL_A=$(x)\n```\n# d' ./a.out\n````\n");
 }
 
 TEST(a_watched_applications_own_leak_is_called_that)

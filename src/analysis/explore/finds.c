@@ -58,9 +58,7 @@ void finds_free(Finds *finds)
     g_free(finds);
 }
 
-/* Calls that do much the same stand for each other: all commands do, and all ways to make an image.
- */
-static CallId family_of(CallId call)
+CallId call_family(CallId call)
 {
     const Signature *signature = &signatures[call];
     if (signature->action == ACTION_ENQUEUE)
@@ -78,7 +76,7 @@ static CallSet calls_of(const Sequence *sequence, bool as_families)
     for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
          step++)
         if (!step->shared && !step_is_clean_up(step))
-            calls.has[as_families ? family_of(step->call) : step->call] = true;
+            calls.has[as_families ? call_family(step->call) : step->call] = true;
     return calls;
 }
 

@@ -93,7 +93,7 @@ Legality step_legality(const SequenceState *state, const CallStep *step)
     legality = legality_worse(legality, lifetime_legality(state, step));
     legality = legality_worse(legality, order_legality(state, step));
     if (state->sequence->recorded)
-        return legality;
+        return legality_worse(legality, recorded_legality(state, step));
     legality = legality_worse(legality, memory_legality(state, step));
     return legality_worse(legality, program_legality(state, step));
 }

@@ -21,6 +21,10 @@ Legality lifetime_legality(const SequenceState *state, const CallStep *step);
 Legality order_legality(const SequenceState *state, const CallStep *step);
 Legality memory_legality(const SequenceState *state, const CallStep *step);
 Legality program_legality(const SequenceState *state, const CallStep *step);
+Legality recorded_legality(const SequenceState *state, const CallStep *step);
+
+/* Whether the call goes past the end of this argument, where no driver can notice. */
+bool memory_overruns(const SequenceState *state, const CallStep *step, size_t index);
 
 /* How far into this memory argument the call reaches, in bytes. Not for an image. */
 uint64_t memory_reach(const SequenceState *state, const CallStep *step, size_t index);

@@ -46,6 +46,17 @@ uint64_t memory_reach(const SequenceState *state, const CallStep *step, size_t i
            (item(state, step, where->origin, 2) + item(state, step, where->extent, 2)) * slice;
 }
 
+bool memory_overruns(const SequenceState *state, const CallStep *step, size_t index)
+{
+    const Signature *signature = &signatures[step->call];
+    const ModelObject *memory = state_argument(state, step, index);
+    const Value value = step->arguments[index];
+    if (value.kind == VALUE_HOST && signature->parameters[index].kind == PARAM_MEMORY)
+        return memory_reach(state, step, index) > value.length;
+    return memory->type == HANDLE_SVM && signature->action == ACTION_ENQUEUE &&
+           value.length + memory_reach(state, step, index) > memory->size;
+}
+
 static bool is_empty(const SequenceState *state, const CallStep *step, size_t extent)
 {
     if (step->arguments[extent].kind != VALUE_LIST)
@@ -69,10 +80,7 @@ static Legality check_bounds(const SequenceState *state, const CallStep *step, s
     const ModelObject *memory = state_argument(state, step, index);
     const Value value = step->arguments[index];
     const bool enqueues = signatures[step->call].action == ACTION_ENQUEUE;
-    if (value.kind == VALUE_HOST && memory_reach(state, step, index) > value.length)
-        return STEP_FORBIDDEN;
-    if (memory->type == HANDLE_SVM && enqueues &&
-        value.length + memory_reach(state, step, index) > memory->size)
+    if (memory_overruns(state, step, index))
         return STEP_FORBIDDEN;
     if (!enqueues || !where->extent)
         return STEP_LEGAL;

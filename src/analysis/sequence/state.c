@@ -19,6 +19,7 @@ SequenceState *state_new(const Sequence *sequence)
     SequenceState *state = g_new0(SequenceState, 1);
     state->sequence = sequence;
     state->gates = g_array_new(FALSE, FALSE, sizeof(Handle));
+    state->settings = g_array_new(FALSE, FALSE, sizeof(KernelSetting));
     const ModelObject given = {.type = HANDLE_PLATFORM, .references = 1, .inherited = 1};
     *add_object(state, THE_PLATFORM) = given;
     *add_object(state, THE_DEVICE) = given;
@@ -29,6 +30,7 @@ SequenceState *state_new(const Sequence *sequence)
 void state_free(SequenceState *state)
 {
     g_array_unref(state->gates);
+    g_array_unref(state->settings);
     g_free(state->objects);
     g_free(state);
 }
@@ -313,6 +315,8 @@ static void set_argument(SequenceState *state, const CallStep *step)
     ModelObject *kernel = &state->objects[step->arguments[0].number];
     const uint64_t index = step->arguments[1].number;
     const Value value = step->arguments[parameter_count(step->call) - 1];
+    if (state->sequence->recorded)
+        state_note_setting(state, step, value);
     if (index >= MOST_KERNEL_ARGUMENTS || state->sequence->recorded)
         return;
     kernel->arguments[index].set = !step->may_fail;

@@ -48,6 +48,13 @@ typedef struct {
     } arguments[MOST_KERNEL_ARGUMENTS];
 } ModelObject;
 
+/* An argument of a recorded kernel. */
+typedef struct {
+    Handle kernel, object;
+    uint64_t index;
+    Stage stage;
+} KernelSetting;
+
 typedef struct {
     const Sequence *sequence;
     Stage stage;
@@ -57,6 +64,7 @@ typedef struct {
     CommandSet unflushed;
     CommandSet after[MOST_COMMANDS]; /* for each command, those that it waits for, and itself */
     GArray *gates;                   /* Handle: unset user events that commands wait for */
+    GArray *settings;                /* KernelSetting */
 } SequenceState;
 
 SequenceState *state_new(const Sequence *sequence);
@@ -95,6 +103,8 @@ ModelObject state_new_memory(const SequenceState *state, const CallStep *step);
 
 /* The program that a call would create. */
 ModelObject state_new_program(const SequenceState *state, const CallStep *step);
+
+void state_note_setting(SequenceState *state, const CallStep *step, Value value);
 
 void state_enter(SequenceState *state, Stage stage);
 

@@ -28,7 +28,9 @@ static const MetricInfo *metric_to_read(const Result *result)
 {
     const Metric *headline = result_headline(result);
     const MetricInfo *info = headline ? metric_info(headline->name) : NULL;
-    return info && info->fitted && !info->informational ? info : &metric_table[METRIC_HEAP];
+    return info && info < metric_table + METRICS && info->fitted && !info->informational
+               ? info
+               : &metric_table[METRIC_HEAP];
 }
 
 static double least_rate(const Metric *metric, const MetricInfo *info)

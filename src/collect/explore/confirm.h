@@ -4,13 +4,13 @@
 
 #include "collect/run/plan.h"
 
-/* The plan has no scenarios yet, and gets one for each Sequence. `dir` is made by store_create.
+/* The plan gets a scenario for each Sequence. `dir` is made by store_create.
  * `dismissed` is how many of them neither leak nor fail anywhere. */
 Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, guint64 *dismissed,
                        GError **error);
 
-/* Gives results the `calls` that the table has under their names. They are then known to be legal,
- * so their blame is decided anew. */
-void confirm_mark_sequences(Run *run, GHashTable *calls);
+/* Gives each result the `calls` and `listing` of the Result that the table has under its name. It
+ * is then known to be legal, so its blame is decided anew. */
+void confirm_mark_sequences(Run *run, GHashTable *made);
 
 #endif

@@ -68,6 +68,20 @@ static char *key_of(const Result *result, const Cause *cause)
                            call[0], frame->offset);
 }
 
+/* Blocks that can still be reached may hang from those of a known leak. */
+static bool may_hang_from_known(GHashTable *shown, const Candidate *candidate, const Cause *cause)
+{
+    for (guint i = 0; cause->stack && cause->stack->fate == FATE_HELD && i < candidate->causes->len;
+         i++) {
+        const Cause *other = candidate->causes->pdata[i];
+        g_autofree char *key = key_of(candidate->result, other);
+        if (call_of(other) && signatures[call_of(other)].action != ACTION_BUILD &&
+            g_hash_table_contains(shown, key))
+            return true;
+    }
+    return false;
+}
+
 /* The array borrows them. */
 static GPtrArray *distinct_results(const Run *run)
 {
@@ -86,7 +100,7 @@ static GPtrArray *distinct_results(const Run *run)
         bool is_new = !each->result->calls;
         for (guint k = 0; k < each->causes->len; k++) {
             const Cause *cause = each->causes->pdata[k];
-            if (!follows_from_another(each, cause))
+            if (!follows_from_another(each, cause) && !may_hang_from_known(shown, each, cause))
                 is_new |= g_hash_table_add(shown, key_of(each->result, cause));
         }
         if (is_new)
@@ -104,18 +118,23 @@ static void remove_file(const Run *run, const char *relative)
 }
 
 /* An interrupted run keeps the sources, which may be all that is left of a suspect. */
+void remove_result(Run *run, guint index)
+{
+    g_autoptr(Result) result = g_ptr_array_steal_index(run->results, index);
+    remove_file(run, result->samples);
+    remove_file(run, result->log);
+    bool is_needed = !run->complete;
+    for (guint i = 0; i < run->results->len; i++)
+        is_needed |=
+            g_str_equal(((const Result *)run->results->pdata[i])->scenario, result->scenario);
+    if (!is_needed)
+        remove_file(run, result->source);
+}
+
 void keep_distinct(Run *run)
 {
     g_autoptr(GPtrArray) kept = distinct_results(run);
-    g_autoptr(GPtrArray) dropped = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
     for (guint i = run->results->len; i-- > 0;)
         if (!g_ptr_array_find(kept, run->results->pdata[i], NULL))
-            g_ptr_array_add(dropped, g_ptr_array_steal_index(run->results, i));
-    for (guint i = 0; i < dropped->len; i++) {
-        const Result *result = dropped->pdata[i];
-        remove_file(run, result->samples);
-        remove_file(run, result->log);
-        if (run->complete && !shows_fault(run, result->scenario))
-            remove_file(run, result->source);
-    }
+            remove_result(run, i);
 }

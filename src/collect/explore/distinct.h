@@ -7,7 +7,10 @@
 /* Whether this scenario leaks, crashes or hangs on any device. */
 bool shows_fault(const Run *run, const char *scenario);
 
-/* Removes, with its files, each result that has `calls` and shows no cause beyond those of the
+/* With its files. */
+void remove_result(Run *run, guint index);
+
+/* Removes each result that has `calls` and shows no cause beyond those of the
  * results without them, and of plainer ones. */
 void keep_distinct(Run *run);
 

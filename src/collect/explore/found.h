@@ -7,11 +7,11 @@
 
 char **found_paths(const char *dir);
 
-/* Copies the finds of a run of `explore` there. Returns the `calls` of each by its new name. */
+/* Copies the finds of a run of `explore` there. Returns each Result, borrowed, by its new name. */
 GHashTable *found_store(const char *dir, const Run *search, GError **error);
 
 /* Removes those of the new finds that the night's other scenarios explain, from the night and from
  * the folder. Returns the names of the rest. */
-char **found_keep_new(const char *dir, Run *night, GHashTable *calls);
+char **found_keep_new(const char *dir, Run *night, GHashTable *finds);
 
 #endif

@@ -96,18 +96,18 @@ static bool add_to_place(GString *place, const Frame *frame)
     return true;
 }
 
-static void add_symptom(Observation *observation, SymptomKind kind, const char *place,
-                        bool has_stack)
+static void add_symptom(Observation *observation, Symptom symptom, const char *place)
 {
-    const Symptom symptom = {kind, g_quark_from_string(place), has_stack};
+    symptom.place = g_quark_from_string(place);
     if (!symptoms_include(observation->symptoms, symptom.place))
         g_array_append_val(observation->symptoms, symptom);
 }
 
-static void add_site(Screener *screener, Observation *observation, const Site *site)
+static void add_site(Screener *screener, Observation *observation, const Site *site, bool by_call)
 {
     const Trace *trace = &site->trace;
-    g_autoptr(GString) place = g_string_new("heap");
+    g_autoptr(GString) place = g_string_new(NULL);
+    g_string_printf(place, "heap %u", by_call ? site->place : call_family(site->place % CALL_IDS));
     for (uint32_t i = 0, count = 0; i < MIN(trace->depth, TRACE_DEPTH) && count < FRAMES_IN_PLACE;
          i++) {
         if (!screener->symbols || !symbols_module_path(screener->symbols, trace->address[i] - 1)) {
@@ -117,19 +117,21 @@ static void add_site(Screener *screener, Observation *observation, const Site *s
         g_autoptr(Frame) frame = symbols_frame(screener->symbols, trace->address[i] - 1);
         count += add_to_place(place, frame);
     }
-    add_symptom(observation, SYMPTOM_HEAP, place->str, true);
+    add_symptom(observation, (Symptom){SYMPTOM_HEAP, .has_stack = true, .call = site->place},
+                place->str);
 }
 
-static void add_sites(Screener *screener, Observation *observation, const GArray *sites)
+static void add_sites(Screener *screener, Observation *observation, const GArray *sites,
+                      bool by_call)
 {
     for (guint i = 0; i < sites->len; i++) {
         const Site *site = &g_array_index(sites, Site, i);
         bool follows = false;
-        for (guint k = 0; k < sites->len; k++)
+        for (guint k = 0; !by_call && k < sites->len; k++)
             follows |= leak_may_keep_alive(g_array_index(sites, Site, k).place % CALL_IDS,
                                            site->place % CALL_IDS);
         if (!follows)
-            add_site(screener, observation, site);
+            add_site(screener, observation, site, by_call);
     }
 }
 
@@ -143,7 +145,9 @@ static void add_failure(const Session *session, Observation *observation)
     guint count = 0;
     for (guint i = 0; stack && i < stack->frames->len && count < FRAMES_IN_PLACE; i++)
         count += add_to_place(place, stack->frames->pdata[i]);
-    add_symptom(observation, hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, place->str, count > 0);
+    add_symptom(observation,
+                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = count > 0},
+                place->str);
 }
 
 /* Resident memory rises for too many reasons. */
@@ -151,7 +155,7 @@ static void add_resources(Screener *screener, Observation *observation)
 {
     for (size_t id = 0; id < METRICS; id++)
         if (observation->screening.grew[id] && id != METRIC_HEAP && id != METRIC_RSS)
-            add_symptom(observation, SYMPTOM_RESOURCE, metric_table[id].name, false);
+            add_symptom(observation, (Symptom){.kind = SYMPTOM_RESOURCE}, metric_table[id].name);
     screener->resource_leaks += observation->symptoms->len > 0;
 }
 
@@ -189,7 +193,7 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
         if (message->type != MESSAGE_SCREENING)
             continue;
         observation.screening = message->screening;
-        add_sites(screener, &observation, sites);
+        add_sites(screener, &observation, sites, plan.by_call);
         if (!plan.traced)
             add_resources(screener, &observation);
         return observation;

@@ -24,6 +24,8 @@ typedef struct {
     bool all_metrics;
     bool patient;
     double timeout; /* the seconds after which an iteration is a hang */
+    bool
+        by_call; /* each call has symptoms, not only each family; also for what may be kept alive */
 } ScreenPlan;
 
 typedef struct {

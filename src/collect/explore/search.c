@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { TICK_US = 200 * 1000, MOST_SUSPECTS = 64 };
+enum { TICK_US = 200 * 1000, MOST_SUSPECTS = 64, SHRINK_SECONDS = 20 };
 
 typedef struct {
     Search search;
@@ -116,7 +116,8 @@ GPtrArray *search_devices(const Plan *plan, double seconds, Explored *explored, 
                                    &plan->options,
                                    (guint32)explored->seed,
                                    now,
-                                   .deadline = now + each};
+                                   .deadline = now + each,
+                                   .longest_shrink = SHRINK_SECONDS};
             if (!search_device(search, suspects, called, explored, error))
                 return NULL;
         }

@@ -10,7 +10,7 @@ enum {
 };
 
 /* In seconds. A first launch may have to compile, which a repeat does not. */
-static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, LONGEST_SHRINK = 20, RESTART = 0.3;
+static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, RESTART = 0.3;
 /* Of the search, for the repeats of each known crash or hang. */
 static const double SHARE_OF_KNOWN = 0.03;
 
@@ -59,7 +59,7 @@ typedef struct {
 static bool still_shows(const Sequence *sequence, void *data)
 {
     Pursuit *pursuit = data;
-    if (seconds_since(pursuit->began) > LONGEST_SHRINK || interrupted())
+    if (seconds_since(pursuit->began) > pursuit->searcher->search->longest_shrink || interrupted())
         return false;
     g_auto(Observation) seen =
         screener_observe(pursuit->searcher->screener, sequence, pursuit->plan);
@@ -200,14 +200,32 @@ static void screen_next(Searcher *searcher, SequenceKind kind)
         finds_avoid(search->finds, generated, SHARE_OF_KNOWN * seconds_since(search->began));
     g_mutex_unlock(&search->lock);
 
-    ScreenPlan plan = {kinds[kind].window, kinds[kind].is_slow, number % ALL_METRICS_EVERY == 0,
-                       false, TIMEOUT};
+    ScreenPlan plan = {.window = kinds[kind].window,
+                       .traced = kinds[kind].is_slow,
+                       .all_metrics = number % ALL_METRICS_EVERY == 0,
+                       .timeout = TIMEOUT};
     if (plan.traced && plan.all_metrics)
         plan.traced = false;
     if (examine(searcher, sequence, plan, kind).grew[METRIC_HEAP]) {
         plan.traced = true;
         examine(searcher, sequence, plan, kind);
     }
+}
+
+void searcher_examine(Search *search, Screener *screener, const Sequence *sequence)
+{
+    Searcher searcher = {.search = search, .screener = screener};
+    SequenceKind kind = SEQUENCE_PLAIN;
+    for (size_t i = 0; i < sequence->step_count; i++)
+        if (sequence->steps[i].stage == STAGE_LOOP &&
+            signatures[sequence->steps[i].call].action == ACTION_BUILD)
+            kind = SEQUENCE_PROGRAMS;
+    ScreenPlan plan = {
+        .window = kinds[kind].window, .traced = true, .timeout = TIMEOUT, .by_call = true};
+    const Screening traced = examine(&searcher, sequence, plan, kind);
+    plan = (ScreenPlan){.window = plan.window, .all_metrics = true, .timeout = TIMEOUT};
+    if (!traced.failed)
+        examine(&searcher, sequence, plan, kind);
 }
 
 void searcher_run(Search *search)

@@ -13,6 +13,7 @@ typedef struct {
     const Options *options;
     guint32 seed;
     gint64 began, deadline; /* in microseconds */
+    double longest_shrink;  /* seconds, for one suspect */
 
     GMutex lock; /* for all that follows */
     Finds *finds;
@@ -23,5 +24,8 @@ typedef struct {
 
 /* Returns at the deadline, or a bounded time later where it is shrinking. */
 void searcher_run(Search *search);
+
+/* Looks at one given sequence for all that it may show, and shrinks it for each new fault. */
+void searcher_examine(Search *search, Screener *screener, const Sequence *sequence);
 
 #endif

@@ -211,8 +211,7 @@ void task_gather_evidence(Task *task)
 {
     const Metric *heap = heap_leak(task->result);
     Job job = task_job(task);
-    g_autofree char *front = installed_path(FRONT_LIBRARY);
-    g_strlcpy(job.front, front, sizeof job.front);
+    job_follow_calls(&job);
     job.traces_blocks = heap;
     job.max_memory += LEDGER_BYTES;
 

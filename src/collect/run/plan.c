@@ -86,10 +86,11 @@ Plan *plan_without_scenarios(const Options *options, GError **error)
     return plan->drivers ? g_steal_pointer(&plan) : NULL;
 }
 
-bool plan_add_scenarios(Plan *plan, char *const *arguments, GError **error)
+bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error)
 {
     g_ptr_array_unref(plan->scenarios);
-    plan->scenarios = scenarios_resolve(arguments, error);
+    g_ptr_array_set_size(plan->sources, 0);
+    plan->scenarios = *arguments ? scenarios_resolve(arguments, error) : g_ptr_array_new();
     return plan->scenarios && prepare_scenarios(plan, error);
 }
 

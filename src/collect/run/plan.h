@@ -17,6 +17,6 @@ struct Plan {
 
 /* The two halves of plan_new, for scenarios that are only known later. */
 Plan *plan_without_scenarios(const Options *options, GError **error);
-bool plan_add_scenarios(Plan *plan, char *const *arguments, GError **error);
+bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error);
 
 #endif

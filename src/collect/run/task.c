@@ -5,6 +5,7 @@
 #include "analysis/judge.h"
 #include "base/files.h"
 #include "collect/run/cases.h"
+#include "common/record.h"
 #include "store/csv/write.h"
 
 #include <glib/gstdio.h>
@@ -41,6 +42,12 @@ Job task_job(const Task *task)
     Job job = device_job(JOB_MEASURE, task->found, task->device, task->options);
     g_strlcpy(job.module, task->scenario->module, sizeof job.module);
     return job;
+}
+
+void job_follow_calls(Job *job)
+{
+    g_autofree char *front = installed_path(FRONT_LIBRARY);
+    g_strlcpy(job->front, front, sizeof job->front);
 }
 
 static double seconds_so_far(const Trial *trial)
@@ -269,6 +276,8 @@ bool task_measure(Task *task, GError **error)
     if (!trial.csv)
         return false;
     Job job = task_job(task);
+    if (task->options->follows_calls)
+        job_follow_calls(&job);
     g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, error);
     g_autoptr(Session) session =
         sandbox ? session_start(&job, sandbox, task->options, log, error) : NULL;

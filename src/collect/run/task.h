@@ -28,6 +28,9 @@ Job device_job(JobKind kind, const FoundDriver *found, const Device *device,
 /* The job that measures it. */
 Job task_job(const Task *task);
 
+/* Puts the library that sees each OpenCL call in front of the loader. */
+void job_follow_calls(Job *job);
+
 /* Runs the first worker and judges its samples. False means that writing failed, or that the
  * machine made the worker fail. */
 bool task_measure(Task *task, GError **error);

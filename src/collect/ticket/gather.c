@@ -2,6 +2,7 @@
 
 #include "analysis/ticket/last_good.h"
 #include "base/files.h"
+#include "model/vendors.h"
 #include "store/selection.h"
 #include "store/source.h"
 #include "store/store.h"
@@ -46,6 +47,22 @@ static void hide_in_run(const Privacy *privacy, Run *run)
         g_clear_pointer(&run->options.label, g_free);
         g_clear_pointer(&run->machine.label, g_free);
     }
+}
+
+/* Returns the names of the settings that it removes. */
+static char **withhold_settings(Options *options)
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new(), names = g_strv_builder_new();
+    for (char **setting = options->env; setting && *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        if (setting_steers_opencl(*setting))
+            g_strv_builder_add(kept, *setting);
+        else
+            g_strv_builder_add(names, name);
+    }
+    g_strfreev(options->env);
+    options->env = g_strv_builder_end(kept);
+    return g_strv_builder_end(names);
 }
 
 static bool read_baseline(Ticket *ticket, RunResult entry, const char *argument,
@@ -118,9 +135,15 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
     g_ptr_array_find(entry.run->results, result, &index);
     ticket->run = store_copy_run(entry.run);
     ticket->result = ticket->run->results->pdata[index];
+    ticket->withheld = withhold_settings(&ticket->run->options);
+    ticket->fixed = first_fixed(ticket->run, (RunResult){ticket->run, ticket->result});
+    if (!ticket->fixed && ticket->baseline)
+        ticket->fixed = first_fixed(ticket->baseline, entry);
     hide_in_run(privacy, ticket->run);
     privacy_apply(privacy, &ticket->log);
-    if (ticket->source && result->own_scenario)
+    if (result->has_own_kernels)
+        privacy_apply(privacy, &ticket->result->listing);
+    if (ticket->source && result->own_scenario && (!result->calls || result->has_own_kernels))
         hide_in_source(privacy, ticket->source);
     return g_steal_pointer(&ticket);
 }

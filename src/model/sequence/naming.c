@@ -35,8 +35,12 @@ char *sequence_name(const Sequence *sequence)
     g_autoptr(GRegex) gap = g_regex_new("(?<=[a-z])(?=[A-Z])|(?<=SVM|[23]D)(?=[A-Z])", 0, 0, NULL);
     g_autofree char *bare = g_regex_replace_literal(filler, joined, -1, 0, "", 0, NULL);
     g_autofree char *words =
-        g_regex_replace_literal(gap, *bare ? bare : "release", -1, 0, "-", 0, NULL);
-    return g_ascii_strdown(words, -1);
+        g_regex_replace_literal(gap, *bare ? bare : "CleanUp", -1, 0, "-", 0, NULL);
+    bool has_thread = false;
+    for (size_t i = 0; i < sequence->step_count; i++)
+        has_thread |= sequence->steps[i].on_thread;
+    g_autofree char *name = g_strconcat(words, has_thread ? "-on-thread" : "", NULL);
+    return g_ascii_strdown(name, -1);
 }
 
 char *sequence_summary(const Sequence *sequence)

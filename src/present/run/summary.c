@@ -186,6 +186,10 @@ void summary_add_notes(Document *document, const Result *result)
     g_autofree char *calls = result->calls ? g_strjoinv(", ", result->calls) : NULL;
     if (calls)
         document_item(document, TONE_PLAIN, "calls: %s", calls);
+    if (result->has_own_kernels)
+        document_item(
+            document, TONE_WARN,
+            "it needs, and holds, kernel code of the application's: read it before you post it");
     add_failure(document, result);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];

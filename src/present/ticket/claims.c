@@ -9,7 +9,28 @@ static bool is_third_partys(const Result *result)
     return result->blame == BLAME_UNKNOWN && result->culprit;
 }
 
-static char *leak_title(const Result *result, const char *driver, const char *scenario,
+const Stack *claims_top_stack(const Result *result)
+{
+    const GPtrArray *stacks = verdict_is_failure(result->verdict) && result->failure
+                                  ? result->failure->backtraces
+                                  : result->stacks;
+    const Stack *top = stacks->len > 0 ? stacks->pdata[0] : NULL;
+    return top && top->frames->len > 0 ? top : NULL;
+}
+
+/* The OpenCL call where the evidence names one, and else the scenario. */
+static char *place_of(const Result *result)
+{
+    const Stack *top = result->verdict >= VERDICT_LEAK && result->verdict != VERDICT_ERROR
+                           ? claims_top_stack(result)
+                           : NULL;
+    g_autofree char *scenario = words_scenario(result);
+    return top && top->call && result->blame != BLAME_APPLICATION
+               ? g_strdup(top->call)
+               : g_strdup_printf("\"%s\"", scenario);
+}
+
+static char *leak_title(const Result *result, const char *driver, const char *place,
                         const char *subject)
 {
     const Metric *metric = result_headline(result);
@@ -17,13 +38,12 @@ static char *leak_title(const Result *result, const char *driver, const char *sc
         metric ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
                : g_strdup("memory");
     if (result->blame == BLAME_DRIVER)
-        return g_strdup_printf("%s leaks %s in \"%s\"", words_or(driver, "The driver"), rate,
-                               scenario);
+        return g_strdup_printf("%s leaks %s in %s", words_or(driver, "The driver"), rate, place);
     if (result->blame == BLAME_APPLICATION)
-        return g_strdup_printf("Fix the caller first: \"%s\" leaks %s", scenario, rate);
+        return g_strdup_printf("Fix the caller first: %s leaks %s", place, rate);
     if (is_third_partys(result))
-        return g_strdup_printf("The OpenCL %s %s leaks %s in \"%s\"", words_blame(result),
-                               result->culprit, rate, scenario);
+        return g_strdup_printf("The OpenCL %s %s leaks %s in %s", words_blame(result),
+                               result->culprit, rate, place);
     return g_strdup_printf("Leak of %s in %s", rate, subject);
 }
 
@@ -53,14 +73,14 @@ static bool heap_was_missed(const Result *result)
 char *claims_title(const Result *result)
 {
     g_autofree char *driver = words_driver(result);
-    g_autofree char *scenario = words_scenario(result);
+    g_autofree char *place = place_of(result);
     g_autofree char *subject =
-        g_strdup_printf("\"%s\"%s%s", scenario, driver ? " on " : "", words_or(driver, ""));
+        g_strdup_printf("%s%s%s", place, driver ? " on " : "", words_or(driver, ""));
     if (result->verdict <= VERDICT_ONE_TIME && heap_was_missed(result))
         return g_strconcat("No verdict on memory, which was not measured: ", subject, NULL);
     switch (result->verdict) {
     case VERDICT_LEAK:
-        return leak_title(result, driver, scenario, subject);
+        return leak_title(result, driver, place, subject);
     case VERDICT_FLAT:
         return g_strconcat("No leak: nothing grows in ", subject, NULL);
     case VERDICT_ONE_TIME:
@@ -74,6 +94,9 @@ char *claims_title(const Result *result)
 
 const char *claims_warning(const Result *result)
 {
+    if (result->has_own_kernels)
+        return "The fault needs the application's own kernel code, which this ticket holds. Read "
+               "it before you post it.";
     if (result->verdict == VERDICT_INCONCLUSIVE)
         return "These samples show neither a leak nor its absence. Measure for longer before "
                "filing.";
@@ -85,7 +108,7 @@ const char *claims_warning(const Result *result)
         return "This is for the makers of that library, not of the driver.";
     /* Where a user's code both leaks and fails, the blame is for the leak alone. */
     if (result->blame == BLAME_UNKNOWN ||
-        (verdict_is_failure(result->verdict) && !result_is_built_in(result)))
+        (verdict_is_failure(result->verdict) && !result_is_known_legal(result)))
         return "The evidence does not show that this is the driver's fault.";
     return NULL;
 }
@@ -103,8 +126,7 @@ char *claims_reproduction(const Ticket *ticket)
 {
     const Verification *verification = ticket->verification;
     if (!verification)
-        return g_strdup("Not verified: the reproducer was not built or run for this ticket. "
-                        "The result above is from one measured run.");
+        return g_strdup("Measured once; the reproducer was not built or run.");
     if (!verification->built)
         return g_strdup("Not verified: the reproducer did not build.");
     const guint undecided = VERIFY_RUNS - verification_count(verification, REPRO_BAD) -

@@ -4,7 +4,7 @@
 
 #include "model/ticket.h"
 
-/* "Portable Computing Language 7.1 leaks 16 B of live heap per build in "build"". */
+/* "Portable Computing Language 7.1 leaks 16 B of live heap per build in clBuildProgram". */
 char *claims_title(const Result *result);
 
 /* Why it is not ready for the driver's vendor, or NULL where it is. */
@@ -12,5 +12,8 @@ const char *claims_warning(const Result *result);
 
 /* "3 of 3 runs of the reproducer showed it.", or why nothing is known. */
 char *claims_reproduction(const Ticket *ticket);
+
+/* Of the failure, or else of the largest leak. NULL where there is none. */
+const Stack *claims_top_stack(const Result *result);
 
 #endif

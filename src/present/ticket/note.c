@@ -2,41 +2,42 @@
 #include "present/ticket/note.h"
 
 #include "present/finding_words.h"
-#include "present/stack_words.h"
 #include "present/ticket/claims.h"
 #include "present/words.h"
 
 #include <string.h>
 
-enum { MOST_CASES = 6, MOST_QUOTED_LINES = 20, LONGEST_QUOTED_LINE = 200 };
+enum {
+    MOST_CASES = 6,
+    MOST_QUOTED_LINES = 20,
+    LONGEST_QUOTED_LINE = 200,
+    LONGEST_QUOTED_SOURCE = 8000
+};
 
 static void expected(Document *note, const Result *result)
 {
-    document_fact(note, "Each iteration", result->summary);
+    document_fact(note, "Each iteration", result->listing ? NULL : result->summary);
     if (g_strcmp0(result->variant, "fresh-context") == 0)
         document_fact(note, "Variant", "Every iteration has a new context, released at its end.");
-    document_fact(note, "Expected",
-                  verdict_is_failure(result->verdict)
-                      ? "Every call succeeds, and the process ends normally."
-                      : "After warm-up, further iterations add nothing.");
+    document_fact(
+        note, "Expected",
+        verdict_is_failure(result->verdict)
+            ? "Each call succeeds, or returns the error that the specification names for it."
+            : "After warm-up, further iterations add nothing.");
 }
 
 static void leak_rate(Document *note, const Result *result, const Metric *metric)
 {
     g_autofree char *forecast = words_forecast(result, metric);
-    g_autofree char *culprit = result->stacks->len ? words_culprit(result->stacks->pdata[0]) : NULL;
     if (words_shape(metric->fit.shape))
         document_more(note, TONE_PLAIN, "It grows %s.", words_shape(metric->fit.shape));
     document_fact(note, "Rate", forecast);
-    if (metric_info(metric->name) == &metric_table[METRIC_HEAP])
-        document_fact(note, "Top allocator", culprit);
 }
 
 static void actual(Document *note, const Result *result)
 {
     g_autofree char *sentence = words_sentence(result);
     g_autofree char *failure = words_failure(result);
-    g_auto(GStrv) findings = words_findings(result);
     document_fact(note, "Actual", sentence);
     if (words_stop(result))
         document_more(note, TONE_PLAIN, "The run ended early: %s.", words_stop(result));
@@ -50,8 +51,6 @@ static void actual(Document *note, const Result *result)
     document_fact(note, "Blame", words_blame(result));
     if (words_blame(result) && result->culprit)
         document_more(note, TONE_PLAIN, "(%s)", result->culprit);
-    g_autofree char *reasons = g_strjoinv("; ", findings);
-    document_fact(note, "Findings", reasons);
 }
 
 static void cases(Document *note, const Result *result)
@@ -75,6 +74,8 @@ static void versions(Document *note, const Ticket *ticket)
     g_autofree char *old = before ? words_driver(before) : NULL;
     g_autofree char *new = words_driver(ticket->result);
     g_autofree char *sentence = before ? words_sentence(before) : NULL;
+    g_autofree char *fixed = ticket->fixed ? words_driver(ticket->fixed) : NULL;
+    document_fact(note, "Already fixed in", fixed);
     if (ticket->before_is_last_good) {
         document_fact(note, "Last good version", words_or(old, "the baseline"));
         document_more(note, TONE_PLAIN, ". %s", sentence);
@@ -82,13 +83,14 @@ static void versions(Document *note, const Ticket *ticket)
         document_more(note, TONE_PLAIN, ". None between the two was compared.");
         return;
     }
-    if (ticket->result->verdict >= VERDICT_LEAK && ticket->result->blame != BLAME_APPLICATION)
+    if (ticket->result->verdict >= VERDICT_LEAK && ticket->result->blame != BLAME_APPLICATION &&
+        !fixed)
         document_fact(note, "Last good version", "Not known.");
-    if (before) {
+    if (before && before != ticket->fixed) {
         document_fact(note, "Baseline", words_or(old, "the baseline"));
         document_more(note, TONE_PLAIN, ", measured %.10s. %s",
                       words_or(ticket->baseline->started, "earlier"), sentence);
-    } else if (ticket->baseline) {
+    } else if (ticket->baseline && !before) {
         document_fact(note, "Baseline", "It has no result for this scenario and driver.");
     }
 }
@@ -104,6 +106,32 @@ void note_output(Document *note, const char *output)
         g_string_append_printf(quoted, "%.*s%s\n", LONGEST_QUOTED_LINE, lines[i],
                                strlen(lines[i]) > LONGEST_QUOTED_LINE ? "..." : "");
     document_code(note, "", quoted->str);
+}
+
+static void calls(Document *note, const Ticket *ticket)
+{
+    const Result *result = ticket->result;
+    if (result->listing)
+        document_code(note, "c", result->listing);
+    else if (ticket->source && strlen(ticket->source->text) <= LONGEST_QUOTED_SOURCE)
+        document_code(document_folded(note, false, "The calls that it repeats"), "c",
+                      ticket->source->text);
+}
+
+/* Debian and Ubuntu name each package of symbols after the package that it is for. */
+static void missing_names(Document *note, const Ticket *ticket)
+{
+    const Stack *stack = claims_top_stack(ticket->result);
+    const Driver *driver = run_driver(ticket->run, ticket->result);
+    const Frame *frame = stack ? stack_culprit(stack) : NULL;
+    if (!frame || frame->function || !driver || !driver->installed_by)
+        return;
+    g_auto(GStrv) words = g_strsplit(driver->installed_by, " ", -1);
+    if (g_str_has_prefix(driver->installed_by, "Debian package "))
+        document_text(note, TONE_PLAIN, "The package %s-dbgsym would name these frames.", words[2]);
+    else
+        document_text(note, TONE_PLAIN, "Debug symbols for the %s would name these frames.",
+                      driver->installed_by);
 }
 
 static void attachments(Document *note, const Ticket *ticket)
@@ -134,6 +162,7 @@ Document *note_document(const Ticket *ticket, bool has_plot)
     Document *note = document_new(title);
     if (claims_warning(ticket->result))
         document_text(note, TONE_WARN, "%s", claims_warning(ticket->result));
+    calls(note, ticket);
     expected(note, ticket->result);
     actual(note, ticket->result);
     document_fact(note, "How often", reproduction);
@@ -142,9 +171,12 @@ Document *note_document(const Ticket *ticket, bool has_plot)
     if (has_plot)
         document_image(note, TICKET_PLOT, "The measured curve and its fit");
     note_steps(note, ticket);
-    note_evidence(note, ticket);
-    note_environment(note, ticket);
-    note_repeat(note, ticket);
-    attachments(note, ticket);
+    note_stacks(note, ticket->result);
+    missing_names(note, ticket);
+    Document *rest = document_folded(note, false, "Evidence, environment and attachments");
+    note_evidence(rest, ticket);
+    note_environment(rest, ticket);
+    note_repeat(rest, ticket);
+    attachments(rest, ticket);
     return note;
 }

@@ -10,6 +10,7 @@ Document *note_document(const Ticket *ticket, bool has_plot);
 
 /* Its sections. Each adds nothing where it has nothing to say. */
 void note_steps(Document *note, const Ticket *ticket);
+void note_stacks(Document *note, const Result *result);
 void note_evidence(Document *note, const Ticket *ticket);
 void note_environment(Document *note, const Ticket *ticket);
 void note_repeat(Document *note, const Ticket *ticket);

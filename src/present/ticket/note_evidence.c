@@ -1,5 +1,6 @@
 /* The sections that answer what a maintainer would ask next. */
 #include "analysis/compare/pairing.h"
+#include "present/finding_words.h"
 #include "present/run/evidence.h"
 #include "present/ticket/note.h"
 #include "present/words.h"
@@ -10,14 +11,9 @@ enum { MOST_OTHER_RESULTS = 30 };
 
 static const StackLimits NOTE_LIMITS = {.stacks = 3, .threads = 8, .frames = 24};
 
-static void stacks(Document *note, const Result *result)
+void note_stacks(Document *note, const Result *result)
 {
     evidence_add_stacks(note, result, NOTE_LIMITS);
-    if (result->stacks->len > 0 || (result->failure && result->failure->backtraces->len > 0)) {
-        document_text(note, TONE_PLAIN, "The offsets are as");
-        document_more(note, TONE_CODE, "addr2line -e LIBRARY");
-        document_more(note, TONE_PLAIN, "takes them.");
-    }
     if (result->stacks->len == 0 && result->stacks_note) {
         document_heading(note, "Where it is allocated");
         document_text(note, TONE_PLAIN, "No stacks: %s.", result->stacks_note);
@@ -95,7 +91,9 @@ static void other_drivers(Document *note, const Ticket *ticket)
 
 void note_evidence(Document *note, const Ticket *ticket)
 {
-    stacks(note, ticket->result);
+    g_auto(GStrv) findings = words_findings(ticket->result);
+    g_autofree char *reasons = g_strjoinv("; ", findings);
+    document_fact(note, "Findings", reasons);
     growth(note, ticket->result);
     reference_counts(note, ticket->result);
     other_drivers(note, ticket);

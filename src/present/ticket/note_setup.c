@@ -1,22 +1,45 @@
 /* The sections that say where it happened, and how to make it happen again. */
 #include "analysis/ticket/settings.h"
 #include "base/shell.h"
+#include "common/calls.h"
 #include "present/run/provenance.h"
 #include "present/ticket/note.h"
 #include "present/words.h"
 
 #include <string.h>
 
-enum { LONGEST_QUOTED_SOURCE = 8000 };
-
-/* What makes the loader find a driver that is not the system's, or NULL. */
-static char *vendors_setting(const Driver *driver)
+/* The shell must still expand a ~ that stands for a home directory. */
+static char *quote_path(const char *path)
 {
-    if (!driver || !driver->given || !g_str_has_suffix(driver->given, ".icd") ||
-        g_str_has_prefix(driver->given, "/etc/OpenCL/vendors/"))
-        return NULL;
-    g_autofree char *dir = g_path_get_dirname(driver->given);
-    return g_strconcat("OCL_ICD_VENDORS=", dir, "/", NULL);
+    const bool in_home = g_str_has_prefix(path, "~/");
+    g_autoptr(GString) word = g_string_new(NULL);
+    shell_add(word, path + (in_home ? 2 : 0));
+    return g_strconcat(in_home ? "\"$HOME\"/" : "", word->str, NULL);
+}
+
+/* Adds what makes the program load a driver that is not the system's, and begins its command. */
+static void choose_driver(GString *commands, const Driver *driver)
+{
+    const char *path =
+        driver && driver->given && !g_str_has_prefix(driver->given, "/etc/OpenCL/vendors/")
+            ? driver->library.path
+            : NULL;
+    g_autofree char *library = path ? quote_path(path) : NULL;
+    if (!path) {
+        g_string_append(commands, "env");
+    } else if (path_is_loader(path)) {
+        g_string_append_printf(commands, "env LD_PRELOAD=%s", library);
+    } else {
+        g_string_append_printf(
+            commands,
+            "mkdir -p vendors && echo %s > vendors/driver.icd\nenv OCL_ICD_VENDORS=vendors/",
+            library);
+        const char *lib = g_strrstr(library, "/lib/");
+        if (lib && !g_str_has_prefix(path, "/usr/lib/") &&
+            !strchr(library, '\'')) /* for its linker */
+            g_string_append_printf(commands, " PATH=%.*s/bin:\"$PATH\"", (int)(lib - library),
+                                   library);
+    }
 }
 
 static void repro_commands(Document *note, const Ticket *ticket)
@@ -25,51 +48,33 @@ static void repro_commands(Document *note, const Ticket *ticket)
     g_auto(GStrv) settings = repro_environment(ticket->run);
     g_autoptr(GString) commands = g_string_new(NULL);
     shell_add_all(commands, build);
-    g_autofree char *vendors = vendors_setting(run_driver(ticket->run, ticket->result));
-    g_string_append(commands, vendors || settings[0] ? "\nenv" : "\n");
-    if (vendors)
-        shell_add(commands, vendors);
+    g_string_append_c(commands, '\n');
+    choose_driver(commands, run_driver(ticket->run, ticket->result));
     shell_add_all(commands, settings);
     shell_add(commands, "./a.out");
+    g_string_replace(commands, "\nenv ./a.out", "\n./a.out", 1);
     document_code(note, "sh", commands->str);
 }
 
 static void repro_steps(Document *note, const Ticket *ticket)
 {
-    const ReproSettings *settings = &ticket->repro.settings;
-    document_text(note, TONE_PLAIN,
-                  "%s, in the attached archive, needs only the OpenCL headers and loader.",
-                  ticket->repro.file_name);
+    repro_commands(note, ticket);
+    document_text(
+        note, TONE_PLAIN,
+        "%s is in the attached archive. It exits %s, and 125 where it cannot tell, so it suits",
+        ticket->repro.file_name,
+        ticket->repro.settings.metric ? "1 for a leak, 0 for none"
+                                      : "1 if the failure recurs, 0 if not");
+    document_more(note, TONE_CODE, "git bisect run");
+    document_more(note, TONE_PLAIN, ".");
     if (g_regex_match_simple("^\\s*#\\s*include\\s*\"(?!clleak/)", ticket->source->text,
                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        document_more(note, TONE_PLAIN,
-                      "Its scenario also includes headers of its own, which are not attached.");
-    repro_commands(note, ticket);
-    g_autofree char *length = words_counted(settings->iterations, "iteration");
-    document_text(note, TONE_PLAIN,
-                  "It runs %s (or as many as its argument says) and exits %s, so it suits", length,
-                  settings->metric
-                      ? "1 for a leak, 0 for none and 125 where it cannot run"
-                      : "1 if the failure recurs, 0 if not and 125 where it cannot run");
-    document_more(note, TONE_CODE, "git bisect run");
-    document_more(note, TONE_PLAIN,
-                  ". To choose a build of the driver, set OCL_ICD_VENDORS to a "
-                  "directory that holds its .icd file.");
-    if (settings->metric == &metric_table[METRIC_HEAP])
-        document_more(note, TONE_PLAIN,
-                      "It reads glibc's malloc, whose block sizes may give another rate.");
-}
-
-static void repro_output_and_calls(Document *note, const Ticket *ticket)
-{
-    if (ticket->verification) {
-        document_text(note, TONE_PLAIN,
-                      ticket->verification->built ? "Its output:" : "The compiler's output:");
-        note_output(note, ticket->verification->output);
-    }
-    if (strlen(ticket->source->text) <= LONGEST_QUOTED_SOURCE)
-        document_code(document_folded(note, false, "The calls that it repeats"), "c",
-                      ticket->source->text);
+        document_more(note, TONE_PLAIN, "Its scenario includes headers that are not attached.");
+    if (ticket->verification)
+        note_output(
+            document_folded(note, false,
+                            ticket->verification->built ? "Its output" : "The compiler's output"),
+            ticket->verification->output);
 }
 
 static void watched_steps(Document *note, const Ticket *ticket)
@@ -78,24 +83,28 @@ static void watched_steps(Document *note, const Ticket *ticket)
     g_autoptr(GString) command = g_string_new(settings[0] ? "env" : "");
     shell_add_all(command, settings);
     shell_add_all(command, ticket->result->watched->command);
-    document_text(note, TONE_PLAIN,
-                  "This is an unmodified application, so there is no stand-alone reproducer, and "
-                  "nothing was run for this ticket. The application is not attached.");
+    document_text(note, TONE_PLAIN, "This is an unmodified application, which is not attached.");
     document_code(note, "sh", command->str);
 }
 
 void note_steps(Document *note, const Ticket *ticket)
 {
+    const Result *result = ticket->result;
     document_heading(note, "Steps to reproduce");
-    if (ticket->source) {
-        repro_steps(note, ticket);
-        repro_output_and_calls(note, ticket);
-    } else if (ticket->result->watched) {
-        watched_steps(note, ticket);
-    } else {
+    if (!ticket->source && !result->watched) {
         document_text(note, TONE_PLAIN,
                       "Not known: the run holds samples, and not the code that made them.");
+        return;
     }
+    (ticket->source ? repro_steps : watched_steps)(note, ticket);
+    g_autofree char *names = ticket->withheld ? g_strjoinv(", ", ticket->withheld) : NULL;
+    if (names && *names)
+        document_text(note, TONE_PLAIN, "The run also set %s; the values are left out.", names);
+    if (result->calls || result->verdict < VERDICT_LEAK || result->verdict == VERDICT_ERROR ||
+        result->blame == BLAME_APPLICATION)
+        return;
+    document_text(note, TONE_CODE, "clleak reduce");
+    document_more(note, TONE_PLAIN, "can shrink this to the calls that cause it.");
 }
 
 static void add_option(GString *command, const char *option, const char *value)
@@ -199,6 +208,9 @@ void note_environment(Document *note, const Ticket *ticket)
     fact(note, "device", result->device, device ? device->type : NULL);
     driver_facts(note, run_driver(run, result), device);
     provenance_add_machine(note, &run->machine);
+    document_fact(note, "DRI devices", run->machine.dri_devices);
+    document_fact(note, "PCI display devices", run->machine.pci_devices);
+    document_fact(note, "boot parameters", run->machine.boot_parameters);
     document_fact(note, "variables", variables);
     document_fact(note, "kernel cache", result->source ? "empty at the start" : NULL);
     document_fact(note, "measured", run->started);

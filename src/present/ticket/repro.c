@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/shell.h"
 #include "base/text.h"
+#include "present/ticket/claims.h"
 #include "present/ticket/paste.h"
 #include "present/words.h"
 
@@ -94,14 +95,23 @@ static char *harness(const ReproSettings *settings, const Source *source, GError
     const char *guard = !settings->metric && strstr(source->text, "guard_freed")
                             ? "quarantine.c repro_guard.h"
                             : "repro_no_guard.h";
-    const char *goal = !settings->metric ? "repro_failure.h"
-                       : settings->metric != &metric_table[METRIC_DEVICE]
-                           ? "repro_meters.h repro_leak.h"
-                           : "repro_device.h device_sources.h device_nvml.c device_drm.c device.c "
-                             "repro_leak.h";
+    static const char *const meters[METRIC_ROWS] = {
+        [METRIC_HEAP] = "repro_mallinfo.h repro_heap.h repro_leak.h",
+        [METRIC_RSS] = "repro_status.h repro_rss.h repro_leak.h",
+        [METRIC_MAPPED] = "repro_mallinfo.h repro_status.h repro_mapped.h repro_leak.h",
+        [METRIC_THREADS] = "repro_status.h repro_threads.h repro_leak.h",
+        [METRIC_UNNAMED] = "repro_status.h repro_unnamed.h repro_leak.h",
+        [METRIC_CHILDREN] = "repro_children.h repro_leak.h",
+        [METRIC_CHILD_RSS] = "repro_children.h repro_leak.h",
+        [METRIC_FDS] = "repro_fds.h repro_leak.h",
+        [METRIC_MAPPINGS] = "repro_mappings.h repro_leak.h",
+        [METRIC_DEVICE] =
+            "repro_device.h device_sources.h device_nvml.c device_drm.c device.c repro_leak.h",
+    };
+    const char *goal =
+        settings->metric ? meters[settings->metric - metric_table] : "repro_failure.h";
     g_autofree char *list = g_strjoin(" ", guard, "repro_child.h", goal, "repro_main.c", NULL);
-    g_auto(GStrv) names = g_strsplit(list, " ", -1);
-    return paste_templates(names, error);
+    return paste_templates(list, error);
 }
 
 static void add_section(GString *out, const char *title, const char *code)
@@ -128,24 +138,72 @@ static void add_scenario(GString *out, const Source *source, const char *header)
     add_section(out, "The scenario", code);
 }
 
+static char *needed_helpers(const char *header, const Source *source)
+{
+    const char *kernel_part = strstr(header, "/* The rest is for scenarios that launch one kernel");
+    const bool launches = g_regex_match_simple("clleak_(open_kernel|launch|verify)|CLLEAK_ITEMS",
+                                               source->text, G_REGEX_RAW, 0);
+    return launches || !kernel_part
+               ? g_strdup(header)
+               : g_strdup_printf("%.*s#endif\n", (int)(kernel_part - header), header);
+}
+
+/* Its main takes the platform's first device. */
+static bool fits_short_form(const Ticket *ticket)
+{
+    const Device *device = run_device(ticket->run, ticket->result);
+    return ticket->result->listing && ticket->repro.settings.metric == &metric_table[METRIC_HEAP] &&
+           (!device || device->index == 0);
+}
+
+static bool compose_short(Ticket *ticket, GError **error)
+{
+    const Result *result = ticket->result;
+    g_autofree char *main_part = paste_templates("repro_short_main.c", error);
+    if (!main_part)
+        return false;
+    g_autofree char *title = claims_title(result);
+    g_autofree char *title_line = comment_text(title);
+    GString *code = g_string_new(NULL);
+    g_string_printf(code,
+                    "/* %s\n * cc repro.c -lOpenCL && ./a.out [ITERATIONS]; exits 1 for a leak, 0 "
+                    "for none, else 125. */\n"
+                    "#define CL_TARGET_OPENCL_VERSION 300\n#define "
+                    "CL_USE_DEPRECATED_OPENCL_1_1_APIS\n#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n"
+                    "#include <CL/cl.h>\n#include <malloc.h>\n%s#include <signal.h>\n#include "
+                    "<stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\n"
+                    "#define CHECK(status) ((status) ? exit(125) : (void)0)\nstatic cl_platform_id "
+                    "platform;\nstatic cl_device_id device;\n%s\n\n",
+                    title_line, strstr(result->listing, "pthread_") ? "#include <pthread.h>\n" : "",
+                    result->listing);
+    define_text(code, "PLATFORM", words_or(result->family, ""), "");
+    g_string_append_printf(code,
+                           "#define REPRO_ITERATIONS %" G_GUINT64_FORMAT
+                           "\n#define REPRO_LEAST_RATE %.3g /* bytes per iteration */\n%s",
+                           ticket->repro.settings.iterations, ticket->repro.settings.least_rate,
+                           main_part);
+    ticket->repro.text = g_string_free(code, FALSE);
+    return true;
+}
+
 bool repro_compose(Ticket *ticket, GError **error)
 {
     const Source *source = ticket->source;
     Repro *repro = &ticket->repro;
     repro->file_name = g_str_has_suffix(source->file_name, ".c") ? "repro.c" : "repro.cpp";
     repro->settings = repro_settings(ticket->run, ticket->result);
+    if (fits_short_form(ticket))
+        return compose_short(ticket, error);
     g_autofree char *path = installed_path("include/clleak/scenario.h");
-    g_autofree char *whole_header = read_file(path, LARGEST_HEADER, NULL, error);
-    g_autofree char *whole_harness = whole_header ? harness(&repro->settings, source, error) : NULL;
-    if (!whole_harness)
+    g_autofree char *header = read_file(path, LARGEST_HEADER, NULL, error);
+    g_autofree char *tail = header ? harness(&repro->settings, source, error) : NULL;
+    if (!tail)
         return false;
     g_autofree char *settings = definitions(&repro->settings, ticket->result);
-    g_autofree char *tail = paste_without_unused(whole_harness, settings);
-    g_autofree char *users = g_strconcat(source->text, "\nclleak_ok\n", tail, NULL);
-    g_autofree char *header = paste_without_unused(whole_header, users);
 
     GString *code = g_string_new(settings);
-    add_scenario(code, source, header);
+    g_autofree char *helpers = needed_helpers(header, source);
+    add_scenario(code, source, helpers);
     add_section(code, "Running it: the same for any scenario", tail);
     repro->text = code->str; /* the introduction's build command depends on it */
     g_autofree char *comment = introduction(repro, ticket->run, ticket->result);

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-SourceNames *source_names_new(const Sequence *sequence)
+SourceNames *source_names_new(const Sequence *sequence, bool plain)
 {
     SourceNames *names = g_new0(SourceNames, 1);
     names->sequence = sequence;
-    names->names[THE_PLATFORM] = g_strdup("t->platform");
-    names->names[THE_DEVICE] = g_strdup("t->device");
+    names->names[THE_PLATFORM] = g_strdup(plain ? "platform" : "t->platform");
+    names->names[THE_DEVICE] = g_strdup(plain ? "device" : "t->device");
     names->name_counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     names->data = g_string_new(NULL);
     names->helpers = g_string_new(NULL);

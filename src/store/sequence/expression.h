@@ -13,7 +13,7 @@ typedef struct {
     GString *helpers;              /* functions, each at most once */
 } SourceNames;
 
-SourceNames *source_names_new(const Sequence *sequence);
+SourceNames *source_names_new(const Sequence *sequence, bool plain);
 void source_names_free(SourceNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceNames, source_names_free)
 

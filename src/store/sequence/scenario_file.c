@@ -22,7 +22,7 @@ static bool is_of_clleak_open(const ScenarioFile *file, const CallStep *step)
 {
     const Handle subject = step->result ? step->result : (Handle)step->arguments[0].number;
     const HandleType type = file->writer.names->types[subject];
-    return step->shared && (type == HANDLE_CONTEXT || type == HANDLE_QUEUE);
+    return step->shared && !file->writer.plain && (type == HANDLE_CONTEXT || type == HANDLE_QUEUE);
 }
 
 /* An object that more than one function names is at file scope. */
@@ -57,8 +57,9 @@ static void add_function(ScenarioFile *file, const char *head, const char *prolo
                          const char *epilogue)
 {
     StatementWriter *writer = &file->writer;
-    const bool uses_t =
-        g_regex_match_simple("\\bt\\b", writer->body->str, G_REGEX_RAW, 0) || *epilogue;
+    const bool uses_t = writer->plain ||
+                        g_regex_match_simple("\\bt\\b", writer->body->str, G_REGEX_RAW, 0) ||
+                        *epilogue;
     g_string_append_printf(
         file->functions, "%s\n{\n%s%s%s%s%s}\n\n", head, prologue, uses_t ? "" : "    (void)t;\n",
         writer->uses_error ? "    cl_int error;\n" : "", writer->body->str, epilogue);
@@ -74,6 +75,10 @@ static size_t add_thread(ScenarioFile *file, size_t index)
         "thread\"))\n"
         "        pthread_join(thread, NULL);\n"
         "    return clleak_running(t);\n}\n";
+    static const char plain_helper[] = "static void on_new_thread(void *(*function)(void *))\n{\n"
+                                       "    pthread_t thread;\n"
+                                       "    CHECK(pthread_create(&thread, NULL, function, NULL) || "
+                                       "pthread_join(thread, NULL));\n}\n";
     StatementWriter *writer = &file->writer;
     GString *outer = writer->body;
     const bool outer_uses_error = writer->uses_error;
@@ -88,13 +93,16 @@ static size_t add_thread(ScenarioFile *file, size_t index)
         statement_add(writer, &steps[index]);
     g_autofree char *name = source_new_name(writer->names, "thread_work");
     g_autofree char *head = g_strdup_printf("static void *%s(void *data)", name);
-    g_string_append(body, "    return NULL;\n");
-    add_function(file, head, "    struct clleak *t = data;\n", "");
-    source_need_helper(writer->names, helper);
+    g_string_append(body, "    return data;\n");
+    add_function(file, head, writer->plain ? "" : "    struct clleak *t = data;\n", "");
+    source_need_helper(writer->names, writer->plain ? plain_helper : helper);
     writer->body = outer;
     writer->uses_error = outer_uses_error;
     writer->stop = "return;";
-    g_string_append_printf(outer, "    if (!on_new_thread(t, %s))\n        return;\n", name);
+    g_string_append_printf(outer,
+                           writer->plain ? "    on_new_thread(%s);\n"
+                                         : "    if (!on_new_thread(t, %s))\n        return;\n",
+                           name);
     return index;
 }
 
@@ -134,7 +142,7 @@ static const char *add_stage(ScenarioFile *file, Stage stage)
     StatementWriter *writer = &file->writer;
     g_autoptr(GString) body = writer->body = g_string_new(NULL);
     writer->uses_error = false;
-    if (stage == STAGE_SETUP)
+    if (stage == STAGE_SETUP && !writer->plain)
         add_requirements(file);
     const size_t before_steps = body->len;
     for (size_t i = 0; i < file->sequence->step_count;) {
@@ -149,7 +157,7 @@ static const char *add_stage(ScenarioFile *file, Stage stage)
     }
     const bool opens = file->opens && stage == STAGE_SETUP,
                closes = file->opens && stage == STAGE_TEARDOWN;
-    if (body->len == 0 && stage != STAGE_LOOP)
+    if (body->len == 0 && stage != STAGE_LOOP && !writer->plain)
         return opens ? "clleak_open" : closes ? "clleak_close" : NULL;
     if (opens)
         g_string_insert(
@@ -157,7 +165,8 @@ static const char *add_stage(ScenarioFile *file, Stage stage)
             body->len == before_steps
                 ? "    clleak_open(t);\n"
                 : "    clleak_open(t);\n    if (!clleak_running(t))\n        return;\n");
-    g_autofree char *head = g_strdup_printf("static void %s(struct clleak *t)", functions[stage]);
+    g_autofree char *head = g_strdup_printf("static void %s(%s)", functions[stage],
+                                            writer->plain ? "void" : "struct clleak *t");
     add_function(file, head, "", closes ? "    clleak_close(t);\n" : "");
     return functions[stage];
 }
@@ -187,7 +196,7 @@ static unsigned least_version(const Sequence *sequence)
 
 char *scenario_file_text(const Sequence *sequence, const char *summary)
 {
-    g_autoptr(SourceNames) names = source_names_new(sequence);
+    g_autoptr(SourceNames) names = source_names_new(sequence, false);
     g_autoptr(GString) functions = g_string_new(NULL);
     ScenarioFile file = {sequence, {.names = names, .stop = "return;"}, functions, false};
     place_objects(&file);
@@ -212,4 +221,16 @@ char *scenario_file_text(const Sequence *sequence, const char *summary)
     if (teardown)
         g_string_append_printf(text, "    .teardown = %s,\n", teardown);
     return g_string_free(g_string_append(text, "};\n"), FALSE);
+}
+
+char *scenario_file_listing(const Sequence *sequence)
+{
+    g_autoptr(SourceNames) names = source_names_new(sequence, true);
+    g_autoptr(GString) functions = g_string_new(NULL);
+    ScenarioFile file = {sequence, {.names = names, .plain = true}, functions, false};
+    place_objects(&file);
+    add_stage(&file, STAGE_SETUP);
+    add_stage(&file, STAGE_LOOP);
+    return g_strchomp(g_strconcat(names->data->str, names->data->len ? "\n" : "",
+                                  names->helpers->str, functions->str, NULL));
 }

@@ -106,6 +106,10 @@ static void add_creation(StatementWriter *writer, const CallStep *step, const GP
     writer->uses_error |= has_code;
     if (step->may_fail)
         return;
+    if (writer->plain) {
+        line(writer, 1, "CHECK(%s%s);", has_code ? "error" : "!", has_code ? "" : name);
+        return;
+    }
     if (has_code)
         line(writer, 1, "if (!clleak_ok(t, \"%s\", error))", call_names[step->call]);
     else
@@ -123,6 +127,8 @@ static void add_checked(StatementWriter *writer, int level, const CallStep *step
         const bool is_query = signatures[step->call].action == ACTION_QUERY;
         add_call(writer, level, "", step->call, arguments,
                  step->may_fail && !is_query ? "; /* may fail */" : ";");
+    } else if (writer->plain) {
+        add_call(writer, level, "CHECK(", step->call, arguments, ");");
     } else if (others_need_it) {
         add_call(writer, level, "if (!CLLEAK_OK(t, ", step->call, arguments, "))");
         line(writer, level + 1, "%s", writer->stop);
@@ -147,7 +153,7 @@ static void add_repeats(StatementWriter *writer, const CallStep *step, GPtrArray
     g_ptr_array_insert(arguments, index - 2, g_strdup("1"));
     g_ptr_array_insert(arguments, index - 1, g_strdup("&previous"));
     add_checked(writer, 2, step, arguments);
-    line(writer, 2, "CLLEAK_OK(t, clReleaseEvent(previous));");
+    line(writer, 2, "%sclReleaseEvent(previous));", writer->plain ? "CHECK(" : "CLLEAK_OK(t, ");
     line(writer, 1, "}");
 }
 
@@ -178,6 +184,7 @@ void statement_add(StatementWriter *writer, const CallStep *step)
         !value_is_null(step_argument(step, PARAM_CALLBACK))) {
         source_need_helper(writer->names, await_build);
         const Handle program = step->result ? step->result : (Handle)step->arguments[0].number;
-        line(writer, 1, "await_build(%s, t->device);", writer->names->names[program]);
+        line(writer, 1, "await_build(%s, %s);", writer->names->names[program],
+             writer->names->names[THE_DEVICE]);
     }
 }

@@ -9,6 +9,7 @@ typedef struct {
     GString *body;    /* of the function that is being written */
     bool uses_error;  /* so that function has to declare it */
     const char *stop; /* the statement that leaves it */
+    bool plain;       /* it uses CHECK, and nothing of clleak/scenario.h */
     bool at_file_scope[SEQUENCE_HANDLES];
     bool may_be_null[SEQUENCE_HANDLES];
 } StatementWriter;

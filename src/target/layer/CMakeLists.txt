@@ -1,4 +1,4 @@
-add_library(layer_objects OBJECT trampoline.c tally.c wrappers.c)
+add_library(layer_objects OBJECT call_log.c trampoline.c tally.c wrappers.c)
 set_target_properties(layer_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(layer_objects PUBLIC clleak_common ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
 # Drivers keep pointers into it.

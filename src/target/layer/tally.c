@@ -1,6 +1,7 @@
 #include "target/layer/tally.h"
 
 #include "common/unrecorded.h"
+#include "target/layer/call_log.h"
 
 #include <dlfcn.h>
 
@@ -13,6 +14,7 @@ static _Thread_local CallId own_place __attribute__((tls_model("initial-exec")))
 void tally_start(cl_icd_dispatch *beneath)
 {
     calls_beneath = beneath;
+    call_log_start();
     observer = dlsym(RTLD_DEFAULT, OBSERVER_SYMBOL);
     if (!observer)
         unrecorded_report(0);

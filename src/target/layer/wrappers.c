@@ -1,6 +1,7 @@
 #include "target/layer/wrappers.h"
 
 #include "target/layer/arguments.h"
+#include "target/layer/call_log.h"
 #include "target/layer/tally.h"
 #include "target/layer/trampoline.h"
 
@@ -121,9 +122,15 @@ static cl_bool note_blocking(Call *call, cl_bool blocking)
         tally_begin(&call, CALL_##name, __builtin_return_address(0));                              \
         NOTE_ARGUMENTS arguments;                                                                  \
         BEFORE_##effect;                                                                           \
+        const bool logged = calls_are_logged && call.outer == IN_APPLICATION;                      \
+        if (logged)                                                                                \
+            call_log_before(CALL_##name, CALL_WORDS arguments);                                    \
         KEEP_##report(Type) BENEATH(name) arguments;                                               \
         const bool done = DONE_##report;                                                           \
         call.failed = !done;                                                                       \
+        if (logged)                                                                                \
+            call_log_after(CALL_##name, CALL_WORDS arguments, (uintptr_t)RESULT_##report + 0,      \
+                           !done);                                                                 \
         AFTER_##effect;                                                                            \
         tally_end(&call);                                                                          \
         return RESULT_##report;                                                                    \

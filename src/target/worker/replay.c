@@ -1,5 +1,6 @@
 #include "target/worker/replay.h"
 
+#include "target/probe/probe.h"
 #include "target/worker/channel.h"
 #include "target/worker/marshal.h"
 
@@ -7,6 +8,8 @@
 #include <sched.h>
 #include <sys/mman.h>
 
+/* A chain that takes longer is given up, so that a slow driver does not seem to hang. */
+static const int64_t LONGEST_CHAIN_NS = 500000000;
 static const size_t HOST_MEMORY = (size_t)4 << 30;
 
 typedef struct {
@@ -117,9 +120,11 @@ static bool repeat(const CallStep *step, Marshalled *call)
         call->words[index - 2] = 1;
         call->words[index - 1] = (Word)&previous;
     }
+    const int64_t deadline = probe_now_ns() + LONGEST_CHAIN_NS;
     for (uint32_t i = 0; i < step->repeats; i++) {
         previous = event ? *event : 0;
-        if ((cl_int)marshal_invoke(step->call, call->words) != CL_SUCCESS ||
+        if (probe_now_ns() > deadline ||
+            (cl_int)marshal_invoke(step->call, call->words) != CL_SUCCESS ||
             (event && INVOKE(clReleaseEvent, previous) != CL_SUCCESS))
             return false;
     }

@@ -15,6 +15,7 @@ struct repro {
     struct clleak t;
     unsigned long iterations;
     bool judged, leaks, finished;
+    bool failed; /* and the function returned; a crash within it counts as the crash */
 };
 
 /* Another platform will do only where the environment names it: a driver that fails to load must
@@ -72,10 +73,11 @@ static bool repro_device_suits(struct clleak *t)
                           "the device lacks the scenario's extension");
 }
 
-static void repro_step(struct clleak *t, void (*step)(struct clleak *))
+static void repro_step(struct repro *r, void (*step)(struct clleak *))
 {
     if (step)
-        step(t);
+        step(&r->t);
+    r->failed = r->t.status == CLLEAK_FAILED;
     repro_guard_end();
 }
 
@@ -84,16 +86,16 @@ static void repro_loop(struct repro *r, void (*after_iteration)(struct repro *))
     struct clleak *t = &r->t;
     if (!repro_find_platform(t) || !repro_find_device(t) || !repro_device_suits(t))
         return;
-    repro_step(t, REPRO_FRESH_CONTEXT ? NULL : clleak_scenario.setup);
+    repro_step(r, REPRO_FRESH_CONTEXT ? NULL : clleak_scenario.setup);
     while (clleak_running(t) && t->iteration < r->iterations) {
         t->iteration++;
-        repro_step(t, REPRO_FRESH_CONTEXT ? clleak_scenario.setup : NULL);
-        repro_step(t, clleak_running(t) ? clleak_scenario.iterate : NULL);
-        repro_step(t, REPRO_FRESH_CONTEXT ? clleak_scenario.teardown : NULL);
+        repro_step(r, REPRO_FRESH_CONTEXT ? clleak_scenario.setup : NULL);
+        repro_step(r, clleak_running(t) ? clleak_scenario.iterate : NULL);
+        repro_step(r, REPRO_FRESH_CONTEXT ? clleak_scenario.teardown : NULL);
         if (clleak_running(t))
             after_iteration(r);
     }
-    repro_step(t, REPRO_FRESH_CONTEXT ? NULL : clleak_scenario.teardown);
+    repro_step(r, REPRO_FRESH_CONTEXT ? NULL : clleak_scenario.teardown);
 }
 
 /* Returns false once the child has gone REPRO_TIMEOUT seconds without starting an iteration. */
@@ -120,7 +122,7 @@ static enum repro_end repro_await_end(const struct repro *r, pid_t child)
         printf("cannot run: %s\n", r->t.message);
         return REPRO_UNSUPPORTED;
     }
-    if (r->t.status == CLLEAK_FAILED) {
+    if (r->failed) {
         printf("error %d in iteration %lu: %s\n", r->t.error, r->t.iteration, r->t.message);
         return REPRO_ERROR;
     }

@@ -22,7 +22,7 @@ static int repro_conclude(const struct repro *r, enum repro_end end)
         printf("no failure in %lu iterations\n", r->iterations);
         return REPRO_GOOD;
     }
-    if (end != REPRO_FAILURE || r->t.error != REPRO_ERROR_CODE)
+    if (end != REPRO_FAILURE || (end == REPRO_ERROR && r->t.error != REPRO_ERROR_CODE))
         return REPRO_CANNOT_TELL;
     printf("FAILED as reported\n");
     return REPRO_BAD;

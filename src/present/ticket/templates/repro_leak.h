@@ -1,5 +1,5 @@
 #include "repro_child.h"
-#include "repro_meters.h"
+#include "repro_heap.h"
 
 #include <limits.h>
 

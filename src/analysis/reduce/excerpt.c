@@ -1,0 +1,180 @@
+#include "analysis/reduce/excerpt.h"
+
+#include "analysis/sequence/legality.h"
+#include "analysis/sequence/repair.h"
+
+typedef enum { USE_NONE, USE_IN_SETUP, USE_IN_LOOP } StepUse;
+
+typedef struct {
+    const Recording *recording;
+    size_t first;
+    StepUse *uses;   /* by step */
+    bool *needed;    /* by object */
+    Handle *handles; /* by object */
+    size_t next_handle;
+    Sequence *sequence;
+} Excerpt;
+
+size_t recording_late_use(const Recording *recording, CallId call)
+{
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < recording->calls->step_count; i++)
+        if (recording->calls->steps[i].call == call)
+            g_array_append_val(uses, i);
+    return uses->len ? g_array_index(uses, size_t, uses->len * 3 / 4)
+                     : recording->calls->step_count * 3 / 4;
+}
+
+/* Events and regions belong to commands, and the set-up has none. */
+static void need_objects_of(Excerpt *excerpt, const CallStep *step)
+{
+    for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+        for (size_t k = 0; k < value_count(&step->arguments[i]); k++) {
+            const Value item = value_at(excerpt->recording->calls, &step->arguments[i], k);
+            const HandleType type = item.kind == VALUE_HANDLE
+                                        ? recorded_object(excerpt->recording, item.number)->type
+                                        : HANDLE_NONE;
+            if (type && type != HANDLE_EVENT && type != HANDLE_REGION &&
+                item.number >= FIRST_HANDLE)
+                excerpt->needed[item.number] = true;
+        }
+    }
+}
+
+static bool sets_argument(const CallStep *step)
+{
+    return step->call == CALL_clSetKernelArg || step->call == CALL_clSetKernelArgSVMPointer;
+}
+
+/* What a step leaves in its first object until a later one replaces it: an argument, or a build. */
+static char *setting_of(const CallStep *step)
+{
+    const bool builds = step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram;
+    if (step->may_fail || (!builds && !sets_argument(step)))
+        return NULL;
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, step->arguments[0].number,
+                           builds ? 0 : step->arguments[1].number);
+}
+
+static bool makes_needed(const Excerpt *excerpt, size_t index)
+{
+    const Sequence *calls = excerpt->recording->calls;
+    const Value list = step_argument(&calls->steps[index], PARAM_NEW_HANDLES);
+    bool needed = excerpt->needed[recorded_result(excerpt->recording, index)];
+    for (size_t i = 0; i < list.length; i++)
+        needed |= excerpt->needed[value_item(calls, list, i)];
+    return needed;
+}
+
+/* An argument that the iteration sets again has to be set at its start, for each round alike. */
+static void choose_steps(Excerpt *excerpt, size_t end)
+{
+    const Recording *recording = excerpt->recording;
+    g_autoptr(GHashTable) in_loop = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = end; i-- > 0;) {
+        const CallStep *step = &recording->calls->steps[i];
+        g_autofree char *setting = setting_of(step);
+        const bool is_early = i < excerpt->first;
+        const bool is_latest =
+            setting && g_hash_table_add(is_early ? before : in_loop, g_strdup(setting));
+        const Value value = sets_argument(step) ? step->arguments[parameter_count(step->call) - 1]
+                                                : value_number(0);
+        const bool is_gone = value.kind == VALUE_HANDLE &&
+                             recorded_object(recording, value.number)->gone_at < excerpt->first;
+        if (!is_early)
+            excerpt->uses[i] = USE_IN_LOOP;
+        else if (is_latest && excerpt->needed[step->arguments[0].number] && !is_gone)
+            excerpt->uses[i] = sets_argument(step) && g_hash_table_contains(in_loop, setting)
+                                   ? USE_IN_LOOP
+                                   : USE_IN_SETUP;
+        else if (makes_needed(excerpt, i))
+            excerpt->uses[i] = USE_IN_SETUP;
+        if (excerpt->uses[i])
+            need_objects_of(excerpt, step);
+    }
+}
+
+static Handle new_handle(Excerpt *excerpt, uint64_t object)
+{
+    const Handle handle = (Handle)excerpt->next_handle++;
+    if (object)
+        excerpt->handles[object] = handle;
+    return handle;
+}
+
+/* An object that the excerpt does not make gets NO_HANDLE, and its step is then dropped. */
+static Value copy_item(Excerpt *excerpt, ParameterKind kind, Value item)
+{
+    if (item.kind == VALUE_BYTES)
+        return value_bytes(excerpt->sequence, value_as_text(excerpt->recording->calls, item),
+                           item.length);
+    if (item.kind == VALUE_HANDLE)
+        item.number = kind == PARAM_NEW_EVENT || kind == PARAM_NEW_HANDLES
+                          ? new_handle(excerpt, item.number)
+                          : excerpt->handles[item.number];
+    return item;
+}
+
+static void copy_argument(Excerpt *excerpt, CallStep *step, size_t index)
+{
+    const ParameterKind kind = signatures[step->call].parameters[index].kind;
+    const Value value = step->arguments[index];
+    if (value.kind != VALUE_LIST) {
+        step->arguments[index] = copy_item(excerpt, kind, value);
+        return;
+    }
+    g_autofree Value *items = g_new(Value, value.length);
+    size_t count = 0;
+    for (size_t i = 0; i < value.length; i++) {
+        items[count] = copy_item(excerpt, kind, value_at(excerpt->recording->calls, &value, i));
+        count += kind != PARAM_WAITS || items[count].number != NO_HANDLE;
+    }
+    step_set(step, index, value_list(excerpt->sequence, items, count));
+}
+
+static void add_step(Excerpt *excerpt, SequenceState *state, size_t index)
+{
+    CallStep step = excerpt->recording->calls->steps[index];
+    const Parameter *parameters = signatures[step.call].parameters;
+    /* Its answer would go through pointers of the application's. */
+    const bool fetches_binaries =
+        step.call == CALL_clGetProgramInfo && step.arguments[1].number == CL_PROGRAM_BINARIES;
+    if (fetches_binaries || excerpt->next_handle + MOST_STEP_HANDLES >= SEQUENCE_HANDLES)
+        return;
+    step.stage = state->stage;
+    step.on_thread = step.on_thread && step.stage == STAGE_LOOP;
+    if (signatures[step.call].makes)
+        step.result = new_handle(excerpt, recorded_result(excerpt->recording, index));
+    for (size_t i = 0; parameters[i].kind; i++)
+        copy_argument(excerpt, &step, i);
+    for (size_t i = 0; parameters[i].kind; i++)
+        if (parameters[i].kind == PARAM_MEMORY && step.arguments[i].kind == VALUE_HOST)
+            step.arguments[i].length =
+                (uint32_t)CLAMP(memory_reach(state, &step, i), 1, UINT32_MAX);
+    if (!step_is_allowed(state, &step))
+        return;
+    state_apply(state, &step);
+    sequence_append(excerpt->sequence, step);
+}
+
+Sequence *recording_excerpt(const Recording *recording, size_t first, size_t end)
+{
+    g_autofree StepUse *uses = g_new0(StepUse, end);
+    g_autofree bool *needed = g_new0(bool, recording->objects->len);
+    g_autofree Handle *handles = g_new0(Handle, recording->objects->len);
+    handles[THE_PLATFORM] = THE_PLATFORM;
+    handles[THE_DEVICE] = THE_DEVICE;
+    Excerpt excerpt = {recording, first, uses, needed, handles, FIRST_HANDLE, sequence_new()};
+    excerpt.sequence->recorded = true;
+    choose_steps(&excerpt, end);
+    g_autoptr(SequenceState) state = state_new(excerpt.sequence);
+    for (Stage stage = STAGE_SETUP; stage <= STAGE_LOOP; stage++) {
+        state_enter(state, stage);
+        for (size_t i = 0; i < end; i++)
+            if (uses[i] == (stage == STAGE_SETUP ? USE_IN_SETUP : USE_IN_LOOP))
+                add_step(&excerpt, state, i);
+    }
+    sequence_repair(excerpt.sequence);
+    return excerpt.sequence;
+}

@@ -1,0 +1,96 @@
+#include "collect/reduce/record.h"
+
+#include "base/files.h"
+#include "base/shell.h"
+#include "collect/run/measure.h"
+#include "collect/watch/watch.h"
+#include "common/call_log.h"
+#include "store/store.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+enum { ITERATIONS = 24, LONGEST_RECORDING = 20 /* seconds */ };
+
+static void show_nothing(G_GNUC_UNUSED const WatchStatus *status)
+{
+}
+
+static void announce(const char *what, const Options *options)
+{
+    g_autoptr(GString) settings = g_string_new(NULL);
+    shell_add_all(settings, options->env);
+    notice("running %s again on %s%s%s", what,
+           options->drivers ? options->drivers[0] : "the installed drivers",
+           settings->len ? ", with " : "", settings->str);
+}
+
+static void add_setting(Options *options, const char *name, const char *value)
+{
+    options->env =
+        g_environ_setenv(options->env ? options->env : g_new0(char *, 1), name, value, TRUE);
+}
+
+static Run *run_program(const Result *result, Options *options, const char *output, GError **error)
+{
+    options->time = result->failure ? 0 : LONGEST_RECORDING;
+    const WatchOrder order = {
+        result->watched->command, options, IN_APPLICATION, output, true, show_nothing};
+    return watch(&order, error);
+}
+
+/* A failure may be a race, so it gets longer than it took. */
+static Run *run_scenario(RunResult entry, Options *options, const char *output, GError **error)
+{
+    const Result *result = entry.result;
+    options->follows_calls = true;
+    options->scenarios = g_new0(char *, 2);
+    options->scenarios[0] = result->own_scenario ? store_path(entry.run, result->source, error)
+                                                 : g_strdup(result->scenario);
+    options->iterations = MAX(ITERATIONS, result->failure ? 2 * result->failure->iteration : 0);
+    options->fresh_context = result->variant != NULL;
+    g_autoptr(Plan) plan = options->scenarios[0] ? plan_new(options, error) : NULL;
+    g_autofree char *dir = plan ? store_create(output, error) : NULL;
+    return dir ? measure(plan, dir, error) : NULL;
+}
+
+/* Of several processes, the one that made the most calls. */
+static char *largest_log(const char *logs)
+{
+    g_autoptr(GPtrArray) names = list_dir(logs);
+    char *largest = NULL;
+    goffset most = 0;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(logs, names->pdata[i], NULL);
+        GStatBuf info;
+        if (g_stat(path, &info) != 0 || info.st_size <= most)
+            continue;
+        most = info.st_size;
+        g_free(largest);
+        largest = g_steal_pointer(&path);
+    }
+    return largest;
+}
+
+char *record_calls(RunResult entry, const Options *given, const char *dir, GError **error)
+{
+    const Result *result = entry.result;
+    g_autofree char *logs = g_build_filename(dir, "calls", NULL);
+    g_autofree char *output = g_build_filename(dir, "run", NULL);
+    g_autoptr(GString) what = g_string_new(result->watched ? "" : result->scenario);
+    if (result->watched)
+        shell_add_all(what, result->watched->command);
+    announce(what->str, given);
+    g_auto(Options) options = {0};
+    options_copy(&options, given);
+    options.no_stacks = true;
+    add_setting(&options, CALL_LOG_VARIABLE, logs);
+    if (!make_new_dir(logs, error))
+        return NULL;
+    g_autoptr(Run) run = result->watched ? run_program(result, &options, output, error)
+                                         : run_scenario(entry, &options, output, error);
+    char *path = run ? largest_log(logs) : NULL;
+    if (run && !path)
+        fail(error, STATUS_UNABLE, "running it again made no OpenCL call");
+    return path;
+}

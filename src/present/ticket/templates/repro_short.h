@@ -1,0 +1,17 @@
+/* What ../repro.c writes before repro_short_main.c, in a reproducer of plain OpenCL C. */
+#ifndef REPRO_SHORT_H
+#define REPRO_SHORT_H
+
+#include "repro.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define CHECK(status) ((status) ? exit(125) : (void)0)
+static cl_platform_id platform;
+static cl_device_id device;
+void setup(void);
+void iterate(void);
+
+#endif

@@ -1,0 +1,93 @@
+/* `clleak reduce` on the test drivers, and the tickets of what it leaves. */
+#include "support/measured.h"
+#include "support/watching.h"
+
+#define LEAKY(call) TEST_DRIVER_COPY("leaky", "CLLEAK_TEST_FAULT=" call)
+
+static void succeeds(Outcome *taken)
+{
+    g_autoptr(Outcome) outcome = taken;
+    CHECK_STATUS(outcome, 0);
+}
+
+static guint count_matches(const char *pattern, const char *text)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, text, 0, 0);
+    return g_strv_length(parts) - 1;
+}
+
+static guint words_on_screen(const char *note)
+{
+    g_auto(GStrv) shown =
+        g_regex_split_simple("```.*?```|<details.*?</details>", note, G_REGEX_DOTALL, 0);
+    return count_matches("\\s+", test_keep(g_strjoinv(" ", shown)));
+}
+
+TEST(a_scenario_with_two_leaks_becomes_two_results)
+{
+    if (!need_program("cc"))
+        return;
+    succeeds(CLLEAK("run", "lifecycle", "-o", "r", "--driver",
+                    LEAKY("leak=64@clCreateKernel,leak=32@clCreateBuffer")));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "lifecycle", "-o", "small", "--json");
+    CHECK_STATUS(run, 0);
+    CHECK_CONTAINS(run->err, "running lifecycle again on");
+    CHECK_INT(json_array_size(json_at(run->json, "results")), 2);
+    CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate") +
+                  number_at(run->json, "results/1/metrics/heap/rate"),
+              96);
+    CHECK_LACKS(run->out, "clEnqueueNDRangeKernel");
+}
+
+TEST(an_application_goes_from_watch_to_a_ticket_without_its_text)
+{
+    if (!need_program("cc"))
+        return;
+    succeeds(CLLEAK("watch", "-o", "r", "--driver", LEAKY("leak=48@clEnqueueNDRangeKernel"), "--",
+                    APP, "2000"));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "app", "-o", "small", "--json");
+    if (!CHECK_STATUS(run, 0))
+        return;
+    CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 48);
+    CHECK_CONTAINS(FIRST_TEXT(run, "listing"), "kernel void empty1(global char *a0, int a1) {}");
+    succeeds(CLLEAK("ticket", "small", FIRST_TEXT(run, "scenario"), "-o", "t", "--verify"));
+    const char *note = test_read("t/ticket.md");
+    CHECK_CONTAINS(note, "leaks 48 B of live heap per iteration in clEnqueueNDRangeKernel");
+    CHECK_CONTAINS(note, "3 of 3 runs");
+    CHECK_BETWEEN(words_on_screen(note), 50, 300);
+    CHECK_BETWEEN(count_matches("\n", test_read("t/repro.c")), 50, 100);
+    CHECK_LACKS(test_read("t/repro.c"), "clleak_");
+
+    g_auto(GStrv) steps = g_regex_split_simple("```sh\n(.*?)```", note, G_REGEX_DOTALL, 0);
+    const char *script = test_keep(g_strconcat("cd t\n", steps[1], NULL));
+    g_autoptr(Outcome) typed = RUN("sh", "-ec", script);
+    CHECK_STATUS(typed, 1);
+    g_autoptr(Outcome) fixed = RUN(
+        "env", test_keep(g_strconcat("OCL_ICD_VENDORS=", TEST_DRIVER_VENDORS, NULL)), "t/a.out");
+    CHECK_STATUS(fixed, 0);
+}
+
+TEST(a_crash_is_reduced_to_its_call)
+{
+    if (!need_program("cc"))
+        return;
+    succeeds(CLLEAK("run", "lifecycle", "-o", "r", "--driver", LEAKY("crash@clCreateBuffer")));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "lifecycle", "-o", "small", "--json");
+    CHECK_STR(FIRST_TEXT(run, "verdict"), "crash");
+    CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
+    CHECK_LACKS(FIRST_TEXT(run, "listing"), "Program");
+}
+
+TEST(what_cannot_be_reduced_says_why)
+{
+    succeeds(CLLEAK("run", "buffer", "context", "-n", "300", "-o", "r", "--driver",
+                    LEAKY("leak@clCreateBuffer")));
+    g_autoptr(Outcome) clean = CLLEAK("reduce", "r", "context", "-o", "small");
+    CHECK_STATUS(clean, 2);
+    CHECK_CONTAINS(clean->err, "only a leak, a crash or a hang");
+    test_file("leaky/lib/libtest-driver.so.CLLEAK_TEST_FAULT", "");
+    g_autoptr(Outcome) gone = CLLEAK("reduce", "r", "buffer", "-o", "small");
+    CHECK_STATUS(gone, 3);
+    CHECK_CONTAINS(gone->err, "does not show its fault");
+    CHECK(!g_file_test("small", G_FILE_TEST_EXISTS));
+}
