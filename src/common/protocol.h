@@ -128,6 +128,7 @@ typedef struct {
         struct {
             int signal;     /* 0 for a call of exit */
             int32_t status; /* of that call */
+            CallId place;   /* of the thread, where calls are followed */
             uint32_t depth;
             uint64_t addresses[DEEPEST_BACKTRACE]; /* each inside its instruction */
         } backtrace;

@@ -105,8 +105,11 @@ static void fail_by_call(Session *session, const char *what, int code)
 static void add_backtrace(const Session *session, Failure *failure, Symbols *symbols)
 {
     const uint32_t depth = MIN(session->message.backtrace.depth, DEEPEST_BACKTRACE);
-    g_ptr_array_add(failure->backtraces, stack_named(symbols, session->message.backtrace.addresses,
-                                                     depth, session->entry_points));
+    Stack *stack =
+        stack_named(symbols, session->message.backtrace.addresses, depth, session->entry_points);
+    if (!stack->call) /* a loader that jumps through NULL leaves no frame */
+        stack->call = g_strdup(call_names[session->message.backtrace.place % CALL_IDS]);
+    g_ptr_array_add(failure->backtraces, stack);
 }
 
 Symbols *session_symbols(const Session *session)

@@ -280,7 +280,7 @@ bool result_is_built_in(const Result *result)
 
 bool result_is_known_legal(const Result *result)
 {
-    return result_is_built_in(result) || result->calls;
+    return result_is_built_in(result) || (result->calls && !result->has_own_kernels);
 }
 
 bool result_has_loop(const Result *result)

@@ -73,10 +73,11 @@ CallId call_family(CallId call)
 static CallSet calls_of(const Sequence *sequence, bool as_families)
 {
     CallSet calls = {0};
-    for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
-         step++)
+    for (size_t i = 0; i < sequence->step_count; i++) {
+        const CallStep *step = &sequence->steps[i];
         if (!step->shared && !step_is_clean_up(step))
             calls.has[as_families ? call_family(step->call) : step->call] = true;
+    }
     return calls;
 }
 

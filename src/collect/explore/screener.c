@@ -145,9 +145,12 @@ static void add_failure(const Session *session, Observation *observation)
     guint count = 0;
     for (guint i = 0; stack && i < stack->frames->len && count < FRAMES_IN_PLACE; i++)
         count += add_to_place(place, stack->frames->pdata[i]);
-    add_symptom(observation,
-                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = count > 0},
-                place->str);
+    const bool has_only_call = count == 0 && stack && stack->call;
+    g_string_append(place, has_only_call ? stack->call : "");
+    add_symptom(
+        observation,
+        (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = count > 0 || has_only_call},
+        place->str);
 }
 
 /* Resident memory rises for too many reasons. */

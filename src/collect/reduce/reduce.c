@@ -1,5 +1,6 @@
 #include "collect/reduce/reduce.h"
 
+#include "analysis/blame/blame.h"
 #include "analysis/causes.h"
 #include "analysis/reduce/anonymous.h"
 #include "analysis/reduce/excerpt.h"
@@ -197,6 +198,8 @@ static Run *reduce_log(Reduction *reduction, const char *log, const char *dir, G
             Result *result = run->results->pdata[i];
             result->has_own_kernels =
                 with_kernels && !result_is_built_in(original) && has_program(result);
+            g_ptr_array_set_size(result->findings, 0);
+            blame_assign(result, run);
         }
         if (run->results->len > 0)
             return g_steal_pointer(&run);

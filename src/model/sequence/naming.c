@@ -5,11 +5,12 @@ enum { CALLS_IN_NAME = 2 };
 static GPtrArray *telling_calls(const Sequence *sequence)
 {
     GPtrArray *calls = g_ptr_array_new();
-    for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
-         step++)
+    for (size_t i = 0; i < sequence->step_count; i++) {
+        const CallStep *step = &sequence->steps[i];
         if (step->stage == STAGE_LOOP && !step_is_clean_up(step) &&
             !g_ptr_array_find(calls, call_names[step->call], NULL))
             g_ptr_array_add(calls, (char *)call_names[step->call]);
+    }
     return calls;
 }
 

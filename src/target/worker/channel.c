@@ -1,4 +1,5 @@
 #include "target/worker/channel.h"
+#include "target/recorder/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -96,6 +97,7 @@ void send_backtrace(int signal, int status, const uint64_t *addresses, size_t de
     Message message;
     message.backtrace.signal = signal;
     message.backtrace.status = status;
+    message.backtrace.place = thread_place;
     message.backtrace.depth = (uint32_t)depth;
     memcpy(message.backtrace.addresses, addresses, depth * sizeof *addresses);
     send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
