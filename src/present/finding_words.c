@@ -35,12 +35,12 @@ static const char *const clauses[] = {
     [FINDING_BACKLOG] = ("but the loop does not wait for its commands, so they may be piling up in "
                          "the queue; a clFinish now and then would tell"),
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
-    [FINDING_THROUGH_LAYER] = "but the calls pass through the layer {subject}, which may keep "
-                              "their objects; a run without it would tell",
+    [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
+                               "their objects; a run without it would tell"),
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
-    [FINDING_DRAINED] = "memory grew while commands piled up in the queue, and was freed once the "
-                        "program waited for them",
+    [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
+                         "program waited for them"),
     [FINDING_BOUNDED_OBJECTS] =
         "memory rose with objects that are in use or are given back in time",
     [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",

@@ -57,7 +57,8 @@ static void teardown(struct clleak *t)
 }
 
 /* By position, which holds the order of the members as well. */
-/* NOLINTBEGIN(clang-diagnostic-missing-field-initializers): version 1 ends with teardown */
+/* Version 1 ends with teardown. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 const struct clleak_scenario clleak_scenario = {CLLEAK_SCENARIO_VERSION,
                                                 "use everything",
                                                 "round",
@@ -67,4 +68,3 @@ const struct clleak_scenario clleak_scenario = {CLLEAK_SCENARIO_VERSION,
                                                 setup,
                                                 iterate,
                                                 teardown};
-/* NOLINTEND(clang-diagnostic-missing-field-initializers) */
