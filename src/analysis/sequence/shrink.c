@@ -56,14 +56,6 @@ static Sequence *without_run(const Sequence *sequence, size_t end, size_t length
     return rest;
 }
 
-Sequence *sequence_without(const Sequence *sequence, size_t step)
-{
-    Sequence *rest = sequence_copy(sequence);
-    sequence_remove(rest, step);
-    sequence_repair(rest);
-    return rest;
-}
-
 /* The index after the nth step that can be dropped. */
 static size_t after_chosen(const Sequence *sequence, size_t nth)
 {

@@ -10,7 +10,4 @@ typedef bool (*SequencePredicate)(const Sequence *sequence, void *data);
 /* `sequence` is valid, and the predicate holds of it. So it is with the one returned. */
 Sequence *sequence_shrink(const Sequence *sequence, SequencePredicate holds, void *data);
 
-/* Without that step and all that depends on it, and still valid. */
-Sequence *sequence_without(const Sequence *sequence, size_t step);
-
 #endif
