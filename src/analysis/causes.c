@@ -134,14 +134,6 @@ static bool are_one_leak(const Stack *a, const Stack *b)
                       a->fate == b->fate);
 }
 
-static bool has_finding(const Result *result, FindingKind kind)
-{
-    for (guint i = 0; i < result->findings->len; i++)
-        if (((const Finding *)result->findings->pdata[i])->kind == kind)
-            return true;
-    return false;
-}
-
 static Blame blame_of_stack(const Result *result, const Stack *stack)
 {
     if (result->blame != BLAME_BOTH)
@@ -154,8 +146,8 @@ static Blame blame_of_stack(const Result *result, const Stack *stack)
 static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 {
     const char *heap = metric_table[METRIC_HEAP].name;
-    const bool pinned =
-        has_finding(result, FINDING_PINNED_HEAP) && !has_finding(result, FINDING_UNPINNED_BUILDS);
+    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) &&
+                        !result_has_finding(result, FINDING_UNPINNED_BUILDS);
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
         g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
@@ -186,7 +178,7 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (result->growth != GROWTH_LEAK || !headline)
         return causes;
     const guint failures = causes->len;
-    if (has_finding(result, FINDING_KEPT_REFERENCES))
+    if (result_has_finding(result, FINDING_KEPT_REFERENCES))
         add_holders(causes, result);
     add_stacks(causes, run, result);
     if (causes->len == failures) /* nothing shows where it leaks, so it is this scenario's own */

@@ -80,6 +80,8 @@ static bool make_ticket(char **arguments, GError **error)
         return false;
     }
     print_summary(ticket);
+    if (ticket->result->has_own_kernels)
+        notice("this ticket holds kernel code of the application's: read it before you post it");
     return !verifies || ticket->verification->built ||
            fail(error, STATUS_UNABLE,
                 "the reproducer did not build; ticket.md quotes the compiler");

@@ -36,6 +36,11 @@ bool call_is_launch(CallId call)
            call == CALL_clEnqueueNativeKernel || call == CALL_clEnqueueCommandBufferKHR;
 }
 
+bool call_sets_argument(CallId call)
+{
+    return call == CALL_clSetKernelArg || call == CALL_clSetKernelArgSVMPointer;
+}
+
 const char *const object_type_names[OBJECT_TYPES] = {
     [OBJECT_CONTEXT] = "cl_context",   [OBJECT_QUEUE] = "cl_command_queue",
     [OBJECT_MEM] = "cl_mem",           [OBJECT_SAMPLER] = "cl_sampler",

@@ -41,6 +41,7 @@ bool path_is_loader(const char *path);
 
 /* One that runs a kernel. */
 bool call_is_launch(CallId call);
+bool call_sets_argument(CallId call);
 
 typedef enum {
     OBJECT_CONTEXT,

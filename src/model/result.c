@@ -1,4 +1,5 @@
 #include "model/result.h"
+#include "common/calls.h"
 
 #include <math.h>
 #include <string.h>
@@ -278,9 +279,13 @@ bool result_is_built_in(const Result *result)
     return result->driver && !result->own_scenario && !result->watched;
 }
 
+/* An application's kernels run on other data than they were written for. */
 bool result_is_known_legal(const Result *result)
 {
-    return result_is_built_in(result) || (result->calls && !result->has_own_kernels);
+    bool runs_own_kernel = false;
+    for (char *const *call = result->calls; result->has_own_kernels && call && *call; call++)
+        runs_own_kernel |= call_is_launch(call_by_name(*call));
+    return result_is_built_in(result) || (result->calls && !runs_own_kernel);
 }
 
 bool result_has_loop(const Result *result)
@@ -312,4 +317,17 @@ double result_rate_of_fate(const Result *result, Fate fate)
 double result_setup_cost(const Result *result)
 {
     return result->phases.load + result->phases.setup;
+}
+
+bool verdict_is_fault(Verdict verdict)
+{
+    return verdict == VERDICT_LEAK || verdict == VERDICT_CRASH || verdict == VERDICT_TIMEOUT;
+}
+
+bool result_has_finding(const Result *result, FindingKind kind)
+{
+    for (guint i = 0; i < result->findings->len; i++)
+        if (((const Finding *)result->findings->pdata[i])->kind == kind)
+            return true;
+    return false;
 }

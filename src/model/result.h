@@ -149,6 +149,7 @@ const char *failure_call(const Failure *failure);
 
 NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason);
 void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
+bool result_has_finding(const Result *result, FindingKind kind);
 
 /* NULL where the result has none of that name. */
 const Metric *result_metric(const Result *result, const char *name);
@@ -209,5 +210,8 @@ bool result_was_refused(const Result *result);
 
 /* Crash, timeout or error. */
 bool verdict_is_failure(Verdict verdict);
+
+/* Leak, crash or timeout. An error may be the scenario's own, for asking too much of a device. */
+bool verdict_is_fault(Verdict verdict);
 
 #endif

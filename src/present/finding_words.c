@@ -47,19 +47,11 @@ static const char *const clauses[] = {
     [FINDING_FILLS_ALLOCATED] = "resident memory rises, but only as it fills what is allocated",
 };
 
-static bool has_finding(const Result *result, FindingKind kind)
-{
-    for (guint i = 0; i < result->findings->len; i++)
-        if (((const Finding *)result->findings->pdata[i])->kind == kind)
-            return true;
-    return false;
-}
-
 const char *words_blame(const Result *result)
 {
-    if (result->blame == BLAME_UNKNOWN && has_finding(result, FINDING_LAYER_HEAP))
+    if (result->blame == BLAME_UNKNOWN && result_has_finding(result, FINDING_LAYER_HEAP))
         return "layer";
-    if (result->blame == BLAME_UNKNOWN && has_finding(result, FINDING_LOADER_HEAP))
+    if (result->blame == BLAME_UNKNOWN && result_has_finding(result, FINDING_LOADER_HEAP))
         return "loader";
     return result->blame > BLAME_NONE ? blame_names[result->blame] : NULL;
 }
@@ -122,8 +114,8 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
                    ? words_rate(finding->rate, UNIT_COUNT, subject, per)
                    : words_rate(finding->rate, UNIT_BYTES, NULL, per);
     if (strcmp(key, "balance") == 0)
-        return g_strdup(has_finding(result, FINDING_KEPT_REFERENCES) ? "no objects pile up"
-                                                                     : "handles balance");
+        return g_strdup(result_has_finding(result, FINDING_KEPT_REFERENCES) ? "no objects pile up"
+                                                                            : "handles balance");
     if (strcmp(key, "holders") == 0)
         return leaking_holders(result, subject);
     if (strcmp(key, "line") == 0)

@@ -253,6 +253,7 @@ static bool is_call(const char *name)
 {
     static const char *const names[] = {
         "load",
+        "atomics",
 #define CALL(name, ...) #name,
 #include "common/calls.def"
 #undef CALL

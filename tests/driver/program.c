@@ -22,6 +22,8 @@ cl_program do_clCreateProgramWithSource(cl_context context, cl_uint count, const
 {
     if (!context || count == 0 || !strings)
         return no_object(context ? CL_INVALID_VALUE : CL_INVALID_CONTEXT, errcode_ret);
+    if (memmem(strings[0], lengths && lengths[0] ? lengths[0] : strlen(strings[0]), "atomic_", 7))
+        faults_strike("atomics");
     cl_program program = object_new(sizeof *program, &context->object, errcode_ret);
     if (program)
         program->object.destroy = destroy_program;

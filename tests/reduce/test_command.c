@@ -76,6 +76,12 @@ TEST(a_crash_is_reduced_to_its_call)
     CHECK_STR(FIRST_TEXT(run, "verdict"), "crash");
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
     CHECK_LACKS(FIRST_TEXT(run, "listing"), "Program");
+    succeeds(CLLEAK("ticket", "small", FIRST_TEXT(run, "scenario"), "-o", "t", "--verify"));
+    CHECK_CONTAINS(test_read("t/ticket.md"), "3 of 3 runs");
+    CHECK_BETWEEN(count_matches("\n", test_read("t/repro.c")), 40, 100);
+    succeeds(RUN("cc", "t/repro.c", "-lOpenCL"));
+    succeeds(RUN("env", test_keep(g_strconcat("OCL_ICD_VENDORS=", TEST_DRIVER_VENDORS, NULL)),
+                 "./a.out"));
 }
 
 TEST(what_cannot_be_reduced_says_why)
@@ -90,4 +96,30 @@ TEST(what_cannot_be_reduced_says_why)
     CHECK_STATUS(gone, 3);
     CHECK_CONTAINS(gone->err, "does not show its fault");
     CHECK(!g_file_test("small", G_FILE_TEST_EXISTS));
+}
+
+TEST(only_the_cause_that_needs_the_kernel_holds_it)
+{
+    if (!need_program("cc"))
+        return;
+    const char *scenario = test_file(
+        "mine.c",
+        "#include <clleak/scenario.h>\n"
+        "static const char *text = \"kernel void secret(global int *p) { atomic_inc(p); }\";\n"
+        "static void iterate(struct clleak *t) {\n"
+        "    clReleaseMemObject(clCreateBuffer(t->context, 0, 64, NULL, NULL));\n"
+        "    cl_program p = clCreateProgramWithSource(t->context, 1, &text, NULL, NULL);\n"
+        "    clBuildProgram(p, 0, NULL, NULL, NULL, NULL);\n"
+        "    clReleaseProgram(p);\n}\n"
+        "const struct clleak_scenario clleak_scenario = {.version = CLLEAK_SCENARIO_VERSION,\n"
+        "    .setup = clleak_open, .iterate = iterate, .teardown = clleak_close};\n");
+    succeeds(CLLEAK("run", scenario, "-o", "r", "--driver",
+                    LEAKY("leak=32@clCreateBuffer,leak=64@atomics")));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "mine", "-o", "small", "--json");
+    if (!CHECK_INT(json_array_size(json_at(run->json, "results")), 2))
+        return;
+    CHECK_LACKS(FIRST_TEXT(run, "listing"), "secret");
+    CHECK(!json_is_true(json_at(run->json, "results/0/has_own_kernels")));
+    CHECK_CONTAINS(text_at(run->json, "results/1/listing"), "atomic_inc");
+    CHECK(json_is_true(json_at(run->json, "results/1/has_own_kernels")));
 }

@@ -160,8 +160,8 @@ TEST(history_reads_every_run)
 {
     copy_stored();
     g_autoptr(Outcome) all = expect(0, "history old --json");
+    CHECK_THAT(json_array_size(json_at(all->json, "skipped")) == 0, "skipped: %s", all->err);
     CHECK_INT(number_at(all->json, "runs"), G_N_ELEMENTS(runs) - 1); /* less again.run */
-    CHECK_INT(json_array_size(json_at(all->json, "skipped")), 0);
 
     g_autoptr(Outcome) nights = expect(0, "history old/nightly --json");
     json_t *regressions = json_at(nights->json, "regressions");

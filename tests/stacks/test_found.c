@@ -68,3 +68,22 @@ TEST(no_stacks_starts_no_second_worker)
     CHECK_INT(json_array_size(json_at(run->json, "results/0/stacks")), 0);
     CHECK(json_at(run->json, "results/0/balances") == NULL);
 }
+
+TEST(a_stripped_driver_gets_its_names_from_debuginfod)
+{
+    if (!need_program("strip") || !need_program("debuginfod-find"))
+        return;
+    g_autoptr(Outcome) strip = RUN("strip", "-o", "libbare.so", TEST_DRIVER_LIBRARY);
+    g_autoptr(Outcome) plain = MEASURE("context", "-n", "20");
+    const char *dir = test_keep(
+        g_strconcat("server/buildid/", text_at(plain->json, "drivers/0/library/build_id"), NULL));
+    g_autoptr(Outcome) copy =
+        RUN("install", "-D", TEST_DRIVER_LIBRARY, test_keep(g_strconcat(dir, "/debuginfo", NULL)));
+    g_autofree char *url = g_filename_to_uri(test_path("server"), NULL, NULL);
+    g_autoptr(Outcome) run =
+        RUN("env", test_keep(g_strconcat("DEBUGINFOD_URLS=", url, NULL)),
+            test_keep(g_strconcat("DEBUGINFOD_CACHE_PATH=", test_path("cache"), NULL)),
+            CLLEAK_PROGRAM, "run", "buffer", "--driver", test_path("libbare.so"), "--env",
+            TEST_FAULT("leak@clCreateBuffer"), "--json", "-o", "named");
+    CHECK_STR(FIRST_TEXT(run, "stacks/0/frames/0/function"), "planted_leak");
+}

@@ -197,3 +197,22 @@ TEST(a_watched_applications_own_leak_is_called_that)
     CHECK_CONTAINS(note, "via clEnqueueNDRangeKernel</summary>");
     CHECK(!g_file_test("t/repro.c", G_FILE_TEST_EXISTS));
 }
+
+TEST(a_newer_clean_version_is_named_as_the_fix)
+{
+    const char *bad = TEST_DRIVER_COPY("bad", "CLLEAK_TEST_VERSION=1.9", LEAKS);
+    const char *good = TEST_DRIVER_COPY("good", "CLLEAK_TEST_VERSION=1.10");
+    succeeds(CLLEAK("run", "build", "--driver", named("bad", bad), "--driver", named("good", good),
+                    "-n", "100", "-o", "r"));
+    succeeds(CLLEAK("ticket", "r", "build", "--driver", "bad", "-o", "t"));
+    CHECK_CONTAINS(test_read("t/ticket.md"), "**Already fixed in:** Test Platform 1.10");
+}
+
+TEST(a_nightly_directory_gives_its_latest_night)
+{
+    for (int night = 0; night < 2; night++)
+        outcome_free(CLLEAK("nightly", "n", "build", "--driver", TEST_DRIVER_ICD, "-n", "100",
+                            "--env", night ? LEAKS : "CLLEAK_TEST_FAULT="));
+    succeeds(CLLEAK("ticket", "n", "build", "-o", "t"));
+    CHECK_CONTAINS(test_read("t/ticket.md"), "leaks 64 B");
+}

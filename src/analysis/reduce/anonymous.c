@@ -136,7 +136,7 @@ static void note_kernels(Replacement *replacement, size_t index)
     } else if (step->call == CALL_clCloneKernel) {
         g_hash_table_insert(replacement->kernels, made,
                             g_hash_table_lookup(replacement->kernels, GUINT_TO_POINTER(first)));
-    } else if (step->call == CALL_clSetKernelArg || step->call == CALL_clSetKernelArgSVMPointer) {
+    } else if (call_sets_argument(step->call)) {
         note_argument(replacement, step);
     }
     for (guint i = 0; step->call == CALL_clCreateKernelsInProgram && i < step->arguments[2].length;

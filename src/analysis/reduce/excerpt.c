@@ -41,16 +41,11 @@ static void need_objects_of(Excerpt *excerpt, const CallStep *step)
     }
 }
 
-static bool sets_argument(const CallStep *step)
-{
-    return step->call == CALL_clSetKernelArg || step->call == CALL_clSetKernelArgSVMPointer;
-}
-
 /* What a step leaves in its first object until a later one replaces it: an argument, or a build. */
 static char *setting_of(const CallStep *step)
 {
     const bool builds = step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram;
-    if (step->may_fail || (!builds && !sets_argument(step)))
+    if (step->may_fail || (!builds && !call_sets_argument(step->call)))
         return NULL;
     return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, step->arguments[0].number,
                            builds ? 0 : step->arguments[1].number);
@@ -78,16 +73,18 @@ static void choose_steps(Excerpt *excerpt, size_t end)
         const bool is_early = i < excerpt->first;
         const bool is_latest =
             setting && g_hash_table_add(is_early ? before : in_loop, g_strdup(setting));
-        const Value value = sets_argument(step) ? step->arguments[parameter_count(step->call) - 1]
-                                                : value_number(0);
+        const Value value = call_sets_argument(step->call)
+                                ? step->arguments[parameter_count(step->call) - 1]
+                                : value_number(0);
         const bool is_gone = value.kind == VALUE_HANDLE &&
                              recorded_object(recording, value.number)->gone_at < excerpt->first;
         if (!is_early)
             excerpt->uses[i] = USE_IN_LOOP;
         else if (is_latest && excerpt->needed[step->arguments[0].number] && !is_gone)
-            excerpt->uses[i] = sets_argument(step) && g_hash_table_contains(in_loop, setting)
-                                   ? USE_IN_LOOP
-                                   : USE_IN_SETUP;
+            excerpt->uses[i] =
+                call_sets_argument(step->call) && g_hash_table_contains(in_loop, setting)
+                    ? USE_IN_LOOP
+                    : USE_IN_SETUP;
         else if (makes_needed(excerpt, i))
             excerpt->uses[i] = USE_IN_SETUP;
         if (excerpt->uses[i])

@@ -16,8 +16,7 @@ void state_note_setting(SequenceState *state, const CallStep *step, Value value)
 
 static Legality check_settings(const SequenceState *state, const CallStep *step)
 {
-    const bool sets =
-        step->call == CALL_clSetKernelArg || step->call == CALL_clSetKernelArgSVMPointer;
+    const bool sets = call_sets_argument(step->call);
     const bool uses = call_is_launch(step->call) || step->call == CALL_clCloneKernel;
     const uint64_t kernel = step->arguments[call_is_launch(step->call)].number;
     for (guint i = 0; (sets || uses) && i < state->settings->len; i++) {

@@ -65,6 +65,5 @@ Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, 
     confirm_mark_sequences(run, made);
     for (guint i = 0; i < plan->scenarios->len; i++)
         *dismissed += !shows_fault(run, ((const Scenario *)plan->scenarios->pdata[i])->name);
-    keep_distinct(run);
     return run;
 }

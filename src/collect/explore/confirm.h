@@ -1,4 +1,4 @@
-/* Measures sequences as any scenario is measured, and keeps one result for each cause. */
+/* Measures sequences as any scenario is measured. */
 #ifndef COLLECT_EXPLORE_CONFIRM_H
 #define COLLECT_EXPLORE_CONFIRM_H
 

@@ -5,18 +5,11 @@
 
 #include <glib/gstdio.h>
 
-/* An error is the sequence's own, for asking more of a device than it has. */
-static bool is_fault(const Result *result)
-{
-    return result->verdict == VERDICT_LEAK || result->verdict == VERDICT_CRASH ||
-           result->verdict == VERDICT_TIMEOUT;
-}
-
 bool shows_fault(const Run *run, const char *scenario)
 {
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (g_str_equal(result->scenario, scenario) && is_fault(result))
+        if (g_str_equal(result->scenario, scenario) && verdict_is_fault(result->verdict))
             return true;
     }
     return false;
@@ -89,7 +82,7 @@ static GPtrArray *distinct_results(const Run *run)
     g_array_set_clear_func(all, candidate_clear);
     for (guint i = 0; i < run->results->len; i++) {
         Result *result = run->results->pdata[i];
-        if (is_fault(result) || !result->calls)
+        if (verdict_is_fault(result->verdict) || !result->calls)
             g_array_append_vals(all, &(Candidate){result, causes_of_result(run, result)}, 1);
     }
     g_array_sort(all, plainest_first);

@@ -1,6 +1,7 @@
 #include "collect/explore/explore.h"
 
 #include "collect/explore/confirm.h"
+#include "collect/explore/distinct.h"
 #include "collect/explore/search.h"
 #include "host/interrupt.h"
 #include "host/provenance.h"
@@ -34,6 +35,7 @@ Run *explore(const ExploreOrder *order, GError **error)
     g_autoptr(Run) run = confirm_sequences(plan, suspects, dir, &explored->unconfirmed, error);
     if (!run)
         return NULL;
+    keep_distinct(run);
     g_free(run->started);
     run->started = g_steal_pointer(&beginning->started);
     run->complete = run->complete && !cut_short;

@@ -4,6 +4,7 @@
 #include "analysis/causes.h"
 #include "analysis/reduce/anonymous.h"
 #include "analysis/reduce/excerpt.h"
+#include "analysis/reduce/same_fault.h"
 #include "analysis/ticket/settings.h"
 #include "base/files.h"
 #include "collect/explore/confirm.h"
@@ -26,12 +27,13 @@ typedef struct {
     Plan *plan;
     Search search;
     Screener *screener;
+    GPtrArray *wanted; /* Cause: those of the original that no reduced result has shown yet */
+    guint earlier;     /* how many of the finds were made with empty kernels */
 } Reduction;
 
 static bool check_reducible(const Result *result, GError **error)
 {
-    if (result->verdict != VERDICT_LEAK && result->verdict != VERDICT_CRASH &&
-        result->verdict != VERDICT_TIMEOUT)
+    if (!verdict_is_fault(result->verdict))
         return fail(error, STATUS_BAD_INPUT,
                     "%s is %s, and only a leak, a crash or a hang can be reduced", result->scenario,
                     verdict_names[result->verdict]);
@@ -63,9 +65,10 @@ static void choose_options(Options *options, RunResult entry)
                    .ldflags = old->ldflags});
 }
 
-static bool has_find_in(const Finds *finds, CallId call)
+static bool has_new_find_in(const Reduction *reduction, CallId call)
 {
-    for (guint i = 0; i < finds->finds->len; i++) {
+    const Finds *finds = reduction->search.finds;
+    for (guint i = reduction->earlier; i < finds->finds->len; i++) {
         const Find *find = finds->finds->pdata[i];
         for (guint k = 0; k < find->parts->len; k++)
             if (call == IN_APPLICATION || g_array_index(find->parts, Symptom, k).call == call)
@@ -81,7 +84,7 @@ static void search_around(Reduction *reduction, const Recording *recording, size
     const size_t count = recording->calls->step_count;
     for (size_t length = SHORTEST_EXCERPT; length <= LONGEST_EXCERPT && length / 4 < 2 * count;
          length *= 4) {
-        if (has_find_in(reduction->search.finds, call))
+        if (has_new_find_in(reduction, call))
             return;
         const size_t end = MIN(middle + length / 2, count);
         g_autoptr(Sequence) excerpt = recording_excerpt(recording, end - MIN(end, length), end);
@@ -89,99 +92,119 @@ static void search_around(Reduction *reduction, const Recording *recording, size
     }
 }
 
-static void search_recording(Reduction *reduction, const Recording *recording)
-{
-    const Result *result = reduction->entry.result;
-    if (result->failure)
-        search_around(reduction, recording, recording->calls->step_count, IN_APPLICATION);
-    g_autoptr(GPtrArray) causes = causes_of_result(reduction->entry.run, result);
-    for (guint i = 0; i < causes->len; i++) {
-        const Cause *cause = causes->pdata[i];
-        const CallId call = cause->call ? call_by_name(cause->call) : IN_APPLICATION;
-        if (cause->verdict == VERDICT_LEAK && cause->blame != BLAME_APPLICATION)
-            search_around(reduction, recording, recording_late_use(recording, call), call);
-    }
-}
-
-static bool has_same_place(const GPtrArray *stacks, const Stack *wanted)
-{
-    const Frame *frame = stack_culprit(wanted);
-    for (guint i = 0; frame && i < stacks->len; i++) {
-        const Frame *other = stack_culprit(stacks->pdata[i]);
-        if (other && other->offset == frame->offset && g_strcmp0(other->module, frame->module) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Without stacks on both sides, the same verdict or metric has to do. */
-static bool has_same_cause(const Result *reduced, const Result *original)
-{
-    const bool fails = verdict_is_failure(reduced->verdict);
-    if (fails ? reduced->verdict != original->verdict
-              : !result_headline(reduced) ||
-                    !(result_leak_rate(original, result_headline(reduced)->name) > 0))
-        return false;
-    const GPtrArray *new = fails ? reduced->failure->backtraces : reduced->stacks;
-    const GPtrArray *old = fails ? original->failure->backtraces : original->stacks;
-    bool same = old->len == 0 || new->len == 0 || reduced->verdict == VERDICT_TIMEOUT;
-    for (guint i = 0; i < new->len; i++) {
-        const Frame *frame = stack_culprit(new->pdata[i]);
-        const bool is_drivers =
-            frame && frame->module && !g_str_has_prefix(frame->module, reduced->scenario);
-        same |= is_drivers ? has_same_place(old, new->pdata[i]) : fails;
-    }
-    return same;
-}
-
-static bool has_program(const Result *result)
-{
-    return strstr(result->listing, "clCreateProgramWith") != NULL;
-}
-
-/* A run without results where the replay does not show the fault. */
-static Run *reduce_recording(Reduction *reduction, const Recording *recording, const char *dir,
-                             GError **error)
+static bool search_recording(Reduction *reduction, const Recording *recording, GError **error)
 {
     Search *search = &reduction->search;
-    g_autoptr(Finds) finds = search->finds = finds_new();
     search->began = g_get_monotonic_time();
     search->deadline = search->began + (gint64)SEARCH_SECONDS * G_USEC_PER_SEC;
     reduction->screener = screener_new(search->driver, search->device, search->options, error);
     if (!reduction->screener)
-        return NULL;
-    search_recording(reduction, recording);
+        return false;
+    for (guint i = 0; i < reduction->wanted->len; i++) {
+        const Cause *cause = reduction->wanted->pdata[i];
+        const bool leaks = cause->verdict == VERDICT_LEAK;
+        const CallId call = leaks && cause->call ? call_by_name(cause->call) : IN_APPLICATION;
+        search_around(reduction, recording,
+                      leaks ? recording_late_use(recording, call) : recording->calls->step_count,
+                      call);
+    }
     screener_free(reduction->screener);
+    return true;
+}
+
+static bool is_found_with_own_kernels(const Reduction *reduction, const Result *result)
+{
+    const GPtrArray *scenarios = reduction->plan->scenarios; /* in the order of the finds */
+    for (guint i = reduction->earlier; i < scenarios->len; i++)
+        if (g_str_equal(((const Scenario *)scenarios->pdata[i])->name, result->scenario))
+            return strstr(result->listing, "clCreateProgramWith") != NULL;
+    return false;
+}
+
+static bool shows_wanted(const Reduction *reduction, const Result *result)
+{
+    for (guint i = 0; i < reduction->wanted->len; i++)
+        if (reduced_shows_cause(result, reduction->wanted->pdata[i]))
+            return true;
+    return false;
+}
+
+/* A result may hold the application's kernels only for a cause that empty ones do not show. */
+static void keep_same_faults(const Reduction *reduction, Run *run, bool with_kernels)
+{
+    const Result *original = reduction->entry.result;
+    for (guint i = run->results->len; i-- > 0;) {
+        Result *result = run->results->pdata[i];
+        const bool has_kernels = with_kernels && is_found_with_own_kernels(reduction, result);
+        result->has_own_kernels = has_kernels && !result_is_built_in(original);
+        g_ptr_array_set_size(result->findings, 0);
+        blame_assign(result, run);
+        if (has_kernels ? !shows_wanted(reduction, result) : !reduced_shows_fault(result, original))
+            remove_result(run, i);
+    }
+}
+
+/* Confirms all finds so far, and takes the causes that they show off the wanted ones. */
+static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *dir, GError **error)
+{
+    const GPtrArray *finds = reduction->search.finds->finds;
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-    for (guint i = 0; i < finds->finds->len; i++)
-        g_ptr_array_add(suspects, (Sequence *)find_shortest(finds->finds->pdata[i]));
+    for (guint i = 0; i < finds->len; i++)
+        g_ptr_array_add(suspects, (Sequence *)find_shortest(finds->pdata[i]));
     guint64 dismissed = 0;
     Run *run = confirm_sequences(reduction->plan, suspects, dir, &dismissed, error);
-    for (guint i = run ? run->results->len : 0; i-- > 0;)
-        if (!has_same_cause(run->results->pdata[i], reduction->entry.result))
-            remove_result(run, i);
+    if (!run)
+        return NULL;
+    keep_same_faults(reduction, run, with_kernels);
+    for (guint i = 0; i < run->results->len; i++)
+        for (guint k = reduction->wanted->len; k-- > 0;)
+            if (reduced_shows_cause(run->results->pdata[i], reduction->wanted->pdata[k]))
+                g_ptr_array_remove_index(reduction->wanted, k);
+    keep_distinct(run);
+    reduction->earlier = finds->len;
     return run;
 }
 
-static bool fail_unreproduced(const Recording *recording, const Result *result, GError **error)
+static bool makes_program(const Recording *recording)
 {
-    g_autoptr(GString) left_out = g_string_new(NULL);
+    for (size_t i = 0; i < recording->calls->step_count; i++)
+        if (signatures[recording->calls->steps[i].call].makes == HANDLE_PROGRAM)
+            return true;
+    return false;
+}
+
+static char *why_unreproduced(const Recording *recording)
+{
+    GString *why = g_string_new("A replay lacks the contents of buffers, the timing of threads, "
+                                "and whatever one iteration leaves to the next.");
+    const size_t plain = why->len;
     for (size_t call = 0; call < CALL_IDS; call++)
         if (recording->left_out[call])
             g_string_append_printf(
-                left_out, "%s%s",
-                left_out->len ? ", " : " These calls cannot be recorded: ", call_names[call]);
-    return fail(error, STATUS_UNABLE,
-                "replaying the %zu recorded calls of %s does not show its fault. A replay lacks "
-                "the contents of buffers, the timing of threads, and whatever one iteration leaves "
-                "to the next.%s",
-                recording->calls->step_count, result->scenario, left_out->str);
+                why, "%s%s",
+                why->len > plain ? ", " : " These calls cannot be recorded: ", call_names[call]);
+    return g_string_free(why, FALSE);
 }
 
-/* The application's own kernels are tried only where empty ones do not show the fault. */
+static bool report_unreproduced(const Reduction *reduction, const Recording *recording,
+                                const Run *run, GError **error)
+{
+    g_autofree char *why = why_unreproduced(recording);
+    if (run->results->len == 0)
+        return fail(error, STATUS_UNABLE,
+                    "replaying the %zu recorded calls of %s does not show its fault. %s",
+                    recording->calls->step_count, reduction->entry.result->scenario, why);
+    for (guint i = 0; i < reduction->wanted->len; i++) {
+        const Cause *cause = reduction->wanted->pdata[i];
+        notice("no result shows cause %s, the %s in %s. %s", cause->id,
+               verdict_names[cause->verdict], cause->call ? cause->call : "an unknown call", why);
+    }
+    return true;
+}
+
+/* The application's own kernels are tried only for the causes that empty ones do not show. */
 static Run *reduce_log(Reduction *reduction, const char *log, const char *dir, GError **error)
 {
-    const Result *original = reduction->entry.result;
     for (bool with_kernels = false;; with_kernels = true) {
         g_autoptr(Recording) recording = call_log_read(log, error);
         if (!recording)
@@ -191,29 +214,38 @@ static Run *reduce_log(Reduction *reduction, const char *log, const char *dir, G
             recording_drop_kernels(recording);
         notice("shrinking %zu calls, with %s kernels", recording->calls->step_count,
                with_kernels ? "its own" : "empty");
-        g_autoptr(Run) run = reduce_recording(reduction, recording, dir, error);
+        if (!search_recording(reduction, recording, error))
+            return NULL;
+        g_autoptr(Run) run = confirm_finds(reduction, with_kernels, dir, error);
         if (!run || (interrupted() && !fail(error, STATUS_UNABLE, "interrupted")))
             return NULL;
-        for (guint i = 0; i < run->results->len; i++) {
-            Result *result = run->results->pdata[i];
-            result->has_own_kernels =
-                with_kernels && !result_is_built_in(original) && has_program(result);
-            g_ptr_array_set_size(result->findings, 0);
-            blame_assign(result, run);
-        }
-        if (run->results->len > 0)
-            return g_steal_pointer(&run);
-        if (with_kernels && !fail_unreproduced(recording, original, error))
+        if (with_kernels || reduction->wanted->len == 0 || !makes_program(recording))
+            return report_unreproduced(reduction, recording, run, error) ? g_steal_pointer(&run)
+                                                                         : NULL;
+        remove_tree(dir);
+        if (!make_new_dir(dir, error))
             return NULL;
     }
+}
+
+static GPtrArray *drivers_causes(RunResult entry)
+{
+    GPtrArray *causes = causes_of_result(entry.run, entry.result);
+    for (guint i = causes->len; i-- > 0;)
+        if (((const Cause *)causes->pdata[i])->blame == BLAME_APPLICATION)
+            g_ptr_array_remove_index(causes, i);
+    return causes;
 }
 
 static Run *reduce_into(Reduction *reduction, const Options *options, const char *dir,
                         GError **error)
 {
     const FoundDriver *driver = reduction->plan->drivers->pdata[0];
+    g_autoptr(Finds) finds = finds_new();
+    g_autoptr(GPtrArray) wanted = reduction->wanted = drivers_causes(reduction->entry);
     Search *search = &reduction->search;
     *search = (Search){.driver = driver,
+                       .finds = finds,
                        .device = driver->driver->devices->pdata[0],
                        .options = &reduction->plan->options,
                        .longest_shrink = SHRINK_SECONDS};

@@ -42,6 +42,10 @@ static char **compile_command(const Scenario *scenario, const Options *options, 
     /* Without optimisation, so that a deliberate leak is not removed and stacks keep each frame. */
     add_all(command, (const char *const[]){"-shared", "-fPIC", "-g", "-pthread", "-I", include,
                                            "-include", kernels, NULL});
+    /* Stacks name a scenario that clleak wrote without its temporary directory. */
+    g_autofree char *dir = g_path_get_dirname(scenario->module);
+    g_autofree char *prefix_map = g_strdup_printf("-fdebug-prefix-map=%s/=", dir);
+    g_strv_builder_add(command, prefix_map);
     if (is_c) /* as in C++ and in a reproducer; empty, as a file that defines it has it */
         g_strv_builder_add(command, "-D_GNU_SOURCE=");
     if (!add_words(command, options_compiler_flags(options, scenario->source), error))

@@ -95,8 +95,8 @@ char *claims_title(const Result *result)
 const char *claims_warning(const Result *result)
 {
     if (result->has_own_kernels)
-        return "The fault needs the application's own kernel code, which this ticket holds. Read "
-               "it before you post it.";
+        return "The kernel code below is the application's own: empty kernels do not show the "
+               "fault.";
     if (result->verdict == VERDICT_INCONCLUSIVE)
         return "These samples show neither a leak nor its absence. Measure for longer before "
                "filing.";
@@ -107,8 +107,10 @@ const char *claims_warning(const Result *result)
     if (result->verdict == VERDICT_LEAK && is_third_partys(result))
         return "This is for the makers of that library, not of the driver.";
     /* Where a user's code both leaks and fails, the blame is for the leak alone. */
-    if (result->blame == BLAME_UNKNOWN ||
-        (verdict_is_failure(result->verdict) && !result_is_known_legal(result)))
+    if (verdict_is_failure(result->verdict) && !result_is_known_legal(result) && !result->calls)
+        return "The evidence does not show that this is the driver's fault: invalid calls fail "
+               "inside a driver too. `clleak reduce` checks them.";
+    if (result->blame == BLAME_UNKNOWN)
         return "The evidence does not show that this is the driver's fault.";
     return NULL;
 }

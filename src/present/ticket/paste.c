@@ -1,6 +1,7 @@
 #include "present/ticket/paste.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -31,4 +32,22 @@ char *paste_templates(const char *list, GError **error)
             sort_line(*line, includes, body);
     }
     return g_strconcat(includes->str, "\n", g_strchomp(body->str), "\n", NULL);
+}
+
+char *paste_comment_text(const char *text)
+{
+    g_autofree char *line = text_one_line(text);
+    GString *safe = g_string_new(line);
+    g_string_replace(safe, "*/", "* /", 0);
+    g_string_replace(safe, "/*", "/ *", 0);
+    g_string_replace(safe, "?\?/", "?? /", 0);
+    if (g_str_has_suffix(safe->str, "\\"))
+        g_string_append_c(safe, '.');
+    return g_string_free(safe, FALSE);
+}
+
+void paste_define_text(GString *out, const char *name, const char *text, const char *comment)
+{
+    g_autofree char *escaped = text_c_escaped(text);
+    g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, escaped, comment);
 }

@@ -4,26 +4,13 @@
 #include "base/files.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "present/ticket/claims.h"
 #include "present/ticket/paste.h"
+#include "present/ticket/repro_short.h"
 #include "present/words.h"
 
 #include <string.h>
 
 enum { LARGEST_HEADER = 1 << 20 };
-
-/* One line that can neither end a comment, open one, nor splice the next line on. */
-static char *comment_text(const char *text)
-{
-    g_autofree char *line = text_one_line(text);
-    GString *safe = g_string_new(line);
-    g_string_replace(safe, "*/", "* /", 0);
-    g_string_replace(safe, "/*", "/ *", 0);
-    g_string_replace(safe, "?\?/", "?? /", 0);
-    if (g_str_has_suffix(safe->str, "\\"))
-        g_string_append_c(safe, '.');
-    return g_string_free(safe, FALSE);
-}
 
 static char *introduction(const Repro *repro, const Run *run, const Result *result)
 {
@@ -34,9 +21,9 @@ static char *introduction(const Repro *repro, const Run *run, const Result *resu
     g_autoptr(GString) build = g_string_new(NULL);
     shell_add_all(build, words);
     g_autofree char *subject = g_strdup_printf("%s on %s", scenario, words_or(driver, "OpenCL"));
-    g_autofree char *subject_line = comment_text(subject);
-    g_autofree char *sentence_line = comment_text(sentence);
-    g_autofree char *build_line = comment_text(build->str);
+    g_autofree char *subject_line = paste_comment_text(subject);
+    g_autofree char *sentence_line = paste_comment_text(sentence);
+    g_autofree char *build_line = paste_comment_text(build->str);
     return g_strdup_printf(
         "/* %s\n * %s\n *\n *     %s\n *     ./a.out [ITERATIONS]\n *\n"
         " * Exits 1 %s, 0 %s and 125 where it cannot tell, to suit `git bisect run`.\n"
@@ -45,12 +32,6 @@ static char *introduction(const Repro *repro, const Run *run, const Result *resu
         subject_line, sentence_line, build_line,
         repro->settings.metric ? "for a leak" : "if that recurs",
         repro->settings.metric ? "for none" : "if not");
-}
-
-static void define_text(GString *out, const char *name, const char *text, const char *comment)
-{
-    g_autofree char *escaped = text_c_escaped(text);
-    g_string_append_printf(out, "#define REPRO_%s \"%s\"%s\n", name, escaped, comment);
 }
 
 static void define_goal(GString *out, const ReproSettings *settings, Verdict verdict)
@@ -78,8 +59,8 @@ static char *definitions(const ReproSettings *settings, const Result *result)
     GString *out = g_string_new("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n\n");
     /* The driver does not know the " #2" that tells two devices of one name apart. */
     g_auto(GStrv) device = g_regex_split_simple(" #\\d+$", words_or(result->device, " "), 0, 0);
-    define_text(out, "PLATFORM", words_or(result->family, ""), "");
-    define_text(out, "DEVICE", words_or(device[0], ""), " /* or else the first */");
+    paste_define_text(out, "PLATFORM", words_or(result->family, ""), "");
+    paste_define_text(out, "DEVICE", words_or(device[0], ""), " /* or else the first */");
     g_string_append_printf(
         out,
         "#define REPRO_ITERATIONS %" G_GUINT64_FORMAT "\n"
@@ -148,52 +129,14 @@ static char *needed_helpers(const char *header, const Source *source)
                : g_strdup_printf("%.*s#endif\n", (int)(kernel_part - header), header);
 }
 
-/* Its main takes the platform's first device. */
-static bool fits_short_form(const Ticket *ticket)
-{
-    const Device *device = run_device(ticket->run, ticket->result);
-    return ticket->result->listing && ticket->repro.settings.metric == &metric_table[METRIC_HEAP] &&
-           (!device || device->index == 0);
-}
-
-static bool compose_short(Ticket *ticket, GError **error)
-{
-    const Result *result = ticket->result;
-    g_autofree char *main_part = paste_templates("repro_short_main.c", error);
-    if (!main_part)
-        return false;
-    g_autofree char *title = claims_title(result);
-    g_autofree char *title_line = comment_text(title);
-    GString *code = g_string_new(NULL);
-    g_string_printf(code,
-                    "/* %s\n * cc repro.c -lOpenCL && ./a.out [ITERATIONS]; exits 1 for a leak, 0 "
-                    "for none, else 125. */\n"
-                    "#define CL_TARGET_OPENCL_VERSION 300\n#define "
-                    "CL_USE_DEPRECATED_OPENCL_1_1_APIS\n#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n"
-                    "#include <CL/cl.h>\n#include <malloc.h>\n%s#include <signal.h>\n#include "
-                    "<stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\n"
-                    "#define CHECK(status) ((status) ? exit(125) : (void)0)\nstatic cl_platform_id "
-                    "platform;\nstatic cl_device_id device;\n%s\n\n",
-                    title_line, strstr(result->listing, "pthread_") ? "#include <pthread.h>\n" : "",
-                    result->listing);
-    define_text(code, "PLATFORM", words_or(result->family, ""), "");
-    g_string_append_printf(code,
-                           "#define REPRO_ITERATIONS %" G_GUINT64_FORMAT
-                           "\n#define REPRO_LEAST_RATE %.3g /* bytes per iteration */\n%s",
-                           ticket->repro.settings.iterations, ticket->repro.settings.least_rate,
-                           main_part);
-    ticket->repro.text = g_string_free(code, FALSE);
-    return true;
-}
-
 bool repro_compose(Ticket *ticket, GError **error)
 {
     const Source *source = ticket->source;
     Repro *repro = &ticket->repro;
     repro->file_name = g_str_has_suffix(source->file_name, ".c") ? "repro.c" : "repro.cpp";
     repro->settings = repro_settings(ticket->run, ticket->result);
-    if (fits_short_form(ticket))
-        return compose_short(ticket, error);
+    if (repro_short_fits(ticket))
+        return repro_short_compose(ticket, error);
     g_autofree char *path = installed_path("include/clleak/scenario.h");
     g_autofree char *header = read_file(path, LARGEST_HEADER, NULL, error);
     g_autofree char *tail = header ? harness(&repro->settings, source, error) : NULL;

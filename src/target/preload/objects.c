@@ -201,7 +201,7 @@ void objects_end_call(const Call *call)
         note_given(given->handles[i], call, is_work);
     for (cl_uint i = 0; i < given->wait_count; i++)
         note_given(given->waits[i], call, is_work);
-    if (call->id == CALL_clSetKernelArg || call->id == CALL_clSetKernelArgSVMPointer)
+    if (call_sets_argument(call->id))
         set_argument(call);
     if (builds)
         note_build(given);

@@ -1,4 +1,4 @@
-/* What ../repro.c writes before repro_short_main.c, in a reproducer of plain OpenCL C. */
+/* What ../repro_short.c writes before the main of a reproducer in plain OpenCL C. */
 #ifndef REPRO_SHORT_H
 #define REPRO_SHORT_H
 
@@ -6,8 +6,10 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#define REPRO_HANGS 0
 #define CHECK(status) ((status) ? exit(125) : (void)0)
 static cl_platform_id platform;
 static cl_device_id device;

@@ -1,4 +1,4 @@
-#include "repro_short.h"
+#include "repro_short_device.h"
 
 static void cannot_tell(int number)
 {
@@ -14,14 +14,7 @@ int main(int argc, char **argv)
         execv("/proc/self/exe", argv);
     }
     signal(SIGSEGV, cannot_tell), signal(SIGABRT, cannot_tell);
-    cl_platform_id all[16];
-    cl_uint count = 0;
-    char name[256] = "";
-    CHECK(clGetPlatformIDs(16, all, &count));
-    for (cl_uint i = 0; i < count && i < 16 && !strstr(name, REPRO_PLATFORM); i++)
-        clGetPlatformInfo(platform = all[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-    CHECK(!strstr(name, REPRO_PLATFORM) && (count > 1 || !getenv("OCL_ICD_VENDORS")));
-    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    find_device();
     CHECK(iterations < 16 || mallinfo2().uordblks == 0);
     setup();
     double level = 0;
