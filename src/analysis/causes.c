@@ -175,7 +175,7 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result))
         add_failure(causes, run, result);
     const Metric *headline = result_headline(result);
-    if (result->growth != GROWTH_LEAK || !headline)
+    if (result->growth != GROWTH_LEAK || !headline || result_is_log(result))
         return causes;
     const guint failures = causes->len;
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))

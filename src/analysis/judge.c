@@ -1,6 +1,7 @@
 #include "analysis/judge.h"
 
 #include "analysis/fit/fit.h"
+#include "analysis/fit/floor.h"
 #include "analysis/watch/verdicts.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ typedef struct {
     double observed;
     double grain; /* the least change that it shows */
     bool informational;
+    bool teeth_grow;
     const char *explained_by;
 } Judged;
 
@@ -123,7 +125,33 @@ static void widen_to_grain(Judged *judged)
         fit->rate_high = MAX(fit->rate_high, judged->grain / half_run(judged));
 }
 
-static GArray *fit_columns(const Samples *samples)
+/* A log may hold a program's whole life, under a garbage collector. Resident memory that falls back
+ * to its start may also be a program that leaks and is restarted. */
+static void fit_logged(Judged *judged)
+{
+    judged->curve.series = series_before_cleanup(judged->sampled.series);
+    const FloorFit floor = fit_by_floor(judged->curve.series);
+    judged->curve.fit = floor.fit;
+    judged->teeth_grow = floor.teeth_grow;
+    if (floor.returns_to_start && floor.fit.verdict < GROWTH_INCONCLUSIVE &&
+        metric_info(judged->column->name) == &metric_table[METRIC_RSS])
+        judged->curve.fit = fit_doubt_leak(&judged->curve);
+}
+
+/* While a collector enlarges its heap, the memory that holds that heap grows with no leak. */
+static void doubt_beside_collector(GArray *all)
+{
+    bool enlarges = false;
+    for (guint i = 0; i < all->len; i++)
+        enlarges |= g_array_index(all, Judged, i).teeth_grow;
+    for (guint i = 0; enlarges && i < all->len; i++) {
+        Judged *judged = &g_array_index(all, Judged, i);
+        if (judged->curve.fit.verdict == GROWTH_LEAK && judged->column->unit != UNIT_COUNT)
+            judged->curve.fit = fit_doubt_leak(&judged->curve);
+    }
+}
+
+static GArray *fit_columns(const Samples *samples, bool is_log)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Judged));
     g_array_set_clear_func(all, judged_clear);
@@ -135,11 +163,15 @@ static GArray *fit_columns(const Samples *samples)
         const Sampled sampled = samples_series(samples, column);
         if (sampled.series.count == 0)
             continue;
-        const Judged judged = {column,
-                               sampled,
-                               {sampled.series, fit_series(sampled.series), 0},
-                               observed_growth(sampled.series),
-                               .informational = info && info->informational};
+        Judged judged = {column,
+                         sampled,
+                         {.series = sampled.series},
+                         .informational = column->informational || (info && info->informational)};
+        if (is_log)
+            fit_logged(&judged);
+        else
+            judged.curve.fit = fit_series(sampled.series);
+        judged.observed = observed_growth(judged.curve.series);
         g_array_append_val(all, judged);
     }
     for (guint i = 0; i < all->len; i++) {
@@ -174,6 +206,7 @@ static void refit_used_up(GArray *all, StopReason stop)
 
 static void relate_columns(GArray *all, bool run_is_over)
 {
+    doubt_beside_collector(all);
     explain_growth(all);
     if (find(all, METRIC_HEAP)) {
         weigh_pages(find(all, METRIC_MAPPED), false, run_is_over);
@@ -191,6 +224,11 @@ static Metric *metric_of(const Judged *judged)
     metric->unit = judged->column->unit;
     metric->fit = judged->curve.fit;
     metric->observed = metric->fit.verdict == GROWTH_INCONCLUSIVE ? judged->observed : NAN;
+    const Series whole = judged->sampled.series, fitted = judged->curve.series;
+    if (fitted.count < whole.count) {
+        metric->cleanup_at = fitted.x[fitted.count - 1];
+        metric->fit.end_level += metric->fit.rate * (whole.x[whole.count - 1] - metric->cleanup_at);
+    }
     metric->informational = judged->informational;
     metric->explained_by = g_strdup(judged->explained_by);
     return metric;
@@ -218,16 +256,24 @@ static guint64 last_iteration(const Samples *samples)
     return (guint64)CLAMP(ceil(last), 0, (double)G_MAXINT64 / 2);
 }
 
+/* A log that starts late has seen only the iterations since its first row. */
+static guint64 iterations_before(const Samples *samples)
+{
+    const double *at = (const double *)samples->iterations->data;
+    return samples->iterations->len > 1 && at[0] > at[1] - at[0] ? (guint64)at[0] : 0;
+}
+
 void judge(Result *result, const Samples *samples)
 {
-    g_autoptr(GArray) all = fit_columns(samples);
+    g_autoptr(GArray) all = fit_columns(samples, result_is_log(result));
     if (result->stop_reason == STOP_MEMORY || result->stop_reason == STOP_EXHAUSTED)
         refit_used_up(all, result->stop_reason);
     relate_columns(all, true);
     g_ptr_array_set_size(result->metrics, 0);
     for (guint i = 0; i < all->len; i++)
         g_ptr_array_add(result->metrics, metric_of(&g_array_index(all, Judged, i)));
-    result->iterations = last_iteration(samples);
+    result->iterations =
+        last_iteration(samples) - (result_is_log(result) ? iterations_before(samples) : 0);
     g_ptr_array_set_size(result->findings, 0);
     if (result->watched && result->evidence)
         judge_watched(result, samples);
@@ -240,7 +286,7 @@ void judge(Result *result, const Samples *samples)
 
 uint64_t judge_next_look(const Samples *samples, double seconds, bool awaits_end)
 {
-    g_autoptr(GArray) all = fit_columns(samples);
+    g_autoptr(GArray) all = fit_columns(samples, false);
     relate_columns(all, false);
     const Judged *children = find(all, METRIC_CHILDREN);
     if (children && total_growth(children) >= MOST_CHILDREN)

@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *installed_path(const char *relative)
 {
@@ -14,20 +15,57 @@ char *installed_path(const char *relative)
     return g_build_filename(prefix, relative, NULL);
 }
 
-char *read_file(const char *path, size_t limit, size_t *size, GError **error)
+static bool fail_too_large(const char *path, size_t limit, GError **error)
+{
+    return fail(error, STATUS_BAD_INPUT, "%s is larger than the limit of %zu MiB", path,
+                limit >> 20);
+}
+
+static bool check_readable(const char *path, size_t limit, GError **error)
 {
     struct stat info;
+    if (stat(path, &info) != 0 || access(path, R_OK) != 0)
+        return fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISREG(info.st_mode))
+        return fail(error, STATUS_BAD_INPUT, "%s is not a regular file", path);
+    return (guint64)info.st_size <= limit || fail_too_large(path, limit, error);
+}
+
+char *read_file(const char *path, size_t limit, size_t *size, GError **error)
+{
     char *data = NULL;
     g_autoptr(GError) cause = NULL;
-    if (stat(path, &info) != 0)
-        fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
-    else if (!S_ISREG(info.st_mode))
-        fail(error, STATUS_BAD_INPUT, "%s is not a regular file", path);
-    else if ((guint64)info.st_size > limit)
-        fail(error, STATUS_BAD_INPUT, "%s is larger than the limit of %zu MiB", path, limit >> 20);
-    else if (!g_file_get_contents(path, &data, size, &cause))
+    if (check_readable(path, limit, error) && !g_file_get_contents(path, &data, size, &cause))
         fail(error, STATUS_BAD_INPUT, "%s", cause->message);
     return data;
+}
+
+GBytes *map_file(const char *path, size_t limit, GError **error)
+{
+    g_autoptr(GMappedFile) file =
+        check_readable(path, limit, error) ? g_mapped_file_new(path, FALSE, error) : NULL;
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+GBytes *read_input(const char *path, size_t limit, GError **error)
+{
+    struct stat info;
+    const bool is_standard = g_str_equal(path, "-");
+    if (!is_standard && (stat(path, &info) != 0 || !S_ISFIFO(info.st_mode)))
+        return map_file(path, limit, error);
+    FILE *pipe = is_standard ? stdin : fopen(path, "re");
+    GString *text = g_string_new(NULL);
+    char block[BUFSIZ];
+    for (size_t size; pipe && text->len <= limit && (size = fread(block, 1, sizeof block, pipe));)
+        g_string_append_len(text, block, (gssize)size);
+    const bool is_whole =
+        pipe && !ferror(pipe)
+            ? text->len <= limit || fail_too_large(path, limit, error)
+            : fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (pipe && !is_standard)
+        fclose(pipe);
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+    return is_whole ? g_steal_pointer(&bytes) : NULL;
 }
 
 static bool make_dir(const char *path, GError **error)

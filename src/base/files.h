@@ -10,6 +10,12 @@ char *installed_path(const char *relative);
 /* Reads a regular file of at most `limit` bytes. `size` may be NULL. Fails as bad input. */
 char *read_file(const char *path, size_t limit, size_t *size, GError **error);
 
+/* The same without a copy. */
+GBytes *map_file(const char *path, size_t limit, GError **error);
+
+/* As map_file, for a log that a user names: it may also be a pipe, or "-" for standard input. */
+GBytes *read_input(const char *path, size_t limit, GError **error);
+
 /* Replaces the file atomically, creating its directory. A `size` of -1 means a C string. */
 bool write_file(const char *path, const char *data, gssize size, GError **error);
 

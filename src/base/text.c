@@ -52,3 +52,28 @@ bool texts_differ(const char *a, const char *b)
 {
     return a && b && !g_str_equal(a, b);
 }
+
+GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)
+{
+    if (g_once_init_enter(cache))
+        g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+    GMatchInfo *match = NULL;
+    g_regex_match(*cache, text, 0, &match);
+    return match;
+}
+
+char *text_drop_colours(char *text)
+{
+    char *to = strchr(text, '\033');
+    for (const char *from = to; from && *from;) {
+        if (from[0] == '\033' && from[1] == '[') {
+            from += 2 + strspn(from + 2, G_CSET_DIGITS ";?");
+            from += g_ascii_isalpha(*from);
+        } else {
+            *to++ = *from++;
+        }
+    }
+    if (to)
+        *to = '\0';
+    return text;
+}

@@ -14,6 +14,12 @@ char *text_file_name(const char *text);
 /* What stands between the quotes of a C string literal. */
 char *text_c_escaped(const char *text);
 
+/* In place: removes a terminal's colour codes. */
+char *text_drop_colours(char *text);
+
+/* Searches any bytes for a regular expression, which is compiled into the static `cache` once. */
+GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text);
+
 /* "SIGSEGV". */
 char *text_signal(int number);
 

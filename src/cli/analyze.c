@@ -1,11 +1,16 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
+#include "base/files.h"
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "cli/show.h"
-#include "present/run/report.h"
-#include "store/csv/read.h"
+#include "collect/logs/memory_log.h"
+#include "present/log_words.h"
 #include "store/store.h"
+#include "store/table/cell.h"
+
+static LogChoice choice;
+static char *output, *time_unit, *decimal_mark;
 
 static Run *analyze_run(const char *path, GError **error)
 {
@@ -32,45 +37,38 @@ static Run *analyze_run(const char *path, GError **error)
     return g_steal_pointer(&run);
 }
 
-/* A log that starts late has seen only the iterations since its first row. */
-static guint64 iterations_before(const Samples *samples)
+static void show_reading(const char *name, const LogTable *table, const LogReading *reading)
 {
-    const double *at = (const double *)samples->iterations->data;
-    return samples->iterations->len > 1 && at[0] > at[1] - at[0] ? (guint64)at[0] : 0;
+    g_auto(GStrv) clauses = words_log_reading(table, reading);
+    for (char **clause = clauses; *clause; clause++)
+        notice("%s: %s", name, *clause);
 }
 
-static Result *analyze_log(const char *path, GError **error)
+static bool take_order(LogOrder *order, GError **error)
 {
-    g_auto(LogNotes) notes = {0};
-    g_autoptr(Samples) samples = csv_read_log(path, &notes, error);
-    if (!samples)
-        return NULL;
-    if (!notes.counter)
-        notice("%s: no column is named \"iteration\", so each row counts as one", path);
-    else if (g_ascii_strcasecmp(notes.counter, "iteration") != 0)
-        notice("%s: column \"%s\" counts the iterations", path, notes.counter);
-    if (notes.left_out)
-        notice("%s: not fitted: %s", path, notes.left_out);
-
-    Result *result = result_new();
-    result->scenario = g_strdup(path);
-    result->samples = g_strdup(path);
-    result->stop_reason = STOP_ITERATIONS;
-    judge(result, samples);
-    result->iterations -= iterations_before(samples);
-    return result;
+    const CellUnit *unit = time_unit ? cell_unit(time_unit) : NULL;
+    if (time_unit && (!unit || unit->quantity != QUANTITY_TIME))
+        return fail(error, STATUS_BAD_INPUT, "--time-unit takes ns, us, ms, s, min, h or day");
+    if (decimal_mark && !g_str_equal(decimal_mark, ".") && !g_str_equal(decimal_mark, ","))
+        return fail(error, STATUS_BAD_INPUT, "--decimal-mark takes \".\" or \",\"");
+    *order = (LogOrder){choice, decimal_mark ? *decimal_mark : '\0', show_reading};
+    order->choice.time_unit = unit ? unit->factor : 0;
+    return true;
 }
 
 static Run *analyze_logs(char *const *paths, GError **error)
 {
+    LogOrder order;
     g_autoptr(Run) run = run_new();
     run->complete = true;
+    if (!take_order(&order, error) || (output && !(run->dir = store_create(output, error))))
+        return NULL;
     for (; *paths; paths++) {
-        Result *result = analyze_log(*paths, error);
-        if (!result)
-            return NULL;
-        blame_assign(result, run);
-        g_ptr_array_add(run->results, result);
+        if (memory_log_add(run, *paths, &order, error))
+            continue;
+        if (run->dir)
+            remove_tree(run->dir);
+        return NULL;
     }
     return g_steal_pointer(&run);
 }
@@ -85,9 +83,9 @@ static Run *analyze(char *const *paths, GError **error)
     bool any_run = false;
     for (char *const *path = paths; *path; path++)
         any_run = any_run || names_a_run(*path);
-    if (!paths[0] || (any_run && paths[1])) {
+    if (!paths[0] || (any_run && (paths[1] || output))) {
         fail(error, STATUS_BAD_INPUT,
-             "analyze takes CSV files, or one run; see `clleak analyze --help`");
+             "analyze takes logs, or one run without -o; see `clleak analyze --help`");
         return NULL;
     }
     return any_run ? analyze_run(paths[0], error) : analyze_logs(paths, error);
@@ -96,7 +94,22 @@ static Run *analyze(char *const *paths, GError **error)
 static Status analyze_main(char **argv)
 {
     gboolean json = FALSE;
-    const GOptionEntry own[] = {cli_json_option(&json), {0}};
+    const GOptionEntry own[] = {
+        {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &choice.columns,
+         "Fit this column, by its heading or number; repeatable", "COLUMN"},
+        {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice.split_by,
+         "Each of its values is a series of its own; repeatable", "COLUMN"},
+        {"axis", 0, 0, G_OPTION_ARG_STRING, &choice.axis, "The column of iterations or times",
+         "COLUMN"},
+        {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,
+         "Of a time whose heading has none: ms, s, min...", "UNIT"},
+        {"decimal-mark", 0, 0, G_OPTION_ARG_STRING, &decimal_mark,
+         "Where the numbers leave it open", ".|,"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "Keep a run, with plots and a page, in this new directory", "DIR"},
+        cli_json_option(&json),
+        {0},
+    };
     const GOptionEntry *const tables[] = {gate_options, own, NULL};
     g_autoptr(GError) error = NULL;
     g_auto(Options) options = {0};
@@ -104,21 +117,21 @@ static Status analyze_main(char **argv)
     g_autoptr(Run) run = paths && options_take(&options, &error) ? analyze(paths, &error) : NULL;
     if (!run)
         return report_error(error);
-    if (json)
-        cli_print(NULL, store_run_json(run));
-    else
-        report_table(stdout, run);
+    if (!output)
+        show_verdicts(run, json);
+    else if (!show_run(run, json, &error))
+        return report_error(error);
     return options_gate_fails(run) ? STATUS_GATE_FAILED : STATUS_DONE;
 }
 
 const Command command_analyze = {
     .name = "analyze",
-    .arguments = "CSV...|RUN",
+    .arguments = "LOG...|RUN",
     .summary = "Fit any memory log, or a stored run's samples again",
-    .details = "A log is a CSV file with a header and a row per sample. A column named\n"
-               "\"iteration\" says when each was taken; without one, each row is an iteration.\n"
-               "Every other column of numbers is fitted, except times and the like.\n"
-               "Nothing is written, and a run stays as it is.",
+    .details =
+        "A log has a line for each sample: CSV, columns as ps or pidstat print them, a\n"
+        "Markdown table, or lines such as \"round 3: used 110.5 MB\". \"-\" is standard input.\n"
+        "Each process, GPU and restart gets a result. A run stays as it is.",
     .example = "clleak analyze memory.csv --fail-on leak",
     .main = analyze_main,
 };

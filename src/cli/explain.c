@@ -2,8 +2,8 @@
 #include "base/files.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "collect/logs/leak_report.h"
 #include "collect/logs/log_driver.h"
-#include "collect/logs/memcheck.h"
 #include "collect/run/scenarios.h"
 #include "present/explain/advice.h"
 #include "present/explain/output.h"
@@ -63,7 +63,8 @@ static bool same_file(const char *one, const char *other)
 static bool check_arguments(char **arguments, GError **error)
 {
     if (g_strv_length(arguments) != 1)
-        return fail(error, STATUS_BAD_INPUT, "give one valgrind log; see `clleak explain --help`");
+        return fail(error, STATUS_BAD_INPUT,
+                    "give one valgrind log or sanitizer report; see `clleak explain --help`");
     if (suppressions_path && same_file(suppressions_path, arguments[0]))
         return fail(error, STATUS_BAD_INPUT, "--suppressions would overwrite the log %s",
                     arguments[0]);
@@ -74,7 +75,7 @@ static Status explain_main(char **argv)
 {
     const GOptionEntry own_options[] = {
         {"suppressions", 0, 0, G_OPTION_ARG_FILENAME, &suppressions_path,
-         "Write valgrind suppressions for the one-time records", "FILE"},
+         "Write suppressions for the one-time records", "FILE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_dir,
          "Keep the measurements as a run directory", "DIR"},
         cli_json_option(&json),
@@ -86,17 +87,18 @@ static Status explain_main(char **argv)
     g_auto(GStrv) arguments = cli_parse(&command_explain, argv, tables, &error);
     if (!arguments || !check_arguments(arguments, &error) || !options_take(&options, &error))
         return report_error(error);
-    g_autoptr(LeakLog) log = memcheck_read(arguments[0], &error);
+    g_autoptr(LeakLog) log = leak_report_read(arguments[0], &error);
     return log && explain(log, &options, &error) ? STATUS_DONE : report_error(error);
 }
 
 const Command command_explain = {
     .name = "explain",
-    .arguments = "VALGRIND_LOG",
-    .summary = "Tell which records of a valgrind log are one-time, and which are leaks",
+    .arguments = "LOG",
+    .summary = "Tell which records of a valgrind or sanitizer log are one-time, and which leak",
     .details =
         "Groups the loss records by OpenCL call and measures those calls on the log's driver.\n"
-        "The best log comes from\n  valgrind " VALGRIND_FLAGS,
+        "The best log comes from\n  valgrind " VALGRIND_FLAGS
+        "\nor from a program built with -fsanitize=address and run with\n  " SANITIZER_OPTIONS,
     .example = "clleak explain valgrind.log --suppressions opencl.supp",
     .main = explain_main,
 };

@@ -14,14 +14,16 @@ static const struct {
 } kinds[] = {
     [FRAME_RUNTIME] =
         {
-            PATTERNS("vgpreload_*", "libc.so*", "libc-2*", "libpthread*", "libdl.so*", "libdl-2*",
-                     "libstdc++*", "libc++*", "libgcc_s*", "linux-vdso*"),
+            PATTERNS("vgpreload_*", "libasan*", "libclang_rt.*", "libc.so*", "libc-2*",
+                     "libpthread*", "libdl.so*", "libdl-2*", "libstdc++*", "libc++*", "libgcc_s*",
+                     "linux-vdso*"),
             /* Templates of the C++ library are compiled into their users. */
-            PATTERNS("std::*", "__gnu_cxx::*"),
-            PATTERNS("vg_replace_*", "strdup.c:*", "strndup.c:*", "allocatestack.c:*",
-                     "pthread_create.c:*", "pthread_once.*", "clone.S:*", "clone3.S:*",
-                     "dlopen.c:*", "dlerror.c:*", "new_allocator.h:*", "alloc_traits.h:*", "stl_*",
-                     "basic_string.*", "vector.tcc:*", "new_op*", "tls_get_addr.S:*"),
+            PATTERNS("std::*", "__gnu_cxx::*", "__interceptor_*", "__libc_start_*"),
+            PATTERNS("vg_replace_*", "asan_*", "sanitizer_common*", "strdup.c:*", "strndup.c:*",
+                     "allocatestack.c:*", "pthread_create.c:*", "pthread_once.*", "clone.S:*",
+                     "clone3.S:*", "dlopen.c:*", "dlerror.c:*", "new_allocator.h:*",
+                     "alloc_traits.h:*", "stl_*", "basic_string.*", "vector.tcc:*", "new_op*",
+                     "tls_get_addr.S:*"),
         },
     [FRAME_DYNAMIC_LINKER] = {PATTERNS("ld-2*", "ld-linux*", "ld-musl*", "ld64.so*"), NULL,
                               PATTERNS("dl-*", "do-rel.h:*", "rtld*")},
@@ -46,9 +48,9 @@ static const struct {
                                "llvm::ManagedStaticBase::RegisterManagedStatic*", "call_init*",
                                "_dl_init*", "__libc_csu_init", "_GLOBAL__sub_I_*",
                                "__static_initialization_and_destruction_*")},
-    [FRAME_BOTTOM] = {.functions =
-                          PATTERNS("main", "(below main)", "_start", "start_thread", "clone",
-                                   "clone3", "__clone", "__clone3", "thread_start")},
+    [FRAME_BOTTOM] = {.functions = PATTERNS("main", "(below main)", "_start", "__libc_start_*",
+                                            "start_thread", "clone", "clone3", "__clone",
+                                            "__clone3", "thread_start")},
 };
 
 /* A log has a million frames, and nearly all differ from a pattern in the first letter. */

@@ -1,5 +1,7 @@
 #include "model/leak_log.h"
 
+enum { MOST_FRAMES = 2000 }; /* valgrind records 500 callers at most; inlining adds lines */
+
 const char *const leak_kind_names[LEAK_KINDS] = {"definitely lost", "indirectly lost",
                                                  "possibly lost", "still reachable"};
 
@@ -18,10 +20,10 @@ static void log_run_free(gpointer data)
     g_free(run);
 }
 
-LeakLog *leak_log_new(void)
+LeakLog *leak_log_new(LogTool tool)
 {
     LeakLog *log = g_new(LeakLog, 1);
-    *log = (LeakLog){g_ptr_array_new_with_free_func(log_run_free), g_string_chunk_new(4096)};
+    *log = (LeakLog){tool, g_ptr_array_new_with_free_func(log_run_free), g_string_chunk_new(4096)};
     return log;
 }
 
@@ -49,6 +51,24 @@ LogStack *log_run_add_stack(LogRun *run, guint64 line)
     return stack;
 }
 
+LogStack *log_run_add_record(LogRun *run, LossRecord record, guint64 line)
+{
+    LogStack *stack = log_run_add_stack(run, line);
+    record.stack = stack;
+    g_ptr_array_add(run->records, g_memdup2(&record, sizeof record));
+    return stack;
+}
+
+void leak_log_add_frame(LeakLog *log, GArray *frames, LogFrame frame)
+{
+    frame.function = leak_log_keep(log, frame.function);
+    frame.module = leak_log_keep(log, frame.module);
+    frame.source = leak_log_keep(log, frame.source);
+    frame.build_id = leak_log_keep(log, frame.build_id);
+    if (frames->len < MOST_FRAMES)
+        g_array_append_val(frames, frame);
+}
+
 const char *leak_log_keep(LeakLog *log, const char *text)
 {
     return text ? g_string_chunk_insert_const(log->strings, text) : NULL;
@@ -57,6 +77,11 @@ const char *leak_log_keep(LeakLog *log, const char *text)
 bool log_frame_is(const LogFrame *frame, FrameKind kind)
 {
     return frame_names_are((FrameNames){frame->module, frame->function, frame->source}, kind);
+}
+
+bool log_frame_names_purpose(const LogFrame *frame)
+{
+    return frame->function && !log_frame_is(frame, FRAME_NAMED_LIKE_ALLOCATOR);
 }
 
 bool log_run_lists(const LogRun *run, LeakKind kind)

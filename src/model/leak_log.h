@@ -6,6 +6,9 @@
 
 /* What makes a log that can be explained in full. */
 #define VALGRIND_FLAGS "--leak-check=full --show-leak-kinds=all --num-callers=100"
+#define SANITIZER_OPTIONS "ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=100"
+
+typedef enum { TOOL_VALGRIND, TOOL_SANITIZER } LogTool;
 
 typedef enum { KIND_DEFINITE, KIND_INDIRECT, KIND_POSSIBLE, KIND_REACHABLE } LeakKind;
 enum { LEAK_KINDS = KIND_REACHABLE + 1 };
@@ -13,12 +16,16 @@ enum { LEAK_KINDS = KIND_REACHABLE + 1 };
 /* Valgrind's words: "definitely lost". */
 extern const char *const leak_kind_names[LEAK_KINDS];
 
-/* Valgrind gives a frame's module or its source, never both. */
+/* A log gives a frame's module or its source, never both. */
 struct LogFrame {
     guint64 address;      /* in a caller's frame, the last byte of the call instruction */
     const char *function; /* NULL for "???" */
     const char *module;   /* the file name, without its directory */
     const char *source;   /* "app.c:42" */
+    /* A sanitizer gives the module's load address, and a newer one its build id. Else 0 and NULL.
+     */
+    guint64 load_address;
+    const char *build_id;
 
     /* Found with the driver's load address. */
     bool in_driver;
@@ -78,16 +85,21 @@ typedef struct {
 } LogRun;
 
 typedef struct {
+    LogTool tool;
     GPtrArray *runs; /* LogRun */
     GStringChunk *strings;
 } LeakLog;
 
-LeakLog *leak_log_new(void);
+LeakLog *leak_log_new(LogTool tool);
 void leak_log_free(LeakLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LeakLog, leak_log_free)
 
 LogRun *leak_log_add_run(LeakLog *log);
 LogStack *log_run_add_stack(LogRun *run, guint64 line);
+/* `record` gets a new stack, which is returned. */
+LogStack *log_run_add_record(LogRun *run, LossRecord record, guint64 line);
+/* Adds a frame with the log's own copies of its strings, unless the stack is absurdly deep. */
+void leak_log_add_frame(LeakLog *log, GArray *frames, LogFrame frame);
 /* The log's own copy of the text, or NULL for NULL. */
 const char *leak_log_keep(LeakLog *log, const char *text);
 
@@ -102,6 +114,9 @@ static inline LossRecord *record_at(const LogRun *run, guint index)
 }
 
 bool log_frame_is(const LogFrame *frame, FrameKind kind);
+
+/* Whether the frame's name says what the memory is for, which an allocator's does not. */
+bool log_frame_names_purpose(const LogFrame *frame);
 
 /* Whether the run has a record of this kind. */
 bool log_run_lists(const LogRun *run, LeakKind kind);

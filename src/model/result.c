@@ -288,6 +288,11 @@ bool result_is_known_legal(const Result *result)
     return result_is_built_in(result) || (result->calls && !runs_own_kernel);
 }
 
+bool result_is_log(const Result *result)
+{
+    return !result->driver && !result->watched;
+}
+
 bool result_has_loop(const Result *result)
 {
     return !result->watched || strcmp(result->per, PER_WITHOUT_LOOP) != 0;

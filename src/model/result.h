@@ -52,6 +52,8 @@ typedef struct {
     Unit unit;
     Fit fit;
     double observed; /* where inconclusive: the mean growth per iteration so far, past the start */
+    double
+        cleanup_at; /* in a log: where the fall at the program's end begins, which is not fitted */
     bool informational;
     char *explained_by; /* the metric whose growth this one only follows */
 } Metric;
@@ -200,6 +202,9 @@ bool result_is_built_in(const Result *result);
 
 /* The same, or of a sequence that clleak made, which is legal by construction. */
 bool result_is_known_legal(const Result *result);
+
+/* Whether `analyze` made it from a log. */
+bool result_is_log(const Result *result);
 
 /* False for a watched program in which no call marks a loop: all of it is one iteration. */
 bool result_has_loop(const Result *result);

@@ -28,11 +28,18 @@ void samples_free(Samples *samples)
     g_free(samples);
 }
 
-void samples_add_column(Samples *samples, const char *name, Unit unit)
+Column *samples_share_column(Samples *samples, const char *name, Unit unit, GArray *values)
 {
     Column *column = g_new(Column, 1);
-    *column = (Column){g_strdup(name), unit, g_array_new(FALSE, FALSE, sizeof(double))};
+    *column = (Column){g_strdup(name), unit, g_array_ref(values), false};
     g_ptr_array_add(samples->columns, column);
+    return column;
+}
+
+void samples_add_column(Samples *samples, const char *name, Unit unit)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    samples_share_column(samples, name, unit, values);
 }
 
 void samples_add_row(Samples *samples, double iteration, const double *values)

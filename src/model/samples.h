@@ -12,7 +12,8 @@ enum { MOST_ITERATIONS = 10 * 1000 * 1000 };
 typedef struct {
     char *name;
     Unit unit;
-    GArray *values; /* double, one for each row; NAN where not sampled */
+    GArray *values;     /* double, one for each row; NAN where not sampled */
+    bool informational; /* it is shown, but has no say in the verdict */
 } Column;
 
 typedef struct {
@@ -26,6 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Samples, samples_free)
 
 /* Columns are added before the first row. */
 void samples_add_column(Samples *samples, const char *name, Unit unit);
+/* Adds a whole column, and a reference to its values. */
+Column *samples_share_column(Samples *samples, const char *name, Unit unit, GArray *values);
 /* `values` has one entry for each column. */
 void samples_add_row(Samples *samples, double iteration, const double *values);
 /* NULL where there is none of that name. */

@@ -94,7 +94,7 @@ char *words_driver(const Result *result)
                           : g_strdup(result->driver);
 }
 
-static const char *iteration_of(const Result *result)
+const char *words_step(const Result *result)
 {
     return g_str_equal(result->per, PER_SECOND) ? PER_SECOND : "iteration";
 }
@@ -103,7 +103,7 @@ static const char *iteration_of(const Result *result)
 static char *weakest_bound(const Result *result)
 {
     const Metric *weakest = result_weakest(result), *headline = result_headline(result);
-    g_autofree char *none = words_no_leak(weakest, iteration_of(result));
+    g_autofree char *none = words_no_leak(weakest, words_step(result));
     if (weakest == headline || !(headline->fit.rate_high < weakest->fit.rate_high))
         return g_steal_pointer(&none);
     return g_strdup_printf("%s (%s in %s)", none,
@@ -115,7 +115,9 @@ static char *weakest_bound(const Result *result)
 static char *horizon_of(const Result *result, const Metric *metric)
 {
     const Fit *fit = &metric->fit;
-    g_autofree char *length = words_counted(result->iterations, iteration_of(result));
+    g_autofree char *length = words_counted(metric->cleanup_at > 0 ? ceil(metric->cleanup_at)
+                                                                   : (double)result->iterations,
+                                            words_step(result));
     if (fit->verdict == GROWTH_LEAK)
         return g_strdup_printf("still growing after %s", length);
     if (fit->verdict == GROWTH_INCONCLUSIVE && result->stop_reason == STOP_MEMORY)
@@ -125,7 +127,7 @@ static char *horizon_of(const Result *result, const Metric *metric)
         return g_strdup_printf("%s cannot tell; about %s would%s", length,
                                figure_bound(fit->needs, UNIT_COUNT).text, advice);
     if (fit->verdict == GROWTH_INCONCLUSIVE)
-        return g_strdup_printf("%s cannot tell; more iterations would%s", length, advice);
+        return g_strdup_printf("%s cannot tell; more would%s", length, advice);
     g_autofree char *none = weakest_bound(result);
     return g_strdup_printf("%s in %s", none, length);
 }
@@ -151,9 +153,9 @@ char *words_caveat(const Result *result)
     if (!result_has_wide_bound(result))
         return NULL;
     const Metric *weakest = result_weakest(result);
-    return g_strdup_printf("Not an all-clear: this run could hide %s of %s in each iteration.",
+    return g_strdup_printf("Not an all-clear: this run could hide %s of %s in each %s.",
                            figure_bound(weakest->fit.rate_high, UNIT_BYTES).text,
-                           words_noun(weakest->name));
+                           words_noun(weakest->name), words_step(result));
 }
 
 /* An amount worth forecasting, or 0. */

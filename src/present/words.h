@@ -31,6 +31,9 @@ char *words_scenario(const Result *result);
 /* "Portable Computing Language 7.1", or the driver's label. NULL for an analysed log. */
 char *words_driver(const Result *result);
 
+/* What its samples are counted in: "iteration" or "second". */
+const char *words_step(const Result *result);
+
 /* The verdict in one sentence, with its horizon:
  * "Leaks 16 B of live heap per build, still growing after 1,000 iterations." */
 char *words_sentence(const Result *result);

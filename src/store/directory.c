@@ -66,6 +66,13 @@ Samples *store_load_samples(const Run *run, const Result *result, GError **error
     g_autoptr(Samples) samples = path ? csv_read_samples(path, error) : NULL;
     if (!samples)
         return NULL;
+    /* What a log's headings said of its columns is kept in the result. */
+    for (guint i = 0; result_is_log(result) && i < samples->columns->len; i++) {
+        Column *column = samples->columns->pdata[i];
+        const Metric *metric = result_metric(result, column->name);
+        column->unit = metric ? metric->unit : column->unit;
+        column->informational = metric && metric->informational;
+    }
     const GArray *rows = samples->iterations;
     if (rows->len > 0 &&
         ceil(g_array_index(rows, double, rows->len - 1)) >= (double)result->iterations)
@@ -106,7 +113,9 @@ static void append_part(GString *stem, char separator, const char *text)
 
 char *store_stem(const Run *run, const Result *result)
 {
-    g_autofree char *folder = text_file_name(result->driver ? result->driver : "driver");
+    g_autofree char *folder = text_file_name(result->driver          ? result->driver
+                                             : result_is_log(result) ? "logs"
+                                                                     : "driver");
     GString *stem = g_string_new(folder);
     if (strcmp(folder, "run.json") == 0 || strcmp(folder, "report.html") == 0)
         g_string_append_c(stem, '_');

@@ -42,6 +42,7 @@ static const Field metric_fields[] = {
     {FIELD("end_level", NUMBER, Metric, fit.end_level)},
     {FIELD("needs", NUMBER, Metric, fit.needs), .presence = PRESENCE_IF_SET},
     {FIELD("observed", NUMBER, Metric, observed), .presence = PRESENCE_IF_SET},
+    {FIELD("cleanup_at", NUMBER, Metric, cleanup_at), .presence = PRESENCE_IF_SET},
     {FIELD("informational", FLAG, Metric, informational), .presence = PRESENCE_IF_SET},
     {FIELD("explained_by", TEXT, Metric, explained_by), .presence = PRESENCE_IF_SET},
     {0},

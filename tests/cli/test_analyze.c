@@ -3,6 +3,8 @@
 #include "support/program.h"
 #include "support/runs.h"
 
+#include <unistd.h>
+
 /* 201 rows, `stride` iterations apart from `first`: a large first step, then `rate` each. */
 static const char *write_log(const char *path, const char *header, int first, int stride, int rate)
 {
@@ -20,7 +22,7 @@ TEST(each_file_gives_one_result_in_argument_order)
     write_log("a.csv", "iteration,heap", 0, 1, 0);
     g_autoptr(Outcome) outcome = CLLEAK("analyze", "--json", "z leak.csv", "a.csv");
     CHECK_STATUS(outcome, 0);
-    CHECK_STR(outcome->err, "");
+    CHECK_CONTAINS(outcome->err, "a.csv: 201 rows; fitted: \"heap\"");
     CHECK_INT(number_at(outcome->json, "format"), 1);
     CHECK_STR(text_at(outcome->json, "results/0/scenario"), "z leak.csv");
     CHECK_STR(text_at(outcome->json, "results/0/verdict"), "leak");
@@ -38,14 +40,16 @@ TEST(rates_are_per_iteration_and_the_horizon_is_what_the_log_saw)
     CHECK_CONTAINS(outcome->err, "column \"Step\" counts the iterations");
 }
 
-TEST(a_clock_is_no_leak_and_is_said_to_be_left_out)
+TEST(a_clock_is_no_leak_and_gives_the_rates_their_unit)
 {
     write_log("a.csv", "Timestamp,heap", 1700000000, 5, 0);
     g_autoptr(Outcome) outcome = CLLEAK("analyze", "a.csv", "--fail-on", "leak");
     CHECK_STATUS(outcome, 0);
     CHECK_CONTAINS(outcome->out, "one-time");
-    CHECK_CONTAINS(outcome->err, "each row counts as one");
-    CHECK_CONTAINS(outcome->err, "not fitted: \"Timestamp\"");
+    write_log("b.csv", "Timestamp,heap", 1700000000, 5, 1024);
+    g_autoptr(Outcome) leaking = CLLEAK("analyze", "b.csv");
+    CHECK_CONTAINS(leaking->out, "1,024 B per second");
+    CHECK_CONTAINS(leaking->out, "3.52 MiB per hour");
 }
 
 TEST(only_a_gate_turns_a_leak_into_a_failure)
@@ -105,12 +109,17 @@ TEST(bad_input_names_its_cause_and_prints_no_result)
 {
     write_log("good.csv", "iteration,heap", 0, 1, 16);
     test_file("logs/bad.csv", "iteration,heap\n0,1\n1,nan\n");
+    CHECK(g_file_set_contents("wide.csv", "\xff\xfeh\0\n\0", 6, NULL));
+    CHECK(truncate(test_file("huge.csv", ""), (off_t)3 << 30) == 0);
     static const char *const cases[][3] = {
         {"good.csv", "logs/bad.csv", "logs/bad.csv: line 3: \"nan\""},
         {"missing.csv", NULL, "missing.csv: No such file"},
+        {"/dev/zero", NULL, "not a regular file"},
+        {"wide.csv", NULL, "UTF-16"},
+        {"huge.csv", NULL, "larger than the limit of 2048 MiB"},
         {"logs", NULL, "holds no run.json"},
-        {"good.csv", "logs", "CSV files, or one run"},
-        {NULL, NULL, "CSV files, or one run"},
+        {"good.csv", "logs", "logs, or one run"},
+        {NULL, NULL, "logs, or one run"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Outcome) outcome = CLLEAK("analyze", "--json", cases[i][0], cases[i][1]);
@@ -118,4 +127,23 @@ TEST(bad_input_names_its_cause_and_prints_no_result)
         CHECK_CONTAINS(outcome->err, cases[i][2]);
         CHECK_STR(outcome->out, "");
     }
+}
+
+TEST(a_piped_log_becomes_a_run_that_is_judged_the_same_again_and_has_a_ticket)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int row = 0; row < 100; row++)
+        g_string_append_printf(text, "round %d: used %.1f MiB, widgets %d\n", row,
+                               row < 90 ? 100 + 0.5 * row : 20, row * row);
+    test_file("log", text->str);
+    g_autoptr(Outcome) kept =
+        RUN("sh", "-c", "cat log | \"$0\" analyze - -o run --json", CLLEAK_PROGRAM);
+    CHECK_INT(number_at(kept->json, "results/0/metrics/used/rate"), 512 * 1024);
+    CHECK_INT(number_at(kept->json, "results/0/metrics/used/cleanup_at"), 89);
+    CHECK_CONTAINS(test_read("run/report.html"), "clean-up");
+    g_autoptr(Outcome) again = CLLEAK("analyze", "run", "--json");
+    CHECK_STR(again->out, kept->out);
+    g_autoptr(Outcome) ticket = CLLEAK("ticket", "run", "stdin", "-o", "t");
+    CHECK_STATUS(ticket, 0);
+    CHECK_CONTAINS(test_read("t/ticket.md"), "512 KiB");
 }

@@ -1,4 +1,4 @@
-#include "collect/logs/memcheck.h"
+#include "collect/logs/leak_report.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 
 static LeakLog *parse(const char *text)
 {
-    return memcheck_parse(text, strlen(text), NULL);
+    return leak_report_parse(text, strlen(text), NULL);
 }
 
 static const LossRecord *record_of(const LeakLog *log, guint run, guint index)
@@ -29,7 +29,7 @@ static void describe_frames(GString *text, const GArray *frames)
 /* All of the records that were read, as text to compare. */
 static const char *describe(const char *log_text, size_t size)
 {
-    g_autoptr(LeakLog) log = memcheck_parse(log_text, size, NULL);
+    g_autoptr(LeakLog) log = leak_report_parse(log_text, size, NULL);
     GString *text = g_string_new(NULL);
     for (guint r = 0; log && r < log->runs->len; r++) {
         for (guint i = 0; i < ((const LogRun *)log->runs->pdata[r])->records->len; i++) {
@@ -44,7 +44,7 @@ static const char *describe(const char *log_text, size_t size)
 
 TEST(reads_records_frames_errors_and_the_summary)
 {
-    g_autoptr(LeakLog) log = memcheck_read(SAMPLE, NULL);
+    g_autoptr(LeakLog) log = leak_report_read(SAMPLE, NULL);
     const LogRun *run = log->runs->pdata[0];
     CHECK_INT(log->runs->len, 1);
     CHECK_STR(run->command, "./solver 500");
@@ -124,12 +124,12 @@ TEST(runs_are_kept_apart)
 TEST(other_files_are_refused_with_the_cause)
 {
     g_autoptr(GError) empty = NULL;
-    CHECK(!memcheck_read(test_file("empty.log", ""), &empty));
+    CHECK(!leak_report_read(test_file("empty.log", ""), &empty));
     CHECK_CONTAINS(empty->message, "empty.log: not a valgrind memcheck log");
     g_autoptr(GError) xml = NULL;
-    CHECK(!memcheck_read(test_file("log.xml", "<valgrindoutput>\n<text>8 bytes in 1 blocks are "
-                                              "definitely lost in loss record 1 of 1</text>\n"),
-                         &xml));
+    CHECK(!leak_report_read(test_file("log.xml", "<valgrindoutput>\n<text>8 bytes in 1 blocks are "
+                                                 "definitely lost in loss record 1 of 1</text>\n"),
+                            &xml));
     CHECK_CONTAINS(xml->message, "without --xml");
     CHECK_INT(xml->code, STATUS_BAD_INPUT);
 }

@@ -172,7 +172,7 @@ TEST(one_forgotten_object_and_what_it_holds_are_not_one_time)
         made_summary(made);
         CHECK_REASON(made, 0, REASON_MAY_BE_OBJECT);
         CHECK_REASON(made, 1, REASON_HELD_BY_OBJECT);
-        CHECK_CONTAINS(advice(made), "clEnqueueNDRangeKernel (called from app.c:42)");
+        CHECK_CONTAINS(advice(made), "clEnqueueNDRangeKernel (called from main at app.c:42)");
     }
 }
 

@@ -2,10 +2,10 @@
 #include "accuracy/score.h"
 #include "support/check.h"
 
-static Score score_all(bool leaks, size_t longest, Trial trial)
+static Score score_all(const Family *set, bool leaks, size_t longest, Trial trial)
 {
     Score total = {0};
-    for (const Family *family = families; family->name; family++) {
+    for (const Family *family = set; family->name; family++) {
         if ((family->truth != TRUTH_HARMLESS) != leaks)
             continue;
         for (size_t i = 0; i < LENGTHS && lengths[i] <= longest; i++) {
@@ -18,14 +18,14 @@ static Score score_all(bool leaks, size_t longest, Trial trial)
 
 TEST(harmless_curves_are_not_leaks)
 {
-    const Score score = score_all(false, 1000, (Trial){.seed = 100, .curves = 20});
+    const Score score = score_all(families, false, 1000, (Trial){.seed = 100, .curves = 20});
     CHECK_BETWEEN(score_percent(&score, COUNT_LEAK), 0, 0.2);
     CHECK_BETWEEN(score_percent(&score, COUNT_INCONCLUSIVE), 0, 1);
 }
 
 TEST(leaks_are_found_and_measured)
 {
-    const Score score = score_all(true, 1000, (Trial){.seed = 100, .curves = 12});
+    const Score score = score_all(families, true, 1000, (Trial){.seed = 100, .curves = 12});
     CHECK_BETWEEN(score_percent(&score, COUNT_LEAK), 98.5, 100);
     CHECK_BETWEEN(score_percent(&score, COUNT_CLOSE), 97, 100);
     CHECK_BETWEEN(score_percent(&score, COUNT_BOUNDED), 98, 100);
@@ -33,6 +33,17 @@ TEST(leaks_are_found_and_measured)
 
 TEST(looking_again_and_again_raises_no_alarms)
 {
-    const Score score = score_all(false, 400, (Trial){.seed = 100, .curves = 8, .adaptive = true});
+    const Score score =
+        score_all(families, false, 400, (Trial){.seed = 100, .curves = 8, .adaptive = true});
     CHECK_BETWEEN(score_percent(&score, COUNT_LEAK), 0, 0.2);
+}
+
+TEST(collectors_and_clean_ups_neither_make_nor_hide_a_leak)
+{
+    const Trial trial = {.seed = 100, .curves = 20, .as_log = true};
+    const Score healthy = score_all(log_families, false, 1000, trial);
+    const Score leaking = score_all(log_families, true, 1000, trial);
+    CHECK_BETWEEN(score_percent(&healthy, COUNT_LEAK), 0, 0.5);
+    CHECK_BETWEEN(score_percent(&leaking, COUNT_LEAK) + score_percent(&leaking, COUNT_INCONCLUSIVE),
+                  97, 100);
 }

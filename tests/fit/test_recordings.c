@@ -14,6 +14,7 @@ static Result *judged_up_to(const char *name, guint rows)
         g_error("%s", error->message);
     g_array_set_size(samples->iterations, MIN(rows, samples->iterations->len));
     Result *result = result_new();
+    result->driver = g_strdup(name);
     judge(result, samples);
     return result;
 }

@@ -1,6 +1,9 @@
 #include "analysis/judge.h"
+#include "analysis/logs/reading.h"
 #include "fuzz/fuzz.h"
+#include "present/log_words.h"
 #include "store/csv/read.h"
+#include "store/table/read.h"
 
 #include <math.h>
 
@@ -19,17 +22,29 @@ static void check_table(const Samples *samples)
     }
 }
 
-/* Whatever the reader lets through must also be safe to fit. */
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check_reading(LogTable *table)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(LogNotes) notes = {0};
-    g_autoptr(Samples) samples = csv_read_log(fuzz_file(data, size), &notes, &error);
-    g_assert(samples ? !error : error->code == STATUS_BAD_INPUT);
-    if (samples) {
-        check_table(samples);
+    g_autoptr(LogReading) reading = reading_of_table(table, &(LogChoice){0}, &error);
+    g_assert(reading ? !error : error->code == STATUS_BAD_INPUT);
+    g_auto(GStrv) clauses = reading ? words_log_reading(table, reading) : NULL;
+    for (guint i = 0; clauses && i < reading->series->len; i++) {
+        const LogSeries *series = reading->series->pdata[i];
+        check_table(series->samples);
         g_autoptr(Result) result = result_new();
-        judge(result, samples);
+        judge(result, series->samples);
     }
+}
+
+/* Whatever the readers let through must also be safe to fit. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    samples_free(csv_read_samples(fuzz_file(data, size), NULL));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) log = g_bytes_new_static(data, size);
+    g_autoptr(GPtrArray) tables = table_read_log(log, 0, &error);
+    g_assert(tables ? !error : error->code == STATUS_BAD_INPUT);
+    for (guint i = 0; tables && i < tables->len; i++)
+        check_reading(tables->pdata[i]);
     return 0;
 }

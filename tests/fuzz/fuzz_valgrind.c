@@ -1,7 +1,7 @@
 #include "analysis/explain/origin.h"
 #include "analysis/explain/reasons.h"
+#include "collect/logs/leak_report.h"
 #include "collect/logs/load_address.h"
-#include "collect/logs/memcheck.h"
 #include "fuzz/fuzz.h"
 #include "present/explain/advice.h"
 #include "present/explain/output.h"
@@ -10,11 +10,13 @@
 
 #include <string.h>
 
-/* Every line is a comment, a brace, or indented printable text that is no brace. */
+/* Every line is a comment, a sanitizer's entry, a brace, or indented printable text that is no
+ * brace. */
 static void check_suppressions(const char *text)
 {
-    g_assert(g_regex_match_simple(
-        "\\A(?:#.*+\\n)*+(?:\\{\\n(?:   [!-z][ -z]*+\\n){4,}+\\}\\n)*+\\z", text, G_REGEX_RAW, 0));
+    g_assert(g_regex_match_simple("\\A(?:#.*+\\n|leak:\\^[^*^$\\n]++\\$\\n)*+(?:\\{\\n(?:   [!-z][ "
+                                  "-z]*+\\n){4,}+\\}\\n)*+\\z",
+                                  text, G_REGEX_RAW, 0));
 }
 
 /* The log is treated as if it came from a driver in `library`, which may be NULL. */
@@ -41,7 +43,7 @@ static void explain(LeakLog *log, const char *library)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LeakLog) log = memcheck_parse((const char *)data, size, &error);
+    g_autoptr(LeakLog) log = leak_report_parse((const char *)data, size, &error);
     g_assert(log ? !error : error->code == STATUS_BAD_INPUT);
     /* Reading this program's own code takes long, so it is done only for a log that names it. */
     if (log)

@@ -194,6 +194,18 @@ static Reason rule_out_application(const LogEvidence *evidence, const LossRecord
     return evidence->whole ? REASON_NOT_GROWING : REASON_LOG_INCOMPLETE;
 }
 
+/* What the log suggests by itself, where nothing that was measured applies. */
+static Reason without_measuring(const LossRecord *record, Reason otherwise)
+{
+    const StackOrigin *origin = &record->stack->origin;
+    if (record->kind != KIND_DEFINITE || api_discovers(origin->call))
+        return otherwise;
+    if (origin->allocated_by == ALLOCATED_BY_OPENCL && origin->caller && origin->call &&
+        api_creates(origin->call))
+        return REASON_MAY_BE_OBJECT;
+    return record->repeated ? REASON_MANY_BLOCKS : otherwise;
+}
+
 static Reason find_reason(const LogEvidence *evidence, LossRecord *record)
 {
     const StackOrigin *origin = &record->stack->origin;
@@ -206,9 +218,9 @@ static Reason find_reason(const LogEvidence *evidence, LossRecord *record)
     if (origin->allocated_by == ALLOCATED_BY_APPLICATION)
         return REASON_NOT_OPENCL;
     if (origin->allocated_by == ALLOCATED_BY_UNKNOWN && !origin->call)
-        return REASON_CUT_OFF;
+        return without_measuring(record, REASON_CUT_OFF);
     if (!ours || origin->allocated_by == ALLOCATED_BY_UNKNOWN)
-        return REASON_OTHER_DRIVER;
+        return without_measuring(record, REASON_OTHER_DRIVER);
     if (compared == REASON_RESEMBLES_LEAK)
         return REASON_RESEMBLES_LEAK;
     if (may_be_object(origin))

@@ -195,4 +195,22 @@
 /* A doubtful curve goes on until the time limit, unless its samples would take over 100 MB. */
 #define LONGEST_RUN 1228800
 
+/* Collectors and clean-ups, in logs. */
+
+/* A fall of this share of the level is a tooth. Of a fall, the same share is next to nothing. */
+#define LEAST_TOOTH 0.05
+/* A fall of this share of the deepest is a collection too; the teeth of one curve differ. */
+#define TOOTH_SHARE 0.25
+/* A collector's curve rises this many times as often as it falls, or falls that much faster. */
+#define LOPSIDED 2
+/* Three troughs leave a residual to bound their slope with. Four that rise are seldom chance. */
+#define BOUNDING_TROUGHS 3
+#define RISING_TROUGHS 4
+/* Many troughs are thinned to so many. */
+#define TROUGH_BLOCKS 6
+/* A bound that adds up to this share of the peak over the log clears nothing. */
+#define LARGE_LEAK 0.2
+/* A final fall that is this many times deeper than any before it is no collection. */
+#define CLEANUP_FACTOR 1.5
+
 #endif

@@ -1,5 +1,5 @@
-/* A log gives addresses, and no load address. Each possible one is tried: the right one puts every
- * return address just after a call instruction, and every named frame inside its function. */
+/* Valgrind gives addresses, and no load address. Each possible one is tried: the right one puts
+ * every return address just after a call instruction, and every named frame inside its function. */
 #include "collect/logs/load_address.h"
 
 #include "analysis/explain/api.h"
@@ -87,12 +87,44 @@ static guint try_bases(DriverLoad *load, Binary *binary, const GArray *clues, co
     return best;
 }
 
-static DriverLoad find_load(Binary *binary, const char *module, const LogRun *run)
+/* A frame of the module with its load address, as sanitizers give it. NULL without one. */
+static const LogFrame *located_frame(const LogRun *run, const char *module)
+{
+    for (guint i = 0; i < run->stacks->len; i++) {
+        const GArray *frames = ((const LogStack *)run->stacks->pdata[i])->frames;
+        for (guint k = 0; k < frames->len; k++)
+            if (frame_at(frames, k)->load_address &&
+                g_str_equal(frame_at(frames, k)->module, module))
+                return frame_at(frames, k);
+    }
+    return NULL;
+}
+
+/* All that is left to show is that it is the same build. */
+static DriverLoad check_load(Binary *binary, const GArray *clues, const LogFrame *frame,
+                             const char *build_id)
+{
+    DriverLoad load = {frame->module, DRIVER_OTHER_BUILD, frame->load_address};
+    guint bits = 0;
+    for (guint i = 0; i < clues->len; i++)
+        bits += clue_bits(binary, &g_array_index(clues, Clue, i), load.address);
+    if (frame->build_id && build_id)
+        load.presence = g_str_equal(frame->build_id, build_id) ? DRIVER_PROVEN : load.presence;
+    else if (fits(binary, clues, load.address))
+        load.presence = bits > BITS_OF_PROOF ? DRIVER_PROVEN : DRIVER_UNPROVEN;
+    return load;
+}
+
+static DriverLoad find_load(Binary *binary, const char *module, const char *build_id,
+                            const LogRun *run)
 {
     g_autoptr(GArray) clues = g_array_new(FALSE, FALSE, sizeof(Clue));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint i = 0; i < run->stacks->len; i++)
         add_clues(binary, module, ((const LogStack *)run->stacks->pdata[i])->frames, seen, clues);
+    const LogFrame *located = located_frame(run, module);
+    if (located)
+        return check_load(binary, clues, located, build_id);
     DriverLoad load = {module, DRIVER_ABSENT, 0};
     const OffsetRange code = binary_code(binary);
     guint best = 0;
@@ -144,9 +176,12 @@ void load_address_find(LeakLog *log, const FoundDriver *found)
     g_autoptr(Binary) binary = library ? binary_open(library) : NULL;
     g_autofree char *name = library ? g_path_get_basename(library) : NULL;
     const char *module = leak_log_keep(log, name);
+    const Library *named = &found->driver->library;
+    const char *build_id = g_strcmp0(library, named->path) == 0 ? named->build_id : NULL;
     for (guint r = 0; r < log->runs->len; r++) {
         LogRun *run = log->runs->pdata[r];
-        run->load = binary ? find_load(binary, module, run) : (DriverLoad){.module = module};
+        run->load =
+            binary ? find_load(binary, module, build_id, run) : (DriverLoad){.module = module};
         for (guint i = 0; i < run->stacks->len; i++)
             mark_frames(((LogStack *)run->stacks->pdata[i])->frames, &run->load, binary,
                         found->entry_points);

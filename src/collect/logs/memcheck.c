@@ -1,14 +1,8 @@
 #include "collect/logs/memcheck.h"
 
-#include "base/files.h"
 #include "collect/logs/memcheck_line.h"
 
 #include <string.h>
-
-enum {
-    LOG_LIMIT = 512 << 20,
-    MOST_FRAMES = 2000, /* valgrind records 500 callers at most; inlining adds lines */
-};
 
 /* Processes write into one log at once, so each has its own state. */
 typedef struct {
@@ -56,21 +50,17 @@ static LogStack *open_stack(const MemcheckReader *reader, LoggedProcess *process
 
 static void add_record(const MemcheckReader *reader, LoggedProcess *process, LossRecord record)
 {
-    record.stack = open_stack(reader, process);
-    g_ptr_array_add(process->run->records, g_memdup2(&record, sizeof record));
+    LogRun *run = run_of(reader, process, summed_up(process));
+    process->stack = log_run_add_record(run, record, reader->line)->frames;
 }
 
 static void add_frame(const MemcheckReader *reader, LoggedProcess *process, LogFrame frame,
                       bool first)
 {
-    if (process->stack && (first ? process->stack->len > 0 : process->stack->len >= MOST_FRAMES))
+    if (process->stack && first && process->stack->len > 0)
         process->stack = NULL;
-    if (!process->stack)
-        return;
-    frame.function = leak_log_keep(reader->log, frame.function);
-    frame.module = leak_log_keep(reader->log, frame.module);
-    frame.source = leak_log_keep(reader->log, frame.source);
-    g_array_append_val(process->stack, frame);
+    if (process->stack)
+        leak_log_add_frame(reader->log, process->stack, frame);
 }
 
 static void add_total(const MemcheckReader *reader, LoggedProcess *process, LeakKind kind,
@@ -160,7 +150,7 @@ LeakLog *memcheck_parse(const char *text, size_t size, GError **error)
         fail(error, STATUS_BAD_INPUT, "this is valgrind's XML; run valgrind without --xml=yes");
         return NULL;
     }
-    g_autoptr(LeakLog) log = leak_log_new();
+    g_autoptr(LeakLog) log = leak_log_new(TOOL_VALGRIND);
     g_autoptr(GHashTable) processes =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     MemcheckReader reader = {.log = log, .processes = processes, .line = 1};
@@ -168,19 +158,8 @@ LeakLog *memcheck_parse(const char *text, size_t size, GError **error)
     if (log->runs->len > 0)
         return g_steal_pointer(&log);
     fail(error, STATUS_BAD_INPUT,
-         "not a valgrind memcheck log: it has no loss record, leak summary or invalid access. "
+         "not a valgrind memcheck log or a sanitizer's report: it has no loss record, leak summary "
+         "or invalid access. "
          "Make one with `valgrind " VALGRIND_FLAGS " --log-file=LOG PROGRAM`");
     return NULL;
-}
-
-LeakLog *memcheck_read(const char *path, GError **error)
-{
-    size_t size;
-    g_autofree char *text = read_file(path, LOG_LIMIT, &size, error);
-    if (!text)
-        return NULL;
-    LeakLog *log = memcheck_parse(text, size, error);
-    if (!log)
-        g_prefix_error(error, "%s: ", path);
-    return log;
 }

@@ -7,6 +7,5 @@
 
 /* Takes any bytes. Fails, as bad input, only where none of them are memcheck's. */
 LeakLog *memcheck_parse(const char *text, size_t size, GError **error);
-LeakLog *memcheck_read(const char *path, GError **error);
 
 #endif

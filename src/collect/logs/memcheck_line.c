@@ -1,4 +1,5 @@
 #include "collect/logs/memcheck_line.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -29,24 +30,16 @@ static size_t space_length(const char *text)
     return g_ascii_isspace(*text) ? 1 : 0;
 }
 
-static size_t colour_length(const char *text)
-{
-    if (text[0] != '\033' || text[1] != '[')
-        return 0;
-    const size_t length = 2 + strspn(text + 2, DIGITS ";");
-    return g_ascii_isalpha(text[length]) ? length + 1 : length;
-}
-
 char *line_tidy(char *text)
 {
     char *to = text;
-    for (const char *from = text; *from;) {
-        const size_t space = space_length(from), colour = colour_length(from);
+    for (const char *from = text_drop_colours(text); *from;) {
+        const size_t space = space_length(from);
         if (space && to > text && to[-1] != ' ')
             *to++ = ' ';
-        else if (!space && !colour)
+        else if (!space)
             *to++ = *from++;
-        from += space + colour;
+        from += space;
     }
     *to = '\0';
     return g_strchomp(text);

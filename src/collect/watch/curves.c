@@ -120,30 +120,11 @@ Samples *curves_of_timeline(const GArray *timeline, int64_t from_ns)
     return samples;
 }
 
-static bool write_table(const Samples *samples, const char *path, GError **error)
-{
-    const Column *const *columns = (const Column *const *)samples->columns->pdata;
-    const guint count = samples->columns->len;
-    const char *names[COLUMNS];
-    for (guint i = 0; i < count; i++)
-        names[i] = columns[i]->name;
-    CsvWriter *writer = csv_writer_open(path, names, count, error);
-    for (guint row = 0; writer && row < samples->iterations->len; row++) {
-        int64_t cells[COLUMNS];
-        for (guint i = 0; i < count; i++) {
-            const double value = g_array_index(columns[i]->values, double, row);
-            cells[i] = fabs(value) < 0x1p62 ? (int64_t)value : NOT_SAMPLED;
-        }
-        csv_writer_add(writer, g_array_index(samples->iterations, double, row), cells);
-    }
-    return writer && csv_writer_close(writer, error);
-}
-
 bool curves_write(const Samples *samples, const Run *run, const Result *result, GError **error)
 {
     g_autofree char *path = g_build_filename(run->dir, result->samples, NULL);
     g_autofree char *draft = g_strconcat(path, ".draft", NULL);
-    return write_table(samples, draft, error) &&
+    return csv_write_samples(draft, samples, error) &&
            (rename(draft, path) == 0 ||
             fail(error, STATUS_UNABLE, "cannot write %s: %s", path, g_strerror(errno)));
 }

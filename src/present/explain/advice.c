@@ -5,6 +5,7 @@
 #include "analysis/explain/reasons.h"
 #include "model/vendors.h"
 #include "present/words.h"
+#include <string.h>
 
 typedef struct {
     const Explanation *explanation;
@@ -35,11 +36,18 @@ static char *run_command(const Advice *advice, const LogRun *run, const char *sc
     return g_strdup_printf("clleak run %s --driver %s", scenarios, quoted);
 }
 
-/* "app.c:42", "main in app", or the module. */
+static bool is_sanitizers(const Advice *advice)
+{
+    return advice->explanation->log->tool == TOOL_SANITIZER;
+}
+
+/* "main at app.c:42", "main in app", or the module. */
 static char *words_caller(const LogFrame *frame)
 {
-    if (!frame->source && frame->function && frame->module)
-        return g_strdup_printf("%s in %s", frame->function, frame->module);
+    if (frame->function && (frame->source || frame->module))
+        return g_strdup_printf("%.*s %s %s", (int)strcspn(frame->function + 1, "(") + 1,
+                               frame->function, frame->source ? "at" : "in",
+                               words_or(frame->source, frame->module));
     return g_strdup(
         words_or(frame->source, words_or(frame->module, words_or(frame->function, "???"))));
 }
@@ -102,6 +110,39 @@ static void advise_other_uses(Advice *advice, const LogRun *run, const char *cal
             command);
 }
 
+static char *words_reading(const LossRecord *record, bool measures_clean)
+{
+    const StackOrigin *origin = &record->stack->origin;
+    const bool is_lost_object =
+        record->reason == REASON_MAY_BE_OBJECT && record->kind == KIND_DEFINITE;
+    g_autofree char *objects = words_counted((double)record->blocks, "object");
+    if (is_lost_object && origin->call && origin->caller)
+        return g_strdup_printf("That is probably %s that the caller made and never released",
+                               objects);
+    if (is_lost_object && record->repeated)
+        return g_strdup_printf("That is probably %s that the application never released", objects);
+    if (measures_clean && record->repeated)
+        return g_strdup_printf("`%s` measures clean here, which points to the application",
+                               record->scenario);
+    return g_strdup(record->repeated
+                        ? "So many from one place are probably one for each call, kept by the "
+                          "driver or by an object that is never released"
+                        : "That may be the application's doing, such as an object never released");
+}
+
+static void advise_on_repeats(Advice *advice, const RecordGroup *group)
+{
+    const LogStack *stack = group->example->stack;
+    g_autofree char *place = stack->origin.site < stack->frames->len
+                                 ? words_caller(frame_at(stack->frames, stack->origin.site))
+                                 : g_strdup("which the log does not name");
+    say(advice, "repeats",
+        "The record at line %" G_GUINT64_FORMAT " has %s lost blocks from one place, %s: probably "
+        "one is lost in each call. Make a second log with twice the work, and a leak's blocks "
+        "double.",
+        stack->line, figure_number((double)group->example->blocks).text, place);
+}
+
 static void advise_watching(Advice *advice, const RecordGroup *group)
 {
     const LossRecord *record = group->example;
@@ -112,11 +153,7 @@ static void advise_watching(Advice *advice, const RecordGroup *group)
     g_autofree char *counted = words_counted((double)record->blocks, "block");
     g_autofree char *topic = g_strconcat("watch ", origin->call, NULL);
     advice->watching = true;
-    g_autofree char *reading =
-        clean && record->repeated
-            ? g_strdup_printf("`%s` measures clean here, which points to the application",
-                              record->scenario)
-            : g_strdup("That may be the application's doing, such as an object never released");
+    g_autofree char *reading = words_reading(record, clean);
     say(advice, topic,
         "The record at line %" G_GUINT64_FORMAT " holds %s %s. %s: `clleak watch -- %s` counts the "
         "objects that it keeps.",
@@ -141,6 +178,10 @@ static void advise_on_group(Advice *advice, const RecordGroup *group)
     g_autofree char *command = run_command(advice, group->run, words_or(record->scenario, "all"));
     if (record->reason == REASON_MATCHES_LEAK)
         advise_on_leak(advice, group);
+    else if (record->repeated && record->kind == KIND_DEFINITE && !origin->call &&
+             !origin->inside && record->reason != REASON_INITIALISER &&
+             record->reason != REASON_NOT_GROWING)
+        advise_on_repeats(advice, group);
     else if (suggests_application(record))
         advise_watching(advice, group);
     else if (record->reason == REASON_RESEMBLES_LEAK)
@@ -157,7 +198,8 @@ static void advise_on_group(Advice *advice, const RecordGroup *group)
     else if (record->reason == REASON_LOG_INCOMPLETE)
         say(advice, NULL,
             "The log may leave out an unreleased object that holds the other blocks. Give a whole "
-            "log, with its summary, made with `valgrind " VALGRIND_FLAGS "`.");
+            "log, with its summary%s.",
+            is_sanitizers(advice) ? "" : ", made with `valgrind " VALGRIND_FLAGS "`");
     else if (record->reason == REASON_INCONCLUSIVE)
         say(advice, NULL,
             "`%s` did not show which stacks grow. Try a longer --time, or see why with `%s`.",
@@ -216,14 +258,18 @@ static void advise_on_stack(Advice *advice, const LossRecord *record)
     const StackOrigin *origin = &record->stack->origin;
     const GArray *frames = record->stack->frames;
     if (origin->cut_off && !origin->call && !origin->initialiser)
-        say(advice, NULL,
-            "Some stacks end before they reach an OpenCL call. Run valgrind again with "
-            "--num-callers=100, or more.");
+        say(advice, NULL, "Some stacks end before they reach an OpenCL call. %s",
+            is_sanitizers(advice)
+                ? "Drivers have no frame pointers, so run the program again with " SANITIZER_OPTIONS
+                  " (LSAN_OPTIONS for -fsanitize=leak)."
+                : "Run valgrind again with --num-callers=100, or more.");
     const LogFrame *site = origin->site < frames->len ? frame_at(frames, origin->site) : NULL;
     if (site && !site->function && !site->module && !site->source)
         say(advice, NULL,
-            "Some frames name no library, which happens when it is unloaded before the exit. Run "
-            "valgrind again with --keep-debuginfo=yes.");
+            "Some frames name no library, which happens when it is unloaded before the exit. %s",
+            is_sanitizers(advice)
+                ? "Name that library in LD_PRELOAD, after the sanitizer's own, to keep it loaded."
+                : "Run valgrind again with --keep-debuginfo=yes.");
 }
 
 static void advise_on_flags(Advice *advice, const LogRun *run)
@@ -231,7 +277,10 @@ static void advise_on_flags(Advice *advice, const LogRun *run)
     guint64 blocks = 0;
     for (LeakKind kind = 0; kind <= KIND_REACHABLE; kind++)
         blocks += run->summary_blocks[kind];
-    if (run->records->len == 0 && blocks > 0)
+    if (is_sanitizers(advice)) {
+        if (run->stacks->len == 0)
+            say(advice, NULL, "The report has no stacks. Give all that the sanitizer printed.");
+    } else if (run->records->len == 0 && blocks > 0)
         say(advice, NULL,
             "The log has a summary but no loss records. Run valgrind again with " VALGRIND_FLAGS
             " (before valgrind 3.9, --show-reachable=yes for the second).");
@@ -275,7 +324,12 @@ static void advise_on_file(Advice *advice, const SuppressionFile *file)
 {
     g_autofree char *entries = words_counted(file->entries, "suppression");
     g_autofree char *left_out = words_counted(file->left_out, "one-time record");
-    if (file->text)
+    if (file->text && is_sanitizers(advice))
+        say(advice, NULL,
+            "Wrote %s: run the program with LSAN_OPTIONS=suppressions=%s and " SANITIZER_OPTIONS
+            ", since they match names in whole stacks.",
+            entries, file->path);
+    else if (file->text)
         say(advice, NULL,
             "Wrote %s: run valgrind with --suppressions=%s. The file covers what this log holds, "
             "which is the most when the driver's kernel cache was empty.",

@@ -80,7 +80,9 @@ static void add_measured(Document *document, const Explanation *explanation)
 Document *explanation_document(const Explanation *explanation, const GPtrArray *advice)
 {
     g_autoptr(GArray) groups = explanation_groups(explanation);
-    Document *document = document_new("A valgrind log explained");
+    Document *document =
+        document_new(explanation->log->tool == TOOL_VALGRIND ? "A valgrind log explained"
+                                                             : "A sanitizer's report explained");
     add_tally(document, explanation->log, groups);
     add_groups(document, groups);
     if (explanation->measured)

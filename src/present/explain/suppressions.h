@@ -1,4 +1,4 @@
-/* Valgrind suppressions for the records that were shown to be one-time. */
+/* Suppressions, in the form of the log's tool, for the records that were shown to be one-time. */
 #ifndef PRESENT_EXPLAIN_SUPPRESSIONS_H
 #define PRESENT_EXPLAIN_SUPPRESSIONS_H
 

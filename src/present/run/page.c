@@ -91,10 +91,12 @@ static void add_overview(Document *document, const Run *run)
         add_matrix(document, run, (GPtrArray **)columns->pdata + first,
                    MIN(MOST_COLUMNS, columns->len - first));
     document_text(document, TONE_DIM,
-                  "Each scenario repeats one pattern of calls, and memory is sampled after every "
-                  "iteration. Leak: still growing when the run ended; amounts are per iteration. "
-                  "One-time: no leak; it grew, then stopped. Flat: no leak and no growth. "
-                  "Inconclusive: the samples cannot tell.");
+                  "%sLeak: still growing when the run ended. One-time: no leak; it grew, then "
+                  "stopped. Flat: no leak and no growth. Inconclusive: the samples cannot tell.",
+                  run->drivers->len == 0
+                      ? ""
+                      : "Each scenario repeats one pattern of calls, and memory is sampled after "
+                        "every iteration. Amounts are per iteration. ");
 }
 
 static void add_remark(Document *document, const char *text)

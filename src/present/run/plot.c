@@ -96,7 +96,7 @@ static void add_whole_run(Chart *chart, const PlotRow *row)
     g_autofree char *title = g_strdup_printf("%s: %s", words_noun(metric->name), standing);
     g_autofree char *label = g_strdup_printf("the whole run, above its start at %s",
                                              figure_amount(start, metric->unit).text);
-    Panel *panel = chart_add_panel(chart, title, "iteration", metric->unit);
+    Panel *panel = chart_add_panel(chart, title, words_step(row->result), metric->unit);
     panel_add_line(panel, label, STROKE_CURVE, CURVE_COLOUR, row->curve.series, start);
     panel_add_fit(panel, NULL, FIT_COLOUR, &row->curve, start);
     if (metric->fit.verdict == GROWTH_FLAT)
@@ -105,14 +105,15 @@ static void add_whole_run(Chart *chart, const PlotRow *row)
 
 static void add_after_warm_up(Chart *chart, const PlotRow *row)
 {
-    g_autofree char *title = g_strdup_printf("growth after warm-up, from iteration %s",
-                                             figure_number(row->shown.x[0]).text);
+    g_autofree char *title =
+        g_strdup_printf("growth after warm-up, from %s %s", words_step(row->result),
+                        figure_number(row->shown.x[0]).text);
     const Metric *metric = row->metric;
     g_autofree char *rate = metric->fit.verdict == GROWTH_LEAK
                                 ? words_rate(metric->fit.rate, metric->unit, NULL, row->result->per)
-                                : words_no_leak(metric, "iteration");
+                                : words_no_leak(metric, words_step(row->result));
     g_autofree char *label = g_strconcat("fit: ", rate, NULL);
-    Panel *panel = chart_add_panel(chart, title, "iteration", metric->unit);
+    Panel *panel = chart_add_panel(chart, title, words_step(row->result), metric->unit);
     add_shown_samples(panel, row);
     panel_add_fit(panel, label, FIT_COLOUR, &row->curve, row->origin);
     if (metric->fit.verdict < GROWTH_INCONCLUSIVE)
@@ -184,7 +185,8 @@ Chart *plot_chart(const Result *result, const Samples *samples)
     if (headline)
         add_metric(chart, result, samples, headline);
     for (guint i = 0; i < result->metrics->len; i++)
-        if (result->metrics->pdata[i] != headline && is_worth_a_row(result->metrics->pdata[i]))
+        if (result->metrics->pdata[i] != headline &&
+            (result_is_log(result) || is_worth_a_row(result->metrics->pdata[i])))
             add_metric(chart, result, samples, result->metrics->pdata[i]);
     return chart;
 }

@@ -104,6 +104,17 @@ static void add_leak(Document *document, const Result *result, const Metric *met
         document_more(document, TONE_PLAIN, "(%s steadily, the rest %s)", steady, shape);
     else if (shape)
         document_more(document, TONE_PLAIN, "(%s)", shape);
+    if (result_is_log(result) && result->seconds > 0) {
+        const double per_hour = fit->rate * (double)result->iterations / result->seconds * 3600;
+        g_autofree char *hourly =
+            words_rate(g_str_equal(result->per, PER_SECOND) ? fit->rate * 3600 : per_hour,
+                       metric->unit, NULL, "hour");
+        document_item(document, TONE_PLAIN, "that is %s", hourly);
+    }
+    if (metric->cleanup_at > 0)
+        document_item(document, TONE_PLAIN,
+                      "its fall after %s %s is taken for the clean-up before the program's exit",
+                      words_step(result), figure_number(metric->cleanup_at).text);
 }
 
 void summary_add_blame(Document *document, const char *blame, const char *culprit)

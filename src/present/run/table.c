@@ -7,12 +7,6 @@
 
 #include <math.h>
 
-/* An analysed log: its columns can be anything, so each gets a row. */
-static bool is_log(const Result *result)
-{
-    return !result->driver && !result->watched;
-}
-
 /* Whether the one-time cost has parts. */
 static bool has_phases(const GPtrArray *results)
 {
@@ -80,15 +74,18 @@ static char *common_not_measured(const GPtrArray *results)
 static void add_table(Document *document, const GPtrArray *results)
 {
     const bool phases = has_phases(results);
+    const char *step = words_step(results->pdata[0]);
+    g_autofree char *growth = g_strconcat("growth/", step, NULL);
+    g_autofree char *steps = g_strconcat(step, "s", NULL);
     document_table(document, phases ? "llrrrrrr" : "llrrr",
-                   (const char *const[]){is_log(results->pdata[0]) ? "file" : "scenario", "verdict",
-                                         "growth/iteration", "iterations", "one-time", "= load",
-                                         "+ setup", "+ loop"});
+                   (const char *const[]){result_is_log(results->pdata[0]) ? "file" : "scenario",
+                                         "verdict", growth, steps, "one-time", "= load", "+ setup",
+                                         "+ loop"});
     g_autofree char *common = common_not_measured(results);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         add_result_row(document, result, phases);
-        for (guint k = 0; is_log(result) && k < result->metrics->len; k++)
+        for (guint k = 0; result_is_log(result) && k < result->metrics->len; k++)
             add_metric_row(document, result->metrics->pdata[k], phases);
         add_notes(document_row_notes(document), result);
         g_autofree char *missing =
@@ -98,6 +95,19 @@ static void add_table(Document *document, const GPtrArray *results)
     }
     if (common)
         document_text(document, TONE_DIM, "%s", common);
+}
+
+/* Some logs count iterations, and others seconds. */
+static void add_table_of_each_step(Document *document, const GPtrArray *results)
+{
+    for (int timed = 0; timed <= 1; timed++) {
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        for (guint i = 0; i < results->len; i++)
+            if (g_str_equal(words_step(results->pdata[i]), PER_SECOND) == timed)
+                g_ptr_array_add(alike, results->pdata[i]);
+        if (alike->len > 0)
+            add_table(document, alike);
+    }
 }
 
 /* Returns where the table of this result's driver and device goes. */
@@ -119,7 +129,7 @@ static void add_tables(Document *document, const GPtrArray *results)
     g_autoptr(GPtrArray) groups = summary_by_device(results);
     for (guint i = 0; i < groups->len; i++) {
         const GPtrArray *group = groups->pdata[i];
-        add_table(add_title(document, group->pdata[0]), group);
+        add_table_of_each_step(add_title(document, group->pdata[0]), group);
     }
     for (guint i = 0; i < results->len; i++)
         inventory_add_summary(document, results->pdata[i]);

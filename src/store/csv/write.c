@@ -5,6 +5,7 @@
 #include <csv.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 struct CsvWriter {
@@ -65,4 +66,25 @@ bool csv_writer_close(CsvWriter *writer, GError **error)
     g_free(writer->path);
     g_free(writer);
     return written;
+}
+
+bool csv_write_samples(const char *path, const Samples *samples, GError **error)
+{
+    const guint count = samples->columns->len;
+    const Column *const *columns = (const Column *const *)samples->columns->pdata;
+    g_autofree const char **names = g_new(const char *, count);
+    for (guint i = 0; i < count; i++)
+        names[i] = columns[i]->name;
+    CsvWriter *writer = csv_writer_open(path, names, count, error);
+    for (guint row = 0; writer && row < samples->iterations->len; row++) {
+        fprintf(writer->file, "%.15g", g_array_index(samples->iterations, double, row));
+        for (guint i = 0; i < count; i++) {
+            const double value = g_array_index(columns[i]->values, double, row);
+            fputc(',', writer->file);
+            if (isfinite(value))
+                fprintf(writer->file, "%.15g", value);
+        }
+        end_row(writer);
+    }
+    return writer && csv_writer_close(writer, error);
 }

@@ -3,6 +3,7 @@
 #define STORE_CSV_WRITE_H
 
 #include "base/error.h"
+#include "model/samples.h"
 
 #include <stdint.h>
 
@@ -17,5 +18,8 @@ void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values);
 
 /* Frees the writer, whether or not it succeeds. */
 bool csv_writer_close(CsvWriter *writer, GError **error);
+
+/* A whole table at once. */
+bool csv_write_samples(const char *path, const Samples *samples, GError **error);
 
 #endif

@@ -67,18 +67,37 @@ const Family families[] = {
     {NULL, TRUTH_HARMLESS, {NULL}},
 };
 
+const Family log_families[] = {
+    {"collector", TRUTH_HARMLESS, {collector}},
+    {"cache+collector", TRUTH_HARMLESS, {linear_cache, collector}},
+    {"growing-collector", TRUTH_HARMLESS, {growing_collector}},
+    {"generational", TRUTH_HARMLESS, {generational_collector}},
+    {"cache+clean-up", TRUTH_HARMLESS, {linear_cache, clean_up}},
+    {"steps+noise+clean-up", TRUTH_HARMLESS, {early_steps, white_noise, clean_up}},
+    {"collector+clean-up", TRUTH_HARMLESS, {collector, clean_up}},
+
+    {"line+collector", TRUTH_OTHER_LEAK, {line, collector}},
+    {"line+growing-collector", TRUTH_OTHER_LEAK, {line, growing_collector}},
+    {"line+generational", TRUTH_OTHER_LEAK, {line, generational_collector}},
+    {"line+clean-up", TRUTH_STEADY_LEAK, {line, clean_up}},
+    {"line+noise+clean-up", TRUTH_STEADY_LEAK, {line, white_noise, clean_up}},
+    {"stairs+clean-up", TRUTH_OTHER_LEAK, {stairs, clean_up}},
+    {"line+collector+clean-up", TRUTH_OTHER_LEAK, {line, collector, clean_up}},
+    {NULL, TRUTH_HARMLESS, {NULL}},
+};
+
 Synthetic synthetic_draw(const Family *family, size_t length, size_t count, guint32 seed,
                          guint32 index)
 {
     const guint32 seeds[] = {seed, g_str_hash(family->name), (guint32)length, index};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(seeds, G_N_ELEMENTS(seeds));
-    Draft draft = {random, g_new0(double, count), count, length, 0, 0};
+    Draft draft = {random, g_new0(double, count), count, length, 0, 0, false};
     for (Part *const *part = family->parts; *part; part++)
         (*part)(&draft);
-    if (draw_chance(&draft, 0.5))
+    if (!draft.is_whole && draw_chance(&draft, 0.5))
         first_step(&draft);
 
-    const double base = draw_bytes(&draft, 1e8, 1e9);
+    const double base = draft.is_whole ? 0 : draw_bytes(&draft, 1e8, 1e9);
     double *x = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
         x[i] = (double)i;

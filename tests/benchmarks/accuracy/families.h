@@ -15,6 +15,8 @@ typedef struct {
 
 /* Ended by a family without a name. */
 extern const Family families[];
+/* Those that only a log has. */
+extern const Family log_families[];
 
 typedef struct {
     double *x;

@@ -60,11 +60,11 @@ static void print_totals(const char *name, const Totals *totals)
     print_row(name, 0, &totals->all);
 }
 
-static void report(const char *pattern, Trial trial)
+static void report(const Family *set, const char *pattern, Trial trial)
 {
     Totals harmless = {0}, leaks = {0};
     print_heading("family");
-    for (const Family *family = families; family->name; family++) {
+    for (const Family *family = set; family->name; family++) {
         const bool leaking = family->truth != TRUTH_HARMLESS;
         if (g_pattern_match_simple(pattern, family->name) && !(leaking && trial.adaptive))
             report_family(family, trial, leaking ? &leaks : &harmless);
@@ -74,9 +74,10 @@ static void report(const char *pattern, Trial trial)
     print_totals("LEAKS", &leaks);
 }
 
-static void print_curve(const char *pattern, size_t length, guint32 seed, guint32 index)
+static void print_curve(const Family *set, const char *pattern, size_t length, guint32 seed,
+                        guint32 index)
 {
-    for (const Family *family = families; family->name; family++) {
+    for (const Family *family = set; family->name; family++) {
         if (!g_pattern_match_simple(pattern, family->name))
             continue;
         g_auto(Synthetic) curve = synthetic_draw(family, length, length, seed, index);
@@ -90,12 +91,15 @@ static void print_curve(const char *pattern, size_t length, guint32 seed, guint3
 int main(int argc, char **argv)
 {
     int seed = 1, curves = 200, index = -1, length = 1000;
-    gboolean adaptive = FALSE, verbose = FALSE;
+    gboolean adaptive = FALSE, verbose = FALSE, as_log = FALSE, lives = FALSE;
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Which curves to draw (1)", "N"},
         {"curves", 0, 0, G_OPTION_ARG_INT, &curves, "For each family and length (200)", "N"},
         {"adaptive", 0, 0, G_OPTION_ARG_NONE, &adaptive,
          "Let the stopping rule end each harmless curve", NULL},
+        {"as-log", 0, 0, G_OPTION_ARG_NONE, &as_log, "Judge each curve as a log is judged", NULL},
+        {"lives", 0, 0, G_OPTION_ARG_NONE, &lives,
+         "Draw collectors and whole lives instead, as logs", NULL},
         {"verbose", 0, 0, G_OPTION_ARG_NONE, &verbose,
          "Give family, length and index of each wrong answer", NULL},
         {"print", 0, 0, G_OPTION_ARG_INT, &index, "Print one curve as CSV instead", "INDEX"},
@@ -111,9 +115,11 @@ int main(int argc, char **argv)
         return 2;
     }
     const char *pattern = argc > 1 ? argv[1] : "*";
+    const Family *set = lives ? log_families : families;
     if (index >= 0)
-        print_curve(pattern, (size_t)length, (guint32)seed, (guint32)index);
+        print_curve(set, pattern, (size_t)length, (guint32)seed, (guint32)index);
     else
-        report(pattern, (Trial){(guint32)seed, (guint32)curves, adaptive, verbose});
+        report(set, pattern,
+               (Trial){(guint32)seed, (guint32)curves, adaptive, verbose, as_log || lives});
     return 0;
 }

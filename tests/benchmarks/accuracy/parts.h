@@ -12,6 +12,7 @@ typedef struct {
     size_t length; /* what "half-way" refers to; a harmless curve may be drawn beyond it */
     double rate;   /* the true one so far; NAN where the curve has none */
     double signal; /* the least growth that noise has to leave visible; 0 without a leak */
+    bool is_whole; /* it is a level already, not growth above one */
 } Draft;
 
 typedef void Part(Draft *draft);
@@ -33,5 +34,8 @@ Part first_step, early_steps, late_step, drop, linear_cache, chunked_cache, slow
 
 /* leaks.c: all have five events or more and reach the last quarter; doubling has four steps. */
 Part line, counted_line, stairs, sparse, uneven_sparse, doubling, late_onset, accelerating;
+
+/* lives.c: these come last, and work on the curve so far. */
+Part collector, growing_collector, generational_collector, clean_up;
 
 #endif

@@ -1,4 +1,5 @@
 #include "score.h"
+#include "analysis/fit/floor.h"
 
 #include <math.h>
 
@@ -26,6 +27,12 @@ static Curve run_adaptively(Series whole)
     return curve;
 }
 
+static Curve fit_whole(Series series, bool as_log)
+{
+    return (Curve){series, .fit = as_log ? fit_by_floor(series_before_cleanup(series)).fit
+                                         : fit_series(series)};
+}
+
 /* Returns whether the answer is right in every way. */
 static bool score_fit(Score *score, const Fit *fit, Truth truth, double rate)
 {
@@ -50,8 +57,8 @@ Score score_family(const Family *family, size_t length, Trial trial)
         /* An adaptive run has time for 1, 2, 4 or 8 times the length. */
         const size_t count = trial.adaptive ? length << index % 4 : length;
         g_auto(Synthetic) drawn = synthetic_draw(family, length, count, trial.seed, index);
-        const Curve curve = trial.adaptive ? run_adaptively(drawn.series)
-                                           : (Curve){drawn.series, .fit = fit_series(drawn.series)};
+        const Curve curve =
+            trial.adaptive ? run_adaptively(drawn.series) : fit_whole(drawn.series, trial.as_log);
         const Fit *fit = &curve.fit;
         if (!score_fit(&score, fit, family->truth, drawn.rate) && trial.verbose)
             g_printerr("%s %zu %u: verdict %d, shape %d, rate %g (%g to %g), truly %g\n",

@@ -32,6 +32,7 @@ typedef struct {
     guint32 curves; /* for each family and length */
     bool adaptive;  /* harmless curves go on until the stopping rule or the time ends them */
     bool verbose;   /* names each wrong answer on stderr */
+    bool as_log;    /* judged as `analyze` judges a log */
 } Trial;
 
 Score score_family(const Family *family, size_t length, Trial trial);

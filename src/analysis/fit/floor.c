@@ -1,0 +1,232 @@
+#include "analysis/fit/floor.h"
+
+#include "analysis/fit/points.h"
+
+#include <math.h>
+
+/* The lowest points after the large falls that come after the first quarter. */
+typedef struct {
+    GArray *x, *y; /* double */
+    double longest_wait;
+    size_t first_length; /* in samples, of the series' first tooth */
+} Troughs;
+
+static void troughs_clear(Troughs *troughs)
+{
+    g_array_unref(troughs->x);
+    g_array_unref(troughs->y);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Troughs, troughs_clear)
+
+static double span_of(Series series)
+{
+    return series.x[series.count - 1] - series.x[0];
+}
+
+/* Between two shares of the run. */
+static Series part_of(Series series, double from, double to)
+{
+    size_t first = 0, end = series.count;
+    while (first + 1 < end && series.x[first] < series.x[0] + from * span_of(series))
+        first++;
+    while (first + 1 < end && series.x[end - 1] > series.x[0] + to * span_of(series))
+        end--;
+    return (Series){series.x + first, series.y + first, end - first};
+}
+
+static double highest(Series series)
+{
+    double most = series.y[0];
+    for (size_t i = 1; i < series.count; i++)
+        most = fmax(most, series.y[i]);
+    return most;
+}
+
+/* The furthest that it gets below (-1) or above (+1) an earlier sample. */
+static double swing(Series series, int direction)
+{
+    double extreme = series.y[0], furthest = 0;
+    for (size_t i = 1; i < series.count; i++) {
+        furthest = fmax(furthest, direction * (series.y[i] - extreme));
+        extreme = direction * series.y[i] < direction * extreme ? series.y[i] : extreme;
+    }
+    return furthest;
+}
+
+/* A collector frees at once what took a while to pile up. Noise falls as it rises. */
+static bool is_collected(Series late, double deepest)
+{
+    size_t falls = 0, rises = 0;
+    double steepest_fall = 0, steepest_rise = 0;
+    for (size_t i = 1; i < late.count; i++) {
+        const double step = late.y[i] - late.y[i - 1];
+        falls += step < 0;
+        rises += step > 0;
+        steepest_fall = fmax(steepest_fall, -step);
+        steepest_rise = fmax(steepest_rise, step);
+    }
+    return falls > 0 && deepest >= LEAST_TOOTH * highest(late) &&
+           (rises >= LOPSIDED * falls || steepest_fall >= LOPSIDED * steepest_rise);
+}
+
+static Troughs troughs_of(Series series, double depth)
+{
+    Troughs troughs = {g_array_new(FALSE, FALSE, sizeof(double)),
+                       g_array_new(FALSE, FALSE, sizeof(double)), 0, 0};
+    size_t peak = 0, previous = 0;
+    for (size_t i = 1; i < series.count; i++) {
+        peak = series.y[i] >= series.y[peak] ? i : peak;
+        if (series.y[peak] - series.y[i] < depth)
+            continue;
+        size_t low = i;
+        for (; i + 1 < series.count && series.y[i + 1] < series.y[low] + depth; i++)
+            low = series.y[i + 1] < series.y[low] ? i + 1 : low;
+        if (i + 1 == series.count && series.y[i] == series.y[low])
+            break; /* it is still falling, or the program has ended */
+        peak = i;
+        troughs.first_length = troughs.first_length ? troughs.first_length : low;
+        troughs.longest_wait = fmax(troughs.longest_wait, series.x[low] - series.x[previous]);
+        previous = low;
+        if (series.x[low] < series.x[0] + SECOND_QUARTER * span_of(series))
+            continue;
+        g_array_append_val(troughs.x, series.x[low]);
+        g_array_append_val(troughs.y, series.y[low]);
+    }
+    return troughs;
+}
+
+/* Of many troughs the lowest of each block is kept, since most follow only a minor collection. */
+static Series lowest_of(const Troughs *troughs)
+{
+    double *x = (double *)troughs->x->data, *y = (double *)troughs->y->data;
+    const size_t count = troughs->x->len;
+    if (count < (size_t)2 * TROUGH_BLOCKS)
+        return (Series){x, y, count};
+    for (size_t block = 0; block < TROUGH_BLOCKS; block++) {
+        size_t low = block * count / TROUGH_BLOCKS;
+        for (size_t i = low; i < (block + 1) * count / TROUGH_BLOCKS; i++)
+            low = y[i] < y[low] ? i : low;
+        x[block] = x[low];
+        y[block] = y[low];
+    }
+    return (Series){x, y, TROUGH_BLOCKS};
+}
+
+/* A trough is sampled up to this much above the floor. */
+static double mean_rise(Series series)
+{
+    double sum = 0;
+    for (size_t i = 1; i < series.count; i++)
+        sum += fmax(series.y[i] - series.y[i - 1], 0);
+    return sum / (double)series.count;
+}
+
+/* Least squares. There may be too few troughs to estimate their noise, so the margin is the slope
+ * that the largest residual would make at both ends, or that late sampling could. */
+static Fit line_through(Series troughs, Series series)
+{
+    double mean_x = 0, mean_y = 0, xx = 0, xy = 0, residual = 0;
+    for (size_t i = 0; i < troughs.count; i++) {
+        mean_x += troughs.x[i] / (double)troughs.count;
+        mean_y += troughs.y[i] / (double)troughs.count;
+    }
+    for (size_t i = 0; i < troughs.count; i++) {
+        xx += (troughs.x[i] - mean_x) * (troughs.x[i] - mean_x);
+        xy += (troughs.x[i] - mean_x) * (troughs.y[i] - mean_y);
+    }
+    const double rate = xy / xx;
+    for (size_t i = 0; i < troughs.count; i++)
+        residual = fmax(residual, fabs(troughs.y[i] - mean_y - rate * (troughs.x[i] - mean_x)));
+    const double margin =
+        fmax(fmax(2 * residual, mean_rise(series)) / span_of(troughs), MIN_MARGIN * fabs(rate));
+    const double end = mean_y + rate * (series.x[series.count - 1] - mean_x);
+    return (Fit){GROWTH_LEAK,
+                 SHAPE_LINEAR,
+                 rate,
+                 rate,
+                 rate - margin,
+                 rate + margin,
+                 end - series.y[0] - rate * span_of(series),
+                 troughs.x[0],
+                 end,
+                 NAN};
+}
+
+static bool keeps_rising(Series troughs, Fit line)
+{
+    const size_t last = troughs.count - 1;
+    for (size_t i = 1; i <= last; i++)
+        if (troughs.y[i] <= troughs.y[i - 1])
+            return false;
+    const double late =
+        (troughs.y[last] - troughs.y[last / 2]) / (troughs.x[last] - troughs.x[last / 2]);
+    return troughs.count >= RISING_TROUGHS && line.rate_low > line.rate / 2 &&
+           late >= CONTINUED_SHARE * line.rate;
+}
+
+/* The fit of the whole curve is the more exact, so it stands where the floor bears it out. */
+static Fit correct_by_floor(const Curve *curve, Series troughs)
+{
+    const Fit whole = curve->fit, line = line_through(troughs, curve->series);
+    const bool leaks = whole.verdict == GROWTH_LEAK;
+    if (keeps_rising(troughs, line))
+        return leaks && whole.rate <= line.rate_high ? whole : line;
+    if (leaks)
+        return line.rate_high < whole.rate_low / 2 ? fit_doubt_leak(curve) : whole;
+    const bool is_large = line.rate * span_of(curve->series) > LEAST_TOOTH * highest(curve->series);
+    if (is_large ? line.rate_low > -line.rate
+                 : line.rate_low > 0 && troughs.count >= BOUNDING_TROUGHS)
+        return fit_doubt_leak(curve);
+    Fit fit = whole;
+    if (whole.verdict < GROWTH_INCONCLUSIVE && troughs.count >= BOUNDING_TROUGHS)
+        fit.rate_high = fmax(line.rate_high, 0);
+    return fit;
+}
+
+FloorFit fit_by_floor(Series series)
+{
+    Curve curve = {series, fit_series(series), 0};
+    const Series late = part_of(series, SECOND_QUARTER, 1);
+    const double deepest = swing(late, -1);
+    if (curve.fit.shape == SHAPE_UNKNOWN || !is_collected(late, deepest))
+        return (FloorFit){.fit = curve.fit};
+    g_auto(Troughs) found = troughs_of(series, TOOTH_SHARE * deepest);
+    const bool goes_on =
+        found.x->len >= 2 &&
+        series.x[series.count - 1] - g_array_index(found.x, double, found.x->len - 1) <=
+            2 * found.longest_wait;
+    const Series troughs = lowest_of(&found);
+    if (goes_on)
+        curve.fit = correct_by_floor(&curve, troughs);
+    if (curve.fit.verdict < GROWTH_INCONCLUSIVE &&
+        curve.fit.rate_high * span_of(series) > LARGE_LEAK * highest(late))
+        curve.fit = fit_doubt_leak(&curve);
+    const double earlier = highest(part_of(series, 0, SECOND_HALF));
+    return (FloorFit){curve.fit,
+                      .teeth_grow = curve.fit.verdict != GROWTH_LEAK &&
+                                    highest(part_of(series, SECOND_HALF, 1)) >
+                                        earlier + TOOTH_SHARE * deepest / 2,
+                      .returns_to_start = troughs.count > 0 && found.first_length >= MIN_SAMPLES &&
+                                          deepest > series.y[0] &&
+                                          highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
+}
+
+/* A collection is followed by more teeth, or has others like it before it. */
+Series series_before_cleanup(Series series)
+{
+    const double end = series.y[series.count - 1], top = highest(series), fall = top - end;
+    size_t peak = series.count - 1;
+    while (series.y[peak] < top - LEAST_TOOTH * fall)
+        peak--;
+    while (peak > 0 && series.y[peak - 1] > series.y[peak])
+        peak--;
+    const Series life = {series.x, series.y, peak + 1};
+    const Series tail = {series.x + peak, series.y + peak, series.count - peak};
+    if (!(fall > 0) || life.count < MIN_SAMPLES)
+        return series;
+    const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
+    const bool is_last =
+        span_of(life) >= (is_back_at_start ? SECOND_HALF : LAST_QUARTER) * span_of(series);
+    const bool is_unique = fall > CLEANUP_FACTOR * swing(part_of(life, SECOND_QUARTER, 1), -1);
+    return is_last && is_unique && swing(tail, 1) <= LEAST_TOOTH * fall / 2 ? life : series;
+}

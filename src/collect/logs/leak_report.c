@@ -1,0 +1,26 @@
+#include "collect/logs/leak_report.h"
+
+#include "base/files.h"
+#include "collect/logs/memcheck.h"
+#include "collect/logs/sanitizer.h"
+
+enum { LARGEST_REPORT = 512 << 20 };
+
+LeakLog *leak_report_parse(const char *text, size_t size, GError **error)
+{
+    return sanitizer_wrote(text, size) ? sanitizer_parse(text, size, error)
+                                       : memcheck_parse(text, size, error);
+}
+
+LeakLog *leak_report_read(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = read_input(path, LARGEST_REPORT, error);
+    if (!file)
+        return NULL;
+    size_t size;
+    const char *text = g_bytes_get_data(file, &size);
+    LeakLog *log = leak_report_parse(size ? text : "", size, error);
+    if (!log)
+        g_prefix_error(error, "%s: ", path);
+    return log;
+}

@@ -1,0 +1,87 @@
+#include "collect/logs/memory_log.h"
+
+#include "analysis/blame/blame.h"
+#include "analysis/judge.h"
+#include "analysis/logs/reading.h"
+#include "base/files.h"
+#include "store/csv/write.h"
+#include "store/store.h"
+#include "store/table/read.h"
+
+typedef struct {
+    Run *run;
+    const char *name;
+    const LogOrder *order;
+    GHashTable *scenarios; /* the names of this log's results */
+} MemoryLog;
+
+/* "app.log", "app.log: pid 102", and for one of several tables "app.log: vmrss". */
+static char *scenario_of(const MemoryLog *log, const LogSeries *series, bool has_siblings)
+{
+    const Column *first = series->samples->columns->pdata[0];
+    GString *name = g_string_new(log->name);
+    if (has_siblings)
+        g_string_append_printf(name, ": %s", first->name);
+    if (*series->label)
+        g_string_append_printf(name, "%s %s", has_siblings ? "," : ":", series->label);
+    const size_t stem = name->len;
+    for (unsigned twin = 2; g_hash_table_contains(log->scenarios, name->str); twin++)
+        g_string_append_printf(g_string_truncate(name, stem), " #%u", twin);
+    g_hash_table_add(log->scenarios, name->str);
+    return g_string_free(name, FALSE);
+}
+
+static bool add_result(const MemoryLog *log, const LogSeries *series, bool has_siblings,
+                       GError **error)
+{
+    Result *result = result_new();
+    g_ptr_array_add(log->run->results, result);
+    result->scenario = scenario_of(log, series, has_siblings);
+    result->stop_reason = STOP_ITERATIONS;
+    result->seconds = series->seconds;
+    if (series->axis && series->axis->role == COLUMN_TIME) {
+        g_free(result->per);
+        result->per = g_strdup(PER_SECOND);
+    }
+    judge(result, series->samples);
+    blame_assign(result, log->run);
+    if (!log->run->dir) {
+        result->samples = g_strdup(log->name);
+        return true;
+    }
+    g_autofree char *stem = store_stem(log->run, result);
+    result->samples = g_strconcat(stem, ".csv", NULL);
+    g_autofree char *path = g_build_filename(log->run->dir, result->samples, NULL);
+    return csv_write_samples(path, series->samples, error);
+}
+
+static bool add_tables(const MemoryLog *log, GBytes *text, GError **error)
+{
+    g_autoptr(GPtrArray) tables = table_read_log(text, log->order->decimal_mark, error);
+    if (!tables || !reading_choose_tables(tables, &log->order->choice, error))
+        return false;
+    for (guint i = 0; i < tables->len; i++) {
+        g_autoptr(LogReading) reading =
+            reading_of_table(tables->pdata[i], &log->order->choice, error);
+        if (!reading)
+            return false;
+        log->order->show_reading(log->name, tables->pdata[i], reading);
+        for (guint k = 0; k < reading->series->len; k++)
+            if (!add_result(log, reading->series->pdata[k], tables->len > 1, error))
+                return false;
+    }
+    return true;
+}
+
+bool memory_log_add(Run *run, const char *path, const LogOrder *order, GError **error)
+{
+    g_autoptr(GBytes) text = read_input(path, (size_t)LARGEST_LOG_GIB << 30, error);
+    if (!text)
+        return false;
+    g_autoptr(GHashTable) scenarios = g_hash_table_new(g_str_hash, g_str_equal);
+    const MemoryLog log = {run, g_str_equal(path, "-") ? "stdin" : path, order, scenarios};
+    const bool added = add_tables(&log, text, error);
+    if (!added)
+        g_prefix_error(error, "%s: ", log.name);
+    return added;
+}

@@ -1,0 +1,73 @@
+#include "present/log_words.h"
+
+#include "present/words.h"
+
+static void add_clause(GStrvBuilder *clauses, char *taken)
+{
+    g_strv_builder_add(clauses, taken);
+    g_free(taken);
+}
+
+static void add_columns(GStrvBuilder *clauses, const char *lead, const GPtrArray *columns)
+{
+    g_autoptr(GString) text = g_string_new(lead);
+    for (guint i = 0; i < columns->len; i++)
+        g_string_append_printf(text, "%s\"%.40s\"", i ? ", " : " ",
+                               ((const LogColumn *)columns->pdata[i])->title);
+    if (columns->len > 0)
+        g_strv_builder_add(clauses, text->str);
+}
+
+static char *axis_clause(const LogTable *table, const LogColumn *axis)
+{
+    if (axis)
+        return g_strdup_printf(axis->role == COLUMN_TIME
+                                   ? "rates are per second of column \"%.40s\""
+                                   : "column \"%.40s\" counts the iterations",
+                               axis->title);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const LogColumn *column = table->columns->pdata[i];
+        if (column->role == COLUMN_TIME && column->seconds == 0 && log_column_is_numeric(column))
+            return g_strdup_printf("each row counts as one iteration, since \"%.40s\" has no unit; "
+                                   "--time-unit gives it one",
+                                   column->title);
+    }
+    return g_strdup("no column counts the iterations, so each row counts as one");
+}
+
+static GPtrArray *left_out(const LogTable *table, const LogReading *reading, const LogColumn *axis)
+{
+    GPtrArray *columns = g_ptr_array_new();
+    for (guint i = 0; i + 1 < table->columns->len; i++) {
+        LogColumn *column = table->columns->pdata[i];
+        if (log_column_is_numeric(column) && column != axis && !metric_info(column->title) &&
+            !g_ptr_array_find(reading->fitted, column, NULL) &&
+            !g_ptr_array_find(reading->split_by, column, NULL))
+            g_ptr_array_add(columns, column);
+    }
+    return columns;
+}
+
+char **words_log_reading(const LogTable *table, const LogReading *reading)
+{
+    const LogColumn *axis = ((const LogSeries *)reading->series->pdata[0])->axis;
+    g_autoptr(GStrvBuilder) clauses = g_strv_builder_new();
+    g_autofree char *rows = words_counted(table->lines->len, "row");
+    g_autofree char *lead = g_strdup_printf("%s; fitted:", rows);
+    add_columns(clauses, lead, reading->fitted);
+    add_clause(clauses, axis_clause(table, axis));
+    add_columns(clauses, "split into series by", reading->split_by);
+    if (reading->period > 1)
+        add_clause(clauses, g_strdup_printf("%u series take turns, row by row", reading->period));
+    add_columns(clauses,
+                "taken for a running total, unless --column names it:", reading->uncounted);
+    g_autoptr(GPtrArray) others = left_out(table, reading, axis);
+    add_columns(clauses, "not fitted:", others);
+    if (reading->too_short > 0)
+        add_clause(clauses,
+                   g_strdup_printf("series left out as too short: %u", reading->too_short));
+    if (table->skipped_lines > 0)
+        add_clause(clauses, g_strdup_printf("lines of another shape, left out: %" G_GUINT64_FORMAT,
+                                            table->skipped_lines));
+    return g_strv_builder_end(clauses);
+}

@@ -1,0 +1,252 @@
+#include "store/table/headed.h"
+
+#include "base/text.h"
+#include "store/table/builder.h"
+#include "store/table/heading.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A header is looked for in so many lines, and tried on so many below it. */
+enum { LINES_SEARCHED = 1000, LINES_TRIED = 40 };
+
+typedef struct {
+    char separator;
+    GPtrArray *titles;
+    LineCursor body;
+    /* The shape of its first row. */
+    bool is_text[MOST_CELLS];
+    bool can_leak[MOST_CELLS];
+    guint merit;
+} TableLayout;
+
+static void layout_clear(TableLayout *layout)
+{
+    g_clear_pointer(&layout->titles, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableLayout, layout_clear)
+
+/* Other output may stand between aligned rows. In a CSV, a line of another shape is damage. */
+static bool is_aligned(const TableLayout *layout)
+{
+    return !strchr("\t;,", layout->separator);
+}
+
+static CellKind kind_at(const CellRow *row, size_t i)
+{
+    return cell_read(row->cells[i]).kind;
+}
+
+static bool has_kind(const CellRow *row, CellKind kind)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (kind_at(row, i) == kind)
+            return true;
+    return false;
+}
+
+/* It has a number, and is no comment or summary. */
+static bool may_be_sample(const CellRow *row)
+{
+    static GRegex *remark;
+    if (!has_kind(row, CELL_NUMBER) || g_ascii_isdigit(*row->cells[0]))
+        return has_kind(row, CELL_NUMBER);
+    g_autoptr(GMatchInfo) match = text_match(
+        &remark, "^(#([ #]|$)|(?i)((grand )?totals?|sum|average|avg|mean|median|min|max):?$)",
+        row->cells[!*row->cells[0]]);
+    return !g_match_info_matches(match);
+}
+
+/* Empty cells at the end of a row mean nothing, and a last column of text may have spaces. */
+static bool has_width(const TableLayout *layout, const CellRow *row)
+{
+    const size_t width = layout->titles->len;
+    size_t count = row->count;
+    while (count > width && !*row->cells[count - 1])
+        count--;
+    return count == width || (count > width && layout->separator == SEPARATOR_SPACE &&
+                              kind_at(row, width - 1) == CELL_TEXT);
+}
+
+/* One cell in five may differ from the first row's, but none that can leak. */
+static bool has_shape(const TableLayout *layout, const CellRow *row)
+{
+    size_t differences = 0;
+    for (size_t i = 0; is_aligned(layout) && i < layout->titles->len; i++)
+        if ((kind_at(row, i) == CELL_TEXT) != layout->is_text[i])
+            differences += layout->can_leak[i] ? MOST_CELLS : 1;
+    return differences <= layout->titles->len / 5;
+}
+
+/* In place of a time, the header may have the time at which it was printed. */
+static TableLayout layout_under(const CellRow *header, char separator, LineCursor body)
+{
+    TableLayout layout = {separator, g_ptr_array_new_with_free_func(g_free), .body = body};
+    const bool commented = separator == SEPARATOR_SPACE && g_str_equal(header->cells[0], "#");
+    size_t count = header->count;
+    while (count > 0 && !*header->cells[count - 1])
+        count--;
+    for (size_t i = commented; i < count; i++)
+        g_ptr_array_add(layout.titles,
+                        g_strdup(kind_at(header, i) == CELL_TIME ? "time" : header->cells[i]));
+    return layout;
+}
+
+/* A row such as "-,kB,MB" extends the titles. Returns whether this is one. */
+static bool add_units(TableLayout *layout, const CellRow *row)
+{
+    bool any = false;
+    for (size_t i = 0; has_width(layout, row) && i < layout->titles->len; i++) {
+        g_autofree char *bare = g_strdelimit(g_strdup(row->cells[i]), "()[]", ' ');
+        g_autofree char *title = g_strdup(layout->titles->pdata[i]);
+        if (!cell_unit(g_strstrip(bare)) || !*title || g_str_equal(title, bare))
+            continue;
+        any = true;
+        g_free(layout->titles->pdata[i]);
+        layout->titles->pdata[i] = heading_read(title).unit
+                                       ? g_steal_pointer(&title)
+                                       : g_strdup_printf("%s (%s)", title, bare);
+    }
+    return any;
+}
+
+/* Takes the row's shape, and returns the titles' merit: how many are known and have a number below
+ * them, plus 1. It is 0 for a row that names its own numbers, as "rss 500" does under a title. */
+static guint adopt_shape(TableLayout *layout, const CellRow *row)
+{
+    const bool spaced = layout->separator == SEPARATOR_SPACE;
+    const char *last = layout->titles->pdata[layout->titles->len - 1];
+    if (spaced && row->count == layout->titles->len + 1 && heading_read(last).role != COLUMN_NAME &&
+        kind_at(row, row->count - 1) == CELL_NUMBER && kind_at(row, 1) == CELL_NUMBER)
+        g_ptr_array_insert(layout->titles, 0, g_strdup("")); /* for the rows' labels */
+    if (!has_width(layout, row))
+        return 0;
+    guint merit = 1, texts = 0;
+    for (size_t i = 0; i < layout->titles->len; i++) {
+        const char *title = layout->titles->pdata[i];
+        const ColumnRole role = heading_read(title).role;
+        layout->is_text[i] = kind_at(row, i) == CELL_TEXT;
+        layout->can_leak[i] = column_role_can_leak(role);
+        texts += layout->is_text[i];
+        merit += !layout->is_text[i] && (layout->can_leak[i] || role == COLUMN_ITERATION);
+        const bool names_next = spaced && *title && layout->is_text[i] && role != COLUMN_NAME &&
+                                i + 1 < row->count && kind_at(row, i + 1) == CELL_NUMBER;
+        if (names_next && heading_read(row->cells[i]).role > COLUMN_UNKNOWN)
+            return 0;
+    }
+    return texts < layout->titles->len && !(spaced && merit == 1 && texts > 0) ? merit : 0;
+}
+
+/* Sets the merit. Returns whether the next line holds units, and so is no header itself. */
+static bool try_layout(TableLayout *layout)
+{
+    g_auto(CellRow) row = {0};
+    LineCursor cursor = layout->body;
+    bool has_units = false;
+    for (int i = 0; i < LINES_TRIED && cell_row_next(&cursor, layout->separator, &row, NULL); i++) {
+        if (!may_be_sample(&row))
+            has_units |= i == 0 && add_units(layout, &row);
+        else if (layout->merit > 0)
+            layout->merit += has_width(layout, &row) && has_shape(layout, &row);
+        else if ((layout->merit = adopt_shape(layout, &row) * LINES_TRIED) == 0)
+            break;
+    }
+    return has_units;
+}
+
+/* Of equal headers, the nearest to the rows counts. One below other rows needs to be far better,
+ * since it may only repeat the first. */
+static bool is_better(const TableLayout *layout, const TableLayout *best, bool rows_between)
+{
+    if (best->separator != layout->separator)
+        return layout->merit > best->merit;
+    return layout->merit >= best->merit + (rows_between ? LINES_TRIED / 2 : 0);
+}
+
+static void try_separator(LineCursor cursor, char separator, TableLayout *best)
+{
+    g_auto(CellRow) row = {0};
+    bool is_units = false, rows_between = false;
+    for (int i = 0; i < LINES_SEARCHED && cell_row_next(&cursor, separator, &row, NULL); i++) {
+        rows_between |= has_kind(&row, CELL_NUMBER);
+        const bool is_header = !is_units && !has_kind(&row, CELL_NUMBER) &&
+                               has_kind(&row, CELL_TEXT) && !strstr(row.line->str, "---") &&
+                               !g_str_has_suffix(row.cells[0], ":") &&
+                               row.count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+        is_units = false;
+        if (!is_header)
+            continue;
+        g_auto(TableLayout) layout = layout_under(&row, separator, cursor);
+        is_units = layout.titles->len > 0 && try_layout(&layout);
+        if (layout.merit > 0 && is_better(&layout, best, rows_between)) {
+            layout_clear(best);
+            *best = layout;
+            layout.titles = NULL;
+            rows_between = false;
+        }
+    }
+}
+
+static bool refuse_width(const TableLayout *layout, const CellRow *row, guint line, GError **error)
+{
+    if (row->count < layout->titles->len)
+        return line_fail(error, line, "the row \"%.40s\" is cut off after %zu of %u cells",
+                         row->cells[0], row->count, layout->titles->len);
+    return line_fail(error, line,
+                     "%zu cells under %u headings; a cell that holds the separator needs quotes",
+                     row->count, layout->titles->len);
+}
+
+static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char decimal_mark,
+                           GError **error)
+{
+    g_autoptr(TableBuilder) builder =
+        builder_new((const char *const *)layout->titles->pdata, layout->titles->len,
+                    layout->separator, decimal_mark);
+    g_auto(CellRow) row = {0};
+    g_autoptr(GError) cause = NULL;
+    guint64 skipped = 0;
+    double time = NAN;
+    for (guint line; !cause && (line = cursor.line + 1) &&
+                     cell_row_next(&cursor, layout->separator, &row, &cause);) {
+        const bool is_sample = cursor.line > layout->body.line && may_be_sample(&row);
+        if (is_sample && has_width(layout, &row) && has_shape(layout, &row)) {
+            builder_add(builder, row.cells, line, time, &cause);
+        } else if (is_sample && !is_aligned(layout)) {
+            refuse_width(layout, &row, line, &cause);
+        } else {
+            const double found = cell_find_time(row.line->str);
+            time = isnan(found) ? time : found;
+            skipped += is_sample && isnan(found);
+        }
+    }
+    LogTable *table = cause ? NULL : builder_finish(builder, &cause);
+    if (table)
+        table->skipped_lines = skipped;
+    else
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return table;
+}
+
+LogTable *headed_find(LineCursor start, char decimal_mark, GError **error)
+{
+    /* Commas come late, since they also turn up inside numbers and headings. */
+    static const char separators[] = {'\t', ';', '|', ',', SEPARATOR_SPACE, SEPARATOR_GAP};
+    g_auto(TableLayout) best = {0};
+    for (size_t i = 0; i < sizeof separators; i++)
+        try_separator(start, separators[i], &best);
+    if (!best.titles)
+        return NULL;
+    return read_rows(&best, is_aligned(&best) ? start : best.body, decimal_mark, error);
+}
+
+LogTable *headed_read_csv(LineCursor start, GError **error)
+{
+    g_auto(CellRow) header = {0};
+    if (!cell_row_next(&start, ',', &header, NULL) || !has_kind(&header, CELL_TEXT)) {
+        line_fail(error, 1, "the file is empty, or has no header");
+        return NULL;
+    }
+    g_auto(TableLayout) layout = layout_under(&header, ',', start);
+    return read_rows(&layout, start, '.', error);
+}

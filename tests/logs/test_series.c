@@ -1,0 +1,80 @@
+/* One table, several series. */
+#include "support/check.h"
+#include "support/series.h"
+
+static void check_all(const char *const cases[][2], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
+}
+
+TEST(rows_are_split_by_what_identifies_them)
+{
+    static const char *const cases[][2] = {
+        {"pid,name,heap\n1,a,5\n2,b,5\n1,a,6\n2,b,5\n3,c,1\n1,a,7\n2,b,5\n",
+         "[pid 1, a] at 0 1 2; heap/bytes 5 6 7 | [pid 2, b] at 0 1 2; heap/bytes 5 5 5"},
+        {"t (s),index,heap\n0,0,5\n0,1,5\n2,0,6\n2,1,6\n4,0,7\n4,1,7\n",
+         "[index 0] second 0 2 4; heap/bytes 5 6 7 | [index 1] second 0 2 4; heap/bytes 5 6 7"},
+        {"Karte,heap\nx,1\ny,90\nx,2\ny,90\nx,3\ny,90\n",
+         "[x] at 0 1 2; heap/bytes 1 2 3 | [y] at 0 1 2; heap/bytes 90 90 90"},
+        {"gpu,heap\n0,1\n0,2\n0,3\n1,9\n1,9\n1,9\n",
+         "[gpu 0] at 0 1 2; heap/bytes 1 2 3 | [gpu 1] at 0 1 2; heap/bytes 9 9 9"},
+        {"heap\n1\n90\n2\n90\n3\n90\n", "[row 1 of each 2] at 0 1 2; heap/bytes 1 2 3 | "
+                                        "[row 2 of each 2] at 0 1 2; heap/bytes 90 90 90"},
+        {"worker 0 step 1 heap 5\nworker 1 step 1 heap 50\nworker 0 step 2 heap 6\n"
+         "worker 1 step 2 heap 50\nworker 0 step 3 heap 7\nworker 1 step 3 heap 50\n",
+         "[worker 0] at 1 2 3; heap/unknown 5 6 7 | [worker 1] at 1 2 3; heap/unknown 50 50 50"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(a_phase_a_state_or_a_batch_splits_nothing)
+{
+    static const char *const cases[][2] = {
+        {"phase,heap\na,1\na,1\na,1\nb,9\nb,9\nb,9\n", "at 0 1 2 3 4 5; heap/bytes 1 1 1 9 9 9"},
+        {"state,heap\nR,1\nS,2\nR,3\nS,4\nR,5\nS,6\n", "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
+        {"i,heap\n0,1\n1,90\n2,1\n3,90\n4,1\n5,90\n", "at 0 1 2 3 4 5; heap/bytes 1 90 1 90 1 90"},
+        {"epoch,batch,heap\n0,0,1\n0,1,2\n0,2,3\n1,0,4\n1,1,5\n1,2,6\n",
+         "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(a_restart_begins_a_new_series)
+{
+    static const char *const cases[][2] = {
+        {"i,heap\n0,1\n1,2\n2,3\n0,1\n1,2\n2,3\n",
+         "[life 1] at 0 1 2; heap/bytes 1 2 3 | [life 2] at 0 1 2; heap/bytes 1 2 3"},
+        {"time,uptime,heap\n10:00:00,0,1\n10:00:01,1,2\n10:00:02,2,3\n10:00:03,0,1\n10:00:04,1,"
+         "2\n10:00:05,2,3\n",
+         "[life 1] second 0 1 2; heap/bytes 1 2 3 | [life 2] second 0 1 2; heap/bytes 1 2 3"},
+        {"seconds,heap\n0,1\n1,2\n2,3\n60,1\n61,2\n62,3\n",
+         "[life 1] second 0 1 2; heap/bytes 1 2 3 | [life 2] second 0 1 2; heap/bytes 1 2 3"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(times_become_seconds)
+{
+    static const char *const cases[][2] = {
+        {"elapsed_ms,heap\n500,1\n1000,2\n2500,3\n", "second 0 0.5 2; heap/bytes 1 2 3"},
+        {"ts,heap\n1700000000000,1\n1700000060000,2\n", "second 0 60; heap/bytes 1 2"},
+        {"time,heap\n10:00:04,3\n10:00:02,2\n10:00:00,1\n", "second 0 2 4; heap/bytes 1 2 3"},
+        {"time,heap\n10:00:00,1\n10:00:00,2\n10:00:01,3\n", "second 0 0.5 1; heap/bytes 1 2 3"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+    CHECK_STR(series_of("time,heap\n0,1\n2,2\n", &(LogChoice){.time_unit = 60}),
+              "second 0 120; heap/bytes 1 2");
+}
+
+TEST(running_totals_are_not_memory_unless_the_user_says_so)
+{
+    const char *log = "heap,total_alloc,bytes_sent,widgets\n5,1,1,1\n5,2,2,3\n5,3,3,4\n";
+    CHECK_STR(SERIES_OF(log), "at 0 1 2; heap/bytes 5 5 5; widgets/uncounted 1 3 4");
+    CHECK_STR(series_of(log, &(LogChoice){.columns = (char *[]){(char *)"4", NULL}}),
+              "at 0 1 2; widgets/unknown 1 3 4");
+    CHECK_STR(series_of(log, &(LogChoice){.axis = (char *)"Widgets"}),
+              "at 1 3 4; heap/bytes 5 5 5");
+    CHECK_CONTAINS(series_of(log, &(LogChoice){.split_by = (char *[]){(char *)"gpu", NULL}}),
+                   "there is no column \"gpu\"; the columns are \"heap\", \"total_alloc\"");
+}
