@@ -22,7 +22,7 @@ layer(model    USES base common)
 layer(analysis USES model)
 layer(store    USES model LINKS PkgConfig::JANSSON PkgConfig::LIBARCHIVE ${CSV_LIBRARY}
                PRIVATE jansson.h store/json.h store/schema.h)
-layer(host     USES model LINKS PkgConfig::LIBDW stdc++) # for its demangler
+layer(host     USES model LINKS PkgConfig::LIBDW ${DEMANGLER_LIBRARY})
 layer(collect  USES analysis store host target)
 layer(present  USES analysis)
 layer(cli      USES collect present)

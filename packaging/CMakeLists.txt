@@ -1,3 +1,10 @@
+# Debian's static libraries call functions that glibc 2.28 lacks. libarchive refers to all its formats
+# and their libraries, and the linker has to drop those.
+add_library(newer_glibc STATIC EXCLUDE_FROM_ALL newer_glibc.c)
+if(CLLEAK_PORTABLE)
+  target_link_libraries(clleak_base INTERFACE newer_glibc -Wl,--gc-sections,-u,close_range)
+endif()
+
 # The manual page takes its commands and options from --help, so the two cannot disagree.
 set(manual "${PROJECT_BINARY_DIR}/share/man/man1/clleak.1")
 if(NOT CMAKE_CROSSCOMPILING)

@@ -44,3 +44,24 @@ build() {
         return 1
     }
 }
+
+# The Debian mirror that this machine's apt uses. DEBIAN_MIRROR names another.
+debian_mirror() {
+    local mirror=${DEBIAN_MIRROR-}
+    # shellcheck disable=SC2016 # apt expands it
+    [ -n "$mirror" ] ||
+        mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1)
+    echo "${mirror:?apt uses no Debian mirror here; name one in DEBIAN_MIRROR}"
+}
+
+conda_installer() {
+    type -P micromamba || type -P mamba || type -P conda || {
+        echo "This needs micromamba, mamba or conda on PATH, and found none of them." >&2
+        return 3
+    }
+}
+
+# package_tools ARCH: where scripts/package keeps the compiler and libraries that it has fetched.
+package_tools() {
+    echo "${XDG_CACHE_HOME:-$HOME/.cache}/clleak/package-$1"
+}

@@ -1,5 +1,3 @@
-pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)

@@ -30,7 +30,7 @@ jobs:
     env:
       DRIVER: ${{ matrix.driver }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       - name: Build clleak
         run: |
@@ -40,13 +40,13 @@ jobs:
           cmake -B build -G Ninja -DBUILD_TESTING=OFF
           cmake --build build
 
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
 
       - name: Install the driver
         run: scripts/fetch-driver "$DRIVER" "$RUNNER_TEMP/driver"
 
       - name: Restore the earlier nights
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: nights
           key: nights/${{ matrix.driver }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -68,14 +68,14 @@ jobs:
       # Also after a red night, or the regression would not stay open.
       - name: Keep the nights
         if: ${{ !cancelled() && hashFiles('nights/baseline.json') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: nights
           key: nights/${{ matrix.driver }}/${{ github.run_id }}-${{ github.run_attempt }}
 
       - name: Publish the pages
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: clleak-${{ matrix.driver }}
           retention-days: 7

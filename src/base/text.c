@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <signal.h>
 #include <string.h>
 
 enum { LONGEST_FILE_NAME = 80 };
@@ -32,10 +33,17 @@ char *text_c_escaped(const char *text)
     return g_string_free(literal, FALSE);
 }
 
+/* glibc has these names only from 2.32 on. */
 char *text_signal(int number)
 {
-    return sigabbrev_np(number) ? g_strconcat("SIG", sigabbrev_np(number), NULL)
-                                : g_strdup_printf("signal %d", number);
+#define NAMED(signal) [signal] = #signal
+    static const char *const names[NSIG] = {
+        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT),   NAMED(SIGILL),  NAMED(SIGTRAP),
+        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),    NAMED(SIGKILL), NAMED(SIGUSR1),
+        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE),   NAMED(SIGALRM), NAMED(SIGTERM),
+        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF), NAMED(SIGSYS)};
+    return number > 0 && number < NSIG && names[number] ? g_strdup(names[number])
+                                                        : g_strdup_printf("signal %d", number);
 }
 
 static int compare_strings(gconstpointer a, gconstpointer b)

@@ -112,7 +112,8 @@ bool show_run(Run *run, bool json, GError **error)
     if (!show_write_report(run, error))
         return false;
     g_autofree char *dir = text_one_line(run->dir);
-    fprintf(json ? stderr : stdout, "\nSamples, plots and " REPORT_PAGE " are in %s\n", dir);
+    fprintf(json ? stderr : stdout, "\nSamples%s and " REPORT_PAGE " are in %s\n",
+            gnuplot_is_installed() ? ", plots" : "", dir);
     return true;
 }
 

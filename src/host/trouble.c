@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 /* A compiler that ran out of room has removed its files since, so a little room proves nothing. */
 enum { ROOM_TO_BUILD = 16 << 20 };

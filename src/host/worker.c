@@ -11,7 +11,9 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     PATIENCE_MS = 100,
@@ -198,13 +200,14 @@ void worker_send(const Worker *worker, const void *data, size_t size)
 
 unsigned worker_ask_backtraces(const Worker *worker)
 {
-    unsigned asked = tgkill(worker->pid, worker->pid, BACKTRACE_SIGNAL) == 0;
+    unsigned asked = syscall(SYS_tgkill, worker->pid, worker->pid, BACKTRACE_SIGNAL) == 0;
     g_usleep(PATIENCE_MS * 1000UL);
     g_autofree char *dir = g_strdup_printf("/proc/%d/task", (int)worker->pid);
     g_autoptr(GPtrArray) threads = list_dir(dir);
     for (guint i = 0; i < threads->len && asked < MOST_THREADS_ASKED; i++) {
         const pid_t thread = (pid_t)g_ascii_strtoll(threads->pdata[i], NULL, 10);
-        asked += thread != worker->pid && tgkill(worker->pid, thread, BACKTRACE_SIGNAL) == 0;
+        asked += thread != worker->pid &&
+                 syscall(SYS_tgkill, worker->pid, thread, BACKTRACE_SIGNAL) == 0;
     }
     return asked;
 }

@@ -56,6 +56,16 @@ TEST(each_planted_fault_is_found_once_and_repeats)
     CHECK_STATUS(ticket, 0);
 }
 
+TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
+{
+    g_autoptr(Outcome) run = RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o",
+                                 "found", "--seed", "1", PLANTED("wide_fill"), "--time", "4");
+    CHECK_INT(count_at(run, "results"), 1);
+    CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 128);
+    CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
+    only_result_with(run, "planted_wide_fill");
+}
+
 TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
 {
     if (!need_program("cc"))

@@ -36,5 +36,6 @@ TEST(markdown_code_cannot_be_closed_from_inside)
 
 TEST(a_gnuplot_string_stays_on_its_line_and_in_its_quotes)
 {
-    CHECK_STR(test_keep(escape_gnuplot("a'b\n`c` @d")), "\"a\\0047b \\0140c\\0140 \\0100d\"");
+    CHECK_STR(test_keep(escape_gnuplot("a'b\n`c` @12 3")),
+              "\"a\\047b \\140c\\140 \\100\\061\\062 3\"");
 }

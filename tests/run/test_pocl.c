@@ -36,3 +36,21 @@ TEST(an_abort_has_its_backtrace_although_llvm_has_taken_the_signal)
     g_autoptr(Outcome) run = CLLEAK("run", path, "--driver", icd, "--json", "-o", "run");
     CHECK_CONTAINS(text_at(run->json, "causes/0/title"), "SIGABRT in iterate");
 }
+
+TEST(a_loader_without_layers_still_gives_stacks_and_counts)
+{
+    const char *icd = need_pocl(), *loader = g_getenv("CLLEAK_TEST_PLAIN_LOADER");
+    if (icd && !loader)
+        test_skip("CLLEAK_TEST_PLAIN_LOADER does not name a directory with CUDA's libOpenCL.so.1");
+    if (!icd || !loader)
+        return;
+    const char *path = test_keep(g_strconcat("LD_LIBRARY_PATH=", loader, NULL));
+    g_autoptr(Outcome) run =
+        RUN("env", path, CLLEAK_PROGRAM, "run", "build", "-n", "30", "--driver", icd, "--json");
+    CHECK_CONTAINS(text_at(run->json, "drivers/0/loader/path"), loader);
+    CHECK_STR(text_at(run->json, "results/0/blame"), "driver");
+    CHECK(number_at(run->json, "results/0/balances/0/created") > 0);
+    g_autoptr(Outcome) watched = RUN("env", path, CLLEAK_PROGRAM, "watch", "--driver", icd,
+                                     "--json", "--", (BUILD_DIR "/tests/watch/app"), "50", "event");
+    CHECK_STR(text_at(watched->json, "results/0/blame"), "application");
+}

@@ -55,7 +55,8 @@ TEST(without_gnuplot_everything_else_works)
 {
     g_autoptr(Outcome) run = MEASURE("platform", "-n", "100");
     CHECK_STATUS(run, 0);
-    CHECK_CONTAINS(run->err, "gnuplot");
+    CHECK_CONTAINS(run->err, "use `clleak report` there");
+    CHECK_LACKS(run->out, "plots");
     CHECK_STR(test_read(measured_path("run.json")), run->out);
 }
 

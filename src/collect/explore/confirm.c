@@ -3,6 +3,7 @@
 #include "analysis/blame/blame.h"
 #include "base/files.h"
 #include "collect/explore/distinct.h"
+#include "collect/explore/screener.h"
 #include "model/sequence/naming.h"
 #include "store/sequence/scenario_file.h"
 
@@ -23,12 +24,18 @@ static char *write_scenario(const Sequence *sequence, const char *dir, GHashTabl
     g_autofree char *summary = sequence_summary(sequence);
     g_autofree char *text = scenario_file_text(sequence, summary);
     g_autofree char *path = g_strdup_printf("%s/%s.c", dir, name);
-    return write_file(path, text, -1, error) ? g_steal_pointer(&path) : NULL;
+    g_autofree char *module = g_strdup_printf("%s/%s" SEQUENCE_MODULE, dir, name);
+    g_autoptr(GByteArray) encoded = screener_encode(sequence, (ScreenPlan){0});
+    return write_file(path, text, -1, error) &&
+                   write_file(module, (const char *)encoded->data, encoded->len, error)
+               ? g_steal_pointer(&path)
+               : NULL;
 }
 
 static bool add_scenarios(Plan *plan, const GPtrArray *sequences, GHashTable *made, GError **error)
 {
     plan->modules = plan->modules ? plan->modules : make_temp_dir(error);
+    plan->replays = !scenario_has_compiler();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; plan->modules && i < sequences->len; i++) {
         g_autofree char *path = write_scenario(sequences->pdata[i], plan->modules, made, error);

@@ -162,15 +162,18 @@ static void add_resources(Screener *screener, Observation *observation)
     screener->resource_leaks += observation->symptoms->len > 0;
 }
 
-static void send_sequence(const Worker *worker, const Sequence *sequence, ScreenPlan plan)
+GByteArray *screener_encode(const Sequence *sequence, ScreenPlan plan)
 {
     const ScreenOrder order = {plan.window,         plan.all_metrics,     plan.traced,
                                plan.patient,        sequence->step_count, sequence->item_count,
                                sequence->byte_count};
-    worker_send(worker, &order, sizeof order);
-    worker_send(worker, sequence->bytes, sequence->byte_count);
-    worker_send(worker, sequence->items, sequence->item_count * sizeof *sequence->items);
-    worker_send(worker, sequence->steps, sequence->step_count * sizeof *sequence->steps);
+    GByteArray *data = g_byte_array_new();
+    g_byte_array_append(data, (const guint8 *)&order, sizeof order);
+    g_byte_array_append(data, (const guint8 *)sequence->bytes, sequence->byte_count);
+    g_byte_array_append(data, (const guint8 *)sequence->items,
+                        sequence->item_count * sizeof(Value));
+    return g_byte_array_append(data, (const guint8 *)sequence->steps,
+                               sequence->step_count * sizeof(CallStep));
 }
 
 static bool is_worn(const Screener *screener)
@@ -188,7 +191,8 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
     Session *session = screener->session;
     session->timeout_us = (gint64)(plan.timeout * G_USEC_PER_SEC);
     screener->sequences++;
-    send_sequence(session->worker, sequence, plan);
+    g_autoptr(GByteArray) order = screener_encode(sequence, plan);
+    worker_send(session->worker, order->data, order->len);
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(Site));
     for (const Message *message; (message = session_next(session));) {
         if (message->type == MESSAGE_BLOCK_SITE)

@@ -42,4 +42,7 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
 /* Why no worker can be started any more, or NULL. */
 const GError *screener_error(const Screener *screener);
 
+/* The ScreenOrder and the sequence, as a worker takes them. */
+GByteArray *screener_encode(const Sequence *sequence, ScreenPlan plan);
+
 #endif

@@ -242,7 +242,8 @@ static Run *reduce_into(Reduction *reduction, const Options *options, const char
 {
     const FoundDriver *driver = reduction->plan->drivers->pdata[0];
     g_autoptr(Finds) finds = finds_new();
-    g_autoptr(GPtrArray) wanted = reduction->wanted = drivers_causes(reduction->entry);
+    g_autoptr(GPtrArray) wanted = drivers_causes(reduction->entry);
+    reduction->wanted = wanted;
     Search *search = &reduction->search;
     *search = (Search){.driver = driver,
                        .finds = finds,

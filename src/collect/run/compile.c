@@ -30,14 +30,28 @@ static void add_all(GStrvBuilder *command, const char *const *words)
         g_strv_builder_add(command, *words);
 }
 
+static const char *compiler_of(bool is_c)
+{
+    const char *compiler = g_getenv(is_c ? "CC" : "CXX");
+    return compiler && *compiler ? compiler : is_c ? "cc" : "c++";
+}
+
+bool scenario_has_compiler(void)
+{
+    g_auto(GStrv) words = NULL;
+    g_autofree char *program = g_shell_parse_argv(compiler_of(true), NULL, &words, NULL)
+                                   ? g_find_program_in_path(words[0])
+                                   : NULL;
+    return program;
+}
+
 static char **compile_command(const Scenario *scenario, const Options *options, const char *kernels,
                               GError **error)
 {
     const bool is_c = g_str_has_suffix(scenario->source, ".c");
-    const char *compiler = g_getenv(is_c ? "CC" : "CXX");
     g_autofree char *include = installed_path("include");
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    if (!add_words(command, compiler && *compiler ? compiler : is_c ? "cc" : "c++", error))
+    if (!add_words(command, compiler_of(is_c), error))
         return NULL;
     /* Without optimisation, so that a deliberate leak is not removed and stacks keep each frame. */
     add_all(command, (const char *const[]){"-shared", "-fPIC", "-g", "-pthread", "-I", include,

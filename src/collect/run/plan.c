@@ -1,6 +1,7 @@
 #include "collect/run/plan.h"
 
 #include "base/files.h"
+#include "common/screening.h"
 #include "host/interrupt.h"
 #include "host/limits.h"
 #include "host/survey.h"
@@ -36,6 +37,10 @@ static void inherit_flags(Options *options, const GPtrArray *scenarios)
 
 static bool prepare_own(Plan *plan, Scenario *scenario, GError **error)
 {
+    if (plan->replays) {
+        scenario->module = g_strdup_printf("%s/%s" SEQUENCE_MODULE, plan->modules, scenario->name);
+        return survey_scenario(scenario, &plan->options, error);
+    }
     if (!plan->modules)
         plan->modules = make_temp_dir(error);
     return plan->modules && scenario_compile(scenario, &plan->options, plan->modules, error) &&

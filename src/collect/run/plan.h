@@ -13,6 +13,7 @@ struct Plan {
     GPtrArray *sources;   /* Source, one for each scenario, as it was when compiled */
     GPtrArray *drivers;   /* FoundDriver */
     char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
+    bool replays;         /* it holds a SEQUENCE_MODULE for each of them, so nothing is compiled */
 };
 
 /* The two halves of plan_new, for scenarios that are only known later. */

@@ -12,6 +12,9 @@ GPtrArray *scenarios_resolve(char *const *arguments, GError **error);
 /* Every built-in Scenario, with what it declares: the core six, then the rest by name. */
 GPtrArray *scenarios_catalogue(const Options *options, GError **error);
 
+/* Whether the C compiler is installed. */
+bool scenario_has_compiler(void);
+
 /* Compiles a user's scenario into `dir`. The compiler's own messages go to stderr as they are. */
 bool scenario_compile(Scenario *scenario, const Options *options, const char *dir, GError **error);
 

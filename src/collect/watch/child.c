@@ -1,6 +1,7 @@
 #include "collect/watch/child.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "host/interrupt.h"
 
 #include <errno.h>
@@ -156,7 +157,8 @@ static void meet_deadline(Child *child)
         child_stop(child, STOP_TIME);
         return;
     }
-    notice("the program has not ended, so it gets SIG%s", sigabbrev_np(child->next_signal));
+    g_autofree char *name = text_signal(child->next_signal);
+    notice("the program has not ended, so it gets %s", name);
     signal_descendants(child, child->next_signal, false);
     child->next_signal = SIGKILL;
     child->deadline = g_get_monotonic_time() + GRACE_US;

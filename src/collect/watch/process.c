@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <math.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 enum { LARGEST_FILE = 1 << 30 };
 

@@ -19,14 +19,9 @@ typedef struct {
     GPid pid;
 } Batch;
 
-/* The first time that it is not, says so on stderr. */
-static bool gnuplot_available(void)
+bool gnuplot_is_installed(void)
 {
-    static bool told;
     g_autofree char *program = g_find_program_in_path("gnuplot");
-    if (!program && !told)
-        notice("gnuplot is not installed, so there are no plots (on Debian it is gnuplot-nox)");
-    told |= !program;
     return program;
 }
 
@@ -131,8 +126,14 @@ static bool batch_finish(const Batch *batch, const char *separator, GError **err
 
 void gnuplot_draw(const GPtrArray *charts)
 {
-    if (charts->len == 0 || !gnuplot_available())
+    static bool told;
+    if (charts->len == 0 || told)
         return;
+    if ((told = !gnuplot_is_installed())) {
+        notice("gnuplot is not installed, so there are no plots. To draw them, copy the run to a "
+               "machine that has it, and use `clleak report` there");
+        return;
+    }
     const guint count = MIN(g_get_num_processors(), MOST_PROCESSES);
     g_autofree char *separator = g_uuid_string_random();
     g_autoptr(GError) error = NULL;

@@ -10,4 +10,6 @@
  * stay NULL. A chart without panels is not drawn. */
 void gnuplot_draw(const GPtrArray *charts);
 
+bool gnuplot_is_installed(void);
+
 #endif

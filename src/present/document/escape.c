@@ -106,7 +106,8 @@ char *escape_markdown_block(const char *text, const char *language)
 }
 
 /* gnuplot misreads doubled single quotes, but it decodes octal escapes last, after backticks and
- * macros. Its SVG terminal copies "&#x" and "]]>" into the file as they are. */
+ * macros. Its SVG terminal copies "&#x" and "]]>" into the file as they are. Versions differ on
+ * whether an escape has three digits or four, so no plain digit may follow one. */
 char *escape_gnuplot(const char *text)
 {
     g_autofree char *printed = printable_line(text);
@@ -114,8 +115,11 @@ char *escape_gnuplot(const char *text)
     g_string_replace(line, "&#", "&" WORD_JOINER "#", 0);
     g_string_replace(line, "]]>", "]]" WORD_JOINER ">", 0);
     GString *quoted = g_string_new("\"");
-    for (const char *at = line->str; *at; at++)
-        g_string_append_printf(quoted, g_ascii_ispunct(*at) ? "\\%04o" : "%c", *at);
+    bool escaped = false;
+    for (const char *at = line->str; *at; at++) {
+        escaped = g_ascii_ispunct(*at) || (escaped && g_ascii_isdigit(*at));
+        g_string_append_printf(quoted, escaped ? "\\%03o" : "%c", *at);
+    }
     g_string_append_c(quoted, '"');
     return g_string_free(quoted, FALSE);
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_DRM_CLIENTS = 1024, LONGEST_FDINFO = 16 * 1024 };
@@ -120,7 +121,8 @@ static bool drm_find_clients(const char *fdinfo_dir)
         return false;
     bool whole = true;
     alignas(struct dirent64) char entries[2048]; /* opendir would allocate */
-    for (ssize_t left; whole && (left = getdents64(dir, entries, sizeof entries)) > 0;) {
+    for (ssize_t left;
+         whole && (left = syscall(SYS_getdents64, dir, entries, sizeof entries)) > 0;) {
         for (const char *at = entries; whole && at < entries + left;) {
             const struct dirent64 *entry = (const struct dirent64 *)at;
             whole = entry->d_name[0] == '.' || drm_note_descriptor(dir, entry->d_name);

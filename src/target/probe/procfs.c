@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,7 @@ static bool walk(int parent, const char *path, Tally *tally)
     if (dir < 0)
         return false;
     alignas(struct dirent64) char buffer[2048];
-    for (ssize_t length; (length = getdents64(dir, buffer, sizeof buffer)) > 0;) {
+    for (ssize_t length; (length = syscall(SYS_getdents64, dir, buffer, sizeof buffer)) > 0;) {
         for (ssize_t at = 0; at < length;) {
             const struct dirent64 *entry = (const struct dirent64 *)(buffer + at);
             if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)

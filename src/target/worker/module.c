@@ -1,15 +1,24 @@
 #include "target/worker/module.h"
 
+#include "common/screening.h"
 #include "target/worker/channel.h"
+#include "target/worker/replayed.h"
 
 #include <dlfcn.h>
 
-const struct clleak_scenario *module_load(const char *path, bool bind_now)
+static const struct clleak_scenario *find_scenario(const char *path, bool bind_now)
 {
+    if (strcmp(strrchr(path, '.'), SEQUENCE_MODULE) == 0)
+        return replayed_load(path);
     void *module = dlopen(path, (bind_now ? RTLD_NOW : RTLD_LAZY) | RTLD_LOCAL);
     if (!module)
         refuse("%s", dlerror());
-    const struct clleak_scenario *scenario = dlsym(module, "clleak_scenario");
+    return dlsym(module, "clleak_scenario");
+}
+
+const struct clleak_scenario *module_load(const char *path, bool bind_now)
+{
+    const struct clleak_scenario *scenario = find_scenario(path, bind_now);
     if (!scenario)
         refuse("it does not define `const struct clleak_scenario clleak_scenario`");
     if (scenario->version < 1 || scenario->version > CLLEAK_SCENARIO_VERSION)

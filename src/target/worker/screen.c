@@ -33,17 +33,10 @@ static void receive_sequence(Screen *screen)
     static alignas(max_align_t) char room[LARGEST_SEQUENCE];
     receive_bytes(&screen->order, sizeof screen->order);
     const ScreenOrder *order = &screen->order;
-    const size_t steps = order->step_count * sizeof(CallStep),
-                 items = order->item_count * sizeof(Value);
-    if (steps + items + order->byte_count > sizeof room)
+    if (screen_order_data_size(order) > sizeof room)
         refuse("a sequence of calls is larger than %d MiB", LARGEST_SEQUENCE >> 20);
-    receive_bytes(room, order->byte_count + items + steps);
-    screen->sequence = (Sequence){.step_count = order->step_count,
-                                  .item_count = order->item_count,
-                                  .byte_count = order->byte_count,
-                                  .bytes = room,
-                                  .items = (Value *)(room + order->byte_count),
-                                  .steps = (CallStep *)(room + order->byte_count + items)};
+    receive_bytes(room, screen_order_data_size(order));
+    screen->sequence = screen_order_sequence(order, room);
 }
 
 static bool take(Screen *screen, Stage stage, uint32_t times)
