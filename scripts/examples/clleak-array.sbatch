@@ -16,7 +16,7 @@ options=(--label "$SLURMD_NODENAME" "${@:2}")
 
 mapfile -t scenarios < <("$clleak" list scenarios |
     awk -v task=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN)) -v tasks="$SLURM_ARRAY_TASK_COUNT" \
-        '(NR - 1) % tasks == task { print $1 }')
+        'NR > 1 && NR % tasks == task { print $1 }')
 [ ${#scenarios[@]} -eq 0 ] || "$clleak" run "${scenarios[@]}" "${options[@]}" -o "$out/catalogue"
 "$clleak" explore --seed $((SLURM_ARRAY_JOB_ID * 1000 + SLURM_ARRAY_TASK_ID)) \
     --time "${EXPLORE_SECONDS:-600}" "${options[@]}" -o "$out/explore"
