@@ -13,6 +13,12 @@
 /* From cl_nv_device_attribute_query, whose header does not name them. */
 enum { NV_PCI_BUS_ID = 0x4008, NV_PCI_SLOT_ID = 0x4009, NV_PCI_DOMAIN_ID = 0x400A };
 
+/* From cl_khr_pci_bus_info, which headers from before April 2021 lack. */
+enum { KHR_PCI_BUS_INFO = 0x410F };
+typedef struct {
+    cl_uint domain, bus, device, function;
+} PciAddress;
+
 static void send_library(Fact fact, void *handle)
 {
     const struct link_map *map;
@@ -33,19 +39,18 @@ static bool device_number(const LoadedDriver *driver, cl_device_id device, cl_de
     return driver->device_info(device, name, sizeof *number, number, NULL) == CL_SUCCESS;
 }
 
-static bool pci_address(const LoadedDriver *driver, cl_device_id device,
-                        cl_device_pci_bus_info_khr *pci)
+static bool pci_address(const LoadedDriver *driver, cl_device_id device, PciAddress *pci)
 {
     if (device_has_extension(driver, device, "cl_khr_pci_bus_info"))
-        return driver->device_info(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof *pci, pci, NULL) == 0;
+        return driver->device_info(device, KHR_PCI_BUS_INFO, sizeof *pci, pci, NULL) == 0;
     cl_uint slot;
     if (!device_has_extension(driver, device, "cl_nv_device_attribute_query") ||
-        !device_number(driver, device, NV_PCI_DOMAIN_ID, &pci->pci_domain) ||
-        !device_number(driver, device, NV_PCI_BUS_ID, &pci->pci_bus) ||
+        !device_number(driver, device, NV_PCI_DOMAIN_ID, &pci->domain) ||
+        !device_number(driver, device, NV_PCI_BUS_ID, &pci->bus) ||
         !device_number(driver, device, NV_PCI_SLOT_ID, &slot))
         return false;
-    pci->pci_device = slot >> 3;
-    pci->pci_function = slot & 7;
+    pci->device = slot >> 3;
+    pci->function = slot & 7;
     return true;
 }
 
@@ -65,11 +70,11 @@ static void send_device(const LoadedDriver *driver, cl_device_id device)
     send_fact(FACT_DEVICE_TYPE, type_name(device_type(driver, device)), 0);
     send_fact(FACT_DEVICE_VERSION, device_text(driver, device, CL_DEVICE_VERSION), 0);
     send_fact(FACT_DRIVER_VERSION, device_text(driver, device, CL_DRIVER_VERSION), 0);
-    cl_device_pci_bus_info_khr pci;
+    PciAddress pci;
     if (pci_address(driver, device, &pci)) {
         char text[48];
-        snprintf(text, sizeof text, "%04x:%02x:%02x.%x", pci.pci_domain, pci.pci_bus,
-                 pci.pci_device, pci.pci_function);
+        snprintf(text, sizeof text, "%04x:%02x:%02x.%x", pci.domain, pci.bus, pci.device,
+                 pci.function);
         send_fact(FACT_PCI_ADDRESS, text, 0);
     }
 }
