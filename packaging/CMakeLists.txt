@@ -33,5 +33,5 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, fonts-dejavu-core, \
 pocl-opencl-icd | opencl-icd, g++")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It repeats OpenCL call patterns, samples memory after every iteration and
 fits the curve. It compares driver versions, watches applications, explains
-valgrind logs and writes tickets for vendors.")
+leak reports and writes tickets for vendors.")
 include(CPack)
