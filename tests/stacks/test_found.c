@@ -74,11 +74,13 @@ TEST(a_stripped_driver_gets_its_names_from_debuginfod)
     if (!need_program("strip") || !need_program("debuginfod-find"))
         return;
     g_autoptr(Outcome) strip = RUN("strip", "-o", "libbare.so", TEST_DRIVER_LIBRARY);
+    CHECK_STATUS(strip, 0);
     g_autoptr(Outcome) plain = MEASURE("context", "-n", "20");
     const char *dir = test_keep(
         g_strconcat("server/buildid/", text_at(plain->json, "drivers/0/library/build_id"), NULL));
     g_autoptr(Outcome) copy =
         RUN("install", "-D", TEST_DRIVER_LIBRARY, test_keep(g_strconcat(dir, "/debuginfo", NULL)));
+    CHECK_STATUS(copy, 0);
     g_autofree char *url = g_filename_to_uri(test_path("server"), NULL, NULL);
     g_autoptr(Outcome) run =
         RUN("env", test_keep(g_strconcat("DEBUGINFOD_URLS=", url, NULL)),
