@@ -125,6 +125,8 @@ static void widen_to_grain(Judged *judged)
         fit->rate_high = MAX(fit->rate_high, judged->grain / half_run(judged));
 }
 
+#define RESIDENT_NAME "rss|^(res|resident|[pu]ss|mem|memory)(_|$)(?!.*heap)"
+
 /* A log may hold a program's whole life, under a garbage collector. Resident memory that falls back
  * to its start may also be a program that leaks and is restarted. */
 static void fit_logged(Judged *judged)
@@ -134,7 +136,7 @@ static void fit_logged(Judged *judged)
     judged->curve.fit = floor.fit;
     judged->teeth_grow = floor.teeth_grow;
     if (floor.returns_to_start && floor.fit.verdict < GROWTH_INCONCLUSIVE &&
-        metric_info(judged->column->name) == &metric_table[METRIC_RSS])
+        g_regex_match_simple(RESIDENT_NAME, judged->column->name, 0, 0))
         judged->curve.fit = fit_doubt_leak(&judged->curve);
 }
 

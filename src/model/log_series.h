@@ -23,7 +23,7 @@ typedef struct {
 /* How a table was read. It borrows the table's columns. */
 typedef struct {
     GPtrArray *fitted;    /* LogColumn */
-    GPtrArray *uncounted; /* LogColumn: those of them that look like running totals */
+    GPtrArray *uncounted; /* LogColumn: those of them that may be no memory, beside one that is */
     GPtrArray *split_by;  /* LogColumn */
     guint period;         /* over 1 where so many series take turns, with no column to name them */
     guint too_short;      /* series that were left out */

@@ -9,9 +9,11 @@
 typedef enum {
     COLUMN_IGNORED, /* it cannot leak: a running total, a load, a difference */
     COLUMN_UNKNOWN,
+    COLUMN_CACHE, /* beside free memory, the page cache */
     /* What can leak. */
     COLUMN_FREE_MEMORY,
-    COLUMN_RESOURCE, /* threads, descriptors, OpenCL objects */
+    COLUMN_AVAILABLE_MEMORY, /* free, or in the page cache */
+    COLUMN_RESOURCE,         /* threads, descriptors, OpenCL objects */
     COLUMN_MEMORY,
     /* When a row was sampled. Of several, the last in this order gives the rates their unit. */
     COLUMN_TIME,
@@ -36,7 +38,7 @@ typedef struct {
 typedef struct {
     GPtrArray *columns;    /* LogColumn */
     GArray *lines;         /* guint: where each row is in the log, from 1 */
-    guint64 skipped_lines; /* below its header, that have numbers but another shape */
+    guint64 skipped_lines; /* that have numbers but another shape */
     bool is_csv;           /* or a Markdown table: a character separates its cells */
 } LogTable;
 
@@ -55,6 +57,11 @@ bool log_column_is_numeric(const LogColumn *column);
 static inline bool column_role_can_leak(ColumnRole role)
 {
     return role >= COLUMN_FREE_MEMORY && role <= COLUMN_MEMORY;
+}
+
+static inline bool column_role_falls(ColumnRole role)
+{
+    return role == COLUMN_FREE_MEMORY || role == COLUMN_AVAILABLE_MEMORY;
 }
 
 static inline bool column_role_is_axis(ColumnRole role)

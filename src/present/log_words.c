@@ -60,7 +60,8 @@ char **words_log_reading(const LogTable *table, const LogReading *reading)
     if (reading->period > 1)
         add_clause(clauses, g_strdup_printf("%u series take turns, row by row", reading->period));
     add_columns(clauses,
-                "taken for a running total, unless --column names it:", reading->uncounted);
+                "not known to be memory, so left out of the verdict unless --column names it:",
+                reading->uncounted);
     g_autoptr(GPtrArray) others = left_out(table, reading, axis);
     add_columns(clauses, "not fitted:", others);
     if (reading->too_short > 0)

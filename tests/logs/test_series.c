@@ -71,6 +71,11 @@ TEST(running_totals_are_not_memory_unless_the_user_says_so)
 {
     const char *log = "heap,total_alloc,bytes_sent,widgets\n5,1,1,1\n5,2,2,3\n5,3,3,4\n";
     CHECK_STR(SERIES_OF(log), "at 0 1 2; heap/bytes 5 5 5; widgets/uncounted 1 3 4");
+    CHECK_STR(SERIES_OF("heap,score\n5,0.5\n5,0.7\n5,0.6\n"),
+              "at 0 1 2; heap/bytes 5 5 5; score/uncounted 0.5 0.7 0.6");
+    CHECK_STR(
+        SERIES_OF("downloaded 1 B, heap 5 B\ndownloaded 2 B, heap 5 B\ndownloaded 4 B, heap 5 B\n"),
+        "at 0 1 2; heap/bytes 5 5 5");
     CHECK_STR(series_of(log, &(LogChoice){.columns = (char *[]){(char *)"4", NULL}}),
               "at 0 1 2; widgets/unknown 1 3 4");
     CHECK_STR(series_of(log, &(LogChoice){.axis = (char *)"Widgets"}),

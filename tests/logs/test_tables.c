@@ -54,7 +54,7 @@ TEST(units_are_right_or_unknown)
     CHECK_STR(SERIES_OF("memory.used [MiB]\n1 MiB\n"), "at 0; memory_used/bytes 1048576");
     CHECK_STR(SERIES_OF("bytes_in_use\n3\n"), "at 0; bytes_in_use/bytes 3");
     CHECK_STR(SERIES_OF("memory,heap_b,RSS %\n3,4,5\n"),
-              "at 0; memory/unknown 3; heap_b/unknown 4; rss/unknown 5");
+              "at 0; memory/unknown 3; heap_b/unknown 4; rss/uncounted 5");
     CHECK_STR(SERIES_OF("heap_driver\n3\n"), "at 0; heap_driver/bytes 3");
     CHECK_STR(SERIES_OF("cl_event,cl_mem\n3,4\n"), "at 0; cl_event/count 3; cl_mem/count 4");
     CHECK_STR(SERIES_OF("heap\n900 kB\n1 MB\n"), "at 0 1; heap/bytes 921600 1048576");
@@ -128,8 +128,54 @@ TEST(lines_of_one_shape_form_a_table)
         {"1700000000 5\n1700000000 6\n1700000001 7\n", "second 0 0.5 1; column_2/unknown 5 6 7"},
         {"Name:\ta\nState:\tS\nVmRSS:\t1 kB\nState:\tS\nVmRSS:\t2 kB\nVmRSS:\t3 kB\n",
          "at 0 1 2; vmrss/bytes 1024 2048 3072"},
+        {"| 0 A100 | 0 |\n| P0 | 1MiB / 9MiB |\n| 0 A100 | 0 |\n| P0 | 2MiB / 9MiB |\n| 0 A100 | 0 "
+         "|\n| P0 | 4MiB / 9MiB |\n",
+         "at 0 1 2; column_1/bytes 1048576 2097152 4194304; column_2/bytes 9437184 9437184 "
+         "9437184"},
         {"MemAvailable: 9 KiB\nMemAvailable: 8 KiB\nMemAvailable: 6 KiB\n",
          "at 0 1 2; fall_in_memavailable/bytes 0 1024 3072"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
+}
+
+TEST(printed_numbers_are_read_whole_or_refused)
+{
+    static const char *const cases[][2] = {
+        {"used 950'000 B\nused 1\u202f010\u202f000 B\nused 5 B\n",
+         "at 0 1 2; used/bytes 950000 1010000 5"},
+        {"used 950 120 B\nused 951 020 B\nused 952 500 B\n",
+         "line 2: \"020 B\" ends a number whose digits are grouped by spaces, which also separate "
+         "numbers; print it without them"},
+        {"70 tty1 0:07 app\n70 tty1 0:14 app\n70 tty1 1:21 app\n",
+         "at 0 1 2; column_1/unknown 70 70 70"},
+        {"0 pmem(rss=5)\n1 pmem(rss=6)\n2 pmem(rss=8)\n", "at 0 1 2; rss/unknown 5 6 8"},
+        {"ELAPSED RSS\n59:58 1\n59:59 2\n01:00:00 3\n", "at 0 1 2; rss/bytes 1024 2048 3072"},
+        {"  RSS\n1\n  RSS\n2\n  RSS\n3\n", "at 0 1 2; rss/bytes 1024 2048 3072"},
+        {"| step | new |\n| --- | --- |\n| 1 | **5 B** |\n| 2 | `6 B` |\n",
+         "at 1 2; new/bytes 5 6"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
+    CHECK_CONTAINS(
+        series_of("ELAPSED RSS\n0:01 1\n0:02 2\n", &(LogChoice){.axis = (char *)"ELAPSED"}),
+        "--axis needs numbers");
+}
+
+TEST(a_leak_shows_in_free_memory_but_the_page_cache_does_not)
+{
+    static const char *const cases[][2] = {
+        {"GPU: 9 B free, 9 B total\nGPU: 8 B free, 9 B total\nGPU: 6 B free, 9 B total\n",
+         "at 0 1 2; fall_in_gpu_free/bytes 0 1 3"},
+        {"memory left 9 B\nmemory left 8 B\nmemory left 6 B\n",
+         "at 0 1 2; fall_in_memory_left/bytes 0 1 3"},
+        {"MemTotal: 9 B\nMemFree: 5 B\nMemAvailable: 7 B\nCached: 2 B\n"
+         "MemTotal: 9 B\nMemFree: 3 B\nMemAvailable: 6 B\nCached: 3 B\n"
+         "MemTotal: 9 B\nMemFree: 1 B\nMemAvailable: 5 B\nCached: 4 B\n",
+         "at 0 1 2; fall_in_memavailable/bytes 0 1 2"},
+        {"free buff cache\n9 1 1\n7 1 3\n4 2 5\n", "at 0 1 2; fall_in_free/unknown 0 0 0"},
+        {"total: 5 B\ntotal: 6 B\ntotal: 8 B\n", "at 0 1 2; total/bytes 5 6 8"},
+        {"after free: 5 B\nafter free: 6 B\nafter free: 8 B\n", "at 0 1 2; after_free/bytes 5 6 8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);

@@ -159,6 +159,7 @@ static void split_by_columns(const LogTable *table, LogReading *reading, Groupin
         adopt(grouping, &new);
         g_ptr_array_add(reading->split_by, column);
         g_ptr_array_remove(reading->fitted, column);
+        g_ptr_array_remove(reading->uncounted, column);
     }
 }
 

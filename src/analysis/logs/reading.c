@@ -30,17 +30,25 @@ static bool check_named(const GPtrArray *tables, char *const *names, GError **er
     return true;
 }
 
-/* How well it suits: 2 for what was asked for or is known to be memory, 1 for free memory. */
-static int merit_of(const LogTable *table, const LogChoice *choice)
+/* A column that was asked for is as good as memory. */
+static ColumnRole merit_of(const LogTable *table, const LogChoice *choice)
 {
     for (char **name = choice->columns; name && *name; name++)
         if (roles_find_column(table, *name))
-            return 2;
-    if (choice->columns)
-        return 0;
-    return log_table_has(table, COLUMN_MEMORY) || log_table_has(table, COLUMN_RESOURCE)
-               ? 2
-               : log_table_has(table, COLUMN_FREE_MEMORY);
+            return COLUMN_MEMORY;
+    return choice->columns ? COLUMN_UNKNOWN : roles_surest(table);
+}
+
+static bool check_axis(const GPtrArray *tables, const char *name, GError **error)
+{
+    for (guint i = 0; name && i < tables->len; i++) {
+        const LogColumn *axis = roles_find_column(tables->pdata[i], name);
+        if (axis && !log_column_is_numeric(axis))
+            return fail(error, STATUS_BAD_INPUT,
+                        "--axis needs numbers, or times such as 10:00:05, and \"%s\" has neither",
+                        name);
+    }
+    return true;
 }
 
 bool reading_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **error)
@@ -49,50 +57,43 @@ bool reading_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **
         !check_named(tables, choice->split_by, error) ||
         !check_named(tables, (char *[]){choice->axis, NULL}, error))
         return false;
-    int best = 0;
+    ColumnRole best = COLUMN_UNKNOWN;
     for (guint i = 0; i < tables->len; i++)
         best = MAX(best, merit_of(tables->pdata[i], choice));
-    for (guint i = tables->len; i-- > 0;)
-        if (best > 0 ? merit_of(tables->pdata[i], choice) < best : i > 0)
-            g_ptr_array_remove_index(tables, i);
-    return true;
-}
-
-static bool never_falls(const LogColumn *column, const GPtrArray *groups)
-{
-    bool rises = false;
-    for (guint i = 0; i < groups->len; i++) {
-        const GArray *group = groups->pdata[i];
-        const guint *rows = (const guint *)group->data;
-        for (guint k = 1; k < group->len; k++) {
-            const double step = log_value(column, rows[k]) - log_value(column, rows[k - 1]);
-            rises |= step > 0;
-            if (step < 0 && log_value(column, rows[k]) > log_value(column, rows[1]))
-                return false; /* it does not just start again */
-        }
+    guint64 left_out = 0;
+    for (guint i = tables->len; i-- > 0;) {
+        const LogTable *table = tables->pdata[i];
+        if (best == COLUMN_UNKNOWN ? i == 0 : merit_of(table, choice) == best)
+            continue;
+        left_out += table->lines->len;
+        g_ptr_array_remove_index(tables, i);
     }
-    return rises;
+    ((LogTable *)tables->pdata[0])->skipped_lines += left_out;
+    return check_axis(tables, choice->axis, error);
 }
 
-/* Beside a column that is known to be memory, an unknown one that only rises is a running total. */
-static void find_running_totals(const LogTable *table, const GPtrArray *groups, LogReading *reading)
+/* The page cache takes free memory, and gives it back on demand. */
+static double level_of(const LogTable *table, const LogColumn *column, guint row)
 {
-    for (guint i = 0; log_table_has(table, COLUMN_MEMORY) && i < reading->fitted->len; i++) {
-        LogColumn *column = reading->fitted->pdata[i];
-        if (column->role == COLUMN_UNKNOWN && never_falls(column, groups))
-            g_ptr_array_add(reading->uncounted, column);
+    double level = log_value(column, row);
+    for (guint i = 0; column->role == COLUMN_FREE_MEMORY && i < table->columns->len; i++) {
+        const LogColumn *cache = table->columns->pdata[i];
+        if (cache->role == COLUMN_CACHE && !cache->labels && cache->unit == column->unit)
+            level += log_value(cache, row);
     }
+    return level;
 }
 
-static void add_column(Samples *samples, const LogColumn *column, Life life, bool counts)
+static void add_column(Samples *samples, const LogTable *table, const LogColumn *column, Life life,
+                       bool counts)
 {
-    const bool is_free = column->role == COLUMN_FREE_MEMORY;
+    const bool is_free = column_role_falls(column->role);
     g_autoptr(GArray) values = g_array_sized_new(FALSE, FALSE, sizeof(double), life.count);
     double most = 0;
     for (guint i = 0; is_free && i < life.count; i++)
-        most = fmax(most, log_value(column, life.rows[i]));
+        most = fmax(most, level_of(table, column, life.rows[i]));
     for (guint i = 0; i < life.count; i++) {
-        const double value = log_value(column, life.rows[i]);
+        const double value = level_of(table, column, life.rows[i]);
         g_array_append_vals(values, &(double){is_free ? most - value : value}, 1);
     }
     g_autoptr(GString) name = g_string_new(is_free ? "fall_in_" : "");
@@ -137,7 +138,7 @@ static void add_series(const LogTable *table, LogReading *reading, Life life, gu
     life_set_axis(table, life, series);
     for (guint i = 0; i < reading->fitted->len; i++) {
         const LogColumn *column = reading->fitted->pdata[i];
-        add_column(series->samples, column, life,
+        add_column(series->samples, table, column, life,
                    !g_ptr_array_find(reading->uncounted, column, NULL));
     }
     g_ptr_array_add(reading->series, series);
@@ -183,6 +184,5 @@ LogReading *reading_of_table(LogTable *table, const LogChoice *choice, GError **
             error);
         return NULL;
     }
-    find_running_totals(table, groups, reading);
     return add_groups(table, reading, groups, error) ? g_steal_pointer(&reading) : NULL;
 }

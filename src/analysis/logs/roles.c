@@ -98,22 +98,32 @@ static void choose_axis(LogTable *table, LogColumn *axis, double time_unit)
     axis->role = axis->seconds > 0 ? COLUMN_TIME : COLUMN_ITERATION;
 }
 
-/* Free memory also falls as the page cache fills, so it is the last resort. Somebody chose each
- * column of a CSV file, while a tool or a program prints much else beside the memory. */
-static void add_what_can_leak(const LogTable *table, GPtrArray *fitted)
+/* The machine's free memory also falls for other programs, so it is the last resort. */
+ColumnRole roles_surest(const LogTable *table)
 {
-    const bool has_best =
-        log_table_has(table, COLUMN_MEMORY) || log_table_has(table, COLUMN_RESOURCE);
-    const bool takes_unknown =
-        table->is_csv || !(has_best || log_table_has(table, COLUMN_FREE_MEMORY));
+    for (ColumnRole role = COLUMN_MEMORY; column_role_can_leak(role); role--)
+        if (log_table_has(table, role))
+            return role == COLUMN_RESOURCE ? COLUMN_MEMORY : role;
+    return COLUMN_UNKNOWN;
+}
+
+/* Somebody chose each column of a CSV file, while a tool or a program prints much else beside the
+ * memory. */
+static void add_what_can_leak(const LogTable *table, LogReading *reading)
+{
+    const ColumnRole surest = roles_surest(table);
     for (guint i = 0; i < table->columns->len; i++) {
         LogColumn *column = table->columns->pdata[i];
-        const bool is_wanted = column->role == COLUMN_UNKNOWN ? takes_unknown
-                               : column->role == COLUMN_FREE_MEMORY
-                                   ? !has_best
-                                   : column_role_can_leak(column->role);
-        if (is_wanted && log_column_is_numeric(column))
-            g_ptr_array_add(fitted, column);
+        const bool is_unknown = column->role == COLUMN_UNKNOWN ||
+                                (column->role == COLUMN_CACHE && !column_role_falls(surest));
+        const bool is_wanted = is_unknown
+                                   ? table->is_csv || surest == COLUMN_UNKNOWN
+                                   : column->role == surest || column->role == COLUMN_RESOURCE;
+        if (!is_wanted || !log_column_is_numeric(column))
+            continue;
+        g_ptr_array_add(reading->fitted, column);
+        if (is_unknown && log_table_has(table, COLUMN_MEMORY))
+            g_ptr_array_add(reading->uncounted, column);
     }
 }
 
@@ -134,5 +144,5 @@ void roles_assign(LogTable *table, const LogChoice *choice, LogReading *reading)
     if (choice->axis && roles_find_column(table, choice->axis))
         choose_axis(table, roles_find_column(table, choice->axis), choice->time_unit);
     if (!choice->columns)
-        add_what_can_leak(table, reading->fitted);
+        add_what_can_leak(table, reading);
 }

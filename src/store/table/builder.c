@@ -47,7 +47,7 @@ static void add_column(TableBuilder *builder, size_t index, const char *title)
     if (!*title && builder->table->is_csv) /* a data frame's index */
         column->heading.role = COLUMN_IGNORED;
     /* Tools that list processes have their headings in capitals, and count KiB and CPU time. */
-    if (builder->separator != SEPARATOR_SPACE || strpbrk(title, G_CSET_a_2_z))
+    if (!builder->separator || builder->table->is_csv || strpbrk(title, G_CSET_a_2_z))
         return;
     if (column->heading.is_kernels && !column->unit)
         column->heading.unit = column->unit = cell_unit("kib");
@@ -194,6 +194,15 @@ static bool settle_ambiguous(const TableBuilder *builder, GError **error)
     return true;
 }
 
+/* As MemTotal is. A total that changes is memory in use. */
+static bool is_capacity(const ColumnBuilder *builder)
+{
+    for (guint row = 1; row < builder->column->values->len; row++)
+        if (log_value(builder->column, row) != log_value(builder->column, 0))
+            return false;
+    return strstr(builder->heading.name, "total") != NULL;
+}
+
 static ColumnRole final_role(const ColumnBuilder *column)
 {
     const ColumnRole role = column->heading.role;
@@ -202,9 +211,13 @@ static ColumnRole final_role(const ColumnBuilder *column)
         return role == COLUMN_IGNORED ? role : COLUMN_TIME;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
         return role == COLUMN_MEMORY ? COLUMN_UNKNOWN : COLUMN_IGNORED;
-    if (unit && role != COLUMN_IGNORED && role != COLUMN_FREE_MEMORY)
-        return unit->quantity == QUANTITY_SIZE ? COLUMN_MEMORY : COLUMN_TIME;
-    return role;
+    if (!unit || role == COLUMN_IGNORED || role == COLUMN_CACHE || column_role_falls(role))
+        return role;
+    if (unit->quantity == QUANTITY_TIME)
+        return COLUMN_TIME;
+    if (role == COLUMN_COUNTER || is_capacity(column)) /* "1,000 rows (2.5 MB)" */
+        return COLUMN_UNKNOWN;
+    return COLUMN_MEMORY;
 }
 
 static void scale(const LogColumn *column, double factor)

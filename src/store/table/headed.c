@@ -15,7 +15,7 @@ typedef struct {
     GPtrArray *titles;
     LineCursor body;
     /* The shape of its first row. */
-    bool is_text[MOST_CELLS];
+    CellKind kinds[MOST_CELLS];
     bool can_leak[MOST_CELLS];
     guint merit;
 } TableLayout;
@@ -68,13 +68,16 @@ static bool has_width(const TableLayout *layout, const CellRow *row)
                               kind_at(row, width - 1) == CELL_TEXT);
 }
 
-/* One cell in five may differ from the first row's, but none that can leak. */
+/* One cell in five may differ from the first row's, but none that can leak. A time may be
+ * text in other rows, as "59:59" is before "01:00:00". */
 static bool has_shape(const TableLayout *layout, const CellRow *row)
 {
     size_t differences = 0;
-    for (size_t i = 0; is_aligned(layout) && i < layout->titles->len; i++)
-        if ((kind_at(row, i) == CELL_TEXT) != layout->is_text[i])
+    for (size_t i = 0; is_aligned(layout) && i < layout->titles->len; i++) {
+        const CellKind kind = kind_at(row, i), first = layout->kinds[i];
+        if ((kind == CELL_TEXT) != (first == CELL_TEXT) && kind != CELL_TIME && first != CELL_TIME)
             differences += layout->can_leak[i] ? MOST_CELLS : 1;
+    }
     return differences <= layout->titles->len / 5;
 }
 
@@ -125,11 +128,12 @@ static guint adopt_shape(TableLayout *layout, const CellRow *row)
     for (size_t i = 0; i < layout->titles->len; i++) {
         const char *title = layout->titles->pdata[i];
         const ColumnRole role = heading_read(title).role;
-        layout->is_text[i] = kind_at(row, i) == CELL_TEXT;
+        layout->kinds[i] = kind_at(row, i);
+        const bool is_text = layout->kinds[i] == CELL_TEXT;
         layout->can_leak[i] = column_role_can_leak(role);
-        texts += layout->is_text[i];
-        merit += !layout->is_text[i] && (layout->can_leak[i] || role == COLUMN_ITERATION);
-        const bool names_next = spaced && *title && layout->is_text[i] && role != COLUMN_NAME &&
+        texts += is_text;
+        merit += !is_text && (layout->can_leak[i] || role == COLUMN_ITERATION);
+        const bool names_next = spaced && *title && is_text && role != COLUMN_NAME &&
                                 i + 1 < row->count && kind_at(row, i + 1) == CELL_NUMBER;
         if (names_next && heading_read(row->cells[i]).role > COLUMN_UNKNOWN)
             return 0;
@@ -163,16 +167,21 @@ static bool is_better(const TableLayout *layout, const TableLayout *best, bool r
     return layout->merit >= best->merit + (rows_between ? LINES_TRIED / 2 : 0);
 }
 
+/* Neither a ruled line, a label such as "Name:" nor "4GiB / 8GiB" is one. */
+static bool may_be_header(const CellRow *row, char separator)
+{
+    return has_kind(row, CELL_TEXT) && !has_kind(row, CELL_NUMBER) &&
+           !strstr(row->line->str, "---") && !g_str_has_suffix(row->cells[0], ":") &&
+           !strstr(row->line->str, "iB / ") && row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+}
+
 static void try_separator(LineCursor cursor, char separator, TableLayout *best)
 {
     g_auto(CellRow) row = {0};
     bool is_units = false, rows_between = false;
     for (int i = 0; i < LINES_SEARCHED && cell_row_next(&cursor, separator, &row, NULL); i++) {
         rows_between |= has_kind(&row, CELL_NUMBER);
-        const bool is_header = !is_units && !has_kind(&row, CELL_NUMBER) &&
-                               has_kind(&row, CELL_TEXT) && !strstr(row.line->str, "---") &&
-                               !g_str_has_suffix(row.cells[0], ":") &&
-                               row.count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+        const bool is_header = !is_units && may_be_header(&row, separator);
         is_units = false;
         if (!is_header)
             continue;

@@ -25,22 +25,27 @@ static const struct {
                        "hostname|gpu|card|rank|worker|node|uuid",
                        "id|index|idx|device|bus|pci")},
     {COLUMN_ITERATION, ONLY("iterations?|iters?|itr", FILLERS)},
-    {COLUMN_COUNTER, ONLY("(step|round|cycle|loop|frame)s?|sample|pass|tick|run|batch|epoch|row|"
-                          "line|index|idx|it?|no?|nr|seq|calls|requests?|launches|builds",
-                          FILLERS)},
+    {COLUMN_COUNTER,
+     ONLY("(step|round|cycle|loop|frame|row|call)s?|sample|pass|tick|run|batch|epoch|"
+          "line|index|idx|it?|no?|nr|seq|requests?|launches|builds",
+          FILLERS)},
     {COLUMN_TIME, ONLY("(e|up|date|wall|unix|run)?times?|(time)?stamp|date|ts?|elapsed|clock|wall|"
                        "unix|utc|when|now|" TIME_UNITS,
                        "mins?|h|hrs?|epoch|since|start|in|local")},
     /* Durations, rates and differences; then running totals. */
     {COLUMN_IGNORED, "(time|_(" TIME_UNITS "))$"},
-    {COLUMN_IGNORED, ANY("duration|latency|took|delta|diff|util[a-z]*")},
+    {COLUMN_IGNORED, ANY("duration|latency|took|delta|diff|util[a-z]*") "|_by$"},
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total|cumul"},
-    {COLUMN_IGNORED, ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|processed|i_?o|net|"
-                         "transferred|freed|frees|m?allocs|allocations")},
-    {COLUMN_FREE_MEMORY, ANY("(kb)?(mem|swap)?(free|avail)(able|mem[a-z]*)?")},
+    {COLUMN_IGNORED,
+     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|processed|i_?o|net|"
+         "transferred|(up|down)loaded|copied|disk|freed|frees|m?allocs|allocations")},
+    {COLUMN_MEMORY, ANY("(before|after)_free")},
+    {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},
+    {COLUMN_FREE_MEMORY, ANY("(kb)?(mem|swap)?free(mem[a-z]*)?") "|(mem|ram).*_(remaining|left)"},
+    {COLUMN_CACHE, "^((kb|swap)?cached?|buff(_cache)?|(in)?active(_file)?|[ks]reclaimable|dirty)$"},
     {COLUMN_RESOURCE, "^cl_|" ANY("fds?|[a-z]*descriptors|handles|threads|nlwp|mappings|sockets|"
                                   "files|objects|blocks|pages")},
-    {COLUMN_IGNORED, "^cpu_?(usage|used)|^(num)?_?gcs?(_count)?$"},
+    {COLUMN_IGNORED, "^cpu_?(usage|used)|^(num|[ycf])?_?gc[st]?(_count)?$"},
     {COLUMN_MEMORY, ANY(MEMORY)},
     {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|temperature|power|fps|version|year|month")},
 };

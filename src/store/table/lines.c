@@ -6,6 +6,8 @@
 #include <csv.h>
 #include <string.h>
 
+#define MARKDOWN_EMPHASIS "*`"
+
 bool line_fail(GError **error, guint line, const char *format, ...)
 {
     va_list args;
@@ -99,7 +101,8 @@ bool cell_row_next(LineCursor *cursor, char separator, CellRow *row, GError **er
     char *cell = row->text->str;
     for (size_t i = 0; i < row->count; i++) {
         char *next = cell + strlen(cell) + 1;
-        row->cells[i] = g_strstrip(cell);
+        row->cells[i] =
+            g_strstrip(separator == '|' ? g_strdelimit(cell, MARKDOWN_EMPHASIS, ' ') : cell);
         cell = next;
     }
     return true;

@@ -11,11 +11,15 @@ enum { MOST_SHAPES = 64, FEWEST_LINES = 3 };
 
 /* A comma is part of a number where it groups thousands, or where nothing suggests a list. */
 #define NUMBER_PATTERN                                                                             \
-    "-?(?:(?<!\\d,)[1-9]\\d{0,2}(?:,\\d{3})+(?:\\.\\d+)?(?!,?\\d)|(?<=[\\s;=:])\\d+,\\d+(?![,.]?"  \
+    "-?(?:[1-9]\\d{0,2}(?:(?:'|\u00a0|\u202f|\u2009)\\d{3})+(?:[.,]\\d+)?|(?<!\\d,)[1-9]\\d{0,2}(" \
+    "?:,\\d{3})+(?:\\.\\d+)?(?!,?\\d)|(?<=[\\s;=:])\\d+,\\d+(?![,.]?"                              \
     "\\d)"                                                                                         \
     "|\\d+,\\d+(?=" UNIT_PATTERN "\\b)|\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)"
+/* "0:07" may be hours or minutes, so it is passed over as text. */
+#define SHORT_TIME "\\d+:\\d\\d(?:\\.\\d+)?(?!\\d|" UNIT_PATTERN "\\b)(*SKIP)(*FAIL)"
 #define VALUE_PATTERN                                                                              \
-    "(?<![\\w.-])(?:" TIME_PATTERN "|" NUMBER_PATTERN UNIT_PATTERN "?)(?!\\w|\\.\\w)"
+    "(?<![\\w.-])(?:" TIME_PATTERN "|" SHORT_TIME "|" NUMBER_PATTERN UNIT_PATTERN "?)(?!\\w|\\."   \
+    "\\w)"
 #define LETTERS "A-Za-z\\x80-\\xff"
 /* Up to two words before a value, or one before "=": "heap used:", "RSS (kB)", "rss=". */
 #define NAME_BEFORE                                                                                \
@@ -23,7 +27,9 @@ enum { MOST_SHAPES = 64, FEWEST_LINES = 3 };
     "]+ (?!\\S+=))?[" LETTERS "][\\w.%" LETTERS "-]*"                                              \
     "(?: ?[[(]\\w+[])])?)[\\s\"':=#(]*$"
 /* Failing those, a word after it that does not name the next: "100 MB used,". */
-#define NAME_AFTER "^ ([" LETTERS "][\\w" LETTERS "]*+)(?!(?: [" LETTERS "]+)?\\s*[:=\\d])"
+#define NAME_AFTER "^ ([" LETTERS "][\\w" LETTERS "]*+)(?![(/]|(?: [" LETTERS "]+)?\\s*[:=\\d])"
+/* A word after it that adds to a name before it: "GPU memory: 100 MB free,". */
+#define STATE_AFTER "^ (free|available|remaining|left|used|total)(?:[,;)]| (?:/|of|out of) |\\s*$)"
 
 /* A line as a row. The last cell has the words that name no value, such as whose line it is. */
 typedef struct {
@@ -38,10 +44,15 @@ static void printed_row_clear(PrintedRow *row)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PrintedRow, printed_row_clear)
 
+static char *word_of(const GMatchInfo *match)
+{
+    return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}
+
 /* Finds the name of the value between `from` and `to`, and adds the words before it to `rest`. */
 static char *name_of(const char *gap, const char *from, const char *to, GString *rest)
 {
-    static GRegex *before, *after;
+    static GRegex *before, *after, *state;
     const char *near = MAX(gap, from - MIN(from - gap, LONGEST_HEADING));
     g_autofree char *words = g_strndup(near, (size_t)(from - near));
     g_autoptr(GMatchInfo) leading = text_match(&before, NAME_BEFORE, words);
@@ -49,11 +60,12 @@ static char *name_of(const char *gap, const char *from, const char *to, GString 
     if (g_match_info_matches(leading))
         g_match_info_fetch_pos(leading, 1, &start, NULL);
     g_string_append_len(rest, gap, near + start - gap);
-    if (g_match_info_matches(leading))
-        return g_match_info_fetch(leading, 1);
     g_autofree char *next = g_strndup(to, LONGEST_HEADING);
-    g_autoptr(GMatchInfo) trailing = text_match(&after, NAME_AFTER, next);
-    return g_match_info_matches(trailing) ? g_match_info_fetch(trailing, 1) : g_strdup("");
+    g_autoptr(GMatchInfo) trailing = g_match_info_matches(leading)
+                                         ? text_match(&state, STATE_AFTER, next)
+                                         : text_match(&after, NAME_AFTER, next);
+    g_autofree char *first = word_of(leading), *second = word_of(trailing);
+    return g_strstrip(g_strjoin(" ", first, second, NULL));
 }
 
 static PrintedRow split_line(const char *line)
@@ -108,6 +120,21 @@ static GPtrArray *group_by_shape(LineCursor cursor, GError **error)
     return shapes;
 }
 
+/* Nobody writes a size as "010 kB", so the number before it holds its thousands. */
+static bool check_grouping(const PrintedRow *row, guint line, GError **error)
+{
+    for (guint i = 1; i + 1 < row->cells->len; i++) {
+        const char *cell = row->cells->pdata[i];
+        if (*cell == '0' && strspn(cell, G_CSET_DIGITS) == 3 && cell_read(cell).unit &&
+            !*(const char *)row->titles->pdata[i])
+            return line_fail(error, line,
+                             "\"%.40s\" ends a number whose digits are grouped by spaces, which "
+                             "also separate numbers; print it without them",
+                             cell);
+    }
+    return true;
+}
+
 static LogTable *table_of(const GArray *lines, char decimal_mark, GError **error)
 {
     g_autoptr(TableBuilder) builder = NULL;
@@ -116,6 +143,8 @@ static LogTable *table_of(const GArray *lines, char decimal_mark, GError **error
         PrintedLine line = g_array_index(lines, PrintedLine, i);
         line_next(&line.before, text, NULL);
         g_auto(PrintedRow) row = split_line(text->str);
+        if (!check_grouping(&row, line.before.line, error))
+            return NULL;
         if (!builder)
             builder = builder_new((const char *const *)row.titles->pdata, row.titles->len, 0,
                                   decimal_mark);
