@@ -45,5 +45,13 @@ TEST(collectors_and_clean_ups_neither_make_nor_hide_a_leak)
     const Score leaking = score_all(log_families, true, 1000, trial);
     CHECK_BETWEEN(score_percent(&healthy, COUNT_LEAK), 0, 0.5);
     CHECK_BETWEEN(score_percent(&leaking, COUNT_LEAK) + score_percent(&leaking, COUNT_INCONCLUSIVE),
-                  97, 100);
+                  99, 100);
+}
+
+TEST(noise_on_the_way_to_a_clean_up_hides_no_leak)
+{
+    const Family family = {"line+noise+clean-up", TRUTH_STEADY_LEAK, {line, white_noise, clean_up}};
+    const Score score =
+        score_family(&family, 3000, (Trial){.seed = 1, .curves = 100, .as_log = true});
+    CHECK_BETWEEN(score_percent(&score, COUNT_LEAK), 100, 100);
 }

@@ -42,6 +42,12 @@ static double highest(Series series)
     return most;
 }
 
+/* How far it gets above all that came before this share of the run. */
+static double rise_of_peak(Series series, double share)
+{
+    return highest(part_of(series, share, 1)) - highest(part_of(series, 0, share));
+}
+
 /* The furthest that it gets below (-1) or above (+1) an earlier sample. */
 static double swing(Series series, int direction)
 {
@@ -198,35 +204,41 @@ FloorFit fit_by_floor(Series series)
     const Series troughs = lowest_of(&found);
     if (goes_on)
         curve.fit = correct_by_floor(&curve, troughs);
+    /* Teeth grow with the live memory. While they do, what is large depends on the floor alone. */
+    const bool still_grows =
+        goes_on && rise_of_peak(series, LAST_QUARTER) > LEAST_TOOTH * deepest / 2;
     if (curve.fit.verdict < GROWTH_INCONCLUSIVE &&
-        curve.fit.rate_high * span_of(series) > LARGE_LEAK * highest(late))
+        curve.fit.rate_high * span_of(series) > LARGE_LEAK * highest(still_grows ? troughs : late))
         curve.fit = fit_doubt_leak(&curve);
-    const double earlier = highest(part_of(series, 0, SECOND_HALF));
     return (FloorFit){curve.fit,
                       .teeth_grow = curve.fit.verdict != GROWTH_LEAK &&
-                                    highest(part_of(series, SECOND_HALF, 1)) >
-                                        earlier + TOOTH_SHARE * deepest / 2,
+                                    rise_of_peak(series, SECOND_HALF) > TOOTH_SHARE * deepest / 2,
                       .returns_to_start = troughs.count > 0 && found.first_length >= MIN_SAMPLES &&
                                           deepest > series.y[0] &&
                                           highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
 }
 
+/* Where the last fall begins: the highest point since the curve last rose by more than `noise`. */
+static size_t last_peak(Series series, double noise)
+{
+    size_t peak = series.count - 1;
+    for (size_t i = peak; i-- > 0 && series.y[i] >= series.y[peak] - noise;)
+        peak = series.y[i] > series.y[peak] ? i : peak;
+    return peak;
+}
+
 /* A collection is followed by more teeth, or has others like it before it. */
 Series series_before_cleanup(Series series)
 {
-    const double end = series.y[series.count - 1], top = highest(series), fall = top - end;
-    size_t peak = series.count - 1;
-    while (series.y[peak] < top - LEAST_TOOTH * fall)
-        peak--;
-    while (peak > 0 && series.y[peak - 1] > series.y[peak])
-        peak--;
+    const double end = series.y[series.count - 1];
+    const size_t peak = last_peak(series, LEAST_TOOTH * (highest(series) - end) / 2);
+    const double fall = series.y[peak] - end;
     const Series life = {series.x, series.y, peak + 1};
-    const Series tail = {series.x + peak, series.y + peak, series.count - peak};
     if (!(fall > 0) || life.count < MIN_SAMPLES)
         return series;
     const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
     const bool is_last =
         span_of(life) >= (is_back_at_start ? SECOND_HALF : LAST_QUARTER) * span_of(series);
     const bool is_unique = fall > CLEANUP_FACTOR * swing(part_of(life, SECOND_QUARTER, 1), -1);
-    return is_last && is_unique && swing(tail, 1) <= LEAST_TOOTH * fall / 2 ? life : series;
+    return is_last && is_unique ? life : series;
 }

@@ -208,7 +208,8 @@
 #define RISING_TROUGHS 4
 /* Many troughs are thinned to so many. */
 #define TROUGH_BLOCKS 6
-/* A bound that adds up to this share of the peak over the log clears nothing. */
+/* A bound that adds up to this share of the peak clears nothing. While the peaks still rise, it
+ * is the share of the floor. */
 #define LARGE_LEAK 0.2
 /* A final fall that is this many times deeper than any before it is no collection. */
 #define CLEANUP_FACTOR 1.5
