@@ -147,3 +147,19 @@ TEST(a_piped_log_becomes_a_run_that_is_judged_the_same_again_and_has_a_ticket)
     CHECK_STATUS(ticket, 0);
     CHECK_CONTAINS(test_read("t/ticket.md"), "512 KiB");
 }
+
+TEST(the_records_of_a_leak_report_are_no_curve)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int record = 1; record <= 100; record++)
+        g_string_append_printf(text,
+                               "==7== %d bytes in 1 blocks are still reachable in loss record %d "
+                               "of 100\nround %d: used 5 MiB\n",
+                               8 * record, record, record);
+    test_file("log", text->str);
+    g_autoptr(Outcome) refused = CLLEAK("analyze", "log");
+    CHECK_STATUS(refused, 2);
+    CHECK_CONTAINS(refused->err, "clleak explain");
+    g_autoptr(Outcome) named = CLLEAK("analyze", "log", "--column", "used", "--json");
+    CHECK_STR(text_at(named->json, "results/0/verdict"), "flat");
+}

@@ -4,7 +4,17 @@
 #include "collect/logs/memcheck.h"
 #include "collect/logs/sanitizer.h"
 
+#include <string.h>
+
 enum { LARGEST_REPORT = 512 << 20 };
+
+bool leak_report_has_records(GBytes *log)
+{
+    static const char mark[] = " in loss record ";
+    size_t size;
+    const char *text = g_bytes_get_data(log, &size);
+    return size > 0 && (sanitizer_wrote(text, size) || memmem(text, size, mark, strlen(mark)));
+}
 
 LeakLog *leak_report_parse(const char *text, size_t size, GError **error)
 {

@@ -4,6 +4,7 @@
 #include "analysis/judge.h"
 #include "analysis/logs/reading.h"
 #include "base/files.h"
+#include "collect/logs/leak_report.h"
 #include "store/csv/write.h"
 #include "store/store.h"
 #include "store/table/read.h"
@@ -57,6 +58,11 @@ static bool add_result(const MemoryLog *log, const LogSeries *series, bool has_s
 
 static bool add_tables(const MemoryLog *log, GBytes *text, GError **error)
 {
+    /* Its records are sorted by size, and would read as growth. */
+    if (!log->order->choice.columns && leak_report_has_records(text))
+        return fail(error, STATUS_BAD_INPUT,
+                    "this is a leak report, which `clleak explain` reads. If it also holds a "
+                    "memory log, name that with --column");
     g_autoptr(GPtrArray) tables = table_read_log(text, log->order->decimal_mark, error);
     if (!tables || !reading_choose_tables(tables, &log->order->choice, error))
         return false;
