@@ -1,4 +1,4 @@
-/* The reference runs were stored by released versions, and must open whole in every later one. */
+/* Runs of real drivers open whole: the reference runs, and one that the released version stored. */
 #include "base/files.h"
 #include "store/json.h"
 #include "store/store.h"
@@ -38,6 +38,11 @@ static void check_run(const char *dir)
         g_autoptr(Samples) samples = result->samples ? store_load_samples(run, result, NULL) : NULL;
         CHECK_THAT(samples || !result->samples, "cannot read %s of %s", result->samples, dir);
     }
+}
+
+TEST(the_released_run_opens_whole)
+{
+    check_run(SOURCE_DIR "/tests/released/pocl-6.0");
 }
 
 TEST(each_opens_whole)

@@ -34,4 +34,5 @@ const struct clleak_scenario clleak_scenario = {
     .opencl = 120,
     .setup = setup,
     .iterate = iterate,
+    .calls = "clCreateSubDevices clReleaseDevice",
 };
