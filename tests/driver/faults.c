@@ -71,15 +71,24 @@ static void planted_doubling(Fault *fault)
     touched(fault->container + used - amount, fault->amount);
 }
 
-static void planted_mmap(Fault *fault)
+static void map_pages(Fault *fault, int sharing)
 {
     const long size = fault->amount * sysconf(_SC_PAGESIZE);
-    void *pages =
-        mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         fault->error = CL_OUT_OF_HOST_MEMORY;
     else
         touched(pages, size);
+}
+
+static void planted_mmap(Fault *fault)
+{
+    map_pages(fault, MAP_PRIVATE);
+}
+
+static void planted_mapping(Fault *fault)
+{
+    map_pages(fault, MAP_SHARED);
 }
 
 static void planted_descriptors(Fault *fault)
@@ -210,6 +219,7 @@ static const Kind kinds[] = {
     {"cache", planted_cache, 100, false},
     {"doubling", planted_doubling, 16, false},
     {"mmap", planted_mmap, 1, false},
+    {"mapping", planted_mapping, 1, false},
     {"fds", planted_descriptors, 1, false},
     {"threads", planted_thread, 2000, false},
     {"file", planted_file, 1000, false},

@@ -129,7 +129,7 @@ TEST(it_reads_the_metric_that_leaks)
         {"mapped", 4096, TEST_FAULT("mmap@clFinish")},
         {"fds", 1, TEST_FAULT("fds@clFinish")},
         {"threads", 1, TEST_FAULT("threads@clFinish")},
-        {"mappings", 2, TEST_FAULT("threads@clFinish")},
+        {"mappings", 1, TEST_FAULT("mapping@clFinish")},
         {"device", 262144, TEST_FAULT("device@clFinish")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(leaks); i++) {
