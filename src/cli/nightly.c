@@ -111,7 +111,7 @@ static Status nightly_main(char **argv)
     options.scenarios = words[1] ? g_strdupv(words + 1) : g_strsplit("all", " ", -1);
     if (options.time == 0)
         options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
-    if (isnan(options.min_time) && !options.iterations)
+    if (!options_min_time_is_given() && !options.iterations)
         options.min_time = MIN(DEFAULT_MIN_SECONDS, options.time / 2);
     return run_night(&order, days);
 }

@@ -106,10 +106,13 @@ bool options_take_seconds(const char *option, const char *text, double *seconds,
                 MOST_SECONDS, text);
 }
 
-/* Where it is not given it is NAN, since 0 turns a default off. */
+bool options_min_time_is_given(void)
+{
+    return given.min_time != NULL;
+}
+
 static bool take_min_time(Options *options, GError **error)
 {
-    options->min_time = given.min_time ? 0 : NAN;
     if (g_strcmp0(given.min_time, "0") != 0 &&
         !options_take_seconds("--min-time", given.min_time, &options->min_time, error))
         return false;

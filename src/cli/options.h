@@ -28,6 +28,9 @@ bool options_take(Options *options, GError **error);
 /* The same, where --fail-on may also list "status". */
 bool options_take_for_watch(Options *options, GError **error);
 
+/* A command's default applies only where it is not, since `--min-time 0` turns that off. */
+bool options_min_time_is_given(void);
+
 /* Leaves `seconds` as it is where `text` is NULL. */
 bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error);
 
