@@ -44,4 +44,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clSVMAlloc clSetKernelArgSVMPointer clEnqueueSVMMap clEnqueueSVMUnmap clSVMFree",
 };

@@ -31,4 +31,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clEnqueueNDRangeKernel",
 };

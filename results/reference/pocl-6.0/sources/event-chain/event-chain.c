@@ -42,4 +42,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = teardown,
+    .calls = "clEnqueueNDRangeKernel",
 };

@@ -51,4 +51,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = setup,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clCreateBuffer clCreateImage",
 };

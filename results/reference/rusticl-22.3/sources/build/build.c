@@ -20,4 +20,5 @@ const struct clleak_scenario clleak_scenario = {
     .setup = clleak_open,
     .iterate = iterate,
     .teardown = clleak_close,
+    .calls = "clCreateProgramWithSource clBuildProgram clReleaseProgram",
 };
