@@ -32,6 +32,24 @@ TEST(a_run_reads_back_without_its_reference_and_empty_columns)
     }
 }
 
+TEST(a_file_that_is_not_kept_resident_reads_back_whole)
+{
+    enum { ROWS = 500 * 1000 }; /* about 12 MB */
+    CsvWriter *writer = csv_writer_open("a.csv", (const char *[]){"heap"}, 1, NULL);
+    for (int64_t row = 0; row < ROWS; row++)
+        csv_writer_add(writer, (double)row, (int64_t[]){(INT64_C(1) << 52) + row});
+    CHECK(csv_writer_close(writer, NULL));
+
+    g_autoptr(Samples) samples = csv_read_samples("a.csv", NULL);
+    if (!CHECK(samples != NULL) || !CHECK_INT(samples->iterations->len, ROWS))
+        return;
+    const GArray *heap = samples_column(samples, "heap")->values;
+    size_t wrong = 0;
+    for (guint row = 0; row < ROWS; row++)
+        wrong += g_array_index(heap, double, row) != 0x1p52 + row;
+    CHECK_INT(wrong, 0);
+}
+
 TEST(headings_are_quoted_only_where_needed)
 {
     CsvWriter *writer = csv_writer_open("a.csv", (const char *[]){"heap", "a,\"b\""}, 2, NULL);

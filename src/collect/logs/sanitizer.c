@@ -137,7 +137,7 @@ LeakLog *sanitizer_parse(const char *text, size_t size, GError **error)
     SanitizerReader reader = {.log = log};
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GError) cause = NULL;
-    for (LineCursor cursor = {text, text + size, 0}; line_next(&cursor, line, &cause);)
+    for (LineCursor cursor = {.at = text, .end = text + size}; line_next(&cursor, line, &cause);)
         read_line(&reader, line_tidy(line->str), cursor.line);
     if (!cause && log->runs->len > 0)
         return g_steal_pointer(&log);

@@ -14,7 +14,8 @@ static Samples *samples_of(const LogTable *table, GError **error)
             return NULL;
         }
     Samples *samples = samples_new();
-    g_array_append_vals(samples->iterations, iterations->values->data, iterations->values->len);
+    g_array_unref(samples->iterations);
+    samples->iterations = g_array_ref(iterations->values);
     for (guint i = 1; i < table->columns->len; i++) {
         const LogColumn *column = table->columns->pdata[i];
         const MetricInfo *info = metric_info(column->title);
@@ -32,7 +33,7 @@ Samples *csv_read_samples(const char *path, GError **error)
     size_t size;
     const char *text = g_bytes_get_data(file, &size);
     g_autoptr(LogTable) table =
-        headed_read_csv((LineCursor){text, size ? text + size : text, 0}, error);
+        headed_read_csv((LineCursor){text, size ? text + size : text, .mapping = text}, error);
     Samples *samples = table ? samples_of(table, error) : NULL;
     if (!samples)
         g_prefix_error(error, "%s: ", path);

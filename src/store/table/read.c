@@ -25,7 +25,7 @@ GPtrArray *table_read_log(GBytes *log, char decimal_mark, GError **error)
         return NULL;
     }
     const bool has_byte_order_mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0;
-    const LineCursor start = {text + (has_byte_order_mark ? 3 : 0), text + size, 0};
+    const LineCursor start = {.at = text + (has_byte_order_mark ? 3 : 0), .end = text + size};
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(LogTable) headed = headed_find(start, decimal_mark, &cause);
