@@ -28,12 +28,13 @@ static const Frame *asking_frame(const Stack *stack)
 }
 
 /* A function without what changes from one build to the next: its parameters, template arguments
- * and a compiler's suffix. Without a symbol, the module and the offset. */
+ * and a compiler's suffix. Without a symbol, the module and the offset. An address in no module
+ * differs from run to run, so it does not count. */
 static char *location_of(const Frame *frame)
 {
     if (!frame->function)
         return g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", frame->module ? frame->module : "",
-                               frame->offset);
+                               frame->module ? frame->offset : 0);
     g_autoptr(GRegex) changing = g_regex_new(
         "\\(anonymous "
         "namespace\\)::|(?<=\\w)(<(?:[^<>]++|(?1))*>)|(?<=[\\w>])[(.].*|::h[0-9a-f]{16}$",

@@ -77,4 +77,5 @@ TEST(an_id_ignores_what_changes_between_builds)
     CHECK_LACKS(id_of_leak_in("libLLVM-15.so.1", "llvm::Map<int>::grow(llvm::StringRef)", 1), id);
     CHECK_STR(id_of_leak_in("a.so", "keep.part.0", 1), id_of_leak_in("a.so", "keep", 2));
     CHECK_LACKS(id_of_leak_in("a.so", NULL, 1), id_of_leak_in("a.so", NULL, 2));
+    CHECK_STR(id_of_leak_in(NULL, NULL, 0x7f75ad090c00), id_of_leak_in(NULL, NULL, 0x7f9a38290c00));
 }
