@@ -59,6 +59,11 @@ static double swing(Series series, int direction)
     return furthest;
 }
 
+static bool has_teeth(Series late, double deepest)
+{
+    return deepest > 0 && deepest >= LEAST_TOOTH * highest(late);
+}
+
 /* A collector frees at once what took a while to pile up. Noise falls as it rises. */
 static bool is_collected(Series late, double deepest)
 {
@@ -71,7 +76,7 @@ static bool is_collected(Series late, double deepest)
         steepest_fall = fmax(steepest_fall, -step);
         steepest_rise = fmax(steepest_rise, step);
     }
-    return falls > 0 && deepest >= LEAST_TOOTH * highest(late) &&
+    return has_teeth(late, deepest) &&
            (rises >= LOPSIDED * falls || steepest_fall >= LOPSIDED * steepest_rise);
 }
 
@@ -189,13 +194,25 @@ static Fit correct_by_floor(const Curve *curve, Series troughs)
     return fit;
 }
 
+static Fit doubt_wide_bound(const Curve *curve, double level)
+{
+    const bool is_wide = curve->fit.rate_high * span_of(curve->series) > LARGE_LEAK * level;
+    return curve->fit.verdict < GROWTH_INCONCLUSIVE && is_wide ? fit_doubt_leak(curve) : curve->fit;
+}
+
 FloorFit fit_by_floor(Series series)
 {
     Curve curve = {series, fit_series(series), 0};
     const Series late = part_of(series, SECOND_QUARTER, 1);
     const double deepest = swing(late, -1);
-    if (curve.fit.shape == SHAPE_UNKNOWN || !is_collected(late, deepest))
+    if (curve.fit.shape == SHAPE_UNKNOWN || !has_teeth(late, deepest))
         return (FloorFit){.fit = curve.fit};
+    /* Teeth of two or three samples look like noise, but noise does not reach ever higher. */
+    const double peak_rise = rise_of_peak(series, SECOND_HALF);
+    if (!is_collected(late, deepest))
+        return (FloorFit){.fit = peak_rise > TOOTH_SHARE * deepest
+                                     ? doubt_wide_bound(&curve, highest(late))
+                                     : curve.fit};
     g_auto(Troughs) found = troughs_of(series, TOOTH_SHARE * deepest);
     const bool goes_on =
         found.x->len >= 2 &&
@@ -207,12 +224,10 @@ FloorFit fit_by_floor(Series series)
     /* Teeth grow with the live memory. While they do, what is large depends on the floor alone. */
     const bool still_grows =
         goes_on && rise_of_peak(series, LAST_QUARTER) > LEAST_TOOTH * deepest / 2;
-    if (curve.fit.verdict < GROWTH_INCONCLUSIVE &&
-        curve.fit.rate_high * span_of(series) > LARGE_LEAK * highest(still_grows ? troughs : late))
-        curve.fit = fit_doubt_leak(&curve);
+    curve.fit = doubt_wide_bound(&curve, highest(still_grows ? troughs : late));
     return (FloorFit){curve.fit,
-                      .teeth_grow = curve.fit.verdict != GROWTH_LEAK &&
-                                    rise_of_peak(series, SECOND_HALF) > TOOTH_SHARE * deepest / 2,
+                      .teeth_grow =
+                          curve.fit.verdict != GROWTH_LEAK && peak_rise > TOOTH_SHARE * deepest / 2,
                       .returns_to_start = troughs.count > 0 && found.first_length >= MIN_SAMPLES &&
                                           deepest > series.y[0] &&
                                           highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
@@ -227,6 +242,15 @@ static size_t last_peak(Series series, double noise)
     return peak;
 }
 
+/* The teeth stop for longer than any of them lasted, and it stays below their last trough. */
+static bool stays_below_teeth(Series series, Series life, double deepest)
+{
+    g_auto(Troughs) found = troughs_of(life, TOOTH_SHARE * deepest);
+    return is_collected(part_of(life, SECOND_QUARTER, 1), deepest) && found.y->len >= 2 &&
+           span_of(series) - span_of(life) > found.longest_wait &&
+           series.y[series.count - 1] < g_array_index(found.y, double, found.y->len - 1);
+}
+
 /* A collection is followed by more teeth, or has others like it before it. */
 Series series_before_cleanup(Series series)
 {
@@ -239,6 +263,8 @@ Series series_before_cleanup(Series series)
     const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
     const bool is_last =
         span_of(life) >= (is_back_at_start ? SECOND_HALF : LAST_QUARTER) * span_of(series);
-    const bool is_unique = fall > CLEANUP_FACTOR * swing(part_of(life, SECOND_QUARTER, 1), -1);
-    return is_last && is_unique ? life : series;
+    const double deepest = swing(part_of(life, SECOND_QUARTER, 1), -1);
+    const bool is_no_collection =
+        fall > CLEANUP_FACTOR * deepest || stays_below_teeth(series, life, deepest);
+    return is_last && is_no_collection ? life : series;
 }
