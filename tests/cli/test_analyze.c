@@ -141,6 +141,7 @@ TEST(a_piped_log_becomes_a_run_that_is_judged_the_same_again_and_has_a_ticket)
     CHECK_INT(number_at(kept->json, "results/0/metrics/used/rate"), 512 * 1024);
     CHECK_INT(number_at(kept->json, "results/0/metrics/used/cleanup_at"), 89);
     CHECK_CONTAINS(test_read("run/report.html"), "clean-up");
+    CHECK_LACKS(test_read("run/report.html"), "provenance");
     g_autoptr(Outcome) again = CLLEAK("analyze", "run", "--json");
     CHECK_STR(again->out, kept->out);
     g_autoptr(Outcome) ticket = CLLEAK("ticket", "run", "stdin", "-o", "t");

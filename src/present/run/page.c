@@ -70,10 +70,14 @@ static void add_matrix(Document *document, const Run *run, GPtrArray *const *col
             add_matrix_row(document, run, results->pdata[i], columns, count);
 }
 
-static void add_overview(Document *document, const Run *run)
+/* A run made from logs does not know when or where they were written. */
+static bool has_provenance(const Run *run)
 {
-    g_autofree char *tally = words_tally(run->results);
-    document_text(document, TONE_BOLD, "%s", tally);
+    return run->started || run->drivers->len > 0;
+}
+
+static void add_provenance_line(Document *document, const Run *run)
+{
     document_text(document, TONE_DIM, "%s", "");
     const char *const facts[] = {run->started, run->machine.distribution, run->machine.cpu};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
@@ -81,6 +85,14 @@ static void add_overview(Document *document, const Run *run)
             document_more(document, TONE_DIM, "%s ·", facts[i]);
     document_more(document, TONE_DIM, "provenance");
     document_link(document, "#provenance", NULL);
+}
+
+static void add_overview(Document *document, const Run *run)
+{
+    g_autofree char *tally = words_tally(run->results);
+    document_text(document, TONE_BOLD, "%s", tally);
+    if (has_provenance(run))
+        add_provenance_line(document, run);
     summary_add_extent(document, run);
 
     causes_add_table(document, run);
@@ -142,8 +154,10 @@ Document *report_page(const Run *run, const GPtrArray *charts)
     document_heading(document, "Results, worst first");
     for (guint i = 0; i < sorted->len; i++)
         add_result(document, run, sorted->pdata[i], charts);
-    document_heading(document, "Provenance");
-    document_anchor(document, "provenance");
-    provenance_add_run(document, run);
+    if (has_provenance(run)) {
+        document_heading(document, "Provenance");
+        document_anchor(document, "provenance");
+        provenance_add_run(document, run);
+    }
     return document;
 }
