@@ -1,8 +1,14 @@
 /* Where the machine makes a worker fail, clleak exits with 3 and blames no driver. */
 #include "support/measured.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/sched.h>
+#include <linux/seccomp.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #define CRASHES TEST_FAULT("crash@clFinish")
 
@@ -47,6 +53,32 @@ TEST(a_limit_that_the_scenario_does_not_leak_up_to_is_not_its_failure)
         RUN("sh", "-c", script, CLLEAK_PROGRAM, TEST_DRIVER_ICD, TEST_FAULT("fds=99@clFinish"));
     CHECK_STATUS(run, 3);
     CHECK_CONTAINS(run->err, "cannot measure enqueue: the limit on open files");
+}
+
+/* As qemu does. It holds for this process and all that it starts. */
+static bool refuse_clone_without_exit_signal(void)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CLONE_VM | CLONE_VFORK, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EINVAL),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    const struct sock_fprog filter = {G_N_ELEMENTS(rules), rules};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+TEST(a_system_call_that_is_refused_is_no_limit_and_hides_no_crash)
+{
+    if (!refuse_clone_without_exit_signal()) {
+        test_skip("this machine does not let a test filter system calls");
+        return;
+    }
+    g_autoptr(Outcome) run = MEASURE("enqueue", "-n", "20", "--env", CRASHES);
+    CHECK_STR(FIRST_TEXT(run, "verdict"), "crash");
 }
 
 TEST(an_interrupted_compiler_is_no_fault_of_the_scenario)

@@ -61,10 +61,12 @@ static bool out_of_threads(void)
     while (count < SPARE && (children[count] = clone(do_nothing, (char *)room + STACK_ROOM,
                                                      CLONE_VM | CLONE_VFORK, NULL)) > 0)
         count++;
+    /* An emulator or a sandbox may refuse this form of clone, with another error. */
+    const bool at_limit = count < SPARE && (errno == EAGAIN || errno == ENOMEM);
     for (size_t i = 0; i < count; i++)
         waitpid(children[i], NULL, __WCLONE);
     munmap(room, STACK_ROOM);
-    return count < SPARE;
+    return at_limit;
 }
 
 void send_exhausted(void)
