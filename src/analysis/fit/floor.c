@@ -59,13 +59,13 @@ static double swing(Series series, int direction)
     return furthest;
 }
 
-static bool has_teeth(Series late, double deepest)
+static bool falls_far(Series late, double deepest)
 {
     return deepest > 0 && deepest >= LEAST_TOOTH * highest(late);
 }
 
 /* A collector frees at once what took a while to pile up. Noise falls as it rises. */
-static bool is_collected(Series late, double deepest)
+static bool is_lopsided(Series late)
 {
     size_t falls = 0, rises = 0;
     double steepest_fall = 0, steepest_rise = 0;
@@ -76,8 +76,7 @@ static bool is_collected(Series late, double deepest)
         steepest_fall = fmax(steepest_fall, -step);
         steepest_rise = fmax(steepest_rise, step);
     }
-    return has_teeth(late, deepest) &&
-           (rises >= LOPSIDED * falls || steepest_fall >= LOPSIDED * steepest_rise);
+    return rises >= LOPSIDED * falls || steepest_fall >= LOPSIDED * steepest_rise;
 }
 
 static Troughs troughs_of(Series series, double depth)
@@ -205,11 +204,11 @@ FloorFit fit_by_floor(Series series)
     Curve curve = {series, fit_series(series), 0};
     const Series late = part_of(series, SECOND_QUARTER, 1);
     const double deepest = swing(late, -1);
-    if (curve.fit.shape == SHAPE_UNKNOWN || !has_teeth(late, deepest))
+    if (curve.fit.shape == SHAPE_UNKNOWN || !falls_far(late, deepest))
         return (FloorFit){.fit = curve.fit};
     /* Teeth of two or three samples look like noise, but noise does not reach ever higher. */
     const double peak_rise = rise_of_peak(series, SECOND_HALF);
-    if (!is_collected(late, deepest))
+    if (!is_lopsided(late))
         return (FloorFit){.fit = peak_rise > TOOTH_SHARE * deepest
                                      ? doubt_wide_bound(&curve, highest(late))
                                      : curve.fit};
@@ -245,9 +244,11 @@ static size_t last_peak(Series series, double noise)
 /* The teeth stop for longer than any of them lasted, and it stays below their last trough. */
 static bool stays_below_teeth(Series series, Series life, double deepest)
 {
+    const Series late = part_of(life, SECOND_QUARTER, 1);
+    if (!falls_far(late, deepest) || !is_lopsided(late))
+        return false;
     g_auto(Troughs) found = troughs_of(life, TOOTH_SHARE * deepest);
-    return is_collected(part_of(life, SECOND_QUARTER, 1), deepest) && found.y->len >= 2 &&
-           span_of(series) - span_of(life) > found.longest_wait &&
+    return found.y->len >= 2 && span_of(series) - span_of(life) > found.longest_wait &&
            series.y[series.count - 1] < g_array_index(found.y, double, found.y->len - 1);
 }
 
