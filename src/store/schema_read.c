@@ -1,6 +1,7 @@
 #include "store/schema.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Far above any real figure, and low enough that sums and conversions to integers stay defined. */
@@ -65,12 +66,17 @@ static bool read_integer(const json_t *value, int *integer, GError **error)
            expected("a whole number of 32 bits", error);
 }
 
+/* Not g_ascii_string_to_unsigned: it refuses a good number when two threads make the first call at
+ * once, because waiting for GLib's lock sets errno. */
 static bool read_hex(const json_t *value, guint64 *number, GError **error)
 {
     const char *text = json_string_value(value);
-    return (text && g_str_has_prefix(text, "0x") &&
-            g_ascii_string_to_unsigned(text + 2, 16, 0, G_MAXUINT64, number, NULL)) ||
-           expected("a string such as \"0x1f\"", error);
+    const bool is_marked = text && g_str_has_prefix(text, "0x");
+    const size_t digits = is_marked ? strspn(text + 2, "0123456789abcdefABCDEF") : 0;
+    if (digits == 0 || digits > 2 * sizeof *number || text[2 + digits])
+        return expected("a string such as \"0x1f\"", error);
+    *number = strtoull(text, NULL, 16);
+    return true;
 }
 
 static bool read_word(const json_t *value, const char *const *words, unsigned *word, GError **error)

@@ -175,6 +175,19 @@ TEST(history_reads_every_run)
     CHECK_CONTAINS(test_read("old/nightly/history.html"), "buffer");
 }
 
+/* Runs are loaded by several threads, and a race among them shows in one process of fifty. */
+TEST(history_skips_no_run_however_often_it_is_asked)
+{
+    copy_stored();
+    g_autoptr(Outcome) copy =
+        RUN("sh", "-c", "mkdir two; cp -R old/dying two/a; mv old/dying two/b");
+    CHECK_STATUS(copy, 0);
+    for (int i = 0; i < 150; i++) {
+        g_autoptr(Outcome) history = expect(0, "history two --json");
+        CHECK_THAT(number_at(history->json, "runs") == 2, "skipped: %s", history->err);
+    }
+}
+
 TEST(a_ticket_carries_the_stored_result)
 {
     const struct {
