@@ -69,6 +69,7 @@ static void set_levels(Fit *fit, Series series, Points points)
     fit->end_level = series.y[series.count - 1] + level.end;
     fit->settled_at = series.x[0] + level.settled_at;
     fit->one_time = fit->end_level - series.y[0] - fit->rate * points.span;
+    fit->one_time = fabs(fit->one_time) > points.epsilon ? fit->one_time : 0;
     if (level.settled_at == points.x[0] &&
         fabs(fit->one_time) <= NOISE_CLEARANCE * level.spread + points.epsilon)
         fit->settled_at = series.x[0];
