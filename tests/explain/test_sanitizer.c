@@ -38,6 +38,15 @@ TEST(frames_of_every_form_are_read)
     CHECK_STR(frame_at(frames, 4)->source, "pthread_create.c:442");
 }
 
+TEST(a_report_inside_json_is_refused)
+{
+    const char *text = "{\"log\":\"done\\n\"}\n"
+                       "{\"log\":\"Direct leak of 8 byte(s) in 1 object(s) allocated from:\\n\"}\n";
+    g_autoptr(GError) error = NULL;
+    if (CHECK(!leak_report_parse(text, strlen(text), &error)))
+        CHECK_CONTAINS(error->message, "inside a JSON object");
+}
+
 TEST(a_use_after_free_is_an_invalid_access)
 {
     g_autoptr(LeakLog) log =
