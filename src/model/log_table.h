@@ -10,10 +10,11 @@ typedef enum {
     COLUMN_IGNORED, /* it cannot leak: a running total, a load, a difference */
     COLUMN_UNKNOWN,
     COLUMN_CACHE, /* beside free memory, the page cache */
-    /* What can leak. */
+    /* What can leak. Of the last three, only the last that a log has is fitted. */
+    COLUMN_RESOURCE, /* threads, descriptors, OpenCL objects */
+    COLUMN_SIZE,     /* that is not named as the memory in use: a pool, a peak, a limit */
     COLUMN_FREE_MEMORY,
     COLUMN_AVAILABLE_MEMORY, /* free, or in the page cache */
-    COLUMN_RESOURCE,         /* threads, descriptors, OpenCL objects */
     COLUMN_MEMORY,
     /* When a row was sampled. Of several, the last in this order gives the rates their unit. */
     COLUMN_TIME,
@@ -39,6 +40,7 @@ typedef struct {
     GPtrArray *columns;    /* LogColumn */
     GArray *lines;         /* guint: where each row is in the log, from 1 */
     guint64 skipped_lines; /* that have numbers but another shape */
+    guint skipped_example; /* one of them, from 1 */
     bool is_csv;           /* or a Markdown table: a character separates its cells */
 } LogTable;
 
@@ -54,9 +56,14 @@ bool log_table_has(const LogTable *table, ColumnRole role);
 /* Whether any cell holds a number. */
 bool log_column_is_numeric(const LogColumn *column);
 
+static inline bool log_table_has_sizes(const LogTable *table)
+{
+    return log_table_has(table, COLUMN_MEMORY) || log_table_has(table, COLUMN_SIZE);
+}
+
 static inline bool column_role_can_leak(ColumnRole role)
 {
-    return role >= COLUMN_FREE_MEMORY && role <= COLUMN_MEMORY;
+    return role >= COLUMN_RESOURCE && role <= COLUMN_MEMORY;
 }
 
 static inline bool column_role_falls(ColumnRole role)

@@ -68,7 +68,9 @@ char **words_log_reading(const LogTable *table, const LogReading *reading)
         add_clause(clauses,
                    g_strdup_printf("series left out as too short: %u", reading->too_short));
     if (table->skipped_lines > 0)
-        add_clause(clauses, g_strdup_printf("lines of another shape, left out: %" G_GUINT64_FORMAT,
-                                            table->skipped_lines));
+        add_clause(clauses,
+                   g_strdup_printf("lines of another shape, left out: %" G_GUINT64_FORMAT
+                                   ", such as line %u; if they hold memory, give them alone",
+                                   table->skipped_lines, table->skipped_example));
     return g_strv_builder_end(clauses);
 }

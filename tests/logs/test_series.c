@@ -34,6 +34,9 @@ TEST(a_phase_a_state_or_a_batch_splits_nothing)
         {"phase,heap\na,1\na,1\na,1\nb,9\nb,9\nb,9\n", "at 0 1 2 3 4 5; heap/bytes 1 1 1 9 9 9"},
         {"state,heap\nR,1\nS,2\nR,3\nS,4\nR,5\nS,6\n", "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
         {"i,heap\n0,1\n1,90\n2,1\n3,90\n4,1\n5,90\n", "at 0 1 2 3 4 5; heap/bytes 1 90 1 90 1 90"},
+        {"young old\n1 1\n90 2\n50 3\n1 4\n90 5\n50 6\n1 7\n90 8\n50 9\n",
+         "at 0 1 2 3 4 5 6 7 8; young/unknown 1 90 50 1 90 50 1 90 50; old/unknown 1 2 3 4 5 6 7 8 "
+         "9"},
         {"epoch,batch,heap\n0,0,1\n0,1,2\n0,2,3\n1,0,4\n1,1,5\n1,2,6\n",
          "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
     };
@@ -76,6 +79,13 @@ TEST(running_totals_are_not_memory_unless_the_user_says_so)
     CHECK_STR(
         SERIES_OF("downloaded 1 B, heap 5 B\ndownloaded 2 B, heap 5 B\ndownloaded 4 B, heap 5 B\n"),
         "at 0 1 2; heap/bytes 5 5 5");
+    CHECK_STR(SERIES_OF("Mem: 5B / 9B NetIO: 1B / 2B\nMem: 5B / 9B NetIO: 2B / 4B\nMem: 5B / 9B "
+                        "NetIO: 4B / 7B\n"),
+              "at 0 1 2; mem/bytes 5 5 5");
+    CHECK_STR(
+        SERIES_OF(
+            "5B / 9B  1B / 2B  3B / 1B\n5B / 9B  2B / 4B  4B / 1B\n5B / 9B  4B / 7B  6B / 1B\n"),
+        "at 0 1 2; column_1/bytes 5 5 5");
     CHECK_STR(series_of(log, &(LogChoice){.columns = (char *[]){(char *)"4", NULL}}),
               "at 0 1 2; widgets/unknown 1 3 4");
     CHECK_STR(series_of(log, &(LogChoice){.axis = (char *)"Widgets"}),

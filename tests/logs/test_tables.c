@@ -130,8 +130,7 @@ TEST(lines_of_one_shape_form_a_table)
          "at 0 1 2; vmrss/bytes 1024 2048 3072"},
         {"| 0 A100 | 0 |\n| P0 | 1MiB / 9MiB |\n| 0 A100 | 0 |\n| P0 | 2MiB / 9MiB |\n| 0 A100 | 0 "
          "|\n| P0 | 4MiB / 9MiB |\n",
-         "at 0 1 2; column_1/bytes 1048576 2097152 4194304; column_2/bytes 9437184 9437184 "
-         "9437184"},
+         "at 0 1 2; column_1/bytes 1048576 2097152 4194304"},
         {"MemAvailable: 9 KiB\nMemAvailable: 8 KiB\nMemAvailable: 6 KiB\n",
          "at 0 1 2; fall_in_memavailable/bytes 0 1024 3072"},
     };
@@ -150,16 +149,34 @@ TEST(printed_numbers_are_read_whole_or_refused)
         {"70 tty1 0:07 app\n70 tty1 0:14 app\n70 tty1 1:21 app\n",
          "at 0 1 2; column_1/unknown 70 70 70"},
         {"0 pmem(rss=5)\n1 pmem(rss=6)\n2 pmem(rss=8)\n", "at 0 1 2; rss/unknown 5 6 8"},
-        {"ELAPSED RSS\n59:58 1\n59:59 2\n01:00:00 3\n", "at 0 1 2; rss/bytes 1024 2048 3072"},
+        {"ELAPSED RSS\n59:58 1\n59:59 2\n01:00:00 3\n1-00:59:58 4\n",
+         "second 0 1 2 86400; rss/bytes 1024 2048 3072 4096"},
         {"  RSS\n1\n  RSS\n2\n  RSS\n3\n", "at 0 1 2; rss/bytes 1024 2048 3072"},
         {"| step | new |\n| --- | --- |\n| 1 | **5 B** |\n| 2 | `6 B` |\n",
          "at 1 2; new/bytes 5 6"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
-    CHECK_CONTAINS(
-        series_of("ELAPSED RSS\n0:01 1\n0:02 2\n", &(LogChoice){.axis = (char *)"ELAPSED"}),
-        "--axis needs numbers");
+    CHECK_CONTAINS(series_of("when RSS\n0:01 1\n0:02 2\n", &(LogChoice){.axis = (char *)"when"}),
+                   "--axis needs numbers");
+}
+
+TEST(no_row_is_lost_for_the_words_beside_its_numbers)
+{
+    static const char *const cases[][2] = {
+        {"  PID USER  PR  NI   VIRT    RES S  %CPU  %MEM COMMAND\n"
+         "    7 node  20   0   1000   1000 S   0.0   0.1 app\n"
+         "    7 node  20   0   2000   2000 I   0.0   0.1 app\n"
+         "    7 node  20   0 100000 100000 R   9.0   0.1 app\n",
+         "at 0 1 2; virt/bytes 1024000 2048000 102400000; res/bytes 1024000 2048000 102400000"},
+        {"70 S 0.5\n71 R 0.0\n75 S 0.5\n",
+         "at 0 1 2; column_1/unknown 70 71 75; column_2/unknown 0.5 0 0.5"},
+        {"| Uptime | Heap | Note |\n|--|--|--|\n| 0 min | ~5 B | start |\n| 30 min | ~6 B | |\n"
+         "| 1h 0m | 8 B | |\n",
+         "at 0 1 2; heap/bytes 5 6 8"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
 }
 
 TEST(a_leak_shows_in_free_memory_but_the_page_cache_does_not)
@@ -174,6 +191,14 @@ TEST(a_leak_shows_in_free_memory_but_the_page_cache_does_not)
          "MemTotal: 9 B\nMemFree: 1 B\nMemAvailable: 5 B\nCached: 4 B\n",
          "at 0 1 2; fall_in_memavailable/bytes 0 1 2"},
         {"free buff cache\n9 1 1\n7 1 3\n4 2 5\n", "at 0 1 2; fall_in_free/unknown 0 0 0"},
+        {"free: 9 B, max memory: 9 B\nfree: 8 B, max memory: 9 B\nfree: 6 B, max memory: 9 B\n",
+         "at 0 1 2; fall_in_free/bytes 0 1 3; max_memory/bytes 9 9 9"},
+        {"threads,memory.reserved,memory.free\n2,5,9\n2,5,8\n",
+         "at 0 1; threads/count 2 2; memory_reserved/unknown 5 5; fall_in_memory_free/unknown 0 1"},
+        {"MemAvailable: 7 B\nMapped: 2 B\nShmem: 1 B\nMemAvailable: 6 B\nMapped: 2 B\nShmem: 1 B\n"
+         "MemAvailable: 4 B\nMapped: 2 B\nShmem: 1 B\n",
+         "at 0 1 2; fall_in_memavailable/bytes 0 1 3 | at 0 1 2; mapped/bytes 2 2 2 | at 0 1 2; "
+         "shmem/bytes 1 1 1"},
         {"total: 5 B\ntotal: 6 B\ntotal: 8 B\n", "at 0 1 2; total/bytes 5 6 8"},
         {"after free: 5 B\nafter free: 6 B\nafter free: 8 B\n", "at 0 1 2; after_free/bytes 5 6 8"},
     };

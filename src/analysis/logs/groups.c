@@ -163,17 +163,31 @@ static void split_by_columns(const LogTable *table, LogReading *reading, Groupin
     }
 }
 
-/* As when a tool prints a line for each GPU, and no column says which. */
+/* A column that runs on from row to row, across the groups, shows that they are one series. */
+static bool tears_a_curve(const Grouping *new, const Grouping *old, const LogReading *reading)
+{
+    for (guint i = 0; i < reading->fitted->len; i++) {
+        const LogColumn *column = reading->fitted->pdata[i];
+        if (variation(new, column) > SMOOTHER_BY_COLUMN * variation(old, column))
+            return true;
+    }
+    return false;
+}
+
+/* As when a tool prints a line for each GPU, and no column says which. Without an axis, a collector
+ * that runs every few rows looks the same. */
 static void split_by_position(const LogTable *table, LogReading *reading, Grouping *grouping)
 {
-    if (grouping->count > 1 || simultaneous_share(table, grouping) < 1.0 / 3)
+    const double simultaneous = simultaneous_share(table, grouping);
+    if (grouping->count > 1 || simultaneous < 1.0 / 3)
         return;
     for (guint period = 2; period <= LONGEST_PERIOD && period * ROWS_PER_ID <= grouping->rows;
          period++) {
         Grouping turns = {g_new(guint, grouping->rows), grouping->rows, period, grouping->rows};
         for (guint row = 0; row < turns.rows; row++)
             turns.of_row[row] = row % period;
-        if (is_smoother(&turns, grouping, reading, NULL)) {
+        if (is_smoother(&turns, grouping, reading, NULL) &&
+            !(isnan(simultaneous) && tears_a_curve(&turns, grouping, reading))) {
             reading->period = period;
             adopt(grouping, &turns);
             return;

@@ -61,14 +61,20 @@ bool reading_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **
     for (guint i = 0; i < tables->len; i++)
         best = MAX(best, merit_of(tables->pdata[i], choice));
     guint64 left_out = 0;
+    guint example = 0;
     for (guint i = tables->len; i-- > 0;) {
         const LogTable *table = tables->pdata[i];
-        if (best == COLUMN_UNKNOWN ? i == 0 : merit_of(table, choice) == best)
+        const bool adds_more = !choice->columns && (log_table_has(table, COLUMN_SIZE) ||
+                                                    log_table_has(table, COLUMN_RESOURCE));
+        if (adds_more || (best == COLUMN_UNKNOWN ? i == 0 : merit_of(table, choice) == best))
             continue;
         left_out += table->lines->len;
+        example = g_array_index(table->lines, guint, 0);
         g_ptr_array_remove_index(tables, i);
     }
-    ((LogTable *)tables->pdata[0])->skipped_lines += left_out;
+    LogTable *first = tables->pdata[0];
+    first->skipped_lines += left_out;
+    first->skipped_example = example ? example : first->skipped_example;
     return check_axis(tables, choice->axis, error);
 }
 

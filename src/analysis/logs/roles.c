@@ -98,12 +98,12 @@ static void choose_axis(LogTable *table, LogColumn *axis, double time_unit)
     axis->role = axis->seconds > 0 ? COLUMN_TIME : COLUMN_ITERATION;
 }
 
-/* The machine's free memory also falls for other programs, so it is the last resort. */
+/* The machine's free memory also falls for other programs, so it gives way to memory in use. */
 ColumnRole roles_surest(const LogTable *table)
 {
     for (ColumnRole role = COLUMN_MEMORY; column_role_can_leak(role); role--)
         if (log_table_has(table, role))
-            return role == COLUMN_RESOURCE ? COLUMN_MEMORY : role;
+            return role;
     return COLUMN_UNKNOWN;
 }
 
@@ -116,13 +116,13 @@ static void add_what_can_leak(const LogTable *table, LogReading *reading)
         LogColumn *column = table->columns->pdata[i];
         const bool is_unknown = column->role == COLUMN_UNKNOWN ||
                                 (column->role == COLUMN_CACHE && !column_role_falls(surest));
-        const bool is_wanted = is_unknown
-                                   ? table->is_csv || surest == COLUMN_UNKNOWN
-                                   : column->role == surest || column->role == COLUMN_RESOURCE;
+        const bool is_wanted = is_unknown ? table->is_csv || surest == COLUMN_UNKNOWN
+                                          : column->role == surest || column->role == COLUMN_SIZE ||
+                                                column->role == COLUMN_RESOURCE;
         if (!is_wanted || !log_column_is_numeric(column))
             continue;
         g_ptr_array_add(reading->fitted, column);
-        if (is_unknown && log_table_has(table, COLUMN_MEMORY))
+        if (is_unknown && log_table_has_sizes(table))
             g_ptr_array_add(reading->uncounted, column);
     }
 }

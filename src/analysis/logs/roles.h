@@ -7,8 +7,7 @@
 /* By its heading, its metric's name or its number from 1. NULL where there is none. */
 LogColumn *roles_find_column(const LogTable *table, const char *name);
 
-/* Of the roles in the table that show a leak, the surest. COLUMN_UNKNOWN where it has none, and
- * COLUMN_MEMORY for resources too. */
+/* Of the roles in the table that show a leak, the surest. COLUMN_UNKNOWN where it has none. */
 ColumnRole roles_surest(const LogTable *table);
 
 /* Settles the roles, and fills the reading's `fitted`. */

@@ -13,6 +13,8 @@ typedef struct {
     LogColumn *column;
     Heading heading;
     const CellUnit *unit; /* the heading's, or the first cell's */
+    bool has_title;
+    bool counts_minutes; /* its "01:30" is 90 s */
     bool mixes_units;
     bool has_fractions;
     CellKind kind;      /* of the first cell that is not empty */
@@ -42,6 +44,7 @@ static void add_column(TableBuilder *builder, size_t index, const char *title)
     ColumnBuilder *column = &builder->columns[index];
     column->heading = heading_read(*title ? title : numbered);
     column->column = log_table_add_column(builder->table, *title ? title : numbered);
+    column->has_title = *title;
     column->unit = column->heading.unit;
     column->labels = g_hash_table_new(g_str_hash, g_str_equal);
     if (!*title && builder->table->is_csv) /* a data frame's index */
@@ -53,6 +56,7 @@ static void add_column(TableBuilder *builder, size_t index, const char *title)
         column->heading.unit = column->unit = cell_unit("kib");
     if (index > 0 && g_str_has_prefix(title, "TIME"))
         column->heading.role = COLUMN_IGNORED;
+    column->counts_minutes = g_str_equal(title, "ELAPSED");
 }
 
 TableBuilder *builder_new(const char *const *titles, size_t count, char separator,
@@ -134,7 +138,7 @@ static bool add_cell(TableBuilder *builder, ColumnBuilder *column, const char *t
     const bool matters = column_role_can_leak(role) || role == COLUMN_ITERATION ||
                          (role == COLUMN_UNKNOWN && column->kind == CELL_NUMBER &&
                           builder->separator != SEPARATOR_SPACE);
-    Cell cell = cell_read(text);
+    Cell cell = column->counts_minutes ? cell_read_duration(text) : cell_read(text);
     const bool first = column->kind == CELL_EMPTY;
     column->kind = first ? cell.kind : column->kind;
     const char *problem = NULL;
@@ -210,14 +214,26 @@ static ColumnRole final_role(const ColumnBuilder *column)
     if (column->kind == CELL_TIME)
         return role == COLUMN_IGNORED ? role : COLUMN_TIME;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
-        return role == COLUMN_MEMORY ? COLUMN_UNKNOWN : COLUMN_IGNORED;
+        return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN : COLUMN_IGNORED;
     if (!unit || role == COLUMN_IGNORED || role == COLUMN_CACHE || column_role_falls(role))
         return role;
     if (unit->quantity == QUANTITY_TIME)
         return COLUMN_TIME;
     if (role == COLUMN_COUNTER || is_capacity(column)) /* "1,000 rows (2.5 MB)" */
         return COLUMN_UNKNOWN;
-    return COLUMN_MEMORY;
+    return role == COLUMN_MEMORY ? role : COLUMN_SIZE;
+}
+
+/* A bare "5 MB / 8 MB" is memory and its limit, unless the second changes or is the smaller. Then
+ * they may be what was read and what was written. */
+static void doubt_bare_pair(const ColumnBuilder *first, LogColumn *second)
+{
+    if (first->has_title || first->column->role != COLUMN_SIZE ||
+        !g_str_equal(second->title, "total"))
+        return;
+    const guint last = second->values->len - 1;
+    if (second->role == COLUMN_SIZE || log_value(second, last) < log_value(first->column, last))
+        first->column->role = second->role = COLUMN_UNKNOWN;
 }
 
 static void scale(const LogColumn *column, double factor)
@@ -259,6 +275,10 @@ LogTable *builder_finish(TableBuilder *builder, GError **error)
     builder->columns[builder->count].kind = CELL_TIME;
     for (size_t i = 0; i <= builder->count; i++) {
         builder->columns[i].column->role = final_role(&builder->columns[i]);
+        if (i > 0)
+            doubt_bare_pair(&builder->columns[i - 1], builder->columns[i].column);
+    }
+    for (size_t i = 0; i <= builder->count; i++) {
         set_unit_and_name(&builder->columns[i],
                           builder->separator && builder->separator != SEPARATOR_SPACE);
     }

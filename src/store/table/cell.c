@@ -147,6 +147,7 @@ Cell cell_read(const char *text)
     if (!text[length])
         return (Cell){.kind = length ? CELL_NUMBER : CELL_EMPTY, .value = (double)whole};
 
+    text += *text == '~'; /* "about" */
     const Cell point = read_number(text, '.'), comma = read_number(text, ',');
     if (point.kind != comma.kind)
         return point.kind == CELL_NUMBER ? point : comma;
@@ -155,4 +156,18 @@ Cell cell_read(const char *text)
     Cell cell = strchr(text, '.') ? point : comma;
     cell.is_ambiguous = cell.mark != 0;
     return cell;
+}
+
+Cell cell_read_duration(const char *text)
+{
+    static GRegex *duration;
+    g_autoptr(GMatchInfo) match = text_match(
+        &duration, "^(?:(?:(?<day>\\d+)-)?(?<hour>\\d+):)?(?<minute>\\d+):(?<second>\\d\\d)$",
+        text);
+    if (!g_match_info_matches(match))
+        return cell_read(text);
+    const double hours = group_number(match, "day") * 24 + group_number(match, "hour");
+    return (Cell){CELL_NUMBER,
+                  hours * 3600 + group_number(match, "minute") * 60 + group_number(match, "second"),
+                  .unit = cell_unit("s")};
 }

@@ -45,6 +45,9 @@ typedef struct {
 
 Cell cell_read(const char *text);
 
+/* As cell_read, but "[[DAYS-]HH:]MM:SS" is a number of seconds. */
+Cell cell_read_duration(const char *text);
+
 /* The first time of day in the text, or NAN. */
 double cell_find_time(const char *text);
 

@@ -68,17 +68,18 @@ static bool has_width(const TableLayout *layout, const CellRow *row)
                               kind_at(row, width - 1) == CELL_TEXT);
 }
 
-/* One cell in five may differ from the first row's, but none that can leak. A time may be
- * text in other rows, as "59:59" is before "01:00:00". */
+/* One cell in five may differ from the first row's, or half between bars, but none that can leak. A
+ * time may be text in other rows, as "59:59" is before "01:00:00", and a note may be left empty. */
 static bool has_shape(const TableLayout *layout, const CellRow *row)
 {
     size_t differences = 0;
     for (size_t i = 0; is_aligned(layout) && i < layout->titles->len; i++) {
         const CellKind kind = kind_at(row, i), first = layout->kinds[i];
-        if ((kind == CELL_TEXT) != (first == CELL_TEXT) && kind != CELL_TIME && first != CELL_TIME)
-            differences += layout->can_leak[i] ? MOST_CELLS : 1;
+        if ((kind == CELL_TEXT) == (first == CELL_TEXT) || kind == CELL_TIME || first == CELL_TIME)
+            continue;
+        differences += layout->can_leak[i] ? MOST_CELLS : kind != CELL_EMPTY && first != CELL_EMPTY;
     }
-    return differences <= layout->titles->len / 5;
+    return differences <= layout->titles->len / (layout->separator == '|' ? 2 : 5);
 }
 
 /* In place of a time, the header may have the time at which it was printed. */
@@ -113,8 +114,22 @@ static bool add_units(TableLayout *layout, const CellRow *row)
     return any;
 }
 
+/* As "round 3 rss 500" does, under a line that is only a title. Under the capitals of a list of
+ * processes, a user or a state may be a known word by chance. */
+static bool names_own_numbers(const TableLayout *layout, const CellRow *row)
+{
+    for (size_t i = 0; i < layout->titles->len && i + 1 < row->count; i++) {
+        const char *title = layout->titles->pdata[i];
+        if (strpbrk(title, G_CSET_a_2_z) && heading_read(title).role != COLUMN_NAME &&
+            kind_at(row, i) == CELL_TEXT && kind_at(row, i + 1) == CELL_NUMBER &&
+            heading_read(row->cells[i]).role > COLUMN_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
 /* Takes the row's shape, and returns the titles' merit: how many are known and have a number below
- * them, plus 1. It is 0 for a row that names its own numbers, as "rss 500" does under a title. */
+ * them, plus 1. It is 0 where they are no titles of this row. */
 static guint adopt_shape(TableLayout *layout, const CellRow *row)
 {
     const bool spaced = layout->separator == SEPARATOR_SPACE;
@@ -122,21 +137,16 @@ static guint adopt_shape(TableLayout *layout, const CellRow *row)
     if (spaced && row->count == layout->titles->len + 1 && heading_read(last).role != COLUMN_NAME &&
         kind_at(row, row->count - 1) == CELL_NUMBER && kind_at(row, 1) == CELL_NUMBER)
         g_ptr_array_insert(layout->titles, 0, g_strdup("")); /* for the rows' labels */
-    if (!has_width(layout, row))
+    if (!has_width(layout, row) || (spaced && names_own_numbers(layout, row)))
         return 0;
     guint merit = 1, texts = 0;
     for (size_t i = 0; i < layout->titles->len; i++) {
-        const char *title = layout->titles->pdata[i];
-        const ColumnRole role = heading_read(title).role;
+        const ColumnRole role = heading_read(layout->titles->pdata[i]).role;
         layout->kinds[i] = kind_at(row, i);
         const bool is_text = layout->kinds[i] == CELL_TEXT;
         layout->can_leak[i] = column_role_can_leak(role);
         texts += is_text;
         merit += !is_text && (layout->can_leak[i] || role == COLUMN_ITERATION);
-        const bool names_next = spaced && *title && is_text && role != COLUMN_NAME &&
-                                i + 1 < row->count && kind_at(row, i + 1) == CELL_NUMBER;
-        if (names_next && heading_read(row->cells[i]).role > COLUMN_UNKNOWN)
-            return 0;
     }
     return texts < layout->titles->len && !(spaced && merit == 1 && texts > 0) ? merit : 0;
 }
@@ -171,8 +181,9 @@ static bool is_better(const TableLayout *layout, const TableLayout *best, bool r
 static bool may_be_header(const CellRow *row, char separator)
 {
     return has_kind(row, CELL_TEXT) && !has_kind(row, CELL_NUMBER) &&
-           !strstr(row->line->str, "---") && !g_str_has_suffix(row->cells[0], ":") &&
-           !strstr(row->line->str, "iB / ") && row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+           !strstr(row->line->str, "---") && !strstr(row->line->str, "-|") &&
+           !g_str_has_suffix(row->cells[0], ":") && !strstr(row->line->str, "iB / ") &&
+           row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
 }
 
 static void try_separator(LineCursor cursor, char separator, TableLayout *best)
@@ -215,6 +226,7 @@ static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char de
     g_auto(CellRow) row = {0};
     g_autoptr(GError) cause = NULL;
     guint64 skipped = 0;
+    guint example = 0;
     double time = NAN;
     for (guint line; !cause && (line = cursor.line + 1) &&
                      cell_row_next(&cursor, layout->separator, &row, &cause);) {
@@ -227,13 +239,16 @@ static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char de
             const double found = cell_find_time(row.line->str);
             time = isnan(found) ? time : found;
             skipped += is_sample && isnan(found);
+            example = is_sample && isnan(found) ? line : example;
         }
     }
     LogTable *table = cause ? NULL : builder_finish(builder, &cause);
-    if (table)
-        table->skipped_lines = skipped;
-    else
+    if (!table) {
         g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    table->skipped_lines = skipped;
+    table->skipped_example = example;
     return table;
 }
 

@@ -37,7 +37,8 @@ static const struct {
     {COLUMN_IGNORED, ANY("duration|latency|took|delta|diff|util[a-z]*") "|_by$"},
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total|cumul"},
     {COLUMN_IGNORED,
-     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|processed|i_?o|net|"
+     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|saved|processed|(block|net)?"
+         "i_?o|net|"
          "transferred|(up|down)loaded|copied|disk|freed|frees|m?allocs|allocations")},
     {COLUMN_MEMORY, ANY("(before|after)_free")},
     {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},
@@ -46,6 +47,8 @@ static const struct {
     {COLUMN_RESOURCE, "^cl_|" ANY("fds?|[a-z]*descriptors|handles|threads|nlwp|mappings|sockets|"
                                   "files|objects|blocks|pages")},
     {COLUMN_IGNORED, "^cpu_?(usage|used)|^(num|[ycf])?_?gc[st]?(_count)?$"},
+    {COLUMN_SIZE,
+     "^(shmem|vmalloc)|^(?=.*" ANY("max|limit|capacity|reserved|total") ").*" ANY(MEMORY)},
     {COLUMN_MEMORY, ANY(MEMORY)},
     {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|temperature|power|fps|version|year|month")},
 };
@@ -108,11 +111,12 @@ Heading heading_read(const char *text)
 
     const MetricInfo *info = metric_info(heading.name);
     if (info)
-        heading.role = !info->fitted              ? COLUMN_IGNORED
-                       : info->unit == UNIT_BYTES ? COLUMN_MEMORY
-                                                  : COLUMN_RESOURCE;
+        heading.role = !info->fitted                   ? COLUMN_IGNORED
+                       : info->unit != UNIT_BYTES      ? COLUMN_RESOURCE
+                       : heading.role == COLUMN_MEMORY ? COLUMN_MEMORY
+                                                       : COLUMN_SIZE;
     else if (heading.role == COLUMN_UNKNOWN && heading.unit &&
              heading.unit->quantity == QUANTITY_SIZE)
-        heading.role = COLUMN_MEMORY;
+        heading.role = COLUMN_SIZE;
     return heading;
 }

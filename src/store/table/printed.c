@@ -21,13 +21,15 @@ enum { MOST_SHAPES = 64, FEWEST_LINES = 3 };
     "(?<![\\w.-])(?:" TIME_PATTERN "|" SHORT_TIME "|" NUMBER_PATTERN UNIT_PATTERN "?)(?!\\w|\\."   \
     "\\w)"
 #define LETTERS "A-Za-z\\x80-\\xff"
-/* Up to two words before a value, or one before "=": "heap used:", "RSS (kB)", "rss=". */
+/* Up to two words before a value, or one before "=": "heap used:", "RSS (kB)", "rss=". A log's
+ * level is no name, nor is a lone capital such as a process's state. */
 #define NAME_BEFORE                                                                                \
-    "(?<![\\w./" LETTERS "-])(?!(?:INFO|DEBUG|WARN|WARNING) )((?:[" LETTERS                        \
+    "(?<![\\w./" LETTERS "-])(?!(?:INFO|DEBUG|WARN|WARNING|[A-Z]) )((?:[" LETTERS                  \
     "]+ (?!\\S+=))?[" LETTERS "][\\w.%" LETTERS "-]*"                                              \
     "(?: ?[[(]\\w+[])])?)[\\s\"':=#(]*$"
 /* Failing those, a word after it that does not name the next: "100 MB used,". */
-#define NAME_AFTER "^ ([" LETTERS "][\\w" LETTERS "]*+)(?![(/]|(?: [" LETTERS "]+)?\\s*[:=\\d])"
+#define NAME_AFTER                                                                                 \
+    "^ (?![A-Z] )([" LETTERS "][\\w" LETTERS "]*+)(?![(/]|(?: [" LETTERS "]+)?\\s*[:=\\d])"
 /* A word after it that adds to a name before it: "GPU memory: 100 MB free,". */
 #define STATE_AFTER "^ (free|available|remaining|left|used|total)(?:[,;)]| (?:/|of|out of) |\\s*$)"
 
@@ -68,6 +70,22 @@ static char *name_of(const char *gap, const char *from, const char *to, GString 
     return g_strstrip(g_strjoin(" ", first, second, NULL));
 }
 
+/* Of "5 MB / 8 MB", the second is the first's total. */
+static char *title_of(const PrintedRow *row, const char *gap, const char *from, const char *to,
+                      GString *rest)
+{
+    if (memchr(from, ':', (size_t)(to - from)))
+        return g_strdup("time");
+    const GPtrArray *titles = row->titles;
+    const bool is_second = titles->len > 0 && gap + strspn(gap, " /") == from &&
+                           memchr(gap, '/', (size_t)(from - gap));
+    char *name = name_of(gap, from, to, rest);
+    if (*name || !is_second)
+        return name;
+    g_free(name);
+    return g_strstrip(g_strconcat(titles->pdata[titles->len - 1], " total", NULL));
+}
+
 static PrintedRow split_line(const char *line)
 {
     static GRegex *values;
@@ -79,10 +97,8 @@ static PrintedRow split_line(const char *line)
     for (int from, to; row.cells->len + 1 < MOST_CELLS && g_match_info_matches(match) &&
                        g_match_info_fetch_pos(match, 0, &from, &to);
          g_match_info_next(match, NULL)) {
-        char *cell = g_match_info_fetch(match, 0);
-        g_ptr_array_add(row.cells, cell);
-        g_ptr_array_add(row.titles, strchr(cell, ':') ? g_strdup("time")
-                                                      : name_of(gap, line + from, line + to, rest));
+        g_ptr_array_add(row.cells, g_match_info_fetch(match, 0));
+        g_ptr_array_add(row.titles, title_of(&row, gap, line + from, line + to, rest));
         gap = line + to;
     }
     g_string_append(rest, gap);

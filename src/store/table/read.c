@@ -11,7 +11,7 @@ enum { BYTES_CHECKED = 1024 };
 static bool is_the_log(const LogTable *table)
 {
     return table->lines->len > table->skipped_lines ||
-           (table->lines->len > 2 && log_table_has(table, COLUMN_MEMORY));
+           (table->lines->len > 2 && log_table_has_sizes(table));
 }
 
 GPtrArray *table_read_log(GBytes *log, char decimal_mark, GError **error)
