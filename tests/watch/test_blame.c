@@ -74,6 +74,13 @@ TEST(the_applications_own_malloc_is_named)
     CHECK_CONTAINS(findings_of(run), at_line("own malloc keeps 80 B per iteration,", "malloc"));
 }
 
+TEST(what_the_application_pays_once_is_no_part_of_the_drivers_rate)
+{
+    g_autoptr(Outcome) run = WATCH("--env", TEST_FAULT("leak=64@clFinish"), APP, "100", "stages");
+    CHECK_RESULT(run, "leak", "driver");
+    CHECK_BETWEEN(rate_of(run, "heap"), 63, 65);
+}
+
 TEST(growth_inside_the_driver_under_balanced_handles_is_the_drivers)
 {
     g_autoptr(Outcome) run = WATCH("--env", TEST_FAULT("leak=64@clFinish"), APP, "200");

@@ -39,13 +39,9 @@ static Fit bare_fit(Growth verdict, double rate)
     return (Fit){verdict, SHAPE_UNKNOWN, rate, rate, rate, rate, NAN, NAN, NAN, NAN};
 }
 
-/* The curve's fit stays where it agrees. `rate` is that of the origins that leak. */
-static void set_verdict(const Judging *judging, Metric *metric, Growth verdict, double rate)
+static void replace_fit(const Judging *judging, Metric *metric, Growth verdict, double rate)
 {
     Fit *fit = &metric->fit;
-    if (verdict == fit->verdict ||
-        (verdict < GROWTH_INCONCLUSIVE && fit->verdict < GROWTH_INCONCLUSIVE))
-        return;
     g_auto(Sampled) sampled = curve_of(judging, metric);
     const Series series = sampled.series;
     const double gained = series.y[series.count - 1] - series.y[0];
@@ -62,6 +58,13 @@ static void set_verdict(const Judging *judging, Metric *metric, Growth verdict, 
         fit->one_time = gained;
         fit->rate_high = NAN;
     }
+}
+
+/* The curve's fit stays where it agrees. `rate` is that of the origins that leak. */
+static void set_verdict(const Judging *judging, Metric *metric, Growth verdict, double rate)
+{
+    if (verdict != metric->fit.verdict && MAX(verdict, metric->fit.verdict) >= GROWTH_INCONCLUSIVE)
+        replace_fit(judging, metric, verdict, rate);
 }
 
 /* The worst growth of the metric's origins, and the sum of their rates. */
@@ -225,6 +228,11 @@ static void judge_whole_heap(const Judging *judging)
     set_verdict(judging, heap, worse,
                 result_leak_rate(judging->result, parts[0]->name) +
                     result_leak_rate(judging->result, parts[1]->name));
+    /* The other part's warm-up is no part of the leak's rate. */
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i]->fit.verdict == GROWTH_LEAK && parts[!i]->fit.verdict < GROWTH_INCONCLUSIVE &&
+            heap->fit.rate_low > parts[i]->fit.rate_high)
+            replace_fit(judging, heap, GROWTH_LEAK, parts[i]->fit.rate);
     for (size_t i = 0; worse >= GROWTH_INCONCLUSIVE && i < G_N_ELEMENTS(parts); i++)
         if (parts[i]->fit.verdict == worse && !parts[i]->explained_by)
             parts[i]->explained_by = g_strdup(heap->name);
