@@ -29,6 +29,21 @@ TEST(the_driver_is_named_only_where_it_has_the_blame)
     CHECK_CONTAINS(claims_warning(result), "not of the driver");
 }
 
+TEST(the_title_names_the_call_that_an_ordinary_allocation_is_lost_by)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 64);
+    Result *result = run->results->pdata[0];
+    Stack *stack = stack_new();
+    stack->call = g_strdup("clSVMAlloc");
+    g_ptr_array_add(stack->frames, frame_new());
+    g_ptr_array_insert(result->stacks, 0, stack);
+    result->calls = g_strsplit("clSVMAlloc clFinish clSVMFree", " ", -1);
+    CHECK(g_str_has_suffix(title_with(result, BLAME_DRIVER), " in clSVMAlloc"));
+    g_strfreev(result->calls);
+    result->calls = g_strsplit("clSVMAlloc clEnqueueSVMFree clFinish", " ", -1);
+    CHECK_CONTAINS(title_with(result, BLAME_DRIVER), " in clSVMAlloc with clEnqueueSVMFree");
+}
+
 TEST(a_drivers_leak_does_not_make_a_users_crash_the_drivers)
 {
     g_autoptr(Run) run = made_simple_run("1", 1, 64);

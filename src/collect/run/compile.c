@@ -45,6 +45,16 @@ bool scenario_has_compiler(void)
     return program;
 }
 
+/* The stacks of a scenario that clleak wrote name neither its temporary directory nor the user's
+ * working one. */
+static void hide_directories(GStrvBuilder *command, const char *temporary)
+{
+    g_autofree char *working = g_get_current_dir();
+    g_autofree char *first = g_strdup_printf("-fdebug-prefix-map=%s=.", working);
+    g_autofree char *second = g_strdup_printf("-fdebug-prefix-map=%s/=", temporary);
+    add_all(command, (const char *const[]){first, second, NULL});
+}
+
 static char **compile_command(const Scenario *scenario, const Options *options, const char *kernels,
                               GError **error)
 {
@@ -56,10 +66,9 @@ static char **compile_command(const Scenario *scenario, const Options *options, 
     /* Without optimisation, so that a deliberate leak is not removed and stacks keep each frame. */
     add_all(command, (const char *const[]){"-shared", "-fPIC", "-g", "-pthread", "-I", include,
                                            "-include", kernels, NULL});
-    /* Stacks name a scenario that clleak wrote without its temporary directory. */
     g_autofree char *dir = g_path_get_dirname(scenario->module);
-    g_autofree char *prefix_map = g_strdup_printf("-fdebug-prefix-map=%s/=", dir);
-    g_strv_builder_add(command, prefix_map);
+    if (g_str_has_prefix(scenario->source, dir))
+        hide_directories(command, dir);
     if (is_c) /* as in C++ and in a reproducer; empty, as a file that defines it has it */
         g_strv_builder_add(command, "-D_GNU_SOURCE=");
     if (!add_words(command, options_compiler_flags(options, scenario->source), error))

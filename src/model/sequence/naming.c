@@ -22,6 +22,14 @@ static bool is_ordinary(const char *call)
         call, 0, 0);
 }
 
+const char *more_telling_call(char *const *calls, const char *call)
+{
+    for (; calls && *calls && is_ordinary(call); calls++)
+        if (!is_ordinary(*calls) && !step_is_clean_up(&(CallStep){.call = call_by_name(*calls)}))
+            return *calls;
+    return NULL;
+}
+
 char *sequence_name(const Sequence *sequence)
 {
     g_autoptr(GPtrArray) calls = telling_calls(sequence);

@@ -7,6 +7,10 @@
 /* From its most telling calls: "sub-buffer-copy-buffer-rect". */
 char *sequence_name(const Sequence *sequence);
 
+/* Where `call` is one that nearly every sequence has, the first of `calls` that is not. Else NULL.
+ */
+const char *more_telling_call(char *const *calls, const char *call);
+
 /* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */
 char *sequence_summary(const Sequence *sequence);
 

@@ -1,5 +1,6 @@
 #include "present/ticket/claims.h"
 
+#include "model/sequence/naming.h"
 #include "present/finding_words.h"
 #include "present/words.h"
 
@@ -25,9 +26,10 @@ static char *place_of(const Result *result)
                            ? claims_top_stack(result)
                            : NULL;
     g_autofree char *scenario = words_scenario(result);
-    return top && top->call && result->blame != BLAME_APPLICATION
-               ? g_strdup(top->call)
-               : g_strdup_printf("\"%s\"", scenario);
+    if (!top || !top->call || result->blame == BLAME_APPLICATION)
+        return g_strdup_printf("\"%s\"", scenario);
+    /* What one call allocates may be lost by another. */
+    return g_strjoin(" with ", top->call, more_telling_call(result->calls, top->call), NULL);
 }
 
 static char *leak_title(const Result *result, const char *driver, const char *place,
