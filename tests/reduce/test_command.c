@@ -54,6 +54,7 @@ TEST(an_application_goes_from_watch_to_a_ticket_without_its_text)
     const char *note = test_read("t/ticket.md");
     CHECK_CONTAINS(note, "leaks 48 B of live heap per iteration in clEnqueueNDRangeKernel");
     CHECK_CONTAINS(note, "3 of 3 runs");
+    CHECK_CONTAINS(note, "iterate at ./"); /* and not in the working directory */
     CHECK_BETWEEN(words_on_screen(note), 50, 300);
     CHECK_BETWEEN(count_matches("\n", test_read("t/repro.c")), 50, 100);
     CHECK_LACKS(test_read("t/repro.c"), "clleak_");
@@ -65,6 +66,18 @@ TEST(an_application_goes_from_watch_to_a_ticket_without_its_text)
     g_autoptr(Outcome) fixed = RUN(
         "env", test_keep(g_strconcat("OCL_ICD_VENDORS=", TEST_DRIVER_VENDORS, NULL)), "t/a.out");
     CHECK_STATUS(fixed, 0);
+}
+
+TEST(a_container_that_grows_is_reduced_to_its_call)
+{
+    if (!need_program("cc"))
+        return;
+    succeeds(CLLEAK("run", "lifecycle", "-o", "r", "--driver", LEAKY("doubling@clCreateBuffer")));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "lifecycle", "-o", "small", "--json");
+    CHECK_STATUS(run, 0);
+    CHECK_STR(FIRST_TEXT(run, "verdict"), "leak");
+    CHECK_STR(FIRST_TEXT(run, "calls/0"), "clCreateBuffer");
+    CHECK_LACKS(FIRST_TEXT(run, "listing"), "Program");
 }
 
 TEST(a_crash_is_reduced_to_its_call)

@@ -15,16 +15,6 @@ typedef struct {
     Sequence *sequence;
 } Excerpt;
 
-size_t recording_late_use(const Recording *recording, CallId call)
-{
-    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t i = 0; i < recording->calls->step_count; i++)
-        if (recording->calls->steps[i].call == call)
-            g_array_append_val(uses, i);
-    return uses->len ? g_array_index(uses, size_t, uses->len * 3 / 4)
-                     : recording->calls->step_count * 3 / 4;
-}
-
 /* Events and regions belong to commands, and the set-up has none. */
 static void need_objects_of(Excerpt *excerpt, const CallStep *step)
 {
@@ -41,10 +31,15 @@ static void need_objects_of(Excerpt *excerpt, const CallStep *step)
     }
 }
 
+static bool builds_program(const CallStep *step)
+{
+    return step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram;
+}
+
 /* What a step leaves in its first object until a later one replaces it: an argument, or a build. */
 static char *setting_of(const CallStep *step)
 {
-    const bool builds = step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram;
+    const bool builds = builds_program(step);
     if (step->may_fail || (!builds && !call_sets_argument(step->call)))
         return NULL;
     return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, step->arguments[0].number,
@@ -89,6 +84,40 @@ static void choose_steps(Excerpt *excerpt, size_t end)
             excerpt->uses[i] = USE_IN_SETUP;
         if (excerpt->uses[i])
             need_objects_of(excerpt, step);
+    }
+}
+
+static bool takes_from_loop(const Excerpt *excerpt, const CallStep *step)
+{
+    const Recording *recording = excerpt->recording;
+    for (size_t i = 0; i < MOST_PARAMETERS; i++) {
+        for (size_t k = 0; k < value_count(&step->arguments[i]); k++) {
+            const Value item = value_at(recording->calls, &step->arguments[i], k);
+            if (item.kind == VALUE_HANDLE && item.number >= FIRST_HANDLE &&
+                excerpt->uses[recorded_object(recording, item.number)->made_at] == USE_IN_LOOP)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Memory that the iteration frees, and a program that it builds, have to be new in each round. So
+ * has all that is made from them. */
+static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
+{
+    const Recording *recording = excerpt->recording;
+    const CallStep *steps = recording->calls->steps;
+    for (size_t i = excerpt->first; i < end; i++) {
+        const uint64_t program = steps[i].arguments[0].number;
+        if (builds_program(&steps[i]) && program >= FIRST_HANDLE)
+            excerpt->uses[recorded_object(recording, program)->made_at] = USE_IN_LOOP;
+    }
+    for (size_t i = 0; i < excerpt->first; i++) {
+        const RecordedObject *made = recorded_object(recording, recorded_result(recording, i));
+        const bool is_memory = made->type == HANDLE_SVM || handle_fits(made->type, HANDLE_MEM);
+        const bool is_freed = is_memory && made->gone_at >= excerpt->first && made->gone_at < end;
+        if (excerpt->uses[i] && (is_freed || takes_from_loop(excerpt, &steps[i])))
+            excerpt->uses[i] = USE_IN_LOOP;
     }
 }
 
@@ -165,6 +194,7 @@ Sequence *recording_excerpt(const Recording *recording, size_t first, size_t end
     Excerpt excerpt = {recording, first, uses, needed, handles, FIRST_HANDLE, sequence_new()};
     excerpt.sequence->recorded = true;
     choose_steps(&excerpt, end);
+    renew_what_is_used_up(&excerpt, end);
     g_autoptr(SequenceState) state = state_new(excerpt.sequence);
     for (Stage stage = STAGE_SETUP; stage <= STAGE_LOOP; stage++) {
         state_enter(state, stage);

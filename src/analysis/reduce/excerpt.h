@@ -4,10 +4,6 @@
 
 #include "model/sequence/recording.h"
 
-/* The index of a late use of this call, which is likelier than an early one to lie in a loop. For
- * a call that it never makes, that of a late step. */
-size_t recording_late_use(const Recording *recording, CallId call);
-
 /* The steps from `first` up to `end` become the iteration, and what they need of earlier ones the
  * set-up. It need not be a whole round of the program's loop: what it leaves is released. */
 Sequence *recording_excerpt(const Recording *recording, size_t first, size_t end);

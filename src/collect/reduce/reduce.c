@@ -3,30 +3,23 @@
 #include "analysis/blame/blame.h"
 #include "analysis/causes.h"
 #include "analysis/reduce/anonymous.h"
-#include "analysis/reduce/excerpt.h"
 #include "analysis/reduce/same_fault.h"
 #include "analysis/ticket/settings.h"
 #include "base/files.h"
 #include "collect/explore/confirm.h"
 #include "collect/explore/distinct.h"
-#include "collect/explore/searcher.h"
 #include "collect/reduce/record.h"
+#include "collect/reduce/replays.h"
 #include "host/interrupt.h"
 #include "store/sequence/call_log.h"
 #include "store/store.h"
 
-enum {
-    SHORTEST_EXCERPT = 8, /* steps; each try has four times as many */
-    LONGEST_EXCERPT = 2048,
-    SEARCH_SECONDS = 120,
-    SHRINK_SECONDS = 40,
-};
+enum { SHRINK_SECONDS = 40 };
 
 typedef struct {
     RunResult entry;
     Plan *plan;
     Search search;
-    Screener *screener;
     GPtrArray *wanted; /* Cause: those of the original that no reduced result has shown yet */
     guint earlier;     /* how many of the finds were made with empty kernels */
 } Reduction;
@@ -65,53 +58,6 @@ static void choose_options(Options *options, RunResult entry)
                    .ldflags = old->ldflags});
 }
 
-static bool has_new_find_in(const Reduction *reduction, CallId call)
-{
-    const Finds *finds = reduction->search.finds;
-    for (guint i = reduction->earlier; i < finds->finds->len; i++) {
-        const Find *find = finds->finds->pdata[i];
-        for (guint k = 0; k < find->parts->len; k++)
-            if (call == IN_APPLICATION || g_array_index(find->parts, Symptom, k).call == call)
-                return true;
-    }
-    return false;
-}
-
-/* Tries ever longer excerpts around a step, until one shows a fault in this call, or in any. */
-static void search_around(Reduction *reduction, const Recording *recording, size_t middle,
-                          CallId call)
-{
-    const size_t count = recording->calls->step_count;
-    for (size_t length = SHORTEST_EXCERPT; length <= LONGEST_EXCERPT && length / 4 < 2 * count;
-         length *= 4) {
-        if (has_new_find_in(reduction, call))
-            return;
-        const size_t end = MIN(middle + length / 2, count);
-        g_autoptr(Sequence) excerpt = recording_excerpt(recording, end - MIN(end, length), end);
-        searcher_examine(&reduction->search, reduction->screener, excerpt);
-    }
-}
-
-static bool search_recording(Reduction *reduction, const Recording *recording, GError **error)
-{
-    Search *search = &reduction->search;
-    search->began = g_get_monotonic_time();
-    search->deadline = search->began + (gint64)SEARCH_SECONDS * G_USEC_PER_SEC;
-    reduction->screener = screener_new(search->driver, search->device, search->options, error);
-    if (!reduction->screener)
-        return false;
-    for (guint i = 0; i < reduction->wanted->len; i++) {
-        const Cause *cause = reduction->wanted->pdata[i];
-        const bool leaks = cause->verdict == VERDICT_LEAK;
-        const CallId call = leaks && cause->call ? call_by_name(cause->call) : IN_APPLICATION;
-        search_around(reduction, recording,
-                      leaks ? recording_late_use(recording, call) : recording->calls->step_count,
-                      call);
-    }
-    screener_free(reduction->screener);
-    return true;
-}
-
 static bool is_found_with_own_kernels(const Reduction *reduction, const Result *result)
 {
     const GPtrArray *scenarios = reduction->plan->scenarios; /* in the order of the finds */
@@ -144,6 +90,26 @@ static void keep_same_faults(const Reduction *reduction, Run *run, bool with_ker
     }
 }
 
+static bool run_shows_cause(const Run *run, const Cause *cause)
+{
+    for (guint i = 0; i < run->results->len; i++)
+        if (reduced_shows_cause(run->results->pdata[i], cause))
+            return true;
+    return false;
+}
+
+/* "cause 1de63453ee, the leak in clBuildProgram (grow_log)". */
+static char *name_of(const Cause *cause)
+{
+    const Frame *frame = cause->stack ? stack_culprit(cause->stack) : NULL;
+    g_autofree char *function =
+        frame && frame->function
+            ? g_strdup_printf(" (%.*s)", (int)strcspn(frame->function, "("), frame->function)
+            : g_strdup("");
+    return g_strdup_printf("cause %s, the %s in %s%s", cause->id, verdict_names[cause->verdict],
+                           cause->call ? cause->call : "an unknown call", function);
+}
+
 /* Confirms all finds so far, and takes the causes that they show off the wanted ones. */
 static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *dir, GError **error)
 {
@@ -156,11 +122,18 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
     if (!run)
         return NULL;
     keep_same_faults(reduction, run, with_kernels);
-    for (guint i = 0; i < run->results->len; i++)
-        for (guint k = reduction->wanted->len; k-- > 0;)
-            if (reduced_shows_cause(run->results->pdata[i], reduction->wanted->pdata[k]))
-                g_ptr_array_remove_index(reduction->wanted, k);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
+    for (guint k = reduction->wanted->len; k-- > 0;)
+        if (run_shows_cause(run, reduction->wanted->pdata[k]))
+            g_ptr_array_add(shown, g_ptr_array_steal_index(reduction->wanted, k));
     keep_distinct(run);
+    for (guint k = 0; k < shown->len; k++) {
+        g_autofree char *name = name_of(shown->pdata[k]);
+        if (!run_shows_cause(run, shown->pdata[k]))
+            notice("%s, has no result of its own: it shows only along with another, and may follow "
+                   "from it",
+                   name);
+    }
     reduction->earlier = finds->len;
     return run;
 }
@@ -195,9 +168,8 @@ static bool report_unreproduced(const Reduction *reduction, const Recording *rec
                     "replaying the %zu recorded calls of %s does not show its fault. %s",
                     recording->calls->step_count, reduction->entry.result->scenario, why);
     for (guint i = 0; i < reduction->wanted->len; i++) {
-        const Cause *cause = reduction->wanted->pdata[i];
-        notice("no result shows cause %s, the %s in %s. %s", cause->id,
-               verdict_names[cause->verdict], cause->call ? cause->call : "an unknown call", why);
+        g_autofree char *name = name_of(reduction->wanted->pdata[i]);
+        notice("no result shows %s. %s", name, why);
     }
     return true;
 }
@@ -214,7 +186,7 @@ static Run *reduce_log(Reduction *reduction, const char *log, const char *dir, G
             recording_drop_kernels(recording);
         notice("shrinking %zu calls, with %s kernels", recording->calls->step_count,
                with_kernels ? "its own" : "empty");
-        if (!search_recording(reduction, recording, error))
+        if (!replays_search(&reduction->search, recording, reduction->wanted, error))
             return NULL;
         g_autoptr(Run) run = confirm_finds(reduction, with_kernels, dir, error);
         if (!run || (interrupted() && !fail(error, STATUS_UNABLE, "interrupted")))
