@@ -125,7 +125,7 @@ static void widen_to_grain(Judged *judged)
         fit->rate_high = MAX(fit->rate_high, judged->grain / half_run(judged));
 }
 
-#define RESIDENT_NAME "rss|^(res|resident|[pu]ss|mem|memory)(_|$)(?!.*heap)"
+#define RESIDENT_NAME "rss|^(res|resident|[pu]ss|mem|memory|gpu|vram)(_|$)(?!.*heap)"
 
 /* A log may hold a program's whole life, under a garbage collector. Resident memory that falls back
  * to its start may also be a program that leaks and is restarted. */
@@ -135,8 +135,10 @@ static void fit_logged(Judged *judged)
     const FloorFit floor = fit_by_floor(judged->curve.series);
     judged->curve.fit = floor.fit;
     judged->teeth_grow = floor.teeth_grow;
-    if (floor.returns_to_start && floor.fit.verdict < GROWTH_INCONCLUSIVE &&
-        g_regex_match_simple(RESIDENT_NAME, judged->column->name, 0, 0))
+    const bool may_restart =
+        floor.returns_to_start && g_regex_match_simple(RESIDENT_NAME, judged->column->name, 0, 0);
+    if (floor.fit.verdict < GROWTH_INCONCLUSIVE &&
+        (may_restart || leaked_until_idle(judged->curve.series)))
         judged->curve.fit = fit_doubt_leak(&judged->curve);
 }
 

@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
     char *title; /* as the log has it, or "column 2" */
     char *name;  /* as a metric: lower case, without a unit that was converted */
+    bool has_title;
     ColumnRole role;
     Unit unit;
     double seconds;    /* in one unit of a time; 0 where the log does not say */

@@ -55,3 +55,16 @@ TEST(a_wide_bound_clears_a_zigzag_only_while_its_peaks_are_level)
     CHECK_INT(growth_of(rising_zigzag, 60), GROWTH_INCONCLUSIVE);
     CHECK_INT(growth_of(zigzag, 60), GROWTH_FLAT);
 }
+
+TEST(a_leak_before_a_long_idle_time_is_not_forgotten)
+{
+    double x[120], leaking[120], level[120];
+    for (size_t i = 0; i < G_N_ELEMENTS(x); i++) {
+        const bool runs = i >= 10 && i < 50;
+        x[i] = (double)i;
+        leaking[i] = runs ? 200 + x[i] : 3;
+        level[i] = runs ? 200 : 3;
+    }
+    CHECK(leaked_until_idle((Series){x, leaking, G_N_ELEMENTS(x)}));
+    CHECK(!leaked_until_idle((Series){x, level, G_N_ELEMENTS(x)}));
+}

@@ -37,6 +37,8 @@ TEST(a_phase_a_state_or_a_batch_splits_nothing)
         {"young old\n1 1\n90 2\n50 3\n1 4\n90 5\n50 6\n1 7\n90 8\n50 9\n",
          "at 0 1 2 3 4 5 6 7 8; young/unknown 1 90 50 1 90 50 1 90 50; old/unknown 1 2 3 4 5 6 7 8 "
          "9"},
+        {"heap\n1\n20\n40\n60\n1\n20\n40\n60\n1\n20\n40\n60\n",
+         "at 0 1 2 3 4 5 6 7 8 9 10 11; heap/bytes 1 20 40 60 1 20 40 60 1 20 40 60"},
         {"epoch,batch,heap\n0,0,1\n0,1,2\n0,2,3\n1,0,4\n1,1,5\n1,2,6\n",
          "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
     };
@@ -86,6 +88,8 @@ TEST(running_totals_are_not_memory_unless_the_user_says_so)
         SERIES_OF(
             "5B / 9B  1B / 2B  3B / 1B\n5B / 9B  2B / 4B  4B / 1B\n5B / 9B  4B / 7B  6B / 1B\n"),
         "at 0 1 2; column_1/bytes 5 5 5");
+    CHECK_STR(SERIES_OF("heap,allocated,freed,h2d_bytes\n5,6,1,1\n5,8,3,2\n5,9,4,4\n"),
+              "at 0 1 2; heap/bytes 5 5 5");
     CHECK_STR(series_of(log, &(LogChoice){.columns = (char *[]){(char *)"4", NULL}}),
               "at 0 1 2; widgets/unknown 1 3 4");
     CHECK_STR(series_of(log, &(LogChoice){.axis = (char *)"Widgets"}),

@@ -169,6 +169,10 @@ TEST(no_row_is_lost_for_the_words_beside_its_numbers)
          "    7 node  20   0   2000   2000 I   0.0   0.1 app\n"
          "    7 node  20   0 100000 100000 R   9.0   0.1 app\n",
          "at 0 1 2; virt/bytes 1024000 2048000 102400000; res/bytes 1024000 2048000 102400000"},
+        {"COMMAND PID RSS\nWeb Content 7 1\n7z 8 5\nWeb Content 7 2\n7z 8 5\nWeb Content 7 3\n7z 8 "
+         "5\n",
+         "[Web Content, PID 7] at 0 1 2; rss/bytes 1024 2048 3072 | [7z, PID 8] at 0 1 2; "
+         "rss/bytes 5120 5120 5120"},
         {"70 S 0.5\n71 R 0.0\n75 S 0.5\n",
          "at 0 1 2; column_1/unknown 70 71 75; column_2/unknown 0.5 0 0.5"},
         {"| Uptime | Heap | Note |\n|--|--|--|\n| 0 min | ~5 B | start |\n| 30 min | ~6 B | |\n"
@@ -177,6 +181,40 @@ TEST(no_row_is_lost_for_the_words_beside_its_numbers)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
+}
+
+TEST(a_counter_or_a_clock_is_not_taken_for_the_memory)
+{
+    static const char *const cases[][2] = {
+        {"RSS after 0 kernel launches: 5 B\nRSS after 50 kernel launches: 5 B\nRSS after 100 "
+         "kernel launches: 6 B\n",
+         "at 0 50 100; rss_after/bytes 5 5 6"},
+        {"Memory check #1: 9\nMemory check #2: 9\nMemory check #4: 8\n",
+         "at 1 2 4; memory_check/unknown 9 9 8"},
+        {"heap 5 calls: 1\nheap 6 calls: 2\nheap 8 calls: 3\n", "at 1 2 3; heap/unknown 5 6 8"},
+        {"0.000,190\n1.003,190\n2.011,191\n", "at 0 1 2; column_2/unknown 190 190 191"},
+        {"0.0\n1.5\n2.5\n", "at 0 1 2; column_1/unknown 0 1.5 2.5"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        CHECK_STR(SERIES_OF(cases[i][0]), cases[i][1]);
+}
+
+TEST(free_memory_is_known_in_any_wording)
+{
+    static const char *const forms[] = {"Free GPU memory: # B",
+                                        "Available device memory is # B",
+                                        "Free memory after launch: # B",
+                                        "Free memory (GPU 0): # B",
+                                        "# B free of 9 B",
+                                        "free/total: # B / 9 B"};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autoptr(GString) log = g_string_new(NULL);
+        for (const char *level = "875"; *level; level++)
+            g_string_append_printf(log, "%s\n",
+                                   test_keep(g_strdelimit(g_strdup(forms[i]), "#", *level)));
+        CHECK_CONTAINS(SERIES_OF(log->str), "at 0 1 2; fall_in_");
+        CHECK_CONTAINS(SERIES_OF(log->str), "/bytes 0 1 3");
+    }
 }
 
 TEST(a_leak_shows_in_free_memory_but_the_page_cache_does_not)

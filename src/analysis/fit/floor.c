@@ -253,7 +253,7 @@ static bool stays_below_teeth(Series series, Series life, double deepest)
 }
 
 /* A collection is followed by more teeth, or has others like it before it. */
-Series series_before_cleanup(Series series)
+static Series before_last_fall(Series series, double earliest_return)
 {
     const double end = series.y[series.count - 1];
     const size_t peak = last_peak(series, LEAST_TOOTH * (highest(series) - end) / 2);
@@ -263,9 +263,20 @@ Series series_before_cleanup(Series series)
         return series;
     const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
     const bool is_last =
-        span_of(life) >= (is_back_at_start ? SECOND_HALF : LAST_QUARTER) * span_of(series);
+        span_of(life) >= (is_back_at_start ? earliest_return : LAST_QUARTER) * span_of(series);
     const double deepest = swing(part_of(life, SECOND_QUARTER, 1), -1);
     const bool is_no_collection =
         fall > CLEANUP_FACTOR * deepest || stays_below_teeth(series, life, deepest);
     return is_last && is_no_collection ? life : series;
+}
+
+Series series_before_cleanup(Series series)
+{
+    return before_last_fall(series, SECOND_HALF);
+}
+
+bool leaked_until_idle(Series series)
+{
+    const Series life = before_last_fall(series, SECOND_QUARTER);
+    return life.count < series.count && fit_series(life).verdict == GROWTH_LEAK;
 }

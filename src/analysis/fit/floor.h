@@ -19,4 +19,8 @@ FloorFit fit_by_floor(Series series);
 /* The series up to its peak, where the rest is a program freeing its memory and ending. */
 Series series_before_cleanup(Series series);
 
+/* It leaks, and then falls back to its start for most of the log: the end of a program, or only of
+ * its start-up. */
+bool leaked_until_idle(Series series);
+
 #endif

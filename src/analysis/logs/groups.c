@@ -6,6 +6,7 @@ enum {
     ROWS_PER_ID = 3,        /* a column with more values than that allows names nothing */
     MOST_UNNAMED_IDS = 256, /* in a column whose heading does not say that it names anything */
     LONGEST_PERIOD = 16,
+    SHORTEST_TOOTH = 4,
     /* Splitting has to make a curve so many times smoother: by a column, or by position. */
     SMOOTHER_BY_COLUMN = 2,
     SMOOTHER_BY_POSITION = 8,
@@ -163,12 +164,23 @@ static void split_by_columns(const LogTable *table, LogReading *reading, Groupin
     }
 }
 
-/* A column that runs on from row to row, across the groups, shows that they are one series. */
+/* One fall in each period is a collector's tooth. So many series are seldom in order of size. */
+static bool falls_once_in(guint period, const LogColumn *column)
+{
+    guint rises = 0;
+    for (guint row = 1; row < column->values->len; row++)
+        rises += log_value(column, row) > log_value(column, row - 1);
+    return period >= SHORTEST_TOOTH && rises * period > column->values->len * (period - 1.5);
+}
+
+/* A column that runs on from row to row, across the groups, or has teeth, shows that they are one
+ * series. */
 static bool tears_a_curve(const Grouping *new, const Grouping *old, const LogReading *reading)
 {
     for (guint i = 0; i < reading->fitted->len; i++) {
         const LogColumn *column = reading->fitted->pdata[i];
-        if (variation(new, column) > SMOOTHER_BY_COLUMN * variation(old, column))
+        if (variation(new, column) > SMOOTHER_BY_COLUMN * variation(old, column) ||
+            falls_once_in(new->count, column))
             return true;
     }
     return false;
@@ -183,16 +195,17 @@ static void split_by_position(const LogTable *table, LogReading *reading, Groupi
         return;
     for (guint period = 2; period <= LONGEST_PERIOD && period * ROWS_PER_ID <= grouping->rows;
          period++) {
-        Grouping turns = {g_new(guint, grouping->rows), grouping->rows, period, grouping->rows};
+        g_auto(Grouping) turns = {g_new(guint, grouping->rows), grouping->rows, period,
+                                  grouping->rows};
         for (guint row = 0; row < turns.rows; row++)
             turns.of_row[row] = row % period;
-        if (is_smoother(&turns, grouping, reading, NULL) &&
-            !(isnan(simultaneous) && tears_a_curve(&turns, grouping, reading))) {
+        if (!is_smoother(&turns, grouping, reading, NULL))
+            continue;
+        if (!isnan(simultaneous) || !tears_a_curve(&turns, grouping, reading)) {
             reading->period = period;
             adopt(grouping, &turns);
-            return;
         }
-        grouping_clear(&turns);
+        return;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/logs/roles.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Seconds since 1970: the years 2008 to 2039. */
 static const double EARLIEST_TIME = 1.2e9, LATEST_TIME = 2.2e9;
@@ -55,6 +56,22 @@ static bool is_epoch_time(const LogColumn *column)
     return unit > 0;
 }
 
+static bool always_rises(const LogColumn *column)
+{
+    for (guint row = 1; row < column->values->len; row++)
+        if (!(log_value(column, row) > log_value(column, row - 1)))
+            return false;
+    return column->values->len >= 3;
+}
+
+/* It starts within two steps of 0, and rises at every row. */
+static bool may_be_elapsed(const LogColumn *column)
+{
+    const guint last = column->values->len - 1;
+    return always_rises(column) &&
+           log_value(column, 0) * last <= 2 * (log_value(column, last) - log_value(column, 0));
+}
+
 static guint count_measured(const LogTable *table)
 {
     guint count = 0;
@@ -64,6 +81,14 @@ static guint count_measured(const LogTable *table)
                  (column->role == COLUMN_UNKNOWN || column_role_can_leak(column->role));
     }
     return count;
+}
+
+static guint last_numeric(const LogTable *table)
+{
+    guint last = table->columns->len - 2; /* the one after it has the times of other lines */
+    while (last > 0 && !log_column_is_numeric(table->columns->pdata[last]))
+        last--;
+    return last;
 }
 
 /* A column without a known heading is taken for an axis only while another is left to fit. */
@@ -82,6 +107,9 @@ static void find_axes(LogTable *table, double time_unit)
                 log_table_has(table, COLUMN_ITERATION) || log_table_has(table, COLUMN_COUNTER)
                     ? COLUMN_IGNORED
                     : COLUMN_COUNTER;
+        else if (may_be_axis && !column->has_title && i < 2 && i < last_numeric(table) &&
+                 may_be_elapsed(column))
+            column->role = COLUMN_TIME;
         if (column->role == COLUMN_TIME && column->seconds == 0)
             column->seconds = time_unit > 0 ? time_unit : epoch_unit(column);
     }
@@ -127,6 +155,21 @@ static void add_what_can_leak(const LogTable *table, LogReading *reading)
     }
 }
 
+/* Beside a running total of what has been freed, what has been allocated is one too. */
+static void ignore_allocation_totals(const LogTable *table)
+{
+    bool has_freed = false;
+    for (guint i = 0; i < table->columns->len; i++) {
+        const LogColumn *column = table->columns->pdata[i];
+        has_freed |= strstr(column->name, "freed") && always_rises(column);
+    }
+    for (guint i = 0; has_freed && i < table->columns->len; i++) {
+        LogColumn *column = table->columns->pdata[i];
+        if (strstr(column->name, "allocated") && always_rises(column))
+            column->role = COLUMN_IGNORED;
+    }
+}
+
 void roles_assign(LogTable *table, const LogChoice *choice, LogReading *reading)
 {
     for (char **name = choice->columns; name && *name; name++) {
@@ -143,6 +186,8 @@ void roles_assign(LogTable *table, const LogChoice *choice, LogReading *reading)
     find_axes(table, choice->time_unit);
     if (choice->axis && roles_find_column(table, choice->axis))
         choose_axis(table, roles_find_column(table, choice->axis), choice->time_unit);
-    if (!choice->columns)
-        add_what_can_leak(table, reading);
+    if (choice->columns)
+        return;
+    ignore_allocation_totals(table);
+    add_what_can_leak(table, reading);
 }

@@ -159,8 +159,9 @@ void evidence_add_balances(Document *document, const Result *result)
 
 void evidence_add_metrics(Document *document, const Result *result)
 {
+    g_autofree char *per_step = g_strconcat("per ", words_step(result), NULL);
     document_table(document, "lllrrrrr",
-                   (const char *const[]){"metric", "verdict", "shape", "per iteration", "at least",
+                   (const char *const[]){"metric", "verdict", "shape", per_step, "at least",
                                          "at most", "one-time", "settled at"});
     for (guint i = 0; i < result->metrics->len; i++)
         add_metric(document, result->metrics->pdata[i]);

@@ -25,7 +25,7 @@ static void growth(Document *note, const Result *result)
     if (result->metrics->len == 0 ||
         (verdict_is_failure(result->verdict) && result->growth != GROWTH_LEAK))
         return;
-    g_autofree char *length = words_counted(result->iterations, "iteration");
+    g_autofree char *length = words_counted(result->iterations, words_step(result));
     g_autofree char *missing = words_not_measured(result);
     document_heading(note, "What grows, and whether it stops after warm-up");
     document_text(note, TONE_PLAIN, "Over %s.", length);

@@ -13,8 +13,7 @@ typedef struct {
     LogColumn *column;
     Heading heading;
     const CellUnit *unit; /* the heading's, or the first cell's */
-    bool has_title;
-    bool counts_minutes; /* its "01:30" is 90 s */
+    bool counts_minutes;  /* its "01:30" is 90 s */
     bool mixes_units;
     bool has_fractions;
     CellKind kind;      /* of the first cell that is not empty */
@@ -44,7 +43,7 @@ static void add_column(TableBuilder *builder, size_t index, const char *title)
     ColumnBuilder *column = &builder->columns[index];
     column->heading = heading_read(*title ? title : numbered);
     column->column = log_table_add_column(builder->table, *title ? title : numbered);
-    column->has_title = *title;
+    column->column->has_title = *title;
     column->unit = column->heading.unit;
     column->labels = g_hash_table_new(g_str_hash, g_str_equal);
     if (!*title && builder->table->is_csv) /* a data frame's index */
@@ -226,14 +225,13 @@ static ColumnRole final_role(const ColumnBuilder *column)
 
 /* A bare "5 MB / 8 MB" is memory and its limit, unless the second changes or is the smaller. Then
  * they may be what was read and what was written. */
-static void doubt_bare_pair(const ColumnBuilder *first, LogColumn *second)
+static void doubt_bare_pair(LogColumn *first, LogColumn *second)
 {
-    if (first->has_title || first->column->role != COLUMN_SIZE ||
-        !g_str_equal(second->title, "total"))
+    if (first->has_title || first->role != COLUMN_SIZE || !g_str_equal(second->title, "total"))
         return;
     const guint last = second->values->len - 1;
-    if (second->role == COLUMN_SIZE || log_value(second, last) < log_value(first->column, last))
-        first->column->role = second->role = COLUMN_UNKNOWN;
+    if (second->role == COLUMN_SIZE || log_value(second, last) < log_value(first, last))
+        first->role = second->role = COLUMN_UNKNOWN;
 }
 
 static void scale(const LogColumn *column, double factor)
@@ -276,7 +274,7 @@ LogTable *builder_finish(TableBuilder *builder, GError **error)
     for (size_t i = 0; i <= builder->count; i++) {
         builder->columns[i].column->role = final_role(&builder->columns[i]);
         if (i > 0)
-            doubt_bare_pair(&builder->columns[i - 1], builder->columns[i].column);
+            doubt_bare_pair(builder->columns[i - 1].column, builder->columns[i].column);
     }
     for (size_t i = 0; i <= builder->count; i++) {
         set_unit_and_name(&builder->columns[i],

@@ -14,7 +14,8 @@
     "(?(weekday)(?: [A-Z]+)? \\d{4})"
 /* What may follow a number. After a space, a single letter is more often a column of its own. */
 #define UNIT_PATTERN                                                                               \
-    "(?: ?(?i:[kmgt]i?b(?:ytes)?|bytes?|[mun]s|secs?|seconds)| ?[B%s]|[KMGT]i?|[kmgt])"
+    "(?: ?(?i:[kmgt]i?b(?:ytes)?|(?:kilo|mega|giga)?bytes?|[mun]s|secs?|seconds)| "                \
+    "?[B%s]|[KMGT]i?|[kmgt])"
 
 typedef enum { QUANTITY_SIZE, QUANTITY_TIME, QUANTITY_PERCENT } Quantity;
 

@@ -14,6 +14,7 @@ typedef struct {
     char separator;
     GPtrArray *titles;
     LineCursor body;
+    size_t name_column; /* of a list of processes; otherwise MOST_CELLS */
     /* The shape of its first row. */
     CellKind kinds[MOST_CELLS];
     bool can_leak[MOST_CELLS];
@@ -57,6 +58,28 @@ static bool may_be_sample(const CellRow *row)
     return !g_match_info_matches(match);
 }
 
+/* A process's name may have spaces. Joins the cells that it makes too many. */
+static void join_name(const TableLayout *layout, CellRow *row)
+{
+    const size_t width = layout->titles->len, name = layout->name_column;
+    if (name + 1 >= width || row->count <= width)
+        return;
+    const size_t surplus = row->count - width;
+    for (size_t i = 1; i <= surplus; i++)
+        row->text->str[row->cells[name + i] - row->text->str - 1] = ' ';
+    memmove(&row->cells[name + 1], &row->cells[name + 1 + surplus],
+            (width - name - 1) * sizeof *row->cells);
+    row->count = width;
+}
+
+static bool next_row(const TableLayout *layout, LineCursor *cursor, CellRow *row, GError **error)
+{
+    const bool found = cell_row_next(cursor, layout->separator, row, error);
+    if (found)
+        join_name(layout, row);
+    return found;
+}
+
 /* Empty cells at the end of a row mean nothing, and a last column of text may have spaces. */
 static bool has_width(const TableLayout *layout, const CellRow *row)
 {
@@ -85,7 +108,8 @@ static bool has_shape(const TableLayout *layout, const CellRow *row)
 /* In place of a time, the header may have the time at which it was printed. */
 static TableLayout layout_under(const CellRow *header, char separator, LineCursor body)
 {
-    TableLayout layout = {separator, g_ptr_array_new_with_free_func(g_free), .body = body};
+    TableLayout layout = {separator, g_ptr_array_new_with_free_func(g_free), body,
+                          .name_column = MOST_CELLS};
     const bool commented = separator == SEPARATOR_SPACE && g_str_equal(header->cells[0], "#");
     size_t count = header->count;
     while (count > 0 && !*header->cells[count - 1])
@@ -93,6 +117,10 @@ static TableLayout layout_under(const CellRow *header, char separator, LineCurso
     for (size_t i = commented; i < count; i++)
         g_ptr_array_add(layout.titles,
                         g_strdup(kind_at(header, i) == CELL_TIME ? "time" : header->cells[i]));
+    guint name;
+    if (separator == SEPARATOR_SPACE &&
+        g_ptr_array_find_with_equal_func(layout.titles, "COMMAND", g_str_equal, &name))
+        layout.name_column = name;
     return layout;
 }
 
@@ -157,7 +185,7 @@ static bool try_layout(TableLayout *layout)
     g_auto(CellRow) row = {0};
     LineCursor cursor = layout->body;
     bool has_units = false;
-    for (int i = 0; i < LINES_TRIED && cell_row_next(&cursor, layout->separator, &row, NULL); i++) {
+    for (int i = 0; i < LINES_TRIED && next_row(layout, &cursor, &row, NULL); i++) {
         if (!may_be_sample(&row))
             has_units |= i == 0 && add_units(layout, &row);
         else if (layout->merit > 0)
@@ -177,13 +205,14 @@ static bool is_better(const TableLayout *layout, const TableLayout *best, bool r
     return layout->merit >= best->merit + (rows_between ? LINES_TRIED / 2 : 0);
 }
 
-/* Neither a ruled line, a label such as "Name:" nor "4GiB / 8GiB" is one. */
+/* Neither a ruled line, a label such as "Name:", "0.000,190" nor "4GiB / 8GiB" is one. */
 static bool may_be_header(const CellRow *row, char separator)
 {
-    return has_kind(row, CELL_TEXT) && !has_kind(row, CELL_NUMBER) &&
-           !strstr(row->line->str, "---") && !strstr(row->line->str, "-|") &&
-           !g_str_has_suffix(row->cells[0], ":") && !strstr(row->line->str, "iB / ") &&
-           row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+    const char *line = row->line->str;
+    return line[strspn(line, G_CSET_DIGITS ".,\n")] && has_kind(row, CELL_TEXT) &&
+           !has_kind(row, CELL_NUMBER) && !strstr(row->line->str, "---") &&
+           !strstr(row->line->str, "-|") && !g_str_has_suffix(row->cells[0], ":") &&
+           !strstr(row->line->str, "iB / ") && row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
 }
 
 static void try_separator(LineCursor cursor, char separator, TableLayout *best)
@@ -228,8 +257,8 @@ static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char de
     guint64 skipped = 0;
     guint example = 0;
     double time = NAN;
-    for (guint line; !cause && (line = cursor.line + 1) &&
-                     cell_row_next(&cursor, layout->separator, &row, &cause);) {
+    for (guint line;
+         !cause && (line = cursor.line + 1) && next_row(layout, &cursor, &row, &cause);) {
         const bool is_sample = cursor.line > layout->body.line && may_be_sample(&row);
         if (is_sample && has_width(layout, &row) && has_shape(layout, &row)) {
             builder_add(builder, row.cells, line, time, &cause);

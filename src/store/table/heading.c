@@ -13,7 +13,7 @@
 #define TIME_UNITS "s|secs?|[a-z]*seconds|[mun]s(ec)?|\u00b5s|millis|minutes?|hours?|days?"
 #define KERNELS "[a-z]*rss[a-z]*|vsz|vm[a-z]+|[pu]ss|res|virt|shr"
 #define MEMORY                                                                                     \
-    KERNELS "|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live|external"
+    KERNELS "|sz|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live|external"
 
 /* The first that matches decides. */
 static const struct {
@@ -37,9 +37,11 @@ static const struct {
     {COLUMN_IGNORED, ANY("duration|latency|took|delta|diff|util[a-z]*") "|_by$"},
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total|cumul"},
     {COLUMN_IGNORED,
-     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|saved|processed|(block|net)?"
+     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|processed|(block|net)?"
          "i_?o|net|"
-         "transferred|(up|down)loaded|copied|disk|freed|frees|m?allocs|allocations")},
+         "h2d|d2h|memcpy|copies|cum|transferred|(up|down)loaded|copied|disk|freed|frees|m?allocs|"
+         "allocations")},
+    {COLUMN_IGNORED, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
     {COLUMN_MEMORY, ANY("(before|after)_free")},
     {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},
     {COLUMN_FREE_MEMORY, ANY("(kb)?(mem|swap)?free(mem[a-z]*)?") "|(mem|ram).*_(remaining|left)"},
@@ -50,7 +52,7 @@ static const struct {
     {COLUMN_SIZE,
      "^(shmem|vmalloc)|^(?=.*" ANY("max|limit|capacity|reserved|total") ").*" ANY(MEMORY)},
     {COLUMN_MEMORY, ANY(MEMORY)},
-    {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|temperature|power|fps|version|year|month")},
+    {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|power|fps|version|year|month")},
 };
 
 static bool matches(GRegex **cache, const char *pattern, const char *name)
