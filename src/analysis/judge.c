@@ -5,6 +5,7 @@
 #include "analysis/watch/verdicts.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     /* So many pages come and go for reasons of the allocator's and the kernel's own. */
@@ -155,6 +156,23 @@ static void doubt_beside_collector(GArray *all)
     }
 }
 
+/* Garbage that outlives the minor collections of a runtime's heap piles up until a full one. So a
+ * rise of less than half a tooth is not yet a leak. */
+static void doubt_small_beside_teeth(GArray *all, const Judged *heap)
+{
+    const char *name = heap->column->name;
+    const double tooth =
+        strstr(name, "heap") && !metric_info(name) ? tooth_depth(heap->curve.series) : 0;
+    for (guint i = 0; i < all->len; i++) {
+        Judged *judged = &g_array_index(all, Judged, i);
+        const Series series = judged->curve.series;
+        const double rise = judged->curve.fit.rate * (series.x[series.count - 1] - series.x[0]);
+        if (judged->curve.fit.verdict == GROWTH_LEAK &&
+            judged->column->unit == heap->column->unit && rise < tooth / 2)
+            judged->curve.fit = fit_doubt_leak(&judged->curve);
+    }
+}
+
 static GArray *fit_columns(const Samples *samples, bool is_log)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Judged));
@@ -211,6 +229,8 @@ static void refit_used_up(GArray *all, StopReason stop)
 static void relate_columns(GArray *all, bool run_is_over)
 {
     doubt_beside_collector(all);
+    for (guint i = 0; i < all->len; i++)
+        doubt_small_beside_teeth(all, &g_array_index(all, Judged, i));
     explain_growth(all);
     if (find(all, METRIC_HEAP)) {
         weigh_pages(find(all, METRIC_MAPPED), false, run_is_over);

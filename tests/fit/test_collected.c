@@ -21,7 +21,7 @@ static Growth growth_up_to(const char *name, guint percent)
 TEST(no_leaking_one_is_clean_and_no_healthy_one_is_a_leak)
 {
     g_autoptr(GPtrArray) names = list_dir(RECORDINGS);
-    CHECK_INT(names->len, 10);
+    CHECK_INT(names->len, 11);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         /* Cut short, the leaking Python program has not yet grown twice since its warm-up. */

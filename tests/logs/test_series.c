@@ -19,8 +19,8 @@ TEST(rows_are_split_by_what_identifies_them)
          "[x] at 0 1 2; heap/bytes 1 2 3 | [y] at 0 1 2; heap/bytes 90 90 90"},
         {"gpu,heap\n0,1\n0,2\n0,3\n1,9\n1,9\n1,9\n",
          "[gpu 0] at 0 1 2; heap/bytes 1 2 3 | [gpu 1] at 0 1 2; heap/bytes 9 9 9"},
-        {"heap\n1\n90\n2\n90\n3\n90\n", "[row 1 of each 2] at 0 1 2; heap/bytes 1 2 3 | "
-                                        "[row 2 of each 2] at 0 1 2; heap/bytes 90 90 90"},
+        {"device\n1\n90\n2\n90\n3\n90\n", "[row 1 of each 2] at 0 1 2; device/bytes 1 2 3 | "
+                                          "[row 2 of each 2] at 0 1 2; device/bytes 90 90 90"},
         {"worker 0 step 1 heap 5\nworker 1 step 1 heap 50\nworker 0 step 2 heap 6\n"
          "worker 1 step 2 heap 50\nworker 0 step 3 heap 7\nworker 1 step 3 heap 50\n",
          "[worker 0] at 1 2 3; heap/unknown 5 6 7 | [worker 1] at 1 2 3; heap/unknown 50 50 50"},
@@ -37,8 +37,9 @@ TEST(a_phase_a_state_or_a_batch_splits_nothing)
         {"young old\n1 1\n90 2\n50 3\n1 4\n90 5\n50 6\n1 7\n90 8\n50 9\n",
          "at 0 1 2 3 4 5 6 7 8; young/unknown 1 90 50 1 90 50 1 90 50; old/unknown 1 2 3 4 5 6 7 8 "
          "9"},
-        {"heap\n1\n20\n40\n60\n1\n20\n40\n60\n1\n20\n40\n60\n",
-         "at 0 1 2 3 4 5 6 7 8 9 10 11; heap/bytes 1 20 40 60 1 20 40 60 1 20 40 60"},
+        {"heap\n1\n90\n2\n90\n3\n90\n", "at 0 1 2 3 4 5; heap/bytes 1 90 2 90 3 90"},
+        {"rss\n1\n20\n40\n60\n1\n20\n40\n60\n1\n20\n40\n60\n",
+         "at 0 1 2 3 4 5 6 7 8 9 10 11; rss/bytes 1 20 40 60 1 20 40 60 1 20 40 60"},
         {"epoch,batch,heap\n0,0,1\n0,1,2\n0,2,3\n1,0,4\n1,1,5\n1,2,6\n",
          "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
     };

@@ -199,12 +199,19 @@ static Fit doubt_wide_bound(const Curve *curve, double level)
     return curve->fit.verdict < GROWTH_INCONCLUSIVE && is_wide ? fit_doubt_leak(curve) : curve->fit;
 }
 
+double tooth_depth(Series series)
+{
+    const Series late = part_of(series, SECOND_QUARTER, 1);
+    const double deepest = swing(late, -1);
+    return falls_far(late, deepest) ? deepest : 0;
+}
+
 FloorFit fit_by_floor(Series series)
 {
     Curve curve = {series, fit_series(series), 0};
     const Series late = part_of(series, SECOND_QUARTER, 1);
-    const double deepest = swing(late, -1);
-    if (curve.fit.shape == SHAPE_UNKNOWN || !falls_far(late, deepest))
+    const double deepest = tooth_depth(series);
+    if (curve.fit.shape == SHAPE_UNKNOWN || deepest == 0)
         return (FloorFit){.fit = curve.fit};
     /* Teeth of two or three samples look like noise, but noise does not reach ever higher. */
     const double peak_rise = rise_of_peak(series, SECOND_HALF);

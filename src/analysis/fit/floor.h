@@ -16,6 +16,9 @@ typedef struct {
 /* fit_series, corrected by the floor where the curve has large and sudden falls. */
 FloorFit fit_by_floor(Series series);
 
+/* The deepest fall after the first quarter, where it is a large one. Otherwise 0. */
+double tooth_depth(Series series);
+
 /* The series up to its peak, where the rest is a program freeing its memory and ending. */
 Series series_before_cleanup(Series series);
 

@@ -1,6 +1,7 @@
 #include "analysis/logs/groups.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     ROWS_PER_ID = 3,        /* a column with more values than that allows names nothing */
@@ -186,12 +187,20 @@ static bool tears_a_curve(const Grouping *new, const Grouping *old, const LogRea
     return false;
 }
 
+static bool has_heap(const LogReading *reading)
+{
+    for (guint i = 0; i < reading->fitted->len; i++)
+        if (strstr(((const LogColumn *)reading->fitted->pdata[i])->name, "heap"))
+            return true;
+    return false;
+}
+
 /* As when a tool prints a line for each GPU, and no column says which. Without an axis, a collector
  * that runs every few rows looks the same. */
 static void split_by_position(const LogTable *table, LogReading *reading, Grouping *grouping)
 {
     const double simultaneous = simultaneous_share(table, grouping);
-    if (grouping->count > 1 || simultaneous < 1.0 / 3)
+    if (grouping->count > 1 || simultaneous < 1.0 / 3 || (isnan(simultaneous) && has_heap(reading)))
         return;
     for (guint period = 2; period <= LONGEST_PERIOD && period * ROWS_PER_ID <= grouping->rows;
          period++) {

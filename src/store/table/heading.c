@@ -12,8 +12,7 @@
 #define FILLERS "no|nr|num|number|count|counter|id|index|idx|of"
 #define TIME_UNITS "s|secs?|[a-z]*seconds|[mun]s(ec)?|\u00b5s|millis|minutes?|hours?|days?"
 #define KERNELS "[a-z]*rss[a-z]*|vsz|vm[a-z]+|[pu]ss|res|virt|shr"
-#define MEMORY                                                                                     \
-    KERNELS "|sz|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live|external"
+#define MEMORY KERNELS "|sz|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live"
 
 /* The first that matches decides. */
 static const struct {
