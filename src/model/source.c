@@ -45,3 +45,12 @@ char *source_kernel_definitions(const Source *source)
         append_definition(out, source->kernels->pdata[i]);
     return g_string_free(out, FALSE);
 }
+
+void source_allow_deprecated(GString *code, CallId call)
+{
+    const unsigned version = signatures[call].deprecated;
+    g_autofree char *define = g_strdup_printf("#define CL_USE_DEPRECATED_OPENCL_%u_%u_APIS\n",
+                                              version / 100, version / 10 % 10);
+    if (version && !strstr(code->str, define))
+        g_string_append(code, define);
+}

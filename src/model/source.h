@@ -2,6 +2,8 @@
 #ifndef MODEL_SOURCE_H
 #define MODEL_SOURCE_H
 
+#include "common/signature.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -21,5 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
 /* Readable definitions of the kernels, valid as C and as C++. */
 char *source_kernel_definitions(const Source *source);
+
+/* Appends the macro without which OpenCL's header warns of this call, unless the code has it. */
+void source_allow_deprecated(GString *code, CallId call);
 
 #endif

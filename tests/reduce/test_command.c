@@ -72,12 +72,33 @@ TEST(a_container_that_grows_is_reduced_to_its_call)
 {
     if (!need_program("cc"))
         return;
-    succeeds(CLLEAK("run", "lifecycle", "-o", "r", "--driver", LEAKY("doubling@clCreateBuffer")));
+    succeeds(CLLEAK("run", "lifecycle", "-n", "3000", "-o", "r", "--driver",
+                    LEAKY("doubling@clCreateBuffer")));
     g_autoptr(Outcome) run = CLLEAK("reduce", "r", "lifecycle", "-o", "small", "--json");
     CHECK_STATUS(run, 0);
     CHECK_STR(FIRST_TEXT(run, "verdict"), "leak");
     CHECK_STR(FIRST_TEXT(run, "calls/0"), "clCreateBuffer");
     CHECK_LACKS(FIRST_TEXT(run, "listing"), "Program");
+}
+
+TEST(a_fault_that_is_rare_or_late_or_in_the_last_release_is_reduced_to_its_call)
+{
+    if (!need_program("cc"))
+        return;
+    static const char *const cases[][2] = {
+        {"leak=4096@clEnqueueNDRangeKernel/20", "clEnqueueNDRangeKernel"},
+        {"crash@clFinish:1500", "clFinish"},
+        {"crash@clReleaseContext", "clReleaseContext"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *fault = test_keep(g_strconcat("CLLEAK_TEST_FAULT=", cases[i][0], NULL));
+        succeeds(RUN("rm", "-rf", "r", "small"));
+        succeeds(CLLEAK("watch", "-o", "r", "--driver", TEST_DRIVER_ICD, "--env", fault, "--", APP,
+                        "2000"));
+        g_autoptr(Outcome) run = CLLEAK("reduce", "r", "app", "-o", "small", "--json");
+        json_t *calls = json_at(run->json, "results/0/calls");
+        CHECK_BETWEEN(json_array_size(calls), 1, 8);
+        CHECK_CONTAINS(test_keep(json_dumps(calls, 0)), cases[i][1]);
+    }
 }
 
 TEST(a_crash_is_reduced_to_its_call)

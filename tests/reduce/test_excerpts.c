@@ -1,6 +1,8 @@
 /* Which parts of a recording are replayed. */
+#include "analysis/reduce/anonymous.h"
 #include "analysis/reduce/excerpt.h"
 #include "analysis/reduce/uses.h"
+#include "store/sequence/scenario_file.h"
 #include "support/check.h"
 
 /* Returns the object that it makes, if any. */
@@ -13,7 +15,8 @@ static Value record(Recording *recording, CallStep step)
     sequence_append(recording->calls, step);
     g_array_append_val(recording->results, made);
     if (type)
-        g_array_append_vals(recording->objects, &(RecordedObject){type, index, G_MAXUINT}, 1);
+        g_array_append_vals(recording->objects,
+                            &(RecordedObject){type, index, .gone_at = G_MAXUINT}, 1);
     return (Value){VALUE_HANDLE, 0, made};
 }
 
@@ -65,4 +68,24 @@ TEST(memory_that_is_freed_long_after_it_was_made_is_new_in_each_round)
     g_autoptr(Sequence) excerpt = recording_excerpt(recording, end - 1, end);
     g_auto(GStrv) calls = sequence_calls(excerpt);
     CHECK_STR(test_keep(g_strjoinv(" ", calls)), "clSVMAlloc clEnqueueSVMFree clFinish");
+}
+
+TEST(a_binary_is_replaced_by_that_of_a_stand_in)
+{
+    g_autoptr(Recording) recording = recording_new();
+    CallStep step = {.call = CALL_clCreateProgramWithBinary,
+                     .arguments = {record_context(recording)}};
+    step_set(&step, 2, VALUE_LIST_OF(recording->calls, value_handle(THE_DEVICE)));
+    step.arguments[3] = value_number(6);
+    step.arguments[4] = value_bytes(recording->calls, "secret", 6);
+    record(recording, step);
+    recording_drop_kernels(recording);
+
+    g_autoptr(Sequence) excerpt = recording_excerpt(recording, 1, 2);
+    g_auto(GStrv) calls = sequence_calls(excerpt);
+    CHECK_STR(test_keep(g_strjoinv(" ", calls)), "clCreateProgramWithBinary clReleaseProgram");
+    const char *listing = test_keep(scenario_file_listing(excerpt));
+    CHECK_CONTAINS(listing, "clBuildProgram(program");
+    CHECK_CONTAINS(listing, "fetch_binary(program)");
+    CHECK_LACKS(listing, "0x73");
 }

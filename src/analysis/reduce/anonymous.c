@@ -180,9 +180,11 @@ static void replace_text(const Replacement *replacement, size_t index)
     const CallId call = step->call;
     if (call == CALL_clCreateProgramWithSource || call == CALL_clCreateProgramWithBinary ||
         call == CALL_clCreateProgramWithIL) {
-        g_autofree char *source = source_of(
-            g_hash_table_lookup(replacement->programs,
-                                GUINT_TO_POINTER(recorded_result(replacement->recording, index))));
+        const guint program = recorded_result(replacement->recording, index);
+        g_autofree char *source =
+            source_of(g_hash_table_lookup(replacement->programs, GUINT_TO_POINTER(program)));
+        recorded_object(replacement->recording, program)->was_binary =
+            program && call == CALL_clCreateProgramWithBinary;
         const Value text = value_text(calls, source);
         step->call = CALL_clCreateProgramWithSource;
         memset(step->arguments + 1, 0, (MOST_PARAMETERS - 1) * sizeof(Value));

@@ -102,7 +102,8 @@ static bool takes_from_loop(const Excerpt *excerpt, const CallStep *step)
 }
 
 /* Memory that the iteration frees, and a program that it builds, have to be new in each round. So
- * has all that is made from them. */
+ * has all that is made from them. Other objects are costly, and are renewed only for a lone call.
+ */
 static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
 {
     const Recording *recording = excerpt->recording;
@@ -115,7 +116,8 @@ static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
     for (size_t i = 0; i < excerpt->first; i++) {
         const RecordedObject *made = recorded_object(recording, recorded_result(recording, i));
         const bool is_memory = made->type == HANDLE_SVM || handle_fits(made->type, HANDLE_MEM);
-        const bool is_freed = is_memory && made->gone_at >= excerpt->first && made->gone_at < end;
+        const bool is_freed = (is_memory || end == excerpt->first + 1) &&
+                              made->gone_at >= excerpt->first && made->gone_at < end;
         if (excerpt->uses[i] && (is_freed || takes_from_loop(excerpt, &steps[i])))
             excerpt->uses[i] = USE_IN_LOOP;
     }
@@ -159,6 +161,21 @@ static void copy_argument(Excerpt *excerpt, CallStep *step, size_t index)
     step_set(step, index, value_list(excerpt->sequence, items, count));
 }
 
+static void append_if_allowed(Excerpt *excerpt, SequenceState *state, CallStep step)
+{
+    if (!step_is_allowed(state, &step))
+        return;
+    state_apply(state, &step);
+    sequence_append(excerpt->sequence, step);
+}
+
+static void load_binary_of(Excerpt *excerpt, CallStep *step, Handle built)
+{
+    step->call = CALL_clCreateProgramWithBinary;
+    step_set(step, 2, VALUE_LIST_OF(excerpt->sequence, value_handle(THE_DEVICE)));
+    step->arguments[3] = step->arguments[4] = (Value){VALUE_BINARY, 0, built};
+}
+
 static void add_step(Excerpt *excerpt, SequenceState *state, size_t index)
 {
     CallStep step = excerpt->recording->calls->steps[index];
@@ -168,20 +185,39 @@ static void add_step(Excerpt *excerpt, SequenceState *state, size_t index)
         step.call == CALL_clGetProgramInfo && step.arguments[1].number == CL_PROGRAM_BINARIES;
     if (fetches_binaries || excerpt->next_handle + MOST_STEP_HANDLES >= SEQUENCE_HANDLES)
         return;
+    const guint made = recorded_result(excerpt->recording, index);
+    const Handle built = state->stage == STAGE_LOOP && made ? excerpt->handles[made] : NO_HANDLE;
     step.stage = state->stage;
     step.on_thread = step.on_thread && step.stage == STAGE_LOOP;
     if (signatures[step.call].makes)
-        step.result = new_handle(excerpt, recorded_result(excerpt->recording, index));
+        step.result = new_handle(excerpt, made);
     for (size_t i = 0; parameters[i].kind; i++)
         copy_argument(excerpt, &step, i);
     for (size_t i = 0; parameters[i].kind; i++)
         if (parameters[i].kind == PARAM_MEMORY && step.arguments[i].kind == VALUE_HOST)
             step.arguments[i].length =
                 (uint32_t)CLAMP(memory_reach(state, &step, i), 1, UINT32_MAX);
-    if (!step_is_allowed(state, &step))
-        return;
-    state_apply(state, &step);
-    sequence_append(excerpt->sequence, step);
+    if (built)
+        load_binary_of(excerpt, &step, built);
+    append_if_allowed(excerpt, state, step);
+}
+
+/* An iteration that loads the application's binary gets that of its stand-in, which the set-up
+ * builds. */
+static void add_builds_of_binaries(Excerpt *excerpt, SequenceState *state, size_t end)
+{
+    const Recording *recording = excerpt->recording;
+    for (size_t i = 0; i < end; i++) {
+        const guint program = recorded_result(recording, i);
+        if (excerpt->uses[i] != USE_IN_LOOP || !recorded_object(recording, program)->was_binary ||
+            !excerpt->handles[recording->calls->steps[i].arguments[0].number])
+            continue;
+        add_step(excerpt, state, i);
+        append_if_allowed(excerpt, state,
+                          (CallStep){.call = CALL_clBuildProgram,
+                                     .stage = STAGE_SETUP,
+                                     .arguments = {value_handle(excerpt->handles[program])}});
+    }
 }
 
 Sequence *recording_excerpt(const Recording *recording, size_t first, size_t end)
@@ -201,6 +237,8 @@ Sequence *recording_excerpt(const Recording *recording, size_t first, size_t end
         for (size_t i = 0; i < end; i++)
             if (uses[i] == (stage == STAGE_SETUP ? USE_IN_SETUP : USE_IN_LOOP))
                 add_step(&excerpt, state, i);
+        if (stage == STAGE_SETUP)
+            add_builds_of_binaries(&excerpt, state, end);
     }
     sequence_repair(excerpt.sequence);
     return excerpt.sequence;

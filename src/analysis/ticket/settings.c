@@ -159,18 +159,20 @@ static bool is_overridden(const char *setting)
            g_str_has_prefix(setting, "OPENCL_VENDOR_PATH=");
 }
 
-static void add_settings(GStrvBuilder *kept, char *const *settings, bool inherited)
+/* A later value of a variable replaces an earlier one. */
+static char **add_settings(char **kept, char *const *settings, bool inherited)
 {
-    for (; settings && *settings; settings++)
+    for (; settings && *settings; settings++) {
+        g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
         if (g_regex_match_simple("^\\w+=", *settings, G_REGEX_RAW, 0) &&
             !(inherited && is_overridden(*settings)))
-            g_strv_builder_add(kept, *settings);
+            kept = g_environ_setenv(kept, parts[0], parts[1], TRUE);
+    }
+    return kept;
 }
 
 char **repro_environment(const Run *run)
 {
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    add_settings(kept, run->environment, true);
-    add_settings(kept, run->options.env, false);
-    return g_strv_builder_end(kept);
+    char **inherited = add_settings(g_new0(char *, 1), run->environment, true);
+    return add_settings(inherited, run->options.env, false);
 }

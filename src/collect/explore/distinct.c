@@ -32,6 +32,8 @@ static int plainest_first(gconstpointer a, gconstpointer b)
         return !other->result->calls - !one->result->calls;
     if (one->causes->len != other->causes->len)
         return (int)one->causes->len - (int)other->causes->len;
+    if (!*one->result->calls != !*other->result->calls) /* an empty iteration shows no call */
+        return !*one->result->calls - !*other->result->calls;
     return (int)g_strv_length(one->result->calls) - (int)g_strv_length(other->result->calls);
 }
 

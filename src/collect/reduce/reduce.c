@@ -146,10 +146,23 @@ static bool makes_program(const Recording *recording)
     return false;
 }
 
-static char *why_unreproduced(const Recording *recording)
+static bool makes_call(const Recording *recording, CallId call)
 {
+    for (size_t i = 0; i < recording->calls->step_count; i++)
+        if (recording->calls->steps[i].call == call)
+            return true;
+    return recording->left_out[call];
+}
+
+static char *why_unreproduced(const Recording *recording, const Cause *cause)
+{
+    if (cause && cause->call && !makes_call(recording, call_by_name(cause->call)))
+        return g_strdup_printf("The recording has room only for the first calls, and %s is not "
+                               "among them; make the program reach it sooner.",
+                               cause->call);
     GString *why = g_string_new("A replay lacks the contents of buffers, the timing of threads, "
-                                "and whatever one iteration leaves to the next.");
+                                "whatever one iteration leaves to the next, and variables that the "
+                                "program sets for itself.");
     const size_t plain = why->len;
     for (size_t call = 0; call < CALL_IDS; call++)
         if (recording->left_out[call])
@@ -162,13 +175,16 @@ static char *why_unreproduced(const Recording *recording)
 static bool report_unreproduced(const Reduction *reduction, const Recording *recording,
                                 const Run *run, GError **error)
 {
-    g_autofree char *why = why_unreproduced(recording);
-    if (run->results->len == 0)
+    if (run->results->len == 0) {
+        g_autofree char *why = why_unreproduced(
+            recording, reduction->wanted->len ? reduction->wanted->pdata[0] : NULL);
         return fail(error, STATUS_UNABLE,
                     "replaying the %zu recorded calls of %s does not show its fault. %s",
                     recording->calls->step_count, reduction->entry.result->scenario, why);
+    }
     for (guint i = 0; i < reduction->wanted->len; i++) {
         g_autofree char *name = name_of(reduction->wanted->pdata[i]);
+        g_autofree char *why = why_unreproduced(recording, reduction->wanted->pdata[i]);
         notice("no result shows %s. %s", name, why);
     }
     return true;
@@ -242,6 +258,8 @@ Run *reduce(RunResult entry, const char *output, GError **error)
     Options plain = options;
     plain.cflags = plain.ldflags = NULL;
     g_autoptr(Plan) plan = plan_without_scenarios(&plain, error);
+    if (!plan && entry.result->watched)
+        notice("if the program sets variables for its driver, watch it again with those in --env");
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     Reduction reduction = {.entry = entry, .plan = plan};
     Run *run = dir ? reduce_into(&reduction, &options, dir, error) : NULL;

@@ -17,15 +17,21 @@ typedef struct {
     guint earlier; /* how many of the finds are of another recording */
 } Replays;
 
+/* IN_APPLICATION stands for any call. */
+static bool is_in_call(const Find *find, CallId call)
+{
+    for (guint i = 0; i < find->parts->len; i++)
+        if (call == IN_APPLICATION || g_array_index(find->parts, Symptom, i).call == call)
+            return true;
+    return false;
+}
+
 static bool has_new_find_in(const Replays *replays, CallId call)
 {
-    const Finds *finds = replays->search->finds;
-    for (guint i = replays->earlier; i < finds->finds->len; i++) {
-        const Find *find = finds->finds->pdata[i];
-        for (guint k = 0; k < find->parts->len; k++)
-            if (call == IN_APPLICATION || g_array_index(find->parts, Symptom, k).call == call)
-                return true;
-    }
+    const GPtrArray *finds = replays->search->finds->finds;
+    for (guint i = replays->earlier; i < finds->len; i++)
+        if (is_in_call(finds->pdata[i], call))
+            return true;
     return false;
 }
 
@@ -58,8 +64,20 @@ static void search_around(const Replays *replays, const GArray *steps, CallId ca
     }
 }
 
-/* Screening counts new blocks, so it misses one block that grows. That call is measured alone. */
-static void add_unscreened(const Replays *replays, guint step, const Cause *cause)
+static bool has_short_find_in(const Replays *replays, CallId call)
+{
+    const GPtrArray *finds = replays->search->finds->finds;
+    for (guint i = replays->earlier; i < finds->len; i++) {
+        g_auto(GStrv) calls = sequence_calls(find_shortest(finds->pdata[i]));
+        if (is_in_call(finds->pdata[i], call) && *calls && g_strv_length(calls) <= SHORTEST_EXCERPT)
+            return true;
+    }
+    return false;
+}
+
+/* Screening counts the new blocks of a few rounds. So it misses one block that grows, and needs
+ * many calls for a fault that is rare or comes late. The call is then measured alone. */
+static void add_lone_call(const Replays *replays, guint step, const Cause *cause)
 {
     g_autofree char *place = g_strdup_printf("%s %u", cause->id, replays->earlier);
     const Symptom symptom = {SYMPTOM_HEAP, g_quark_from_string(place), .has_stack = true};
@@ -72,16 +90,20 @@ static void add_unscreened(const Replays *replays, guint step, const Cause *caus
 
 static void search_for(const Replays *replays, const Cause *cause)
 {
+    const Sequence *calls = replays->recording->calls;
     const bool leaks = cause->verdict == VERDICT_LEAK;
-    const CallId call = leaks && cause->call ? call_by_name(cause->call) : IN_APPLICATION;
+    const CallId call = cause->call ? call_by_name(cause->call) : IN_APPLICATION;
     g_autoptr(GArray) steps = recording_late_uses(replays->recording, call);
-    guint *first = &g_array_index(steps, guint, 0);
+    const guint use = g_array_index(steps, guint, 0);
     if (!leaks) /* a crash or hang is at the end */
-        *first = (guint)replays->recording->calls->step_count;
-    search_around(replays, steps, call);
-    if (call && cause->stack && cause->stack->blocks == 0 &&
-        *first < replays->recording->calls->step_count)
-        add_unscreened(replays, *first, cause);
+        g_array_index(g_array_set_size(steps, 1), guint, 0) = (guint)calls->step_count;
+    search_around(replays, steps, leaks ? call : IN_APPLICATION);
+
+    const bool is_container = leaks && cause->stack && cause->stack->blocks == 0;
+    const bool is_cheap = signatures[call].action != ACTION_BUILD;
+    if (use < calls->step_count && calls->steps[use].call == call &&
+        (is_container || (is_cheap && !has_short_find_in(replays, leaks ? call : IN_APPLICATION))))
+        add_lone_call(replays, use, cause);
 }
 
 bool replays_search(Search *search, const Recording *recording, const GPtrArray *causes,

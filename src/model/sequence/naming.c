@@ -33,6 +33,9 @@ const char *more_telling_call(char *const *calls, const char *call)
 char *sequence_name(const Sequence *sequence)
 {
     g_autoptr(GPtrArray) calls = telling_calls(sequence);
+    for (size_t i = sequence->step_count; calls->len == 0 && i-- > 0;)
+        if (sequence->steps[i].stage == STAGE_LOOP)
+            g_ptr_array_add(calls, (char *)call_names[sequence->steps[i].call]);
     for (guint i = calls->len; i-- > 0 && calls->len > 1;)
         if (is_ordinary(calls->pdata[i]) && i + 1 < calls->len)
             g_ptr_array_remove_index(calls, i);

@@ -8,6 +8,7 @@ typedef struct {
     HandleType type; /* HANDLE_NONE for one that was not seen being made */
     guint made_at;   /* the index of a step */
     guint gone_at;   /* that of its last release, or G_MAXUINT */
+    bool was_binary; /* a program that is made from source in place of the application's binary */
 } RecordedObject;
 
 /* A recording has more objects than a Handle can count. So the number in a VALUE_HANDLE is an index

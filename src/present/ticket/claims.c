@@ -109,7 +109,7 @@ const char *claims_warning(const Result *result)
     if (result->verdict == VERDICT_LEAK && is_third_partys(result))
         return "This is for the makers of that library, not of the driver.";
     /* Where a user's code both leaks and fails, the blame is for the leak alone. */
-    if (verdict_is_failure(result->verdict) && !result_is_known_legal(result) && !result->calls)
+    if (verdict_is_failure(result->verdict) && !result_is_known_legal(result) && !result->listing)
         return "The evidence does not show that this is the driver's fault: invalid calls fail "
                "inside a driver too. `clleak reduce` checks them.";
     if (result->blame == BLAME_UNKNOWN)

@@ -1,5 +1,6 @@
 #include "present/ticket/repro_short.h"
 
+#include "model/source.h"
 #include "present/ticket/claims.h"
 #include "present/ticket/paste.h"
 #include "present/words.h"
@@ -23,9 +24,13 @@ bool repro_short_fits(const Ticket *ticket)
 static void add_includes(GString *code, const char *listing, bool leaks)
 {
     g_string_append(code, "#define CL_TARGET_OPENCL_VERSION 300\n"
-                          "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS\n"
-                          "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n"
-                          "#include <CL/cl.h>\n");
+                          "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS\n");
+    for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++) {
+        g_autofree char *use = g_strconcat(call_names[call], "(", NULL);
+        if (strstr(listing, use))
+            source_allow_deprecated(code, call);
+    }
+    g_string_append(code, "#include <CL/cl.h>\n");
     g_string_append(code, leaks ? "#include <malloc.h>\n" : "");
     g_string_append(code, strstr(listing, "pthread_") ? "#include <pthread.h>\n" : "");
     g_string_append(code, "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n"

@@ -172,7 +172,7 @@ static void begin_step(LogReader *reader)
 static guint add_object(LogReader *reader, guint step, HandleType type, uint64_t address)
 {
     Recording *recording = reader->recording;
-    g_array_append_vals(recording->objects, &(RecordedObject){type, step, G_MAXUINT}, 1);
+    g_array_append_vals(recording->objects, &(RecordedObject){type, step, .gone_at = G_MAXUINT}, 1);
     LiveObject *live = g_new(LiveObject, 1);
     *live = (LiveObject){recording->objects->len - 1, address,
                          step_argument(&recording->calls->steps[step], PARAM_NUMBER).number, 1};

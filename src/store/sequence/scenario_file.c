@@ -1,6 +1,7 @@
 #include "store/sequence/scenario_file.h"
 
 #include "base/text.h"
+#include "model/source.h"
 #include "store/sequence/statement.h"
 
 #include <string.h>
@@ -175,11 +176,7 @@ static void add_includes(GString *text, const Sequence *sequence)
 {
     bool has_thread = false;
     for (size_t i = 0; i < sequence->step_count; i++) {
-        const unsigned version = signatures[sequence->steps[i].call].deprecated;
-        g_autofree char *define = g_strdup_printf("#define CL_USE_DEPRECATED_OPENCL_%u_%u_APIS\n",
-                                                  version / 100, version / 10 % 10);
-        if (version && !strstr(text->str, define))
-            g_string_append(text, define);
+        source_allow_deprecated(text, sequence->steps[i].call);
         has_thread |= sequence->steps[i].on_thread;
     }
     g_string_append(text, "#include <clleak/scenario.h>\n");
