@@ -189,9 +189,15 @@ TEST(a_counter_or_a_clock_is_not_taken_for_the_memory)
         {"RSS after 0 kernel launches: 5 B\nRSS after 50 kernel launches: 5 B\nRSS after 100 "
          "kernel launches: 6 B\n",
          "at 0 50 100; rss_after/bytes 5 5 6"},
+        {"Memory after 1 runs = 9\nMemory after 2 runs = 9\nMemory after 4 runs = 8\n",
+         "at 1 2 4; memory_after/unknown 9 9 8"},
         {"Memory check #1: 9\nMemory check #2: 9\nMemory check #4: 8\n",
          "at 1 2 4; memory_check/unknown 9 9 8"},
         {"heap 5 calls: 1\nheap 6 calls: 2\nheap 8 calls: 3\n", "at 1 2 3; heap/unknown 5 6 8"},
+        {"mem after 5 delta 1\nmem after 6 delta 1\nmem after 8 delta 2\n",
+         "at 0 1 2; mem_after/unknown 5 6 8"},
+        {"mem after: 5 items: 1\nmem after: 6 items: 1\nmem after: 8 items: 1\n",
+         "at 0 1 2; mem_after/unknown 5 6 8"},
         {"0.000,190\n1.003,190\n2.011,191\n", "at 0 1 2; column_2/unknown 190 190 191"},
         {"0.0\n1.5\n2.5\n", "at 0 1 2; column_1/unknown 0 1.5 2.5"},
     };

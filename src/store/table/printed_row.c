@@ -92,15 +92,14 @@ static void pass_title_on(const PrintedRow *row, const char *gap, size_t length)
     char **titles = (char **)row->titles->pdata;
     const char *index = row->cells->pdata[last - 1];
     g_autofree char *words = g_strdup_printf("%s\n%.*s", titles[last - 1], (int)length, gap);
-    g_autoptr(GMatchInfo) match =
-        text_match(&label, "\n\\)? ?:\\s*$|\\b(?i:after|at)\n [A-Za-z ]+[:=]?\\s*$", words);
+    g_autoptr(GMatchInfo) match = text_match(
+        &label, "\n\\)? ?:\\s*$|\\b(?i:after|at)\n [A-Za-z ]+[^s]s(?: is)? ?[:=]?\\s*$", words);
     if (index[strspn(index, G_CSET_DIGITS ",")] || !g_match_info_matches(match) ||
         !column_role_can_leak(heading_read(titles[last - 1]).role))
         return;
-    char *counted = g_strdup(*titles[last] ? titles[last] : "index");
     g_free(titles[last]);
     titles[last] = titles[last - 1];
-    titles[last - 1] = counted;
+    titles[last - 1] = g_strdup("index");
 }
 
 PrintedRow printed_row_of(const char *line)
@@ -110,14 +109,18 @@ PrintedRow printed_row_of(const char *line)
                       g_ptr_array_new_with_free_func(g_free)};
     GString *rest = g_string_new(NULL);
     const char *gap = line;
+    bool may_be_index = false; /* the value before; not where it follows ":" or "=" */
     g_autoptr(GMatchInfo) match = text_match(&values, VALUE_PATTERN, line);
     for (int from, to; row.cells->len + 1 < MOST_CELLS && g_match_info_matches(match) &&
                        g_match_info_fetch_pos(match, 0, &from, &to);
          g_match_info_next(match, NULL)) {
         g_ptr_array_add(row.cells, g_match_info_fetch(match, 0));
         g_ptr_array_add(row.titles, title_of(&row, gap, line + from, line + to, rest));
-        if (row.cells->len > 1)
-            pass_title_on(&row, gap, (size_t)(line + from - gap));
+        const size_t length = (size_t)(line + from - gap);
+        if (may_be_index)
+            pass_title_on(&row, gap, length);
+        may_be_index =
+            length < 2 || !(strchr(":=", gap[length - 1]) || strchr(":=", gap[length - 2]));
         gap = line + to;
     }
     g_string_append(rest, gap);
