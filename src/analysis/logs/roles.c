@@ -91,6 +91,21 @@ static guint last_numeric(const LogTable *table)
     return last;
 }
 
+static ColumnRole axis_by_values(const LogTable *table, guint index)
+{
+    const LogColumn *column = table->columns->pdata[index];
+    const bool has_time = log_table_has(table, COLUMN_TIME);
+    if (!has_time && is_epoch_time(column))
+        return COLUMN_TIME;
+    if ((index == 0 || (index == 1 && has_time)) && counts_rows(column))
+        return log_table_has(table, COLUMN_ITERATION) || log_table_has(table, COLUMN_COUNTER)
+                   ? COLUMN_IGNORED
+                   : COLUMN_COUNTER;
+    if (!column->has_title && index < 2 && index < last_numeric(table) && may_be_elapsed(column))
+        return COLUMN_TIME;
+    return COLUMN_UNKNOWN;
+}
+
 /* A column without a known heading is taken for an axis only while another is left to fit. */
 static void find_axes(LogTable *table, double time_unit)
 {
@@ -98,18 +113,8 @@ static void find_axes(LogTable *table, double time_unit)
         LogColumn *column = table->columns->pdata[i];
         if (!log_column_is_numeric(column))
             continue;
-        const bool may_be_axis = column->role == COLUMN_UNKNOWN && count_measured(table) > 1;
-        if (may_be_axis && is_epoch_time(column) && !log_table_has(table, COLUMN_TIME))
-            column->role = COLUMN_TIME;
-        else if (may_be_axis && (i == 0 || (i == 1 && log_table_has(table, COLUMN_TIME))) &&
-                 counts_rows(column))
-            column->role =
-                log_table_has(table, COLUMN_ITERATION) || log_table_has(table, COLUMN_COUNTER)
-                    ? COLUMN_IGNORED
-                    : COLUMN_COUNTER;
-        else if (may_be_axis && !column->has_title && i < 2 && i < last_numeric(table) &&
-                 may_be_elapsed(column))
-            column->role = COLUMN_TIME;
+        if (column->role == COLUMN_UNKNOWN && count_measured(table) > 1)
+            column->role = axis_by_values(table, i);
         if (column->role == COLUMN_TIME && column->seconds == 0)
             column->seconds = time_unit > 0 ? time_unit : epoch_unit(column);
     }
