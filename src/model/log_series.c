@@ -13,6 +13,7 @@ LogReading *log_reading_new(void)
     LogReading *reading = g_new(LogReading, 1);
     *reading = (LogReading){.fitted = g_ptr_array_new(),
                             .uncounted = g_ptr_array_new(),
+                            .falling = g_ptr_array_new(),
                             .split_by = g_ptr_array_new(),
                             .series = g_ptr_array_new_with_free_func(series_free)};
     return reading;
@@ -22,6 +23,7 @@ void log_reading_free(LogReading *reading)
 {
     g_ptr_array_unref(reading->fitted);
     g_ptr_array_unref(reading->uncounted);
+    g_ptr_array_unref(reading->falling);
     g_ptr_array_unref(reading->split_by);
     g_ptr_array_unref(reading->series);
     g_free(reading);

@@ -5,6 +5,8 @@
 #include "model/log_table.h"
 #include "model/samples.h"
 
+enum { FEWEST_ROWS = 3 }; /* of a series */
+
 /* The columns that the user has named, each by its heading or its number. NULL where none. */
 typedef struct {
     char **columns;
@@ -24,6 +26,8 @@ typedef struct {
 typedef struct {
     GPtrArray *fitted;    /* LogColumn */
     GPtrArray *uncounted; /* LogColumn: those of them that may be no memory, beside one that is */
+    GPtrArray *falling;   /* LogColumn: those of them that fall steadily, and may be free memory */
+    bool is_guess;        /* neither a heading nor the user says that any of them is memory */
     GPtrArray *split_by;  /* LogColumn */
     guint period;         /* over 1 where so many series take turns, with no column to name them */
     guint too_short;      /* series that were left out */

@@ -25,6 +25,9 @@ typedef enum {
     COLUMN_NAME, /* of a process, a host, a GPU */
 } ColumnRole;
 
+/* It ends the title of a number that was printed as "12 MB/s". */
+#define SPEED_SUFFIX "per s"
+
 typedef struct {
     char *title; /* as the log has it, or "column 2" */
     char *name;  /* as a metric: lower case, without a unit that was converted */

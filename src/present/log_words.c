@@ -62,6 +62,10 @@ char **words_log_reading(const LogTable *table, const LogReading *reading)
     add_columns(clauses,
                 "not known to be memory, so left out of the verdict unless --column names it:",
                 reading->uncounted);
+    add_columns(clauses,
+                "a steady fall is a leak if it is of free memory; say so with \"free\" in the "
+                "heading, or name memory in use with --column:",
+                reading->falling);
     g_autoptr(GPtrArray) others = left_out(table, reading, axis);
     add_columns(clauses, "not fitted:", others);
     if (reading->too_short > 0)

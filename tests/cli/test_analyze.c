@@ -52,6 +52,35 @@ TEST(a_clock_is_no_leak_and_gives_the_rates_their_unit)
     CHECK_CONTAINS(leaking->out, "3.52 MiB per hour");
 }
 
+/* The verdict on 60 lines of the form, whose "#" goes from 900 by `step`. */
+static const char *verdict_on(const char *form, int step, const char *option)
+{
+    g_auto(GStrv) parts = g_strsplit(form, "#", 2);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int row = 0; row < 60; row++)
+        g_string_append_printf(text, "%s%d%s\n", parts[0], 900 + row * step, parts[1]);
+    g_autoptr(Outcome) outcome = CLLEAK("analyze", "--json", test_file("log", text->str), option);
+    return test_keep(g_strdup(text_at(outcome->json, "results/0/verdict")));
+}
+
+TEST(a_steady_fall_is_not_cleared_where_it_may_be_of_free_memory)
+{
+    CHECK_STR(verdict_on("Freier Speicher: # MB", -4, NULL), "inconclusive");
+    CHECK_STR(verdict_on("(#, 1000)", -4, NULL), "inconclusive");
+    CHECK_STR(verdict_on("Freier Speicher: # MB", 0, NULL), "flat");
+    CHECK_STR(verdict_on("Speicher: # MB", -4, "--column=Speicher"), "flat");
+    CHECK_STR(verdict_on("used: # MB", -4, NULL), "flat");
+    CHECK_STR(verdict_on("free: # MB", -4, NULL), "leak");
+}
+
+TEST(chinese_words_need_no_spaces_and_are_shown_whole)
+{
+    CHECK_STR(verdict_on("内存使用#兆", 4, NULL), "leak");
+    g_autoptr(Outcome) outcome =
+        CLLEAK("analyze", write_log("a.csv", "i,a内存使用内存使用", 0, 1, 16));
+    CHECK_CONTAINS(outcome->out, "+16 a内存使用内存使用 ");
+}
+
 TEST(only_a_gate_turns_a_leak_into_a_failure)
 {
     write_log("a.csv", "iteration,heap", 0, 1, 16);

@@ -46,6 +46,36 @@ TEST(a_phase_a_state_or_a_batch_splits_nothing)
     check_all(cases, G_N_ELEMENTS(cases));
 }
 
+TEST(each_process_is_judged_though_its_lines_have_their_own_shape)
+{
+    static const char *const cases[][2] = {
+        {"bash 50\napp 70\nbash 50\napp 72\nbash 50\napp 75\n",
+         "at 0 1 2; bash/unknown 50 50 50 | at 0 1 2; app/unknown 70 72 75"},
+        {"Runde 1\nSpeicher 50\nRunde 2\nSpeicher 50\nRunde 3\nSpeicher 50\n",
+         "at 0 1 2; speicher/unknown 50 50 50"},
+        {"MEM 20.5 1700000000.0\nCHLD 0 30.5 1700000000.0\nMEM 20.5 1700000001.0\n"
+         "CHLD 0 31.5 1700000001.0\nMEM 20.5 1700000002.0\nCHLD 0 33.5 1700000002.0\n",
+         "second 0 1 2; mem/unknown 20.5 20.5 20.5 | second 0 1 2; column_2/unknown 30.5 31.5 "
+         "33.5"},
+        {"heap 5 B\npid 11 3\nheap 5 B\npid 12 4\nheap 5 B\npid 13 9\n",
+         "at 0 1 2; heap/bytes 5 5 5"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(the_progress_of_a_transfer_is_not_memory)
+{
+    static const char *const cases[][2] = {
+        {"a.bin 1B/9B [2B/s]\na.bin 3B/9B [2B/s]\na.bin 6B/9B [3B/s]\nheap 5 B\nheap 5 B\nheap 5 "
+         "B\n",
+         "at 0 1 2; heap/bytes 5 5 5"},
+        {"heap 5 B, copy 1 B/sec\nheap 5 B, copy 2 B/sec\nheap 5 B, copy 4 B/sec\n",
+         "at 0 1 2; heap/bytes 5 5 5"},
+        {"pool 1 B (1 B/s)\npool 2 B (1 B/s)\npool 4 B (2 B/s)\n", "at 0 1 2; pool/bytes 1 2 4"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
 TEST(a_restart_begins_a_new_series)
 {
     static const char *const cases[][2] = {

@@ -1,5 +1,6 @@
 #include "support/series.h"
 
+#include "analysis/logs/choose.h"
 #include "analysis/logs/reading.h"
 #include "model/result.h"
 #include "store/table/read.h"
@@ -35,7 +36,7 @@ const char *series_of(const char *log, const LogChoice *choice)
     g_autoptr(GPtrArray) tables = table_read_log(bytes, 0, &error);
     g_autoptr(GString) text = g_string_new(NULL);
     if (tables)
-        reading_choose_tables(tables, choice, &error);
+        log_choose_tables(tables, choice, &error);
     for (guint i = 0; !error && i < tables->len; i++) {
         g_autoptr(LogReading) reading = reading_of_table(tables->pdata[i], choice, &error);
         for (guint k = 0; reading && k < reading->series->len; k++)

@@ -72,6 +72,17 @@ static bool may_be_elapsed(const LogColumn *column)
            log_value(column, 0) * last <= 2 * (log_value(column, last) - log_value(column, 0));
 }
 
+bool roles_may_measure(const LogTable *table)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        const LogColumn *column = table->columns->pdata[i];
+        if (column->role == COLUMN_UNKNOWN && log_column_is_numeric(column) &&
+            !counts_rows(column) && !is_epoch_time(column))
+            return true;
+    }
+    return false;
+}
+
 static guint count_measured(const LogTable *table)
 {
     guint count = 0;
@@ -145,6 +156,7 @@ ColumnRole roles_surest(const LogTable *table)
 static void add_what_can_leak(const LogTable *table, LogReading *reading)
 {
     const ColumnRole surest = roles_surest(table);
+    reading->is_guess = surest <= COLUMN_SIZE;
     for (guint i = 0; i < table->columns->len; i++) {
         LogColumn *column = table->columns->pdata[i];
         const bool is_unknown = column->role == COLUMN_UNKNOWN ||

@@ -2,6 +2,7 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
+#include "analysis/logs/choose.h"
 #include "analysis/logs/reading.h"
 #include "base/files.h"
 #include "collect/logs/leak_report.h"
@@ -16,15 +17,23 @@ typedef struct {
     GHashTable *scenarios; /* the names of this log's results */
 } MemoryLog;
 
-/* "app.log", "app.log: pid 102", and for one of several tables "app.log: vmrss". */
-static char *scenario_of(const MemoryLog *log, const LogSeries *series, bool has_siblings)
+/* The first metric whose column has a heading, or else the first. */
+static const char *main_metric(const LogReading *reading, const LogSeries *series)
 {
-    const Column *first = series->samples->columns->pdata[0];
+    guint chosen = 0;
+    for (guint i = reading->fitted->len; i-- > 0;)
+        chosen = ((const LogColumn *)reading->fitted->pdata[i])->has_title ? i : chosen;
+    return ((const Column *)series->samples->columns->pdata[chosen])->name;
+}
+
+/* "app.log", "app.log: pid 102", and for one of several tables "app.log: vmrss". */
+static char *scenario_of(const MemoryLog *log, const LogSeries *series, const char *metric)
+{
     GString *name = g_string_new(log->name);
-    if (has_siblings)
-        g_string_append_printf(name, ": %s", first->name);
+    if (metric)
+        g_string_append_printf(name, ": %s", metric);
     if (*series->label)
-        g_string_append_printf(name, "%s %s", has_siblings ? "," : ":", series->label);
+        g_string_append_printf(name, "%s %s", metric ? "," : ":", series->label);
     const size_t stem = name->len;
     for (unsigned twin = 2; g_hash_table_contains(log->scenarios, name->str); twin++)
         g_string_append_printf(g_string_truncate(name, stem), " #%u", twin);
@@ -32,12 +41,12 @@ static char *scenario_of(const MemoryLog *log, const LogSeries *series, bool has
     return g_string_free(name, FALSE);
 }
 
-static bool add_result(const MemoryLog *log, const LogSeries *series, bool has_siblings,
+static bool add_result(const MemoryLog *log, const LogSeries *series, const char *metric,
                        GError **error)
 {
     Result *result = result_new();
     g_ptr_array_add(log->run->results, result);
-    result->scenario = scenario_of(log, series, has_siblings);
+    result->scenario = scenario_of(log, series, metric);
     result->stop_reason = STOP_ITERATIONS;
     result->seconds = series->seconds;
     if (series->axis && series->axis->role == COLUMN_TIME) {
@@ -64,7 +73,7 @@ static bool add_tables(const MemoryLog *log, GBytes *text, GError **error)
                     "this is a leak report, which `clleak explain` reads. If it also holds a "
                     "memory log, name that with --column");
     g_autoptr(GPtrArray) tables = table_read_log(text, log->order->decimal_mark, error);
-    if (!tables || !reading_choose_tables(tables, &log->order->choice, error))
+    if (!tables || !log_choose_tables(tables, &log->order->choice, error))
         return false;
     for (guint i = 0; i < tables->len; i++) {
         g_autoptr(LogReading) reading =
@@ -72,9 +81,12 @@ static bool add_tables(const MemoryLog *log, GBytes *text, GError **error)
         if (!reading)
             return false;
         log->order->show_reading(log->name, tables->pdata[i], reading);
-        for (guint k = 0; k < reading->series->len; k++)
-            if (!add_result(log, reading->series->pdata[k], tables->len > 1, error))
+        for (guint k = 0; k < reading->series->len; k++) {
+            const LogSeries *series = reading->series->pdata[k];
+            if (!add_result(log, series, tables->len > 1 ? main_metric(reading, series) : NULL,
+                            error))
                 return false;
+        }
     }
     return true;
 }

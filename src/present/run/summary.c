@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_CASES_NAMED = 8 };
+enum { MOST_CASES_NAMED = 8, LONGEST_NAME_IN_CELL = 32 };
 
 /* A leak in steps names its steady part where that is less than this share of it. */
 static const double mostly_steady = 0.95;
@@ -47,8 +47,11 @@ static char *rate_cell(const Metric *metric, const char *name)
     g_autofree char *rate = words_rate(leaks ? metric->fit.rate : metric->observed, metric->unit,
                                        counted ? name : NULL, NULL);
     const char *so_far = leaks ? "" : " so far";
-    return name && !counted ? g_strdup_printf("+%s %.24s%s", rate, name, so_far)
-                            : g_strconcat("+", rate, so_far, NULL);
+    if (!name || counted)
+        return g_strconcat("+", rate, so_far, NULL);
+    g_autofree char *start =
+        g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_NAME_IN_CELL));
+    return g_strdup_printf("+%s %s%s", rate, start, so_far);
 }
 
 char *summary_rate(const Metric *metric)

@@ -19,7 +19,7 @@ static const struct {
     ColumnRole role;
     const char *pattern;
 } rules[] = {
-    {COLUMN_PID, ONLY("pid", "process")},
+    {COLUMN_PID, ONLY("pid|chld", "process")},
     {COLUMN_NAME, ONLY("name|comm|command|cmd|args|process|container|pod|service|host|"
                        "hostname|gpu|card|rank|worker|node|uuid",
                        "id|index|idx|device|bus|pci")},
@@ -38,7 +38,8 @@ static const struct {
     {COLUMN_IGNORED,
      ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|processed|(block|net)?"
          "i_?o|net|"
-         "h2d|d2h|memcpy|copies|cum|transferred|(up|down)loaded|copied|disk|freed|frees|m?allocs|"
+         "h2d|d2h|memcpy|copies|cum|transferred|(up|down)load(ed|ing)?|copied|disk|freed|frees|m?"
+         "allocs|"
          "allocations")},
     {COLUMN_IGNORED, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
     {COLUMN_MEMORY, ANY("(before|after)_free")},

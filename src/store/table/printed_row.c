@@ -14,9 +14,10 @@
     "|\\d+,\\d+(?=" UNIT_PATTERN "\\b)|\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)"
 /* "0:07" may be hours or minutes, so it is passed over as text. */
 #define SHORT_TIME "\\d+:\\d\\d(?:\\.\\d+)?(?!\\d|" UNIT_PATTERN "\\b)(*SKIP)(*FAIL)"
+/* It is no part of a word. From U+0800 on, as in Chinese, no space need stand between the two. */
 #define VALUE_PATTERN                                                                              \
-    "(?<![\\w.-])(?:" TIME_PATTERN "|" SHORT_TIME "|" NUMBER_PATTERN UNIT_PATTERN "?)(?!\\w|\\."   \
-    "\\w)"
+    "(?<![A-Za-z0-9_.-])(?:" TIME_PATTERN "|" SHORT_TIME "|" NUMBER_PATTERN UNIT_PATTERN "?)"      \
+    "(?!\\.?[A-Za-z0-9_\\xc2-\\xdf])"
 #define LETTERS "A-Za-z\\x80-\\xff"
 /* Up to two words, or one before "=": "heap used:", "rss=". A log's level is no name, nor is a lone
  * capital such as a process's state. */
@@ -77,10 +78,11 @@ static char *title_of(const PrintedRow *row, const char *gap, const char *from, 
     const GPtrArray *titles = row->titles;
     const bool is_second = titles->len > 0 && gap + strspn(gap, " /") == from &&
                            memchr(gap, '/', (size_t)(from - gap));
-    char *name = name_of(gap, from, to, rest);
+    g_autofree char *name = name_of(gap, from, to, rest);
+    if (g_str_has_prefix(to, "/sec") || (g_str_has_prefix(to, "/s") && !g_ascii_isalpha(to[2])))
+        return g_strstrip(g_strconcat(name, " " SPEED_SUFFIX, NULL));
     if (*name || !is_second)
-        return name;
-    g_free(name);
+        return g_steal_pointer(&name);
     return g_strstrip(g_strconcat(titles->pdata[titles->len - 1], " total", NULL));
 }
 
