@@ -21,6 +21,11 @@ foreach(target IN ITEMS test_icd test_direct)
 endforeach()
 file(GENERATE OUTPUT vendors/test.icd CONTENT "$<TARGET_FILE:test_icd>\n")
 
+add_library(forwarding MODULE forwarding.c)
+target_compile_definitions(forwarding PRIVATE "BENEATH=\"$<TARGET_FILE:test_icd>\"")
+target_link_libraries(forwarding PRIVATE ${CMAKE_DL_LIBS})
+file(GENERATE OUTPUT forwarding/forwarding.icd CONTENT "$<TARGET_FILE:forwarding>\n")
+
 add_library(leaky-layer MODULE leaky_layer.c)
 
-add_dependencies(test_support test_icd test_direct leaky-layer)
+add_dependencies(test_support test_icd test_direct forwarding leaky-layer)

@@ -223,3 +223,14 @@ TEST(drivers_take_turns_and_the_run_is_an_ordinary_one)
                                        text_at(run->json, "results/1/driver"), "-o", "t");
     CHECK_STATUS(ticket, 0);
 }
+
+TEST(a_driver_that_forwards_is_recorded_as_itself)
+{
+    g_autoptr(Outcome) installed = WATCH_ON(FORWARDING_VENDORS, "--", APP, "200");
+    g_autoptr(Outcome) chosen = WATCH("--driver", FORWARDING_VENDORS, "--", APP, "200");
+    const Outcome *both[] = {installed, chosen};
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+        CHECK_STR(text_at(both[i]->json, "drivers/0/given"), FORWARDING_VENDORS "forwarding.icd");
+        CHECK_CONTAINS(text_at(both[i]->json, "drivers/0/library/path"), "libforwarding.so");
+    }
+}

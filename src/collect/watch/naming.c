@@ -25,8 +25,9 @@ static void replace_library(Library *library, const char *path)
     *library = library_at(path);
 }
 
-/* An installed driver goes by its .icd file, and so gets the label that `clleak run` gives it. */
-static char *how_to_give(const char *library, const Options *options)
+/* An installed driver goes by its .icd file, and so gets the label that `clleak run` gives it.
+ * NULL where no such file names the library. */
+static char *installed_as(const char *library, const Options *options)
 {
     g_autoptr(GPtrArray) installed = g_ptr_array_new_with_free_func((GDestroyNotify)location_free);
     g_auto(GStrv) env = environment_with(options->env);
@@ -37,7 +38,16 @@ static char *how_to_give(const char *library, const Options *options)
         if (strcmp(location->library, library) == 0 || strcmp(location->library, name) == 0)
             return g_strdup(location->given);
     }
-    return g_strdup(library);
+    return NULL;
+}
+
+/* A program shows the library that its calls end in, and a driver may forward them to another. */
+static bool leads_to(const FoundDriver *found, const char *path)
+{
+    for (guint i = 0; i < found->entry_points->len; i++)
+        if (strcmp(((const EntryPoint *)found->entry_points->pdata[i])->module, path) == 0)
+            return true;
+    return g_strcmp0(found->driver->library.path, path) == 0;
 }
 
 static Driver *copy_found(const FoundDriver *found, Run *run)
@@ -51,9 +61,9 @@ static Driver *copy_found(const FoundDriver *found, Run *run)
 }
 
 /* A wrapper script may have set up what the driver needs, so the survey may come to nothing. */
-static Driver *survey(const Identity *identity, Run *run)
+static Driver *survey(const Identity *identity, const char *icd, Run *run)
 {
-    g_autofree char *given = how_to_give(identity->library, &run->options);
+    g_autofree char *given = g_strdup(icd ? icd : identity->library);
     const Options options = {.drivers = (char *[]){given, NULL}, .env = run->options.env};
     g_autoptr(GPtrArray) found = drivers_survey(&options, NULL);
     Driver *driver = found && found->len ? copy_found(found->pdata[0], run) : driver_new();
@@ -61,46 +71,64 @@ static Driver *survey(const Identity *identity, Run *run)
         driver->label = text_file_name(identity->family);
     if (!driver->family)
         driver->family = text_of(identity->family);
+    replace_library(&driver->library, identity->library);
     return driver;
 }
 
-static bool has_label(const Run *run, const char *label)
+static const Driver *with_label(const Run *run, const char *label)
 {
     for (guint i = 0; i < run->drivers->len; i++)
         if (strcmp(((const Driver *)run->drivers->pdata[i])->label, label) == 0)
-            return true;
-    return false;
+            return run->drivers->pdata[i];
+    return NULL;
 }
 
 static Driver *add_driver(Run *run, Driver *driver, const Identity *identity)
 {
     g_autofree char *label = g_strdup(driver->label);
-    for (unsigned twin = 2; has_label(run, driver->label); twin++) {
+    for (unsigned twin = 2; with_label(run, driver->label); twin++) {
         g_free(driver->label);
         driver->label = g_strdup_printf("%s-%u", label, twin);
     }
-    if (identity->library[0])
-        replace_library(&driver->library, identity->library);
     replace_library(&driver->loader, identity->loader);
     g_ptr_array_add(run->drivers, driver);
     return driver;
+}
+
+static const Driver *driver_at(const Run *run, const char *path)
+{
+    for (guint i = 0; i < run->drivers->len; i++)
+        if (g_strcmp0(((const Driver *)run->drivers->pdata[i])->library.path, path) == 0)
+            return run->drivers->pdata[i];
+    return NULL;
+}
+
+/* The driver that a program found by itself, and whose calls end in the library at `path`. */
+static const Driver *unchosen_driver(const Identity *identity, const char *path, Run *run)
+{
+    if (driver_at(run, path))
+        return driver_at(run, path);
+    g_autofree char *icd = installed_as(identity->library, &run->options);
+    g_autoptr(GPtrArray) installed =
+        icd ? NULL : drivers_survey(&(Options){.env = run->options.env}, NULL);
+    for (guint i = 0; installed && i < installed->len; i++) {
+        const FoundDriver *found = installed->pdata[i];
+        if (!leads_to(found, path))
+            continue;
+        const Driver *known = driver_at(run, found->driver->library.path);
+        return known ? known : add_driver(run, copy_found(found, run), identity);
+    }
+    return add_driver(run, survey(identity, icd, run), identity);
 }
 
 /* NULL for a process that made no context, unless it was given a driver. */
 static const Driver *driver_of(const Identity *identity, const FoundDriver *chosen, Run *run)
 {
     g_autofree char *path = realpath(identity->library, NULL);
-    if (chosen && path && g_strcmp0(path, chosen->driver->library.path) != 0)
-        chosen = NULL;
-    for (guint i = 0; i < run->drivers->len; i++) {
-        const Driver *driver = run->drivers->pdata[i];
-        if (chosen ? strcmp(driver->label, chosen->driver->label) == 0
-                   : path && g_strcmp0(driver->library.path, path) == 0)
-            return driver;
-    }
-    if (chosen)
-        return add_driver(run, copy_found(chosen, run), identity);
-    return path ? add_driver(run, survey(identity, run), identity) : NULL;
+    if (!chosen || (path && !leads_to(chosen, path)))
+        return path ? unchosen_driver(identity, path, run) : NULL;
+    const Driver *known = with_label(run, chosen->driver->label);
+    return known ? known : add_driver(run, copy_found(chosen, run), identity);
 }
 
 /* A program can get past --device with clCreateContextFromType. */
