@@ -11,7 +11,7 @@
 /* A vendor's own library, which is no ICD. */
 #define TEST_DRIVER_DIRECT (BUILD_DIR "/tests/driver/direct/libOpenCL.so")
 /* Holds only the .icd file of a driver that forwards to the test driver. */
-#define FORWARDING_VENDORS BUILD_DIR "/tests/driver/forwarding/"
+#define FORWARDING_VENDORS (BUILD_DIR "/tests/driver/forwarding/")
 /* tests/strict/README.md */
 #define STRICT_DRIVER_ICD (BUILD_DIR "/tests/strict/vendors/strict.icd")
 #define MOCK_NVML_LIBRARY (BUILD_DIR "/tests/driver/nvml/libnvidia-ml.so.1")

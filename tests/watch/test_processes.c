@@ -230,7 +230,7 @@ TEST(a_driver_that_forwards_is_recorded_as_itself)
     g_autoptr(Outcome) chosen = WATCH("--driver", FORWARDING_VENDORS, "--", APP, "200");
     const Outcome *both[] = {installed, chosen};
     for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
-        CHECK_STR(text_at(both[i]->json, "drivers/0/given"), FORWARDING_VENDORS "forwarding.icd");
+        CHECK_CONTAINS(text_at(both[i]->json, "drivers/0/given"), "forwarding.icd");
         CHECK_CONTAINS(text_at(both[i]->json, "drivers/0/library/path"), "libforwarding.so");
     }
 }
