@@ -49,7 +49,7 @@ TEST(an_application_goes_from_watch_to_a_ticket_without_its_text)
     if (!CHECK_STATUS(run, 0))
         return;
     CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 48);
-    CHECK_CONTAINS(FIRST_TEXT(run, "listing"), "kernel void empty1(global char *a0, int a1) {}");
+    CHECK_CONTAINS(FIRST_TEXT(run, "listing"), "kernel void empty1(global char *a0) {}");
     succeeds(CLLEAK("ticket", "small", FIRST_TEXT(run, "scenario"), "-o", "t", "--verify"));
     const char *note = test_read("t/ticket.md");
     CHECK_CONTAINS(note, "leaks 48 B of live heap per iteration in clEnqueueNDRangeKernel");

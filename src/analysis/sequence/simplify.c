@@ -1,5 +1,6 @@
 #include "analysis/sequence/simplify.h"
 
+#include "analysis/sequence/parameters.h"
 #include "model/sequence/kernels.h"
 
 #include <string.h>
@@ -87,6 +88,15 @@ static void offer_source(Versions *versions, const char *text)
     step->arguments[3] = value_number(0);
 }
 
+/* None at all, and then each one alone. */
+static void simplify_parameters(Versions *versions, size_t count)
+{
+    if (count > 0)
+        sequence_keep_parameter(add_version(versions), SIZE_MAX);
+    for (size_t kept = 0; count > 1 && kept < count; kept++)
+        sequence_keep_parameter(add_version(versions), kept);
+}
+
 /* The lines of a known kernel's head and tail keep it safe to launch, so they stay. */
 static void simplify_source(Versions *versions)
 {
@@ -97,6 +107,8 @@ static void simplify_source(Versions *versions)
             whole, value_as_text(versions->sequence, value_at(versions->sequence, &strings, i)));
     if (strings.length > 1 || !value_is_null(versions->step->arguments[3]))
         offer_source(versions, whole->str);
+    else
+        simplify_parameters(versions, most_unused_parameters(whole->str));
     const KernelShape *shape = kernel_shape_in(whole->str);
     g_autofree char *bare = shape ? g_strconcat(shape->head, kernel_tail, NULL) : NULL;
     if (bare && strlen(bare) < whole->len)
