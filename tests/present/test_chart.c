@@ -1,10 +1,12 @@
 /* What a plot shows, checked on the chart that gnuplot is given. */
 #include "present/chart/axis.h"
+#include "present/chart/script.h"
 #include "present/run/plot.h"
 #include "support/check.h"
 #include "support/sampled.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { WHOLE_RUN, AFTER_WARM_UP, MILLION = 1000 * 1000 };
 
@@ -136,4 +138,24 @@ TEST(axes_are_finite_whatever_the_data)
                            axes[k].tick_count > 0,
                        "axis %zu for %g", k, values[i]);
     }
+}
+
+/* In pixels of the 1,100, for a line that rises to `highest`. */
+static double room_left_of_axis(double highest)
+{
+    g_autoptr(Chart) chart = chart_new(NULL, NULL, 1);
+    double x[] = {0, 1}, y[] = {0, highest};
+    panel_add_line(chart_add_panel(chart, "used", "second", UNIT_COUNT), NULL, STROKE_CURVE, 0,
+                   (Series){x, y, 2}, 0);
+    g_autoptr(GString) script = g_string_new(NULL);
+    chart_script(script, chart, IMAGE_SVG);
+    const char *const command = "set margins screen ";
+    return 1100 * g_ascii_strtod(strstr(script->str, command) + strlen(command), NULL);
+}
+
+TEST(long_labels_of_the_y_axis_get_the_room_they_need)
+{
+    CHECK_BETWEEN(room_left_of_axis(600), 83, 85);
+    CHECK_BETWEEN(room_left_of_axis(600e6), 92, 100);
+    CHECK_BETWEEN(room_left_of_axis(60e9), 110, 120);
 }

@@ -17,12 +17,15 @@ enum {
     BELOW_KEY = 10,
     PANEL_HEIGHT = 160,
     BELOW_PANEL = 46,
-    LEFT_OF_PANEL = 84,
+    LEAST_LEFT_OF_PANEL = 84,
     RIGHT_OF_PANEL = 38,
 };
 
 /* A key with more entries than this continues in another column. */
 enum { MOST_KEY_LINES = 4 };
+
+/* The usual width of a character, as a share of the font's size. */
+static const double character_width = 0.56;
 
 #define INK "'#1f2933'"
 #define SOFT_INK "'#59636e'"
@@ -45,7 +48,7 @@ typedef struct {
 static char *fitted_text(const char *text, double room, double pixels)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    const glong most = lround(room / (0.56 * pixels));
+    const glong most = lround(room / (character_width * pixels));
     if (g_utf8_strlen(valid, -1) <= most)
         return escape_gnuplot(valid);
     g_autofree char *start = g_utf8_substring(valid, 0, most - 1);
@@ -130,6 +133,15 @@ static void put_data(GString *script, const Panel *panel, guint index)
     }
 }
 
+/* The room for the labels of the y axis. */
+static int left_of_panel(const Axis *y)
+{
+    glong longest = 0;
+    for (guint i = 0; i < y->tick_count; i++)
+        longest = MAX(longest, g_utf8_strlen(y->ticks[i].label.text, -1));
+    return MAX(LEAST_LEFT_OF_PANEL, MARGIN + (int)ceil(longest * character_width * 12));
+}
+
 static void put_panel(const Canvas *canvas, guint index)
 {
     GString *script = canvas->script;
@@ -138,19 +150,19 @@ static void put_panel(const Canvas *canvas, guint index)
     const int left = width * (index % canvas->chart->columns);
     const int top = canvas->top + canvas->row_height * (index / canvas->chart->columns);
     const int bottom = top + canvas->row_height - BELOW_PANEL;
+    const Axis x = axis_x(panel), y = axis_y(panel);
+    const double y_axis_at = (double)(left + left_of_panel(&y)) / WIDTH;
     g_string_append_printf(
-        script, "set margins screen %.4f, screen %.4f, screen %.4f, screen %.4f\n",
-        (double)(left + LEFT_OF_PANEL) / WIDTH, (double)(left + width - RIGHT_OF_PANEL) / WIDTH,
-        1 - (double)bottom / canvas->height, 1 - (double)(bottom - PANEL_HEIGHT) / canvas->height);
-    g_string_append_printf(script, "set key at screen %.4f,%.4f top left maxrows %d\n",
-                           (double)(left + LEFT_OF_PANEL) / WIDTH,
+        script, "set margins screen %.4f, screen %.4f, screen %.4f, screen %.4f\n", y_axis_at,
+        (double)(left + width - RIGHT_OF_PANEL) / WIDTH, 1 - (double)bottom / canvas->height,
+        1 - (double)(bottom - PANEL_HEIGHT) / canvas->height);
+    g_string_append_printf(script, "set key at screen %.4f,%.4f top left maxrows %d\n", y_axis_at,
                            1 - (double)(top + PANEL_TITLE_HEIGHT) / canvas->height, MOST_KEY_LINES);
     put_label(canvas, panel->title, left + MARGIN, top + MARGIN, width - MARGIN,
               (Font){13, " Bold", INK});
     g_autofree char *x_label = fitted_text(panel->x_label ? panel->x_label : "", width, 12);
     g_string_append_printf(script, "set xlabel %s offset 0,0.6 textcolor rgb " SOFT_INK "\n",
                            x_label);
-    const Axis x = axis_x(panel), y = axis_y(panel);
     put_axis(script, 'x', &x);
     put_axis(script, 'y', &y);
     put_marks(script, panel, &x);
