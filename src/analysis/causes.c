@@ -147,8 +147,7 @@ static Blame blame_of_stack(const Result *result, const Stack *stack)
 static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 {
     const char *heap = metric_table[METRIC_HEAP].name;
-    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) &&
-                        !result_has_finding(result, FINDING_UNPINNED_BUILDS);
+    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
         g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
@@ -176,7 +175,7 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result))
         add_failure(causes, run, result);
     const Metric *headline = result_headline(result);
-    if (result->growth != GROWTH_LEAK || !headline || result_is_log(result))
+    if (result->growth != GROWTH_LEAK || !headline || result->kind == RESULT_LOG)
         return causes;
     const guint failures = causes->len;
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))

@@ -22,8 +22,8 @@ double gate_leak_size(const Result *result)
             size = fmax(size, leaks ? metric->fit.rate * (double)result->iterations : 0);
     }
     double leaked = 0; /* a device's buffers may show in no metric */
-    for (guint i = 0; result->watched && i < result->watched->origins->len; i++)
-        leaked += ((const Origin *)result->watched->origins->pdata[i])->leaked;
+    for (guint i = 0; i < result->sites->len; i++)
+        leaked += ((const Site *)result->sites->pdata[i])->leaked;
     return isnan(size) ? INFINITY : fmax(size, leaked);
 }
 

@@ -2,7 +2,7 @@
 
 #include "analysis/fit/fit.h"
 #include "analysis/fit/floor.h"
-#include "analysis/watch/verdicts.h"
+#include "analysis/verdict/verdict.h"
 
 #include <math.h>
 #include <string.h>
@@ -258,8 +258,10 @@ static Metric *metric_of(const Judged *judged)
     return metric;
 }
 
-static Growth worst_growth(const GPtrArray *metrics)
+/* `otherwise` is for a result of which no metric counts. */
+static Growth worst_growth(const Result *result, Growth otherwise)
 {
+    const GPtrArray *metrics = result->metrics;
     Growth worst = GROWTH_FLAT;
     bool any = false;
     for (guint i = 0; i < metrics->len; i++) {
@@ -269,7 +271,16 @@ static Growth worst_growth(const GPtrArray *metrics)
         worst = MAX(worst, metric->fit.verdict);
         any = true;
     }
-    return any ? worst : GROWTH_INCONCLUSIVE;
+    return any ? worst : otherwise;
+}
+
+static Growth growth_of_program(Result *result, const Samples *samples)
+{
+    const Watched *watched = result->watched;
+    const Growth sites = verdict_of_metrics(result, samples);
+    if (watched->from_outside)
+        return worst_growth(result, GROWTH_INCONCLUSIVE);
+    return MAX(worst_growth(result, sites), watched->problem ? MAX(sites, GROWTH_INCONCLUSIVE) : sites);
 }
 
 static guint64 last_iteration(const Samples *samples)
@@ -289,7 +300,7 @@ static guint64 iterations_before(const Samples *samples)
 
 void judge(Result *result, const Samples *samples)
 {
-    g_autoptr(GArray) all = fit_columns(samples, result_is_log(result));
+    g_autoptr(GArray) all = fit_columns(samples, result->kind == RESULT_LOG);
     if (result->stop_reason == STOP_MEMORY || result->stop_reason == STOP_EXHAUSTED)
         refit_used_up(all, result->stop_reason);
     relate_columns(all, true);
@@ -297,13 +308,11 @@ void judge(Result *result, const Samples *samples)
     for (guint i = 0; i < all->len; i++)
         g_ptr_array_add(result->metrics, metric_of(&g_array_index(all, Judged, i)));
     result->iterations =
-        last_iteration(samples) - (result_is_log(result) ? iterations_before(samples) : 0);
-    g_ptr_array_set_size(result->findings, 0);
-    if (result->watched && result->evidence)
-        judge_watched(result, samples);
-    result->growth = worst_growth(result->metrics);
-    if (result->watched && result->watched->problem)
-        result->growth = MAX(result->growth, GROWTH_INCONCLUSIVE);
+        last_iteration(samples) - (result->kind == RESULT_LOG ? iterations_before(samples) : 0);
+    if (result_has_account(result))
+        verdict_of_sites(result);
+    result->growth = result->kind == RESULT_PROGRAM ? growth_of_program(result, samples)
+                                                    : worst_growth(result, GROWTH_INCONCLUSIVE);
     if (result->verdict <= VERDICT_LEAK)
         result->verdict = (Verdict)result->growth;
 }

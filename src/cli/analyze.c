@@ -22,13 +22,17 @@ static Run *analyze_run(const char *path, GError **error)
         g_autoptr(Samples) samples = store_load_samples(run, result, error);
         if (!samples)
             return NULL;
-        if (result->watched && !result->evidence) {
+        if (result->kind == RESULT_PROGRAM && !result_has_account(result)) {
             notice("%s: shown as stored, since an older clleak did not store all that a watched "
                    "program's verdict rests on",
                    result->scenario);
             continue;
         }
+        const Growth stored = result->growth;
         judge(result, samples);
+        /* Without an account, the stored blame is all that is known of a leak. */
+        if (!result_has_account(result) && result->growth == stored)
+            continue;
         blame_assign(result, run);
         word_findings(result);
     }

@@ -38,14 +38,11 @@ typedef struct {
     char library[PATH_MAX];
     char module[PATH_MAX];
     char disk_dir[PATH_MAX];
-    char front[PATH_MAX]; /* FRONT_LIBRARY, for a worker that keeps an account */
+    char front[PATH_MAX];   /* FRONT_LIBRARY, for a worker whose calls are followed */
+    char records[PATH_MAX]; /* the directory for its account, where it keeps one */
 } Job;
 
-typedef enum {
-    ORDER_ITERATE,
-    ORDER_CHECKPOINT, /* sends the account so far; blocks are traced from the first */
-    ORDER_FINISH,
-} OrderKind;
+typedef enum { ORDER_ITERATE, ORDER_FINISH } OrderKind;
 
 typedef struct {
     OrderKind kind;
@@ -82,7 +79,6 @@ typedef enum {
     /* Of the measurement. */
     FACT_NO_DEVICE_MEMORY, /* why */
     FACT_EXHAUSTED,        /* the MetricId of what the process can get no more of */
-    FACT_SEARCHED,         /* for lost blocks, so that each site has its `lost` */
     FACT_REFUSED,          /* why nothing can be measured */
     FACT_UNSUPPORTED,
     FACT_FAILED, /* the call or the broken expectation, OpenCL's error code or 0 */
@@ -94,11 +90,7 @@ typedef enum {
     MESSAGE_PAUSED,
     MESSAGE_FACT,
     MESSAGE_BACKTRACE,
-    /* The account, at a checkpoint and after teardown: the counts, then the sites of blocks,
-       and after teardown of references. */
-    MESSAGE_COUNTS,
-    MESSAGE_REFERENCE_SITE,
-    MESSAGE_BLOCK_SITE,
+    MESSAGE_SITE,
     MESSAGE_CAPABILITIES,
     MESSAGE_SCREENING,
 } MessageType;
@@ -116,8 +108,7 @@ typedef struct {
         } phase;
         Sample sample;
         Pause pause;
-        CallCounts counts;
-        Site site;
+        GrowingSite site;
         Capabilities capabilities;
         Screening screening;
         struct {

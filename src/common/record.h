@@ -1,16 +1,18 @@
-/* What a watched process leaves for clleak, in the directory that WATCH_DIR_VARIABLE names:
+/* What a watched process or a second worker leaves for clleak, in a directory that clleak names:
  *
  *     STEM.record  a Record, mapped, so that it is up to date however the process ends. The mapping
  *                  holds a lock on the file, by which clleak knows that the process still runs.
- *     STEM.log     the entries of record_log.h.
+ *     STEM.log     entries, each a LogHeader and `size` bytes.
  *     STEM.maps    a recent copy of its /proc/PID/maps.
  */
 #ifndef COMMON_RECORD_H
 #define COMMON_RECORD_H
 
-#include "common/record_log.h"
+#include "common/account.h"
+#include "common/metric.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 
 #define PRELOAD_LIBRARY "lib/clleak/libclleak-preload.so"
 #define LAYER_LIBRARY "lib/clleak/libclleak-layer.so"
@@ -30,7 +32,22 @@
 
 #define FAULT_SIGNALS SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS
 
-enum { MOST_DEVICES = 64, OBJECT_SITES = 16384, PHASE_STOCKS = 4096, RECORD_PATH = 4096 };
+enum { MOST_DEVICES = 64, RECORD_TEXT = 256, RECORD_PATH = 4096, SCRIPT_TEXT = 2048 };
+
+/* Samples form a series for each call, and one for the program's own marks. */
+typedef unsigned SeriesId;
+enum { SERIES_MARKS = CALL_IDS, SERIES };
+
+/* A site is a place in the code that allocates blocks or takes references. The log numbers those
+ * of the heap, then those of references, and then each series, whose level is its count of calls.
+ */
+enum {
+    HEAP_SITES = 60000,
+    OBJECT_SITES = 16384,
+    FIRST_OBJECT_SITE = HEAP_SITES,
+    FIRST_SERIES_SITE = FIRST_OBJECT_SITE + OBJECT_SITES,
+    MOST_REFERENCES = 1 << 22,
+};
 
 /* The processes that called OpenCL and could not leave a record. */
 enum { MOST_UNRECORDED = 16 };
@@ -63,47 +80,106 @@ typedef struct {
     int64_t heap;
 } ProcessEnd;
 
+typedef enum {
+    LOG_ROW,        /* a WatchRow */
+    LOG_STACK,      /* a SiteStack, up to the end of its script */
+    LOG_CHECKPOINT, /* a Checkpoint */
+    LOG_LEVELS,     /* a SiteLevel for each site that has changed, before a checkpoint */
+    LOG_LOSSES,     /* a SiteLoss for each site that has lost blocks */
+    LOG_PHASE,      /* the name of the next one; the first is number 1 */
+} LogKind;
+
 typedef struct {
-    int64_t count;
-    int64_t bytes;
-    int64_t in_use; /* those that have been used since their site last took one */
-} Stock;
+    LogKind kind;
+    uint32_t size;
+} LogHeader;
 
-/* Work is a call that creates an object, or enqueues a command other than an unmap or a free. What
- * is released after the last work is the program's clean-up. */
+/* Live bytes, by whether they were allocated inside the driver. */
 typedef struct {
-    Stock now;
-    Stock released;          /* since the work below */
-    uint64_t released_after; /* the record's `work` at the latest release */
-} StockAccount;
+    int64_t application;
+    int64_t driver;
+} HeapParts;
 
-static inline Stock stock_at_last_work(const StockAccount *account, uint64_t work)
-{
-    const Stock now = account->now, since = account->released;
-    if (account->released_after != work)
-        return now;
-    return (Stock){now.count + since.count, now.bytes + since.bytes, now.in_use + since.in_use};
-}
+/* The state just before a call. */
+typedef struct {
+    SeriesId series;
+    Sample sample; /* its iteration is how often that call has been made before */
+    int64_t time_ns;
+    int64_t driver_heap;
+    int64_t references[OBJECT_TYPES];
+} WatchRow;
 
-/* A stack that takes references of one type. The age of one is how many more the site has taken
- * since. model/origin.h says what each count means. */
+typedef struct {
+    uint32_t site;
+    uintptr_t receiver; /* the frame of the trace that holds the caller's cl_event, or 0 */
+    Trace trace;
+    /* An interpreter's frames, innermost first: file, function and line, each ended by a newline.
+     */
+    char script[SCRIPT_TEXT];
+} SiteStack;
+
+typedef struct {
+    bool at_exit;
+    uint32_t phase; /* in which the program was since the checkpoint before; 0 for none */
+    int64_t time_ns;
+    uint64_t work; /* as in the Record */
+    int64_t holdings[HOLDINGS];
+} Checkpoint;
+
+typedef struct {
+    uint32_t site;
+    CallId place;     /* of a block, as is the next */
+    uintptr_t caller; /* of malloc */
+    uint64_t calls;
+    Amount held;
+} SiteLevel;
+
+typedef struct {
+    uint32_t site;
+    Amount unreachable;
+    int64_t unreferenced; /* those blocks to which not even an unreachable one points */
+} SiteLoss;
+
+/* A stack that takes references of one type. */
 typedef struct {
     CallId call;
     ObjectType type;
-    StockAccount stock;
-    uint64_t calls, rounds, revisited, longest_reach, longest_life, shared, distinct;
-    uint64_t last_work;  /* the record's `work` at its latest call */
-    uint64_t last_use;   /* and at the latest use of one of them */
-    uint64_t progress;   /* the launches and marks that there had been at its latest call */
-    uintptr_t last_user; /* the return address of the latest call that was given one of them */
+    uint64_t calls;
+    Amount held;
+    Amount released;         /* since the work below */
+    uint64_t released_after; /* the record's `work` at the latest release */
+    uint64_t last_round;     /* in which it took one */
+    uint64_t longest_life;   /* in rounds, of a reference that was released before it took another */
+    uintptr_t last_user;     /* the return address of the latest call that was given one */
 } ObjectSite;
 
-/* What a site took in one of the phases that the program names. */
+/* An entry of the table of references. Indexes start at 1, and 0 stands for none. */
 typedef struct {
+    uint32_t object; /* the index of the object's first reference; 0 in an unused entry */
+    uint32_t next;   /* the reference before it; for a first one, the next object in its bucket */
     uint32_t site;
-    uint32_t phase;
-    StockAccount stock;
-} PhaseStock;
+    uint64_t taken; /* the round */
+
+    /* The rest describes the object, in its first reference. */
+    uint64_t number; /* its own, since a driver gives the same address out again */
+    uint64_t used;   /* the last round in which a command used it */
+    uintptr_t handle;
+    uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
+    uint64_t parent_number;
+    uint64_t bytes;
+    uint64_t commands; /* of a queue or a command buffer; of an event, its place in its queue */
+    uint64_t ended;    /* how many of a queue's commands are known to have */
+    uint32_t newest;   /* its latest further reference */
+    uint32_t links;    /* the first of what a kernel or a command buffer uses */
+    uint32_t callbacks;
+    bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */
+    bool is_unset, awaited; /* a user event */
+} Reference;
+
+typedef struct {
+    _Atomic uint64_t count;
+    uint64_t first, last; /* the record's `ticks` at its first and its latest call */
+} SeriesCount;
 
 typedef struct {
     int64_t pid;
@@ -114,9 +190,11 @@ typedef struct {
     char heap_problem[RECORD_TEXT];
     char device_problem[RECORD_TEXT];
     char iteration_name[RECORD_TEXT]; /* what its first mark gave */
-    bool no_stacks;
-    bool uses_opencl; /* otherwise it has a record since its heap is large */
-    int log_error;    /* errno, where the log is cut short */
+    bool uses_opencl;                 /* otherwise it has a record since its heap is large */
+    bool sees_heap;
+    bool searched; /* for lost blocks */
+    int log_error;   /* errno, where the log is cut short */
+    int table_error; /* likewise for the table of references */
 
     int64_t began_ns;
     WatchRow start; /* before the first call */
@@ -124,16 +202,30 @@ typedef struct {
     int64_t device; /* likewise, or NOT_SAMPLED */
     ProcessEnd ending;
 
-    _Atomic uint64_t calls[SERIES];
+    SeriesCount calls[SERIES];
+    _Atomic uint64_t ticks; /* the calls that may mark a loop */
+    /* Work is a mark, or a call that creates an object or enqueues a command other than an unmap or
+     * a free. What is released after the last work is the program's clean-up. */
     _Atomic uint64_t work;
+    _Atomic uint64_t rounds; /* commands and marks */
     _Atomic uint64_t launches;
-    _Atomic uint64_t new_code; /* launches and builds of a kind that had not been made before */
-    CallCounts counts;
+
+    /* Of the application's successful calls. A driver's calls to itself are left out. */
+    uint64_t changes[OBJECT_TYPES][CHANGES];
+    int64_t holdings[HOLDINGS];
+    bool gaps[GAPS];
+    char uncounted_extension[RECORD_TEXT];
 
     uint32_t site_count;
-    uint32_t phase_stock_count;
+    uint32_t reference_count;
     ObjectSite sites[OBJECT_SITES];
-    PhaseStock phase_stocks[PHASE_STOCKS];
+    Reference references[]; /* the file grows with them, up to MOST_REFERENCES */
 } Record;
+
+static inline int64_t record_references(const Record *record, ObjectType type)
+{
+    const uint64_t *changes = record->changes[type];
+    return (int64_t)(changes[CHANGE_CREATED] + changes[CHANGE_RETAINED] - changes[CHANGE_RELEASED]);
+}
 
 #endif

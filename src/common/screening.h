@@ -3,6 +3,7 @@
 #ifndef COMMON_SCREENING_H
 #define COMMON_SCREENING_H
 
+#include "common/account.h"
 #include "common/metric.h"
 #include "common/sequence.h"
 
@@ -26,6 +27,12 @@ static inline size_t screen_order_data_size(const ScreenOrder *order)
     return order->byte_count + order->item_count * sizeof(Value) +
            order->step_count * sizeof(CallStep);
 }
+
+/* A place whose blocks grew in every window of a traced sequence. */
+typedef struct {
+    CallId place;
+    Trace trace;
+} GrowingSite;
 
 /* It points into the data that followed the order. */
 static inline Sequence screen_order_sequence(const ScreenOrder *order, char *data)

@@ -6,6 +6,8 @@ const char *const finding_kind_names[] = {
     "kept-references",
     "own-heap",
     "library-heap",
+    "queued-commands",
+    "kept-callbacks",
     "driver-heap",
     "pinned-heap",
     "unpinned-builds",
@@ -23,11 +25,13 @@ const char *const finding_kind_names[] = {
     "backlog",
     "callbacks",
     "through-layer",
+    "grows-with-input",
+    "undecided",
+    "fills-allocated",
     "new-code",
     "drained",
     "bounded-objects",
     "runtime-heap",
-    "fills-allocated",
     NULL,
 };
 
@@ -76,11 +80,42 @@ static void call_growth_free(CallGrowth *growth)
     g_free(growth);
 }
 
+Holding *holding_new(void)
+{
+    Holding *holding = g_new0(Holding, 1);
+    holding->levels = g_array_new(FALSE, FALSE, sizeof(double));
+    return holding;
+}
+
+void holding_free(Holding *holding)
+{
+    g_free(holding->name);
+    g_array_unref(holding->levels);
+    g_free(holding);
+}
+
+const char *holding_name(size_t id)
+{
+    static const char *const others[] = {"bytes", "commands", "user_events", "callbacks"};
+    return id < OBJECT_TYPES ? object_type_names[id] : others[id - OBJECT_TYPES];
+}
+
+const Holding *evidence_holding(const Evidence *evidence, size_t id)
+{
+    for (guint i = 0; i < evidence->holdings->len; i++)
+        if (g_str_equal(((const Holding *)evidence->holdings->pdata[i])->name, holding_name(id)))
+            return evidence->holdings->pdata[i];
+    return NULL;
+}
+
 Evidence *evidence_new(void)
 {
     Evidence *evidence = g_new0(Evidence, 1);
     evidence->grows_in = g_ptr_array_new_with_free_func((GDestroyNotify)call_growth_free);
-    evidence->new_code = g_array_new(FALSE, FALSE, sizeof(double));
+    evidence->loop_end = NAN;
+    evidence->iterations = g_array_new(FALSE, FALSE, sizeof(double));
+    evidence->holdings = g_ptr_array_new_with_free_func((GDestroyNotify)holding_free);
+    evidence->retired.new_code = g_array_new(FALSE, FALSE, sizeof(double));
     return evidence;
 }
 
@@ -91,14 +126,16 @@ void evidence_free(Evidence *evidence)
     g_ptr_array_unref(evidence->grows_in);
     g_strfreev(evidence->layers);
     g_free(evidence->uncounted_extension);
-    g_array_unref(evidence->new_code);
+    g_array_unref(evidence->iterations);
+    g_ptr_array_unref(evidence->holdings);
+    g_array_unref(evidence->retired.new_code);
     g_free(evidence);
 }
 
 Finding *finding_new(void)
 {
     Finding *finding = g_new0(Finding, 1);
-    finding->rate = NAN;
+    finding->rate = finding->bytes = NAN;
     return finding;
 }
 

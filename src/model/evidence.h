@@ -2,6 +2,7 @@
 #ifndef MODEL_EVIDENCE_H
 #define MODEL_EVIDENCE_H
 
+#include "common/account.h"
 #include "model/stack.h"
 
 /* The references of one type that the application took and gave back. */
@@ -10,11 +11,8 @@ typedef struct {
     guint64 created;
     guint64 retained;
     guint64 released;
-    /* For a scenario: how fast those held grew, or 0 unless they did so in every window of its
-     * loop. NAN where it did not run that long, and for a watched program, whose counts are
-     * metrics. */
-    double rate;
-    bool rose_late; /* more were held at the end of the loop than in its early part */
+    double rate;    /* for a scenario: how fast its sites leak them. NAN for a watched program */
+    bool rose_late; /* for a scenario: a site of theirs was still rising, or may have been */
 } Balance;
 
 /* The references that one line of the application took and did not give back. */
@@ -34,19 +32,36 @@ typedef struct {
     double rate;
 } CallGrowth;
 
+/* How much the application held of one thing that can pin the driver's memory. */
+typedef struct {
+    char *name;     /* always; a holding_name() */
+    GArray *levels; /* double, at the evidence's iterations; empty where it did not change */
+    guint64 left;   /* when the process ended */
+} Holding;
+
 typedef struct {
     GPtrArray *grows_in; /* CallGrowth */
     char **layers;       /* the file names of the OpenCL layers in the process, other than ours */
-    bool backlog;        /* at the end of the loop, many commands had not been waited for */
+    bool backlog;        /* the commands that the application had not seen end kept rising */
 
     /* What could not be followed. */
     bool second_loader;
     bool too_many_functions; /* callbacks and extensions' functions */
+    bool too_many_references;
     char *uncounted_extension;
 
-    /* Of a watched program. */
-    GArray *new_code;   /* double: the iterations that began at a stack not seen until then */
-    bool freed_by_wait; /* what the driver gathered behind a backlog was freed after the loop */
+    /* The iterations that the curves count. NAN where a stored run has none to judge again. */
+    double loop_end;
+    GArray *iterations;  /* double */
+    GPtrArray *holdings; /* Holding */
+    bool ended;          /* by itself: the program exited, or the scenario was torn down */
+    bool searched;       /* for lost blocks */
+
+    /* A stored run may have these, which nothing reads. */
+    struct {
+        GArray *new_code;
+        bool freed_by_wait;
+    } retired;
 } Evidence;
 
 typedef enum {
@@ -54,7 +69,9 @@ typedef enum {
     FINDING_KEPT_REFERENCES, /* the subject is their type */
     FINDING_OWN_HEAP,
     FINDING_LIBRARY_HEAP, /* the subject is the library */
-    FINDING_DRIVER_HEAP,
+    FINDING_QUEUED_COMMANDS,
+    FINDING_KEPT_CALLBACKS,
+    FINDING_DRIVER_HEAP, /* the subject is the proof */
     FINDING_PINNED_HEAP,
     FINDING_UNPINNED_BUILDS,
     FINDING_LAYER_HEAP, /* the subject is the library, as for the next */
@@ -73,11 +90,14 @@ typedef enum {
     FINDING_CALLBACKS,
     FINDING_THROUGH_LAYER, /* the subject is the library */
     /* Why growth in a watched program is not called a leak. */
+    FINDING_GROWS_WITH_INPUT, /* the subject is what grows, as for the next */
+    FINDING_UNDECIDED,
+    FINDING_FILLS_ALLOCATED,
+    /* Only stored runs have these. */
     FINDING_NEW_CODE,
     FINDING_DRAINED,
     FINDING_BOUNDED_OBJECTS,
     FINDING_RUNTIME_HEAP,
-    FINDING_FILLS_ALLOCATED,
 } FindingKind;
 
 /* The public words, ended by NULL. */
@@ -86,7 +106,8 @@ extern const char *const finding_kind_names[];
 typedef struct {
     FindingKind kind;
     char *subject;
-    double rate; /* per iteration, or NAN */
+    double rate;  /* per iteration, or NAN */
+    double bytes; /* in all, or NAN */
 } Finding;
 
 Balance *balance_new(void);
@@ -98,8 +119,16 @@ Holder *holder_new(void);
 void holder_free(Holder *holder);
 
 CallGrowth *call_growth_new(void);
+Holding *holding_new(void);
+void holding_free(Holding *holding);
+/* Of an ObjectType or a HoldingId. */
+const char *holding_name(size_t id);
+
 Evidence *evidence_new(void);
 void evidence_free(Evidence *evidence);
+
+/* NULL where the application never had any. */
+const Holding *evidence_holding(const Evidence *evidence, size_t id);
 
 Finding *finding_new(void);
 void finding_free(Finding *finding);

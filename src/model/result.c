@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+const char *const result_kind_names[] = {"scenario", "program", "log", NULL};
 const char *const verdict_names[] = {
     "flat", "one-time", "inconclusive", "leak", "unsupported", "error", "timeout", "crash", NULL,
 };
@@ -23,7 +24,7 @@ Metric *metric_new(void)
 {
     Metric *metric = g_new0(Metric, 1);
     metric->fit = (Fit){GROWTH_INCONCLUSIVE, SHAPE_UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
-    metric->observed = NAN;
+    metric->observed = metric->leaked = NAN;
     return metric;
 }
 
@@ -77,6 +78,7 @@ Result *result_new(void)
     result->not_measured = g_ptr_array_new_with_free_func((GDestroyNotify)not_measured_free);
     result->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     result->balances = g_ptr_array_new_with_free_func((GDestroyNotify)balance_free);
+    result->sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
     result->holders = g_ptr_array_new_with_free_func((GDestroyNotify)holder_free);
     result->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     return result;
@@ -100,6 +102,7 @@ void result_free(Result *result)
     g_ptr_array_unref(result->not_measured);
     g_ptr_array_unref(result->stacks);
     g_ptr_array_unref(result->balances);
+    g_ptr_array_unref(result->sites);
     g_ptr_array_unref(result->holders);
     evidence_free(result->evidence);
     g_ptr_array_unref(result->findings);
@@ -127,11 +130,12 @@ NotMeasured *result_add_not_measured(Result *result, const char *metric, const c
     return missing;
 }
 
-void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate)
+Finding *result_add_finding(Result *result, FindingKind kind, const char *subject, double rate)
 {
     Finding *finding = finding_new();
-    *finding = (Finding){kind, g_strdup(subject), rate};
+    *finding = (Finding){kind, g_strdup(subject), rate, NAN};
     g_ptr_array_add(result->findings, finding);
+    return finding;
 }
 
 const Metric *result_metric(const Result *result, const char *name)
@@ -160,6 +164,13 @@ double result_leak_rate(const Result *result, const char *name)
     return metric && metric->fit.verdict == GROWTH_LEAK ? metric->fit.rate : 0;
 }
 
+Growth metric_growth(const Metric *metric)
+{
+    if (metric->leaked > 0)
+        return GROWTH_LEAK;
+    return g_strcmp0(metric->explained_by, INVENTORY) == 0 ? GROWTH_ONE_TIME : metric->fit.verdict;
+}
+
 bool metric_counts(const Metric *metric)
 {
     return !metric->informational && !metric->explained_by;
@@ -180,15 +191,16 @@ static bool tells_more(const Metric *metric, const Metric *other)
     return metric->fit.verdict == GROWTH_LEAK && leak_rank(metric) < leak_rank(other);
 }
 
-static const Metric *largest_watched_leak(const Result *result)
+/* A part of the heap stands for itself only where the whole does not say the same. */
+static const Metric *metric_of_first_site(const Result *result)
 {
-    const GPtrArray *origins = result->watched ? result->watched->origins : NULL;
-    const Origin *first = origins && origins->len > 0 ? origins->pdata[0] : NULL;
-    if (!first || origin_growth(first) != GROWTH_LEAK)
+    const Site *first = result->sites->len > 0 ? result->sites->pdata[0] : NULL;
+    if (result->kind != RESULT_PROGRAM || !first || site_growth(first) != result->growth)
         return NULL;
-    const Metric *metric =
-        result_metric(result, origin_is_heap(first) ? metric_table[METRIC_HEAP].name : first->type);
-    return metric && metric->fit.verdict == GROWTH_LEAK && metric_counts(metric) ? metric : NULL;
+    const Metric *metric = result_metric(result, site_metric(first));
+    const Metric *whole =
+        metric && metric->explained_by ? result_metric(result, metric->explained_by) : NULL;
+    return whole ? whole : metric;
 }
 
 const Metric *result_headline(const Result *result)
@@ -196,7 +208,7 @@ const Metric *result_headline(const Result *result)
     const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
     if (heap && result->growth < GROWTH_INCONCLUSIVE)
         return heap;
-    const Metric *best = largest_watched_leak(result);
+    const Metric *best = metric_of_first_site(result);
     if (best)
         return best;
     for (guint i = 0; i < result->metrics->len; i++) {
@@ -207,6 +219,16 @@ const Metric *result_headline(const Result *result)
             best = metric;
     }
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
+}
+
+const Site *result_leading_site(const Result *result)
+{
+    const Metric *metric = metric_of_first_site(result);
+    const Site *first = metric ? result->sites->pdata[0] : NULL;
+    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED ||
+                     first->in_phase || metric->leaked > 0)
+               ? first
+               : NULL;
 }
 
 const Metric *result_weakest(const Result *result)
@@ -224,7 +246,8 @@ const Metric *result_weakest(const Result *result)
 bool result_has_wide_bound(const Result *result)
 {
     const Metric *weakest = result_weakest(result);
-    return result->verdict <= VERDICT_ONE_TIME && weakest && weakest->unit == UNIT_BYTES &&
+    return result->verdict <= VERDICT_ONE_TIME && weakest && metric_counts(weakest) &&
+           weakest->unit == UNIT_BYTES &&
            weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
 }
 
@@ -276,7 +299,7 @@ GPtrArray *results_sorted_worst_first(const GPtrArray *results)
 
 bool result_is_built_in(const Result *result)
 {
-    return result->driver && !result->own_scenario && !result->watched;
+    return result->kind == RESULT_SCENARIO && !result->own_scenario;
 }
 
 /* An application's kernels run on other data than they were written for. */
@@ -288,14 +311,14 @@ bool result_is_known_legal(const Result *result)
     return result_is_built_in(result) || (result->calls && !runs_own_kernel);
 }
 
-bool result_is_log(const Result *result)
+bool result_has_account(const Result *result)
 {
-    return !result->driver && !result->watched;
+    return result->evidence && !isnan(result->evidence->loop_end);
 }
 
 bool result_has_loop(const Result *result)
 {
-    return !result->watched || strcmp(result->per, PER_WITHOUT_LOOP) != 0;
+    return result->kind != RESULT_PROGRAM || strcmp(result->per, PER_WITHOUT_LOOP) != 0;
 }
 
 bool result_was_refused(const Result *result)

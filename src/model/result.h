@@ -7,7 +7,14 @@
 #include "common/phase.h"
 #include "model/evidence.h"
 #include "model/fit.h"
+#include "model/site.h"
 #include "model/watched.h"
+
+typedef enum {
+    RESULT_SCENARIO,
+    RESULT_PROGRAM, /* a watched process, which has a Watched */
+    RESULT_LOG,
+} ResultKind;
 
 typedef enum {
     VERDICT_FLAT = GROWTH_FLAT,
@@ -43,9 +50,9 @@ typedef enum {
 } Blame;
 
 /* The public words, indexed by value and ended by NULL. Growth shares verdict_names. */
-extern const char *const verdict_names[],
-    *const stop_reason_names[], *const shape_names[], *const blame_names[], *const phase_names[],
-                                                                                *const unit_names[];
+extern const char *const result_kind_names[], *const verdict_names[], *const stop_reason_names[];
+extern const char *const shape_names[], *const blame_names[], *const phase_names[];
+extern const char *const unit_names[];
 
 typedef struct {
     char *name; /* always */
@@ -55,7 +62,8 @@ typedef struct {
     double
         cleanup_at; /* in a log: where the fall at the program's end begins, which is not fitted */
     bool informational;
-    char *explained_by; /* the metric whose growth this one only follows */
+    char *explained_by; /* the metric whose growth this one only follows, or INVENTORY */
+    double leaked;      /* by its sites in all, where they leak and its fit does not show it */
 } Metric;
 
 typedef struct {
@@ -83,6 +91,7 @@ typedef struct {
 } Failure;
 
 typedef struct {
+    ResultKind kind;
     char *driver; /* the label of one of the run's drivers; NULL for an analysed log */
     char *family;
     char *driver_version;
@@ -125,6 +134,7 @@ typedef struct {
 
     GPtrArray *balances; /* Balance; counted for leaks and failures, in the second worker */
     guint64 balance_iterations;
+    GPtrArray *sites;    /* Site: the leaks first, and the largest foremost */
     GPtrArray *holders;  /* Holder; leaks first */
     Evidence *evidence;  /* NULL where the calls were not followed, or by an older clleak */
     GPtrArray *findings; /* Finding: what the verdict and the blame rest on */
@@ -150,7 +160,7 @@ void failure_free(Failure *failure);
 const char *failure_call(const Failure *failure);
 
 NotMeasured *result_add_not_measured(Result *result, const char *metric, const char *reason);
-void result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
+Finding *result_add_finding(Result *result, FindingKind kind, const char *subject, double rate);
 bool result_has_finding(const Result *result, FindingKind kind);
 
 /* NULL where the result has none of that name. */
@@ -160,12 +170,19 @@ const Balance *result_balance(const Result *result, const char *type);
 /* The rate of the metric of that name where it leaks, and otherwise 0. */
 double result_leak_rate(const Result *result, const char *name);
 
+/* What its sites say of it, where that differs from its fit; else the fit's verdict. */
+Growth metric_growth(const Metric *metric);
+
 /* Whether the metric has a say in the verdict: neither informational nor explained by another. */
 bool metric_counts(const Metric *metric);
 
 /* The metric that the result is summed up by: of those with the result's growth the most telling
  * leak, or without a leak the heap where it can be. NULL for a result without metrics. */
 const Metric *result_headline(const Result *result);
+
+/* The site that sums a watched program up where no rate does: it leaked in one phase, is undecided,
+ * or grows with its input. Otherwise NULL. */
+const Site *result_leading_site(const Result *result);
 
 /* Bytes per iteration. A run that could hide a page in every iteration has not cleared anything. */
 enum { WIDEST_CLEAN_BOUND = 4096 };
@@ -203,8 +220,8 @@ bool result_is_built_in(const Result *result);
 /* The same, or of a sequence that clleak made, which is legal by construction. */
 bool result_is_known_legal(const Result *result);
 
-/* Whether `analyze` made it from a log. */
-bool result_is_log(const Result *result);
+/* Whether it has all the facts that its sites are judged by. */
+bool result_has_account(const Result *result);
 
 /* False for a watched program in which no call marks a loop: all of it is one iteration. */
 bool result_has_loop(const Result *result);

@@ -3,12 +3,20 @@
 #define MODEL_WATCHED_H
 
 #include "common/calls.h"
-#include "model/origin.h"
+
+#include <glib.h>
 
 /* The iteration of a process that is sampled by the clock. */
 #define PER_SECOND "second"
 /* The variant for what a process does after its last OpenCL call. */
 #define VARIANT_IDLE "idle"
+
+/* A call that may mark a loop. */
+typedef struct {
+    char *call; /* always */
+    guint64 count;
+    guint64 first, last; /* when it was made, in the count of all calls that may */
+} RepeatedCall;
 
 typedef struct {
     char **command;
@@ -39,8 +47,8 @@ typedef struct {
     double lifetime;
     char *problem; /* why its result cannot be a clean one */
 
-    char **phases;      /* the names that it gave them */
-    GPtrArray *origins; /* Origin: the leaks first, and the largest foremost */
+    char **phases;    /* the names that it gave them */
+    GPtrArray *loops; /* RepeatedCall: those from which the iteration was chosen */
 } Watched;
 
 /* The running processes of a watch, summed up. */
@@ -54,6 +62,8 @@ typedef struct {
     double most_growth; /* of one process's resident or device memory */
     bool analysing;     /* the command has ended */
 } WatchStatus;
+
+RepeatedCall *repeated_call_new(void);
 
 Watched *watched_new(void);
 void watched_free(Watched *watched);

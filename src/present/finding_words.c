@@ -1,8 +1,12 @@
 #include "present/finding_words.h"
 
+#include "analysis/verdict/verdict.h"
+#include "present/site_words.h"
 #include "present/stack_words.h"
 #include "present/watched_words.h"
 #include "present/words.h"
+
+#include <math.h>
 
 enum { MOST_HOLDERS_NAMED = 2 };
 
@@ -11,11 +15,13 @@ static const char *const clauses[] = {
     [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{holders}",
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
-    [FINDING_DRIVER_HEAP] = "{balance}, and the growth is allocated inside the driver: {rate}",
+    [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
+    [FINDING_QUEUED_COMMANDS] = "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait for them now and then, and to set each user event that they wait for",
+    [FINDING_KEPT_CALLBACKS] = "the {who} keeps adding callbacks to an object that lives on{enqueued}",
     [FINDING_PINNED_HEAP] =
         "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
     [FINDING_UNPINNED_BUILDS] =
-        "of that, {rate} is the driver's own leak: it stays from builds whose programs are gone",
+        "the driver keeps {rate} from builds whose programs are gone",
     [FINDING_LAYER_HEAP] =
         "the OpenCL layer {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_LOADER_HEAP] =
@@ -37,6 +43,8 @@ static const char *const clauses[] = {
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
                                "their objects; a run without it would tell"),
+    [FINDING_GROWS_WITH_INPUT] = "it grows with its input: {site}. That is no leak while it is released, and under {least}",
+    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that releases all its objects at the end would",
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -44,7 +52,7 @@ static const char *const clauses[] = {
     [FINDING_BOUNDED_OBJECTS] =
         "memory rose with objects that are in use or are given back in time",
     [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",
-    [FINDING_FILLS_ALLOCATED] = "resident memory rises, but only as it fills what is allocated",
+    [FINDING_FILLS_ALLOCATED] = "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
 };
 
 const char *words_blame(const Result *result)
@@ -66,9 +74,9 @@ static char *leaking_holders(const Result *result, const char *type)
         const Holder *holder = result->holders->pdata[i];
         if (holder->rate == 0 || g_strcmp0(holder->type, type) != 0)
             continue;
-        g_autofree char *origin = words_holder(holder);
+        g_autofree char *site = words_holder(holder);
         if (++count <= MOST_HOLDERS_NAMED)
-            g_string_append_printf(text, "%s %s", text->len ? ", and" : ",", origin);
+            g_string_append_printf(text, "%s %s", text->len ? ", and" : ",", site);
         held += holder->held;
     }
     if (count > MOST_HOLDERS_NAMED)
@@ -81,16 +89,16 @@ static char *leaking_holders(const Result *result, const char *type)
 /* ", at app.c:42", for the application's fastest stack. */
 static char *allocating_line(const Result *result, const Finding *finding)
 {
-    for (guint i = 0; result->watched && i < result->watched->origins->len; i++) {
-        const Origin *origin = result->watched->origins->pdata[i];
-        const Frame *own = frames_first_own(origin->frames);
-        if (!origin_is_heap(origin) || origin->place != PLACE_APPLICATION ||
-            !origin_leaks_itself(origin) || !own)
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        const Frame *own = frames_first_own(site->frames);
+        if (!site_is_heap(site) || site->place != PLACE_APPLICATION ||
+            !site_leaks_itself(site) || !own)
             continue;
         g_autofree char *line = words_line(own);
         if (finding->kind == FINDING_LIBRARY_HEAP)
             return g_strconcat(", when called at ", line, NULL);
-        return g_strconcat(", at ", line, origin->library ? ", through " : NULL, origin->library,
+        return g_strconcat(", at ", line, site->library ? ", through " : NULL, site->library,
                            NULL);
     }
     for (guint i = 0; i < result->stacks->len; i++) {
@@ -103,12 +111,83 @@ static char *allocating_line(const Result *result, const Finding *finding)
     return NULL;
 }
 
+/* A run that was stored without its proof had balanced handles. */
+static const char *proof_clause(const Finding *finding, const Result *result)
+{
+    if (g_strcmp0(finding->subject, proof_names[PROOF_LOST]) == 0)
+        return "the driver loses blocks, which none of the objects points to";
+    if (g_strcmp0(finding->subject, proof_names[PROOF_OUTLIVES_OBJECTS]) == 0)
+        return "the driver keeps memory that outlives all the objects";
+    return result_has_finding(result, FINDING_KEPT_REFERENCES)
+               ? "no objects pile up, and the growth is allocated inside the driver"
+               : "handles balance, and the growth is allocated inside the driver";
+}
+
+/* ", from app.c:42", for the largest site in the driver that the application pins. */
+static char *enqueuing_line(const Result *result)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        const Frame *own = frames_first_own(site->frames);
+        if (site->state != SITE_PINNED || !own)
+            continue;
+        g_autofree char *line = words_line(own);
+        return g_strconcat(", from ", line, NULL);
+    }
+    return NULL;
+}
+
+/* ": one block of 256 MiB, from app.c:4", where just one block can hold that many bytes. */
+static char *largest_block(const Result *result, double bytes)
+{
+    const Site *found = NULL;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site->held != 1 || (double)site->bytes < bytes)
+            continue;
+        if (found)
+            return NULL;
+        found = site;
+    }
+    g_autofree char *from = found ? words_site(found) : NULL;
+    return from ? g_strdup_printf(": one allocation of %s, from %s",
+                                  figure_size((double)found->bytes).text, from)
+                : NULL;
+}
+
+/* In place of a rate, for a leak in one phase. */
+static char *total_of(const Finding *finding, const Result *result)
+{
+    double count = 0;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        count += site_leaks_itself(site) && g_strcmp0(site->type, finding->subject) == 0
+                     ? (double)site->held
+                     : 0;
+    }
+    return finding->kind == FINDING_KEPT_REFERENCES
+               ? g_strdup_printf("%s %s", figure_number(count).text, finding->subject)
+               : g_strdup(isnan(finding->bytes) ? "more" : figure_size(finding->bytes).text);
+}
+
 static char *word_for(const char *key, const Finding *finding, const Result *result)
 {
     const char *subject = words_or(finding->subject, "?");
     const char *per = result->watched && call_by_name(result->per) ? "iteration" : result->per;
     if (strcmp(key, "who") == 0)
         return g_strdup(result->watched ? "application" : "scenario");
+    if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
+        return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
+    if (strcmp(key, "site") == 0)
+        return result->sites->len ? words_site_growth(result->sites->pdata[0]) : NULL;
+    if (strcmp(key, "proof") == 0)
+        return g_strdup(proof_clause(finding, result));
+    if (strcmp(key, "enqueued") == 0)
+        return enqueuing_line(result);
+    if (strcmp(key, "block") == 0)
+        return largest_block(result, finding->bytes);
+    if (strcmp(key, "rate") == 0 && isnan(finding->rate))
+        return total_of(finding, result);
     if (strcmp(key, "rate") == 0)
         return finding->kind == FINDING_KEPT_REFERENCES
                    ? words_rate(finding->rate, UNIT_COUNT, subject, per)

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "present/compare/words.h"
 #include "present/document/escape.h"
-#include "present/origin_words.h"
+#include "present/site_words.h"
 #include "present/run/summary.h"
 #include "present/stack_words.h"
 #include "present/words.h"
@@ -153,7 +153,7 @@ static void add_result(JunitWriter *writer, const Result *result, const Gate *ga
     add_case(writer, result, NULL, result_state(result, gate), plain);
     for (char **phase = result->watched ? result->watched->phases : NULL; phase && *phase;
          phase++) {
-        g_autofree char *leaks = words_leaks_in_phase(result->watched, *phase);
+        g_autofree char *leaks = words_leaks_in_phase(result, *phase);
         g_autofree char *message =
             g_strconcat("keeps ", words_or(leaks, "nothing that leaks"), NULL);
         const bool fails = leaks && !gate_tolerates(gate, result);

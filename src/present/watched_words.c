@@ -1,7 +1,7 @@
 #include "present/watched_words.h"
 
 #include "present/figure.h"
-#include "present/origin_words.h"
+#include "present/site_words.h"
 
 #include <math.h>
 
@@ -33,11 +33,11 @@ static char *describe_iteration(const Result *result)
         result->per, watched->other_loop, watched->other_loop);
 }
 
-static void add_phases(GPtrArray *lines, const Watched *watched)
+static void add_phases(GPtrArray *lines, const Result *result)
 {
     guint count = 0;
-    for (char **phase = watched->phases; phase && *phase; phase++) {
-        g_autofree char *leaks = words_leaks_in_phase(watched, *phase);
+    for (char **phase = result->watched->phases; phase && *phase; phase++) {
+        g_autofree char *leaks = words_leaks_in_phase(result, *phase);
         if (leaks && ++count <= MOST_PHASES_NAMED)
             g_ptr_array_add(lines, g_strdup_printf("%s keeps %s", *phase, leaks));
     }
@@ -67,7 +67,7 @@ void words_add_watched(GPtrArray *lines, const Result *result)
     const Watched *watched = result->watched;
     if (result->metrics->len == 0)
         return;
-    add_phases(lines, watched);
+    add_phases(lines, result);
     g_ptr_array_add(lines, describe_iteration(result));
     if (!isnan(watched->stood_still))
         g_ptr_array_add(lines, g_strdup_printf("the loop stood still for about the last %s",

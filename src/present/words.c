@@ -1,5 +1,7 @@
 #include "present/words.h"
 
+#include "present/site_words.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -75,6 +77,10 @@ char *words_no_leak(const Metric *metric, const char *per)
 
 char *words_metric_verdict(const Metric *metric)
 {
+    if (metric->leaked > 0)
+        return g_strdup("leak in one phase");
+    if (g_strcmp0(metric->explained_by, INVENTORY) == 0)
+        return g_strdup("no leak, by the inventory");
     if (metric->explained_by)
         return g_strconcat("follows ", words_noun(metric->explained_by), NULL);
     if (metric->informational && metric->fit.verdict == GROWTH_LEAK)
@@ -247,11 +253,25 @@ static const Metric *grown_once(const Result *result, const Metric *headline)
     return headline;
 }
 
+static char *words_leading_site(const Result *result)
+{
+    const Site *site = result_leading_site(result);
+    return site ? words_site_growth(site) : NULL;
+}
+
 static char *growth_sentence(const Result *result)
 {
     const Metric *metric = result_headline(result);
     if (!metric)
         return g_strdup("Nothing was sampled.");
+    g_autofree char *by_site = words_leading_site(result);
+    if (by_site && !(result->watched && result->watched->problem && result->growth != GROWTH_LEAK))
+        return g_strdup_printf(result->growth == GROWTH_LEAK           ? "Leaks %s."
+                               : result->growth == GROWTH_INCONCLUSIVE ? "No verdict on %s."
+                                                                       : "No leak, but it grows with its input: %s.",
+                               by_site);
+    if (result->growth < GROWTH_INCONCLUSIVE && metric->fit.verdict >= GROWTH_INCONCLUSIVE)
+        return g_strdup("No leak: all that it gathered is in use, or was released.");
     g_autofree char *horizon = horizon_of(result, metric);
     if (result->growth == GROWTH_FLAT)
         return g_strdup_printf("No growth: %s.", horizon);

@@ -67,7 +67,7 @@ Samples *store_load_samples(const Run *run, const Result *result, GError **error
     if (!samples)
         return NULL;
     /* What a log's headings said of its columns is kept in the result. */
-    for (guint i = 0; result_is_log(result) && i < samples->columns->len; i++) {
+    for (guint i = 0; result->kind == RESULT_LOG && i < samples->columns->len; i++) {
         Column *column = samples->columns->pdata[i];
         const Metric *metric = result_metric(result, column->name);
         column->unit = metric ? metric->unit : column->unit;
@@ -114,7 +114,7 @@ static void append_part(GString *stem, char separator, const char *text)
 char *store_stem(const Run *run, const Result *result)
 {
     g_autofree char *folder = text_file_name(result->driver          ? result->driver
-                                             : result_is_log(result) ? "logs"
+                                             : result->kind == RESULT_LOG ? "logs"
                                                                      : "driver");
     GString *stem = g_string_new(folder);
     if (strcmp(folder, "run.json") == 0 || strcmp(folder, "report.html") == 0)

@@ -44,6 +44,7 @@ static const Field metric_fields[] = {
     {FIELD("observed", NUMBER, Metric, observed), .presence = PRESENCE_IF_SET},
     {FIELD("cleanup_at", NUMBER, Metric, cleanup_at), .presence = PRESENCE_IF_SET},
     {FIELD("informational", FLAG, Metric, informational), .presence = PRESENCE_IF_SET},
+    {FIELD("leaked", NUMBER, Metric, leaked), .presence = PRESENCE_IF_SET},
     {FIELD("explained_by", TEXT, Metric, explained_by), .presence = PRESENCE_IF_SET},
     {0},
 };
@@ -79,6 +80,7 @@ static const Field failure_fields[] = {
 static const Schema failure_schema = {failure_fields, (Constructor)failure_new};
 
 static const Field result_fields[] = {
+    {FIELD("kind", WORD, Result, kind), .words = result_kind_names},
     {FIELD("driver", TEXT, Result, driver)},
     {FIELD("family", TEXT, Result, family)},
     {FIELD("driver_version", TEXT, Result, driver_version)},
@@ -117,6 +119,7 @@ static const Field result_fields[] = {
     {FIELD("balances", LIST, Result, balances), .presence = PRESENCE_IF_SET,
      .schema = &balance_schema},
     {FIELD("balance_iterations", COUNT, Result, balance_iterations), .presence = PRESENCE_IF_SET},
+    {FIELD("inventory", LIST, Result, sites), .schema = &site_schema},
     {FIELD("references", LIST, Result, holders), .schema = &holder_schema},
     {FIELD("evidence", POINTER, Result, evidence), .presence = PRESENCE_IF_SET,
      .schema = &evidence_schema},

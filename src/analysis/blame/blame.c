@@ -1,21 +1,40 @@
 #include "analysis/blame/blame.h"
 
-#include "analysis/blame/heap_shares.h"
-#include "analysis/blame/references.h"
-#include "analysis/watch/leaks.h"
-#include "common/calls.h"
+#include "analysis/blame/owner.h"
+#include "analysis/verdict/verdict.h"
 
 #include <math.h>
 
 typedef struct {
     Result *result;
-    const char *driver_library;
-    HeapShares heap;
+    const Evidence *evidence;
+    const char *driver_library; /* its file name, or NULL */
     bool objects_pile_up;
-    bool keeps_program_or_context;
     bool application; /* has been shown to leak */
     bool driver;
 } Attribution;
+
+/* The leaking sites on the heap that have one owner and one reason. */
+typedef struct {
+    double rate, bytes;
+    bool in_phase; /* all of them */
+    const Site *largest;
+} Share;
+
+static void add_to_share(Share *share, const Site *site)
+{
+    share->in_phase = site->in_phase && (share->in_phase || !share->largest);
+    share->largest = share->largest ? share->largest : site;
+    share->rate += site->rate;
+    share->bytes += site->leaked;
+}
+
+static Finding *add_share(Result *result, FindingKind kind, const char *subject, Share share)
+{
+    Finding *finding = result_add_finding(result, kind, subject, share.in_phase ? NAN : share.rate);
+    finding->bytes = share.bytes > 0 ? round(share.bytes) : NAN;
+    return finding;
+}
 
 static void name_culprit(Result *result, const char *library)
 {
@@ -23,9 +42,10 @@ static void name_culprit(Result *result, const char *library)
         result->culprit = g_strdup(library);
 }
 
-static bool is_type(const Balance *balance, ObjectType type)
+static const char *library_of(Share share)
 {
-    return strcmp(balance->type, object_type_names[type]) == 0;
+    const Frame *frame = stack_culprit(&(Stack){.frames = share.largest->frames});
+    return frame ? frame->module : NULL;
 }
 
 /* Adds the finding where `applies`, and returns that. */
@@ -36,177 +56,187 @@ static bool doubt(Result *result, bool applies, FindingKind kind, const char *su
     return applies;
 }
 
-static const char *holding_library(const Result *result)
-{
-    const Holder *holder = result->holders->len ? result->holders->pdata[0] : NULL;
-    return holder && holder->frames->len ? ((const Frame *)holder->frames->pdata[0])->module : NULL;
-}
-
-/* Of a watched program's origins that leak outside the driver, or only of those on the heap. */
-static const Origin *largest_own_leak(const Result *result, bool on_heap)
-{
-    for (guint i = 0; result->watched && i < result->watched->origins->len; i++) {
-        const Origin *origin = result->watched->origins->pdata[i];
-        if (origin_leaks_itself(origin) && origin->place != PLACE_OPENCL &&
-            (!on_heap || origin_is_heap(origin)))
-            return origin;
-    }
-    return NULL;
-}
-
-static void blame_references(Attribution *found)
-{
-    Result *result = found->result;
-    /* A driver need not keep anything for a region that is left mapped. */
-    const bool regions_matter = found->heap.of[ROLE_DRIVER].rate > 0 ||
-                                result_leak_rate(result, metric_table[METRIC_DEVICE].name) > 0;
-    bool any = false;
-    for (guint i = 0; i < result->balances->len; i++) {
-        const Balance *balance = result->balances->pdata[i];
-        const double rate = references_kept(result, balance);
-        if (rate <= 0 || (is_type(balance, OBJECT_REGION) && !regions_matter))
-            continue;
-        result_add_finding(result, FINDING_KEPT_REFERENCES, balance->type, rate);
-        any = true;
-        found->objects_pile_up |= !references_are_to_few_objects(balance);
-        found->keeps_program_or_context |= is_type(balance, OBJECT_PROGRAM) ||
-                                           is_type(balance, OBJECT_KERNEL) ||
-                                           is_type(balance, OBJECT_CONTEXT);
-    }
-    const bool second_loader = result->evidence && result->evidence->second_loader;
-    found->application = any && !doubt(result, second_loader, FINDING_SECOND_LOADER, NULL);
-    if (found->application)
-        name_culprit(result, holding_library(result));
-}
-
-/* Whether the place where a block was allocated may not say whose it is. */
-static bool places_are_unsure(const Evidence *evidence)
-{
-    return evidence && (evidence->second_loader || evidence->too_many_functions);
-}
-
-static bool doubt_places(Result *result)
-{
-    return doubt(result, places_are_unsure(result->evidence),
-                 result->evidence && result->evidence->second_loader ? FINDING_SECOND_LOADER
-                                                                     : FINDING_TOO_MANY_FUNCTIONS,
-                 NULL);
-}
-
-static void blame_application_heap(Attribution *found)
-{
-    Result *result = found->result;
-    const HeapShare share = found->heap.of[ROLE_APPLICATION];
-    if (share.rate <= 0)
-        return;
-    const bool unsure = places_are_unsure(result->evidence);
-    const Origin *origin = largest_own_leak(result, true);
-    if (result->watched && !origin && found->objects_pile_up)
-        return; /* no place leaks but the objects' wrappers */
-    const char *library = origin ? origin_leaking_library(origin, result->watched) : NULL;
-    result_add_finding(result,
-                       unsure    ? FINDING_OUTSIDE_CALLS
-                       : library ? FINDING_LIBRARY_HEAP
-                                 : FINDING_OWN_HEAP,
-                       library, share.rate);
-    if (doubt_places(result))
-        return;
-    found->application = true;
-    name_culprit(result, share.library);
-}
-
-static double rate_inside(const Evidence *evidence, const char *call_pattern)
-{
-    double rate = 0;
-    for (guint i = 0; evidence && i < evidence->grows_in->len; i++) {
-        const CallGrowth *growth = evidence->grows_in->pdata[i];
-        if (g_regex_match_simple(call_pattern, growth->call, 0, 0))
-            rate += growth->rate;
-    }
-    return rate;
-}
-
 static const char *first_layer(const Evidence *evidence)
 {
     return evidence && evidence->layers ? evidence->layers[0] : NULL;
 }
 
-/* A kept reference can pin anything that its object leads to. But where the blocks of programs and
- * contexts themselves do not pile up, none is pinned, and what a build leaves behind is no part of
- * the application's leak. */
-static void blame_unpinned_builds(Attribution *found)
+/* Whether the place where a block was allocated may not say whose it is. */
+static bool doubt_places(const Attribution *found)
 {
-    const Evidence *evidence = found->result->evidence;
-    const double builds = rate_inside(evidence, "^cl(Build|Compile)Program$");
-    if (builds <= 0 || found->keeps_program_or_context || places_are_unsure(evidence) ||
-        first_layer(evidence) ||
-        rate_inside(evidence, "^cl(CreateProgram|CreateContext|CreateKernel|Link)") > 0)
+    return doubt(found->result, found->evidence->second_loader, FINDING_SECOND_LOADER, NULL) ||
+           doubt(found->result, found->evidence->too_many_functions, FINDING_TOO_MANY_FUNCTIONS,
+                 NULL);
+}
+
+/* A proof holds only where all that the application holds was counted. */
+static bool doubt_proof(const Attribution *found)
+{
+    const Evidence *evidence = found->evidence;
+    if (doubt(found->result, first_layer(evidence), FINDING_THROUGH_LAYER, first_layer(evidence)))
+        return true;
+    return !result_is_known_legal(found->result) &&
+           (doubt(found->result, evidence->uncounted_extension, FINDING_UNCOUNTED_EXTENSION,
+                  evidence->uncounted_extension) ||
+            doubt(found->result, evidence->too_many_references, FINDING_UNSETTLED_COUNT,
+                  "reference") ||
+            doubt_places(found));
+}
+
+static Role role_of(const Attribution *found, const Frame *frame, const Site *site)
+{
+    char **layers = found->evidence->layers;
+    g_autofree char *scenario = g_strconcat(found->result->scenario, ".so", NULL);
+    if (!frame->module || frame_is(frame, FRAME_RUNTIME))
+        return ROLE_RUNTIME;
+    if (g_strcmp0(frame->module, found->driver_library) == 0) /* it may be a libOpenCL.so */
+        return ROLE_DRIVER;
+    if (layers && g_strv_contains((const char *const *)layers, frame->module))
+        return ROLE_LAYER;
+    if (frame_is(frame, FRAME_LOADER))
+        return ROLE_LOADER;
+    /* Any library may be a user's, but a built-in scenario has none. */
+    const bool is_users = site->place == PLACE_APPLICATION && !result_is_known_legal(found->result);
+    return is_users || strcmp(frame->module, scenario) == 0 ? ROLE_APPLICATION : ROLE_OTHER;
+}
+
+static Role owner_of(const Attribution *found, const Site *site)
+{
+    const Frame *culprit = stack_culprit(&(Stack){.frames = site->frames});
+    const bool is_unnamed = culprit ? !culprit->module : result_is_known_legal(found->result);
+    if (site->place != PLACE_OPENCL && is_unnamed)
+        return ROLE_OTHER; /* unloaded code could be anyone's */
+    g_autofree Role *roles = g_new(Role, site->frames->len);
+    for (guint i = 0; i < site->frames->len; i++)
+        roles[i] = role_of(found, site->frames->pdata[i], site);
+    const Role by_place = site->place == PLACE_APPLICATION            ? ROLE_APPLICATION
+                          : site->place == PLACE_OPENCL || site->call ? ROLE_DRIVER
+                                                                      : ROLE_OTHER;
+    return stack_ownership(roles, site->frames->len, by_place).owner;
+}
+
+/* The user's program or script, or the library that keeps the memory by itself. */
+static const char *culprit_of(const Site *site, const Result *result)
+{
+    const char *library = site_leaking_library(site, result);
+    const Frame *own = frames_first_own(site->frames), *frame = own ? own : site_maker(site);
+    return library ? library : frame ? frame->module : NULL;
+}
+
+static void blame_references(Attribution *found)
+{
+    Result *result = found->result;
+    for (guint i = 0; i < result->balances->len; i++) {
+        const char *type = ((const Balance *)result->balances->pdata[i])->type;
+        Share share = {0};
+        for (guint k = 0; k < result->sites->len; k++) {
+            const Site *site = result->sites->pdata[k];
+            if (site_leaks_itself(site) && g_str_equal(site->type, type))
+                add_to_share(&share, site);
+        }
+        if (!share.largest)
+            continue;
+        add_share(result, FINDING_KEPT_REFERENCES, type, share);
+        const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
+        found->objects_pile_up |= signatures[call].action != ACTION_RETAIN;
+        found->application = true;
+    }
+    found->application = found->application && !doubt(result, found->evidence->second_loader,
+                                                      FINDING_SECOND_LOADER, NULL);
+}
+
+static void blame_applications_heap(Attribution *found, Share share)
+{
+    const char *library = site_leaking_library(share.largest, found->result);
+    Finding *growth = add_share(found->result, library ? FINDING_LIBRARY_HEAP : FINDING_OWN_HEAP,
+                                library, share);
+    if (doubt_places(found))
+        growth->kind = FINDING_OUTSIDE_CALLS;
+    else
+        found->application = true;
+}
+
+/* Without objects that leak, it is commands or callbacks that pin the memory. */
+static void blame_pinned_heap(Attribution *found, Share share)
+{
+    Result *result = found->result;
+    const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
+    if (!found->objects_pile_up) {
+        add_share(result, call_adds_callback(call) ? FINDING_KEPT_CALLBACKS : FINDING_QUEUED_COMMANDS,
+                  NULL, share);
+        found->application |= !result_is_known_legal(result);
+    }
+    add_share(result, FINDING_PINNED_HEAP, NULL, share);
+}
+
+static void blame_proven_heap(Attribution *found, Share share)
+{
+    const Proof proof = share.largest->proof;
+    Finding *growth = add_share(found->result, FINDING_INSIDE_DRIVER, NULL, share);
+    if (doubt_proof(found))
         return;
-    result_add_finding(found->result, FINDING_UNPINNED_BUILDS, NULL, builds);
+    growth->kind = proof == PROOF_OUTLIVES_PROGRAMS ? FINDING_UNPINNED_BUILDS : FINDING_DRIVER_HEAP;
+    growth->subject = g_strdup(proof_names[proof]);
     found->driver = true;
 }
 
-/* Adds the first reason why growth inside the driver may be of another's making. Returns whether
- * there is one. */
-static bool doubt_driver(Result *result)
-{
-    const Evidence *evidence = result->evidence;
-    if (doubt(result, first_layer(evidence), FINDING_THROUGH_LAYER, first_layer(evidence)))
-        return true;
-    if (result_is_known_legal(result))
-        return false;
-    if (!evidence) /* an older clleak counted no mapped regions */
-        return doubt(result, true, FINDING_UNSETTLED_COUNT, object_type_names[OBJECT_REGION]);
-    for (guint i = 0; i < result->balances->len; i++) {
-        const Balance *balance = result->balances->pdata[i];
-        if (doubt(result, references_unsettled(result, balance), FINDING_UNSETTLED_COUNT,
-                  balance->type))
-            return true;
-    }
-    return doubt(result, evidence->uncounted_extension, FINDING_UNCOUNTED_EXTENSION,
-                 evidence->uncounted_extension) ||
-           doubt(result, evidence->backlog, FINDING_BACKLOG, NULL) ||
-           doubt(result, rate_inside(evidence, "(Destructor|Release)Callback$") > 0,
-                 FINDING_CALLBACKS, NULL) ||
-           doubt_places(result);
-}
-
-static void blame_driver_heap(Attribution *found)
+/* Returns the rate of all the heap that has an owner. */
+static double blame_heap(Attribution *found)
 {
     Result *result = found->result;
-    const HeapShare share = found->heap.of[ROLE_DRIVER];
-    if (share.rate <= 0)
-        return;
-    result_add_finding(result, found->objects_pile_up ? FINDING_PINNED_HEAP : FINDING_INSIDE_DRIVER,
-                       NULL, share.rate);
-    Finding *growth = result->findings->pdata[result->findings->len - 1];
-    if (found->objects_pile_up) {
-        blame_unpinned_builds(found);
-    } else if (!doubt_driver(result)) {
-        growth->kind = FINDING_DRIVER_HEAP;
-        found->driver = true;
-        name_culprit(result, share.library ? share.library : found->driver_library);
+    Share of[ROLE_DRIVER + 1] = {0}, pinned = {0}, unproven = {0};
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        const bool is_wrapper = site->state == SITE_PINNED && site->place == PLACE_APPLICATION;
+        if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || is_wrapper)
+            continue;
+        const Role owner = owner_of(found, site);
+        add_to_share(owner != ROLE_DRIVER          ? &of[owner]
+                     : site->state == SITE_PINNED ? &pinned
+                     : site->proof                ? &of[owner]
+                                                  : &unproven,
+                     site);
     }
+    if (of[ROLE_APPLICATION].largest)
+        blame_applications_heap(found, of[ROLE_APPLICATION]);
+    if (pinned.largest)
+        blame_pinned_heap(found, pinned);
+    if (of[ROLE_DRIVER].largest)
+        blame_proven_heap(found, of[ROLE_DRIVER]);
+    if (unproven.largest) {
+        add_share(result, FINDING_INSIDE_DRIVER, NULL, unproven);
+        if (!doubt(result, found->evidence->backlog, FINDING_BACKLOG, NULL))
+            doubt(result, true, FINDING_UNSETTLED_COUNT, "object");
+    }
+    for (guint i = 0; found->application && i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site_leaks_itself(site) && site->place != PLACE_OPENCL)
+            name_culprit(result, culprit_of(site, result));
+    }
+    /* Neither a layer nor the loader is the application or the driver, so each is a culprit alone.
+     */
+    for (Role owner = ROLE_LAYER; owner >= ROLE_LOADER; owner--) {
+        if (!of[owner].largest)
+            continue;
+        add_share(result, owner == ROLE_LAYER ? FINDING_LAYER_HEAP : FINDING_LOADER_HEAP,
+                  library_of(of[owner]), of[owner]);
+        name_culprit(result, found->driver ? NULL : library_of(of[owner]));
+    }
+    if (found->driver) {
+        name_culprit(result, library_of(of[ROLE_DRIVER]));
+        name_culprit(result, found->driver_library);
+    }
+    return of[ROLE_APPLICATION].rate + of[ROLE_LOADER].rate + of[ROLE_LAYER].rate +
+           of[ROLE_DRIVER].rate + pinned.rate + unproven.rate;
 }
 
-/* Neither is the application or the driver, so they show as the culprit alone. */
-static void name_third_party(const Attribution *found, Role owner, FindingKind kind)
-{
-    const HeapShare share = found->heap.of[owner];
-    if (share.rate <= 0)
-        return;
-    result_add_finding(found->result, kind, share.library, share.rate);
-    name_culprit(found->result, share.library);
-}
-
-/* Kept objects can bring any memory with them, and a heap leak about as much again. */
-static void blame_other_metrics(Attribution *found)
+/* Kept objects can bring any memory with them, and a heap leak about as much again. A scenario that
+ * is known to be legal does nothing but call OpenCL, and holds the same in every iteration. */
+static void blame_other_metrics(Attribution *found, double heap)
 {
     Result *result = found->result;
-    double heap = 0;
-    for (size_t owner = ROLE_APPLICATION; owner <= ROLE_DRIVER; owner++)
-        heap += found->heap.of[owner].rate;
-    const bool only_driver = result_is_known_legal(result) && !first_layer(result->evidence);
+    const bool only_driver = result_is_known_legal(result) && !first_layer(found->evidence) &&
+                             !found->evidence->backlog;
     for (size_t id = 0; id < METRICS && !found->objects_pile_up; id++) {
         const Metric *metric = result_metric(result, metric_table[id].name);
         if (!metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||
@@ -223,23 +253,15 @@ static void blame_other_metrics(Attribution *found)
 
 static Blame blame_leak(Result *result, const Driver *driver)
 {
-    if (!result->evidence && result->balances->len == 0) {
-        doubt(result, result->driver, FINDING_NOT_COUNTED, NULL);
+    if (!result->evidence) {
+        doubt(result, result->kind == RESULT_SCENARIO, FINDING_NOT_COUNTED, NULL);
         return BLAME_UNKNOWN;
     }
     g_autofree char *library =
         driver && driver->library.path ? g_path_get_basename(driver->library.path) : NULL;
-    Attribution found = {
-        .result = result, .driver_library = library, .heap = heap_shares(result, library)};
-    const Origin *largest = largest_own_leak(result, false);
-    if (largest && result->evidence && !result->evidence->second_loader)
-        name_culprit(result, origin_culprit(largest, result->watched));
+    Attribution found = {.result = result, .evidence = result->evidence, .driver_library = library};
     blame_references(&found);
-    blame_application_heap(&found);
-    name_third_party(&found, ROLE_LAYER, FINDING_LAYER_HEAP);
-    blame_driver_heap(&found);
-    name_third_party(&found, ROLE_LOADER, FINDING_LOADER_HEAP);
-    blame_other_metrics(&found);
+    blame_other_metrics(&found, blame_heap(&found));
     if (found.application)
         return found.driver ? BLAME_BOTH : BLAME_APPLICATION;
     return found.driver ? BLAME_DRIVER : BLAME_UNKNOWN;
@@ -261,6 +283,8 @@ static Blame blame_failure(const Result *result, const Run *run)
 void blame_assign(Result *result, const Run *run)
 {
     g_clear_pointer(&result->culprit, g_free);
+    if (!result_has_account(result))
+        g_ptr_array_set_size(result->findings, 0);
     if (result->verdict == VERDICT_UNSUPPORTED)
         result->blame = BLAME_NOT_JUDGED;
     else if (result->growth == GROWTH_LEAK)

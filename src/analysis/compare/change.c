@@ -19,7 +19,7 @@ typedef struct {
 
 static bool leaks(const Metric *metric)
 {
-    return metric && metric->fit.verdict == GROWTH_LEAK;
+    return metric && metric_growth(metric) == GROWTH_LEAK;
 }
 
 static bool leaks_itself(const Metric *metric)
@@ -29,7 +29,7 @@ static bool leaks_itself(const Metric *metric)
 
 static bool is_leak_free(const Metric *metric)
 {
-    return metric->fit.verdict < GROWTH_INCONCLUSIVE;
+    return metric_growth(metric) < GROWTH_INCONCLUSIVE;
 }
 
 static bool failed(const Result *result)
@@ -131,9 +131,21 @@ static Decision judge_two_leaks(const Result *old, const Fit *before, const Resu
     return (Decision){CHANGE_UNCHANGED, WHY_NONE};
 }
 
+/* A rate says nothing of a leak in one phase, or of growth that is no leak. */
+static Decision judge_by_sites(const Metric *before, const Metric *after)
+{
+    if (leaks(before) == leaks(after))
+        return (Decision){CHANGE_UNCHANGED, WHY_NONE};
+    if (!is_leak_free(leaks(after) ? before : after))
+        return (Decision){CHANGE_INCONCLUSIVE, WHY_NONE};
+    return (Decision){leaks(after) ? CHANGE_REGRESSED : CHANGE_FIXED, WHY_NONE};
+}
+
 static Decision judge_rates(const Result *old, const Metric *before, const Result *new,
                             const Metric *after)
 {
+    if (metric_growth(before) != before->fit.verdict || metric_growth(after) != after->fit.verdict)
+        return judge_by_sites(before, after);
     if (leaks(before) && leaks(after))
         return judge_two_leaks(old, &before->fit, new, &after->fit);
     if (leaks(after))
@@ -162,7 +174,7 @@ static bool still_follows(const Metric *before, const Result *new, const Metric 
 static bool hides_in_its_sum(const Result *old, const Result *new, const Metric *part)
 {
     const char *sum = part->explained_by;
-    if (!new->watched || !sum || !g_str_has_prefix(part->name, sum))
+    if (new->kind != RESULT_PROGRAM || !sum || !g_str_has_prefix(part->name, sum))
         return false;
     const Metric *before = result_metric(old, sum), *after = result_metric(new, sum);
     return before && after && judge_rates(old, before, new, after).kind != CHANGE_REGRESSED;

@@ -16,7 +16,7 @@ static bool known_to_agree(const char *a, const char *b)
 
 bool pair_by_position(const Result *a, const Result *b)
 {
-    return (a->watched && b->watched) || (!a->driver && !b->driver);
+    return a->kind == b->kind && a->kind != RESULT_SCENARIO;
 }
 
 static const Driver *driver_of(RunResult entry)

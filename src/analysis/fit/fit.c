@@ -13,7 +13,7 @@ static double span_of(Series series)
 /* Enough samples, and none so large or so close together that the arithmetic breaks down. */
 static bool can_fit(Series series)
 {
-    if (series.count < MIN_SAMPLES)
+    if (series.count < FEWEST_SAMPLES)
         return false;
     const double largest = 1e50, span = span_of(series);
     for (size_t i = 0; i < series.count; i++)
@@ -99,6 +99,25 @@ static void add_doubling(Fit *fit, Doubling doubling, double span)
     fit->end_level += rate * span;
 }
 
+/* Whether the curve climbed and fell back to where it began, once, and has not been higher since.
+ * That is a line with one drop, but it is also the first tooth of a slow sawtooth. */
+static bool was_emptied_once(Points points)
+{
+    size_t emptied = 0, peak = 0, falls = 0;
+    for (size_t i = 1, top = 0; i < points.count; i++) {
+        top = points.y[i] > points.y[top] ? i : top;
+        const double gained = points.y[top] - points.y[0], midway = points.y[top / 2] - points.y[0];
+        if (top < emptied + MIN_WINDOW || fabs(points.y[i] - points.y[0]) > EMPTIED_SHARE * gained)
+            continue;
+        if (falls++ == 0 && (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
+            return false;
+        peak = top;
+        emptied = top = i;
+    }
+    return falls == 1 && points.y[points.count - 1] - points.y[peak] <=
+                             EMPTIED_SHARE * (points.y[peak] - points.y[0]);
+}
+
 Fit fit_series(Series series)
 {
     if (!can_fit(series))
@@ -106,6 +125,8 @@ Fit fit_series(Series series)
     g_auto(Points) points = points_of(series);
     const Doubling doubling = doubling_remove(&points);
     Fit fit = classify(points);
+    if (fit.verdict == GROWTH_LEAK && was_emptied_once(points))
+        fit = inconclusive_fit(SHAPE_SAWTOOTH);
     if (fit.verdict != GROWTH_LEAK && doubling.suspected)
         fit = inconclusive_fit(SHAPE_DOUBLING);
     if (fit.verdict == GROWTH_INCONCLUSIVE && doubling.rate_low == 0)

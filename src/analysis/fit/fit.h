@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Fewer cannot show a slope in each half of the run. */
+enum { FEWEST_SAMPLES = 10 };
+
 Fit fit_series(Series series);
 
 /* The fit of a curve whose run ended because it had used that up, and so cannot be longer: a leak

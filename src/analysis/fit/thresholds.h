@@ -6,9 +6,7 @@
 
 /* ---- Samples ---- */
 
-/* Fewer cannot show a slope in each half of the run. */
-#define MIN_SAMPLES 10
-/* With fewer, noise hides leaks that matter, so only an exactly level curve is cleared. */
+/* With fewer samples, noise hides leaks that matter, so only an exactly level curve is cleared. */
 #define MIN_NOISY_SAMPLES 25
 /* What a run that is too short is told that it needs: the least that the benchmark covers. */
 #define ADVISED_SAMPLES 60
@@ -35,6 +33,9 @@
 /* A selection of samples can be straight by chance, so only an exact curve has a smaller margin
  * than this share of its slope. */
 #define MIN_MARGIN 0.01
+/* A pool has emptied where it is this close to its start, as a share of what it had gained. Samples
+ * seldom fall on its very peak or trough. */
+#define EMPTIED_SHARE 0.1
 /* A leak whose lower bound is under this share of its rate does not end a run. */
 #define WEAK_LEAK_SHARE (1.0 / 3)
 /* A jump that is this many times the size of all others has a cause of its own. */

@@ -1,4 +1,4 @@
-#include "analysis/watch/workers.h"
+#include "analysis/watch/watch.h"
 
 /* In iterations. The last worker of a pool may get so few that its curves say nothing. */
 enum { SHORT_LIFE = 60 };
@@ -15,15 +15,15 @@ static void append_arguments(GString *key, char *const *arguments)
         append_text(key, g_str_has_prefix(*arguments, "from multiprocessing") ? NULL : *arguments);
 }
 
-static void append_leaks(GString *key, const GPtrArray *origins)
+static void append_leaks(GString *key, const GPtrArray *sites)
 {
-    for (guint i = 0; i < origins->len; i++) {
-        const Origin *origin = origins->pdata[i];
-        const Frame *own = frames_first_own(origin->frames);
-        if (origin_growth(origin) != GROWTH_LEAK || origin->place == PLACE_OPENCL ||
-            (origin_is_heap(origin) && i > 0))
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = sites->pdata[i];
+        const Frame *own = frames_first_own(site->frames);
+        if (site_growth(site) != GROWTH_LEAK || site->place == PLACE_OPENCL ||
+            (site_is_heap(site) && i > 0))
             continue;
-        append_text(key, origin->type);
+        append_text(key, site->type);
         g_string_append_printf(key, "%" G_GUINT64_FORMAT "\n",
                                !own        ? 0
                                : own->file ? own->line
@@ -48,7 +48,7 @@ static char *key_of(const Result *result)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         append_text(key, texts[i]);
     append_arguments(key, watched->process);
-    append_leaks(key, watched->origins);
+    append_leaks(key, result->sites);
     return g_string_free(key, FALSE);
 }
 

@@ -1,119 +1,191 @@
 #include "collect/account/account.h"
 
-#include "analysis/growing_sites.h"
+#include <math.h>
 
-enum { MOST_STACKS = 32 };
+/* A curve keeps a point where the loop, the time after it, or the site's highest level has gone on
+ * by this fraction. */
+enum { STEPS_OF_LOOP = 200, STEPS_OF_TIME = 48, STEPS_OF_LEVEL = 32 };
 
-Account *account_new(void)
+void site_log_add_levels(const SiteLog *log, const Timetable *times, Amount *levels)
 {
-    Account *account = g_new0(Account, 1);
-    account->references = g_array_new(FALSE, FALSE, sizeof(Site));
-    account->blocks = g_array_new(FALSE, FALSE, sizeof(Site));
-    return account;
-}
-
-void account_free(Account *account)
-{
-    if (!account)
-        return;
-    g_array_unref(account->references);
-    g_array_unref(account->blocks);
-    symbols_free(account->symbols);
-    g_free(account);
-}
-
-static bool is_own_library(const char *path)
-{
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash && frame_names_are((FrameNames){.module = slash + 1}, FRAME_CLLEAK);
-}
-
-/* Code that is loaded again and again may lie elsewhere each time, so its addresses become 0. */
-void account_add_site(const Account *account, GArray *sites, Site site)
-{
-    if (!site_has_held(&site) || site.place >= CALL_IDS || (unsigned)site.type >= OBJECT_TYPES)
-        return;
-    const uint32_t depth = MIN(site.trace.depth, TRACE_DEPTH);
-    site.trace.depth = 0;
-    for (uint32_t i = 0; i < depth; i++) {
-        const char *path = symbols_module_path(account->symbols, site.trace.address[i] - 1);
-        if (site.trace.depth > 0 || !is_own_library(path))
-            site.trace.address[site.trace.depth++] = path ? site.trace.address[i] : 0;
+    for (guint i = 0; log && i < log->levels->len; i++) {
+        const LoggedLevel *level = &g_array_index(log->levels, LoggedLevel, i);
+        const guint end = i + 1 < log->levels->len ? level[1].checkpoint : times->count;
+        for (guint at = level->checkpoint; at < MIN(end, times->count); at++)
+            levels[at] = (Amount){levels[at].count + level->held.count,
+                                  levels[at].bytes + level->held.bytes};
     }
-    g_array_append_val(sites, site);
 }
 
-static double per_iteration(const Account *account, int64_t growth)
+/* The last checkpoint of an iteration is the one just before the call that marks the next. */
+static bool ends_iteration(const Timetable *times, guint index)
 {
-    return (double)growth / (account->iterations[LAST_CHECKPOINT] - account->iterations[0]);
+    return index + 1 == times->count || times->iterations[index + 1] > times->iterations[index];
 }
 
-static void add_balance(const CallCounts *counts, ObjectType type, Result *result)
+static bool is_due_in_loop(const Timetable *times, guint index, double last_kept)
 {
-    const _Atomic uint64_t *changes = counts->changes[type];
-    if (!changes[CHANGE_CREATED] && !changes[CHANGE_RETAINED] && !changes[CHANGE_RELEASED])
-        return;
-    Balance *balance = balance_new();
-    balance->type = g_strdup(object_type_names[type]);
-    balance->created = changes[CHANGE_CREATED];
-    balance->retained = changes[CHANGE_RETAINED];
-    balance->released = changes[CHANGE_RELEASED];
-    g_ptr_array_add(result->balances, balance);
+    return times->iterations[index] - last_kept >= times->loop_end / STEPS_OF_LOOP ||
+           index + 1 == times->count || times->iterations[index + 1] >= times->loop_end;
 }
 
-static void add_growth_by_call(const Account *account, const GArray *growing, Evidence *evidence)
+static void append(GArray *numbers, double number)
 {
-    int64_t bytes[CALL_IDS] = {0};
-    for (guint i = 0; i < growing->len; i++) {
-        const Site *site = &g_array_index(growing, Site, i);
-        bytes[site->place] += site_growth(site).bytes;
+    g_array_append_val(numbers, number);
+}
+
+static int largest_share_first(gconstpointer a, gconstpointer b)
+{
+    const PhaseShare *one = *(PhaseShare *const *)a, *other = *(PhaseShare *const *)b;
+    if (one->bytes != other->bytes)
+        return one->bytes > other->bytes ? -1 : 1;
+    return (one->held < other->held) - (one->held > other->held);
+}
+
+/* Each phase gets what the site gained while the program was in it, and held until its last work.
+ */
+static void add_phases(Site *site, const Timetable *times, const Amount *levels)
+{
+    const GPtrArray *names = times->process->phases;
+    g_autofree Amount *gained = g_new0(Amount, names->len + 1);
+    Amount stays = {(int64_t)site->held, (int64_t)site->bytes};
+    for (guint i = MIN(times->last_work + 2, times->count); names->len > 0 && i-- > 0;) {
+        const Amount before = i > 0 ? levels[i - 1] : (Amount){0};
+        const Amount earlier = {MIN(stays.count, before.count), MIN(stays.bytes, before.bytes)};
+        const guint32 phase = times->checkpoints[i].phase;
+        Amount *sum = &gained[phase <= names->len ? phase : 0];
+        *sum = (Amount){sum->count + stays.count - earlier.count,
+                        sum->bytes + stays.bytes - earlier.bytes};
+        stays = earlier;
     }
-    for (size_t call = FIRST_CALL; call < CALL_IDS; call++) {
-        if (bytes[call] == 0)
+    for (guint phase = 1; phase <= names->len; phase++) {
+        if (gained[phase].count + gained[phase].bytes <= 0)
             continue;
-        CallGrowth *growth = call_growth_new();
-        *growth = (CallGrowth){g_strdup(call_names[call]), per_iteration(account, bytes[call])};
-        g_ptr_array_add(evidence->grows_in, growth);
+        PhaseShare *share = phase_share_new();
+        *share = (PhaseShare){g_strdup(names->pdata[phase - 1]), (guint64)gained[phase].count,
+                              (guint64)gained[phase].bytes};
+        g_ptr_array_add(site->phases, share);
+    }
+    g_ptr_array_sort(site->phases, largest_share_first);
+}
+
+void site_draw_curve(Site *site, const Timetable *times, const Amount *levels)
+{
+    add_phases(site, times, levels);
+    guint end = 0; /* what follows its highest level after the loop is the clean-up */
+    double loop_seconds = 0, peak = 0;
+    for (guint i = 0; i < times->count; i++) {
+        if (times->iterations[i] < times->loop_end)
+            loop_seconds = process_seconds(times->process, times->checkpoints[i].time_ns);
+        if (i <= times->last_work || levels[i].bytes >= levels[end].bytes)
+            end = i;
+        peak = fmax(peak, (double)levels[i].bytes);
+    }
+    double kept_at = -INFINITY, kept_seconds = 0, highest = 0;
+    for (guint i = 0; i <= end && i < times->count && site->calls > 1; i++) {
+        const double at = times->iterations[i], bytes = (double)levels[i].bytes;
+        const double seconds = process_seconds(times->process, times->checkpoints[i].time_ns);
+        const double all = process_seconds(times->process, times->checkpoints[end].time_ns);
+        const bool is_new_high = bytes > highest + peak / STEPS_OF_LEVEL;
+        if (at < times->loop_end
+                ? !ends_iteration(times, i) || !(is_new_high || is_due_in_loop(times, i, kept_at))
+                : i < end && seconds - kept_seconds <= (all - loop_seconds) / STEPS_OF_TIME)
+            continue;
+        append(site->curve.seconds, kept_seconds = seconds);
+        append(site->curve.iterations, kept_at = at);
+        append(site->curve.held, (double)levels[i].count);
+        append(site->curve.bytes, bytes);
+        highest = fmax(highest, bytes);
     }
 }
 
-void counts_to_evidence(const CallCounts *counts, Symbols *symbols, Result *result)
+/* Only those that the program ever has get a curve. */
+static void add_holdings(Evidence *evidence, const Timetable *times)
 {
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
-        add_balance(counts, (ObjectType)type, result);
-    Evidence *evidence = result->evidence = evidence_new();
-    evidence->layers = symbols_layers(symbols);
-    evidence->second_loader = counts->gaps[GAP_LOADER];
-    evidence->too_many_functions = counts->gaps[GAP_TRAMPOLINES];
-    if (counts->gaps[GAP_EXTENSION])
-        evidence->uncounted_extension = g_strndup(counts->uncounted_extension, RECORD_TEXT);
-}
-
-void account_to_evidence(const Account *account, const GArray *growing, Result *result)
-{
-    counts_to_evidence(&account->counts, account->symbols, result);
-    add_growth_by_call(account, growing, result->evidence);
-}
-
-double account_stacks_rate(const Account *account, const GArray *growing)
-{
-    int64_t bytes = 0;
-    for (guint i = 0; i < MIN(growing->len, MOST_STACKS); i++)
-        bytes += site_growth(&g_array_index(growing, Site, i)).bytes;
-    return bytes > 0 ? per_iteration(account, bytes) : 0;
-}
-
-void account_to_stacks(const Account *account, const GArray *growing, Result *result)
-{
-    for (guint i = 0; i < MIN(growing->len, MOST_STACKS); i++) {
-        const Site *site = &g_array_index(growing, Site, i);
-        Stack *stack =
-            trace_named(account->symbols, &site->trace, site->place, account->entry_points);
-        stack->rate = per_iteration(account, site_growth(site).bytes);
-        stack->blocks = per_iteration(account, site_growth(site).count);
-        stack->fate = account->torn_down ? site_fate(site, account->searched) : FATE_UNKNOWN;
-        g_ptr_array_add(result->stacks, stack);
-        if (result_rate_of_fate(result, stack->fate) > result_rate_of_fate(result, result->fate))
-            result->fate = stack->fate;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    double kept_at = -INFINITY;
+    for (guint i = 0; i < times->count && times->iterations[i] < times->loop_end; i++) {
+        if (!ends_iteration(times, i) || !is_due_in_loop(times, i, kept_at))
+            continue;
+        append(evidence->iterations, kept_at = times->iterations[i]);
+        g_ptr_array_add(kept, (gpointer)times->checkpoints[i].holdings);
     }
+    for (size_t id = OBJECT_CONTEXT; id < HOLDINGS; id++) {
+        Holding *holding = holding_new();
+        holding->name = g_strdup(holding_name(id));
+        bool changes = false;
+        for (guint i = 0; i < kept->len; i++) {
+            const int64_t *first = kept->pdata[0], *all = kept->pdata[i];
+            append(holding->levels, (double)all[id]);
+            changes |= all[id] != first[id];
+        }
+        holding->left = (guint64)MAX(times->process->record->holdings[id], 0);
+        if (!changes)
+            g_array_set_size(holding->levels, 0);
+        if (changes || holding->left > 0)
+            g_ptr_array_add(evidence->holdings, holding);
+        else
+            holding_free(holding);
+    }
+}
+
+static void add_balances(Result *result, const Record *record)
+{
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++) {
+        const uint64_t *changes = record->changes[type];
+        if (!changes[CHANGE_CREATED] && !changes[CHANGE_RETAINED] && !changes[CHANGE_RELEASED])
+            continue;
+        Balance *balance = balance_new();
+        balance->type = g_strdup(object_type_names[type]);
+        balance->created = changes[CHANGE_CREATED];
+        balance->retained = changes[CHANGE_RETAINED];
+        balance->released = changes[CHANGE_RELEASED];
+        g_ptr_array_add(result->balances, balance);
+    }
+}
+
+static Evidence *evidence_of(const Timetable *times)
+{
+    const Record *record = times->process->record;
+    Evidence *evidence = evidence_new();
+    evidence->layers = symbols_layers(times->process->symbols);
+    evidence->second_loader = record->gaps[GAP_LOADER];
+    evidence->too_many_functions = record->gaps[GAP_TRAMPOLINES];
+    evidence->too_many_references = record->table_error != 0;
+    if (record->gaps[GAP_EXTENSION])
+        evidence->uncounted_extension = g_strdup(record->uncounted_extension);
+    evidence->loop_end = times->loop_end;
+    evidence->ended = record->ending.exited;
+    evidence->searched = record->searched;
+    add_holdings(evidence, times);
+    return evidence;
+}
+
+void account_to_result(const Process *process, SeriesId marker, Result *result)
+{
+    const guint count = process->checkpoints->len;
+    g_autofree double *iterations = g_new0(double, count + 1);
+    Timetable times = {process,
+                       count,
+                       (const Checkpoint *)process->checkpoints->data,
+                       iterations,
+                       (double)process->record->calls[marker].count,
+                       0};
+    const SiteLog *calls = process_site(process, FIRST_SERIES_SITE + marker);
+    for (guint i = 0, next = 0; i < count; i++) {
+        while (calls && next < calls->levels->len &&
+               g_array_index(calls->levels, LoggedLevel, next).checkpoint <= i)
+            next++;
+        iterations[i] = next ? (double)g_array_index(calls->levels, LoggedLevel, next - 1).calls : 0;
+        if (times.checkpoints[i].work < process->record->work)
+            times.last_work = i;
+    }
+    g_ptr_array_set_size(result->balances, 0);
+    g_ptr_array_set_size(result->sites, 0);
+    evidence_free(result->evidence);
+    result->evidence = evidence_of(&times);
+    add_balances(result, process->record);
+    account_add_objects(result, &times);
+    if (count > 0 && process->record->sees_heap)
+        account_add_heap(result, &times);
 }

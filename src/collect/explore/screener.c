@@ -103,7 +103,7 @@ static void add_symptom(Observation *observation, Symptom symptom, const char *p
         g_array_append_val(observation->symptoms, symptom);
 }
 
-static void add_site(Screener *screener, Observation *observation, const Site *site, bool by_call)
+static void add_site(Screener *screener, Observation *observation, const GrowingSite *site, bool by_call)
 {
     const Trace *trace = &site->trace;
     g_autoptr(GString) place = g_string_new(NULL);
@@ -125,10 +125,10 @@ static void add_sites(Screener *screener, Observation *observation, const GArray
                       bool by_call)
 {
     for (guint i = 0; i < sites->len; i++) {
-        const Site *site = &g_array_index(sites, Site, i);
+        const GrowingSite *site = &g_array_index(sites, GrowingSite, i);
         bool follows = false;
         for (guint k = 0; !by_call && k < sites->len; k++)
-            follows |= leak_may_keep_alive(g_array_index(sites, Site, k).place % CALL_IDS,
+            follows |= leak_may_keep_alive(g_array_index(sites, GrowingSite, k).place % CALL_IDS,
                                            site->place % CALL_IDS);
         if (!follows)
             add_site(screener, observation, site, by_call);
@@ -193,9 +193,9 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
     screener->sequences++;
     g_autoptr(GByteArray) order = screener_encode(sequence, plan);
     worker_send(session->worker, order->data, order->len);
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(GrowingSite));
     for (const Message *message; (message = session_next(session));) {
-        if (message->type == MESSAGE_BLOCK_SITE)
+        if (message->type == MESSAGE_SITE)
             g_array_append_val(sites, message->site);
         if (message->type != MESSAGE_SCREENING)
             continue;

@@ -45,6 +45,7 @@ static bool add_result(const MemoryLog *log, const LogSeries *series, const char
                        GError **error)
 {
     Result *result = result_new();
+    result->kind = RESULT_LOG;
     g_ptr_array_add(log->run->results, result);
     result->scenario = scenario_of(log, series, metric);
     result->stop_reason = STOP_ITERATIONS;

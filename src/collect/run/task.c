@@ -1,7 +1,6 @@
 /* The first worker: decides how long it runs, keeps its samples, and concludes. */
 #include "collect/run/task.h"
 
-#include "analysis/blame/references.h"
 #include "analysis/judge.h"
 #include "base/files.h"
 #include "collect/run/cases.h"
@@ -260,7 +259,7 @@ bool task_may_be_cache(const Task *task)
 {
     const Result *result = task->result;
     for (guint i = 0; i < result->balances->len; i++)
-        if (references_kept(result, result->balances->pdata[i]) > 0)
+        if (((const Balance *)result->balances->pdata[i])->rate > 0)
             return false;
     const bool has_time = task->options->time - result->seconds > 2 * result->seconds;
     return result->verdict == VERDICT_LEAK && result->stop_reason == STOP_DECIDED && has_time &&

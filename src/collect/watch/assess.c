@@ -1,22 +1,55 @@
 #include "collect/watch/assess.h"
 
 #include "analysis/judge.h"
-#include "collect/account/account.h"
+#include "analysis/watch/watch.h"
 #include "collect/watch/curves.h"
-#include "collect/watch/inventory.h"
-#include "collect/watch/loop.h"
 #include "collect/watch/outside.h"
 
 #include <math.h>
 
 enum { FEWEST_MARKS = 3, SHORTEST_IDLE_SECONDS = 1 };
 
-static SeriesId choose_marker(const Process *process, CallId per)
+static const WatchRow *loop_first_row(const Process *process, SeriesId series)
 {
-    if (per != NO_LOOP)
-        return process->rows[per]->len > 0 ? per : NO_LOOP;
-    return process->rows[SERIES_MARKS]->len >= FEWEST_MARKS ? SERIES_MARKS
-                                                            : (SeriesId)loop_choose(process);
+    return &g_array_index(process->rows[series], WatchRow, 0);
+}
+
+static const WatchRow *loop_last_row(const Process *process, SeriesId series)
+{
+    return &g_array_index(process->rows[series], WatchRow, process->rows[series]->len - 1);
+}
+
+/* Stores each call that has samples, and the loop that the marker leaves out. */
+static SeriesId choose_marker(Watched *watched, const Process *process, CallId per)
+{
+    const RepeatedCall *named = NULL;
+    for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++) {
+        const SeriesCount *calls = &process->record->calls[call];
+        if (process->rows[call]->len == 0)
+            continue;
+        RepeatedCall *repeated = repeated_call_new();
+        *repeated = (RepeatedCall){g_strdup(call_names[call]), calls->count, calls->first, calls->last};
+        g_ptr_array_add(watched->loops, repeated);
+        named = call == per ? repeated : named;
+    }
+    if (per == NO_LOOP && process->rows[SERIES_MARKS]->len >= FEWEST_MARKS)
+        return SERIES_MARKS;
+    const RepeatedCall *marker = per == NO_LOOP ? loop_choose(watched->loops) : named;
+    const RepeatedCall *other = marker ? loop_elsewhere(watched->loops, marker) : NULL;
+    watched->other_loop = other ? g_strdup(other->call) : NULL;
+    return marker ? call_by_name(marker->call) : NO_LOOP;
+}
+
+/* When it was last known to run. */
+static int64_t process_last_seen_ns(const Process *process)
+{
+    const GArray *timeline = process->timeline, *checkpoints = process->checkpoints;
+    int64_t last = process->record->began_ns;
+    if (timeline->len > 0)
+        last = MAX(last, g_array_index(timeline, OutsideRow, timeline->len - 1).time_ns);
+    if (checkpoints->len > 0)
+        last = MAX(last, g_array_index(checkpoints, Checkpoint, checkpoints->len - 1).time_ns);
+    return last;
 }
 
 static void set_per(Result *result, const char *per)
@@ -114,8 +147,6 @@ static void describe_loop(Result *result, const Process *process, SeriesId marke
         watched->missing_call = g_strdup(call_names[per]);
         return;
     }
-    watched->other_loop =
-        watched->marked ? NULL : g_strdup(call_names[loop_elsewhere(process, marker)]);
     /* A program that is stopped long after its last iteration may have been hanging. */
     const double idle =
         watched->lifetime - process_seconds(process, loop_last_row(process, marker)->time_ns);
@@ -123,50 +154,25 @@ static void describe_loop(Result *result, const Process *process, SeriesId marke
         watched->stood_still = idle;
 }
 
-static void add_loop_evidence(Evidence *evidence, const Process *process, SeriesId marker)
-{
-    const GArray *rows = process->rows[marker];
-    for (guint i = 0; i < rows->len; i++) {
-        const WatchRow *row = &g_array_index(rows, WatchRow, i);
-        const double iteration = (double)row->sample.iteration;
-        if ((i + 1 < rows->len ? row[1].new_code : process->record->new_code) > row->new_code)
-            g_array_append_val(evidence->new_code, iteration);
-    }
-    const WatchRow *last = loop_last_row(process, marker);
-    evidence->backlog = last->backlog;
-    for (guint i = 0; last->backlog && i < process->checkpoints->len; i++) {
-        const Checkpoint *checkpoint = &g_array_index(process->checkpoints, Checkpoint, i);
-        evidence->freed_by_wait |=
-            checkpoint->cause == CHECKPOINT_DRAINED && checkpoint->time_ns >= last->time_ns;
-    }
-}
-
 Samples *assess_calls(Result *result, const Process *process, CallId per)
 {
-    const SeriesId marker = choose_marker(process, per);
+    const SeriesId marker = choose_marker(result->watched, process, per);
     Samples *samples = curves_of_loop(process, marker);
     set_per(result, name_of_iteration(process->record, marker));
     measure_length(result, process, marker);
     describe_life(result->watched, process);
     describe_loop(result, process, marker, per);
-    counts_to_evidence(&process->record->counts, process->symbols, result);
-    if (marker != NO_LOOP)
-        add_loop_evidence(result->evidence, process, marker);
-    inventory_add_objects(result->watched->origins, process, marker);
-    inventory_add_heap(result->watched->origins, process, marker);
+    account_to_result(process, marker, result);
     judge(result, samples);
     result->balance_iterations = result->iterations;
     note_not_measured(result, process->record, marker);
     return samples;
 }
 
-static void judge_by_clock(Result *result, const Process *process, const Samples *samples,
-                           double seconds)
+static void judge_by_clock(Result *result, const Samples *samples, double seconds)
 {
     set_per(result, PER_SECOND);
     result->seconds = seconds;
-    result->evidence = evidence_new();
-    result->evidence->layers = symbols_layers(process->symbols);
     judge(result, samples);
 }
 
@@ -175,8 +181,8 @@ Samples *assess_parent(Result *result, const Process *process)
     Samples *samples = curves_of_timeline(process->timeline, process->record->began_ns);
     describe_life(result->watched, process);
     result->watched->is_parent = true;
-    inventory_add_heap(result->watched->origins, process, NO_LOOP);
-    judge_by_clock(result, process, samples, result->watched->lifetime);
+    account_to_result(process, NO_LOOP, result);
+    judge_by_clock(result, samples, result->watched->lifetime);
     return samples;
 }
 
@@ -209,6 +215,8 @@ Samples *assess_idle_time(Result *result, const Process *process)
     describe_life(result->watched, process);
     g_clear_pointer(&result->watched->phases, g_strfreev);
     result->watched->from_outside = true;
-    judge_by_clock(result, process, samples, seconds);
+    result->evidence = evidence_new();
+    result->evidence->loop_end = 0;
+    judge_by_clock(result, samples, seconds);
     return samples;
 }

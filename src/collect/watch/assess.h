@@ -2,7 +2,7 @@
 #ifndef COLLECT_WATCH_ASSESS_H
 #define COLLECT_WATCH_ASSESS_H
 
-#include "collect/watch/process.h"
+#include "collect/account/account.h"
 #include "model/run.h"
 #include "model/samples.h"
 

@@ -54,6 +54,7 @@ static bool store_result(Run *run, const Attached *attached, StopReason stop, bo
     const int64_t first = g_array_index(timeline, OutsideRow, 0).time_ns;
     g_ptr_array_set_size(run->results, 0);
     Result *result = result_new();
+    result->kind = RESULT_PROGRAM;
     name_by_arguments(result, attached->arguments, run);
     g_ptr_array_add(run->results, result);
     g_free(result->per);
@@ -62,6 +63,7 @@ static bool store_result(Run *run, const Attached *attached, StopReason stop, bo
         (double)(g_array_index(timeline, OutsideRow, timeline->len - 1).time_ns - first) / 1e9;
     result->stop_reason = stop;
     result->evidence = evidence_new();
+    result->evidence->loop_end = 0;
     Watched *watched = result->watched = watched_new();
     watched->command = g_strdupv(attached->arguments);
     watched->process = g_strdupv(attached->arguments);

@@ -1,6 +1,5 @@
 #include "collect/watch/curves.h"
 
-#include "collect/watch/loop.h"
 #include "collect/watch/outside.h"
 #include "store/csv/write.h"
 
@@ -14,8 +13,8 @@ enum { COLUMN_FIRST_TYPE = METRIC_HEAP_DRIVER + 1, COLUMNS = COLUMN_FIRST_TYPE +
 static bool has_column(const Record *record, ObjectType type)
 {
     return type == OBJECT_EVENT || type == OBJECT_MEM ||
-           record->counts.changes[type][CHANGE_CREATED] +
-                   record->counts.changes[type][CHANGE_RETAINED] >
+           record->changes[type][CHANGE_CREATED] +
+                   record->changes[type][CHANGE_RETAINED] >
                0;
 }
 
@@ -24,7 +23,7 @@ static Samples *empty_table(const Record *record)
     Samples *samples = samples_new();
     for (size_t id = 0; id < COLUMN_FIRST_TYPE; id++)
         samples_add_column(samples, metric_table[id].name, metric_table[id].unit);
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         if (has_column(record, (ObjectType)type))
             samples_add_column(samples, object_type_names[type], UNIT_COUNT);
     return samples;
@@ -41,9 +40,9 @@ static void fill_cells(const Record *record, const WatchRow *row, const WatchRow
     cells[METRIC_HEAP_APPLICATION] =
         row->driver_heap == NOT_SAMPLED ? NOT_SAMPLED : cells[METRIC_HEAP] - row->driver_heap;
     int64_t *cell = cells + COLUMN_FIRST_TYPE;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         if (has_column(record, (ObjectType)type))
-            *cell++ = row->sample.iteration == 0 ? 0 : row->held[type];
+            *cell++ = row->sample.iteration == 0 ? 0 : row->references[type];
 }
 
 static WatchRow unsampled_row(uint64_t iteration)
@@ -51,8 +50,8 @@ static WatchRow unsampled_row(uint64_t iteration)
     WatchRow row = {.sample.iteration = iteration, .driver_heap = NOT_SAMPLED};
     for (size_t id = 0; id < METRICS; id++)
         row.sample.value[id] = NOT_SAMPLED;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
-        row.held[type] = NOT_SAMPLED;
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
+        row.references[type] = NOT_SAMPLED;
     return row;
 }
 
@@ -61,9 +60,9 @@ static GArray *rows_without_loop(const Process *process)
 {
     WatchRow rows[] = {unsampled_row(0), unsampled_row(1)};
     const Record *record = process->record;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
-        rows[1].held[type] = counts_held(&record->counts, (ObjectType)type);
-    if (!record->heap_problem[0]) {
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
+        rows[1].references[type] = record_references(record, (ObjectType)type);
+    if (record->sees_heap) {
         rows[0].sample.value[METRIC_HEAP] = record->start.sample.value[METRIC_HEAP];
         rows[0].driver_heap = record->start.driver_heap;
         rows[1].sample.value[METRIC_HEAP] = record->heap.application + record->heap.driver;
@@ -77,8 +76,8 @@ static GArray *rows_without_loop(const Process *process)
 static GArray *rows_of_loop(const Process *process, SeriesId marker)
 {
     GArray *rows = g_array_copy(process->rows[marker]);
-    const WatchRow last = unsampled_row(process->record->calls[marker]);
-    if (last.sample.iteration > loop_last_row(process, marker)->sample.iteration)
+    const WatchRow last = unsampled_row(process->record->calls[marker].count);
+    if (last.sample.iteration > g_array_index(rows, WatchRow, rows->len - 1).sample.iteration)
         g_array_append_val(rows, last);
     return rows;
 }

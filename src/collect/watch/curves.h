@@ -3,9 +3,11 @@
 #define COLLECT_WATCH_CURVES_H
 
 #include "base/error.h"
-#include "collect/watch/process.h"
+#include "collect/account/account.h"
 #include "model/run.h"
 #include "model/samples.h"
+
+#define NO_LOOP IN_APPLICATION
 
 /* Row N is the state before the call that follows N calls of `marker`. Without a loop, the
  * whole process is one iteration. References count from 0 in row 0, so that set-up shows as

@@ -3,7 +3,7 @@
 #define COLLECT_WATCH_ENDING_H
 
 #include "collect/watch/child.h"
-#include "collect/watch/process.h"
+#include "collect/account/account.h"
 
 /* Notes what the process itself recorded: its exit status, or a crash. */
 void ending_from_record(Result *result, const Process *process);

@@ -1,7 +1,7 @@
 #include "collect/watch/gatherer.h"
 
 #include "analysis/blame/blame.h"
-#include "analysis/watch/workers.h"
+#include "analysis/watch/watch.h"
 #include "collect/watch/assess.h"
 #include "collect/watch/curves.h"
 #include "collect/watch/ending.h"
@@ -110,7 +110,7 @@ static void take_process(Gatherer *gatherer, const char *stem)
     GPtrArray *made = g_ptr_array_new();
     g_hash_table_insert(gatherer->snapshots, g_strdup(stem), made);
     if (process) {
-        monitor_copy_timeline(gatherer->plan.monitor, stem, process->timeline);
+        process->timeline = monitor_copy_timeline(gatherer->plan.monitor, stem);
         assess(gatherer, process, made);
     }
     for (guint i = 0; i < old_files->len; i++)

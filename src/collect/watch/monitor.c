@@ -1,7 +1,7 @@
 #include "collect/watch/monitor.h"
 
 #include "collect/watch/outside.h"
-#include "collect/watch/process.h"
+#include "collect/account/account.h"
 
 /* Listing a large program's mappings holds it up for a millisecond. */
 enum { COUNTS_EVERY = 4 };
@@ -46,7 +46,7 @@ static void add_to_status(WatchStatus *status, const Record *head, const Outside
     status->resident += (double)row->value[METRIC_RSS];
     status->device += device;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
-        status->held[type] += (double)counts_held(&head->counts, (ObjectType)type);
+        status->held[type] += (double)record_references(head, (ObjectType)type);
 }
 
 static void sample_process(Monitor *monitor, const char *stem, WatchStatus *status)
@@ -83,13 +83,15 @@ WatchStatus monitor_sample(Monitor *monitor)
     return status;
 }
 
-void monitor_copy_timeline(Monitor *monitor, const char *stem, GArray *timeline)
+GArray *monitor_copy_timeline(Monitor *monitor, const char *stem)
 {
+    GArray *timeline = g_array_new(FALSE, FALSE, sizeof(OutsideRow));
     g_mutex_lock(&monitor->lock);
     const GArray *rows = g_hash_table_lookup(monitor->timelines, stem);
     if (rows)
         g_array_append_vals(timeline, rows->data, rows->len);
     g_mutex_unlock(&monitor->lock);
+    return timeline;
 }
 
 void monitor_forget(Monitor *monitor, const char *stem)

@@ -13,8 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Monitor, monitor_free)
 /* Reads each process, and sums them up. One thread at a time. */
 WatchStatus monitor_sample(Monitor *monitor);
 
-/* Appends the OutsideRow of a process to `timeline`. */
-void monitor_copy_timeline(Monitor *monitor, const char *stem, GArray *timeline);
+/* The OutsideRow of a process. */
+GArray *monitor_copy_timeline(Monitor *monitor, const char *stem);
 void monitor_forget(Monitor *monitor, const char *stem);
 
 #endif

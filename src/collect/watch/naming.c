@@ -196,6 +196,7 @@ Result *name_result(const Process *process, const char *variant, const FoundDriv
     const Identity *identity = &process->record->identity;
     const Driver *driver = process->record->uses_opencl ? driver_of(identity, chosen, run) : NULL;
     Result *result = result_new();
+    result->kind = RESULT_PROGRAM;
     result->variant = g_strdup(variant);
     if (driver) {
         result->driver = g_strdup(driver->label);

@@ -2,7 +2,7 @@
 #ifndef COLLECT_WATCH_NAMING_H
 #define COLLECT_WATCH_NAMING_H
 
-#include "collect/watch/process.h"
+#include "collect/account/account.h"
 #include "host/drivers.h"
 
 /* A result with only its names and its samples' path. Adds its driver and device to the run where

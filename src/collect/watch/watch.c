@@ -77,6 +77,7 @@ static void add_unrecorded(Run *run, const WatchOrder *order, const char *record
     g_autofree Unrecorded *list = (Unrecorded *)read_file(path, sizeof *list, &size, NULL);
     for (size_t i = 0; list && size == sizeof *list && i < MIN(list->count, MOST_UNRECORDED); i++) {
         Result *result = result_new();
+        result->kind = RESULT_PROGRAM;
         result->verdict = VERDICT_ERROR;
         result->blame = BLAME_UNKNOWN;
         result->stop_reason = STOP_FAILED;

@@ -114,7 +114,7 @@ static void add_cases(Document *document, const char *title, char **cases)
 void evidence_add_findings(Document *document, const Result *result)
 {
     evidence_add_costs(document, result);
-    if (!result->watched || result->watched->origins->len == 0)
+    if (!result->watched || result->sites->len == 0)
         evidence_add_stacks(document, result, PAGE_LIMITS);
     else if (result->failure)
         add_backtraces(document, result->failure->backtraces, PAGE_LIMITS);

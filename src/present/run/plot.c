@@ -186,7 +186,7 @@ Chart *plot_chart(const Result *result, const Samples *samples)
         add_metric(chart, result, samples, headline);
     for (guint i = 0; i < result->metrics->len; i++)
         if (result->metrics->pdata[i] != headline &&
-            (result_is_log(result) || is_worth_a_row(result->metrics->pdata[i])))
+            (result->kind == RESULT_LOG || is_worth_a_row(result->metrics->pdata[i])))
             add_metric(chart, result, samples, result->metrics->pdata[i]);
     return chart;
 }

@@ -64,6 +64,17 @@ char *summary_growth(const Result *result)
     const Metric *metric = result_weakest(result);
     if (!metric || result->iterations == 0)
         return g_strdup("");
+    const Site *site = result_leading_site(result);
+    if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
+        return g_strdup_printf("%s in all", figure_size(site->leaked).text);
+    if (site)
+        return g_strdup_printf("%s %s in all", figure_number((double)site->held).text, site->type);
+    if (result_has_finding(result, FINDING_FILLS_ALLOCATED) && result->growth < GROWTH_INCONCLUSIVE)
+        metric = result_metric(result, metric_table[METRIC_RSS].name);
+    else if (result->growth < GROWTH_INCONCLUSIVE && metric->fit.verdict >= GROWTH_INCONCLUSIVE)
+        return g_strdup("no leak");
+    if (!metric)
+        return g_strdup("");
     return rate_cell(metric,
                      metric_info(metric->name) == &metric_table[METRIC_HEAP] ? NULL : metric->name);
 }
@@ -85,7 +96,7 @@ void summary_add_cost_cells(Document *document, const Result *result, bool parts
         given_back = fmax(-net, 0);
         total = costs[i] + (isnan(total) ? 0 : total);
     }
-    if (result->iterations > 0 && isnan(loop))
+    if (result->iterations > 0 && isnan(loop) && result->growth >= GROWTH_INCONCLUSIVE)
         document_cell(document, TONE_PLAIN, "?");
     else
         document_cell(document, TONE_PLAIN, isfinite(total) ? figure_cost(total, unit).text : "");
@@ -107,7 +118,7 @@ static void add_leak(Document *document, const Result *result, const Metric *met
         document_more(document, TONE_PLAIN, "(%s steadily, the rest %s)", steady, shape);
     else if (shape)
         document_more(document, TONE_PLAIN, "(%s)", shape);
-    if (result_is_log(result) && result->seconds > 0) {
+    if (result->kind == RESULT_LOG && result->seconds > 0) {
         const double per_hour = fit->rate * (double)result->iterations / result->seconds * 3600;
         g_autofree char *hourly =
             words_rate(g_str_equal(result->per, PER_SECOND) ? fit->rate * 3600 : per_hour,

@@ -78,14 +78,14 @@ static void add_table(Document *document, const GPtrArray *results)
     g_autofree char *growth = g_strconcat("growth/", step, NULL);
     g_autofree char *steps = g_strconcat(step, "s", NULL);
     document_table(document, phases ? "llrrrrrr" : "llrrr",
-                   (const char *const[]){result_is_log(results->pdata[0]) ? "file" : "scenario",
+                   (const char *const[]){((const Result *)results->pdata[0])->kind == RESULT_LOG ? "file" : "scenario",
                                          "verdict", growth, steps, "one-time", "= load", "+ setup",
                                          "+ loop"});
     g_autofree char *common = common_not_measured(results);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];
         add_result_row(document, result, phases);
-        for (guint k = 0; result_is_log(result) && k < result->metrics->len; k++)
+        for (guint k = 0; result->kind == RESULT_LOG && k < result->metrics->len; k++)
             add_metric_row(document, result->metrics->pdata[k], phases);
         add_notes(document_row_notes(document), result);
         g_autofree char *missing =

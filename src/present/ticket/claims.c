@@ -37,8 +37,9 @@ static char *leak_title(const Result *result, const char *driver, const char *pl
 {
     const Metric *metric = result_headline(result);
     g_autofree char *rate =
-        metric ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
-               : g_strdup("memory");
+        metric && metric->fit.verdict == GROWTH_LEAK
+            ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
+            : g_strdup("memory");
     if (result->blame == BLAME_DRIVER)
         return g_strdup_printf("%s leaks %s in %s", words_or(driver, "The driver"), rate, place);
     if (result->blame == BLAME_APPLICATION)

@@ -1,6 +1,6 @@
 #include "target/preload/identity.h"
 
-#include "target/recorder/trace.h"
+#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

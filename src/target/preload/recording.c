@@ -1,34 +1,25 @@
-#include "target/preload/recording.h"
-
+/* The watch of one process. It begins at the first OpenCL call or mark; or once the heap is large,
+ * since the process may be the parent of those that call OpenCL. */
 #include "common/unrecorded.h"
-#include "target/preload/blocks.h"
-#include "target/preload/checkpoints.h"
 #include "target/preload/devices.h"
-#include "target/preload/files.h"
-#include "target/preload/heap_sites.h"
 #include "target/preload/identity.h"
-#include "target/preload/objects.h"
-#include "target/preload/python.h"
-#include "target/preload/sampler.h"
+#include "target/preload/preload.h"
 #include "target/probe/probe.h"
-#include "target/recorder/threads.h"
-#include "target/recorder/trace.h"
 
 #include <errno.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* The tags count the heap, so the thread cache can stay. Freed pages go back at each sample, and
- * otherwise soon. jemalloc reads the second after MALLOC_CONF, which may have been meant for
- * another copy of it. */
-#define WATCH_MALLOC_CONF "dirty_decay_ms:1000,muzzy_decay_ms:0,narenas:2"
-const char *malloc_conf = WATCH_MALLOC_CONF;
-const char *malloc_conf_2_conf_harder = WATCH_MALLOC_CONF;
-
-enum { LARGE_HEAP = 4 << 20 };
+enum {
+    LARGE_HEAP = 4 << 20,
+    /* Blocks of these sizes are told apart by their whole stacks. A compiler has many. */
+    APPLICATIONS_LARGE_BLOCK = 4096,
+    DRIVERS_LARGE_BLOCK = 64 << 10,
+};
 
 static _Atomic enum { UNWATCHED, NOT_BEGUN, FOLLOWS_HEAP, FOLLOWS_CALLS } state;
 static pthread_mutex_t beginning = PTHREAD_MUTEX_INITIALIZER;
@@ -41,7 +32,7 @@ static char *layers;
 static size_t layers_length;
 
 /* A loader's layer comes before the front that stands before that loader, and filters for both. */
-void recording_attach(cl_icd_dispatch *calls_beneath)
+static void attach(cl_icd_dispatch *calls_beneath)
 {
     if (atomic_exchange(&attached, true))
         return;
@@ -88,9 +79,10 @@ static bool follow_heap(void)
     record = files_create_record();
     if (!record)
         return false;
-    record->no_stacks = no_stacks;
+    allocator_describe(record);
     record->device = record->ending.heap = NOT_SAMPLED;
-    heap_sites_open(!no_stacks);
+    heap_sites_open(no_stacks ? SIZE_MAX : APPLICATIONS_LARGE_BLOCK,
+                    no_stacks ? SIZE_MAX : DRIVERS_LARGE_BLOCK);
     checkpoints_open(record);
     state = FOLLOWS_HEAP;
     return true;
@@ -111,13 +103,8 @@ static void follow_calls(void)
     state = FOLLOWS_CALLS;
 }
 
-void recording_note_context(void)
-{
-    mend_layers_variable();
-    thread_places_are_known = true;
-}
-
-Record *recording_of_calls(void)
+/* Begins to follow calls where that has not begun. False in a process that cannot be watched. */
+static bool follows_calls(void)
 {
     if (state == NOT_BEGUN || state == FOLLOWS_HEAP) {
         const int saved_errno = errno;
@@ -128,7 +115,7 @@ Record *recording_of_calls(void)
         pthread_mutex_unlock(&beginning);
         errno = saved_errno;
     }
-    return state == FOLLOWS_CALLS ? record : NULL;
+    return state == FOLLOWS_CALLS;
 }
 
 static int64_t whole_heap(void)
@@ -164,9 +151,22 @@ static void poll_from_malloc(void)
         checkpoints_by_clock(probe_now_ns());
 }
 
+/* Another library's handler may call malloc in the child, where the record is not mapped. */
+static void before_fork(void)
+{
+    blocks_poll_is_barred = true;
+}
+
+static void after_fork(void)
+{
+    blocks_poll_is_barred = false;
+}
+
 /* The child gets a record of its own. */
 static void forget_parent(void)
 {
+    after_fork();
+    objects_open(NULL);
     files_forget();
     pthread_mutex_init(&beginning, NULL);
     inherited_heap = whole_heap();
@@ -181,22 +181,33 @@ static int note_if_loader(struct dl_phdr_info *module, __attribute__((unused)) s
     return 0;
 }
 
+/* It runs before the driver's own destructors where it can, since they drop or free what the driver
+ * has kept. */
+static void search_at_exit(__attribute__((unused)) int status, __attribute__((unused)) void *data)
+{
+    if ((state != FOLLOWS_HEAP && state != FOLLOWS_CALLS) || record->searched)
+        return;
+    checkpoints_take(true);
+    record->searched = record->sees_heap && lost_blocks_log(NULL);
+}
+
 /* Registered first, so it runs after the application's own handlers and destructors. */
-static void on_ending(int status, __attribute__((unused)) void *data)
+static void on_ending(int status, void *data)
 {
     if (!attached)
         dl_iterate_phdr(note_if_loader, NULL);
     if (state != FOLLOWS_HEAP && state != FOLLOWS_CALLS)
         return;
-    checkpoints_take(CHECKPOINT_EXIT);
-    record->ending.heap = record->heap_problem[0] ? NOT_SAMPLED : whole_heap();
+    search_at_exit(status, data);
+    checkpoints_take(true);
+    record->ending.heap = record->sees_heap ? whole_heap() : NOT_SAMPLED;
     record->ending.status = status & 0xff;
     record->ending.exited = true;
 }
 
 __attribute__((constructor)) static void prepare(void)
 {
-    if (!files_find_dir())
+    if (!files_set_dir(secure_getenv(WATCH_DIR_VARIABLE)))
         return;
     const char *named = getenv(PER_VARIABLE);
     per = named ? call_by_name(named) : IN_APPLICATION;
@@ -204,8 +215,63 @@ __attribute__((constructor)) static void prepare(void)
     layers = getenv("OPENCL_LAYERS");
     layers_length = layers ? strlen(layers) : 0;
     python_open();
-    pthread_atfork(NULL, NULL, forget_parent);
+    pthread_atfork(before_fork, after_fork, forget_parent);
     on_exit(on_ending, NULL);
     state = NOT_BEGUN;
     blocks_poll = poll_from_malloc;
+}
+
+static void begin_call(const Call *call)
+{
+    if (follows_calls())
+        sampler_before(call->id);
+    objects_begin_call(call);
+}
+
+/* Once there is a context, the loader has started its drivers and read its settings. */
+static void note_change(const Call *call, CountChange change, ObjectType type, void *object)
+{
+    objects_change(call, change, type, object);
+    if (state != FOLLOWS_CALLS || change != CHANGE_CREATED ||
+        (type != OBJECT_CONTEXT && type != OBJECT_QUEUE))
+        return;
+    mend_layers_variable();
+    if (!atomic_exchange(&thread_places_are_known, true))
+        on_exit(search_at_exit, NULL);
+    const cl_uint vendor_id = identity_learn(&record->identity, call->beneath, type, object);
+    if (vendor_id)
+        sampler_open_device(vendor_id);
+}
+
+static void note_gap(Gap gap, const char *name)
+{
+    if (follows_calls())
+        objects_note_gap(gap, name);
+}
+
+EXPORTED const Observer clleak_observer = {.attach = attach,
+                                           .place = thread_place_address,
+                                           .begin = begin_call,
+                                           .releasing = objects_release,
+                                           .change = note_change,
+                                           .end = objects_end_call,
+                                           .gap = note_gap};
+
+/* A program calls these through clleak/marks.h. */
+EXPORTED void clleak_iteration(const char *name);
+EXPORTED void clleak_phase(const char *name);
+
+void clleak_iteration(const char *name)
+{
+    if (!follows_calls())
+        return;
+    if (name && record->calls[SERIES_MARKS].count == 0)
+        snprintf(record->iteration_name, RECORD_TEXT, "%s", name);
+    sampler_before(SERIES_MARKS);
+}
+
+void clleak_phase(const char *name)
+{
+    if (follows_calls())
+        checkpoints_enter_phase(name);
 }

@@ -1,18 +1,14 @@
-#include "target/preload/sampler.h"
-
-#include "target/preload/checkpoints.h"
-#include "target/preload/files.h"
-#include "target/preload/heap_sites.h"
+#include "target/preload/preload.h"
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
 #include "target/probe/procfs.h"
-#include "target/recorder/hash.h"
-#include "target/recorder/malloc.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     /* Samples lie on average this fraction of the count apart, and at least one call. */
@@ -44,20 +40,41 @@ static struct {
     SampleSchedule schedules[SERIES];
     uint64_t random;
     _Atomic uint64_t minor_run;
-    int64_t mappings, address_space;
+    int64_t address_space, outside_heap, mappings; /* as last read; the first in pages */
     unsigned readings;
 } sampler;
 
-/* A large program has thousands, and the kernel takes a millisecond to list them. */
-static int64_t count_mappings(const Sample *sample)
+typedef struct {
+    int64_t size, resident;
+} Pages;
+
+static void take_pages(const char *line, void *pages)
 {
-    const int64_t *value = sample->value;
-    const bool known = value[METRIC_MAPPED] != NOT_SAMPLED;
-    const int64_t size = known ? value[METRIC_MAPPED] : 0;
-    if (!known || size != sampler.address_space || sampler.readings++ % RECOUNT_EVERY == 0)
-        sampler.mappings = procfs_mappings();
-    sampler.address_space = size;
-    return sampler.mappings;
+    *(Pages *)pages = (Pages){strtoll(line, NULL, 10), strtoll(procfs_field(line, 1), NULL, 10)};
+}
+
+static Pages read_pages(void)
+{
+    Pages pages = {0};
+    procfs_each_line("/proc/self/statm", take_pages, &pages);
+    return pages;
+}
+
+/* Asking the allocator and listing the mappings each take up to a millisecond in a large program,
+ * so both wait for the address space to change. Another thread may change it meanwhile. */
+static void read_memory(Sample *sample)
+{
+    const Pages pages = read_pages();
+    if (pages.size == 0)
+        return;
+    sample->value[METRIC_RSS] = pages.resident * getpagesize();
+    if (pages.size != sampler.address_space) {
+        sampler.outside_heap =
+            pages.size * getpagesize() - allocator_address_space() - blocks_table_size();
+        sampler.readings = 0;
+        sampler.address_space = read_pages().size == pages.size ? pages.size : 0;
+    }
+    sample->value[METRIC_MAPPED] = sampler.address_space ? sampler.outside_heap : NOT_SAMPLED;
 }
 
 static void read_costly(Sample *sample)
@@ -65,7 +82,9 @@ static void read_costly(Sample *sample)
     sample->value[METRIC_FDS] = procfs_descriptors();
     sample->value[METRIC_THREADS] = procfs_threads();
     sample->value[METRIC_UNNAMED] = procfs_unnamed();
-    sample->value[METRIC_MAPPINGS] = count_mappings(sample);
+    if (sampler.readings++ % RECOUNT_EVERY == 0)
+        sampler.mappings = procfs_mappings();
+    sample->value[METRIC_MAPPINGS] = sampler.mappings;
     sample->value[METRIC_DEVICE] = sampler.record->device = device_memory_read();
     if (sample->value[METRIC_DEVICE] == NOT_SAMPLED)
         snprintf(sampler.record->device_problem, RECORD_TEXT, "%s", device_memory_problem());
@@ -74,23 +93,18 @@ static void read_costly(Sample *sample)
 static WatchRow read_row(SeriesId series, bool costly)
 {
     const Record *record = sampler.record;
-    WatchRow row = {.series = series,
-                    .time_ns = probe_now_ns(),
-                    .new_code = record->new_code,
-                    .backlog = counts_have_backlog(&record->counts)};
+    WatchRow row = {.series = series, .time_ns = probe_now_ns(), .driver_heap = NOT_SAMPLED};
     for (size_t id = 0; id < METRICS; id++)
         row.sample.value[id] = NOT_SAMPLED;
-    row.driver_heap = NOT_SAMPLED;
-    if (!record->heap_problem[0]) {
-        probe_read(&row.sample);
+    if (record->sees_heap) {
+        read_memory(&row.sample);
         const HeapParts heap = heap_sites_total();
         row.sample.value[METRIC_HEAP] = heap.application + heap.driver;
         row.driver_heap = heap.driver;
     }
-    /* Other threads may have gone on since this call was counted. */
-    row.sample.iteration = series == IN_APPLICATION ? 0 : record->calls[series] - 1;
+    row.sample.iteration = record->calls[series].count;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
-        row.held[type] = counts_held(&record->counts, (ObjectType)type);
+        row.references[type] = record_references(record, (ObjectType)type);
     if (costly)
         read_costly(&row.sample);
     return row;
@@ -104,11 +118,6 @@ void sampler_open(Record *record, CallId per)
     sampler.per = per;
     for (size_t call = FIRST_CALL; call < CALL_IDS; call++)
         sampler.schedules[call].minor = call_is_minor((CallId)call);
-
-    const char *problem = probe_open_as_guest();
-    if (problem && malloc_is_replaced())
-        problem = "the program has an allocator of its own";
-    snprintf(record->heap_problem, RECORD_TEXT, "%s", problem ? problem : "");
     record->start = read_row(IN_APPLICATION, true);
 }
 
@@ -124,7 +133,7 @@ static uint64_t spacing_of(SeriesId series)
 {
     const Record *record = sampler.record;
     SampleSchedule *schedule = &sampler.schedules[series];
-    const uint64_t marks = record->calls[SERIES_MARKS];
+    const uint64_t marks = record->calls[SERIES_MARKS].count;
     const uint64_t progress = marks + (call_is_launch((CallId)series) ? 0 : record->launches);
     const bool among_others = progress != schedule->progress;
     schedule->progress = progress;
@@ -167,13 +176,12 @@ static bool may_mark_loop(SeriesId series)
 
 void sampler_before(SeriesId series)
 {
-    const uint64_t count = sampler.record->calls[series]++;
-    if (!may_mark_loop(series))
-        return;
     const int saved_errno = errno;
-    if ((sampler.per == IN_APPLICATION || series == sampler.per) &&
+    const uint64_t count = sampler.record->calls[series].count;
+    const bool may_mark = may_mark_loop(series);
+    if (may_mark && (sampler.per == IN_APPLICATION || series == sampler.per) &&
         count >= sampler.schedules[series].due)
         sample(series, count);
-    checkpoints_before_call(series);
+    checkpoints_count_call(series, may_mark);
     errno = saved_errno;
 }

@@ -96,7 +96,7 @@ static bool has_thread_cache(void)
     return enabled;
 }
 
-const char *probe_open_as_guest(void)
+const char *probe_open(const char *disk_dir)
 {
     bool found = look_up(&epoch) && look_up(&purge);
     for (size_t i = 0; i < STATISTICS; i++)
@@ -107,14 +107,6 @@ const char *probe_open_as_guest(void)
         return "a block allocated from a shared library does not show in jemalloc's statistics, "
                "so a leak would go unseen";
     page_size = sysconf(_SC_PAGESIZE);
-    return NULL;
-}
-
-const char *probe_open(const char *disk_dir)
-{
-    const char *problem = probe_open_as_guest();
-    if (problem)
-        return problem;
     if (has_thread_cache())
         return "MALLOC_CONF turns on jemalloc's thread cache, which hides small leaks";
     statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -127,10 +119,7 @@ const char *probe_open(const char *disk_dir)
 static void read_statm(Sample *sample)
 {
     char text[128];
-    const int fd = statm >= 0 ? statm : open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    const ssize_t length = pread(fd, text, sizeof text - 1, 0);
-    if (fd >= 0 && fd != statm)
-        close(fd);
+    const ssize_t length = pread(statm, text, sizeof text - 1, 0);
     if (length <= 0)
         return;
     text[length] = '\0';

@@ -13,10 +13,6 @@
  * disk metric, or NULL. */
 const char *probe_open(const char *disk_dir);
 
-/* The same inside someone else's program. It keeps no descriptor open, since the program may close
- * it, and allows a thread cache, with which the heap's figure is not exact. */
-const char *probe_open_as_guest(void);
-
 /* Sets heap, rss, mapped and jemalloc's other statistics, and every other value to NOT_SAMPLED. */
 void probe_read(Sample *sample);
 

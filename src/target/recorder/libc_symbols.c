@@ -1,7 +1,7 @@
 /* A library that is loaded with RTLD_DEEPBIND looks malloc up in libc first. Its leaks would lie in
- * glibc's heap, unseen, and it would crash on freeing a block that strdup got from ours. So libc's
+ * glibc's heap, unseen, and in a worker it would crash on freeing a block from strdup. So libc's
  * own table of symbols is made to name our functions. */
-#include "target/recorder/malloc.h"
+#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -44,12 +44,11 @@ static int protection_of_tables(const char *base)
     return PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0);
 }
 
-__attribute__((constructor)) static void redirect_libc_allocators(void)
+void libc_redirect_allocators(void)
 {
     Dl_info info;
     struct link_map *libc;
-    if (malloc_is_replaced() ||
-        !dladdr1(gnu_get_libc_version(), &info, (void **)&libc, RTLD_DL_LINKMAP))
+    if (!dladdr1(gnu_get_libc_version(), &info, (void **)&libc, RTLD_DL_LINKMAP))
         return;
     char *base = info.dli_fbase;
     char *names = table_of(libc, base, DT_STRTAB); /* they follow the symbols */

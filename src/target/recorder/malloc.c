@@ -1,38 +1,50 @@
-#include "target/recorder/malloc.h"
+/* The process's malloc and its relatives. Each passes the call on to the allocator, and keeps
+ * account of the block. */
+#include "target/recorder/recorder.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <jemalloc/jemalloc.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-bool malloc_is_replaced(void)
+/* `site` is 0 for a new block. */
+static void *enter(void *block, size_t size, HeapSiteId site, const void *caller)
 {
-    Dl_info used, own;
-    return dladdr(dlsym(RTLD_DEFAULT, "malloc"), &used) && dladdr(&thread_places_are_known, &own) &&
-           used.dli_fbase != own.dli_fbase;
-}
-
-static void *checked(void *block)
-{
-    if (!block)
-        errno = ENOMEM;
+    if (block && atomic_load_explicit(&blocks_are_followed, memory_order_relaxed))
+        blocks_enter((Block){(uintptr_t)block, allocator_counted_size(block, size),
+                             site ? site : heap_site_find(size, caller)});
     return block;
 }
 
-static void *allocate(size_t size, int flags, const void *caller)
+/* glibc rounds an alignment up to a power of two. */
+static void *take_aligned(size_t alignment, size_t size, const void *caller)
 {
-    return checked(block_allocate(size ? size : 1, flags, caller));
+    size_t power = sizeof(void *);
+    while (power != 0 && power < alignment)
+        power *= 2;
+    if (power != 0)
+        return enter(allocator_take(size, power, false), size, 0, caller);
+    errno = EINVAL;
+    return NULL;
 }
 
-static void *allocate_aligned(size_t alignment, size_t size, const void *caller)
+/* A block leaves the account before it is freed, or another thread could get its address first.
+ * It stays with its site, so that a container grows in one place. */
+static void *resize(void *block, size_t size, const void *caller)
 {
-    if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
-        errno = EINVAL;
-        return NULL;
-    }
-    return allocate(size, MALLOCX_ALIGN(alignment), caller);
+    if (!block)
+        return enter(allocator_take(size, 0, false), size, 0, caller);
+    const Block old = blocks_take_out(block);
+    void *moved = allocator_resize(block, size);
+    if (!moved && size > 0 && old.site)
+        blocks_enter(old);
+    return enter(moved, size, old.site, caller);
+}
+
+static size_t product_or_too_much(size_t count, size_t size)
+{
+    size_t total;
+    return __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total;
 }
 
 #define CALLER __builtin_return_address(0)
@@ -40,65 +52,76 @@ static void *allocate_aligned(size_t alignment, size_t size, const void *caller)
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORTED void *malloc(size_t size)
 {
-    return allocate(size, 0, CALLER);
+    return enter(allocator_take(size, 0, false), size, 0, CALLER);
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
 {
-    size_t total;
-    if (__builtin_mul_overflow(count, size, &total))
-        return checked(NULL);
-    return allocate(total, MALLOCX_ZERO, CALLER);
+    const size_t total = product_or_too_much(count, size);
+    return enter(allocator_take(total, 0, true), total, 0, CALLER);
 }
 
 EXPORTED void free(void *block)
 {
-    if (block)
-        block_free(block);
+    if (!block)
+        return;
+    blocks_take_out(block);
+    allocator_free(block);
+}
+
+/* These are C23's, and older headers do not declare them. */
+EXPORTED void free_sized(void *block, size_t size);
+EXPORTED void free_aligned_sized(void *block, size_t alignment, size_t size);
+
+void free_sized(void *block, __attribute__((unused)) size_t size)
+{
+    free(block);
+}
+
+void free_aligned_sized(void *block, __attribute__((unused)) size_t alignment,
+                        __attribute__((unused)) size_t size)
+{
+    free(block);
 }
 
 EXPORTED void *realloc(void *block, size_t size)
 {
-    if (!block)
-        return allocate(size, 0, CALLER);
-    if (size > 0)
-        return checked(block_resize(block, size, CALLER));
-    block_free(block);
-    return NULL;
+    return resize(block, size, CALLER);
+}
+
+EXPORTED void *reallocarray(void *block, size_t count, size_t size)
+{
+    return resize(block, product_or_too_much(count, size), CALLER);
 }
 
 EXPORTED int posix_memalign(void **block, size_t alignment, size_t size)
 {
-    void *made = alignment < sizeof(void *) ? allocate_aligned(0, size, CALLER)
-                                            : allocate_aligned(alignment, size, CALLER);
-    if (!made)
-        return errno;
-    *block = made;
-    return 0;
+    if (alignment < sizeof(void *) || (alignment & (alignment - 1)) != 0)
+        return EINVAL;
+    void *made = take_aligned(alignment, size, CALLER);
+    if (made)
+        *block = made;
+    return made ? 0 : ENOMEM;
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size)
 {
-    return allocate_aligned(alignment, size, CALLER);
+    return take_aligned(alignment, size, CALLER);
 }
 
-/* glibc rounds this one's alignment up to a power of two. */
 EXPORTED void *memalign(size_t alignment, size_t size)
 {
-    size_t power = 1;
-    while (power != 0 && power < alignment)
-        power *= 2;
-    return allocate_aligned(power, size, CALLER);
+    return take_aligned(alignment, size, CALLER);
 }
 
 EXPORTED void *valloc(size_t size)
 {
-    return allocate_aligned((size_t)getpagesize(), size, CALLER);
+    return take_aligned((size_t)getpagesize(), size, CALLER);
 }
 
-/* A block that is aligned to a page fills its pages. */
 EXPORTED void *pvalloc(size_t size)
 {
-    return allocate_aligned((size_t)getpagesize(), size, CALLER);
+    const size_t page = (size_t)getpagesize();
+    return take_aligned(page, product_or_too_much(size / page + (size % page > 0), page), CALLER);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,6 +1,4 @@
-#include "target/recorder/threads.h"
-
-#include "target/recorder/trace.h"
+#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,59 +1,43 @@
 #include "target/worker/account.h"
 
 #include "target/layer/front.h"
-#include "target/recorder/counts.h"
-#include "target/recorder/heap.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
-#include "target/worker/lost_blocks.h"
+#include "target/worker/own_mappings.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <unistd.h>
 
-enum { SETTLE_US = 5000 };
+enum { SETTLE_US = 5000, WHOLE_STACK_SIZE = 4096 };
 
-/* In the middle of a build a compiler holds some 500,000 blocks, from 20,000 stacks. */
-static const LedgerPlan BLOCKS_PLAN = {.sites = 1 << 16, .buckets = 1 << 19};
-static const LedgerPlan REFERENCES_PLAN = {.sites = 1 << 12, .buckets = 1 << 14};
-
-static CallCounts counts;
-static Ledger references, blocks;
-
-static void releasing(ObjectType type, const void *object)
-{
-    ledger_remove(&references, object_key(type, object));
-}
-
-static void change(const Call *call, CountChange what, ObjectType type, void *object)
-{
-    counts.changes[type][what]++;
-    if (what != CHANGE_RELEASED)
-        ledger_add(&references, object_key(type, object), 0, call->id, type);
-}
-
-static void end(const Call *call)
-{
-    counts_end_call(&counts, call);
-}
-
-static void gap(Gap which, const char *name)
-{
-    counts_note_gap(&counts, which, name);
-}
+static Record *record;
 
 EXPORTED const Observer clleak_observer = {.place = thread_place_address,
-                                           .releasing = releasing,
-                                           .change = change,
-                                           .end = end,
-                                           .gap = gap};
+                                           .begin = objects_begin_call,
+                                           .releasing = objects_release,
+                                           .change = objects_change,
+                                           .end = objects_end_call,
+                                           .gap = objects_note_gap};
+
+static void open_record(const Job *job)
+{
+    record = files_set_dir(job->records) ? files_create_record() : NULL;
+    if (!objects_open(record))
+        refuse("it cannot keep an account: %s", strerror(errno));
+    record->uses_opencl = true;
+    blocks_are_followed = record->sees_heap = job->traces_blocks;
+    heap_sites_open(WHOLE_STACK_SIZE, WHOLE_STACK_SIZE);
+    checkpoints_open(record);
+}
 
 void account_open(const Job *job)
 {
-    if (!ledger_open(&references, REFERENCES_PLAN) || !ledger_open(&blocks, BLOCKS_PLAN))
-        refuse("there is no memory for the tables of stacks");
-    /* Taking every block's stack from the start would be far too slow. */
-    blocks.bare = true;
-    heap_keep_ledger(job->traces_blocks ? &blocks : NULL);
+    if (job->records[0])
+        open_record(job);
+    if (!job->front[0])
+        return;
     void *loader = dlopen(job->direct ? job->library : LOADER_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     void *front = loader ? dlopen(job->front, RTLD_LAZY | RTLD_GLOBAL) : NULL;
     if (!front)
@@ -61,37 +45,29 @@ void account_open(const Job *job)
     ((FrontOpen *)dlsym(front, FRONT_OPEN_SYMBOL))(loader);
 }
 
-static void send_sites(MessageType type, Ledger *ledger)
+void account_before_iteration(void)
 {
-    pthread_mutex_lock(&ledger->lock);
-    for (size_t i = 0; i < ledger->plan.sites; i++)
-        if (ledger->keys[i] && site_has_held(&ledger->sites[i]))
-            send_site(type, &ledger->sites[i]);
-    pthread_mutex_unlock(&ledger->lock);
+    if (record)
+        checkpoints_count_call(SERIES_MARKS, true);
 }
 
-void account_checkpoint(void)
-{
-    usleep(SETTLE_US); /* drivers' threads release late */
-    blocks.bare = false;
-    ledger_checkpoint(&references);
-    ledger_checkpoint(&blocks);
-    send_counts(&counts);
-    send_sites(MESSAGE_BLOCK_SITE, &blocks);
-}
-
+/* The loop's curves end with the checkpoint before its last mark. */
 void account_before_teardown(void)
 {
-    blocks.bare = true;
-    if (lost_blocks_find(&blocks))
-        send_fact(FACT_SEARCHED, "", 0);
+    if (!record)
+        return;
+    usleep(SETTLE_US); /* drivers' threads release late */
+    checkpoints_take(false);
+    checkpoints_count_call(SERIES_MARKS, false);
+    record->searched =
+        record->sees_heap && lost_blocks_log(own_mappings_hold) && own_mappings_are_known();
 }
 
 void account_close(void)
 {
+    if (!record)
+        return;
     usleep(SETTLE_US);
-    heap_keep_ledger(NULL);
-    send_counts(&counts);
-    send_sites(MESSAGE_BLOCK_SITE, &blocks);
-    send_sites(MESSAGE_REFERENCE_SITE, &references);
+    checkpoints_take(true);
+    record->ending.exited = true;
 }

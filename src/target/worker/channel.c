@@ -1,5 +1,5 @@
 #include "target/worker/channel.h"
-#include "target/recorder/threads.h"
+#include "target/recorder/recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -103,18 +103,11 @@ void send_backtrace(int signal, int status, const uint64_t *addresses, size_t de
     send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
 }
 
-void send_counts(const CallCounts *counts)
+void send_site(CallId place, const Trace *trace)
 {
     Message message;
-    message.counts = *counts;
-    send_message(&message, MESSAGE_COUNTS, sizeof message.counts);
-}
-
-void send_site(MessageType type, const Site *site)
-{
-    Message message;
-    message.site = *site;
-    send_message(&message, type, sizeof message.site);
+    message.site = (GrowingSite){place, *trace};
+    send_message(&message, MESSAGE_SITE, sizeof message.site);
 }
 
 void send_capabilities(const Capabilities *capabilities)

@@ -13,8 +13,7 @@ void send_sample(const Sample *sample);
 void send_pause(Pause pause);
 void send_fact(Fact fact, const char *text, int64_t number);
 void send_backtrace(int signal, int status, const uint64_t *addresses, size_t depth);
-void send_counts(const CallCounts *counts);
-void send_site(MessageType type, const Site *site);
+void send_site(CallId place, const Trace *trace);
 void send_capabilities(const Capabilities *capabilities);
 void send_screening(const Screening *screening);
 

@@ -1,6 +1,6 @@
 #include "target/worker/crash.h"
 
-#include "target/recorder/threads.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 
 #undef NDEBUG /* for the declaration of __assert_fail */

@@ -2,7 +2,7 @@
 
 #include "target/probe/device.h"
 #include "target/probe/device_sources.h"
-#include "target/recorder/threads.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 
 #include <dlfcn.h>

@@ -2,7 +2,6 @@
 
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
-#include "target/recorder/heap.h"
 #include "target/worker/account.h"
 #include "target/worker/channel.h"
 #include "target/worker/crash.h"
@@ -121,6 +120,7 @@ static bool sample(Loop *loop, int64_t time_ns, bool last)
 static Pause iterate_until(Loop *loop, const Order *order)
 {
     while (loop->t.iteration < order->until) {
+        account_before_iteration();
         loop->t.iteration++;
         const int64_t start = probe_now_ns();
         iterate(loop);
@@ -148,9 +148,7 @@ static void follow_orders(Loop *loop)
         const Order order = receive_order();
         if (order.kind == ORDER_FINISH)
             return;
-        if (order.kind == ORDER_CHECKPOINT)
-            account_checkpoint();
-        pause = order.kind == ORDER_ITERATE ? iterate_until(loop, &order) : PAUSE_DONE;
+        pause = iterate_until(loop, &order);
     }
 }
 
@@ -165,8 +163,7 @@ static void open_device_memory(Loop *loop)
 static void load(Loop *loop)
 {
     const Job *job = loop->job;
-    if (job->front[0])
-        account_open(job);
+    account_open(job);
     driver_load_device(&loop->driver, job);
     loop->t.platform = loop->driver.platform_of[job->device];
     loop->t.device = loop->driver.devices[job->device];
@@ -193,12 +190,10 @@ void measure_scenario(const Job *job)
     if (clleak_running(&loop.t))
         follow_orders(&loop);
 
-    if (job->traces_blocks)
-        account_before_teardown();
+    account_before_teardown();
     enter(&loop, PHASE_TEARDOWN);
     step(&loop, sets_up ? loop.scenario->teardown : NULL);
-    if (job->front[0])
-        account_close();
+    account_close();
     enter(&loop, PHASE_EXIT);
     shared_memory_remove();
 }

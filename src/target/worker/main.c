@@ -1,11 +1,10 @@
 /* The measured process: one driver and one scenario, beside libc, libm and a static jemalloc. */
 #include "target/probe/probe.h"
-#include "target/recorder/heap.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 #include "target/worker/crash.h"
 #include "target/worker/loop.h"
 #include "target/worker/module.h"
-#include "target/worker/quarantine.h"
 #include "target/worker/screen.h"
 #include "target/worker/survey.h"
 
@@ -17,7 +16,7 @@ const char *malloc_conf = PROBE_MALLOC_CONF;
 int main(void)
 {
     static Job job;
-    heap_holds_back = quarantine_hold;
+    libc_redirect_allocators();
     thread_places_are_known = true;
     channel_open(&job);
     /* Unbuffered, a driver's output survives its crash and costs no heap. */

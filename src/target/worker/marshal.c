@@ -1,6 +1,6 @@
 #include "target/worker/marshal.h"
 
-#include "target/recorder/heap.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 
 #include <dlfcn.h>

@@ -34,7 +34,7 @@ void *__wrap_mmap64(void *wanted, size_t length, int protection, int flags, int 
                     off64_t offset)
 {
     void *address = __real_mmap64(wanted, length, protection, flags, file, offset);
-    if (address != MAP_FAILED && !wanted)
+    if (address != MAP_FAILED && !wanted && !(flags & MAP_SHARED))
         remember(address, length, true);
     return address;
 }

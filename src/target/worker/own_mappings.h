@@ -1,4 +1,4 @@
-/* The memory that the worker has mapped for itself: jemalloc's heap and tables, and the ledgers.
+/* The private memory that the worker and jemalloc have mapped for themselves.
  * The linker sends the worker's own calls of mmap and munmap here, and no library's. */
 #ifndef TARGET_WORKER_OWN_MAPPINGS_H
 #define TARGET_WORKER_OWN_MAPPINGS_H

@@ -3,11 +3,10 @@
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
 #include "target/probe/procfs.h"
-#include "target/recorder/heap.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/capabilities.h"
 #include "target/worker/channel.h"
 #include "target/worker/replay.h"
-#include "target/worker/survivors.h"
 
 #include <stdalign.h>
 #include <unistd.h>
@@ -113,17 +112,49 @@ static void follow_metrics(Screen *screen)
     memcpy(screen->outcome.grew, grew, sizeof grew);
 }
 
-/* The warm-up is the first window, which shows for which blocks to take stacks. */
+/* For each site: its blocks at the latest reading, and in how many windows they have grown. */
+static struct {
+    int64_t count;
+    uint32_t windows;
+} grown[HEAP_SITES];
+
+/* Returns whether some site has grown in each of so many windows. Stacks are taken only for those
+ * that have done so twice, since a compiler has thousands that grow in the warm-up. */
+static bool read_sites(uint32_t windows)
+{
+    bool any = false;
+    for (HeapSiteId id = 0; (id = heap_sites_next_changed(id));) {
+        const int64_t count = heap_site_level(id).held.count;
+        grown[id].windows += count > grown[id].count;
+        grown[id].count = count;
+        any |= grown[id].windows == windows;
+        if (grown[id].windows == windows && windows > 1 && windows <= WINDOWS)
+            heap_site_seek_witness(id);
+    }
+    return any;
+}
+
+static void send_if_growing(const SiteStack *witness)
+{
+    if (grown[witness->site].windows > WINDOWS)
+        send_site(heap_site_level((HeapSiteId)witness->site).place, &witness->trace);
+}
+
+/* The warm-up is the first window. */
 static void follow_blocks(Screen *screen)
 {
-    survivors_begin();
+    read_sites(0);
+    for (size_t id = 0; id < HEAP_SITES; id++)
+        grown[id].windows = 0;
+    blocks_are_followed = true;
     bool grows = true;
-    for (size_t window = 0; grows && window < CHECKPOINTS; window++) {
+    for (uint32_t windows = 1; grows && windows <= WINDOWS + 1; windows++) {
         grows = take(screen, STAGE_LOOP, screen->order.window);
         settle(screen);
-        grows = grows && survivors_checkpoint();
+        grows = grows && read_sites(windows);
     }
-    survivors_end(grows);
+    blocks_are_followed = false;
+    heap_sites_take_witnesses(0, send_if_growing);
 }
 
 static void screen_one(Screen *screen)
@@ -146,7 +177,6 @@ void screen_sequences(const Job *job)
     driver_load_device(&driver, job);
     driver_open_device_memory(&driver, job);
     replay_open(driver.platform_of[job->device], driver.devices[job->device]);
-    survivors_open();
     const Capabilities capabilities = capabilities_of(&driver, job->device);
     send_phase(PHASE_LOOP, 0);
     send_capabilities(&capabilities);

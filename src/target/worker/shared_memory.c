@@ -1,6 +1,6 @@
 #include "target/worker/shared_memory.h"
 
-#include "target/recorder/heap.h"
+#include "target/recorder/recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>

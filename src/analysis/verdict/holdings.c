@@ -1,0 +1,79 @@
+/* Whether a program held the same of everything that can pin the driver's memory. */
+#include "analysis/fit/fit.h"
+#include "analysis/verdict/verdict.h"
+
+#include <math.h>
+
+Series series_from(Series series, double iteration)
+{
+    size_t first = 0;
+    while (first < series.count && series.x[first] < iteration)
+        first++;
+    return first ? (Series){series.x + first, series.y + first, series.count - first} : series;
+}
+
+guint series_rises(Series series)
+{
+    series = series_from(series, 1);
+    guint rises = 0;
+    for (size_t i = 1, peak = 0; i < series.count; i++) {
+        rises += series.y[i] > series.y[peak];
+        peak = series.y[i] > series.y[peak] ? i : peak;
+    }
+    return rises;
+}
+
+static Series series_of(const Evidence *evidence, const Holding *holding)
+{
+    return (Series){(const double *)evidence->iterations->data,
+                    (const double *)holding->levels->data,
+                    MIN(evidence->iterations->len, holding->levels->len)};
+}
+
+static bool is_level(Series series)
+{
+    for (size_t i = 1; i < series.count; i++)
+        if (series.y[i] != series.y[0])
+            return false;
+    return true;
+}
+
+bool holding_rises(const Evidence *evidence, size_t id)
+{
+    const Holding *holding = evidence_holding(evidence, id);
+    const Series series = holding ? series_of(evidence, holding) : (Series){0};
+    return series_rises(series) > 0 && fit_series(series).verdict >= GROWTH_INCONCLUSIVE;
+}
+
+/* A retain adds no object. */
+static bool adds_objects(const Site *site)
+{
+    return !site_is_heap(site) && site->state > SITE_IN_USE && site->call &&
+           signatures[call_by_name(site->call)].action != ACTION_RETAIN;
+}
+
+/* The stretch begins once the program has held as much of everything as it does at the end. On it,
+ * each holding is level, or comes and goes without rising. A total that comes and goes can hide a
+ * site that rises, so then none may. */
+double holdings_steady_from(const Result *result)
+{
+    const Evidence *evidence = result->evidence;
+    double from = 0;
+    for (guint i = 0; i < evidence->holdings->len; i++) {
+        const Series series = series_of(evidence, evidence->holdings->pdata[i]);
+        size_t reached = 0;
+        while (reached < series.count && series.y[reached] < series.y[series.count - 1])
+            reached++;
+        from = series.count ? fmax(from, series.x[reached]) : from;
+    }
+    bool any_site_rises = false;
+    for (guint i = 0; i < result->sites->len; i++)
+        any_site_rises |= adds_objects(result->sites->pdata[i]);
+    for (guint i = 0; i < evidence->holdings->len; i++) {
+        const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);
+        if (!is_level(series) &&
+            (any_site_rises || fit_series(series).verdict >= GROWTH_INCONCLUSIVE))
+            return INFINITY;
+    }
+    return from;
+}

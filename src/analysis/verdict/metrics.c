@@ -1,0 +1,143 @@
+/* A watched program's metrics keep the fits of their curves. This decides which of them have a say
+ * in its verdict, beside its sites. */
+#include "analysis/fit/fit.h"
+#include "analysis/verdict/verdict.h"
+
+#include <math.h>
+
+static Metric *metric_of(const Result *result, MetricId id)
+{
+    return (Metric *)result_metric(result, metric_table[id].name);
+}
+
+static Growth fitted(const Metric *metric)
+{
+    return metric ? metric->fit.verdict : GROWTH_FLAT;
+}
+
+static void explain(Metric *metric, const char *by)
+{
+    g_free(metric->explained_by);
+    metric->explained_by = g_strdup(by);
+}
+
+/* `part` names the sites of the metric, or is NULL for all on the heap. */
+static Growth follow_sites(const Result *result, Metric *metric, const char *part)
+{
+    Growth worst = GROWTH_ONE_TIME;
+    double leaked = 0;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (part ? !g_str_equal(site_metric(site), part) : !site_is_heap(site))
+            continue;
+        worst = MAX(worst, site_growth(site));
+        leaked += site->rate * fmax(result->evidence->loop_end, 1);
+    }
+    if (metric && fitted(metric) > worst)
+        explain(metric, INVENTORY);
+    if (metric && fitted(metric) < GROWTH_LEAK && leaked > 0)
+        metric->leaked = round(leaked);
+    return worst;
+}
+
+/* A part that says the same as the whole is not reported again. The whole does not say the same
+ * where the other part's warm-up is in its rate. */
+static void relate_heap_to_parts(const Result *result)
+{
+    Metric *heap = metric_of(result, METRIC_HEAP);
+    Metric *parts[] = {metric_of(result, METRIC_HEAP_APPLICATION),
+                       metric_of(result, METRIC_HEAP_DRIVER)};
+    for (size_t i = 0; heap && parts[0] && parts[1] && i < G_N_ELEMENTS(parts); i++) {
+        if (metric_growth(parts[i]) < GROWTH_INCONCLUSIVE)
+            continue;
+        if (metric_growth(parts[!i]) < GROWTH_LEAK && heap->fit.rate_low > parts[i]->fit.rate_high)
+            explain(heap, parts[i]->name);
+        else if (fitted(heap) == fitted(parts[i]) && metric_growth(heap) == metric_growth(parts[i]))
+            explain(parts[i], heap->name);
+    }
+}
+
+static double gain(Series series)
+{
+    series = series_from(series, 1);
+    double peak = 0;
+    for (size_t i = 0; i < series.count; i++)
+        peak = fmax(peak, series.y[i] - series.y[0]);
+    return peak;
+}
+
+/* A driver rounds buffers up, and takes whole pages for them. */
+static bool holds_that_much(const Evidence *evidence, const Metric *metric, Series series)
+{
+    const Holding *bytes = evidence_holding(evidence, HOLDING_BYTES);
+    const MetricInfo *info = metric_info(metric->name);
+    if (!bytes || metric->unit != UNIT_BYTES)
+        return false;
+    const double held = gain((Series){(const double *)evidence->iterations->data,
+                                      (const double *)bytes->levels->data,
+                                      MIN(evidence->iterations->len, bytes->levels->len)});
+    return held > 0 && gain(series) <= 2 * (held + info->largest_page);
+}
+
+/* No site tells where these come from. Objects that are no leak may bring them along. */
+static void judge_resource(const Result *result, Metric *metric, Series series, bool objects_leak)
+{
+    const Series steady = series_from(series, holdings_steady_from(result));
+    const bool has_stopped = steady.count < series.count && steady.count >= FEWEST_SAMPLES &&
+                             fit_series(steady).verdict < GROWTH_INCONCLUSIVE;
+    if (series_rises(series) < 2 ||
+        (!objects_leak && (has_stopped || holds_that_much(result->evidence, metric, series))))
+        explain(metric, INVENTORY);
+}
+
+/* Resident memory cannot outgrow what is allocated, so by itself it is no leak. From outside, not
+ * all that is allocated can be seen. */
+static void judge_resident(Result *result, Metric *rss, const Samples *samples)
+{
+    g_auto(Sampled) sampled = samples_series(samples, samples_column(samples, rss->name));
+    const Column *column = samples_column(samples, metric_table[METRIC_WRITABLE].name);
+    g_auto(Sampled) writable = column ? samples_series(samples, column) : (Sampled){0};
+    const Series late = series_from(writable.series, sampled.series.x[sampled.series.count - 1] / 2);
+    if (result->watched->from_outside) {
+        if (rss->fit.verdict == GROWTH_LEAK && !(late.count > 0 && late.y[late.count - 1] > late.y[0]))
+            rss->fit = fit_doubt_leak(&(Curve){sampled.series, rss->fit, 0});
+        return;
+    }
+    rss->informational = true;
+    if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
+        !holds_that_much(result->evidence, rss, sampled.series))
+        result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
+            gain(sampled.series);
+}
+
+Growth verdict_of_metrics(Result *result, const Samples *samples)
+{
+    static const MetricId resources[] = {METRIC_MAPPED, METRIC_MAPPINGS, METRIC_DEVICE,
+                                         METRIC_FDS,    METRIC_THREADS,  METRIC_UNNAMED};
+    Growth objects = GROWTH_ONE_TIME;
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++) {
+        const char *name = object_type_names[type];
+        objects = MAX(objects, follow_sites(result, (Metric *)result_metric(result, name), name));
+    }
+    Metric *heap = metric_of(result, METRIC_HEAP), *mapped = metric_of(result, METRIC_MAPPED);
+    for (MetricId part = METRIC_HEAP_APPLICATION; part <= METRIC_HEAP_DRIVER; part++)
+        follow_sites(result, metric_of(result, part), metric_table[part].name);
+    const Growth blocks = follow_sites(result, heap, NULL);
+    relate_heap_to_parts(result);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(resources) && !result->watched->from_outside; i++) {
+        Metric *metric = metric_of(result, resources[i]);
+        if (fitted(metric) < GROWTH_INCONCLUSIVE)
+            continue;
+        g_auto(Sampled) sampled = samples_series(samples, samples_column(samples, metric->name));
+        judge_resource(result, metric, sampled.series, objects == GROWTH_LEAK);
+    }
+    /* Where no other address space grows, new mappings are the heap's own. */
+    Metric *mappings = metric_of(result, METRIC_MAPPINGS), *rss = metric_of(result, METRIC_RSS);
+    if (fitted(mappings) >= GROWTH_INCONCLUSIVE && fitted(heap) >= GROWTH_INCONCLUSIVE && mapped &&
+        metric_growth(mapped) < GROWTH_INCONCLUSIVE)
+        explain(mappings, heap->name);
+    if (fitted(rss) >= GROWTH_INCONCLUSIVE && !rss->explained_by)
+        judge_resident(result, rss, samples);
+    return MAX(objects, blocks);
+}

@@ -1,0 +1,185 @@
+/* From judged sites to what a result shows of them: its holders, stacks, fate and findings. */
+#include "analysis/verdict/verdict.h"
+
+#include <math.h>
+
+enum { MOST_STACKS = 32 };
+
+/* What is released in the end had an owner all along: the code that called the library. */
+const char *site_leaking_library(const Site *site, const Result *result)
+{
+    const Frame *maker = site_maker(site), *own = frames_first_own(site->frames);
+    if (result->kind != RESULT_PROGRAM || !maker || maker->own || maker->script ||
+        frame_is(maker, FRAME_LANGUAGE_RUNTIME))
+        return NULL;
+    guint at = 0;
+    if (!own || !g_ptr_array_find(site->frames, own, &at))
+        return maker->module;
+    const bool has_owner = result->watched->reached_exit ? 2 * site->left < site->held : own->script;
+    const bool only_allocates =
+        site_is_heap(site) && frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR);
+    return site->handed_over || has_owner || only_allocates ? NULL : maker->module;
+}
+
+/* What the program pins in the driver comes after its own sites. */
+static int standing(const Site *site)
+{
+    if (site->state == SITE_PINNED && site->leaked == 0)
+        return -1;
+    return 2 * (int)site_growth(site) + (site->state == SITE_GROWS) - (site->state == SITE_PINNED);
+}
+
+static int largest_leak_first(gconstpointer a, gconstpointer b)
+{
+    const Site *one = *(Site *const *)a, *other = *(Site *const *)b;
+    if (standing(one) != standing(other))
+        return standing(other) - standing(one);
+    if (one->leaked != other->leaked)
+        return one->leaked > other->leaked ? -1 : 1;
+    if (one->bytes != other->bytes)
+        return one->bytes > other->bytes ? -1 : 1;
+    return (one->held < other->held) - (one->held > other->held);
+}
+
+static bool is_same_line(const Frame *one, const Frame *other)
+{
+    return g_strcmp0(one->module, other->module) == 0 && g_strcmp0(one->file, other->file) == 0 &&
+           (one->file ? one->line == other->line : one->offset == other->offset);
+}
+
+/* One line is one holder, however many stacks lead to it. */
+static Holder *holder_for(Result *result, const Site *site)
+{
+    const Frame *own = frames_first_own(site->frames), *line = own ? own : site_maker(site);
+    for (guint i = 0; line && i < result->holders->len; i++) {
+        Holder *known = result->holders->pdata[i];
+        if (known->frames->len > 0 && is_same_line(known->frames->pdata[0], line) &&
+            g_str_equal(known->type, site->type) && g_str_equal(known->call, site->call))
+            return known;
+    }
+    Holder *holder = holder_new();
+    holder->type = g_strdup(site->type);
+    holder->call = g_strdup(site->call);
+    holder->through = g_strdup(site->library);
+    holder->by_library = site_leaking_library(site, result);
+    guint first = 0;
+    g_ptr_array_find(site->frames, line, &first);
+    for (guint i = first; i < site->frames->len; i++)
+        g_ptr_array_add(holder->frames, frame_copy(site->frames->pdata[i]));
+    g_ptr_array_add(result->holders, holder);
+    return holder;
+}
+
+static void add_references(Result *result, const Site *site)
+{
+    Balance *balance = (Balance *)result_balance(result, site->type);
+    if (balance && result->kind == RESULT_SCENARIO) {
+        balance->rate += site->rate;
+        balance->rose_late |= site->state >= SITE_UNDECIDED;
+    }
+    if (!site->call || (site->rate == 0 && site->left == 0))
+        return;
+    Holder *holder = holder_for(result, site);
+    holder->rate += site->rate;
+    holder->held += site->left;
+}
+
+static void add_growth_in_call(GPtrArray *grows_in, const Site *site)
+{
+    for (guint i = 0; i < grows_in->len; i++) {
+        CallGrowth *known = grows_in->pdata[i];
+        if (g_str_equal(known->call, site->call)) {
+            known->rate += site->rate;
+            return;
+        }
+    }
+    CallGrowth *growth = call_growth_new();
+    *growth = (CallGrowth){g_strdup(site->call), site->rate};
+    g_ptr_array_add(grows_in, growth);
+}
+
+static int fastest_first(gconstpointer a, gconstpointer b)
+{
+    const double one = (*(Stack *const *)a)->rate, other = (*(Stack *const *)b)->rate;
+    return (one < other) - (one > other);
+}
+
+/* Beside a leak of the driver's own, what the application pins there is no stack to report. */
+static void add_stacks(Result *result)
+{
+    bool any_proof = false;
+    for (guint i = 0; i < result->sites->len; i++)
+        any_proof |= ((const Site *)result->sites->pdata[i])->proof != PROOF_NONE;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (!site_is_heap(site) || site->rate == 0 || site->is_rest)
+            continue;
+        if (site->call)
+            add_growth_in_call(result->evidence->grows_in, site);
+        if (site->state != SITE_PINNED || (site->place == PLACE_OPENCL && !any_proof))
+            g_ptr_array_add(result->stacks,
+                            stack_copy(&(Stack){site->rate, site->blocks, site->call, site->place,
+                                                site->fate, site->frames}));
+    }
+    g_ptr_array_sort(result->stacks, fastest_first);
+    g_ptr_array_set_size(result->stacks, (gint)MIN(result->stacks->len, MOST_STACKS));
+}
+
+/* What a doubling container seems to grow by depends on where in its cycle a run ends. */
+static void describe_stacks(Result *result)
+{
+    const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
+    const bool leaks = heap && heap->fit.verdict == GROWTH_LEAK;
+    double explained = 0;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        explained += site_is_heap(site) && !site->is_rest ? site->rate : 0;
+    }
+    result->fate = FATE_UNKNOWN;
+    for (Fate fate = FATE_LOST; fate <= FATE_RELEASED; fate++)
+        if (result_rate_of_fate(result, fate) > result_rate_of_fate(result, result->fate))
+            result->fate = fate;
+    result->stacks_share = NAN;
+    if (leaks && explained > 0)
+        result->stacks_share = fmin(
+            explained / (heap->fit.shape == SHAPE_DOUBLING ? heap->fit.rate_low : heap->fit.rate), 1);
+    const Site *first = result->sites->len ? result->sites->pdata[0] : NULL;
+    const bool is_missed = leaks && explained == 0 &&
+                           (result->kind == RESULT_SCENARIO || (first && site_leaks_itself(first)));
+    if (!is_missed)
+        g_clear_pointer(&result->stacks_note, g_free);
+    else if (!result->stacks_note)
+        result->stacks_note = g_strdup("no one stack kept growing late in the loop");
+}
+
+/* The first site is the largest of those in the worst state. */
+static void add_growth_that_is_no_leak(Result *result)
+{
+    const Site *first = result->sites->len ? result->sites->pdata[0] : NULL;
+    if (first && result->kind == RESULT_PROGRAM &&
+        (first->state == SITE_GROWS || first->state == SITE_UNDECIDED))
+        result_add_finding(result,
+                           first->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED,
+                           first->type, NAN)
+            ->bytes = first->leaked;
+}
+
+void sites_summarize(Result *result)
+{
+    g_ptr_array_sort(result->sites, largest_leak_first);
+    g_ptr_array_set_size(result->holders, 0);
+    g_ptr_array_set_size(result->stacks, 0);
+    g_ptr_array_set_size(result->findings, 0);
+    g_ptr_array_set_size(result->evidence->grows_in, 0);
+    for (guint i = 0; i < result->balances->len && result->kind == RESULT_SCENARIO; i++) {
+        Balance *balance = result->balances->pdata[i];
+        balance->rate = 0;
+        balance->rose_late = false;
+    }
+    for (guint i = 0; i < result->sites->len; i++)
+        if (!site_is_heap(result->sites->pdata[i]))
+            add_references(result, result->sites->pdata[i]);
+    add_stacks(result);
+    describe_stacks(result);
+    add_growth_that_is_no_leak(result);
+}

@@ -1,0 +1,39 @@
+/* Judges a result's sites by their facts and by the fit of their curves. docs/blame.md states the
+ * rule. */
+#ifndef ANALYSIS_VERDICT_VERDICT_H
+#define ANALYSIS_VERDICT_VERDICT_H
+
+#include "model/result.h"
+#include "model/samples.h"
+
+/* What a program gathers and releases as it ends is a leak from this size on. Less is what a batch
+ * of inputs or a collector's garbage comes to, and harms nobody. */
+enum { LEAST_KEPT_LEAK = 8 << 20 };
+
+/* For a result that has an account, and whose metrics have their fits. Judges and sorts its sites,
+ * and replaces what follows from them: its stacks, holders, fate and findings. */
+void verdict_of_sites(Result *result);
+
+/* After that, for a watched program: marks the metrics that its sites or its holdings explain, and
+ * returns the growth of its sites. */
+Growth verdict_of_metrics(Result *result, const Samples *samples);
+
+/* The library that keeps a site's memory by itself, or NULL where the user's code does. */
+const char *site_leaking_library(const Site *site, const Result *result);
+
+/* The rest is shared by the files of this folder. */
+
+/* The part of a curve from this iteration on. */
+Series series_from(Series series, double iteration);
+/* How often it passes its peak after the first iteration. */
+guint series_rises(Series series);
+
+/* From which iteration the program held the same of everything, or INFINITY. */
+double holdings_steady_from(const Result *result);
+/* For an ObjectType or a HoldingId. */
+bool holding_rises(const Evidence *evidence, size_t id);
+
+/* Derives the stacks, the holders and the rest from sites that are judged. */
+void sites_summarize(Result *result);
+
+#endif

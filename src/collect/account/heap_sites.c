@@ -1,0 +1,210 @@
+/* A process has thousands of sites on the heap. A result gets those that rose most often and those
+ * that hold the most, and one more for the rest, so that its sites add up to its heap. */
+#include "collect/account/account.h"
+
+enum {
+    MOST_RISING = 48,
+    MOST_LARGE = 12,
+    /* Fewer frames may be no more than an allocator and its wrapper. */
+    FRAMES_OF_CONTAINER = 3,
+};
+
+/* The logs of one stack, which has several where it allocates several sizes. */
+typedef struct {
+    GPtrArray *logs;
+    guint rises;      /* how often it passed its peak, after the first iteration */
+    guint late_rises; /* and in the second half of the loop, or later */
+    int64_t bytes;    /* at the last work, or at most after it */
+} Group;
+
+static void group_free(gpointer data)
+{
+    Group *group = data;
+    g_ptr_array_unref(group->logs);
+    g_free(group);
+}
+
+static const SiteLog *first_log(const Group *group)
+{
+    return group->logs->pdata[0];
+}
+
+static const LoggedLevel *last_level(const SiteLog *log)
+{
+    return &g_array_index(log->levels, LoggedLevel, log->levels->len - 1);
+}
+
+static void add_log(Group *group, const SiteLog *log, const Timetable *times)
+{
+    int64_t peak = 0, bytes = 0;
+    for (guint i = 0; i < log->levels->len; i++) {
+        const LoggedLevel *level = &g_array_index(log->levels, LoggedLevel, i);
+        const double at = times->iterations[MIN(level->checkpoint, times->count - 1)];
+        const bool rises = level->held.bytes > peak && (at > 1 || at >= times->loop_end);
+        group->rises += rises;
+        group->late_rises += rises && at >= times->loop_end / 2;
+        peak = at > 0 ? MAX(peak, level->held.bytes) : level->held.bytes;
+        bytes = level->checkpoint <= times->last_work ? level->held.bytes
+                                                      : MAX(bytes, level->held.bytes);
+    }
+    group->bytes += bytes;
+    g_ptr_array_add(group->logs, (gpointer)log);
+}
+
+/* Code that is loaded again and again may lie elsewhere each time, so its addresses do not count.
+ */
+static char *key_of(const Process *process, const SiteLog *log, uint32_t depth)
+{
+    GString *key = g_string_new(log->stack ? log->stack->script : "");
+    g_string_append_printf(key, " %u %u", log->place, log->stack ? 0 : log->number);
+    for (uint32_t i = 0; log->stack && i < MIN(depth, log->stack->trace.depth); i++) {
+        const uintptr_t address = log->stack->trace.address[i];
+        g_string_append_printf(key, " %zx",
+                               symbols_module_path(process->symbols, address - 1) ? address : 0);
+    }
+    return g_string_free(key, FALSE);
+}
+
+/* A container belongs to the stack that last made it grow, which may be another each time. So a
+ * stack whose one block has gone joins the one with the same innermost frames that has a larger. */
+static char *key_in(GHashTable *containers, const Timetable *times, const SiteLog *log)
+{
+    Group own = {.logs = g_ptr_array_new()};
+    add_log(&own, log, times);
+    g_ptr_array_unref(own.logs);
+    const bool is_one_block = log->stack && log->levels->len <= 2 && last_level(log)->calls <= 2;
+    g_autofree char *inner = is_one_block ? key_of(times->process, log, FRAMES_OF_CONTAINER) : NULL;
+    const SiteLog *live = inner ? g_hash_table_lookup(containers, inner) : NULL;
+    if (inner && own.bytes > 0)
+        g_hash_table_insert(containers, g_steal_pointer(&inner), (gpointer)log);
+    return key_of(times->process, live && own.bytes == 0 ? live : log, TRACE_DEPTH);
+}
+
+static int newest_first(gconstpointer a, gconstpointer b)
+{
+    const SiteLog *one = *(SiteLog *const *)a, *other = *(SiteLog *const *)b;
+    return (one->number < other->number) - (one->number > other->number);
+}
+
+static GPtrArray *groups_of(const Timetable *times, bool drivers)
+{
+    g_autoptr(GPtrArray) logs = g_ptr_array_new();
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, times->process->sites);
+    for (SiteLog *log; g_hash_table_iter_next(&all, NULL, (gpointer *)&log);)
+        if (log->number < HEAP_SITES && log->levels->len > 0 &&
+            (log->place != IN_APPLICATION) == drivers)
+            g_ptr_array_add(logs, log);
+    g_ptr_array_sort(logs, newest_first);
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) containers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
+    for (guint i = 0; i < logs->len; i++) {
+        g_autofree char *key = key_in(containers, times, logs->pdata[i]);
+        Group *group = g_hash_table_lookup(by_key, key);
+        if (!group) {
+            group = g_memdup2(&(Group){.logs = g_ptr_array_new()}, sizeof *group);
+            g_hash_table_insert(by_key, g_steal_pointer(&key), group);
+            g_ptr_array_add(groups, group);
+        }
+        add_log(group, logs->pdata[i], times);
+    }
+    return groups;
+}
+
+/* A driver's own destructors may free what it has leaked. So what it leaves is read before them,
+ * where the program has released all its objects by then. */
+static guint checkpoint_at_end(const Timetable *times, bool drivers)
+{
+    static const int64_t nothing[HOLDINGS];
+    for (guint i = times->last_work; drivers && i < times->count; i++)
+        if (times->checkpoints[i].at_exit &&
+            memcmp(times->checkpoints[i].holdings, nothing, sizeof nothing) == 0)
+            return i;
+    return times->count - 1;
+}
+
+static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers)
+{
+    Site *site = site_new();
+    site->type = g_strdup(SITE_HEAP);
+    site->place = drivers ? PLACE_OPENCL : PLACE_APPLICATION;
+    site->stacks = 1;
+    g_autofree Amount *levels = g_new0(Amount, times->count);
+    for (guint i = 0; i < logs->len; i++) {
+        const SiteLog *log = logs->pdata[i];
+        site_log_add_levels(log, times, levels);
+        site->calls += last_level(log)->calls;
+        site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
+        site->unreferenced += (guint64)MAX(log->loss.unreferenced, 0);
+    }
+    Amount held = levels[times->last_work];
+    for (guint i = times->last_work; i < times->count; i++)
+        held = levels[i].bytes > held.bytes ? levels[i] : held;
+    const Amount left = levels[checkpoint_at_end(times, drivers)];
+    site->held = (guint64)MAX(held.count, 0);
+    site->bytes = (guint64)MAX(held.bytes, 0);
+    site->left = (guint64)MAX(left.count, 0);
+    site->left_bytes = (guint64)MAX(left.bytes, 0);
+    site_draw_curve(site, times, levels);
+    return site;
+}
+
+static int most_rises_first(gconstpointer a, gconstpointer b)
+{
+    const Group *one = *(Group *const *)a, *other = *(Group *const *)b;
+    const guint x = one->rises + one->late_rises, y = other->rises + other->late_rises;
+    return x != y ? (x < y) - (x > y) : (one->bytes < other->bytes) - (one->bytes > other->bytes);
+}
+
+static int largest_first(gconstpointer a, gconstpointer b)
+{
+    const Group *one = *(Group *const *)a, *other = *(Group *const *)b;
+    return (one->bytes < other->bytes) - (one->bytes > other->bytes);
+}
+
+static void add_site(Result *result, const Timetable *times, const Group *group)
+{
+    const SiteLog *log = first_log(group);
+    Site *site = site_of(group->logs, times, log->place != IN_APPLICATION);
+    site->call = g_strdup(call_names[log->place]);
+    site_name_frames(site, times->process, log);
+    g_ptr_array_add(result->sites, site);
+}
+
+/* A scenario is only traced for a leak that goes on, so its other sites go with the rest. */
+static void add_part(Result *result, const Timetable *times, bool drivers)
+{
+    const bool is_program = result->kind == RESULT_PROGRAM;
+    g_autoptr(GPtrArray) groups = groups_of(times, drivers);
+    g_ptr_array_sort(groups, most_rises_first);
+    for (guint i = 0, added = 0; i < groups->len && added < MOST_RISING;) {
+        const Group *group = groups->pdata[i];
+        if (is_program ? group->rises < 2 : group->late_rises == 0 || group->bytes == 0) {
+            i++;
+            continue;
+        }
+        add_site(result, times, group);
+        g_ptr_array_remove_index(groups, i);
+        added++;
+    }
+    g_ptr_array_sort(groups, largest_first);
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = groups->pdata[i];
+        if (is_program && i < MOST_LARGE && group->bytes >= LEAST_LARGE_HEAP)
+            add_site(result, times, group);
+        else
+            g_ptr_array_extend(rest, group->logs, NULL, NULL);
+    }
+    Site *site = site_of(rest, times, drivers);
+    site->is_rest = true;
+    site->stacks = rest->len;
+    g_ptr_array_add(result->sites, site);
+}
+
+void account_add_heap(Result *result, const Timetable *times)
+{
+    add_part(result, times, false);
+    add_part(result, times, true);
+}

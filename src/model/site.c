@@ -1,0 +1,95 @@
+#include "model/site.h"
+
+#include "common/metric.h"
+
+const char *const site_state_names[] = {"settled", "in-use",    "grows",     "new-code",
+                                        "runtime", "undecided", "forgotten", "kept",
+                                        "growing", "pinned",    NULL};
+const char *const proof_names[] = {
+    "", "same-holdings", "lost", "outlives-objects", "outlives-programs", NULL};
+
+PhaseShare *phase_share_new(void)
+{
+    return g_new0(PhaseShare, 1);
+}
+
+static void phase_share_free(PhaseShare *share)
+{
+    g_free(share->phase);
+    g_free(share);
+}
+
+static GArray *numbers_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(double));
+}
+
+Site *site_new(void)
+{
+    Site *site = g_new0(Site, 1);
+    site->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    site->phases = g_ptr_array_new_with_free_func((GDestroyNotify)phase_share_free);
+    site->curve = (SiteCurve){numbers_new(), numbers_new(), numbers_new(), numbers_new()};
+    return site;
+}
+
+void site_free(Site *site)
+{
+    g_free(site->type);
+    g_free(site->call);
+    g_free(site->library);
+    g_ptr_array_unref(site->frames);
+    g_ptr_array_unref(site->phases);
+    g_array_unref(site->curve.seconds);
+    g_array_unref(site->curve.iterations);
+    g_array_unref(site->curve.held);
+    g_array_unref(site->curve.bytes);
+    g_free(site);
+}
+
+guint site_points(const Site *site)
+{
+    const SiteCurve *curve = &site->curve;
+    return MIN(MIN(curve->seconds->len, curve->iterations->len),
+               MIN(curve->held->len, curve->bytes->len));
+}
+
+bool site_is_of(const Site *site, ObjectType type)
+{
+    return g_str_equal(site->type, object_type_names[type]);
+}
+
+bool site_is_heap(const Site *site)
+{
+    return g_str_equal(site->type, SITE_HEAP);
+}
+
+Growth site_growth(const Site *site)
+{
+    if (site->state == SITE_UNDECIDED)
+        return GROWTH_INCONCLUSIVE;
+    return site->state > SITE_UNDECIDED ? GROWTH_LEAK : GROWTH_ONE_TIME;
+}
+
+bool site_leaks_itself(const Site *site)
+{
+    return site_growth(site) == GROWTH_LEAK && site->state != SITE_PINNED;
+}
+
+const char *site_metric(const Site *site)
+{
+    const MetricId part =
+        site->place == PLACE_OPENCL ? METRIC_HEAP_DRIVER : METRIC_HEAP_APPLICATION;
+    return site_is_heap(site) ? metric_table[part].name : site->type;
+}
+
+const Frame *site_maker(const Site *site)
+{
+    for (guint i = 0; i < site->frames->len; i++) {
+        const Frame *frame = site->frames->pdata[i];
+        if (!frame_is(frame, FRAME_RUNTIME) && !frame_is(frame, FRAME_LOADER) &&
+            !frame_is(frame, FRAME_BINDINGS))
+            return frame;
+    }
+    return NULL;
+}

@@ -1,0 +1,79 @@
+#include "present/site_words.h"
+
+#include "present/stack_words.h"
+#include "present/words.h"
+
+/* Any phase may keep a few blocks from a place that leaks in another. */
+static const double LEAST_SHARE_OF_HEAP = 0.1;
+
+const char *words_site_type(const Site *site)
+{
+    return site->place == PLACE_OPENCL ? "driver's heap" : site->type;
+}
+
+static char *name_of(const Frame *frame)
+{
+    if (frame->file && frame->own)
+        return words_line(frame);
+    g_autofree char *function = frame->function ? words_function(frame->function) : NULL;
+    return function ? g_strdup_printf("%s in %s", function, words_or(frame->module, "?"))
+                    : words_frame(frame);
+}
+
+char *words_site(const Site *site)
+{
+    if (site->is_rest)
+        return g_strdup("many places");
+    const Frame *own = site->place == PLACE_OPENCL ? NULL : frames_first_own(site->frames);
+    /* An offset in a stripped program tells less than the library's code that it called. */
+    own = own && (own->file || own->function || !site->library) ? own : NULL;
+    const Frame *frame = own ? own
+                         : site_is_heap(site)
+                             ? stack_culprit(&(Stack){.frames = site->frames})
+                             : site_maker(site);
+    g_autofree char *name = frame ? name_of(frame) : NULL;
+    GString *text = g_string_new(words_or(name, "unknown code"));
+    if (site->call)
+        g_string_append_printf(text, ", %s", site->call);
+    if (site->library && own)
+        g_string_append_printf(text, "%s through %s", site->call ? "" : ",", site->library);
+    return g_string_free(text, FALSE);
+}
+
+static void add_share(GString *text, const Site *site, const PhaseShare *share)
+{
+    g_autofree char *from = words_site(site);
+    const Figure size = figure_size((double)share->bytes);
+    g_string_append(text, text->len > 0 ? "; " : "");
+    if (site_is_heap(site))
+        g_string_append_printf(text, "%s of %s", size.text, words_site_type(site));
+    else
+        g_string_append_printf(text, "%s %s", figure_number((double)share->held).text,
+                               site->type);
+    if (!site_is_heap(site) && share->bytes > 0)
+        g_string_append_printf(text, " (%s)", size.text);
+    g_string_append_printf(text, " from %s", from);
+}
+
+char *words_site_growth(const Site *site)
+{
+    GString *text = g_string_new(NULL);
+    add_share(text, site, &(PhaseShare){NULL, site->held, (guint64)site->leaked});
+    return g_string_free(text, FALSE);
+}
+
+char *words_leaks_in_phase(const Result *result, const char *phase)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        for (guint k = 0; site_leaks_itself(site) && k < site->phases->len; k++) {
+            const PhaseShare *share = site->phases->pdata[k];
+            const double mean = (double)site->bytes / site->phases->len;
+            if (g_str_equal(share->phase, phase) &&
+                (!site_is_heap(site) || (double)share->bytes >= LEAST_SHARE_OF_HEAP * mean))
+                add_share(text, site, share);
+        }
+    }
+    return g_string_free(text, text->len == 0);
+}

@@ -1,0 +1,23 @@
+/* What the library that is preloaded into a watched program adds to the recorder. Thread-safe. */
+#ifndef TARGET_PRELOAD_PRELOAD_H
+#define TARGET_PRELOAD_PRELOAD_H
+
+#include "target/recorder/recorder.h"
+
+/* allocator.c */
+
+/* Notes in the record how much of the heap can be seen. */
+void allocator_describe(Record *record);
+/* What glibc's allocator has taken from the kernel, or 0 where that is not known. */
+int64_t allocator_address_space(void);
+
+/* sampler.c: which call marks the loop is known only afterwards, so each call that might has a
+ * series of samples of its own, always taken just before it. */
+
+/* `per` is the call that the user named, or IN_APPLICATION. */
+void sampler_open(Record *record, CallId per);
+void sampler_open_device(cl_uint vendor_id);
+/* Counts a call or a mark, and takes a sample and a checkpoint where they are due. */
+void sampler_before(SeriesId series);
+
+#endif

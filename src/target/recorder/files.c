@@ -1,0 +1,237 @@
+#include "target/probe/probe.h"
+#include "target/probe/procfs.h"
+#include "target/recorder/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { LONGEST_NAME = 64, LEVELS_AT_ONCE = 256 };
+
+static char dir[PATH_MAX - LONGEST_NAME];
+static char draft_path[PATH_MAX], record_path[PATH_MAX], log_path[PATH_MAX], maps_path[PATH_MAX];
+static _Atomic(Record *) current;
+static int64_t mapped_code; /* when the maps were saved */
+static SiteLevel levels[LEVELS_AT_ONCE];
+static size_t level_count;
+
+bool files_set_dir(const char *path)
+{
+    return path && snprintf(dir, sizeof dir, "%s", path) < (int)sizeof dir;
+}
+
+/* The time sorts the processes, and tells apart the programs that one of them executes. */
+static void name_file(char path[PATH_MAX], int64_t time_ns, const char *suffix)
+{
+    snprintf(path, PATH_MAX, "%s/%020" PRId64 "-%d%.8s", dir, time_ns, (int)getpid(), suffix);
+}
+
+/* The process may go on as another user, and so may clleak's be. Only they know the directory. */
+static int create(const char *path, int flags)
+{
+    const int fd = open(path, O_CREAT | O_NOFOLLOW | O_CLOEXEC | flags, 0600);
+    if (fd >= 0)
+        fchmod(fd, 0666);
+    return fd;
+}
+
+static Record *map_record(int fd)
+{
+    errno = flock(fd, LOCK_EX) != 0 ? errno : posix_fallocate(fd, 0, sizeof(Record));
+    if (errno)
+        return NULL;
+    const size_t size = sizeof(Record) + MOST_REFERENCES * sizeof(Reference);
+    Record *record = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (record == MAP_FAILED)
+        return NULL;
+    madvise(record, size, MADV_DONTFORK);
+    return record;
+}
+
+static void read_command(Record *record)
+{
+    const int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    if (read(fd, record->command, sizeof record->command - 2) < 0)
+        record->command[0] = '\0';
+    close(fd);
+    if (readlink("/proc/self/exe", record->program, sizeof record->program - 1) < 0)
+        record->program[0] = '\0';
+}
+
+static void take_parent(const char *line, void *parent)
+{
+    if (strncmp(line, "PPid:", strlen("PPid:")) == 0)
+        *(int32_t *)parent = (int32_t)strtol(line + strlen("PPid:"), NULL, 10);
+}
+
+/* A job may start its workers through a server of its own, or a shell. */
+static void read_ancestors(Record *record)
+{
+    record->ancestors[0] = getppid();
+    for (size_t i = 1; i < sizeof record->ancestors / sizeof *record->ancestors; i++) {
+        char path[LONGEST_NAME];
+        snprintf(path, sizeof path, "/proc/%d/status", (int)record->ancestors[i - 1]);
+        procfs_each_line(path, take_parent, &record->ancestors[i]);
+    }
+}
+
+Record *files_create_record(void)
+{
+    const int64_t now = probe_now_ns();
+    name_file(draft_path, now, ".draft");
+    name_file(record_path, now, RECORD_SUFFIX);
+    name_file(log_path, now, LOG_SUFFIX);
+    name_file(maps_path, now, MAPS_SUFFIX);
+    const int fd = create(draft_path, O_RDWR | O_EXCL);
+    if (fd < 0)
+        return NULL;
+    Record *record = map_record(fd);
+    const int cause = errno;
+    close(fd);
+    if (!record) {
+        unlink(draft_path);
+        errno = cause;
+        return NULL;
+    }
+    close(create(log_path, O_WRONLY));
+    record->began_ns = now;
+    read_ancestors(record);
+    record->pid = getpid();
+    read_command(record);
+    rename(draft_path, record_path);
+    mapped_code = 0;
+    current = record;
+    return record;
+}
+
+bool files_extend_record(size_t references)
+{
+    Record *record = current;
+    const int saved_errno = errno;
+    const int fd = references <= MOST_REFERENCES ? open(record_path, O_RDWR | O_CLOEXEC) : -1;
+    const off_t size = (off_t)(sizeof(Record) + references * sizeof(Reference));
+    const int error = fd >= 0                         ? posix_fallocate(fd, 0, size)
+                      : references <= MOST_REFERENCES ? errno
+                                                      : EOVERFLOW;
+    if (fd >= 0)
+        close(fd);
+    record->table_error = error ? error : record->table_error;
+    errno = saved_errno;
+    return !error;
+}
+
+void files_forget(void)
+{
+    current = NULL;
+    level_count = 0;
+}
+
+/* A process that has run out of descriptors loses only this entry. Part of an entry would shift
+ * all that follow it, so the log ends there. */
+void files_log(LogKind kind, const void *data, size_t size)
+{
+    Record *record = current;
+    if (!record || record->log_error)
+        return;
+    const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (fd < 0) {
+        record->log_error = errno == EMFILE ? 0 : errno;
+        return;
+    }
+    LogHeader header = {kind, (uint32_t)size};
+    const struct iovec parts[] = {{&header, sizeof header}, {(void *)data, size}};
+    const ssize_t written = writev(fd, parts, 2);
+    if (written != (ssize_t)(sizeof header + size))
+        record->log_error = written < 0 ? errno : ENOSPC;
+    close(fd);
+}
+
+void files_log_stack(const SiteStack *stack)
+{
+    const int saved_errno = errno;
+    files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
+    errno = saved_errno;
+}
+
+static void flush_levels(void)
+{
+    if (level_count > 0)
+        files_log(LOG_LEVELS, levels, level_count * sizeof *levels);
+    level_count = 0;
+}
+
+void files_log_level(SiteLevel level)
+{
+    levels[level_count++] = level;
+    if (level_count == LEVELS_AT_ONCE)
+        flush_levels();
+}
+
+void files_log_checkpoint(const Checkpoint *checkpoint)
+{
+    flush_levels();
+    files_log(LOG_CHECKPOINT, checkpoint, sizeof *checkpoint);
+}
+
+static bool copy(int from, int to)
+{
+    char buffer[2048];
+    ssize_t length;
+    while ((length = read(from, buffer, sizeof buffer)) > 0)
+        if (write(to, buffer, (size_t)length) != length)
+            return false;
+    return length == 0;
+}
+
+void files_save_maps(void)
+{
+    const int from = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return;
+    const int to = create(draft_path, O_WRONLY | O_TRUNC);
+    if (to >= 0) {
+        if (copy(from, to))
+            rename(draft_path, maps_path);
+        close(to);
+    }
+    close(from);
+}
+
+/* The kernel's sum of the libraries' code, which changes with each one that is loaded. */
+static int64_t read_mapped_code(void)
+{
+    char status[4096];
+    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const ssize_t length = fd < 0 ? 0 : read(fd, status, sizeof status - 1);
+    if (fd >= 0)
+        close(fd);
+    status[length > 0 ? length : 0] = '\0';
+    const char *line = strstr(status, "VmLib:");
+    return line ? strtoll(line + strlen("VmLib:"), NULL, 10) : 0;
+}
+
+void files_refresh_maps(void)
+{
+    const int64_t code = read_mapped_code();
+    if (code == 0 || code != mapped_code)
+        files_save_maps();
+    mapped_code = code;
+}
+
+void files_note_idle_loader(void)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" IDLE_LOADER_FILE, dir);
+    close(create(path, O_WRONLY));
+}

@@ -1,0 +1,293 @@
+/* A stack for every block would be too slow. So a small block's site is its caller, its size and
+ * the depth of its stack. Where such a site grows, stacks are taken until one's block stays. */
+#include "target/recorder/recorder.h"
+
+#include <string.h>
+
+enum {
+    /* These two take the blocks that find no room. */
+    APPLICATIONS_REST = 1,
+    DRIVERS_REST,
+    SLOTS = 1 << 17,
+    SHARDS = 32,
+    WITNESSES = 256,
+    TRIES_PER_CHECKPOINT = 16,
+    CHECKPOINTS_TO_STAY = 2,
+    /* A site begins to rise where it passes its peak for the first time in so many checkpoints. */
+    QUIET_CHECKPOINTS = 16,
+};
+
+typedef struct {
+    CallId place;
+    _Atomic int tries;
+    _Atomic uintptr_t witness; /* inverted, so that it is no pointer to the block */
+    const void *caller;
+} HeapSite;
+
+/* What heap_sites_log() remembers of a site. */
+typedef struct {
+    Amount logged;
+    int64_t most_bytes;
+    uint32_t rises, last_rise;
+    bool has_own_stack, has_witness;
+} SiteHistory;
+
+typedef enum { WITNESS_FREE, WITNESS_FILLING, WITNESS_WAITING } WitnessState;
+
+typedef struct {
+    _Atomic WitnessState state;
+    uintptr_t block; /* inverted too */
+    unsigned checkpoints;
+    SiteStack stack;
+} Witness;
+
+/* Each of the first threads counts in a shard of its own, and so needs no locked instruction. Later
+ * ones share the last. */
+typedef struct {
+    _Alignas(64) _Atomic int64_t total[2]; /* by whether it is the driver's */
+    struct {
+        _Atomic int64_t taken, freed, bytes;
+    } sites[HEAP_SITES];
+} Shard;
+
+static HeapSite sites[HEAP_SITES];
+static _Atomic uint32_t site_count = DRIVERS_REST + 1;
+static _Atomic uint64_t slots[SLOTS]; /* a hash above a HeapSiteId */
+static char changed[HEAP_SITES];
+static SiteHistory histories[HEAP_SITES];
+static uint32_t checkpoints = QUIET_CHECKPOINTS;
+static Witness witnesses[WITNESSES];
+static Shard shards[SHARDS];
+static _Atomic unsigned threads;
+static THREAD_LOCAL Shard *own_shard;
+static size_t whole_stack_size[2] = {SIZE_MAX, SIZE_MAX}; /* by whether it is the driver's */
+
+static bool is_drivers(HeapSiteId id)
+{
+    return id == DRIVERS_REST || sites[id].place != IN_APPLICATION;
+}
+
+__attribute__((noinline)) static HeapSiteId new_site(const void *caller, bool wants_stack)
+{
+    const uint32_t id = site_count++;
+    if (id >= HEAP_SITES)
+        return 0;
+    sites[id].place = thread_place;
+    sites[id].caller = caller;
+    if (wants_stack) {
+        SiteStack stack = {.site = id};
+        stack_describe(&stack, caller, NULL);
+        files_log_stack(&stack);
+        histories[id].has_own_stack = true;
+    }
+    return (HeapSiteId)id;
+}
+
+/* 0 where it has none, and there are `most_sites` already. */
+static inline HeapSiteId site_by_key(uint64_t key, const void *caller, bool wants_stack,
+                                     uint32_t most_sites)
+{
+    const uint64_t id_mask = UINT16_MAX;
+    for (size_t at = key % SLOTS;; at = (at + 1) % SLOTS) {
+        uint64_t slot = atomic_load_explicit(&slots[at], memory_order_acquire);
+        if (slot && (slot & ~id_mask) == (key & ~id_mask))
+            return (HeapSiteId)slot;
+        if (slot)
+            continue;
+        const HeapSiteId id = site_count < most_sites ? new_site(caller, wants_stack) : 0;
+        if (id) /* where another thread wins, this site has only the one block */
+            atomic_compare_exchange_strong(&slots[at], &slot, (key & ~id_mask) | id);
+        return id;
+    }
+}
+
+/* The caller is often operator new or another wrapper. The depth of the stack tells most of their
+ * callers apart; its low bits are the same on every thread. As the table fills, new sites are told
+ * apart by less, and a compiler in the driver may not take the application's room. */
+HeapSiteId heap_site_find(size_t size, const void *caller)
+{
+    enum { DEPTH_BITS = 12, SMALL = 256, SMALL_STEP = 16, LARGE = 4096, EIGHTH = HEAP_SITES / 8 };
+    const bool drivers = thread_place != IN_APPLICATION;
+    const uint32_t most_sites = drivers ? 5 * EIGHTH : 7 * EIGHTH;
+    const uint64_t from = hash_word((uint64_t)thread_place << 48, (uintptr_t)caller);
+    const uint64_t depth = (uintptr_t)__builtin_frame_address(0) % (1 << DEPTH_BITS);
+    const uint64_t size_group =
+        size < SMALL ? (size + SMALL_STEP - 1) / SMALL_STEP : SMALL + (size >= LARGE);
+    HeapSiteId id = 0;
+    if (size >= whole_stack_size[drivers])
+        id = site_by_key(hash_word(from, stack_key(caller)), caller, true, most_sites);
+    if (!id)
+        id = site_by_key(hash_word(from, size_group << DEPTH_BITS | depth), caller, false,
+                         most_sites);
+    if (!id)
+        id = site_by_key(hash_word(from, ~size_group), caller, false, HEAP_SITES);
+    return id ? id : APPLICATIONS_REST + drivers;
+}
+
+static bool claim(Witness *witness, WitnessState from, WitnessState to)
+{
+    return witness->state == from && atomic_compare_exchange_strong(&witness->state, &from, to);
+}
+
+/* Blocks are tried by lot, or of two callers that take turns the same one would be every time. */
+__attribute__((noinline)) static void try_witness(Block block, uint64_t calls)
+{
+    HeapSite *site = &sites[block.site];
+    if (site->witness || (calls > TRIES_PER_CHECKPOINT && hash_word(block.site, calls) % 4 == 0) ||
+        site->tries-- <= 0)
+        return;
+    for (size_t i = 0; i < WITNESSES; i++) {
+        Witness *witness = &witnesses[(block.site + i) % WITNESSES];
+        if (!claim(witness, WITNESS_FREE, WITNESS_FILLING))
+            continue;
+        site->witness = witness->block = ~block.address;
+        witness->checkpoints = 0;
+        witness->stack.site = block.site;
+        stack_describe(&witness->stack, site->caller, NULL);
+        witness->state = WITNESS_WAITING;
+        return;
+    }
+}
+
+__attribute__((noinline)) static void lose_witness(Block block)
+{
+    sites[block.site].witness = 0;
+    for (size_t i = 0; i < WITNESSES; i++) {
+        Witness *witness = &witnesses[(block.site + i) % WITNESSES];
+        if (witness->block == ~block.address && claim(witness, WITNESS_WAITING, WITNESS_FREE))
+            return;
+    }
+}
+
+static inline void add(_Atomic int64_t *counter, int64_t more)
+{
+    if (own_shard == &shards[SHARDS - 1])
+        atomic_fetch_add_explicit(counter, more, memory_order_relaxed);
+    else
+        atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + more,
+                              memory_order_relaxed);
+}
+
+static inline void count(Block block, bool taken)
+{
+    if (!own_shard) {
+        const unsigned thread = threads++;
+        own_shard = &shards[thread < SHARDS ? thread : SHARDS - 1];
+    }
+    const int64_t bytes = taken ? (int64_t)block.size : -(int64_t)block.size;
+    add(taken ? &own_shard->sites[block.site].taken : &own_shard->sites[block.site].freed, 1);
+    add(&own_shard->sites[block.site].bytes, bytes);
+    add(&own_shard->total[is_drivers(block.site)], bytes);
+    if (!changed[block.site])
+        changed[block.site] = true;
+}
+
+void heap_site_add(Block block)
+{
+    count(block, true);
+    if (sites[block.site].tries > 0)
+        try_witness(block, (uint64_t)own_shard->sites[block.site].taken);
+}
+
+void heap_site_remove(Block block)
+{
+    count(block, false);
+    if (sites[block.site].witness == ~block.address)
+        lose_witness(block);
+}
+
+HeapParts heap_sites_total(void)
+{
+    HeapParts parts = {0};
+    for (size_t i = 0; i < threads && i < SHARDS; i++) {
+        parts.application += shards[i].total[false];
+        parts.driver += shards[i].total[true];
+    }
+    return parts;
+}
+
+void heap_sites_open(size_t application_size, size_t driver_size)
+{
+    const size_t used = site_count < HEAP_SITES ? site_count : HEAP_SITES;
+    memset(histories, 0, used * sizeof *histories);
+    memset(changed, true, used);
+    whole_stack_size[false] = application_size;
+    whole_stack_size[true] = driver_size;
+}
+
+HeapSiteId heap_sites_next_changed(HeapSiteId after)
+{
+    const size_t used = site_count < HEAP_SITES ? site_count : HEAP_SITES;
+    char *found = memchr(changed + after + 1, true, used - after - 1);
+    if (found)
+        *found = false;
+    atomic_thread_fence(memory_order_seq_cst);
+    return found ? (HeapSiteId)(found - changed) : 0;
+}
+
+/* A block may be freed in one shard after the one that counted it has been read. */
+SiteLevel heap_site_level(HeapSiteId id)
+{
+    SiteLevel level = {.site = id,
+                       .place = id == DRIVERS_REST ? IN_DRIVER : sites[id].place,
+                       .caller = (uintptr_t)sites[id].caller};
+    for (size_t i = 0; i < threads && i < SHARDS; i++) {
+        const int64_t taken = shards[i].sites[id].taken;
+        level.calls += (uint64_t)taken;
+        level.held.count += taken - shards[i].sites[id].freed;
+        level.held.bytes += shards[i].sites[id].bytes;
+    }
+    level.held = level.held.count > 0 && level.held.bytes > 0 ? level.held : (Amount){0};
+    return level;
+}
+
+void heap_site_seek_witness(HeapSiteId id)
+{
+    sites[id].tries = id > DRIVERS_REST ? TRIES_PER_CHECKPOINT : 0;
+}
+
+void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *stack))
+{
+    for (Witness *witness = witnesses; witness < witnesses + WITNESSES; witness++) {
+        if (witness->state != WITNESS_WAITING || ++witness->checkpoints < calls ||
+            !claim(witness, WITNESS_WAITING, WITNESS_FILLING))
+            continue;
+        HeapSite *site = &sites[witness->stack.site];
+        if (site->witness == witness->block) {
+            take(&witness->stack);
+            histories[witness->stack.site].has_witness = true;
+            site->tries = 0;
+            site->witness = 0;
+        }
+        witness->state = WITNESS_FREE;
+    }
+}
+
+/* A site gets a new witness each time that its count of rises doubles, since the first may have
+ * been part of the warm-up. */
+bool heap_sites_log(bool is_last)
+{
+    heap_sites_take_witnesses(is_last ? 0 : CHECKPOINTS_TO_STAY, files_log_stack);
+    if (is_last)
+        memset(changed, true, sizeof changed);
+    checkpoints++;
+    bool begins_to_rise = false;
+    for (HeapSiteId id = 0; (id = heap_sites_next_changed(id));) {
+        const SiteLevel level = heap_site_level(id);
+        SiteHistory *history = &histories[id];
+        if (level.held.bytes == history->logged.bytes && level.held.count == history->logged.count)
+            continue;
+        history->logged = level.held;
+        files_log_level(level);
+        if (level.held.bytes <= history->most_bytes)
+            continue;
+        history->most_bytes = level.held.bytes;
+        begins_to_rise |= checkpoints - history->last_rise > QUIET_CHECKPOINTS;
+        history->last_rise = checkpoints;
+        const uint32_t rises = ++history->rises;
+        if (whole_stack_size[false] < SIZE_MAX && !history->has_own_stack && rises > 1 &&
+            (!history->has_witness || (rises & (rises - 1)) == 0))
+            heap_site_seek_witness(id);
+    }
+    return begins_to_rise;
+}

@@ -1,0 +1,164 @@
+/* The account of a measured process: what each site holds on the heap and in OpenCL. A worker and a
+ * watched program keep the same one. Nothing here allocates, and all is thread-safe unless it says
+ * otherwise. */
+#ifndef TARGET_RECORDER_RECORDER_H
+#define TARGET_RECORDER_RECORDER_H
+
+#include "common/record.h"
+#include "target/layer/observer.h"
+
+#include <stddef.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+/* In any other model, a thread's first use would allocate. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+static inline uint64_t hash_word(uint64_t hash, uint64_t word)
+{
+    const uint64_t mixed = (hash ^ word ^ 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return mixed ^ (mixed >> 32);
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, (unsigned char)bytes[i]);
+    return hash;
+}
+
+/* The allocator beneath malloc.c. The worker defines these, and so does the preloaded library. */
+
+/* An alignment of 0 is malloc's. */
+void *allocator_take(size_t size, size_t alignment, bool zeroed);
+void *allocator_resize(void *block, size_t size);
+void allocator_free(void *block);
+/* What a block of this size counts for. */
+size_t allocator_counted_size(const void *block, size_t size);
+/* Every block starts at a multiple of 1 << this. It is set before the first one is taken. */
+extern unsigned allocator_grain_bits;
+
+/* libc_symbols.c: makes a library that is loaded with RTLD_DEEPBIND use malloc.c too. */
+void libc_redirect_allocators(void);
+
+/* threads.c: where each thread is. One that is started from inside the driver is the driver's. */
+
+extern THREAD_LOCAL CallId thread_place;
+CallId *thread_place_address(void);
+/* False while a driver may run outside any call that the layer follows. */
+extern atomic_bool thread_places_are_known;
+/* Whether new threads can handle a signal after their stack has overflowed. */
+extern bool threads_get_signal_stacks;
+
+/* stacks.c and python.c: the calling thread's stack. */
+
+void trace_take(Trace *trace);
+/* The path of the innermost loader on the stack, or NULL. */
+const char *trace_loader(void);
+/* A hash of it and its Python frames, cheap enough for every call. `caller` is on the stack. */
+uint64_t stack_key(const void *caller);
+/* Fills all but the site, from `caller` outwards. `event` is where the call puts one, or NULL. */
+void stack_describe(SiteStack *stack, const void *caller, const cl_event *event);
+
+/* Looks for an interpreter in the process, unless one has been found. */
+void python_open(void);
+/* A hash of the frames, or 0 where the thread has none. */
+uint64_t python_stack_key(void);
+/* As a SiteStack's script. */
+void python_describe_stack(char *text, size_t room);
+bool python_is_interpreter(uintptr_t address);
+
+/* blocks.c: the site and the size of each live block. */
+
+typedef uint16_t HeapSiteId; /* 0 stands for none */
+
+typedef struct {
+    uintptr_t address;
+    size_t size;
+    HeapSiteId site;
+} Block;
+
+/* Whether new blocks are entered. Those that have been are always taken out as they are freed. */
+extern atomic_bool blocks_are_followed;
+/* Called now and then from malloc, unless the thread has set the flag after it. Optional. */
+extern void (*blocks_poll)(void);
+extern THREAD_LOCAL bool blocks_poll_is_barred;
+
+void blocks_enter(Block block);
+/* Its site is 0 where it was never entered. */
+Block blocks_take_out(const void *address);
+/* Copies up to `room` live blocks in the order of their addresses, and returns how many exist. */
+size_t blocks_list(Block *blocks, size_t room);
+/* The address space that their table takes. */
+int64_t blocks_table_size(void);
+
+/* heap_sites.c: what each site holds on the heap. */
+
+/* From these sizes on, the application's and the driver's blocks are told apart by whole stacks. */
+void heap_sites_open(size_t application_size, size_t driver_size);
+/* The site of a block that the calling thread allocates. */
+HeapSiteId heap_site_find(size_t size, const void *caller);
+void heap_site_add(Block block);
+void heap_site_remove(Block block);
+HeapParts heap_sites_total(void);
+
+/* The rest is for one thread at a time. This one gives the first site after `after` that has
+ * changed since it was last given, or 0. */
+HeapSiteId heap_sites_next_changed(HeapSiteId after);
+SiteLevel heap_site_level(HeapSiteId id);
+/* Has stacks taken for the site's next blocks, until one of them, the witness, stays. */
+void heap_site_seek_witness(HeapSiteId id);
+/* Passes on each witness that has stayed through so many calls of this, and lets go of it. */
+void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *stack));
+/* Logs the levels and the witnesses. Returns whether a site has begun to rise. */
+bool heap_sites_log(bool is_last);
+
+/* lost_blocks.c: logs the blocks that nothing points to. False where the process cannot be
+ * searched. `is_allocators` may tell the pages that hold the allocator's own pointers. */
+bool lost_blocks_log(bool (*is_allocators)(uintptr_t address));
+
+/* objects.c: the references that the program holds, and all its other holdings. The first returns
+ * false where memory is lacking. Without a record, the others do nothing. */
+
+bool objects_open(Record *record);
+void objects_begin_call(const Call *call);
+void objects_release(ObjectType type, const void *object);
+void objects_change(const Call *call, CountChange change, ObjectType type, void *object);
+void objects_end_call(const Call *call);
+void objects_note_gap(Gap gap, const char *name);
+/* Logs the levels, and copies the holdings. Returns whether there is a new site. */
+bool objects_log(int64_t holdings[HOLDINGS]);
+
+/* checkpoints.c: logs what every site holds, at ever longer intervals. */
+
+void checkpoints_open(Record *record);
+/* Counts a call or a mark. Before that it takes a checkpoint, if `may_mark_loop` and one is due. */
+void checkpoints_count_call(SeriesId series, bool may_mark_loop);
+/* Takes one where the program has made no call for a while. */
+void checkpoints_by_clock(int64_t now_ns);
+void checkpoints_take(bool at_exit);
+/* NULL or "" for none. */
+void checkpoints_enter_phase(const char *name);
+
+/* files.c: the files of record.h. None stays open, since the application may count or close
+ * descriptors, and a failure to write leaves the application running. */
+
+/* Before any other. False where the path is NULL or too long. */
+bool files_set_dir(const char *path);
+/* A new record for this process, which a fork does not inherit. NULL on failure. */
+Record *files_create_record(void);
+/* Makes room for so many references. */
+bool files_extend_record(size_t references);
+/* In a forked child, whose entries do not belong in its parent's log. */
+void files_forget(void);
+/* Each adds to the log, where there is one. Levels wait for their checkpoint, one thread at a time. */
+void files_log(LogKind kind, const void *data, size_t size);
+void files_log_stack(const SiteStack *stack);
+void files_log_level(SiteLevel level);
+void files_log_checkpoint(const Checkpoint *checkpoint);
+/* It is safe in a signal handler. */
+void files_save_maps(void);
+/* Saves them where libraries have come or gone since the last copy. One thread at a time. */
+void files_refresh_maps(void);
+void files_note_idle_loader(void);
+
+#endif
