@@ -3,7 +3,7 @@
 #ifndef COMMON_SEQUENCE_H
 #define COMMON_SEQUENCE_H
 
-#include "common/signature.h"
+#include "common/calls.h"
 
 #include <stddef.h>
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_SOURCE_H
 #define MODEL_SOURCE_H
 
-#include "common/signature.h"
+#include "common/calls.h"
 
 #include <glib.h>
 

@@ -6,8 +6,6 @@
 #include <CL/cl_layer.h>
 #include <dlfcn.h>
 
-enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
-
 static char objects[8];
 #define OBJECT(index) ((void *)&objects[index])
 #define ROOT_DEVICE OBJECT(1)
@@ -33,16 +31,23 @@ static void count_change(G_GNUC_UNUSED const Call *call, CountChange change, Obj
     changes[type][change]++;
 }
 
-static void ignore_call(G_GNUC_UNUSED const Call *call)
+static _Thread_local Call last_call;
+static _Thread_local uintptr_t last_arguments[MOST_PARAMETERS];
+static const char *uncounted;
+
+static void note_call(const Call *call)
 {
+    last_call = *call;
+    memcpy(last_arguments, call->arguments, parameter_count(call->id) * sizeof(uintptr_t));
 }
 
-static void ignore_gap(G_GNUC_UNUSED Gap gap, G_GNUC_UNUSED const char *name)
+static void note_gap(Gap gap, const char *name)
 {
+    uncounted = gap == GAP_EXTENSION ? name : uncounted;
 }
 
 const Observer clleak_observer = {
-    .place = place, .change = count_change, .end = ignore_call, .gap = ignore_gap};
+    .place = place, .change = count_change, .end = note_call, .gap = note_gap};
 
 static cl_int release_event(cl_event event)
 {
@@ -112,10 +117,58 @@ static long many_arguments(long a, long b, long c, long d, long e, long f, long 
     return a + b + c + d + e + f + g + h + i + j + k - l;
 }
 
+static cl_int planted_error;
+
+static cl_context create_context(G_GNUC_UNUSED const cl_context_properties *properties,
+                                 G_GNUC_UNUSED cl_device_type type,
+                                 G_GNUC_UNUSED void (*notify)(const char *, const void *, size_t,
+                                                              void *),
+                                 G_GNUC_UNUSED void *data, cl_int *error)
+{
+    if (error)
+        *error = planted_error;
+    return OBJECT(0);
+}
+
+static cl_program link_program(G_GNUC_UNUSED cl_context context, G_GNUC_UNUSED cl_uint devices,
+                               G_GNUC_UNUSED const cl_device_id *device_list,
+                               G_GNUC_UNUSED const char *options, G_GNUC_UNUSED cl_uint inputs,
+                               G_GNUC_UNUSED const cl_program *input_list,
+                               G_GNUC_UNUSED void (*notify)(cl_program, void *), void *data,
+                               cl_int *error)
+{
+    return (cl_program)create_context(NULL, 0, NULL, data, error);
+}
+
+static cl_int suggest_size(G_GNUC_UNUSED cl_command_queue queue, G_GNUC_UNUSED cl_kernel kernel,
+                           G_GNUC_UNUSED cl_uint dimensions, G_GNUC_UNUSED const size_t *offset,
+                           const size_t *global, size_t *local)
+{
+    *local = *global / 2;
+    return CL_SUCCESS;
+}
+
+/* The longest call of cl_khr_command_buffer takes 15 words before version 0.9.5, and 16 since. */
+typedef uintptr_t Word;
+static Word received[16];
+
+static cl_int copy_rectangle(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i,
+                             Word j, Word k, Word l, Word m, Word n, Word o, Word p)
+{
+    memcpy(received, (Word[]){a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p}, sizeof received);
+    return CL_SUCCESS;
+}
+
 static void *look_up(const char *name)
 {
     if (strcmp(name, "clReleaseCommandBufferKHR") == 0)
         return (void *)release_event;
+    if (strcmp(name, "clGetKernelSuggestedLocalWorkSizeKHR") == 0)
+        return (void *)suggest_size;
+    if (strcmp(name, "clCommandCopyBufferRectKHR") == 0)
+        return (void *)copy_rectangle;
+    if (strcmp(name, "clCreateUnknownTEST") == 0)
+        return (void *)retain_device;
     return strcmp(name, "clManyArgumentsTEST") == 0 ? (void *)many_arguments : NULL;
 }
 
@@ -129,6 +182,8 @@ static const cl_icd_dispatch driver = {
     .clRetainDevice = retain_device,
     .clEnqueueSVMFree = enqueue_svm_free,
     .clSVMFree = svm_free,
+    .clCreateContextFromType = create_context,
+    .clLinkProgram = link_program,
     .clGetExtensionFunctionAddress = look_up,
 };
 
@@ -137,8 +192,12 @@ static void start(void)
     if (!cl) {
         void *layer = dlopen(BUILD_DIR "/" LAYER_LIBRARY, RTLD_NOW);
         init_layer = (pfn_clInitLayer)dlsym(layer, "clInitLayer");
-        CHECK_INT(init_layer(ENTRIES, &driver, &(cl_uint){0}, &cl), CL_SUCCESS);
+        void *entries[DISPATCH_ENTRIES];
+        memcpy(entries, &driver, (DISPATCH_ENTRIES - 1) * sizeof(void *));
+        entries[DISPATCH_ENTRIES - 1] = (void *)suggest_size;
+        CHECK_INT(init_layer(DISPATCH_ENTRIES, (void *)entries, &(cl_uint){0}, &cl), CL_SUCCESS);
     }
+    uncounted = NULL;
     memset(changes, 0, sizeof changes);
 }
 
@@ -230,12 +289,92 @@ TEST(extensions_are_counted_or_passed_on)
     CHECK(!cl->clGetExtensionFunctionAddress("clCreateCommandBufferKHR"));
 }
 
+TEST(an_object_that_comes_with_an_error_is_the_drivers)
+{
+    start();
+    cl_int error = CL_SUCCESS;
+    planted_error = CL_DEVICE_NOT_FOUND;
+    CHECK(cl->clCreateContextFromType(NULL, 0, NULL, NULL, &error) == OBJECT(0));
+    CHECK(last_call.failed && error == CL_DEVICE_NOT_FOUND);
+    cl->clCreateContextFromType(NULL, 0, NULL, NULL, NULL);
+    CHECK(last_call.failed);
+    CHECK_INT(since_start(OBJECT_CONTEXT).created, 0);
+    planted_error = CL_SUCCESS;
+    cl->clCreateContextFromType(NULL, 0, NULL, NULL, NULL);
+    CHECK(!last_call.failed);
+    CHECK_INT(since_start(OBJECT_CONTEXT).created, 1);
+}
+
+TEST(the_program_of_a_failed_link_is_the_callers)
+{
+    start();
+    planted_error = CL_INVALID_LINKER_OPTIONS;
+    cl->clLinkProgram(OBJECT(0), 0, NULL, NULL, 0, NULL, NULL, NULL, NULL);
+    CHECK_INT(since_start(OBJECT_PROGRAM).created, 0);
+    planted_error = CL_LINK_PROGRAM_FAILURE;
+    cl->clLinkProgram(OBJECT(0), 0, NULL, NULL, 0, NULL, NULL, NULL, NULL);
+    CHECK_INT(since_start(OBJECT_PROGRAM).created, 1);
+}
+
+TEST(the_observer_sees_the_arguments_as_the_application_gave_them)
+{
+    start();
+    cl->clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU, NULL, OBJECT(5), NULL);
+    CHECK(last_arguments[1] == CL_DEVICE_TYPE_GPU && last_arguments[3] == (Word)OBJECT(5));
+    CHECK(!last_arguments[4]);
+    cl->clSetEventCallback(OBJECT(0), CL_COMPLETE, release_in_callback, &(cl_int){0});
+    CHECK(last_arguments[2] == (Word)release_in_callback);
+}
+
+TEST(an_unknown_function_is_a_gap_only_once_it_is_called)
+{
+    start();
+    cl->clGetExtensionFunctionAddress("clCreateUnknownTEST");
+    __typeof__(&many_arguments) many = cl->clGetExtensionFunctionAddress("clManyArgumentsTEST");
+    __typeof__(&suggest_size) suggest =
+        cl->clGetExtensionFunctionAddress("clGetKernelSuggestedLocalWorkSizeKHR");
+    suggest(OBJECT(0), OBJECT(0), 1, NULL, &(size_t){8}, &(size_t){0});
+    CHECK(!uncounted);
+    many(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+    CHECK(g_strcmp0(uncounted, "clManyArgumentsTEST") == 0);
+}
+
+TEST(the_call_of_opencl_3_1_is_followed_whatever_the_headers)
+{
+    start();
+    __typeof__(&suggest_size) suggest;
+    memcpy(&suggest, (void *const *)cl + DISPATCH_ENTRIES - 1, sizeof suggest);
+    size_t local = 0;
+    CHECK_INT(suggest(OBJECT(0), OBJECT(0), 1, NULL, &(size_t){8}, &local), CL_SUCCESS);
+    CHECK_INT(local, 4);
+    CHECK_INT(last_call.id, CALL_clGetKernelSuggestedLocalWorkSize);
+}
+
+/* None of these words is an address that can be read, and each needs all of its bits. */
+#define WORD(n) (UINTPTR_MAX - (n))
+#define FIVE_WORDS(n) WORD(n), WORD((n) + 1), WORD((n) + 2), WORD((n) + 3), WORD((n) + 4)
+
+TEST(both_forms_of_a_recorded_command_are_passed_on)
+{
+    start();
+    void *copy = cl->clGetExtensionFunctionAddress("clCommandCopyBufferRectKHR");
+    cl_int (*old_form)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
+                       Word, Word) = copy;
+    __typeof__(&copy_rectangle) new_form = copy;
+    const Word given[] = {FIVE_WORDS(0), FIVE_WORDS(5), FIVE_WORDS(10), WORD(15)};
+    old_form(FIVE_WORDS(0), FIVE_WORDS(5), FIVE_WORDS(10));
+    CHECK(memcmp(received, given, sizeof given - sizeof(Word)) == 0);
+    new_form(FIVE_WORDS(0), FIVE_WORDS(5), FIVE_WORDS(10), WORD(15));
+    CHECK(memcmp(received, given, sizeof given) == 0);
+    CHECK(call_records_command(last_call.id) && !uncounted);
+}
+
 TEST(a_second_loader_leaves_the_first_in_place)
 {
     start();
     cl_icd_dispatch *unloaded = g_new0(cl_icd_dispatch, 1);
     const cl_icd_dispatch *second = NULL;
-    CHECK_INT(init_layer(ENTRIES, unloaded, &(cl_uint){0}, &second), CL_SUCCESS);
+    CHECK_INT(init_layer(DISPATCH_ENTRIES, unloaded, &(cl_uint){0}, &second), CL_SUCCESS);
     g_free(unloaded);
     CHECK(second && !second->clReleaseEvent);
     cl->clReleaseEvent(OBJECT(0));

@@ -9,7 +9,7 @@
 static Value record(Recording *recording, CallStep step)
 {
     const guint index = (guint)recording->calls->step_count;
-    const HandleType type = signatures[step.call].makes;
+    const ObjectType type = signatures[step.call].makes;
     const guint made = type ? recording->objects->len : 0;
     step.stage = STAGE_LOOP;
     sequence_append(recording->calls, step);

@@ -24,7 +24,7 @@ static const struct clleak_scenario *scenario;
 static Held held_now(void)
 {
     Held held = {.heap = own_heap()};
-    for (size_t i = 0; i < OBJECT_TYPES; i++)
+    for (size_t i = OBJECT_CONTEXT; i < OBJECT_TYPES; i++)
         held.references[i] = own_references[i];
     return held;
 }
@@ -32,7 +32,7 @@ static Held held_now(void)
 static void report_growth(const Held *before, const char *when)
 {
     const Held now = held_now();
-    for (size_t i = 0; i < OBJECT_TYPES; i++)
+    for (size_t i = OBJECT_CONTEXT; i < OBJECT_TYPES; i++)
         if (now.references[i] != before->references[i])
             printf("%s: %+" PRId64 " %s %s\n", name, now.references[i] - before->references[i],
                    object_type_names[i], when);

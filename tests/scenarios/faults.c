@@ -1,6 +1,6 @@
 #include "scenarios/faults.h"
 
-#include "common/account.h"
+#include "common/calls.h"
 #include "scenarios/prebuilt.h"
 
 #include <CL/cl_layer.h>
@@ -12,9 +12,26 @@ Faults clleak_faults;
 static cl_icd_dispatch beneath;
 static void *extensions_beneath[CALL_IDS];
 
+static bool gives_back(CallId id)
+{
+    bool found = false;
+    for (const Parameter *parameter = signatures[id].parameters; parameter->kind; parameter++)
+        found |= parameter->kind == PARAM_HANDLE &&
+                 (parameter->effect == EFFECT_RELEASES || parameter->effect == EFFECT_UNMAPS);
+    return found;
+}
+
+static void *function_beneath(CallId id)
+{
+    void *function = extensions_beneath[id];
+    if (!function)
+        memcpy(&function, (void **)&beneath + call_dispatch_index(id), sizeof function);
+    return function;
+}
+
 static bool fails(CallId id)
 {
-    if (++clleak_faults.calls != clleak_faults.failing)
+    if (gives_back(id) || ++clleak_faults.calls != clleak_faults.failing)
         return false;
     clleak_faults.failed = id;
     return true;
@@ -26,39 +43,27 @@ static bool fails(CallId id)
 #define FAILURE_POINTER NULL
 #define FAILURE_NOTHING (void)0
 
-/* By its effect: whether it may fail. */
-#define FALLIBLE_NONE true
-#define FALLIBLE_CREATES(type) true
-#define FALLIBLE_FILLS(type, list, count) true
-#define FALLIBLE_RETAINS(type, object) true
-#define FALLIBLE_RELEASES(type, object) false
-#define FALLIBLE_ENQUEUES true
-#define FALLIBLE_ENQUEUES_FREE true
-#define FALLIBLE_ENQUEUES_MAP(change, at) (CHANGE_##change == CHANGE_CREATED)
-#define FALLIBLE_LOOKS_UP(name) true
-
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define CALL(name, Type, report, effect, parameters, arguments)                                    \
+#define CALL(name, Type, report, row, parameters, arguments)                                       \
     static Type CL_API_CALL wrap_##name parameters                                                 \
     {                                                                                              \
         clleak_faults.made[CALL_##name] = true;                                                    \
-        return FALLIBLE_##effect && fails(CALL_##name) ? FAILURE_##report                          \
-                                                       : BENEATH(name) arguments;                  \
+        return fails(CALL_##name)                                                                  \
+                   ? FAILURE_##report                                                              \
+                   : ((__typeof__(&wrap_##name))function_beneath(CALL_##name))arguments;           \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define BENEATH(name) beneath.name
+#define ALL_CALLS
 #include "common/calls.def"
-#undef BENEATH
-#define BENEATH(name) ((__typeof__(&wrap_##name))extensions_beneath[CALL_##name])
-#include "common/extension_calls.def"
 #undef CALL
 
 static void *CL_API_CALL look_up(cl_platform_id platform, const char *name)
 {
     static void *const wrappers[CALL_IDS] = {
 #define CALL(name, ...) [CALL_##name] = (void *)wrap_##name,
-#include "common/extension_calls.def"
+#define ALL_CALLS
+#include "common/calls.def"
 #undef CALL
     };
     void *function = wrap_clGetExtensionFunctionAddressForPlatform(platform, name);

@@ -152,7 +152,7 @@ static void free_svm(const Call *call)
 {
     typedef void (*Callback)(Word, cl_uint, Word, Word);
     for (cl_uint i = 0; i < (cl_uint)call->words[1]; i++) {
-        Object *memory = object_at(call, AS(const Word *, call->words[2])[i], HANDLE_SVM);
+        Object *memory = object_at(call, AS(const Word *, call->words[2])[i], OBJECT_SVM);
         memory->storage = 0; /* a real driver would wait for the commands that use it */
         if (!call->words[3])
             object_release(call, memory);
@@ -165,7 +165,7 @@ static void free_svm(const Call *call)
 static void change_mappings(Call *call)
 {
     if (signatures[call->id].makes) {
-        call->made = object_new(call, HANDLE_REGION);
+        call->made = object_new(call, OBJECT_REGION);
         call->made->mapped = call->objects[1];
         call->objects[1]->maps++;
     } else if (call->id == CALL_clEnqueueUnmapMemObject) {
@@ -222,7 +222,7 @@ cl_int commands_enqueue(Call *call)
     queue->barrier = is_barrier(call->id) ? queue->command : queue->barrier;
     Object **event = AS(Object **, word_of(call, PARAM_NEW_EVENT));
     if (event) {
-        *event = object_new(call, HANDLE_EVENT);
+        *event = object_new(call, OBJECT_EVENT);
         (*event)->command = queue->command;
         (*event)->flags = queue->flags;
     }

@@ -45,12 +45,12 @@ static cl_int find_objects(Call *call)
         if (parameter->kind == PARAM_HANDLES || parameter->kind == PARAM_WAITS) {
             error = find_list(call, i, &context);
         } else if (parameter->kind == PARAM_MEMORY) {
-            call->objects[i] = object_at(call, call->words[i], HANDLE_SVM);
+            call->objects[i] = object_at(call, call->words[i], OBJECT_SVM);
         } else if (parameter->kind == PARAM_HANDLE) {
             call->objects[i] = object_at(call, call->words[i], parameter->type);
             if (call->objects[i])
                 error = check_context(call->objects[i], &context);
-            else if (parameter->type > HANDLE_DEVICE)
+            else if (parameter->type != OBJECT_PLATFORM && parameter->type != OBJECT_DEVICE)
                 error = CL_INVALID_VALUE;
         }
     }
@@ -94,10 +94,10 @@ static Word enter(CallId id, const Word *words)
 #define GIVE_POINTER return
 #define GIVE_NOTHING
 
-#define CALL(name, type, failure, effect, parameters, arguments)                                   \
+#define CALL(name, type, failure, row, parameters, arguments)                                      \
     static type CL_API_CALL strict_##name parameters                                               \
     {                                                                                              \
-        const volatile Word result = enter(CALL_##name, CALL_WORDS arguments);                     \
+        const volatile Word result = enter(CALL_##name, ROW_WORDS row);                            \
         GIVE_##failure(type) result;                                                               \
     }
 #include "common/calls.def"

@@ -6,8 +6,8 @@ enum { POOL = 1 << 12, SPAN_BITS = 32 };
 /* Regions and shared virtual memory get addresses from here on, where nothing is mapped. */
 static const Word FIRST_ADDRESS = (Word)1 << 45;
 
-Object the_platform = {&dispatch, HANDLE_PLATFORM, .references = 1};
-Object the_device = {&dispatch, HANDLE_DEVICE, .references = 1};
+Object the_platform = {&dispatch, OBJECT_PLATFORM, .references = 1};
+Object the_device = {&dispatch, OBJECT_DEVICE, .references = 1};
 static Object pool[POOL];
 
 __attribute__((constructor)) static void make_pool_resident(void)
@@ -15,9 +15,9 @@ __attribute__((constructor)) static void make_pool_resident(void)
     explicit_bzero(pool, sizeof pool);
 }
 
-static bool is_address(HandleType type)
+static bool is_address(ObjectType type)
 {
-    return type == HANDLE_SVM || type == HANDLE_REGION;
+    return type == OBJECT_SVM || type == OBJECT_REGION;
 }
 
 Word object_word(const Object *object)
@@ -26,7 +26,7 @@ Word object_word(const Object *object)
                                     : (Word)object;
 }
 
-Object *object_at(const Call *call, Word word, HandleType type)
+Object *object_at(const Call *call, Word word, ObjectType type)
 {
     const Word place = (word - FIRST_ADDRESS) >> SPAN_BITS;
     Object *object = !is_address(type) ? AS(Object *, word) : place < POOL ? &pool[place] : NULL;
@@ -36,7 +36,7 @@ Object *object_at(const Call *call, Word word, HandleType type)
 }
 
 /* Places are taken in turn, so that a released handle stays recognisable for long. */
-Object *object_new(const Call *call, HandleType type)
+Object *object_new(const Call *call, ObjectType type)
 {
     static uint64_t serial;
     const uint64_t first = serial;
@@ -46,7 +46,7 @@ Object *object_new(const Call *call, HandleType type)
     Object *object = &pool[serial % POOL];
     const Object *from = call->objects[0];
     *object = (Object){&dispatch, type, 1, serial, malloc(1), call->id, .storage = serial};
-    object->context = type == HANDLE_CONTEXT ? serial : from ? from->context : 0;
+    object->context = type == OBJECT_CONTEXT ? serial : from ? from->context : 0;
     object->flags = word_of(call, PARAM_FLAGS);
     return object;
 }
@@ -91,7 +91,7 @@ static void describe(const Call *call, Object *made)
         read_source(call, made);
     made->built =
         call->id == CALL_clLinkProgram || call->id == CALL_clCreateProgramWithBuiltInKernels;
-    if (made->type == HANDLE_KERNEL)
+    if (made->type == OBJECT_KERNEL)
         made->arity = from->arity;
     if (call->id == CALL_clCloneKernel) {
         made->arguments_set = from->arguments_set;

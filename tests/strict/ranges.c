@@ -20,7 +20,7 @@ static void describe_image(const Call *call, Object *image)
     extent[2] = type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? desc->image_array_size
                 : type == CL_MEM_OBJECT_IMAGE3D     ? desc->image_depth
                                                     : 1;
-    const Object *buffer = object_at(call, (Word)desc->buffer, HANDLE_MEM);
+    const Object *buffer = object_at(call, (Word)desc->buffer, OBJECT_MEM);
     if (buffer)
         image->storage = buffer->storage;
 }
@@ -33,7 +33,7 @@ void ranges_describe(const Call *call, Object *memory)
         memory->storage = call->objects[0]->storage;
         memory->parent_flags = call->objects[0]->flags;
     }
-    if (memory->type == HANDLE_IMAGE)
+    if (memory->type == OBJECT_IMAGE)
         describe_image(call, memory);
 }
 
@@ -48,7 +48,7 @@ static bool rectangle_fits(const Call *call, const Parameter *where, const Objec
     const size_t *region = AS(const size_t *, call->words[where->extent]);
     if (!origin || !region || !region[0] || !region[1] || !region[2])
         return false;
-    if (memory->type == HANDLE_IMAGE)
+    if (memory->type == OBJECT_IMAGE)
         return within(origin[0], region[0], memory->extent[0]) &&
                within(origin[1], region[1], memory->extent[1]) &&
                within(origin[2], region[2], memory->extent[2]);
@@ -66,10 +66,10 @@ static bool fits(const Call *call, size_t index)
     const Parameter *where = &call->parameters[index];
     const Object *memory = call->objects[index];
     const bool is_linear = call->parameters[where->extent].kind == PARAM_NUMBER;
-    if (memory->type == HANDLE_SVM && is_linear &&
+    if (memory->type == OBJECT_SVM && is_linear &&
         !within(call->words[index] - object_word(memory), call->words[where->extent], memory->size))
         violation(call, "reaches past the end of shared virtual memory");
-    if (memory->type == HANDLE_SVM)
+    if (memory->type == OBJECT_SVM)
         return true;
     if (is_linear)
         return within(call->words[where->origin], call->words[where->extent], memory->size);

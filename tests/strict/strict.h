@@ -2,7 +2,7 @@
 #ifndef STRICT_STRICT_H
 #define STRICT_STRICT_H
 
-#include "common/signature.h"
+#include "common/calls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@ enum { KERNEL_ARGUMENTS = 3 };
 
 typedef struct Object {
     const cl_icd_dispatch *dispatch;
-    HandleType type;
+    ObjectType type;
     unsigned references;
     uint64_t serial; /* its place in the pool is used again, but this is not */
     void *block;     /* on the heap while it lives */
@@ -53,10 +53,10 @@ _Noreturn void violation(const Call *call, const char *what);
 /* The argument for the first parameter of this kind, or 0. */
 Word word_of(const Call *call, ParameterKind kind);
 
-Object *object_new(const Call *call, HandleType type);
+Object *object_new(const Call *call, ObjectType type);
 void object_release(const Call *call, Object *object);
 /* NULL for NULL, and for an address outside shared virtual memory. */
-Object *object_at(const Call *call, Word word, HandleType type);
+Object *object_at(const Call *call, Word word, ObjectType type);
 Word object_word(const Object *object);
 cl_int objects_change(Call *call);
 

@@ -116,8 +116,9 @@ const char *api_scenario(const GPtrArray *catalogue, const char *call)
 
 bool api_creates(const char *call)
 {
-    return g_str_has_prefix(call, "clCreate") || g_str_has_prefix(call, "clEnqueue") ||
-           strstr(call, "Alloc") || strstr(call, "Clone") || strstr(call, "Link");
+    const CallId id = call_by_name(call);
+    return signatures[id].makes || signatures[id].action == ACTION_ENQUEUE ||
+           parameter_index(id, PARAM_NEW_HANDLES) >= 0;
 }
 
 bool api_discovers(const char *call)

@@ -19,11 +19,11 @@ bool symptoms_include(const GArray *symptoms, GQuark place)
 
 bool leak_may_keep_alive(CallId leaking, CallId maker)
 {
-    const HandleType made = signatures[maker].makes;
-    bool takes = made == HANDLE_CONTEXT || signatures[leaking].action == ACTION_ENQUEUE;
+    const ObjectType made = signatures[maker].makes;
+    bool takes = made == OBJECT_CONTEXT || signatures[leaking].action == ACTION_ENQUEUE;
     for (const Parameter *parameter = signatures[leaking].parameters; parameter->kind; parameter++)
         takes |= parameter->kind == PARAM_HANDLE && handle_fits(made, parameter->type);
-    return takes && made && made != HANDLE_REGION && leaking >= (CallId)FIRST_CALL &&
+    return takes && made && made != OBJECT_REGION && leaking >= (CallId)FIRST_CALL &&
            signatures[leaking].makes != made && signatures[leaking].action != ACTION_BUILD;
 }
 
@@ -65,8 +65,8 @@ CallId call_family(CallId call)
         return CALL_clEnqueueMarker;
     const bool is_special = call == CALL_clCreateSubBuffer || call == CALL_clCreateUserEvent ||
                             signature->action == ACTION_BUILD || call == CALL_clCloneKernel;
-    const HandleType made =
-        call == CALL_clCreateKernelsInProgram ? HANDLE_KERNEL : signature->makes;
+    const ObjectType made =
+        call == CALL_clCreateKernelsInProgram ? OBJECT_KERNEL : signature->makes;
     return made && !is_special && handle_table[made].release ? handle_table[made].release : call;
 }
 

@@ -52,7 +52,7 @@ void fill_by_table(Generator *g, CallStep *step)
             *value = value_host(OUT_ROOM);
         } else if (parameter->kind == PARAM_MEMORY && signature->action == ACTION_QUERY) {
             fill_answer(g, step, i++);
-        } else if (parameter->kind == PARAM_HANDLES && parameter->type == HANDLE_DEVICE &&
+        } else if (parameter->kind == PARAM_HANDLES && parameter->type == OBJECT_DEVICE &&
                    (signature->action != ACTION_BUILD || chance(g, 0.7))) {
             const Handle device = state_object(g->state, g->context)->device;
             step_set(step, i,
@@ -66,7 +66,7 @@ static void flush_queue_of(Generator *g, const CallStep *step, Handle event)
     const CommandSet command = state_object(g->state, event)->commands & g->state->unflushed;
     for (size_t i = 0; command && i < g->state->count; i++) {
         const ModelObject *queue = &g->state->objects[i];
-        if (queue->type == HANDLE_QUEUE && queue->commands & command &&
+        if (queue->type == OBJECT_QUEUE && queue->commands & command &&
             i != step->arguments[0].number)
             add_exactly(g,
                         (CallStep){.call = CALL_clFlush, .arguments = {value_handle((Handle)i)}});
@@ -83,7 +83,7 @@ static void fill_waits(Generator *g, CallStep *step, size_t index)
     for (uint64_t i = 0; i < wanted; i++) {
         const bool may_make = g->depth == 1 && chance(g, needed && i == 0 ? 1 : 0.3);
         const Handle event =
-            may_make ? pick_object(g, step, HANDLE_EVENT) : pick_existing(g, step, HANDLE_EVENT);
+            may_make ? pick_object(g, step, OBJECT_EVENT) : pick_existing(g, step, OBJECT_EVENT);
         if (!event || (count > 0 && events[count - 1].number == event && chance(g, 0.8)))
             continue;
         events[count++] = value_handle(event);
@@ -141,7 +141,7 @@ static bool fill_context(Generator *g, CallStep *step)
         const uint64_t own = g->device->type & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
         step->arguments[1] = value_number(ONE_OF(g, CL_DEVICE_TYPE_ALL, own));
     } else {
-        const Handle device = pick_existing(g, step, HANDLE_DEVICE);
+        const Handle device = pick_existing(g, step, OBJECT_DEVICE);
         step_set(step, 2, VALUE_LIST_OF(g->sequence, value_handle(device)));
     }
     return true;

@@ -59,16 +59,16 @@ static Sequence *generator_end(Generator *g)
     return g->sequence;
 }
 
-static bool concerns(const Signature *signature, HandleType theme)
+static bool concerns(const Signature *signature, ObjectType theme)
 {
     bool found = signature->makes == theme;
     for (const Parameter *parameter = signature->parameters; parameter->kind; parameter++)
         found |= handle_fits(theme, parameter->type) && parameter->kind != PARAM_WAITS &&
-                 !(theme == HANDLE_QUEUE && signature->action == ACTION_ENQUEUE);
+                 !(theme == OBJECT_QUEUE && signature->action == ACTION_ENQUEUE);
     return theme && found;
 }
 
-static double weight_of(const Generator *g, CallId call, HandleType theme)
+static double weight_of(const Generator *g, CallId call, ObjectType theme)
 {
     static const double by_action[] = {
         [ACTION_OTHER] = 2,   [ACTION_QUERY] = 0.7, [ACTION_RETAIN] = 1,
@@ -79,7 +79,7 @@ static double weight_of(const Generator *g, CallId call, HandleType theme)
     const bool is_costly = call == CALL_clUnloadCompiler || call == CALL_clUnloadPlatformCompiler ||
                            call == CALL_clCreateProgramWithIL ||
                            call == CALL_clCreateProgramWithBinary;
-    if (!call_is_offered(g, call) || (signature->makes == HANDLE_CONTEXT && !has_own_context) ||
+    if (!call_is_offered(g, call) || (signature->makes == OBJECT_CONTEXT && !has_own_context) ||
         (is_costly && g->builds_left == 0 && !has_own_context))
         return 0;
     return by_action[signature->action] * (concerns(signature, theme) ? THEME_FACTOR : 1) *
@@ -99,7 +99,7 @@ static CallId choose_call(Generator *g, const double sums[CALL_IDS])
 }
 
 /* Most faults need several calls on one kind of object, so those of the theme are likelier. */
-static void add_actions(Generator *g, uint64_t count, HandleType theme)
+static void add_actions(Generator *g, uint64_t count, ObjectType theme)
 {
     double sums[CALL_IDS] = {0};
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
@@ -157,21 +157,21 @@ static void add_chain(Generator *g)
     g->chain = 0;
 }
 
-static HandleType choose_theme(Generator *g, SequenceKind kind)
+static ObjectType choose_theme(Generator *g, SequenceKind kind)
 {
     if (kind == SEQUENCE_PROGRAMS)
-        return ONE_OF(g, HANDLE_PROGRAM, HANDLE_KERNEL);
-    return ONE_OF(g, HANDLE_NONE, HANDLE_NONE, HANDLE_BUFFER, HANDLE_BUFFER, HANDLE_BUFFER,
-                  HANDLE_IMAGE, HANDLE_IMAGE, HANDLE_EVENT, HANDLE_EVENT, HANDLE_KERNEL,
-                  HANDLE_KERNEL, HANDLE_QUEUE, HANDLE_SVM, HANDLE_SAMPLER,
-                  kind == SEQUENCE_FRESH_CONTEXT ? HANDLE_CONTEXT : HANDLE_PROGRAM);
+        return ONE_OF(g, OBJECT_PROGRAM, OBJECT_KERNEL);
+    return ONE_OF(g, OBJECT_NONE, OBJECT_NONE, OBJECT_BUFFER, OBJECT_BUFFER, OBJECT_BUFFER,
+                  OBJECT_IMAGE, OBJECT_IMAGE, OBJECT_EVENT, OBJECT_EVENT, OBJECT_KERNEL,
+                  OBJECT_KERNEL, OBJECT_QUEUE, OBJECT_SVM, OBJECT_SAMPLER,
+                  kind == SEQUENCE_FRESH_CONTEXT ? OBJECT_CONTEXT : OBJECT_PROGRAM);
 }
 
 Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKind kind,
                             guint64 number)
 {
     Generator g = generator_begin(device, seed, kind, number);
-    const HandleType theme = choose_theme(&g, kind);
+    const ObjectType theme = choose_theme(&g, kind);
     const bool own_context =
         kind == SEQUENCE_FRESH_CONTEXT || (kind == SEQUENCE_PROGRAMS && chance(&g, 0.2));
     g.builds_left = kind == SEQUENCE_PROGRAMS ? MOST_BUILDS : 0;

@@ -41,10 +41,10 @@ Handle add_object(Generator *g, CallStep step);
 bool add_exactly(Generator *g, CallStep step);
 
 /* An object for this argument of the step: mostly a recent one, else a new one, else NO_HANDLE. */
-Handle pick_object(Generator *g, const CallStep *step, HandleType type);
+Handle pick_object(Generator *g, const CallStep *step, ObjectType type);
 
 /* A random one that is still held, or NO_HANDLE. */
-Handle pick_existing(Generator *g, const CallStep *step, HandleType type);
+Handle pick_existing(Generator *g, const CallStep *step, ObjectType type);
 
 /* Each chooses the arguments that are not plain objects, where the call is of its subject. They may
  * add other steps first, and return false where they cannot. */

@@ -6,11 +6,11 @@ static const KernelShape *shape_of(const Generator *g, const CallStep *step, siz
     return state_argument(g->state, step, index)->shape;
 }
 
-static bool fill_object_argument(Generator *g, CallStep *step, HandleType type)
+static bool fill_object_argument(Generator *g, CallStep *step, ObjectType type)
 {
     Handle object = pick_object(g, step, type);
     const bool unfit =
-        type == HANDLE_IMAGE && state_object(g->state, object)->image_type != CL_MEM_OBJECT_IMAGE2D;
+        type == OBJECT_IMAGE && state_object(g->state, object)->image_type != CL_MEM_OBJECT_IMAGE2D;
     if (unfit)
         object = add_object(g, (CallStep){.call = CALL_clCreateImage2D});
     step->arguments[2] = value_number(sizeof(cl_mem));
@@ -24,11 +24,11 @@ static bool fill_value(Generator *g, CallStep *step, ArgumentKind kind)
     case ARGUMENT_OUT:
     case ARGUMENT_IN:
         step->arguments[2] = value_number(sizeof(cl_mem));
-        return chance(g, 0.05) || fill_object_argument(g, step, HANDLE_BUFFER);
+        return chance(g, 0.05) || fill_object_argument(g, step, OBJECT_BUFFER);
     case ARGUMENT_IMAGE:
-        return fill_object_argument(g, step, HANDLE_IMAGE);
+        return fill_object_argument(g, step, OBJECT_IMAGE);
     case ARGUMENT_SAMPLER:
-        return fill_object_argument(g, step, HANDLE_SAMPLER);
+        return fill_object_argument(g, step, OBJECT_SAMPLER);
     case ARGUMENT_LOCAL:
         step->arguments[2] = value_number(ONE_OF(g, 4, 256, 4096));
         return true;

@@ -94,7 +94,7 @@ static Value describe(Generator *g, const CallStep *step, uint64_t *desc, uint64
     desc[DESC_ARRAY_SIZE] = is_array ? between(g, 1, 4) : 0;
     if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER ||
         (type == CL_MEM_OBJECT_IMAGE2D && g->device->version >= 200 && chance(g, 0.1))) {
-        desc[DESC_BUFFER] = pick_object(g, step, HANDLE_BUFFER);
+        desc[DESC_BUFFER] = pick_object(g, step, OBJECT_BUFFER);
         const uint64_t room = state_object(g->state, desc[DESC_BUFFER])->size / pixel;
         if (!g->wants_wrong)
             desc[DESC_WIDTH] = CLAMP(room / MAX(desc[DESC_HEIGHT], 1), 1, 64);
@@ -165,15 +165,15 @@ bool fill_memory(Generator *g, CallStep *step)
     if (step->call == CALL_clCreateSubBuffer)
         return fill_sub_buffer(g, step);
     switch (signature->makes) {
-    case HANDLE_BUFFER:
+    case OBJECT_BUFFER:
         fill_size(g, step);
         fill_flags_and_host(g, step, false);
         return true;
-    case HANDLE_IMAGE:
+    case OBJECT_IMAGE:
         return fill_image(g, step);
-    case HANDLE_SVM:
+    case OBJECT_SVM:
         return fill_svm(g, step);
-    case HANDLE_PIPE:
+    case OBJECT_PIPE:
         step->arguments[1] = value_number(ONE_OF(g, 0, CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS));
         step->arguments[2] = value_number(ONE_OF(g, 1, 4, 64));
         step->arguments[3] = value_number(ONE_OF(g, 1, 16, KIB));

@@ -37,22 +37,22 @@ static bool is_wanted(const Generator *g, const CallStep *step, Handle handle)
     case CALL_clSetUserEventStatus:
         return object->unset || g->wants_wrong;
     case CALL_clEnqueueSVMUnmap:
-        return object->type != HANDLE_SVM || object->mapped_by;
+        return object->type != OBJECT_SVM || object->mapped_by;
     case CALL_clCreateSubBuffer:
         return !object->parent || g->wants_wrong;
     case CALL_clSetKernelArg:
-        return object->type != HANDLE_IMAGE || object->image_type == CL_MEM_OBJECT_IMAGE2D;
+        return object->type != OBJECT_IMAGE || object->image_type == CL_MEM_OBJECT_IMAGE2D;
     case CALL_clEnqueueUnmapMemObject:
-        if (object->type == HANDLE_REGION)
+        if (object->type == OBJECT_REGION)
             return object->parent == step->arguments[1].number;
         return true;
     default:
-        return object->type != HANDLE_PROGRAM || is_wanted_program(g, step->call, object);
+        return object->type != OBJECT_PROGRAM || is_wanted_program(g, step->call, object);
     }
 }
 
 /* Going from the newest back makes steps act on what the last ones did. */
-Handle pick_existing(Generator *g, const CallStep *step, HandleType type)
+Handle pick_existing(Generator *g, const CallStep *step, ObjectType type)
 {
     Handle found = NO_HANDLE;
     for (size_t i = g->state->count; i-- > 0;) {
@@ -68,28 +68,28 @@ Handle pick_existing(Generator *g, const CallStep *step, HandleType type)
     return found;
 }
 
-static CallId maker_of(Generator *g, HandleType type)
+static CallId maker_of(Generator *g, ObjectType type)
 {
     switch (type) {
-    case HANDLE_QUEUE:
+    case OBJECT_QUEUE:
         return ONE_OF(g, CALL_clCreateCommandQueue, CALL_clCreateCommandQueueWithProperties);
-    case HANDLE_BUFFER:
+    case OBJECT_BUFFER:
         return ONE_OF(g, CALL_clCreateBuffer, CALL_clCreateBuffer, CALL_clCreateBuffer,
                       CALL_clCreateSubBuffer, CALL_clCreateBufferWithProperties);
-    case HANDLE_IMAGE:
+    case OBJECT_IMAGE:
         return ONE_OF(g, CALL_clCreateImage, CALL_clCreateImage, CALL_clCreateImage,
                       CALL_clCreateImageWithProperties, CALL_clCreateImage2D, CALL_clCreateImage3D);
-    case HANDLE_MEM:
-        return maker_of(g, chance(g, 0.7) ? HANDLE_BUFFER : HANDLE_IMAGE);
-    case HANDLE_PIPE:
+    case OBJECT_MEM:
+        return maker_of(g, chance(g, 0.7) ? OBJECT_BUFFER : OBJECT_IMAGE);
+    case OBJECT_PIPE:
         return CALL_clCreatePipe;
-    case HANDLE_SAMPLER:
+    case OBJECT_SAMPLER:
         return ONE_OF(g, CALL_clCreateSampler, CALL_clCreateSamplerWithProperties);
-    case HANDLE_KERNEL:
+    case OBJECT_KERNEL:
         return ONE_OF(g, CALL_clCreateKernel, CALL_clCreateKernel, CALL_clCreateKernelsInProgram);
-    case HANDLE_SVM:
+    case OBJECT_SVM:
         return CALL_clSVMAlloc;
-    case HANDLE_EVENT:
+    case OBJECT_EVENT:
         return ONE_OF(g, CALL_clCreateUserEvent, CALL_clEnqueueMarkerWithWaitList,
                       CALL_clEnqueueWriteBuffer, CALL_clEnqueueMarker);
     default:
@@ -116,12 +116,12 @@ static Handle make_program(Generator *g, CallId user)
     return program && add_step(g, build) ? program : NO_HANDLE;
 }
 
-static Handle make(Generator *g, const CallStep *user, HandleType type)
+static Handle make(Generator *g, const CallStep *user, ObjectType type)
 {
     enum { MAKERS_TRIED = 4 };
     if (signatures[user->call].action == ACTION_RELEASE)
         return NO_HANDLE;
-    if (type == HANDLE_PROGRAM)
+    if (type == OBJECT_PROGRAM)
         return make_program(g, user->call);
     for (size_t tries = 0; tries < MAKERS_TRIED; tries++) {
         CallStep step = {.call = maker_of(g, type)};
@@ -140,21 +140,21 @@ static Handle make(Generator *g, const CallStep *user, HandleType type)
 }
 
 /* An unmap takes a pair, so its region is chosen along with its memory. */
-static Handle pick_mapped(Generator *g, HandleType type)
+static Handle pick_mapped(Generator *g, ObjectType type)
 {
     for (size_t i = g->state->count; i-- > 0;) {
         const ModelObject *mapped = &g->state->objects[i];
         if (mapped->mapped_by && !mapped->optional &&
-            (mapped->type == HANDLE_SVM) == (type == HANDLE_SVM))
-            return type == HANDLE_SVM ? (Handle)i : mapped->parent;
+            (mapped->type == OBJECT_SVM) == (type == OBJECT_SVM))
+            return type == OBJECT_SVM ? (Handle)i : mapped->parent;
     }
-    const CallId map = type == HANDLE_SVM ? CALL_clEnqueueSVMMap
+    const CallId map = type == OBJECT_SVM ? CALL_clEnqueueSVMMap
                        : chance(g, 0.7)   ? CALL_clEnqueueMapBuffer
                                           : CALL_clEnqueueMapImage;
     if (!add_call(g, map))
         return NO_HANDLE;
     const CallStep *added = &g->sequence->steps[g->sequence->step_count - 1];
-    return (Handle)added->arguments[type == HANDLE_SVM ? 3 : 1].number;
+    return (Handle)added->arguments[type == OBJECT_SVM ? 3 : 1].number;
 }
 
 static bool is_taken(const CallStep *step, Handle handle)
@@ -165,19 +165,19 @@ static bool is_taken(const CallStep *step, Handle handle)
     return false;
 }
 
-Handle pick_object(Generator *g, const CallStep *step, HandleType type)
+Handle pick_object(Generator *g, const CallStep *step, ObjectType type)
 {
     const Action action = signatures[step->call].action;
     const bool counts = action == ACTION_RETAIN || action == ACTION_RELEASE;
-    if (type == HANDLE_PLATFORM)
+    if (type == OBJECT_PLATFORM)
         return THE_PLATFORM;
-    if (type == HANDLE_CONTEXT && !counts)
+    if (type == OBJECT_CONTEXT && !counts)
         return g->context;
-    if (type == HANDLE_DEVICE && !counts && step->call != CALL_clGetDeviceInfo)
+    if (type == OBJECT_DEVICE && !counts && step->call != CALL_clGetDeviceInfo)
         return step->call == CALL_clCreateSubDevices ? THE_DEVICE
                                                      : state_object(g->state, g->context)->device;
-    if ((step->call == CALL_clEnqueueUnmapMemObject && type == HANDLE_MEM) ||
-        (step->call == CALL_clEnqueueSVMUnmap && type == HANDLE_SVM))
+    if ((step->call == CALL_clEnqueueUnmapMemObject && type == OBJECT_MEM) ||
+        (step->call == CALL_clEnqueueSVMUnmap && type == OBJECT_SVM))
         return pick_mapped(g, type);
     const Handle existing = pick_existing(g, step, type);
     /* Two arguments of one call are seldom the same object. */

@@ -49,7 +49,7 @@ static bool fill_binary(Generator *g, CallStep *step)
         step->arguments[3] = value_number(step->arguments[4].length);
         return true;
     }
-    const Handle built = pick_object(g, step, HANDLE_PROGRAM);
+    const Handle built = pick_object(g, step, OBJECT_PROGRAM);
     step->arguments[3] = step->arguments[4] = (Value){VALUE_BINARY, 0, built};
     return built;
 }
@@ -82,7 +82,7 @@ static Handle add_library(Generator *g)
 
 static bool fill_link(Generator *g, CallStep *step)
 {
-    const Value inputs[] = {value_handle(pick_object(g, step, HANDLE_PROGRAM))};
+    const Value inputs[] = {value_handle(pick_object(g, step, OBJECT_PROGRAM))};
     if (value_is_null(inputs[0]) || g->builds_left == 0)
         return false;
     const Handle library = chance(g, 0.3) ? add_library(g) : NO_HANDLE;

@@ -57,9 +57,9 @@ static void fill_corner(Generator *g, CallStep *step, size_t index, const uint64
     const uint64_t pixel = state_argument(g->state, step, 1)->pixel;
     uint64_t origin[3] = {0};
     for (size_t axis = 0; axis < 3 && chance(g, 0.5); axis++)
-        if (memory->type != HANDLE_IMAGE || memory->extent[axis] > region[axis])
+        if (memory->type != OBJECT_IMAGE || memory->extent[axis] > region[axis])
             origin[axis] = between(
-                g, 0, memory->type == HANDLE_IMAGE ? memory->extent[axis] - region[axis] : 1);
+                g, 0, memory->type == OBJECT_IMAGE ? memory->extent[axis] - region[axis] : 1);
     if (where->origin && signatures[step->call].parameters[where->origin].kind == PARAM_SIZES)
         step->arguments[where->origin] = value_numbers(g->sequence, origin, 3);
     else if (where->origin)
@@ -81,7 +81,7 @@ static void fill_box(Generator *g, CallStep *step, size_t extent)
     const bool whole = chance(g, 0.4);
     for (size_t i = 0; parameters[i].kind; i++) {
         const ModelObject *image = state_argument(g->state, step, i);
-        for (size_t axis = 0; image->type == HANDLE_IMAGE && axis < 3; axis++)
+        for (size_t axis = 0; image->type == OBJECT_IMAGE && axis < 3; axis++)
             region[axis] = whole ? image->extent[axis] : MIN(region[axis], image->extent[axis]);
     }
     if (g->wants_wrong)
@@ -119,7 +119,7 @@ static bool fill_svm_copy(Generator *g, CallStep *step)
     for (size_t side = 0; side < 2; side++) {
         if (!(sides >> side & 1))
             continue;
-        const Handle memory = pick_object(g, step, HANDLE_SVM);
+        const Handle memory = pick_object(g, step, OBJECT_SVM);
         if (!memory)
             return false;
         step->arguments[2 + side] = value_handle(memory);

@@ -88,15 +88,15 @@ static char *parameter_type(const Recording *recording, const CallStep *step)
                                           [16] = "int4", [32] = "int8", [64] = "int16"};
     const Value value = step->arguments[parameter_count(step->call) - 1];
     const uint64_t size = step->arguments[2].number;
-    const HandleType type =
-        value.kind == VALUE_HANDLE ? recorded_object(recording, value.number)->type : HANDLE_NONE;
-    if (type == HANDLE_IMAGE) {
+    const ObjectType type =
+        value.kind == VALUE_HANDLE ? recorded_object(recording, value.number)->type : OBJECT_NONE;
+    if (type == OBJECT_IMAGE) {
         const CallStep *maker = maker_of(recording, value.number);
         const bool writes = step_argument(maker, PARAM_FLAGS).number & CL_MEM_WRITE_ONLY;
         return g_strconcat(writes ? "write_only " : "", image_type(recording, maker), " ", NULL);
     }
     if (type || step->call == CALL_clSetKernelArgSVMPointer)
-        return g_strdup(type == HANDLE_SAMPLER ? "sampler_t " : "global char *");
+        return g_strdup(type == OBJECT_SAMPLER ? "sampler_t " : "global char *");
     if (value_is_null(value))
         return g_strdup("local char *");
     return size < G_N_ELEMENTS(by_size) && by_size[size]

@@ -21,10 +21,10 @@ static void need_objects_of(Excerpt *excerpt, const CallStep *step)
     for (size_t i = 0; i < MOST_PARAMETERS; i++) {
         for (size_t k = 0; k < value_count(&step->arguments[i]); k++) {
             const Value item = value_at(excerpt->recording->calls, &step->arguments[i], k);
-            const HandleType type = item.kind == VALUE_HANDLE
+            const ObjectType type = item.kind == VALUE_HANDLE
                                         ? recorded_object(excerpt->recording, item.number)->type
-                                        : HANDLE_NONE;
-            if (type && type != HANDLE_EVENT && type != HANDLE_REGION &&
+                                        : OBJECT_NONE;
+            if (type && type != OBJECT_EVENT && type != OBJECT_REGION &&
                 item.number >= FIRST_HANDLE)
                 excerpt->needed[item.number] = true;
         }
@@ -115,7 +115,7 @@ static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
     }
     for (size_t i = 0; i < excerpt->first; i++) {
         const RecordedObject *made = recorded_object(recording, recorded_result(recording, i));
-        const bool is_memory = made->type == HANDLE_SVM || handle_fits(made->type, HANDLE_MEM);
+        const bool is_memory = made->type == OBJECT_SVM || handle_fits(made->type, OBJECT_MEM);
         const bool is_freed = (is_memory || end == excerpt->first + 1) &&
                               made->gone_at >= excerpt->first && made->gone_at < end;
         if (excerpt->uses[i] && (is_freed || takes_from_loop(excerpt, &steps[i])))

@@ -23,12 +23,12 @@ static Legality check_input(const SequenceState *state, const CallStep *step, si
     const Handle context = state_context_of(state, step);
     if (state->sequence->recorded || !context)
         return STEP_LEGAL;
-    if (object->type == HANDLE_DEVICE)
+    if (object->type == OBJECT_DEVICE)
         return forbidden_if(state_object(state, context)->device != value.number);
     if (object->context == context || value.kind == VALUE_BINARY)
         return STEP_LEGAL;
     const bool names_error = signature->action == ACTION_ENQUEUE && !signature->makes &&
-                             object->type != HANDLE_SVM && !object->unset && !object->commands;
+                             object->type != OBJECT_SVM && !object->unset && !object->commands;
     return names_error ? STEP_WRONG : STEP_FORBIDDEN;
 }
 

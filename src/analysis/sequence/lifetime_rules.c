@@ -8,7 +8,7 @@ static bool stays_waitable(const SequenceState *state, const ModelObject *withou
     for (const ModelObject *other = state->objects; other < state->objects + state->count;
          other++) {
         if (other == without || other->references == 0 || other->optional ||
-            (other->type != HANDLE_QUEUE && other->type != HANDLE_EVENT))
+            (other->type != OBJECT_QUEUE && other->type != OBJECT_EVENT))
             continue;
         for (size_t i = 0; i < MOST_COMMANDS && other->commands >> i; i++)
             waitable |= other->commands >> i & 1 ? state->after[i] : 0;
@@ -18,12 +18,12 @@ static bool stays_waitable(const SequenceState *state, const ModelObject *withou
 
 static bool is_needed_by(const SequenceState *state, Handle handle, const ModelObject *other)
 {
-    if (other->type == HANDLE_SVM && other->context == handle)
+    if (other->type == OBJECT_SVM && other->context == handle)
         return other->references > 0 || other->commands;
     if (other->references == 0)
         return false;
     return other->mapped_by == handle ||
-           (other->type == HANDLE_REGION && other->parent == handle) ||
+           (other->type == OBJECT_REGION && other->parent == handle) ||
            state_object(state, other->context)->device == handle;
 }
 
@@ -32,7 +32,7 @@ static Legality check_release(const SequenceState *state, Handle handle)
     const ModelObject *object = state_object(state, handle);
     /* While a command waits for a user event, only events may be released. */
     if (object->references <= object->inherited ||
-        (state->gates->len > 0 && object->type != HANDLE_EVENT))
+        (state->gates->len > 0 && object->type != OBJECT_EVENT))
         return STEP_FORBIDDEN;
     if (object->references > 1)
         return STEP_LEGAL;
@@ -64,7 +64,7 @@ static bool may_terminate_commands(const SequenceState *state, Handle context)
 {
     for (const ModelObject *other = state->objects; other < state->objects + state->count; other++)
         if (other->context == context &&
-            (other->type == HANDLE_SVM || other->type == HANDLE_REGION))
+            (other->type == OBJECT_SVM || other->type == OBJECT_REGION))
             return false;
     return state_object(state, context)->stage == STAGE_LOOP && state->gates->len == 1;
 }

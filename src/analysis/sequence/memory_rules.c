@@ -53,7 +53,7 @@ bool memory_overruns(const SequenceState *state, const CallStep *step, size_t in
     const Value value = step->arguments[index];
     if (value.kind == VALUE_HOST && signature->parameters[index].kind == PARAM_MEMORY)
         return memory_reach(state, step, index) > value.length;
-    return memory->type == HANDLE_SVM && signature->action == ACTION_ENQUEUE &&
+    return memory->type == OBJECT_SVM && signature->action == ACTION_ENQUEUE &&
            value.length + memory_reach(state, step, index) > memory->size;
 }
 
@@ -87,7 +87,7 @@ static Legality check_bounds(const SequenceState *state, const CallStep *step, s
     if (value_is_null(value) || is_empty(state, step, where->extent) ||
         (where->pitch && has_bad_pitch(state, step, where)))
         return STEP_WRONG;
-    if (memory->type != HANDLE_IMAGE)
+    if (memory->type != OBJECT_IMAGE)
         return wrong_if(memory->type && memory_reach(state, step, index) > memory->size);
     for (size_t i = 0; i < 3; i++)
         if (item(state, step, where->origin, i) + item(state, step, where->extent, i) >
@@ -110,8 +110,8 @@ static Legality check_view(const SequenceState *state, const ModelObject *view)
     const ModelObject *parent = state_object(state, view->parent);
     const cl_bitfield device = inherited_flags(state, parent, DEVICE_ACCESS) & ~CL_MEM_READ_WRITE;
     const cl_bitfield host = inherited_flags(state, parent, HOST_ACCESS);
-    return wrong_if(parent->type != HANDLE_BUFFER || view->offset + view->size > parent->size ||
-                    (view->type == HANDLE_BUFFER && parent->parent) ||
+    return wrong_if(parent->type != OBJECT_BUFFER || view->offset + view->size > parent->size ||
+                    (view->type == OBJECT_BUFFER && parent->parent) ||
                     view->flags & (FROM_HOST_PTR | CL_MEM_ALLOC_HOST_PTR) ||
                     (device && view->flags & DEVICE_ACCESS & ~device) ||
                     (host && view->flags & HOST_ACCESS & ~(host | CL_MEM_HOST_NO_ACCESS)));
@@ -178,12 +178,12 @@ static Legality check_command(const SequenceState *state, const CallStep *step)
     if (step->call == CALL_clEnqueueCopyImage)
         return wrong_if(first->format != state_argument(state, step, 2)->format);
     MemoryUse uses[MOST_STEP_HANDLES];
-    const bool launches = first->type == HANDLE_KERNEL;
+    const bool launches = first->type == OBJECT_KERNEL;
     for (size_t i = state_uses(state, step, uses); i-- > 0;) {
         const ModelObject *memory = state_object(state, uses[i].memory);
         const cl_bitfield bar =
             uses[i].access == ACCESS_WRITE ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-        if (memory->type == HANDLE_PIPE ||
+        if (memory->type == OBJECT_PIPE ||
             (launches && (inherited_flags(state, memory, DEVICE_ACCESS) & bar ||
                           memory->size < sizeof(cl_uint))))
             return STEP_FORBIDDEN;
@@ -202,6 +202,6 @@ Legality memory_legality(const SequenceState *state, const CallStep *step)
         return legality_worse(legality_worse(legality, check_overlap(state, step)),
                               check_command(state, step));
     const bool creates =
-        handle_fits(signature->makes, HANDLE_MEM) || signature->makes == HANDLE_SVM;
+        handle_fits(signature->makes, OBJECT_MEM) || signature->makes == OBJECT_SVM;
     return creates ? legality_worse(legality, check_creation(state, step)) : legality;
 }

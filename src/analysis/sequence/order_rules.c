@@ -22,7 +22,7 @@ static bool conflicts_with_host(const SequenceState *state, Handle root, Access 
     for (size_t i = 0; i < state->count; i++) {
         const ModelObject *mapped = &state->objects[i];
         if (mapped->mapped_by && state_root(state, (Handle)i) == root &&
-            (access == ACCESS_WRITE || mapped->type == HANDLE_SVM || mapped->flags != CL_MAP_READ))
+            (access == ACCESS_WRITE || mapped->type == OBJECT_SVM || mapped->flags != CL_MAP_READ))
             return true;
     }
     return false;

@@ -63,7 +63,7 @@ static Legality check_build(const SequenceState *state, const CallStep *step)
                                  may_not_compile(state, step, program));
     for (const ModelObject *kernel = state->objects; kernel < state->objects + state->count;
          kernel++)
-        if (kernel->type == HANDLE_KERNEL && kernel->parent == step->arguments[0].number &&
+        if (kernel->type == OBJECT_KERNEL && kernel->parent == step->arguments[0].number &&
             (kernel->references > 0 || state->pending))
             return STEP_FORBIDDEN;
     if (step->call == CALL_clCompileProgram) {
@@ -106,14 +106,14 @@ static Legality check_value(ArgumentKind kind, uint64_t size, Value value,
     switch (kind) {
     case ARGUMENT_OUT:
     case ARGUMENT_IN:
-        return legality_worse(forbidden_if(!is_null && object->type != HANDLE_BUFFER),
+        return legality_worse(forbidden_if(!is_null && object->type != OBJECT_BUFFER),
                               wrong_if(size != sizeof(cl_mem)));
     case ARGUMENT_IMAGE:
         return legality_worse(
             forbidden_if(object->image_type != CL_MEM_OBJECT_IMAGE2D),
             wrong_if(size != sizeof(cl_mem) || object->flags & CL_MEM_WRITE_ONLY));
     case ARGUMENT_SAMPLER:
-        return legality_worse(forbidden_if(object->type != HANDLE_SAMPLER),
+        return legality_worse(forbidden_if(object->type != OBJECT_SAMPLER),
                               wrong_if(size != sizeof(cl_sampler)));
     case ARGUMENT_LOCAL:
         return wrong_if(!is_null || size == 0);

@@ -29,10 +29,10 @@ void sequence_drain(Sequence *sequence, SequenceState *state)
                 call_on(CALL_clSetUserEventStatus, g_array_index(state->gates, Handle, 0), 0)))
             return;
     for (size_t i = state->count; i-- > 0;)
-        if (state->objects[i].type == HANDLE_QUEUE && state->objects[i].commands)
+        if (state->objects[i].type == OBJECT_QUEUE && state->objects[i].commands)
             close_with(sequence, state, call_on(CALL_clFinish, i, 0));
     for (size_t i = state->count; i-- > 0;) {
-        if (state->objects[i].type != HANDLE_EVENT || !state->objects[i].commands)
+        if (state->objects[i].type != OBJECT_EVENT || !state->objects[i].commands)
             continue;
         CallStep wait = {.call = CALL_clWaitForEvents};
         step_set(&wait, 1, VALUE_LIST_OF(sequence, value_handle((Handle)i)));
@@ -44,7 +44,7 @@ static void unmap(Sequence *sequence, SequenceState *state, Handle handle)
 {
     const ModelObject *mapped = &state->objects[handle];
     CallStep step = call_on(CALL_clEnqueueSVMUnmap, mapped->mapped_by, handle);
-    if (mapped->type == HANDLE_REGION) {
+    if (mapped->type == OBJECT_REGION) {
         step = call_on(CALL_clEnqueueUnmapMemObject, mapped->mapped_by, mapped->parent);
         step.arguments[2] = value_handle(handle);
     }
@@ -68,9 +68,9 @@ void sequence_settle(Sequence *sequence, SequenceState *state)
 static bool release(Sequence *sequence, SequenceState *state, size_t handle)
 {
     const ModelObject *object = &state->objects[handle];
-    if (object->references <= object->inherited || object->type == HANDLE_REGION)
+    if (object->references <= object->inherited || object->type == OBJECT_REGION)
         return false;
-    CallStep step = object->type == HANDLE_SVM
+    CallStep step = object->type == OBJECT_SVM
                         ? call_on(CALL_clSVMFree, object->context, handle)
                         : call_on(handle_table[object->type].release, handle, 0);
     step.shared = object->references == 1 ? object->shared : 0;

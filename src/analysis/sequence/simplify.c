@@ -138,7 +138,7 @@ static void simplify_options(Versions *versions, size_t argument)
 }
 
 /* An older object of the same type may do, and leave this one unused. */
-static void simplify_object(Versions *versions, size_t argument, const HandleType *types)
+static void simplify_object(Versions *versions, size_t argument, const ObjectType *types)
 {
     const Value value = versions->step->arguments[argument];
     if (signatures[versions->step->call].action == ACTION_RELEASE)
@@ -146,7 +146,7 @@ static void simplify_object(Versions *versions, size_t argument, const HandleTyp
     if (value.length)
         offer(versions, argument, value_handle((Handle)value.number));
     for (Handle older = THE_DEVICE; older < value.number; older++)
-        if (types[older] == types[value.number] && types[older] != HANDLE_PROGRAM)
+        if (types[older] == types[value.number] && types[older] != OBJECT_PROGRAM)
             offer(versions, argument, value_handle(older));
 }
 
@@ -165,7 +165,7 @@ static void simplify_number(Versions *versions, size_t argument, uint64_t number
 {
     const CallStep *step = versions->step;
     const Signature *signature = &signatures[step->call];
-    const bool is_size = (signature->makes == HANDLE_BUFFER || signature->makes == HANDLE_SVM) &&
+    const bool is_size = (signature->makes == OBJECT_BUFFER || signature->makes == OBJECT_SVM) &&
                          (int)argument == parameter_index(step->call, PARAM_NUMBER);
     if (is_size && number != PLAIN_SIZE) {
         CallStep *resized = edit(versions);
@@ -179,7 +179,7 @@ static void simplify_number(Versions *versions, size_t argument, uint64_t number
         if (least < number)
             offer(versions, argument, value_number(least));
     } else if (is_index_of(signature, argument, false) ||
-               (signature->makes == HANDLE_SVM && !is_size)) {
+               (signature->makes == OBJECT_SVM && !is_size)) {
         offer(versions, argument, value_number(0));
     }
 }
@@ -220,11 +220,11 @@ static void simplify_list(Versions *versions, size_t argument, const Parameter *
             value_item(versions->sequence, list, 0) == CL_QUEUE_PROPERTIES && flags & (flags - 1);
         for (uint64_t rest = several ? flags : 0; rest; rest &= rest - 1)
             replace_item(versions, argument, 1, &(Value){.number = flags & ~(rest & -rest)});
-    } else if (versions->step->call == CALL_clCompileProgram && parameter->type == HANDLE_PROGRAM) {
+    } else if (versions->step->call == CALL_clCompileProgram && parameter->type == OBJECT_PROGRAM) {
         CallStep *step = edit(versions);
         step_set(step, argument, value_number(0));
         step->arguments[argument + 1] = value_number(0);
-    } else if (parameter->type != HANDLE_DEVICE) {
+    } else if (parameter->type != OBJECT_DEVICE) {
         if (list.length > 1)
             offer(versions, argument, value_number(0));
         for (size_t i = 0; i < list.length; i++)
@@ -232,7 +232,7 @@ static void simplify_list(Versions *versions, size_t argument, const Parameter *
     }
 }
 
-static void simplify_argument(Versions *versions, size_t argument, const HandleType *types)
+static void simplify_argument(Versions *versions, size_t argument, const ObjectType *types)
 {
     const Signature *signature = &signatures[versions->step->call];
     const Parameter *parameter = &signature->parameters[argument];
@@ -293,8 +293,8 @@ GPtrArray *simpler_versions(const Sequence *sequence, size_t step)
 {
     Versions versions = {sequence, step, &sequence->steps[step],
                          g_ptr_array_new_with_free_func((GDestroyNotify)sequence_free)};
-    g_autofree HandleType *types = g_new0(HandleType, SEQUENCE_HANDLES);
-    types[THE_DEVICE] = HANDLE_DEVICE;
+    g_autofree ObjectType *types = g_new0(ObjectType, SEQUENCE_HANDLES);
+    types[THE_DEVICE] = OBJECT_DEVICE;
     for (size_t i = 0; i < step; i++)
         step_outputs(sequence, &sequence->steps[i], types);
     if (versions.step->on_thread)

@@ -20,10 +20,10 @@ SequenceState *state_new(const Sequence *sequence)
     state->sequence = sequence;
     state->gates = g_array_new(FALSE, FALSE, sizeof(Handle));
     state->settings = g_array_new(FALSE, FALSE, sizeof(KernelSetting));
-    const ModelObject given = {.type = HANDLE_PLATFORM, .references = 1, .inherited = 1};
+    const ModelObject given = {.type = OBJECT_PLATFORM, .references = 1, .inherited = 1};
     *add_object(state, THE_PLATFORM) = given;
     *add_object(state, THE_DEVICE) = given;
-    state->objects[THE_DEVICE].type = HANDLE_DEVICE;
+    state->objects[THE_DEVICE].type = OBJECT_DEVICE;
     return state;
 }
 
@@ -118,9 +118,9 @@ size_t state_uses(const SequenceState *state, const CallStep *step,
         }
     }
     const ModelObject *kernel = state_argument(state, step, 1);
-    for (size_t i = 0; kernel->type == HANDLE_KERNEL && i < MOST_KERNEL_ARGUMENTS; i++) {
+    for (size_t i = 0; kernel->type == OBJECT_KERNEL && i < MOST_KERNEL_ARGUMENTS; i++) {
         const Handle memory = kernel->arguments[i].handle;
-        if (memory && state_object(state, memory)->type != HANDLE_SAMPLER)
+        if (memory && state_object(state, memory)->type != OBJECT_SAMPLER)
             uses[count++] = (MemoryUse){memory, i == 0 ? ACCESS_WRITE : ACCESS_READ};
     }
     return count;
@@ -170,7 +170,7 @@ ModelObject state_new_memory(const SequenceState *state, const CallStep *step)
         memory.parent = (Handle)step->arguments[0].number;
         memory.offset = value_item(state->sequence, region, 0);
         memory.size = value_item(state->sequence, region, 1);
-    } else if (memory.type == HANDLE_IMAGE) {
+    } else if (memory.type == OBJECT_IMAGE) {
         describe_image(state, step, &memory);
     } else {
         memory.size = step_argument(step, PARAM_NUMBER).number;
@@ -243,30 +243,30 @@ static cl_bitfield queue_flags(const SequenceState *state, const CallStep *step)
     return step_argument(step, PARAM_FLAGS).number;
 }
 
-static ModelObject new_object(const SequenceState *state, const CallStep *step, HandleType type)
+static ModelObject new_object(const SequenceState *state, const CallStep *step, ObjectType type)
 {
     const ModelObject *first = state_argument(state, step, 0);
     switch (type) {
-    case HANDLE_CONTEXT: {
+    case OBJECT_CONTEXT: {
         const Value devices = step_argument(step, PARAM_HANDLES);
         return (ModelObject){.device = devices.length ? value_item(state->sequence, devices, 0)
                                                       : THE_DEVICE};
     }
-    case HANDLE_QUEUE:
+    case OBJECT_QUEUE:
         return (ModelObject){.flags = queue_flags(state, step)};
-    case HANDLE_BUFFER:
-    case HANDLE_IMAGE:
-    case HANDLE_PIPE:
-    case HANDLE_SVM:
+    case OBJECT_BUFFER:
+    case OBJECT_IMAGE:
+    case OBJECT_PIPE:
+    case OBJECT_SVM:
         return state_new_memory(state, step);
-    case HANDLE_REGION:
+    case OBJECT_REGION:
         return (ModelObject){.parent = step->arguments[1].number,
                              .mapped_by = step->arguments[0].number,
                              .flags = step_argument(step, PARAM_FLAGS).number};
-    case HANDLE_PROGRAM:
+    case OBJECT_PROGRAM:
         return state_new_program(state, step);
-    case HANDLE_KERNEL:
-        return first->type == HANDLE_KERNEL
+    case OBJECT_KERNEL:
+        return first->type == OBJECT_KERNEL
                    ? *first
                    : (ModelObject){.parent = step->arguments[0].number, .shape = first->shape};
     default:
@@ -281,9 +281,9 @@ static void add_outputs(SequenceState *state, const CallStep *step, CommandSet c
     const int list = parameter_index(step->call, PARAM_NEW_HANDLES);
     for (size_t i = 0; i < outputs.count; i++) {
         const Handle handle = outputs.handles[i];
-        const HandleType type = handle == step->result ? signature->makes
+        const ObjectType type = handle == step->result ? signature->makes
                                 : list >= 0            ? signature->parameters[list].type
-                                                       : HANDLE_EVENT;
+                                                       : OBJECT_EVENT;
         ModelObject object = new_object(state, step, type);
         object.type = type;
         object.made_by = step->call;
@@ -292,8 +292,8 @@ static void add_outputs(SequenceState *state, const CallStep *step, CommandSet c
         object.optional = step->may_fail;
         object.references = 1;
         object.inherited = step->shared != 0;
-        object.context = type == HANDLE_CONTEXT ? handle : state_context_of(state, step);
-        object.commands = type == HANDLE_EVENT ? command : 0;
+        object.context = type == OBJECT_CONTEXT ? handle : state_context_of(state, step);
+        object.commands = type == OBJECT_EVENT ? command : 0;
         *add_object(state, handle) = object;
     }
 }

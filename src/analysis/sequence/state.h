@@ -12,7 +12,7 @@ enum { MOST_COMMANDS = 64 };
 typedef enum { BUILT_NOTHING, BUILT_OBJECT, BUILT_EXECUTABLE } BuildState;
 
 typedef struct {
-    HandleType type;
+    ObjectType type;
     CallId made_by;
     Stage stage;
     uint8_t shared;

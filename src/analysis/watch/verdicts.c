@@ -120,7 +120,7 @@ static void judge_objects(Judging *judging)
         origin->leaked = leaks ? (double)origin->bytes : 0;
         judging->has_runtime |= origin_is_heap(origin) && heap_origin_is_runtimes(origin);
     }
-    for (size_t type = 0; type < OBJECT_TYPES; type++) {
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++) {
         Metric *metric = metric_named(judging, object_type_names[type]);
         if (metric)
             judge_object_type(judging, metric);

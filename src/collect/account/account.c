@@ -79,7 +79,7 @@ static void add_growth_by_call(const Account *account, const GArray *growing, Ev
 
 void counts_to_evidence(const CallCounts *counts, Symbols *symbols, Result *result)
 {
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         add_balance(counts, (ObjectType)type, result);
     Evidence *evidence = result->evidence = evidence_new();
     evidence->layers = symbols_layers(symbols);

@@ -89,7 +89,7 @@ static void add_type(const Account *account, ObjectType type, Result *result)
 
 void holders_find(const Account *account, Result *result)
 {
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         add_type(account, (ObjectType)type, result);
     GPtrArray *holders = result->holders;
     for (guint i = holders->len; i-- > 0;) {

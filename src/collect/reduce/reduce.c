@@ -141,7 +141,7 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
 static bool makes_program(const Recording *recording)
 {
     for (size_t i = 0; i < recording->calls->step_count; i++)
-        if (signatures[recording->calls->steps[i].call].makes == HANDLE_PROGRAM)
+        if (signatures[recording->calls->steps[i].call].makes == OBJECT_PROGRAM)
             return true;
     return false;
 }

@@ -85,7 +85,7 @@ static bool take_checkpoint(Tracing *tracing)
     memmove(account->iterations, account->iterations + 1, WINDOWS * sizeof *account->iterations);
     memmove(tracing->held, tracing->held + 1, WINDOWS * sizeof *tracing->held);
     account->iterations[LAST_CHECKPOINT] = (double)tracing->session->iteration;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         tracing->held[LAST_CHECKPOINT][type] = counts_held(&account->counts, (ObjectType)type);
     tracing->checkpoints++;
     return true;
@@ -158,7 +158,8 @@ static void run_windows(Tracing *tracing)
 static void note_growth_of_references(const Tracing *tracing, Result *result)
 {
     const double *at = tracing->account->iterations;
-    for (size_t type = 0; type < OBJECT_TYPES && tracing->checkpoints >= CHECKPOINTS; type++) {
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES && tracing->checkpoints >= CHECKPOINTS;
+         type++) {
         Balance *balance = (Balance *)result_balance(result, object_type_names[type]);
         if (!balance)
             continue;

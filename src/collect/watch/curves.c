@@ -24,7 +24,7 @@ static Samples *empty_table(const Record *record)
     Samples *samples = samples_new();
     for (size_t id = 0; id < COLUMN_FIRST_TYPE; id++)
         samples_add_column(samples, metric_table[id].name, metric_table[id].unit);
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         if (has_column(record, (ObjectType)type))
             samples_add_column(samples, object_type_names[type], UNIT_COUNT);
     return samples;
@@ -41,7 +41,7 @@ static void fill_cells(const Record *record, const WatchRow *row, const WatchRow
     cells[METRIC_HEAP_APPLICATION] =
         row->driver_heap == NOT_SAMPLED ? NOT_SAMPLED : cells[METRIC_HEAP] - row->driver_heap;
     int64_t *cell = cells + COLUMN_FIRST_TYPE;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         if (has_column(record, (ObjectType)type))
             *cell++ = row->sample.iteration == 0 ? 0 : row->held[type];
 }
@@ -51,7 +51,7 @@ static WatchRow unsampled_row(uint64_t iteration)
     WatchRow row = {.sample.iteration = iteration, .driver_heap = NOT_SAMPLED};
     for (size_t id = 0; id < METRICS; id++)
         row.sample.value[id] = NOT_SAMPLED;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         row.held[type] = NOT_SAMPLED;
     return row;
 }
@@ -61,7 +61,7 @@ static GArray *rows_without_loop(const Process *process)
 {
     WatchRow rows[] = {unsampled_row(0), unsampled_row(1)};
     const Record *record = process->record;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         rows[1].held[type] = counts_held(&record->counts, (ObjectType)type);
     if (!record->heap_problem[0]) {
         rows[0].sample.value[METRIC_HEAP] = record->start.sample.value[METRIC_HEAP];

@@ -45,7 +45,7 @@ static void add_to_status(WatchStatus *status, const Record *head, const Outside
     status->launches += head->launches;
     status->resident += (double)row->value[METRIC_RSS];
     status->device += device;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         status->held[type] += (double)counts_held(&head->counts, (ObjectType)type);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MODEL_SEQUENCE_CONSTANTS_H
 #define MODEL_SEQUENCE_CONSTANTS_H
 
-#include "common/signature.h"
+#include "common/calls.h"
 
 typedef struct {
     const char *name;

@@ -2,9 +2,9 @@
 
 Recording *recording_new(void)
 {
-    const RecordedObject given[FIRST_HANDLE] = {{.type = HANDLE_NONE},
-                                                {HANDLE_PLATFORM, .gone_at = G_MAXUINT},
-                                                {HANDLE_DEVICE, .gone_at = G_MAXUINT}};
+    const RecordedObject given[FIRST_HANDLE] = {{.type = OBJECT_NONE},
+                                                {OBJECT_PLATFORM, .gone_at = G_MAXUINT},
+                                                {OBJECT_DEVICE, .gone_at = G_MAXUINT}};
     Recording *recording = g_new0(Recording, 1);
     recording->calls = sequence_new();
     recording->results = g_array_new(FALSE, TRUE, sizeof(guint));

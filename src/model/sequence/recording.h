@@ -5,7 +5,7 @@
 #include "model/sequence/sequence.h"
 
 typedef struct {
-    HandleType type; /* HANDLE_NONE for one that was not seen being made */
+    ObjectType type; /* OBJECT_NONE for one that was not seen being made */
     guint made_at;   /* the index of a step */
     guint gone_at;   /* that of its last release, or G_MAXUINT */
     bool was_binary; /* a program that is made from source in place of the application's binary */

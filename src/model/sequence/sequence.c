@@ -125,7 +125,7 @@ StepHandles step_inputs(const Sequence *sequence, const CallStep *step)
     return found;
 }
 
-StepHandles step_outputs(const Sequence *sequence, const CallStep *step, HandleType *types)
+StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectType *types)
 {
     const Signature *signature = &signatures[step->call];
     StepHandles found;
@@ -139,7 +139,7 @@ StepHandles step_outputs(const Sequence *sequence, const CallStep *step, HandleT
         if (is_output(parameter->kind))
             add_handles(&found, sequence, &step->arguments[i]);
         for (size_t k = first; types && k < found.count; k++)
-            types[found.handles[k]] = parameter->type ? parameter->type : HANDLE_EVENT;
+            types[found.handles[k]] = parameter->type ? parameter->type : OBJECT_EVENT;
     }
     return found;
 }

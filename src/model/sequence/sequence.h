@@ -63,7 +63,7 @@ typedef struct {
 StepHandles step_inputs(const Sequence *sequence, const CallStep *step);
 
 /* Those that it makes. Where `types` is not NULL, the type of each is stored at its handle. */
-StepHandles step_outputs(const Sequence *sequence, const CallStep *step, HandleType *types);
+StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectType *types);
 
 /* Whether it only finishes or gives up what other steps have begun. */
 bool step_is_clean_up(const CallStep *step);

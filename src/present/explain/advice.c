@@ -65,7 +65,8 @@ static char *words_place(const StackOrigin *origin)
 static void advise_on_access(Advice *advice, const LogRun *run, const LogStack *access)
 {
     const StackOrigin *origin = &access->origin;
-    const bool releases = origin->call && g_str_has_prefix(origin->call, "clRelease");
+    const bool releases =
+        origin->call && signatures[call_by_name(origin->call)].action == ACTION_RELEASE;
     g_autofree char *place = words_place(origin);
     g_autofree char *command = run_command(advice, run, "release-order");
     if (releases)

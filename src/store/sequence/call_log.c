@@ -38,7 +38,7 @@ static Value object_value(guint object, uint64_t offset)
 /* How much host memory a call needs is known only once its objects are. */
 static Value resolve(const LogReader *reader, const Parameter *parameter, uint64_t address)
 {
-    const bool is_memory = parameter->kind == PARAM_MEMORY || parameter->type == HANDLE_SVM;
+    const bool is_memory = parameter->kind == PARAM_MEMORY || parameter->type == OBJECT_SVM;
     for (guint i = 0; is_memory && i < reader->svm->len; i++) {
         const LiveObject *svm = reader->svm->pdata[i];
         if (address - svm->address < svm->size)
@@ -48,8 +48,8 @@ static Value resolve(const LogReader *reader, const Parameter *parameter, uint64
         return (Value){VALUE_HOST, 0, address % HOST_ALIGNMENT};
     const LiveObject *live = find_live(reader, address);
     return object_value(live                                 ? live->object
-                        : parameter->type == HANDLE_DEVICE   ? THE_DEVICE
-                        : parameter->type == HANDLE_PLATFORM ? THE_PLATFORM
+                        : parameter->type == OBJECT_DEVICE   ? THE_DEVICE
+                        : parameter->type == OBJECT_PLATFORM ? THE_PLATFORM
                                                              : NO_HANDLE,
                         0);
 }
@@ -75,11 +75,11 @@ static Value convert_list(const LogReader *reader, const Parameter *parameter, V
 {
     Sequence *calls = reader->recording->calls;
     if (parameter->kind == PARAM_PROPERTIES &&
-        signatures[reader->call.call].makes == HANDLE_CONTEXT)
+        signatures[reader->call.call].makes == OBJECT_CONTEXT)
         return VALUE_LIST_OF(calls, value_number(CL_CONTEXT_PLATFORM), value_handle(THE_PLATFORM),
                              value_number(0));
     const size_t count =
-        MIN(list.length, parameter->type == HANDLE_DEVICE ? 1 : MOST_STEP_HANDLES / 2);
+        MIN(list.length, parameter->type == OBJECT_DEVICE ? 1 : MOST_STEP_HANDLES / 2);
     g_autofree Value *items = g_new(Value, count);
     for (size_t i = 0; i < count; i++)
         items[i] = convert_item(reader, parameter, logged_item(reader, list, i));
@@ -169,7 +169,7 @@ static void begin_step(LogReader *reader)
                         GUINT_TO_POINTER(recording->results->len));
 }
 
-static guint add_object(LogReader *reader, guint step, HandleType type, uint64_t address)
+static guint add_object(LogReader *reader, guint step, ObjectType type, uint64_t address)
 {
     Recording *recording = reader->recording;
     g_array_append_vals(recording->objects, &(RecordedObject){type, step, .gone_at = G_MAXUINT}, 1);
@@ -178,7 +178,7 @@ static guint add_object(LogReader *reader, guint step, HandleType type, uint64_t
                          step_argument(&recording->calls->steps[step], PARAM_NUMBER).number, 1};
     g_ptr_array_remove_fast(reader->svm, find_live(reader, address));
     g_hash_table_replace(reader->live, &live->address, live);
-    if (type == HANDLE_SVM)
+    if (type == OBJECT_SVM)
         g_ptr_array_add(reader->svm, live);
     return live->object;
 }
@@ -197,7 +197,7 @@ static void end_step(LogReader *reader, guint index)
         const Value filled = call->arguments[i];
         if (filled.kind == VALUE_HANDLE)
             step->arguments[i] =
-                object_value(add_object(reader, index, HANDLE_EVENT, filled.number), 0);
+                object_value(add_object(reader, index, OBJECT_EVENT, filled.number), 0);
         if (filled.kind != VALUE_LIST)
             continue;
         const size_t count = MIN(filled.length, MOST_STEP_HANDLES);

@@ -187,11 +187,11 @@ static char *list(SourceNames *names, const CallStep *step, const Parameter *par
     if (parameter->kind < G_N_ELEMENTS(structs) && structs[parameter->kind])
         return g_strdup_printf("&(%s){%s}", structs[parameter->kind], items->str);
     const bool are_constant =
-        step->call == CALL_clEnqueueSVMMigrateMem && parameter->type == HANDLE_SVM;
+        step->call == CALL_clEnqueueSVMMigrateMem && parameter->type == OBJECT_SVM;
     if (parameter->type && value.length == 1 && !are_constant)
         return g_strconcat("&", items->str, NULL);
     const char *type = are_constant                     ? "const void *"
-                       : parameter->type == HANDLE_MEM  ? "cl_mem"
+                       : parameter->type == OBJECT_MEM  ? "cl_mem"
                        : parameter->type                ? handle_table[parameter->type].c_type
                        : parameter->c_type              ? parameter->c_type
                        : parameter->kind == PARAM_TEXTS ? "const char *"

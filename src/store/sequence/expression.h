@@ -6,7 +6,7 @@
 
 typedef struct {
     const Sequence *sequence;
-    HandleType types[SEQUENCE_HANDLES];
+    ObjectType types[SEQUENCE_HANDLES];
     char *names[SEQUENCE_HANDLES]; /* as an expression: "buffer", "t->queue", "kernels[0]" */
     GHashTable *name_counts;       /* how often each noun has been used */
     GString *data;                 /* definitions at file scope */

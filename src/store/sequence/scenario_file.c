@@ -22,8 +22,8 @@ static const char supports_helper[] =
 static bool is_of_clleak_open(const ScenarioFile *file, const CallStep *step)
 {
     const Handle subject = step->result ? step->result : (Handle)step->arguments[0].number;
-    const HandleType type = file->writer.names->types[subject];
-    return step->shared && !file->writer.plain && (type == HANDLE_CONTEXT || type == HANDLE_QUEUE);
+    const ObjectType type = file->writer.names->types[subject];
+    return step->shared && !file->writer.plain && (type == OBJECT_CONTEXT || type == OBJECT_QUEUE);
 }
 
 /* An object that more than one function names is at file scope. */
@@ -107,7 +107,7 @@ static size_t add_thread(ScenarioFile *file, size_t index)
     return index;
 }
 
-static bool makes(const Sequence *sequence, HandleType type)
+static bool makes(const Sequence *sequence, ObjectType type)
 {
     for (size_t i = 0; i < sequence->step_count; i++)
         if (signatures[sequence->steps[i].call].makes == type && !sequence->steps[i].may_fail)
@@ -119,12 +119,12 @@ static bool makes(const Sequence *sequence, HandleType type)
 static void add_requirements(ScenarioFile *file)
 {
     static const struct {
-        HandleType type;
+        ObjectType type;
         const char *query, *noun;
-    } features[] = {{HANDLE_IMAGE, "CL_DEVICE_IMAGE_SUPPORT", "images"},
-                    {HANDLE_SVM, "CL_DEVICE_SVM_CAPABILITIES", "shared virtual memory"},
-                    {HANDLE_PIPE, "CL_DEVICE_MAX_PIPE_ARGS", "pipes"},
-                    {HANDLE_SAMPLER, "CL_DEVICE_IMAGE_SUPPORT", "samplers"}};
+    } features[] = {{OBJECT_IMAGE, "CL_DEVICE_IMAGE_SUPPORT", "images"},
+                    {OBJECT_SVM, "CL_DEVICE_SVM_CAPABILITIES", "shared virtual memory"},
+                    {OBJECT_PIPE, "CL_DEVICE_MAX_PIPE_ARGS", "pipes"},
+                    {OBJECT_SAMPLER, "CL_DEVICE_IMAGE_SUPPORT", "samplers"}};
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
         if (!makes(file->sequence, features[i].type))
             continue;

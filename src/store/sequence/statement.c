@@ -48,13 +48,13 @@ static void add_call(StatementWriter *writer, int level, const char *before, Cal
     g_string_append_printf(body, ")%s\n", after);
 }
 
-static char *declaration(HandleType type, const char *name)
+static char *declaration(ObjectType type, const char *name)
 {
     const char *c_type = handle_table[type].c_type;
     return g_strconcat(c_type, g_str_has_suffix(c_type, "*") ? "" : " ", name, NULL);
 }
 
-static const char *noun_of(const CallStep *step, HandleType type)
+static const char *noun_of(const CallStep *step, ObjectType type)
 {
     return step->call == CALL_clCreateSubBuffer    ? "sub_buffer"
            : step->call == CALL_clCreateUserEvent  ? "user_event"

@@ -1,4 +1,5 @@
-#include "target/layer/call_log.h"
+#include "common/call_log.h"
+#include "target/layer/layer.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -203,21 +204,23 @@ static void log_call(LoggedCall known, const uintptr_t *words)
     pthread_mutex_lock(&lock);
     entry = known;
     entry.thread = (int32_t)syscall(SYS_gettid);
-    for (size_t i = 0; !entry.failed && signatures[entry.call].parameters[i].kind; i++)
+    /* Only the arguments of calls that a sequence can hold are read. */
+    const bool has_arguments = !entry.failed && signatures[entry.call].since;
+    for (size_t i = 0; has_arguments && signatures[entry.call].parameters[i].kind; i++)
         if (words[i])
             entry.arguments[i] = (entry.is_after ? output : input)(entry.call, words, i);
     write_entry();
     pthread_mutex_unlock(&lock);
 }
 
-void call_log_before(CallId call, const uintptr_t words[MOST_PARAMETERS])
+void call_log_before(const Call *call)
 {
-    log_call((LoggedCall){.call = call}, words);
+    log_call((LoggedCall){.call = call->id}, call->arguments);
 }
 
-void call_log_after(CallId call, const uintptr_t words[MOST_PARAMETERS], uintptr_t result,
-                    bool failed)
+void call_log_after(const Call *call, uintptr_t result)
 {
-    log_call((LoggedCall){.call = call, .is_after = true, .failed = failed, .result = result},
-             words);
+    log_call(
+        (LoggedCall){.call = call->id, .is_after = true, .failed = call->failed, .result = result},
+        call->arguments);
 }

@@ -13,15 +13,4 @@
 typedef bool FrontOpen(void *loader);
 FrontOpen clleak_front_open;
 
-#pragma GCC visibility push(hidden)
-
-/* A handle of the library that holds the address, which then stays loaded. NULL without one. */
-void *front_library_at(const void *address);
-
-/* The C library's own dlsym. */
-typedef void *SymbolLookup(void *library, const char *name);
-SymbolLookup *front_real_dlsym(void);
-
-#pragma GCC visibility pop
-
 #endif

@@ -1,6 +1,5 @@
 /* What a loader calls to take the layer into use. */
-#include "target/layer/tally.h"
-#include "target/layer/wrappers.h"
+#include "target/layer/layer.h"
 
 #include <CL/cl_layer.h>
 #include <dlfcn.h>
@@ -8,8 +7,6 @@
 #include <string.h>
 
 #define EXPORTED __attribute__((visibility("default")))
-
-enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
 
 EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
                                            void *param_value, size_t *param_value_size_ret)
@@ -38,19 +35,19 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
                                         const cl_icd_dispatch **layer_dispatch_ret)
 {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
-    static const cl_icd_dispatch empty;
+    static const Dispatch empty;
     if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret)
         return CL_INVALID_VALUE;
-    *num_entries_ret = num_entries < ENTRIES ? num_entries : ENTRIES;
+    *num_entries_ret = num_entries < DISPATCH_ENTRIES ? num_entries : DISPATCH_ENTRIES;
     if (atomic_flag_test_and_set(&taken)) {
-        tally_gap(GAP_LOADER, NULL);
-        *layer_dispatch_ret = &empty;
+        layer_gap(GAP_LOADER, NULL);
+        *layer_dispatch_ret = &empty.named;
         return CL_SUCCESS;
     }
     keep_loaded(__builtin_return_address(0));
-    memcpy(&beneath, target_dispatch, *num_entries_ret * sizeof(void *));
-    tally_start(&beneath);
-    *layer_dispatch_ret = &wrappers;
+    Dispatch target = {0};
+    memcpy(&target, target_dispatch, *num_entries_ret * sizeof(void *));
+    *layer_dispatch_ret = &layer_start(&target)->named;
     return CL_SUCCESS;
 }
 

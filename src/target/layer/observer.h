@@ -7,32 +7,15 @@
 
 #define OBSERVER_SYMBOL "clleak_observer"
 
-enum { MOST_HANDLES = 4 };
-
-/* What a call was given, found by the types of its arguments. Each is 0 where it has none. */
-typedef struct {
-    const void *handles[MOST_HANDLES]; /* OpenCL objects and untyped pointers, in order */
-    size_t handle_count;
-    const cl_event *waits;
-    cl_uint wait_count;
-    const cl_event *event;    /* where its event goes */
-    cl_uint number;           /* the last cl_uint, such as the count of `texts` */
-    size_t size;              /* the last size_t */
-    const char *text;         /* options, or a name */
-    const char *const *texts; /* a program's sources or binaries */
-    const size_t *lengths;
-} Arguments;
-
 /* One call, while it is under way. */
 typedef struct {
     CallId id;
     const void *caller; /* its return address */
-    CallId outer;  /* where the thread was before: IN_APPLICATION, or the call is not counted */
-    bool enqueued; /* it has put a command in a queue */
-    bool blocks;   /* and waited for it */
-    bool created;
+    CallId outer; /* where the thread was before: IN_APPLICATION, or the call is not counted */
+    const uintptr_t *arguments; /* as the application gave them, one for each of its parameters */
+    /* A call that failed changes no count. A link that returns its program along with
+     * CL_LINK_PROGRAM_FAILURE has not failed, since the caller has to release that program. */
     bool failed;
-    Arguments arguments;
     const cl_icd_dispatch *beneath; /* for the observer's own queries */
 } Call;
 

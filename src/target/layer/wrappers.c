@@ -1,203 +1,260 @@
-#include "target/layer/wrappers.h"
+/* A wrapper for each call of the table. It follows where the thread is, and tells the observer,
+ * where there is one, what the call's row says that it has changed. */
+#include "common/unrecorded.h"
+#include "target/layer/layer.h"
 
-#include "target/layer/arguments.h"
-#include "target/layer/call_log.h"
-#include "target/layer/tally.h"
-#include "target/layer/trampoline.h"
-
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
 
-cl_icd_dispatch beneath;
-static _Atomic(Function) extensions_beneath[CALL_IDS];
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+#define AS(type, word) ((type *)(word))
 
-static void *wrap_extension(const Call *call, const char *name, void *function);
+/* A call, and what its wrapper keeps until the driver returns. */
+typedef struct {
+    Call call;
+    bool is_observed, is_logged, has_count;
+    /* The driver writes these through the layer's own pointers where the caller gave NULL. */
+    cl_int own_error, *error;
+    cl_uint own_filled, *filled;
+} Wrapping;
+
+static const Observer *observer;
+static Dispatch beneath;
+static _Atomic(Function) looked_up[CALL_IDS];
+
+/* In any other model, each thread's first use would allocate. */
+static _Thread_local CallId own_place __attribute__((tls_model("initial-exec")));
+
+CallId layer_move(CallId place)
+{
+    CallId *current = observer ? observer->place() : &own_place;
+    const CallId before = *current;
+    *current = place;
+    return before;
+}
+
+void layer_gap(Gap gap, const char *name)
+{
+    if (observer)
+        observer->gap(gap, name);
+}
+
+static Function dispatched(CallId id)
+{
+    const int index = call_dispatch_index(id);
+    return index < 0 ? NULL : beneath.entries[index];
+}
+
+/* A loader may answer for a call of the dispatch table with its own function or with the driver's,
+ * and either way the table leads to the same code. Any other wrapper goes on to one function, so of
+ * two drivers' only the first is counted. */
+static Function wrap_extension(const char *name, Function function)
+{
+    const CallId id = call_by_name(name);
+    Function held = NULL;
+    if (id && (dispatched(id) || atomic_compare_exchange_strong(&looked_up[id], &held, function) ||
+               held == function))
+        return layer_wrapper(id);
+    return trampoline_to(function, IN_DRIVER, signatures[id].action == ACTION_QUERY ? NULL : name);
+}
 
 /* Retaining or releasing a root device does nothing. */
-static bool has_count(ObjectType type, void *object)
+static bool is_sub_device(cl_device_id device)
 {
-    if (type != OBJECT_DEVICE)
-        return true;
     cl_device_id parent = NULL;
     const size_t size = sizeof(cl_device_id);
-    if (beneath.clGetDeviceInfo(object, CL_DEVICE_PARENT_DEVICE, size, &parent, NULL) != CL_SUCCESS)
-        beneath.clGetDeviceInfo(object, CL_DEVICE_PARENT_DEVICE_EXT, size, &parent, NULL);
+    if (beneath.named.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, size, &parent, NULL))
+        beneath.named.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE_EXT, size, &parent, NULL);
     return parent != NULL;
 }
 
-/* `list` is an array of handles of any type. */
-static void *handle_at(const void *list, cl_uint index)
+/* The objects that an argument stands for, as an array of handles. */
+typedef struct {
+    const void *handles;
+    cl_uint count;
+    ObjectType type;
+} Objects;
+
+static void *object_at(Objects objects, cl_uint index)
 {
     void *object;
-    memcpy(&object, (const char *)list + index * sizeof object, sizeof object);
+    memcpy(&object, (const char *)objects.handles + index * sizeof object, sizeof object);
     return object;
 }
 
-static void change_each(Call *call, bool done, CountChange change, ObjectType type,
-                        const void *list, const cl_uint *count)
+/* The objects on which this parameter has its effect. */
+static Objects affected(const Call *call, size_t index)
 {
-    for (cl_uint i = 0; done && list && i < *count; i++)
-        tally_change(call, change, type, handle_at(list, i));
+    const Parameter *parameter = &signatures[call->id].parameters[index];
+    const uintptr_t *argument = &call->arguments[index];
+    if (parameter->effect == EFFECT_MAPS || parameter->effect == EFFECT_UNMAPS)
+        return (Objects){argument, 1, OBJECT_REGION};
+    if (parameter->kind == PARAM_HANDLE)
+        return (Objects){argument, 1, parameter->type};
+    const int callback = parameter_index(call->id, PARAM_CALLBACK);
+    const bool applies = *argument && (callback < 0 || !call->arguments[callback]);
+    return (Objects){AS(void, *argument), applies ? (cl_uint)argument[-1] : 0, parameter->type};
 }
 
-static void releasing_each(const Call *call, ObjectType type, const void *list, cl_uint count)
+static CountChange change_of(Effect effect)
 {
-    for (cl_uint i = 0; list && i < count; i++)
-        tally_releasing(call, type, handle_at(list, i));
+    return effect == EFFECT_MAPS      ? CHANGE_CREATED
+           : effect == EFFECT_RETAINS ? CHANGE_RETAINED
+                                      : CHANGE_RELEASED;
 }
 
-static void note_enqueued(Call *call, bool done, const cl_event *event)
+static void announce_effect(Wrapping *wrapping, size_t index, Effect effect)
 {
-    call->enqueued = done;
-    if (done && event)
-        tally_change(call, CHANGE_CREATED, OBJECT_EVENT, *event);
+    const Objects objects = affected(&wrapping->call, index);
+    if (objects.type == OBJECT_DEVICE)
+        wrapping->has_count = is_sub_device(object_at(objects, 0));
+    if (change_of(effect) != CHANGE_RELEASED || !observer->releasing)
+        return;
+    for (cl_uint i = 0; i < objects.count; i++)
+        if (object_at(objects, i))
+            observer->releasing(objects.type, object_at(objects, i));
 }
 
-static cl_bool note_blocking(Call *call, cl_bool blocking)
+static void report(const Call *call, CountChange change, Objects objects)
 {
-    call->blocks = blocking;
-    return blocking;
+    for (cl_uint i = 0; i < objects.count; i++)
+        if (object_at(objects, i))
+            observer->change(call, change, objects.type, object_at(objects, i));
 }
 
-#undef CALLS_BACK
-#define CALLS_BACK(function)                                                                       \
-    (call.outer == IN_APPLICATION ? CALLBACK_STAND_IN(function) : (function))
-#undef WAITS_IF
-#define WAITS_IF(blocking) note_blocking(&call, blocking)
+static void report_changes(const Wrapping *wrapping, uintptr_t result)
+{
+    const Call *call = &wrapping->call;
+    const Signature *signature = &signatures[call->id];
+    for (size_t i = 0; signature->parameters[i].kind; i++) {
+        const Parameter *parameter = &signature->parameters[i];
+        const void *given = AS(void, call->arguments[i]);
+        if (parameter->effect && wrapping->has_count)
+            report(call, change_of(parameter->effect), affected(call, i));
+        else if (parameter->kind == PARAM_NEW_EVENT && given)
+            report(call, CHANGE_CREATED, (Objects){given, 1, OBJECT_EVENT});
+        else if (parameter->kind == PARAM_NEW_HANDLES && given)
+            report(call, CHANGE_CREATED, (Objects){given, *wrapping->filled, parameter->type});
+    }
+    if (signature->makes)
+        report(call, CHANGE_CREATED, (Objects){&result, 1, object_counted_as(signature->makes)});
+}
 
-/* By how a call reports failure: how its result is kept, judged and handed back. */
-#define KEEP_STATUS(Type) Type result =
-#define KEEP_ERRCODE(Type) Type result =
-#define KEEP_POINTER(Type) Type result =
-#define KEEP_NOTHING(Type)
-#define DONE_STATUS (result == CL_SUCCESS)
-#define DONE_ERRCODE (result != NULL) /* a link that fails may still return a program */
-#define DONE_POINTER (result != NULL)
-#define DONE_NOTHING true
-#define RESULT_STATUS result
-#define RESULT_ERRCODE result
-#define RESULT_POINTER result
-#define RESULT_NOTHING
+/* Prepares the wrapper's parameters, which are at `addresses`, for the driver. */
+static void prepare(Wrapping *wrapping, void *const *addresses)
+{
+    const Parameter *parameters = signatures[wrapping->call.id].parameters;
+    for (size_t i = 0; parameters[i].kind; i++) {
+        const uintptr_t word = wrapping->call.arguments[i];
+        if (parameters[i].effect && wrapping->is_observed) {
+            announce_effect(wrapping, i, parameters[i].effect);
+        } else if (parameters[i].kind == PARAM_CALLBACK && word) {
+            const Function trampoline =
+                trampoline_to((Function)AS(void, word), IN_APPLICATION, NULL);
+            memcpy(addresses[i], &trampoline, sizeof trampoline);
+        } else if (parameters[i].kind == PARAM_ERRCODE) {
+            cl_int **error = addresses[i];
+            wrapping->error = *error = *error ? *error : &wrapping->own_error;
+        } else if (parameters[i].kind == PARAM_NEW_HANDLES && word) {
+            cl_uint **filled = addresses[i + 1];
+            wrapping->filled = *filled = *filled ? *filled : &wrapping->own_filled;
+        }
+    }
+}
 
-/* By its effect: what comes before it, and what after. */
-#define BEFORE_NONE
-#define AFTER_NONE
-#define BEFORE_CREATES(type)
-#define AFTER_CREATES(type) tally_change(&call, CHANGE_CREATED, OBJECT_##type, result)
-#define BEFORE_FILLS(type, list, count)                                                            \
-    cl_uint filled = 0;                                                                            \
-    (count) = (list) && !(count) ? &filled : (count)
-#define AFTER_FILLS(type, list, count)                                                             \
-    change_each(&call, done, CHANGE_CREATED, OBJECT_##type, list, count)
-#define BEFORE_RETAINS(type, object) const bool counts = has_count(OBJECT_##type, object)
-#define AFTER_RETAINS(type, object)                                                                \
-    tally_change(&call, CHANGE_RETAINED, OBJECT_##type, (done && counts) ? (object) : NULL)
-#define BEFORE_RELEASES(type, object)                                                              \
-    BEFORE_RETAINS(type, object);                                                                  \
-    tally_releasing(&call, OBJECT_##type, object)
-#define AFTER_RELEASES(type, object)                                                               \
-    tally_change(&call, CHANGE_RELEASED, OBJECT_##type, (done && counts) ? (object) : NULL)
-#define BEFORE_ENQUEUES
-#define AFTER_ENQUEUES note_enqueued(&call, done, event)
-#define BEFORE_ENQUEUES_FREE                                                                       \
-    releasing_each(&call, OBJECT_SVM, pfn_free_func ? NULL : svm_pointers, num_svm_pointers)
-#define AFTER_ENQUEUES_FREE                                                                        \
-    AFTER_ENQUEUES;                                                                                \
-    change_each(&call, (done && !pfn_free_func), CHANGE_RELEASED, OBJECT_SVM, svm_pointers,        \
-                &num_svm_pointers)
-#define BEFORE_ENQUEUES_MAP(change, at) BEFORE_REGION_##change(at)
-#define BEFORE_REGION_CREATED(at)
-#define BEFORE_REGION_RELEASED(at) tally_releasing(&call, OBJECT_REGION, at)
-#define AFTER_ENQUEUES_MAP(change, at)                                                             \
-    AFTER_ENQUEUES;                                                                                \
-    tally_change(&call, CHANGE_##change, OBJECT_REGION, done ? (at) : NULL)
-#define BEFORE_LOOKS_UP(name)
-#define AFTER_LOOKS_UP(name) result = wrap_extension(&call, name, result)
+/* Returns the function that the call goes on to. */
+static Function enter(Wrapping *wrapping, CallId id, const void *caller, const uintptr_t *arguments,
+                      void *const *addresses)
+{
+    const CallId outer = layer_move(id);
+    *wrapping = (Wrapping){.call = {id, caller, outer, arguments, .beneath = &beneath.named},
+                           .is_observed = outer == IN_APPLICATION && observer,
+                           .is_logged = outer == IN_APPLICATION && calls_are_logged,
+                           .has_count = true};
+    if (wrapping->is_observed && observer->begin)
+        observer->begin(&wrapping->call);
+    if (outer == IN_APPLICATION)
+        prepare(wrapping, addresses);
+    if (wrapping->is_logged)
+        call_log_before(&wrapping->call);
+    const Function function = dispatched(id);
+    return function ? function : looked_up[id];
+}
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define CALL(name, Type, report, effect, parameters, arguments)                                    \
+/* An object that comes with an error is the driver's, except the program of a link that failed. */
+static bool has_failed(const Wrapping *wrapping, uintptr_t result)
+{
+    const CallId id = wrapping->call.id;
+    if (signatures[id].fails_by == FAILS_BY_STATUS || signatures[id].fails_by == FAILS_BY_NOTHING)
+        return result != CL_SUCCESS;
+    const cl_int error = wrapping->error ? *wrapping->error : CL_SUCCESS;
+    return !result || (error && !(id == CALL_clLinkProgram && error == CL_LINK_PROGRAM_FAILURE));
+}
+
+/* Returns what the caller is to get. */
+static uintptr_t leave(Wrapping *wrapping, uintptr_t result)
+{
+    Call *call = &wrapping->call;
+    call->failed = has_failed(wrapping, result);
+    if (wrapping->is_logged)
+        call_log_after(call, result);
+    if (wrapping->is_observed && !call->failed)
+        report_changes(wrapping, result);
+    const bool looks_up = call->id == CALL_clGetExtensionFunctionAddress ||
+                          call->id == CALL_clGetExtensionFunctionAddressForPlatform;
+    if (looks_up && result && call->outer == IN_APPLICATION) {
+        const char *name = AS(char, call->arguments[parameter_index(call->id, PARAM_TEXT)]);
+        result = (uintptr_t)wrap_extension(name, (Function)AS(void, result));
+    }
+    if (wrapping->is_observed)
+        observer->end(call);
+    layer_move(call->outer);
+    return result;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses, performance-no-int-to-ptr) */
+#define FINISH_STATUS(Type, call) return (Type)leave(&wrapping, (uintptr_t)call)
+#define FINISH_ERRCODE FINISH_STATUS
+#define FINISH_POINTER FINISH_STATUS
+#define FINISH_NOTHING(Type, call) call, leave(&wrapping, CL_SUCCESS)
+
+#define CALL(name, Type, report, row, parameters, arguments)                                       \
     static Type CL_API_CALL wrap_##name parameters                                                 \
     {                                                                                              \
-        Call call;                                                                                 \
-        tally_begin(&call, CALL_##name, __builtin_return_address(0));                              \
-        NOTE_ARGUMENTS arguments;                                                                  \
-        BEFORE_##effect;                                                                           \
-        const bool logged = calls_are_logged && call.outer == IN_APPLICATION;                      \
-        if (logged)                                                                                \
-            call_log_before(CALL_##name, CALL_WORDS arguments);                                    \
-        KEEP_##report(Type) BENEATH(name) arguments;                                               \
-        const bool done = DONE_##report;                                                           \
-        call.failed = !done;                                                                       \
-        if (logged)                                                                                \
-            call_log_after(CALL_##name, CALL_WORDS arguments, (uintptr_t)RESULT_##report + 0,      \
-                           !done);                                                                 \
-        AFTER_##effect;                                                                            \
-        tally_end(&call);                                                                          \
-        return RESULT_##report;                                                                    \
+        Wrapping wrapping;                                                                         \
+        const Function function = enter(&wrapping, CALL_##name, __builtin_return_address(0),       \
+                                        ROW_WORDS row, ROW_ADDRESSES row);                         \
+        FINISH_##report(Type, ((__typeof__(&wrap_##name))function)arguments);                      \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-#define BENEATH(name) beneath.name
-#include "common/calls.def"
-#undef BENEATH
-#define BENEATH(name) ((__typeof__(&wrap_##name))atomic_load(&extensions_beneath[CALL_##name]))
-#include "common/extension_calls.def"
-#undef CALL
-
-const cl_icd_dispatch wrappers = {
-#define CALL(name, ...) .name = wrap_##name,
+#define ALL_CALLS
 #include "common/calls.def"
 #undef CALL
-};
+/* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */
 
-static const Function extension_wrappers[CALL_IDS] = {
+Function layer_wrapper(CallId id)
+{
+    static const Function wrappers[CALL_IDS] = {
 #define CALL(name, ...) [CALL_##name] = (Function)wrap_##name,
-#include "common/extension_calls.def"
-#undef CALL
-};
-
-/* Those that are in the dispatch table too. A loader may answer for them with its own function or
- * with the driver's, and either way the table leads to the same code. */
-static const Function dispatch_wrappers[CALL_IDS] = {
-#define CALL(name, ...) [CALL_##name] = (Function)wrap_##name,
+#define ALL_CALLS
 #include "common/calls.def"
 #undef CALL
-};
-
-Function wrapper_of(CallId id)
-{
-    return dispatch_wrappers[id];
+    };
+    return wrappers[id];
 }
 
-static bool may_change_counts(const char *name)
+const Dispatch *layer_start(const Dispatch *target)
 {
-    static const char *const verbs[] = {"Create", "Enqueue", "Import", "Remap",
-                                        "Retain", "Release", "Alloc",  "Free"};
-    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
-        if (strstr(name, verbs[i]))
-            return !strstr(name, "Info");
-    return false;
-}
-
-/* A wrapper goes on to one function, so of two drivers' only the first is counted. */
-static bool claim_wrapper(CallId id, Function function)
-{
-    Function held = NULL;
-    return extension_wrappers[id] &&
-           (atomic_compare_exchange_strong(&extensions_beneath[id], &held, function) ||
-            held == function);
-}
-
-static void *wrap_extension(const Call *call, const char *name, void *function)
-{
-    if (!function || call->outer != IN_APPLICATION)
-        return function;
-    const CallId id = call_by_name(name);
-    if (dispatch_wrappers[id])
-        return (void *)dispatch_wrappers[id];
-    if (claim_wrapper(id, (Function)function))
-        return (void *)extension_wrappers[id];
-    if (may_change_counts(name))
-        tally_gap(GAP_EXTENSION, name);
-    return (void *)trampoline_to_driver((Function)function);
+    static Dispatch wrappers;
+    for (CallId id = (CallId)FIRST_CALL; id < CALL_IDS; id++)
+        if (call_dispatch_index(id) >= 0)
+            wrappers.entries[call_dispatch_index(id)] = layer_wrapper(id);
+    beneath = *target;
+    call_log_start();
+    observer = dlsym(RTLD_DEFAULT, OBSERVER_SYMBOL);
+    if (!observer)
+        unrecorded_report(0);
+    else if (observer->attach)
+        observer->attach(&beneath.named);
+    return &wrappers;
 }

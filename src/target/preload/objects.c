@@ -35,33 +35,48 @@ static KernelArguments *arguments_of(const void *kernel)
     return &kernels[hash_word(0, (uintptr_t)kernel) % KERNELS];
 }
 
+/* NOLINTBEGIN(performance-no-int-to-ptr) */
+static const void *pointer_at(const Call *call, int index)
+{
+    return index < 0 ? NULL : (const void *)call->arguments[index];
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+static const void *pointer_of(const Call *call, ParameterKind kind)
+{
+    return pointer_at(call, parameter_index(call->id, kind));
+}
+
 static uint64_t bytes_of(const Call *call, ObjectType type, void *object)
 {
-    if (type == OBJECT_SVM || call->id == CALL_clCreateBuffer)
-        return call->arguments.size;
+    if (call_size_index(call->id) >= 0)
+        return call->arguments[call_size_index(call->id)];
     size_t size = 0;
     if (type == OBJECT_MEM && call->id != CALL_clCreateSubBuffer)
         call->beneath->clGetMemObjectInfo(object, CL_MEM_SIZE, sizeof size, &size, NULL);
     return size;
 }
 
-static uint32_t hash_program(const Arguments *given)
+static uint32_t hash_program(const Call *call)
 {
-    if (!given->texts) /* intermediate code, built-in kernels or a link */
-        return (uint32_t)(given->text ? hash_bytes(0, given->text, strlen(given->text))
-                                      : given->size);
+    const bool is_source = call->id == CALL_clCreateProgramWithSource;
+    const char *const *texts = pointer_of(call, is_source ? PARAM_TEXTS : PARAM_BINARIES);
+    const size_t *lengths = pointer_of(call, is_source ? PARAM_SIZES : PARAM_BINARY_SIZES);
+    const char *text = pointer_of(call, PARAM_TEXT);
+    if (pointer_of(call, PARAM_DATA)) /* intermediate code */
+        return (uint32_t)call->arguments[2];
+    if (!texts) /* built-in kernels or a link */
+        return text ? (uint32_t)hash_bytes(0, text, strlen(text)) : 0;
     uint64_t hash = 0;
-    for (cl_uint i = 0; i < given->number; i++) {
-        const size_t length = given->lengths ? given->lengths[i] : 0;
-        hash = hash_bytes(hash, given->texts[i], length ? length : strlen(given->texts[i]));
-    }
+    for (cl_uint i = 0; i < call->arguments[1]; i++)
+        hash = hash_bytes(hash, texts[i], lengths && lengths[i] ? lengths[i] : strlen(texts[i]));
     return (uint32_t)hash;
 }
 
 static uint32_t hash_kernel_name(const Call *call, cl_kernel kernel)
 {
     char name[RECORD_TEXT] = "";
-    const char *given = call->arguments.text;
+    const char *given = pointer_of(call, PARAM_TEXT);
     if (!given)
         call->beneath->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name,
                                        NULL);
@@ -73,8 +88,8 @@ static Reference describe_object(const Call *call, ObjectType type, void *object
 {
     const bool has_parent = type != OBJECT_EVENT && type != OBJECT_REGION;
     return (Reference){
-        .parent = has_parent ? call->arguments.handles[0] : NULL,
-        .content = type == OBJECT_PROGRAM ? hash_program(&call->arguments) : 0,
+        .parent = has_parent ? pointer_of(call, PARAM_HANDLE) : NULL,
+        .content = type == OBJECT_PROGRAM ? hash_program(call) : 0,
         .name = type == OBJECT_KERNEL ? hash_kernel_name(call, object) : 0,
         .bytes = bytes_of(call, type, object),
     };
@@ -111,7 +126,8 @@ void objects_take(const Call *call, CountChange change, ObjectType type, void *o
     pthread_mutex_unlock(&lock);
     if (is_new) {
         SiteStack description = {.site = site};
-        stack_describe(&description, type == OBJECT_EVENT ? call->arguments.event : NULL);
+        stack_describe(&description,
+                       type == OBJECT_EVENT ? pointer_of(call, PARAM_NEW_EVENT) : NULL);
         files_log_stack(LOG_OBJECT_STACK, &description);
     }
 }
@@ -151,14 +167,14 @@ static void note_given(const void *handle, const Call *call, bool is_work)
 
 static void set_argument(const Call *call)
 {
-    const Arguments *given = &call->arguments;
-    const void *value = given->handles[1];
-    if (call->id == CALL_clSetKernelArg && value && given->size == sizeof value)
+    const void *kernel = pointer_at(call, 0);
+    const void *value = pointer_at(call, (int)parameter_count(call->id) - 1);
+    if (call->id == CALL_clSetKernelArg && value && call->arguments[2] == sizeof value)
         memcpy(&value, value, sizeof value);
-    KernelArguments *set = arguments_of(given->handles[0]);
-    if (set->kernel != given->handles[0])
-        *set = (KernelArguments){.kernel = given->handles[0]};
-    set->arguments[given->number % MOST_ARGUMENTS] = value;
+    KernelArguments *set = arguments_of(kernel);
+    if (set->kernel != kernel)
+        *set = (KernelArguments){.kernel = kernel};
+    set->arguments[call->arguments[1] % MOST_ARGUMENTS] = value;
     note_given(value, call, false);
 }
 
@@ -172,12 +188,13 @@ static uint32_t use_arguments(const void *kernel)
     return reference ? reference->name : 0;
 }
 
-static void note_build(const Arguments *given)
+static void note_build(const Call *call)
 {
-    Reference *program = references_newest(given->handles[0]);
-    if (!program || !given->text || !given->text[0])
+    const char *text = pointer_of(call, PARAM_TEXT);
+    Reference *program = references_newest(pointer_at(call, 0));
+    if (!program || !text || !text[0])
         return;
-    program->content = (uint32_t)hash_bytes(program->content, given->text, strlen(given->text));
+    program->content = (uint32_t)hash_bytes(program->content, text, strlen(text));
     object_site_note_content(program);
 }
 
@@ -189,24 +206,30 @@ static bool cleans_up(CallId call)
 
 void objects_end_call(const Call *call)
 {
-    const Arguments *given = &call->arguments;
-    const bool is_work = (call->enqueued || call->created) && !cleans_up(call->id);
+    const Signature *signature = &signatures[call->id];
+    const bool is_work = (signature->makes || parameter_index(call->id, PARAM_NEW_EVENT) >= 0 ||
+                          pointer_of(call, PARAM_NEW_HANDLES)) &&
+                         !cleans_up(call->id);
     const bool launches = call_is_launch(call->id);
     const bool builds = call->id == CALL_clBuildProgram || call->id == CALL_clCompileProgram;
     uint64_t code = launches || builds ? stack_key(call->caller) : 0;
     pthread_mutex_lock(&lock);
     record->work += is_work;
     record->launches += launches;
-    for (size_t i = 0; i < given->handle_count; i++)
-        note_given(given->handles[i], call, is_work);
-    for (cl_uint i = 0; i < given->wait_count; i++)
-        note_given(given->waits[i], call, is_work);
+    for (int i = 0; signature->parameters[i].kind; i++) {
+        const ParameterKind kind = signature->parameters[i].kind;
+        const cl_event *waits = kind == PARAM_WAITS ? pointer_at(call, i) : NULL;
+        if (kind == PARAM_HANDLE || kind == PARAM_MEMORY)
+            note_given(pointer_at(call, i), call, is_work);
+        for (cl_uint k = 0; waits && k < call->arguments[i - 1]; k++)
+            note_given(waits[k], call, is_work);
+    }
     if (call_sets_argument(call->id))
         set_argument(call);
     if (builds)
-        note_build(given);
+        note_build(call);
     if (launches)
-        code = hash_word(code, use_arguments(given->handles[1]));
+        code = hash_word(code, use_arguments(pointer_at(call, 1)));
     if (code && object_sites_first_sight(code))
         record->new_code++;
     pthread_mutex_unlock(&lock);

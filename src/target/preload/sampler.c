@@ -89,7 +89,7 @@ static WatchRow read_row(SeriesId series, bool costly)
     }
     /* Other threads may have gone on since this call was counted. */
     row.sample.iteration = series == IN_APPLICATION ? 0 : record->calls[series] - 1;
-    for (size_t type = 0; type < OBJECT_TYPES; type++)
+    for (size_t type = OBJECT_CONTEXT; type < OBJECT_TYPES; type++)
         row.held[type] = counts_held(&record->counts, (ObjectType)type);
     if (costly)
         read_costly(&row.sample);

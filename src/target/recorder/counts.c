@@ -4,11 +4,13 @@
 
 bool counts_end_call(CallCounts *counts, const Call *call)
 {
-    if (call->enqueued) {
+    const int blocking = parameter_index(call->id, PARAM_BLOCKING);
+    const bool blocks = blocking >= 0 && call->arguments[blocking];
+    if (!call->failed && parameter_index(call->id, PARAM_NEW_EVENT) >= 0) {
         counts->commands++;
         counts->unwaited++;
     }
-    if (!call->blocks && call->id != CALL_clFinish && call->id != CALL_clWaitForEvents)
+    if (!blocks && call->id != CALL_clFinish && call->id != CALL_clWaitForEvents)
         return false;
     const bool drained = counts_have_backlog(counts);
     counts->unwaited = 0;

@@ -13,7 +13,7 @@ static const int64_t LONGEST_CHAIN_NS = 500000000;
 static const size_t HOST_MEMORY = (size_t)4 << 30;
 
 typedef struct {
-    HandleType type;
+    ObjectType type;
     unsigned references; /* that abandoning the sequence would have to release */
     bool is_shared;
     bool is_user_event;
@@ -46,12 +46,12 @@ void replay_open(cl_platform_id platform, cl_device_id device)
         refuse("there is no address space for the host's side of transfers");
 }
 
-static bool keep(const CallStep *step, uint64_t handle, HandleType type, Word object)
+static bool keep(const CallStep *step, uint64_t handle, ObjectType type, Word object)
 {
     objects[handle] = object;
     held[handle] = (Held){type, object && !step->shared, step->shared != 0,
                           step->call == CALL_clCreateUserEvent,
-                          type == HANDLE_SVM ? objects[step->arguments[0].number] : 0};
+                          type == OBJECT_SVM ? objects[step->arguments[0].number] : 0};
     handle_count = handle < handle_count ? handle_count : handle + 1;
     return object != 0;
 }
@@ -72,7 +72,7 @@ static bool keep_outputs(const Sequence *sequence, const CallStep *step, const W
             words ? (const Word *)words[i] : NULL; /* NOLINT(performance-no-int-to-ptr) */
         for (size_t k = 0; k < value_count(value); k++)
             all &= keep(step, value_at(sequence, value, k).number,
-                        parameter->type ? parameter->type : HANDLE_EVENT, filled ? filled[k] : 0);
+                        parameter->type ? parameter->type : OBJECT_EVENT, filled ? filled[k] : 0);
     }
     return all;
 }
@@ -194,7 +194,7 @@ static void *take_run(void *data)
 static bool is_live_queue(size_t handle)
 {
     const Held *queue = &held[handle];
-    return queue->type == HANDLE_QUEUE && objects[handle] &&
+    return queue->type == OBJECT_QUEUE && objects[handle] &&
            (queue->references || queue->is_shared);
 }
 
@@ -210,12 +210,12 @@ static void abandon(void)
     for (size_t i = FIRST_HANDLE; i < handle_count; i++) {
         if (is_live_queue(i))
             (void)INVOKE(clFinish, objects[i]);
-        if (held[i].type == HANDLE_EVENT && held[i].references)
+        if (held[i].type == OBJECT_EVENT && held[i].references)
             (void)INVOKE(clWaitForEvents, 1, (Word)&objects[i]);
     }
     for (size_t i = handle_count; i-- > FIRST_HANDLE;) {
         const CallId release = handle_table[held[i].type].release;
-        if (held[i].type == HANDLE_SVM && held[i].references)
+        if (held[i].type == OBJECT_SVM && held[i].references)
             (void)INVOKE(clSVMFree, held[i].context, objects[i]);
         for (; held[i].references > 0; held[i].references--)
             if (release)

@@ -1,11 +1,11 @@
 #include "target/worker/survey.h"
 
+#include "common/calls.h"
 #include "target/probe/device.h"
 #include "target/probe/device_sources.h"
 #include "target/worker/channel.h"
 #include "target/worker/driver.h"
 
-#include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <jemalloc/jemalloc.h>
 #include <link.h>
@@ -95,8 +95,10 @@ static size_t dispatch_size(const LoadedDriver *driver)
 {
     char version[256] = "";
     driver->platform_info(driver->platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    if (strcmp(version, "OpenCL 3.1") >= 0)
+        return DISPATCH_ENTRIES * sizeof(void *);
     if (strcmp(version, "OpenCL 3") >= 0)
-        return sizeof(cl_icd_dispatch);
+        return offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *);
     if (strcmp(version, "OpenCL 2.1") >= 0)
         return offsetof(cl_icd_dispatch, clSetProgramReleaseCallback);
     return strcmp(version, "OpenCL 2") >= 0
@@ -106,22 +108,15 @@ static size_t dispatch_size(const LoadedDriver *driver)
 
 static void send_entry_points(const LoadedDriver *driver)
 {
-    static const struct {
-        const char *name;
-        size_t offset;
-    } calls[] = {
-#define CALL(name, ...) {#name, offsetof(cl_icd_dispatch, name)},
-#include "common/calls.def"
-#undef CALL
-    };
     /* Every object of an ICD begins with a pointer to its dispatch table. */
     const void *const *table = driver->loader ? *(const void *const **)driver->platform : NULL;
     const size_t size = dispatch_size(driver);
-    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
-        if (!table)
-            send_entry_point(calls[i].name, dlsym(driver->library, calls[i].name));
-        else if (calls[i].offset < size)
-            send_entry_point(calls[i].name, table[calls[i].offset / sizeof *table]);
+    for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++) {
+        const int index = call_dispatch_index(call);
+        if (index >= 0 && !table)
+            send_entry_point(call_names[call], dlsym(driver->library, call_names[call]));
+        else if (index >= 0 && (size_t)index * sizeof *table < size)
+            send_entry_point(call_names[call], table[index]);
     }
 }
 
