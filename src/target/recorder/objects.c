@@ -128,6 +128,17 @@ static const uintptr_t *handles_in(const Call *call, size_t index, size_t *count
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
+/* The first that the call is given, or 0. */
+static uintptr_t first_handle(const Call *call)
+{
+    for (size_t i = 0, count; signatures[call->id].parameters[i].kind != PARAM_END; i++) {
+        const uintptr_t *handle = handles_in(call, i, &count);
+        if (signatures[call->id].parameters[i].type != OBJECT_NONE && count > 0 && *handle)
+            return *handle;
+    }
+    return 0;
+}
+
 /* It asks the driver, so it comes before the lock. */
 static Reference describe(const Call *call, ObjectType type, void *object)
 {
@@ -135,7 +146,7 @@ static Reference describe(const Call *call, ObjectType type, void *object)
     const cl_image_desc *image = pointer_argument(call, PARAM_IMAGE_DESC);
     Reference made = {.parent_handle = type == OBJECT_REGION    ? call->arguments[MAPPED_OBJECT]
                                        : image && image->buffer ? (uintptr_t)image->buffer
-                                                                : call->arguments[0],
+                                                                : first_handle(call),
                       .is_unset = call->id == CALL_clCreateUserEvent};
     size_t size = 0;
     cl_command_queue_properties flags = 0;
@@ -146,7 +157,7 @@ static Reference describe(const Call *call, ObjectType type, void *object)
         size = length_of_source(call);
     else if (call_size_index(call->id) >= 0)
         size = call->arguments[call_size_index(call->id)];
-    else if (type == OBJECT_MEM && made.parent_handle == call->arguments[0] &&
+    else if (type == OBJECT_MEM && !(image && image->buffer) &&
              call->id != CALL_clCreateSubBuffer)
         call->beneath->clGetMemObjectInfo(object, CL_MEM_SIZE, sizeof size, &size, NULL);
     made.bytes = size;
@@ -387,7 +398,9 @@ void objects_begin_call(const Call *call)
 static void enqueue(const Call *call)
 {
     const uintptr_t *made = pointer_argument(call, PARAM_NEW_EVENT);
-    Reference *queue = find(call->arguments[0]), *event = made ? find(*made) : NULL;
+    Reference *queue = find(first_handle(call)), *event = made ? find(*made) : NULL;
+    if (queue && record->sites[queue->site].type == OBJECT_COMMAND_BUFFER)
+        queue = parent_of(queue);
     if (!queue)
         return;
     queue->commands++;
@@ -400,6 +413,8 @@ static void enqueue(const Call *call)
     if (blocking >= 0 && (cl_bool)call->arguments[blocking]) {
         end_commands(queue, follows_all ? queue->commands : queue->ended + 1);
     } else if (event) {
+        event->parent_handle = queue->handle;
+        event->parent_number = queue->number;
         event->commands = queue->commands;
         event->out_of_order = !follows_all;
     }
@@ -408,8 +423,8 @@ static void enqueue(const Call *call)
 static void note_given(Reference *object, const Call *call, bool is_work)
 {
     record->sites[object->site].last_user = (uintptr_t)call->caller;
-    Reference *first = find(call->arguments[0]);
-    if (call_records_command(call->id) && first && first != object) {
+    Reference *first = call_records_command(call->id) ? find(call->arguments[0]) : NULL;
+    if (first && first != object) {
         add_link(first, object->object, object);
         copy_links(first, object, false);
     }
@@ -462,8 +477,8 @@ void objects_end_call(const Call *call)
                 note_given(find(*handle), call, is_work);
     if (enqueues)
         enqueue(call);
-    else if (find(call->arguments[0]))
-        note_change(find(call->arguments[0]), call);
+    else if (find(first_handle(call)))
+        note_change(find(first_handle(call)), call);
     pthread_mutex_unlock(&lock);
 }
 
