@@ -47,6 +47,17 @@ static void planted_leak(Fault *fault)
     touched(malloc((size_t)fault->amount), fault->amount);
 }
 
+/* Each block starts with a pointer to the one before it, so all of them stay reachable. */
+static void planted_list(Fault *fault)
+{
+    const long size = fault->amount < (long)sizeof(char *) ? (long)sizeof(char *) : fault->amount;
+    char **block = touched(malloc((size_t)size), size);
+    if (!block)
+        abort();
+    *block = fault->container;
+    fault->container = (char *)block;
+}
+
 static void planted_step(Fault *fault)
 {
     touched(malloc((size_t)fault->amount), fault->amount);
@@ -215,6 +226,7 @@ static void planted_print(Fault *fault)
 
 static const Kind kinds[] = {
     {"leak", planted_leak, 64, false},
+    {"list", planted_list, 64, false},
     {"step", planted_step, 1 << 20, true},
     {"cache", planted_cache, 100, false},
     {"doubling", planted_doubling, 16, false},
