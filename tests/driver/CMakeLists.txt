@@ -5,7 +5,8 @@ set_target_properties(mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
 target_include_directories(mock_nvml PUBLIC ..)
 
 # The driver twice: as an ICD, and as a vendor's own libOpenCL.so.
-set(sources entry.c faults.c memory.c objects.c platform.c program.c queue.c settings.c)
+set(sources commands.c entry.c faults.c memory.c objects.c platform.c program.c queue.c
+            resources.c settings.c)
 add_library(test_icd MODULE ${sources})
 add_library(test_direct SHARED ${sources})
 set_target_properties(test_icd PROPERTIES OUTPUT_NAME test-driver)

@@ -69,8 +69,21 @@ cl_int answer(Query query, const void *data, size_t size);
 cl_int answer_text(Query query, const char *text);
 #define ANSWER(query, type, data) answer(query, &(type){data}, sizeof(type))
 
-/* Commands run at once. This hands out the finished event, where one is asked for. */
-cl_int complete(cl_command_queue queue, cl_event *event);
+/* Whether CLLEAK_TEST_FULL is set. */
+extern bool full_driver;
+
+cl_command_queue queue_new(cl_context context, cl_int *errcode);
+/* Takes a command whose work is done, and hands out its event where one is asked for. The full
+ * driver keeps the command in its queue until queue_finish() gets to it. */
+cl_int enqueue(cl_command_queue queue, cl_bool blocking, cl_uint waits, const cl_event *wait_list,
+               cl_event *event);
+/* Completes the commands of a queue, up to the first that waits for a user event. */
+cl_int queue_finish(cl_command_queue queue);
+cl_int event_status(cl_event event);
+
+bool buffer_holds(cl_mem buffer, size_t offset, size_t size);
+/* The buffer behind a pointer that clSVMAlloc returned. */
+cl_mem svm_buffer(const void *pointer);
 
 /* Changes the device memory that the mock NVML shows for this process. */
 void device_memory_add(int64_t bytes);

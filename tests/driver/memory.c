@@ -75,7 +75,7 @@ cl_int do_clGetMemObjectInfo(cl_mem memobj, cl_mem_info name, size_t size, void 
     }
 }
 
-static bool holds(cl_mem buffer, size_t offset, size_t size)
+bool buffer_holds(cl_mem buffer, size_t offset, size_t size)
 {
     return buffer && offset <= buffer->size && size <= buffer->size - offset;
 }
@@ -84,18 +84,18 @@ cl_int do_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blo
                               size_t offset, size_t size, void *ptr, cl_uint waits,
                               const cl_event *wait_list, cl_event *event)
 {
-    if (!holds(buffer, offset, size) || !ptr)
+    if (!buffer_holds(buffer, offset, size) || !ptr)
         return CL_INVALID_VALUE;
     memmove(ptr, buffer->data + offset, size);
-    return complete(queue, event);
+    return enqueue(queue, blocking, waits, wait_list, event);
 }
 
 cl_int do_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                size_t offset, size_t size, const void *ptr, cl_uint waits,
                                const cl_event *wait_list, cl_event *event)
 {
-    if (!holds(buffer, offset, size) || !ptr)
+    if (!buffer_holds(buffer, offset, size) || !ptr)
         return CL_INVALID_VALUE;
     memmove(buffer->data + offset, ptr, size);
-    return complete(queue, event);
+    return enqueue(queue, blocking, waits, wait_list, event);
 }

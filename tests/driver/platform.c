@@ -9,6 +9,7 @@ static const char *platform_name, *driver_version;
 static cl_uint device_count, vendor_id;
 static cl_device_type type;
 static bool has_compiler;
+bool full_driver;
 
 __attribute__((constructor)) static void read_settings(void)
 {
@@ -20,6 +21,7 @@ __attribute__((constructor)) static void read_settings(void)
     device_count = count < MOST_DEVICES ? (cl_uint)count : MOST_DEVICES;
     vendor_id = (cl_uint)strtoul(setting("CLLEAK_TEST_VENDOR_ID", "0"), NULL, 0);
     has_compiler = strcmp(setting("CLLEAK_TEST_COMPILER", "1"), "0") != 0;
+    full_driver = strcmp(setting("CLLEAK_TEST_FULL", "0"), "0") != 0;
     const char *word = setting("CLLEAK_TEST_TYPE", "cpu");
     type = strcmp(word, "gpu") == 0           ? CL_DEVICE_TYPE_GPU
            : strcmp(word, "accelerator") == 0 ? CL_DEVICE_TYPE_ACCELERATOR
@@ -96,6 +98,9 @@ static cl_int answer_capability(Query query, cl_device_info name)
         return ANSWER(query, size_t, 256);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer(query, (size_t[]){256, 1, 1}, 3 * sizeof(size_t));
+    case CL_DEVICE_SVM_CAPABILITIES:
+        return full_driver ? ANSWER(query, cl_bitfield, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)
+                           : CL_INVALID_VALUE;
     case CL_DEVICE_QUEUE_PROPERTIES:
         return ANSWER(query, cl_command_queue_properties, 0);
     case CL_DEVICE_PARTITION_PROPERTIES:

@@ -87,10 +87,20 @@ cl_int do_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const voi
 {
     if (!kernel || index > 1)
         return kernel ? CL_INVALID_ARG_INDEX : CL_INVALID_KERNEL;
+    if (full_driver && index == 1 && value && size == sizeof(cl_sampler))
+        return CL_SUCCESS; /* A sampler may stand in place of the seed. */
     if (!value || size != (index == 0 ? sizeof kernel->out : sizeof kernel->seed))
         return value ? CL_INVALID_ARG_SIZE : CL_INVALID_ARG_VALUE;
     memcpy(index == 0 ? (void *)&kernel->out : &kernel->seed, value, size);
     return CL_SUCCESS;
+}
+
+cl_int do_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *value)
+{
+    if (!full_driver)
+        return CL_INVALID_OPERATION;
+    return do_clSetKernelArg(kernel, index, sizeof(cl_mem),
+                             value ? &(cl_mem){svm_buffer(value)} : NULL);
 }
 
 cl_int do_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
@@ -110,5 +120,5 @@ cl_int do_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_ui
         out[i] = seed + i;
     if (fault_write_to_freed)
         kernel->out->code = ((cl_program)kernel->object.parent)->code;
-    return complete(queue, event);
+    return enqueue(queue, CL_FALSE, waits, wait_list, event);
 }

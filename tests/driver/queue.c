@@ -1,13 +1,5 @@
-/* Queues and events. Every command has finished by the time its call returns. */
+/* The calls on queues and events. commands.c decides when a command is complete. */
 #include "driver/driver.h"
-
-struct _cl_command_queue {
-    Object object;
-};
-
-struct _cl_event {
-    Object object;
-};
 
 cl_command_queue do_clCreateCommandQueue(cl_context context, cl_device_id device,
                                          cl_command_queue_properties properties,
@@ -15,7 +7,7 @@ cl_command_queue do_clCreateCommandQueue(cl_context context, cl_device_id device
 {
     if (!context)
         return no_object(CL_INVALID_CONTEXT, errcode_ret);
-    return object_new(sizeof(struct _cl_command_queue), &context->object, errcode_ret);
+    return queue_new(context, errcode_ret);
 }
 
 cl_int do_clRetainCommandQueue(cl_command_queue queue)
@@ -25,6 +17,7 @@ cl_int do_clRetainCommandQueue(cl_command_queue queue)
 
 cl_int do_clReleaseCommandQueue(cl_command_queue queue)
 {
+    queue_finish(queue);
     return object_release(queue, CL_INVALID_COMMAND_QUEUE);
 }
 
@@ -34,7 +27,7 @@ cl_int do_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info na
     const Query query = {size, value, size_ret};
     switch (name) {
     case CL_QUEUE_REFERENCE_COUNT:
-        return ANSWER(query, cl_uint, queue->object.references);
+        return ANSWER(query, cl_uint, ((Object *)queue)->references);
     case CL_QUEUE_CONTEXT:
         return ANSWER(query, cl_context, object_context(queue));
     case CL_QUEUE_DEVICE:
@@ -44,45 +37,37 @@ cl_int do_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info na
     }
 }
 
-cl_int complete(cl_command_queue queue, cl_event *event)
-{
-    cl_int error = queue ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
-    if (queue && event)
-        *event = object_new(sizeof **event, &queue->object, &error);
-    return error;
-}
-
 cl_int do_clFlush(cl_command_queue queue)
 {
-    return complete(queue, NULL);
+    return queue_finish(queue);
 }
 
 cl_int do_clFinish(cl_command_queue queue)
 {
-    return complete(queue, NULL);
+    return queue_finish(queue);
 }
 
 cl_int do_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits,
                                       const cl_event *wait_list, cl_event *event)
 {
-    return complete(queue, event);
+    return enqueue(queue, CL_FALSE, waits, wait_list, event);
 }
 
 cl_int do_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint waits,
                                        const cl_event *wait_list, cl_event *event)
 {
-    return complete(queue, event);
+    return enqueue(queue, CL_FALSE, waits, wait_list, event);
 }
 
 cl_int do_clWaitForEvents(cl_uint num_events, const cl_event *event_list)
 {
-    return num_events > 0 && event_list ? CL_SUCCESS : CL_INVALID_VALUE;
-}
-
-cl_int do_clSetEventCallback(cl_event event, cl_int status,
-                             void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data)
-{
-    notify(event, status, data);
+    if (num_events == 0 || !event_list)
+        return CL_INVALID_VALUE;
+    for (cl_uint i = 0; i < num_events; i++) {
+        /* Only the event of a command is ever CL_QUEUED, and its parent is the queue. */
+        if (event_status(event_list[i]) == CL_QUEUED)
+            queue_finish((cl_command_queue)((Object *)event_list[i])->parent);
+    }
     return CL_SUCCESS;
 }
 
@@ -102,9 +87,9 @@ cl_int do_clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *
     const Query query = {size, value, size_ret};
     switch (name) {
     case CL_EVENT_REFERENCE_COUNT:
-        return ANSWER(query, cl_uint, event->object.references);
+        return ANSWER(query, cl_uint, ((Object *)event)->references);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        return ANSWER(query, cl_int, CL_COMPLETE);
+        return ANSWER(query, cl_int, event_status(event));
     default:
         return CL_INVALID_VALUE;
     }
