@@ -20,11 +20,20 @@ void record(const char *parts)
     CHECK_STATUS(outcome, 0);
 }
 
+static void copy(const char *from, const char *to)
+{
+    g_autoptr(Outcome) outcome = RUN("cp", "-R", "--no-preserve=mode", from, to);
+    CHECK_STATUS(outcome, 0);
+}
+
 void copy_stored(void)
 {
-    g_autoptr(Outcome) outcome =
-        RUN("cp", "-R", "--no-preserve=mode", (RELEASED_DIR "/stored"), "old");
-    CHECK_STATUS(outcome, 0);
+    copy(RELEASED_DIR "/stored", "old");
+}
+
+void copy_stored_7653bfd(void)
+{
+    copy(STORED_7653BFD, "old");
 }
 
 Outcome *expect(int status, const char *format, ...)
@@ -63,4 +72,33 @@ json_t *find_entry(json_t *array, const char *scenario, const char *metric)
             return entry;
     }
     return NULL;
+}
+
+void check_kept(json_t *stored, json_t *got, const char *path, const char *const *except)
+{
+    const char *key;
+    json_t *value;
+    if (json_is_object(stored) && json_is_object(got)) {
+        json_object_foreach (stored, key, value) {
+            if (!except || !g_strv_contains(except, key))
+                check_kept(value, json_object_get(got, key), FORMAT("%s/%s", path, key), except);
+        }
+    } else if (json_array_size(stored) > 0 && json_array_size(stored) == json_array_size(got)) {
+        for (size_t i = 0; i < json_array_size(stored); i++)
+            check_kept(json_array_get(stored, i), json_array_get(got, i), FORMAT("%s/%zu", path, i),
+                       except);
+    } else if (json_is_number(stored) && json_is_number(got)) {
+        CHECK_THAT(json_number_value(stored) == json_number_value(got), "%s is %.17g, not %.17g",
+                   path, json_number_value(got), json_number_value(stored));
+    } else {
+        CHECK_THAT(json_equal(stored, got), "%s is %s", path, got ? "changed" : "gone");
+    }
+}
+
+void check_change(const Outcome *outcome, const char *scenario, const char *metric,
+                  const char *want)
+{
+    const char *got =
+        text_at(find_entry(json_at(outcome->json, "changes"), scenario, metric), "change");
+    CHECK_THAT(g_strcmp0(got, want) == 0, "%s is %s, not %s", scenario, got ? got : "absent", want);
 }

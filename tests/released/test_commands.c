@@ -1,6 +1,8 @@
 /* Every released command, flag, scenario name and exit status. Add lines, and never change one. */
 #include "released/released.h"
 
+#include <unistd.h>
+
 #define GOOD " --driver good=drivers/good"
 #define MEASURING GOOD " --device 0 --env A=1 --time 1 --label example"
 #define RUNNING                                                                                    \
@@ -25,9 +27,21 @@ static void check_help(const char *line)
                        "%s --help lacks %s", words[0], *word);
 }
 
+/* Each argument that begins with "made" names something that the command writes. */
+static void check_line(const char *line)
+{
+    check_help(line);
+    g_autoptr(Outcome) outcome = expect(0, "%s", line);
+    CHECK_THAT(!strstr(line, "--json") == !outcome->json, "%s printed %s", line, outcome->out);
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    for (char **word = words; *word; word++)
+        if (g_str_has_prefix(*word, "made"))
+            CHECK_THAT(g_file_test(*word, G_FILE_TEST_EXISTS), "%s: no %s", line, *word);
+    outcome_free(RUN("sh", "-c", "rm -rf made*"));
+}
+
 TEST(every_flag_is_accepted_and_in_the_help)
 {
-    /* Each argument that begins with "made" names something that the command writes. */
     const char *const lines[] = {
         ("run context" RUNNING EXPORTS
          " --iterations 30 --jobs 1 --fail-on leak --output made --json"),
@@ -54,17 +68,33 @@ TEST(every_flag_is_accepted_and_in_the_help)
     copy_stored();
     record("versions");
     test_file("valgrind.log", test_read(RELEASED_DIR "/inputs/valgrind.log"));
-    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        check_help(lines[i]);
-        g_autoptr(Outcome) outcome = expect(0, "%s", lines[i]);
-        CHECK_THAT(!strstr(lines[i], "--json") == !outcome->json, "%s printed %s", lines[i],
-                   outcome->out);
-        g_auto(GStrv) words = g_strsplit(lines[i], " ", -1);
-        for (char **word = words; *word; word++)
-            if (g_str_has_prefix(*word, "made"))
-                CHECK_THAT(g_file_test(*word, G_FILE_TEST_EXISTS), "%s: no %s", lines[i], *word);
-        outcome_free(RUN("sh", "-c", "rm -rf made*"));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        check_line(lines[i]);
+}
+
+TEST(every_flag_of_7653bfd_is_accepted_and_in_the_help)
+{
+    const char *const lines[] = {
+        ("run context" GOOD " --min-time 0.1 --time 0.2 --fail-on application,driver"
+         " --tolerate 1M -o made"),
+        ("explore" MEASURING EXPORTS " --timeout 30 --max-memory 1G --jobs 1 --fail-on leak"
+         " --tolerate 1M --seed 1 --output made --json"),
+        ("explore" GOOD " --time 0.1 -j 1 -o made"),
+        ("reduce causes enqueue --driver building --device 0 --variant none --output made --json"),
+        ("analyze ps.csv --column 3 --split-by pid --axis time --time-unit s --decimal-mark ."
+         " --fail-on leak --tolerate 1M --output made --json"),
+        "analyze ps.csv -c 3 --time-unit s -o made",
+        "compare old/causes old/causes --footprint 10 -o made",
+        ("nightly made context" GOOD " --min-time 0.1 --time 0.2 --footprint 10 --explore 1"),
+        "accept old/finds context --driver retaining --until 2999-01-01",
+        ("watch" GOOD EXPORTS " --max-memory 1G --fail-on application,driver,status --tolerate 1M"
+         " -o made -- ./app 30"),
+    };
+    copy_stored_7653bfd();
+    record("causes processes");
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        check_line(lines[i]);
+    check_line(FORMAT("watch --pid %d --time 1 -o made", getpid()));
 }
 
 TEST(the_measuring_flags_mean_the_same)
@@ -120,7 +150,10 @@ TEST(every_scenario_keeps_its_name)
                                  "svm-enqueue-free",
                                  "threads",
                                  "user-event",
-                                 "work-sizes"};
+                                 "work-sizes",
+                                 "sub-buffer-gone",
+                                 "sub-buffer-write",
+                                 "user-event-callback"};
     g_autoptr(Outcome) list = expect(0, "list scenarios --json");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         CHECK_CONTAINS(list->out, FORMAT("\"%s\"", names[i]));
@@ -182,6 +215,34 @@ TEST(exit_statuses)
     test_file("damaged/run.json", "{");
     test_file("damaged/baseline.json", "{");
     test_file("newer/run.json", "{\"format\": 1000, \"results\": []}");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        outcome_free(expect(cases[i].status, "%s", cases[i].line));
+}
+
+TEST(exit_statuses_of_7653bfd)
+{
+    const struct {
+        int status;
+        const char *line;
+    } cases[] = {
+        {0, "analyze old/frames-events --fail-on driver"},
+        {0, "analyze old/frames-driver --fail-on application"},
+        {0, "analyze old/frames-heap --fail-on leak --tolerate 1M"},
+
+        {1, "analyze old/frames-events --fail-on application"},
+        {1, "analyze old/frames-driver --fail-on driver"},
+        {1, "analyze old/frames-heap --fail-on leak --tolerate 1K"},
+        {1, "analyze old/processes --fail-on leak"},
+        {1, ("watch" GOOD " --fail-on status -o status -- ./app 30 status")},
+
+        {2, "explore buffer"},
+        {2, "reduce old/causes forgets -o application"},
+        {2, "accept old/finds --until soon"},
+
+        {3, "reduce old/causes build -o driver-gone"},
+    };
+    copy_stored_7653bfd();
+    record("");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         outcome_free(expect(cases[i].status, "%s", cases[i].line));
 }

@@ -112,7 +112,7 @@ static double sample(const char *run, const char *column, guint row)
 
 static void check_columns(const char *run, const char *stored)
 {
-    const char *text = test_read(FORMAT(RELEASED_DIR "/stored/%s", stored));
+    const char *text = test_read(stored);
     g_auto(GStrv) columns = g_strsplit(test_keep(g_strndup(text, strcspn(text, "\n"))), ",", -1);
     for (char **column = columns; *column; column++)
         sample(run, *column, 0);
@@ -128,7 +128,7 @@ TEST(run_report_and_analyze)
     check_files("report/*.json", ALL_OF, "run");
     check_files("analyze/*.json", ALL_OF, "run");
 
-    check_columns("run", "run/faulty/build.csv");
+    check_columns("run", RELEASED_DIR "/stored/run/faulty/build.csv");
     CHECK_INT(sample("run", "heap", 50) - sample("run", "heap", 40), 640);
 }
 
@@ -143,7 +143,7 @@ TEST(watch)
         check_files(patterns[i], ALL_OF, "watch");
     }
 
-    check_columns("watch-application", "watch-application/good/app.csv");
+    check_columns("watch-application", RELEASED_DIR "/stored/watch-application/good/app.csv");
     CHECK_INT(sample("watch-application", "cl_event", 50), 50);
 }
 
@@ -154,6 +154,62 @@ TEST(analyze_a_memory_log)
     g_autoptr(json_t) json = load_json("printed/log.json");
     CHECK_STR(text_at(json, "results/0/scenario"), "memory.csv");
     CHECK_INT(number_at(json, "results/0/metrics/rss/rate"), 8);
+}
+
+TEST(blame_causes_and_fates_of_a_run_and_its_reduction)
+{
+    record("causes reduced");
+    read_again((const char *const[]){"causes", NULL});
+    const char *const patterns[] = {"printed/causes.json", "causes/run.json", "report/*.json",
+                                    "analyze/*.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        check_files(patterns[i], ALL_OF, "blame");
+        check_files(patterns[i], ALL_OF, "fates");
+    }
+    check_columns("causes", STORED_7653BFD "/causes/building/build.csv");
+
+    const char *reduced = "{printed/reduced,reduced/run}.json";
+    check_files(reduced, SOME_OF, "run");
+    check_files(reduced, SOME_OF, "blame");
+    check_files(reduced, ALL_OF, "listing");
+}
+
+TEST(the_inventory_of_a_watched_run)
+{
+    record("frames");
+    read_again((const char *const[]){"frames-events", "frames-heap", "frames-driver", NULL});
+    const char *const patterns[] = {"printed/*.json", "frames-*/run.json", "report/*.json",
+                                    "analyze/*.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        check_files(patterns[i], ALL_OF, "blame");
+        check_files(patterns[i], ALL_OF, "inventory");
+    }
+    check_columns("frames-events", STORED_7653BFD "/frames-events/good/frames.csv");
+}
+
+TEST(explore_alone_and_in_a_night)
+{
+    record("explored finds");
+    const char *const patterns[] = {"printed/explored.json", "explored/run.json",
+                                    "finds/*/explore.run/run.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        check_files(patterns[i], SOME_OF, "run");
+        check_files(patterns[i], SOME_OF, "blame");
+        check_files(patterns[i], ALL_OF, "listing");
+        check_files(patterns[i], ALL_OF, "explored");
+    }
+    check_files("{printed/finds,finds/*/night}.json", SOME_OF, "nightly");
+    g_autoptr(json_t) night = load_json("printed/finds.json");
+    CHECK(json_is_string(json_at(night, "found/0")));
+}
+
+TEST(the_run_of_a_log)
+{
+    record("processes");
+    const char *documents = "{printed/processes,processes/run}.json";
+    check_files(documents, SOME_OF, "run");
+    check_files(documents, SOME_OF, "blame");
+    CHECK_INT(sample("processes", "rss", 1) - sample("processes", "rss", 0), 8192);
 }
 
 TEST(list)
@@ -187,7 +243,7 @@ TEST(ticket)
     record("versions ticket");
     check_files("printed/ticket.json", ALL_OF, "ticket");
     check_files("ticket/run.json", SOME_OF, "run");
-    check_columns("ticket", "ticket/samples.csv");
+    check_columns("ticket", RELEASED_DIR "/stored/ticket/samples.csv");
 }
 
 TEST(explain)

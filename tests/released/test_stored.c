@@ -20,42 +20,9 @@ static const char *const runs[] = {"run",
                                    ("nightly/" NIGHT_2 "/again.run"),
                                    ("nightly/" NIGHT_3)};
 
-/* Every value of `stored` is at the same place in `got`, which may have more keys. Keys in
- * `except` may differ, at any depth. */
-static void check_kept(json_t *stored, json_t *got, const char *path, const char *const *except)
-{
-    const char *key;
-    json_t *value;
-    if (json_is_object(stored) && json_is_object(got)) {
-        json_object_foreach (stored, key, value) {
-            if (!except || !g_strv_contains(except, key))
-                check_kept(value, json_object_get(got, key), FORMAT("%s/%s", path, key), except);
-        }
-    } else if (json_array_size(stored) > 0 && json_array_size(stored) == json_array_size(got)) {
-        for (size_t i = 0; i < json_array_size(stored); i++)
-            check_kept(json_array_get(stored, i), json_array_get(got, i), FORMAT("%s/%zu", path, i),
-                       except);
-    } else if (json_is_number(stored) && json_is_number(got)) {
-        CHECK_THAT(json_number_value(stored) == json_number_value(got), "%s is %.17g, not %.17g",
-                   path, json_number_value(got), json_number_value(stored));
-    } else {
-        CHECK_THAT(json_equal(stored, got), "%s is %s", path, got ? "changed" : "gone");
-    }
-}
-
-#define EXCEPT(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static json_t *load_stored(const char *run)
 {
     return load_json(FORMAT(RELEASED_DIR "/stored/%s/run.json", run));
-}
-
-static void check_change(const Outcome *outcome, const char *scenario, const char *metric,
-                         const char *want)
-{
-    const char *got =
-        text_at(find_entry(json_at(outcome->json, "changes"), scenario, metric), "change");
-    CHECK_THAT(g_strcmp0(got, want) == 0, "%s is %s, not %s", scenario, got ? got : "absent", want);
 }
 
 TEST(report_gives_back_every_value)
