@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(clleak VERSION 0.1.0 LANGUAGES C
+project(clleak VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Tells OpenCL memory leaks from one-time allocations")
 
 option(CLLEAK_WERROR "Treat compiler warnings as errors" OFF)

@@ -17,7 +17,8 @@ endif()
 
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME clleak)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION share/doc/clleak RENAME copyright)
-install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/clleak)
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CHANGELOG.md"
+        DESTINATION share/doc/clleak)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/scripts/examples"
         DESTINATION share/doc/clleak)
 
