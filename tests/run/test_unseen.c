@@ -36,6 +36,15 @@ TEST(a_file_without_a_name_is_counted_once_however_often_it_is_open)
                0);
 }
 
+TEST(a_file_without_a_name_on_a_disk_is_no_memory)
+{
+    g_autoptr(Outcome) type = RUN("stat", "-f", "-c", "%T", BUILD_DIR);
+    const bool in_memory = g_str_equal(type->out, "tmpfs\n");
+    check_rate("if (!file) { char path[] = \"" BUILD_DIR "/unnamed-XXXXXX\";\n"
+               "file = mkstemp(path); unlink(path); } write(file, page, 4096);",
+               "unnamed", in_memory ? 4096 : 0);
+}
+
 TEST(shared_memory_that_is_left_behind_is_a_leak_and_is_removed)
 {
     const char *prefix = test_keep(g_strdup_printf("clleak-test-%d", (int)getpid()));

@@ -5,11 +5,13 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -115,6 +117,14 @@ int64_t procfs_mappings(void)
     return procfs_each_line("/proc/self/maps", count_line, &lines) ? lines : NOT_SAMPLED;
 }
 
+/* A memfd lies on tmpfs or hugetlbfs. */
+static bool is_in_memory(int descriptor)
+{
+    struct statfs system;
+    const uint32_t type = fstatfs(descriptor, &system) == 0 ? (uint32_t)system.f_type : 0;
+    return type == TMPFS_MAGIC || type == HUGETLBFS_MAGIC || type == RAMFS_MAGIC;
+}
+
 /* A file may be open several times. The standard streams are the caller's. */
 static void add_unnamed_file(Tally *tally, int dir, const char *name)
 {
@@ -122,7 +132,7 @@ static void add_unnamed_file(Tally *tally, int dir, const char *name)
     const int descriptor = (int)strtol(name, NULL, 10);
     struct stat info;
     if (descriptor <= STDERR_FILENO || fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode) ||
-        info.st_nlink > 0)
+        info.st_nlink > 0 || !is_in_memory(descriptor))
         return;
     for (int64_t i = 0; i < tally->count; i++)
         if (tally->files[i] == info.st_ino)

@@ -9,7 +9,8 @@ int64_t procfs_descriptors(void);
 int64_t procfs_threads(void);
 int64_t procfs_mappings(void);
 
-/* The bytes in open files that have no name, and in the System V segments that the process made. */
+/* The bytes in open files that have no name and lie in memory, and in the System V segments that
+ * the process made. */
 int64_t procfs_unnamed(void);
 
 typedef struct {
