@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/driver.h"
 #include "target/probe/device.h"
+#include "target/probe/device_address.h"
 #include "target/probe/device_sources.h"
 
 #include <dlfcn.h>
@@ -51,6 +52,37 @@ TEST(descriptors_of_one_client_count_once)
               "drm-driver: x\ndrm-pdev: 0000:04:00.0\ndrm-client-id: 1\ndrm-total-a: 20\n");
     test_file("fdinfo/6",
               "drm-driver: x\ndrm-pdev: 0000:03:00.0\ndrm-client-id: 2\ndrm-total-a: 300\n");
+    CHECK_INT(drm_memory_read("fdinfo", &problem), 321);
+}
+
+/* A device is its bus. That of the first has the extension of Khronos, and the others AMD's. */
+static cl_int CL_API_CALL tell_address(cl_device_id device, cl_device_info name, size_t size,
+                                       void *value, G_GNUC_UNUSED size_t *size_ret)
+{
+    enum { KHR_PCI_BUS_INFO = 0x410F, AMD_TOPOLOGY = 0x4037, TOPOLOGY_BUS = 21 };
+    const cl_uchar bus = *(const cl_uchar *)device;
+    if (name != (bus == 3 ? KHR_PCI_BUS_INFO : AMD_TOPOLOGY))
+        return CL_INVALID_VALUE;
+    memcpy(value, (const cl_uint[6]){name == AMD_TOPOLOGY, bus}, size);
+    if (name == AMD_TOPOLOGY)
+        ((cl_uchar *)value)[TOPOLOGY_BUS] = bus;
+    return CL_SUCCESS;
+}
+
+TEST(only_the_measured_gpus_count)
+{
+    test_file("fdinfo/3",
+              "drm-driver: x\ndrm-pdev: 0000:03:00.0\ndrm-client-id: 1\ndrm-total-a: 1\n");
+    test_file("fdinfo/4",
+              "drm-driver: x\ndrm-pdev: 0000:04:00.0\ndrm-client-id: 1\ndrm-total-a: 20\n");
+    test_file("fdinfo/5",
+              "drm-driver: x\ndrm-pdev: 0000:c1:00.0\ndrm-client-id: 1\ndrm-total-a: 300\n");
+    const char *problem = NULL;
+    device_memory_choose(tell_address, (cl_device_id)(cl_uchar[]){3});
+    CHECK_INT(drm_memory_read("fdinfo", &problem), 1);
+    device_memory_choose(tell_address, (cl_device_id)(cl_uchar[]){0xc1});
+    CHECK_INT(drm_memory_read("fdinfo", &problem), 301);
+    drm_memory_choose("");
     CHECK_INT(drm_memory_read("fdinfo", &problem), 321);
 }
 

@@ -1,5 +1,6 @@
 #include "target/preload/identity.h"
 
+#include "target/probe/device_address.h"
 #include "target/recorder/trace.h"
 
 #include <dlfcn.h>
@@ -84,6 +85,7 @@ cl_uint identity_learn(Identity *identity, const cl_icd_dispatch *cl, ObjectType
         return 0;
     cl_uint vendor_id = 0;
     pthread_mutex_lock(&lock);
+    device_memory_choose(cl->clGetDeviceInfo, device);
     if (type == OBJECT_QUEUE && has_queue) {
         identity->others = identity->others || !is_described(identity, cl, device);
     } else if (type == OBJECT_QUEUE || !identity->device[0]) {

@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_DRM_CLIENTS = 1024, LONGEST_FDINFO = 16 * 1024 };
+enum { MOST_DRM_GPUS = 64, MOST_DRM_CLIENTS = 1024, LONGEST_FDINFO = 16 * 1024 };
 #define LARGEST_DRM_SIZE (INT64_MAX / MOST_DRM_CLIENTS)
 
 static bool drm_starts(const char *text, const char *prefix)
@@ -90,6 +90,30 @@ static struct {
     size_t count;
 } drm_seen;
 
+static struct {
+    char addresses[MOST_DRM_GPUS][24];
+    size_t count;
+} drm_chosen;
+
+void drm_memory_choose(const char *address)
+{
+    for (size_t i = 0; i < drm_chosen.count; i++)
+        if (strcmp(drm_chosen.addresses[i], address) == 0)
+            return;
+    if (drm_chosen.count == MOST_DRM_GPUS)
+        return;
+    snprintf(drm_chosen.addresses[drm_chosen.count], sizeof *drm_chosen.addresses, "%s", address);
+    drm_chosen.count++;
+}
+
+static bool drm_is_chosen(const DrmClient *client)
+{
+    for (size_t i = 0; i < drm_chosen.count; i++)
+        if (strstr(client->key, drm_chosen.addresses[i]))
+            return true;
+    return drm_chosen.count == 0;
+}
+
 /* Returns false where a client may have been missed. */
 static bool drm_note_descriptor(int dir, const char *name)
 {
@@ -102,7 +126,7 @@ static bool drm_note_descriptor(int dir, const char *name)
     text[length > 0 ? length : 0] = '\0';
 
     const DrmClient client = drm_parse_fdinfo(text);
-    if (client.bytes == NOT_SAMPLED)
+    if (client.bytes == NOT_SAMPLED || !drm_is_chosen(&client))
         return true;
     for (size_t i = 0; i < drm_seen.count; i++)
         if (strcmp(drm_seen.clients[i].key, client.key) == 0)

@@ -14,6 +14,8 @@ const char *nvml_memory_open(void);
 void nvml_memory_trust_absence(void);
 int64_t nvml_memory_read(unsigned pid, const char **problem);
 
+/* Adds a GPU, by its PCI address or the end of it, to those that count. Until then all do. */
+void drm_memory_choose(const char *address);
 /* Sums the DRM clients that a directory such as /proc/self/fdinfo describes. */
 int64_t drm_memory_read(const char *fdinfo_dir, const char **problem);
 
