@@ -1,4 +1,4 @@
-/* Hides the devices that --device did not choose. */
+/* Hides the devices that --device did not choose, and the platforms that are left without one. */
 #ifndef TARGET_PRELOAD_DEVICES_H
 #define TARGET_PRELOAD_DEVICES_H
 
