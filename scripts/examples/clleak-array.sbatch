@@ -18,5 +18,5 @@ mapfile -t scenarios < <("$clleak" list scenarios |
     awk -v task=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN)) -v tasks="$SLURM_ARRAY_TASK_COUNT" \
         'NR > 1 && NR % tasks == task { print $1 }')
 [ ${#scenarios[@]} -eq 0 ] || "$clleak" run "${scenarios[@]}" "${options[@]}" -o "$out/catalogue"
-"$clleak" explore --seed $((SLURM_ARRAY_JOB_ID * 1000 + SLURM_ARRAY_TASK_ID)) \
+"$clleak" explore --seed $(((SLURM_ARRAY_JOB_ID * 1000 + SLURM_ARRAY_TASK_ID) % 2 ** 32)) \
     --time "${EXPLORE_SECONDS:-600}" "${options[@]}" -o "$out/explore"

@@ -27,7 +27,9 @@ bool call_is_minor(CallId call)
 bool path_is_loader(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    return strncmp(slash ? slash + 1 : path, "libOpenCL", strlen("libOpenCL")) == 0;
+    const char *name = slash ? slash + 1 : path;
+    /* libOpenCL.so.0.1 is clvk, which is a driver. */
+    return strncmp(name, "libOpenCL", strlen("libOpenCL")) == 0 && !strstr(name, ".so.0.");
 }
 
 bool call_is_launch(CallId call)

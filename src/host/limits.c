@@ -7,23 +7,24 @@
 static const guint64 GIB = 1 << 30;
 enum { MOST_DEFAULT_JOBS = 8 };
 
-/* The lowest memory.max from this process's cgroup up to the root. */
-static guint64 cgroup_limit(void)
+/* A line is "0::GROUP" for version 2, and "N:memory:GROUP" for version 1. */
+guint64 cgroup_limit(const char *membership, const char *mount)
 {
     guint64 lowest = G_MAXUINT64;
-    g_autofree char *membership = NULL;
-    char *group = g_file_get_contents("/proc/self/cgroup", &membership, NULL, NULL)
-                      ? strstr(membership, "0::/")
-                      : NULL;
-    if (!group)
-        return lowest;
-    group += strlen("0::");
-    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *path = g_strconcat("/sys/fs/cgroup", group, "/memory.max", NULL);
-        g_autofree char *text = NULL;
-        if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
-            lowest = MIN(lowest, g_ascii_strtoull(text, NULL, 10));
+    g_auto(GStrv) lines = g_strsplit(membership, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+        if (g_strv_length(fields) != 3 || (*fields[1] && !strstr(fields[1], "memory")))
+            continue;
+        const char *file = *fields[1] ? "memory.limit_in_bytes" : "memory.max";
+        char *group = fields[2];
+        for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+            *end = '\0';
+            g_autofree char *path = g_build_filename(mount, fields[1], group, file, NULL);
+            g_autofree char *text = NULL;
+            if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
+                lowest = MIN(lowest, g_ascii_strtoull(text, NULL, 10));
+        }
     }
     return lowest;
 }
@@ -31,7 +32,9 @@ static guint64 cgroup_limit(void)
 guint64 usable_memory(void)
 {
     const guint64 physical = (guint64)sysconf(_SC_PHYS_PAGES) * (guint64)sysconf(_SC_PAGESIZE);
-    const guint64 limit = cgroup_limit();
+    g_autofree char *membership = NULL;
+    g_file_get_contents("/proc/self/cgroup", &membership, NULL, NULL);
+    const guint64 limit = cgroup_limit(membership ? membership : "", "/sys/fs/cgroup");
     return MIN(physical, limit);
 }
 

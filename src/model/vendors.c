@@ -11,14 +11,16 @@ const Vendor vendors[] = {
     {"Mesa Clover", "libMesaOpenCL*", NULL, "CLOVER_*"},
     {"NVIDIA", "libnvidia-opencl*", "CUDA_CACHE_PATH",
      "CUDA_VISIBLE_DEVICES CUDA_CACHE_* CUDA_MODULE_*"},
-    {"AMD", "libamdocl*", "AMD_COMGR_CACHE_DIR", "GPU_* HSA_* ROCR_* AMD_OCL_*"},
-    {"Intel GPU", "libigdrcl*", "NEO_CACHE_DIR", "NEO_* NEOReadDebugKeys IGC_* ZE_*"},
+    {"AMD", "libamdocl*", "AMD_COMGR_CACHE_DIR",
+     "GPU_* HSA_* ROC_* ROCR_* AMD_OCL_* AMD_DIRECT_DISPATCH AMD_OPT_FLUSH"},
+    {"Intel GPU", "libigdrcl*", "NEO_CACHE_DIR",
+     "NEO_* NEOReadDebugKeys IGC_* ZE_* ZEX_* EnableLEO*"},
     {"Intel CPU", "libintelocl*", NULL, "CL_*"},
     {"Beignet", "libcl.so*", NULL, NULL},
     {"Arm Mali", "lib*[mM]ali[.-]*", NULL, "MALI_*"},
     {"PowerVR", "libPVROCL*", NULL, NULL},
     {"Oclgrind", "liboclgrind*", NULL, "OCLGRIND_*"},
-    {"clvk", "libclvk*", NULL, "CLVK_*"},
+    {"clvk", "@(libclvk*|libOpenCL.so.0.*)", NULL, "CLVK_*"},
     {0},
 };
 
@@ -27,7 +29,7 @@ static const char loader_variables[] = "OCL_* OPENCL_* LD_PRELOAD LD_LIBRARY_PAT
 const char *vendor_of_module(const char *module)
 {
     for (const Vendor *vendor = vendors; module && vendor->name; vendor++)
-        if (fnmatch(vendor->module, module, 0) == 0)
+        if (fnmatch(vendor->module, module, FNM_EXTMATCH) == 0)
             return vendor->name;
     return NULL;
 }
