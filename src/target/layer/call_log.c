@@ -178,22 +178,24 @@ static Value output(CallId call, const uintptr_t *words, size_t index)
     return words_list(AS(uintptr_t, words[index]), count < room ? count : room, address);
 }
 
+/* The file is not kept open, since the program may close the descriptor and use its number. */
 static void write_entry(void)
 {
     static pid_t owner;
-    static int file = -1;
+    static char path[PATH_MAX];
     static ssize_t written;
     if (owner != getpid()) {
-        char path[PATH_MAX];
         owner = getpid();
         written = 0;
         snprintf(path, sizeof path, "%s/%d", getenv(CALL_LOG_VARIABLE), (int)owner);
-        file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     }
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (written ? O_APPEND : O_TRUNC),
+                          S_IRUSR | S_IWUSR);
     const struct iovec parts[] = {{&entry, sizeof entry},
                                   {items, entry.item_count * sizeof *items},
                                   {bytes, entry.byte_count}};
     const ssize_t size = writev(file, parts, sizeof parts / sizeof *parts);
+    close(file);
     written += size;
     calls_are_logged = size > 0 && written < LARGEST_CALL_LOG;
 }
