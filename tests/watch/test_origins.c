@@ -70,8 +70,9 @@ TEST(a_gate_does_not_pass_a_process_that_was_not_measured)
         WATCH("--fail-on", "leak", "--env", "LD_PRELOAD=libc.so.6", APP, "100");
     CHECK_STATUS(blind, 3);
     CHECK_STR(text_at(blind->json, "results/0/verdict"), "inconclusive");
-    g_autoptr(Outcome) unseen =
-        WATCH("--", "/bin/sh", "-c", "\"$0\" 50; LD_PRELOAD= \"$0\" 50", APP);
+    const char *script =
+        "\"$0\" 50; CLLEAK_KEEP_LD_PRELOAD= /bin/sh -c 'LD_PRELOAD= \"$0\" 50' \"$0\"";
+    g_autoptr(Outcome) unseen = WATCH("--", "/bin/sh", "-c", script, APP);
     CHECK_STATUS(unseen, 3);
     CHECK_STR(text_at(unseen->json, "results/1/verdict"), "error");
 }

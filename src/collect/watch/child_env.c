@@ -1,6 +1,7 @@
 #include "collect/watch/child_env.h"
 
 #include "base/files.h"
+#include "common/call_log.h"
 #include "common/record.h"
 
 #include <errno.h>
@@ -13,6 +14,15 @@ static void set(ChildEnv *child_env, const char *variable, const char *value)
 {
     child_env->env = value ? g_environ_setenv(child_env->env, variable, value, TRUE)
                            : g_environ_unsetenv(child_env->env, variable);
+}
+
+/* The preload adds a setting with this prefix to each environment that the command makes up. */
+#define KEEP_PREFIX "CLLEAK_KEEP_"
+
+static void keep(ChildEnv *child_env, const char *variable, const char *value)
+{
+    g_autofree char *kept = g_strconcat(KEEP_PREFIX, variable, NULL);
+    set(child_env, kept, value);
 }
 
 static void append(ChildEnv *child_env, const char *variable, const char *item)
@@ -33,7 +43,9 @@ static bool append_library(ChildEnv *child_env, const char *variable, const char
         return fail(error, STATUS_UNABLE, "cannot open %s: %s", path, g_strerror(errno));
     g_array_append_val(child_env->descriptors, fd);
     g_autofree char *alias = g_strdup_printf("/proc/%d/fd/%d", (int)getpid(), fd);
+    g_autofree char *kept = g_strconcat(KEEP_PREFIX, variable, NULL);
     append(child_env, variable, strpbrk(path, " :") ? alias : path);
+    append(child_env, kept, strpbrk(path, " :") ? alias : path);
     return true;
 }
 
@@ -44,6 +56,7 @@ static void choose_driver(ChildEnv *child_env, const Location *location)
                                             "OCL_ICD_DEFAULT_PLATFORM"};
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
         set(child_env, variables[i], g_environ_getenv(child_env->sandbox->env, variables[i]));
+    keep(child_env, variables[0], g_environ_getenv(child_env->env, variables[0]));
     g_autofree char *bin =
         location->prefix ? g_build_filename(location->prefix, "bin", NULL) : NULL;
     if (bin)
@@ -63,6 +76,7 @@ static bool replace_loader(ChildEnv *child_env, const Location *location, GError
     g_autofree char *path =
         g_strjoin(":", dir, g_environ_getenv(child_env->env, "LD_LIBRARY_PATH"), NULL);
     set(child_env, "LD_LIBRARY_PATH", path);
+    keep(child_env, "LD_LIBRARY_PATH", dir);
     return true;
 }
 
@@ -117,6 +131,10 @@ ChildEnv *child_env_new(const FoundDriver *driver, const Options *options, CallI
     set(child_env, NO_STACKS_VARIABLE, options->no_stacks ? "1" : NULL);
     /* Python's own allocator would hide its objects from the heap. */
     child_env->env = g_environ_setenv(child_env->env, "PYTHONMALLOC", "malloc", FALSE);
+    static const char *const passed_on[] = {WATCH_DIR_VARIABLE, DEVICES_VARIABLE,  PER_VARIABLE,
+                                            NO_STACKS_VARIABLE, CALL_LOG_VARIABLE, "PYTHONMALLOC"};
+    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
+        keep(child_env, passed_on[i], g_environ_getenv(child_env->env, passed_on[i]));
     return g_steal_pointer(&child_env);
 }
 
