@@ -9,22 +9,44 @@ static bool has_no_size(const Metric *metric)
            info == &metric_table[METRIC_THREADS];
 }
 
+/* Per iteration, and 0 for a metric that is not the reason for the result's growth. */
+static double rate_of(const Metric *metric, const Result *result)
+{
+    if (metric->fit.verdict == GROWTH_LEAK)
+        return metric->informational ? 0 : metric->fit.rate;
+    return result->growth == GROWTH_INCONCLUSIVE && metric_counts(metric) ? metric->observed : 0;
+}
+
 /* The metrics overlap, so the largest stands for them all. */
 double gate_leak_size(const Result *result)
 {
     double size = NAN;
+    bool rises = result->verdict == VERDICT_LEAK;
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
-        const bool leaks = metric->fit.verdict == GROWTH_LEAK && !metric->informational;
-        if (leaks && has_no_size(metric))
+        const double rate = fmax(rate_of(metric, result), 0);
+        rises = rises || rate > 0;
+        if (rate > 0 && has_no_size(metric))
             return INFINITY;
         if (metric->unit == UNIT_BYTES)
-            size = fmax(size, leaks ? metric->fit.rate * (double)result->iterations : 0);
+            size = fmax(size, rate * (double)result->iterations);
     }
     double leaked = 0; /* a device's buffers may show in no metric */
     for (guint i = 0; result->watched && i < result->watched->origins->len; i++)
         leaked += ((const Origin *)result->watched->origins->pdata[i])->leaked;
-    return isnan(size) ? INFINITY : fmax(size, leaked);
+    return isnan(size) && rises ? INFINITY : fmax(size, leaked);
+}
+
+/* Objects may be too small or too few to show in bytes. */
+static bool has_undecided_rise(const Result *result)
+{
+    for (guint i = 0; i < result->metrics->len; i++)
+        if (rate_of(result->metrics->pdata[i], result) > 0)
+            return true;
+    for (guint i = 0; result->watched && i < result->watched->origins->len; i++)
+        if (origin_growth(result->watched->origins->pdata[i]) == GROWTH_INCONCLUSIVE)
+            return true;
+    return false;
 }
 
 static bool has_leak(const Result *result)
@@ -38,11 +60,11 @@ bool gate_tolerates(const Gate *gate, const Result *result)
     return has_leak(result) && gate_leak_size(result) < (double)gate->tolerate;
 }
 
+/* A leak passes the gate of one side only where it is known to be the other's. */
 static bool fails_on_leak(const Gate *gate, Blame blame)
 {
-    return gate->verdicts[VERDICT_LEAK] ||
-           (gate->application && (blame == BLAME_APPLICATION || blame == BLAME_BOTH)) ||
-           (gate->driver && (blame == BLAME_DRIVER || blame == BLAME_BOTH));
+    return gate->verdicts[VERDICT_LEAK] || (gate->application && blame != BLAME_DRIVER) ||
+           (gate->driver && blame != BLAME_APPLICATION);
 }
 
 /* A command that clleak itself has ended has not failed. */
@@ -54,7 +76,7 @@ static bool command_failed(const Result *result)
     return result->watched && !was_ended && result->watched->command_status > 0;
 }
 
-bool gate_fails(const Gate *gate, const Result *result)
+static bool is_listed(const Gate *gate, const Result *result)
 {
     if (gate->status && command_failed(result))
         return true;
@@ -63,4 +85,26 @@ bool gate_fails(const Gate *gate, const Result *result)
     if (has_leak(result))
         return fails_on_leak(gate, result->blame) && !gate_tolerates(gate, result);
     return result->metrics->len > 0 && gate->verdicts[result->growth];
+}
+
+static bool may_hide_leak(const Gate *gate, const Result *result)
+{
+    if (result->watched && result->watched->problem)
+        return true;
+    return result->growth == GROWTH_INCONCLUSIVE &&
+           (gate_leak_size(result) > (double)gate->tolerate ||
+            (gate->tolerate == 0 && has_undecided_rise(result)));
+}
+
+Status gate_status(const Gate *gate, const Result *result)
+{
+    if (is_listed(gate, result))
+        return STATUS_GATE_FAILED;
+    const bool is_on_leaks = fails_on_leak(gate, BLAME_UNKNOWN);
+    return is_on_leaks && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
+}
+
+bool gate_fails(const Gate *gate, const Result *result)
+{
+    return gate_status(gate, result) != STATUS_DONE;
 }

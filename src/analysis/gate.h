@@ -2,23 +2,29 @@
 #ifndef ANALYSIS_GATE_H
 #define ANALYSIS_GATE_H
 
+#include "base/error.h"
 #include "model/run.h"
 
 typedef struct {
     bool verdicts[VERDICT_CRASH + 1];
-    bool application; /* a leak with that blame, or with `both`; likewise the next */
+    bool application; /* a leak that is not the driver's alone; likewise the next */
     bool driver;
     bool status;      /* a watched command failed */
     guint64 tolerate; /* bytes */
 } Gate;
 
-/* What a result's leak added up to in its run, in bytes. INFINITY where that has no size, as for
- * descriptors and threads, or none was measured. */
+/* What a result's leak added up to in its run, or how much an inconclusive one grew, in bytes.
+ * INFINITY where that has no size, as for descriptors and threads, or none was measured. */
 double gate_leak_size(const Result *result);
 
 /* Whether it leaks, but less than the gate tolerates. */
 bool gate_tolerates(const Gate *gate, const Result *result);
 
+/* STATUS_UNABLE where a gate on leaks cannot tell: the result is inconclusive and grew by more than
+ * is tolerated, or its process was not measured whole. */
+Status gate_status(const Gate *gate, const Result *result);
+
+/* Whether it does not pass, for either reason. */
 bool gate_fails(const Gate *gate, const Result *result);
 
 #endif

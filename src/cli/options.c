@@ -224,15 +224,39 @@ const Gate *options_gate(void)
     return &gate;
 }
 
-bool options_gate_fails(const Run *run)
+static void explain_undecided(const Result *result)
 {
-    bool fails = false;
+    const double size = gate_leak_size(result);
+    if (result->watched && result->watched->problem)
+        notice("%s: %s", result->scenario, result->watched->problem);
+    else if (size > 0 && isfinite(size))
+        notice("%s: the gate cannot pass, since it grew by about %s and the run does not tell "
+               "whether that is a leak; run it for longer, or allow that much with --tolerate",
+               result->scenario, figure_size(size).text);
+    else
+        notice("%s: the gate cannot pass, since it holds more and more and the run does not tell "
+               "whether that is a leak; run it for longer",
+               result->scenario);
+}
+
+Status options_gate_status(const Run *run)
+{
+    Status all = STATUS_DONE;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
+        const Status status = gate_status(&gate, result);
         if (gate_tolerates(&gate, result))
             notice("%s: the leak adds up to %s in this run, which --tolerate allows",
                    result->scenario, figure_size(gate_leak_size(result)).text);
-        fails = fails || gate_fails(&gate, result);
+        if (status == STATUS_UNABLE)
+            explain_undecided(result);
+        if (status != STATUS_DONE && all != STATUS_GATE_FAILED)
+            all = status;
     }
-    return fails;
+    return all;
+}
+
+bool options_gate_fails(const Run *run)
+{
+    return options_gate_status(run) == STATUS_GATE_FAILED;
 }

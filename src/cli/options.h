@@ -39,7 +39,9 @@ bool options_take_footprint(double *percent, GError **error);
 
 const Gate *options_gate(void);
 
-/* Whether any result fails the gate. Says which leaks are tolerated. */
+/* The exit status that the gate gives. A result that fails it wins over one that it cannot decide.
+ * Says which those are, and which leaks are tolerated. */
+Status options_gate_status(const Run *run);
 bool options_gate_fails(const Run *run);
 
 #endif

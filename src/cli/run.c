@@ -36,7 +36,7 @@ static Status run_main(char **argv)
         return exports_report_error(error);
     if (!exports_write_run(run, &error))
         return report_error(error);
-    return options_gate_fails(run) ? STATUS_GATE_FAILED : STATUS_DONE;
+    return options_gate_status(run);
 }
 
 const Command command_run = {

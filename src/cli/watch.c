@@ -70,18 +70,15 @@ static Run *watch_command(char **argv, GError **error)
     return NULL;
 }
 
-/* A gate cannot pass on a process that it did not see whole. */
-static bool check_all_seen(const Run *run, bool gate_failed, GError **error)
+/* A process that left no record is an error, with or without a gate. */
+static bool check_all_seen(const Run *run, GError **error)
 {
-    const Gate *gate = options_gate();
-    const bool wants_leaks = gate->verdicts[VERDICT_LEAK] || gate->application || gate->driver;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (result->watched->problem && (!result->samples || (wants_leaks && !gate_failed)))
+        if (result->watched->problem && !result->samples)
             return fail(error, STATUS_UNABLE, "%s: %s", result->scenario, result->watched->problem);
     }
-    return run->complete ||
-           fail(error, STATUS_UNABLE, "interrupted before every driver had its turn");
+    return run->complete || fail(error, STATUS_UNABLE, "the run is partial");
 }
 
 static Status watch_main(char **argv)
@@ -92,14 +89,11 @@ static Status watch_main(char **argv)
         word_findings(run->results->pdata[i]);
     if (run && !json)
         putchar('\n'); /* after the program's own output */
-    if (!run)
+    if (!run || !show_run(run, json, &error))
         return exports_report_error(error);
-    if (!show_run(run, json, &error) || !exports_write_run(run, &error))
+    if (!exports_write_run(run, &error) || !check_all_seen(run, &error))
         return report_error(error);
-    const bool gate_failed = options_gate_fails(run);
-    if (!check_all_seen(run, gate_failed, &error))
-        return report_error(error);
-    return gate_failed ? STATUS_GATE_FAILED : STATUS_DONE;
+    return options_gate_status(run);
 }
 
 const Command command_watch = {

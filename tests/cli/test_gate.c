@@ -1,3 +1,4 @@
+#include "analysis/gate.h"
 #include "support/driver.h"
 #include "support/program.h"
 
@@ -38,4 +39,48 @@ TEST(only_a_watched_command_has_a_status)
 {
     check_status(CLLEAK("run", "--fail-on", "status"), 2);
     check_status(CLLEAK("run", "--tolerate", "some"), 2);
+}
+
+TEST(a_leak_of_unknown_blame_fails_the_gates_of_both_sides)
+{
+    g_autoptr(Result) result = result_new();
+    result->verdict = VERDICT_LEAK;
+    result->blame = BLAME_UNKNOWN;
+    CHECK_INT(gate_status(&(Gate){.application = true}, result), STATUS_GATE_FAILED);
+    CHECK_INT(gate_status(&(Gate){.driver = true}, result), STATUS_GATE_FAILED);
+    CHECK_INT(gate_status(&(Gate){.status = true}, result), STATUS_DONE);
+}
+
+#define SHORT_RUN(...)                                                                             \
+    CLLEAK("run", "enqueue", "-n", "5", "--driver", TEST_DRIVER_ICD, "--env",                      \
+           TEST_FAULT("leak=1048576@clFinish"), __VA_ARGS__)
+
+TEST(a_gate_on_leaks_cannot_pass_what_grew_and_is_inconclusive)
+{
+    g_autoptr(Outcome) run = SHORT_RUN("-o", "a", "--fail-on", "application", "--junit", "a.xml");
+    CHECK_STATUS(run, 3);
+    CHECK_CONTAINS(run->err, "the gate cannot pass, since it grew by about");
+    CHECK_LACKS(test_read("a.xml"), "<skipped");
+    CHECK_LACKS(test_read("a.xml"), "<system-out");
+    check_status(SHORT_RUN("-o", "b", "--fail-on", "leak", "--tolerate", "1M"), 3);
+    check_status(SHORT_RUN("-o", "c", "--fail-on", "leak", "--tolerate", "64M"), 0);
+    check_status(SHORT_RUN("-o", "d", "--fail-on", "crash"), 0);
+    check_status(SHORT_RUN("-o", "e", "--fail-on", "leak,inconclusive"), 1);
+}
+
+TEST(an_undecided_origin_has_grown_with_or_without_bytes)
+{
+    g_autoptr(Result) result = result_new();
+    result->verdict = VERDICT_INCONCLUSIVE;
+    result->growth = GROWTH_INCONCLUSIVE;
+    result->watched = watched_new();
+    const Gate strict = {.driver = true}, tolerant = {.driver = true, .tolerate = 1000};
+    CHECK_INT(gate_status(&strict, result), STATUS_DONE);
+    Origin *origin = origin_new();
+    origin->hold = HOLD_UNDECIDED;
+    g_ptr_array_add(result->watched->origins, origin);
+    CHECK_INT(gate_status(&strict, result), STATUS_UNABLE);
+    CHECK_INT(gate_status(&tolerant, result), STATUS_DONE);
+    origin->leaked = 1001;
+    CHECK_INT(gate_status(&tolerant, result), STATUS_UNABLE);
 }
