@@ -106,10 +106,9 @@ bool show_write_report(const Run *run, GError **error)
 bool show_run(Run *run, bool json, GError **error)
 {
     find_causes(run);
-    if (!store_save(run, error))
-        return false;
+    const bool stored = store_save(run, error);
     show_verdicts(run, json);
-    if (!show_write_report(run, error))
+    if (!stored || !show_write_report(run, error))
         return false;
     g_autofree char *dir = text_one_line(run->dir);
     fprintf(json ? stderr : stdout, "\nSamples%s and " REPORT_PAGE " are in %s\n",

@@ -16,7 +16,7 @@ void show_verdicts(const Run *run, bool json);
 bool show_write_report(const Run *run, GError **error);
 
 /* For a command that has measured: stores the run with its causes, does both, and says where the
- * files are. */
+ * files are. The verdicts are printed even where nothing can be stored. */
 bool show_run(Run *run, bool json, GError **error);
 
 /* Draws one result. Without gnuplot, or with nothing to draw, it writes no file and succeeds. */

@@ -3,6 +3,7 @@
 
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -140,6 +141,140 @@ TEST(the_program_does_not_outlive_a_killed_clleak)
     CHECK(WIFSIGNALED(status));
 }
 
+/* The output ends only once every process that shares it has. */
+TEST(nothing_that_the_command_started_outlives_a_killed_clleak)
+{
+    const char *command = "trap '' TERM; sleep 100 & (setsid sleep 100 &); echo >ready; wait";
+    const char *script = "mkdir t; mkfifo ready; TMPDIR=$PWD/t \"$0\" watch -- sh -c \"$1\" &\n"
+                         "read -r line <ready; kill -KILL $!";
+    const gint64 began = g_get_monotonic_time();
+    g_autoptr(Outcome) run = RUN("sh", "-c", script, CLLEAK_PROGRAM, command);
+    CHECK_STATUS(run, 0);
+    CHECK(g_get_monotonic_time() - began < 50LL * G_USEC_PER_SEC);
+    CHECK_INT(g_rmdir("t"), 0);
+}
+
+/* Runs `command` after the shell's `preparation`, both watched and not. */
+static void check_same_output(const char *preparation, const char *command)
+{
+    g_autoptr(Outcome) bare =
+        RUN("bash", "-c", test_keep(g_strconcat(preparation, "; exec ", command, NULL)));
+    const char *script = test_keep(g_strconcat(preparation, "; exec \"$0\" watch ", command, NULL));
+    g_autoptr(Outcome) watched = RUN("bash", "-c", script, CLLEAK_PROGRAM);
+    CHECK(*bare->out);
+    CHECK_STR(watched->out, bare->out);
+}
+
+TEST(exactly_the_ignored_signals_are_inherited)
+{
+    const char *command = "grep ^SigIgn /proc/self/status";
+    check_same_output("true", command);
+    check_same_output("trap '' PIPE XFSZ CHLD INT TERM HUP ALRM RTMIN", command);
+}
+
+TEST(exactly_the_open_descriptors_are_inherited)
+{
+    check_same_output("exec 7</dev/null", "ls /proc/self/fd");
+    check_same_output("exec <&-", "ls /proc/self/fd");
+}
+
+TEST(the_call_log_keeps_no_descriptor)
+{
+    const char *script = "mkfifo out; \"$0\" 50 serve >out & read -r line <out; "
+                         "/bin/ls -l /proc/$!/fd; /bin/ls -s calls; kill $!";
+    g_mkdir("calls", 0700);
+    g_autoptr(Outcome) run =
+        CLLEAK("watch", "--driver", TEST_DRIVER_ICD, "--env", "CLLEAK_CALL_LOG=calls", "-o", "run",
+               "--", "sh", "-c", script, APP);
+    CHECK_CONTAINS(run->out, "/out\n");
+    CHECK_LACKS(run->out, "/calls/");
+    CHECK_LACKS(run->out, "total 0\ntotal 0");
+}
+
+TEST(a_child_with_an_environment_of_its_own_is_measured)
+{
+    g_autoptr(Outcome) emptied = WATCH("--driver", TEST_DRIVER_ICD, "--per", "clFinish", "--",
+                                       "/usr/bin/env", "-i", APP, "100", "event");
+    CHECK_RESULT(emptied, "leak", "application");
+    CHECK_STR(text_at(emptied->json, "results/0/device"), "Test Device");
+    CHECK_STR(text_at(emptied->json, "results/0/per"), "clFinish");
+    g_autoptr(Outcome) replaced =
+        WATCH("--", "/usr/bin/env", "LD_PRELOAD=libm.so.6", "OPENCL_LAYERS=", "/bin/sh", "-c",
+              "echo \"$LD_PRELOAD $OPENCL_LAYERS\"; exec \"$0\" 100 event", APP);
+    CHECK_RESULT(replaced, "leak", "application");
+    CHECK_CONTAINS(replaced->err, "libm.so.6:/");
+    CHECK_LACKS(replaced->err, " :/");
+}
+
+/* `code` starts `app` with the arguments `argv`. `env` is an empty environment. */
+static Outcome *watch_python(const char *code)
+{
+    const char *script = test_keep(g_strdup_printf(
+        "import ctypes, os, shlex, subprocess, sys, time\n"
+        "libc, app, SYS_execve = ctypes.CDLL(None), sys.argv[1].encode(), %d\n"
+        "argv, env = [app, b'100', b'event'], (ctypes.c_char_p * 1)()\n"
+        "def vector(*words): return (ctypes.c_char_p * (len(words) + 1))(*words)\n%s\n",
+        SYS_execve, code));
+    return WATCH("--driver", TEST_DRIVER_ICD, "--", "/usr/bin/python3", "-c", script, APP);
+}
+
+TEST(every_way_to_start_a_program_passes_the_watch_on)
+{
+    if (!need_program("/usr/bin/python3"))
+        return;
+    static const char *const ways[] = {
+        "subprocess.run(argv, env={'A': 'b'})",
+        "os.waitpid(os.posix_spawn(app, argv, {}), 0)",
+        "os.waitpid(os.posix_spawnp(app, argv, {}), 0)",
+        "os.execve(os.open(app, os.O_RDONLY), argv, {})",
+        "libc.execle(app, *argv, None, env)",
+        "libc.execvpe(app, vector(*argv), None)",
+        "libc.clearenv(); libc.execl(app, *argv, None)",
+        "libc.clearenv(); libc.execlp(app, *argv, None)",
+        "libc.clearenv(); os.execv(app, argv)",
+        "libc.clearenv(); os.system(shlex.quote(sys.argv[1]) + ' 100 event')",
+        "libc.clearenv(); libc.popen(shlex.quote(sys.argv[1]).encode() + b' 100 event', b'r')",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autoptr(Outcome) run = watch_python(ways[i]);
+        CHECK_THAT(g_strcmp0(text_at(run->json, "results/0/verdict"), "leak") == 0, "%s: %s",
+                   ways[i], run->err);
+    }
+}
+
+TEST(a_child_that_the_preload_cannot_reach_is_named)
+{
+    if (!need_program("/usr/bin/python3"))
+        return;
+    g_autoptr(Outcome) run = watch_python(
+        "subprocess.run([app, b'100'])\n"
+        "child = os.fork()\n"
+        "if child == 0:\n"
+        "    os.dup2(2, 1)\n"
+        "    vendors = b'OCL_ICD_VENDORS=' + os.environb[b'OCL_ICD_VENDORS']\n"
+        "    libc.syscall(SYS_execve, app, vector(app, b'50', b'serve'), vector(vendors))\n"
+        "time.sleep(3); os.kill(child, 9)");
+    CHECK_STATUS(run, 3);
+    CHECK_STR(text_at(run->json, "results/1/verdict"), "error");
+    CHECK_CONTAINS(run->err, "app: it has loaded OpenCL, but was started without clleak's");
+}
+
+TEST(a_full_output_disk_still_gets_the_verdict)
+{
+    g_autoptr(Outcome) allowed = RUN("unshare", "-rm", "mount", "-t", "tmpfs", "none", ".");
+    if (allowed->status != 0) {
+        test_skip("this machine does not let a test mount a file system");
+        return;
+    }
+    const char *script = "mkdir d && mount -t tmpfs -o size=4k none d && echo >d/filler && "
+                         "exec \"$0\" watch --driver \"$1\" -o d/run -- \"$2\" 100 event";
+    g_autoptr(Outcome) run =
+        RUN("unshare", "-rm", "sh", "-c", script, CLLEAK_PROGRAM, TEST_DRIVER_ICD, APP);
+    CHECK_STATUS(run, 3);
+    CHECK_CONTAINS(run->out, "keeps 1 cl_event");
+    CHECK_CONTAINS(run->err, "No space left");
+}
+
 TEST(the_users_preloads_and_layers_are_kept)
 {
     const char *script = "echo \"$LD_PRELOAD $OPENCL_LAYERS\"; exec \"$0\" 50";
@@ -171,8 +306,6 @@ TEST(a_program_that_cannot_be_seen_gets_the_reason)
 {
     check_nothing_measured(WATCH("-o", "run", "/bin/true"), "never called OpenCL");
     check_nothing_measured(WATCH("-o", "run", APP), "made no OpenCL call");
-    check_nothing_measured(WATCH("-o", "run", "/usr/bin/env", "LD_PRELOAD=", APP, "50"),
-                           "LD_PRELOAD");
 }
 
 TEST(a_loader_without_layers_is_watched_whether_it_is_linked_or_opened)

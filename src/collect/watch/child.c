@@ -5,6 +5,7 @@
 #include "host/interrupt.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -14,11 +15,14 @@ enum { PAUSE_NS = 25 * 1000 * 1000, GRACE_US = 5 * G_USEC_PER_SEC };
 
 static const int passed_on[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
 
+/* The command is the child of a keeper, a copy of clleak that only waits. What the command leaves
+ * behind stays the keeper's descendant, so the keeper can end it all if clleak is killed. */
 struct Child {
     GPid pid;
-    pid_t parent;
+    pid_t clleak, keeper;
+    int reports; /* from the keeper: one Started, and then an Ended for each of its children */
     bool stdout_to_stderr;
-    sigset_t handled, ignored, former_mask;
+    sigset_t handled, former_mask;
     GHashTable *statuses; /* by pid */
     bool has_processes;
     _Atomic StopReason stop_reason;
@@ -26,72 +30,48 @@ struct Child {
     int next_signal;
 };
 
-/* One that clleak was told to ignore, as by nohup, is for the command to ignore too. A shell does
- * that to SIGINT for all that it starts in the background, so that one still ends the watch. */
+typedef struct {
+    GPid pid; /* 0 where there is a problem */
+    char problem[1024];
+} Started;
+
+typedef struct {
+    pid_t pid;
+    int status;
+} Ended;
+
+/* What the command would have inherited without clleak. */
+static struct {
+    sigset_t ignored;
+    GHashTable *descriptors;
+} inherited;
+
+/* This has to come before main, which catches signals and fills closed standard streams. */
+__attribute__((constructor)) static void note_inherited(void)
+{
+    struct sigaction present;
+    for (int number = 1; number < NSIG; number++)
+        if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_IGN)
+            sigaddset(&inherited.ignored, number);
+    inherited.descriptors = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) names = list_dir("/proc/self/fd");
+    for (guint i = 0; i < names->len; i++) {
+        const int fd = (int)g_ascii_strtoll(names->pdata[i], NULL, 10);
+        if (fcntl(fd, F_GETFD) >= 0) /* the listing's own is closed again */
+            g_hash_table_add(inherited.descriptors, GINT_TO_POINTER(fd));
+    }
+}
+
+/* clleak goes on ignoring what it was told to, as by nohup. A shell does that to SIGINT for all
+ * that it starts in the background, so that one still ends the watch. */
 static void take_signals(Child *child)
 {
     sigemptyset(&child->handled);
-    sigemptyset(&child->ignored);
     sigaddset(&child->handled, SIGCHLD);
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++) {
-        struct sigaction present;
-        sigaction(passed_on[i], NULL, &present);
-        const bool ignored = present.sa_handler == SIG_IGN && passed_on[i] != SIGINT;
-        sigaddset(ignored ? &child->ignored : &child->handled, passed_on[i]);
-    }
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &child->handled, &child->former_mask);
-}
-
-static void prepare_command(gpointer data)
-{
-    const Child *child = data;
     for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
-        signal(passed_on[i], sigismember(&child->ignored, passed_on[i]) ? SIG_IGN : SIG_DFL);
-    sigprocmask(SIG_SETMASK, &child->former_mask, NULL);
-    if (child->stdout_to_stderr)
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != child->parent)
-        _exit(EXIT_FAILURE);
-}
-
-Child *child_start(const ChildOptions *options, GError **error)
-{
-    g_autoptr(Child) child = g_new0(Child, 1);
-    child->parent = getpid();
-    child->stdout_to_stderr = options->stdout_to_stderr;
-    child->statuses = g_hash_table_new(NULL, NULL);
-    child->stop_reason = STOP_EXITED;
-    take_signals(child);
-    /* A program that a wrapper leaves behind stays a descendant. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-
-    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP |
-                              G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
-    g_autoptr(GError) cause = NULL;
-    if (!g_spawn_async(NULL, options->command, options->env, flags, prepare_command, child,
-                       &child->pid, &cause)) {
-        fail(error, STATUS_BAD_INPUT, "%s", cause->message);
-        return NULL;
-    }
-    child->has_processes = true;
-    if (options->seconds > 0)
-        child->deadline =
-            g_get_monotonic_time() + (gint64)(MIN(options->seconds, G_MAXINT32) * G_USEC_PER_SEC);
-    return g_steal_pointer(&child);
-}
-
-void child_free(Child *child)
-{
-    if (!child)
-        return;
-    while (sigtimedwait(&child->handled, NULL, &(struct timespec){0}) > 0)
-        continue;
-    sigprocmask(SIG_SETMASK, &child->former_mask, NULL);
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    g_hash_table_unref(child->statuses);
-    g_free(child);
+        if (passed_on[i] == SIGINT || !sigismember(&inherited.ignored, passed_on[i]))
+            sigaddset(&child->handled, passed_on[i]);
+    sigprocmask(SIG_BLOCK, &child->handled, &child->former_mask);
 }
 
 /* 0 where the process has gone. */
@@ -113,27 +93,134 @@ static bool descends_from(pid_t pid, pid_t ancestor)
     return pid == ancestor;
 }
 
-static bool is_own_worker(pid_t pid, pid_t clleak)
+GArray *child_list_processes(const Child *child)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/comm", (int)pid);
-    g_autofree char *name = NULL;
-    return parent_of(pid) == clleak && g_file_get_contents(path, &name, NULL, NULL) &&
-           g_str_equal(name, "clleak-worker\n");
+    g_autoptr(GPtrArray) names = list_dir("/proc");
+    GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    for (guint i = 0; i < names->len; i++) {
+        const pid_t pid = (pid_t)g_ascii_strtoll(names->pdata[i], NULL, 10);
+        if (pid > 1 && descends_from(pid, child->keeper))
+            g_array_append_val(pids, pid);
+    }
+    return pids;
 }
 
 /* A wrapper script passes nothing on. With `spare_group`, the terminal has seen to clleak's own. */
 static void signal_descendants(const Child *child, int number, bool spare_group)
 {
-    g_autoptr(GPtrArray) names = list_dir("/proc");
-    g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    for (guint i = 0; i < names->len; i++) {
-        const pid_t pid = (pid_t)g_ascii_strtoll(names->pdata[i], NULL, 10);
-        if (pid > 1 && descends_from(pid, child->parent) && !is_own_worker(pid, child->parent) &&
-            !(spare_group && getpgid(pid) == getpgrp()))
-            g_array_append_val(pids, pid);
-    }
+    g_autoptr(GArray) pids = child_list_processes(child);
     for (guint i = 0; i < pids->len; i++)
-        kill(g_array_index(pids, pid_t, i), number);
+        if (!(spare_group && getpgid(g_array_index(pids, pid_t, i)) == getpgrp()))
+            kill(g_array_index(pids, pid_t, i), number);
+}
+
+/* GLib has reset some signals by now. */
+static void prepare_command(gpointer data)
+{
+    const Child *child = data;
+    for (int number = 1; number < NSIG; number++)
+        signal(number, sigismember(&inherited.ignored, number) ? SIG_IGN : SIG_DFL);
+    sigprocmask(SIG_SETMASK, &child->former_mask, NULL);
+    if (child->stdout_to_stderr)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != child->keeper)
+        _exit(EXIT_FAILURE);
+}
+
+static Started start_command(Child *child, const ChildOptions *options)
+{
+    g_autoptr(GPtrArray) names = list_dir("/proc/self/fd");
+    for (guint i = 0; i < names->len; i++) {
+        const int fd = (int)g_ascii_strtoll(names->pdata[i], NULL, 10);
+        if (!g_hash_table_contains(inherited.descriptors, GINT_TO_POINTER(fd)))
+            fcntl(fd, F_SETFD, FD_CLOEXEC);
+    }
+    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP |
+                              G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+    Started started = {0};
+    g_autoptr(GError) cause = NULL;
+    if (!g_spawn_async(NULL, options->command, options->env, flags, prepare_command, child,
+                       &started.pid, &cause))
+        g_strlcpy(started.problem, cause->message, sizeof started.problem);
+    return started;
+}
+
+/* The keeper has a name and a session of its own, so that it is not killed along with clleak. */
+static _Noreturn void run_keeper(Child *child, const ChildOptions *options, int reports)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    close(child->reports);
+    child->keeper = getpid();
+    prctl(PR_SET_NAME, "command-keeper");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_PDEATHSIG, SIGCHLD);
+    const Started started = start_command(child, options);
+    setsid();
+    bool abandoned = write(reports, &started, sizeof started) < 0;
+    for (Ended ended; (ended.pid = waitpid(-1, &ended.status, WNOHANG)) >= 0;) {
+        abandoned = abandoned || getppid() != child->clleak;
+        if (ended.pid > 0) {
+            abandoned = write(reports, &ended, sizeof ended) < 0;
+            continue;
+        }
+        if (abandoned)
+            signal_descendants(child, SIGKILL, false);
+        sigtimedwait(&all, NULL, abandoned ? &(struct timespec){0, PAUSE_NS} : NULL);
+    }
+    if (abandoned)
+        remove_tree(options->temp_dir);
+    _exit(EXIT_SUCCESS);
+}
+
+Child *child_start(const ChildOptions *options, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        fail(error, STATUS_UNABLE, "cannot start the command: %s", g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Child) child = g_new0(Child, 1);
+    child->clleak = getpid();
+    child->reports = ends[0];
+    child->stdout_to_stderr = options->stdout_to_stderr;
+    child->statuses = g_hash_table_new(NULL, NULL);
+    child->stop_reason = STOP_EXITED;
+    take_signals(child);
+    child->keeper = fork();
+    if (child->keeper == 0)
+        run_keeper(child, options, ends[1]);
+    Started started = {0, "cannot start a process"};
+    close(ends[1]);
+    const bool answered = read(child->reports, &started, sizeof started) == sizeof started;
+    if (!started.pid) {
+        fail(error, answered ? STATUS_BAD_INPUT : STATUS_UNABLE, "%s", started.problem);
+        return NULL;
+    }
+    fcntl(child->reports, F_SETFL, O_NONBLOCK);
+    child->pid = started.pid;
+    child->has_processes = true;
+    if (options->seconds > 0)
+        child->deadline =
+            g_get_monotonic_time() + (gint64)(MIN(options->seconds, G_MAXINT32) * G_USEC_PER_SEC);
+    return g_steal_pointer(&child);
+}
+
+/* A helper that the command has left running goes on, as it would unwatched. */
+void child_free(Child *child)
+{
+    if (!child)
+        return;
+    if (child->keeper > 0 && kill(child->keeper, SIGKILL) == 0)
+        waitpid(child->keeper, NULL, 0);
+    close(child->reports);
+    while (sigtimedwait(&child->handled, NULL, &(struct timespec){0}) > 0)
+        continue;
+    sigprocmask(SIG_SETMASK, &child->former_mask, NULL);
+    g_hash_table_unref(child->statuses);
+    g_free(child);
 }
 
 static void send_stop(Child *child, StopReason reason, int number, bool from_terminal)
@@ -164,15 +251,22 @@ static void meet_deadline(Child *child)
     child->deadline = g_get_monotonic_time() + GRACE_US;
 }
 
-/* A worker that surveys a driver is another thread's child. */
-static void reap(Child *child)
+static void note_status(Child *child, pid_t pid, int status)
 {
-    int status;
-    pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG | __WNOTHREAD)) > 0)
-        if (pid != child->pid || child_is_running(child))
-            g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
-    child->has_processes = pid == 0;
+    if (pid != child->pid || child_is_running(child))
+        g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
+}
+
+/* The keeper ends after its last child. If it is killed before, so is the command. */
+static void read_reports(Child *child)
+{
+    Ended ended;
+    ssize_t size;
+    while ((size = read(child->reports, &ended, sizeof ended)) == sizeof ended)
+        note_status(child, ended.pid, ended.status);
+    child->has_processes = size != 0;
+    if (!child->has_processes)
+        note_status(child, child->pid, W_EXITCODE(0, SIGKILL));
 }
 
 void child_attend(Child *child)
@@ -186,7 +280,7 @@ void child_attend(Child *child)
         send_stop(child, STOP_INTERRUPTED, number, from_terminal);
     else if (number > 0 && number != SIGCHLD && !from_terminal && child_is_running(child))
         kill(child->pid, number);
-    reap(child);
+    read_reports(child);
     if (child->has_processes && child->deadline && g_get_monotonic_time() >= child->deadline)
         meet_deadline(child);
 }

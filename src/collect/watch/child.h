@@ -12,9 +12,10 @@ typedef struct {
     char **env;
     double seconds; /* 0 for no limit */
     bool stdout_to_stderr;
+    const char *temp_dir; /* removed if clleak is killed */
 } ChildOptions;
 
-/* From here to child_free, signals to clleak are the command's. */
+/* From here to child_free, signals to clleak are the command's. No other thread may be running. */
 Child *child_start(const ChildOptions *options, GError **error);
 void child_free(Child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
@@ -30,10 +31,13 @@ bool child_is_running(const Child *child);
 /* Whether any process that it started is, or the command itself. */
 bool child_has_processes(const Child *child);
 
+/* The pid_t of each of those. */
+GArray *child_list_processes(const Child *child);
+
 /* STOP_EXITED, unless the time ran out or a signal ended the watch. Any thread may ask. */
 StopReason child_stop_reason(const Child *child);
 
-/* The wait status of the command, or of a process that was left to clleak. -1 for any other. */
+/* The wait status of the command, or of a process that was left behind. -1 for any other. */
 int child_status_of(const Child *child, int64_t pid);
 int child_status(const Child *child);
 

@@ -25,7 +25,7 @@ struct Gatherer {
     GHashTable *parents;   /* the pids of those that have started a process with a result */
     Result *last_ended;
     gint64 next_snapshot;
-    GError *error;
+    bool lost_samples;
     atomic_bool has_seen_calls, winding_up, done;
 };
 
@@ -47,8 +47,13 @@ static void keep(Gatherer *gatherer, const Process *process, Result *result, Sam
                  GPtrArray *made)
 {
     Run *run = gatherer->plan.run;
-    if (!gatherer->error)
-        curves_write(samples, run, result, &gatherer->error);
+    g_autoptr(GError) error = NULL;
+    if (!curves_write(samples, run, result, &error)) {
+        if (!gatherer->lost_samples)
+            notice("%s", error->message);
+        gatherer->lost_samples = true;
+        g_clear_pointer(&result->samples, g_free);
+    }
     samples_free(samples);
     if (!process->running && !result->variant)
         ending_from_record(result, process);
@@ -86,7 +91,8 @@ static void assess(Gatherer *gatherer, const Process *process, GPtrArray *made)
 static void remove_samples(const Run *run, const char *samples)
 {
     g_autofree char *path = g_build_filename(run->dir, samples, NULL);
-    g_unlink(path);
+    if (samples)
+        g_unlink(path);
 }
 
 static void forget_process(Gatherer *gatherer, const char *stem)
@@ -115,7 +121,7 @@ static void take_process(Gatherer *gatherer, const char *stem)
     }
     for (guint i = 0; i < old_files->len; i++)
         if (i >= made->len ||
-            !g_str_equal(old_files->pdata[i], ((const Result *)made->pdata[i])->samples))
+            g_strcmp0(old_files->pdata[i], ((const Result *)made->pdata[i])->samples) != 0)
             remove_samples(run, old_files->pdata[i]);
     if (!process || !process->running)
         forget_process(gatherer, stem);
@@ -145,7 +151,7 @@ static void gather(Gatherer *gatherer, Record *head, bool with_running)
     g_autoptr(GPtrArray) stems = process_list(gatherer->plan.records);
     note_parents(gatherer, stems, head);
     bool changed = false;
-    for (guint i = 0; i < stems->len && !gatherer->error; i++) {
+    for (guint i = 0; i < stems->len; i++) {
         const char *stem = stems->pdata[i];
         const bool ended = process_has_ended(stem);
         if (!ended && !with_running)
@@ -157,15 +163,15 @@ static void gather(Gatherer *gatherer, Record *head, bool with_running)
             forget_process(gatherer, stem);
         }
     }
-    if (changed && !gatherer->error)
-        store_save(gatherer->plan.run, &gatherer->error);
+    if (changed) /* a failure that lasts is reported when the finished run is stored */
+        store_save(gatherer->plan.run, NULL);
 }
 
 static gpointer run_gatherer(gpointer data)
 {
     Gatherer *gatherer = data;
     g_autofree Record *head = g_new0(Record, 1);
-    for (bool last = false; !last && !gatherer->error;) {
+    for (bool last = false; !last;) {
         last = gatherer->winding_up;
         const gint64 began = g_get_monotonic_time();
         const bool with_running = last || began >= gatherer->next_snapshot;
@@ -233,15 +239,12 @@ static void complete_results(const Gatherer *gatherer)
         remove_samples(run, ((const Result *)merged->pdata[i])->samples);
 }
 
-bool gatherer_finish(Gatherer *gatherer, GError **error)
+bool gatherer_finish(Gatherer *gatherer)
 {
     gatherer_wind_up(gatherer);
     g_thread_join(gatherer->thread);
-    const bool stored = !gatherer->error;
-    if (stored)
-        complete_results(gatherer);
-    else
-        g_propagate_error(error, gatherer->error);
+    complete_results(gatherer);
+    const bool stored = !gatherer->lost_samples;
     g_hash_table_unref(gatherer->snapshots);
     g_hash_table_unref(gatherer->parents);
     g_free(gatherer);

@@ -27,10 +27,10 @@ bool gatherer_awaits_process(const Gatherer *gatherer);
 
 /* Lets it end once it has taken all that is there. */
 void gatherer_wind_up(Gatherer *gatherer);
-/* Also where it has failed. */
 bool gatherer_is_done(const Gatherer *gatherer);
 
-/* Waits for it, completes the results with how the command ended, and frees it. */
-bool gatherer_finish(Gatherer *gatherer, GError **error);
+/* Waits for it, completes the results with how the command ended, and frees it. Returns whether
+ * all samples could be stored. */
+bool gatherer_finish(Gatherer *gatherer);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct {
 } WatchOrder;
 
 /* Runs the command, once for each driver that the options choose, and stores a result for each of
- * its processes that calls OpenCL. Fails where none does. */
+ * its processes that calls OpenCL. Fails where none does. The caller stores the finished run, which
+ * is not complete where a driver had no turn or samples could not be written. */
 Run *watch(const WatchOrder *order, GError **error);
 
 /* Samples a running process from outside, until it ends, the time is up or a signal comes. Takes
