@@ -13,7 +13,7 @@ static bool has_no_size(const Metric *metric)
 static double rate_of(const Metric *metric, const Result *result)
 {
     if (metric->fit.verdict == GROWTH_LEAK)
-        return metric->informational ? 0 : metric->fit.rate;
+        return metric->informational || metric_growth(metric) != GROWTH_LEAK ? 0 : metric->fit.rate;
     return result->growth == GROWTH_INCONCLUSIVE && metric_counts(metric) ? metric->observed : 0;
 }
 
@@ -32,8 +32,10 @@ double gate_leak_size(const Result *result)
             size = fmax(size, rate * (double)result->iterations);
     }
     double leaked = 0; /* a device's buffers may show in no metric */
-    for (guint i = 0; i < result->sites->len; i++)
-        leaked += ((const Site *)result->sites->pdata[i])->leaked;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        leaked += site_growth(site) >= GROWTH_INCONCLUSIVE ? site->leaked : 0;
+    }
     return isnan(size) && rises ? INFINITY : fmax(size, leaked);
 }
 

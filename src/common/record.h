@@ -32,7 +32,7 @@
 
 #define FAULT_SIGNALS SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS
 
-enum { MOST_DEVICES = 64, RECORD_TEXT = 256, RECORD_PATH = 4096, SCRIPT_TEXT = 2048 };
+enum { MOST_WATCHED_DEVICES = 64, RECORD_TEXT = 256, RECORD_PATH = 4096, SCRIPT_TEXT = 2048 };
 
 /* Samples form a series for each call, and one for the program's own marks. */
 typedef unsigned SeriesId;

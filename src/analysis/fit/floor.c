@@ -234,7 +234,7 @@ FloorFit fit_by_floor(Series series)
     return (FloorFit){curve.fit,
                       .teeth_grow =
                           curve.fit.verdict != GROWTH_LEAK && peak_rise > TOOTH_SHARE * deepest / 2,
-                      .returns_to_start = troughs.count > 0 && found.first_length >= MIN_SAMPLES &&
+                      .returns_to_start = troughs.count > 0 && found.first_length >= FEWEST_SAMPLES &&
                                           deepest > series.y[0] &&
                                           highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
 }
@@ -266,7 +266,7 @@ static Series before_last_fall(Series series, double earliest_return)
     const size_t peak = last_peak(series, LEAST_TOOTH * (highest(series) - end) / 2);
     const double fall = series.y[peak] - end;
     const Series life = {series.x, series.y, peak + 1};
-    if (!(fall > 0) || life.count < MIN_SAMPLES)
+    if (!(fall > 0) || life.count < FEWEST_SAMPLES)
         return series;
     const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
     const bool is_last =

@@ -46,14 +46,14 @@ static Fit fit_of(const Judging *judging, Series series)
     const bool is_short = series.count < FEWEST_SAMPLES;
     if (is_short && judging->result->kind == RESULT_SCENARIO)
         return fit_exhausted(&curve);
-    return series_rises(series) < 2 ? (Fit){GROWTH_ONE_TIME} : curve.fit;
+    return series_rises(series) < 2 ? (Fit){.verdict = GROWTH_ONE_TIME} : curve.fit;
 }
 
 /* What a site's references came to is known exactly, so that is its last point. */
 static Line line_of(const Judging *judging, Site *site)
 {
     const guint room = site_points(site) + 1;
-    Line line = {site, g_new0(double, 3 * room)};
+    Line line = {.site = site, .x = g_new0(double, 3 * room)};
     line.count = line.x + room;
     line.bytes = line.count + room;
     const double end = judging->evidence->loop_end;
@@ -336,7 +336,7 @@ static void judge_drivers(const Judging *judging, const Line *line, double stead
     const bool is_whole = steady.count + 1 >= whole.count;
     Fit fit = line->fit;
     if (rises && !is_whole)
-        fit = steady.count < FEWEST_SAMPLES ? (Fit){GROWTH_INCONCLUSIVE} : fit_of(judging, steady);
+        fit = steady.count < FEWEST_SAMPLES ? (Fit){.verdict = GROWTH_INCONCLUSIVE} : fit_of(judging, steady);
     const bool agrees = rises && total_agrees(judging, site, &line->fit);
     site->proof = agrees && fit.verdict == GROWTH_LEAK ? PROOF_SAME_HOLDINGS
                   : !fit_is_weak(&line->fit) || agrees ? proof_by_facts(judging, line)
@@ -403,7 +403,7 @@ static void count_what_is_pinned(const Judging *judging)
 void verdict_of_sites(Result *result)
 {
     const guint count = result->sites->len;
-    Judging judging = {result, result->evidence, g_new(Line, count), count};
+    Judging judging = {result, result->evidence, g_new(Line, count), count, false, 0};
     result->evidence->backlog = holding_rises(result->evidence, HOLDING_COMMANDS);
     for (guint i = 0; i < count; i++) {
         Site *site = result->sites->pdata[i];

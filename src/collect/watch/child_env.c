@@ -104,7 +104,7 @@ static char *device_bits(const Driver *driver)
     guint64 bits = 0;
     for (guint i = 0; i < driver->devices->len; i++) {
         const Device *device = driver->devices->pdata[i];
-        bits |= device->index < MOST_DEVICES ? (guint64)1 << device->index : 0;
+        bits |= device->index < MOST_WATCHED_DEVICES ? (guint64)1 << device->index : 0;
     }
     return g_strdup_printf("%" G_GINT64_MODIFIER "x", bits);
 }

@@ -12,10 +12,10 @@ static cl_uint list_devices(cl_platform_id platform, cl_device_type type, cl_dev
                             cl_int *error)
 {
     cl_uint count = 0;
-    *error = get_ids(platform, type, MOST_DEVICES, list, &count);
+    *error = get_ids(platform, type, MOST_WATCHED_DEVICES, list, &count);
     if (*error != CL_SUCCESS)
         return 0;
-    return count < MOST_DEVICES ? count : MOST_DEVICES;
+    return count < MOST_WATCHED_DEVICES ? count : MOST_WATCHED_DEVICES;
 }
 
 static bool is_among(cl_device_id device, const cl_device_id *list, cl_uint count)
@@ -37,11 +37,11 @@ static cl_uint list_platforms(Platform list[MOST_PLATFORMS])
     cl_platform_id all[MOST_PLATFORMS];
     cl_uint total = 0, count = 0;
     get_platforms(MOST_PLATFORMS, all, &total);
-    for (cl_uint i = 0, first = 0; i < total && i < MOST_PLATFORMS && first < MOST_DEVICES; i++) {
-        cl_device_id devices[MOST_DEVICES];
+    for (cl_uint i = 0, first = 0; i < total && i < MOST_PLATFORMS && first < MOST_WATCHED_DEVICES; i++) {
+        cl_device_id devices[MOST_WATCHED_DEVICES];
         cl_int error;
         const cl_uint own = list_devices(all[i], CL_DEVICE_TYPE_ALL, devices, &error);
-        list[count] = (Platform){all[i], own ? chosen >> first & ~0ULL >> (MOST_DEVICES - own) : 0};
+        list[count] = (Platform){all[i], own ? chosen >> first & ~0ULL >> (MOST_WATCHED_DEVICES - own) : 0};
         count += list[count].chosen != 0;
         first += own;
     }
@@ -82,7 +82,7 @@ static cl_int CL_API_CALL get_chosen_ids(cl_platform_id id, cl_device_type type,
         return CL_INVALID_VALUE;
     const bool wants_default = type == CL_DEVICE_TYPE_DEFAULT;
     const Platform platform = find_platform(id);
-    cl_device_id all[MOST_DEVICES], fitting[MOST_DEVICES];
+    cl_device_id all[MOST_WATCHED_DEVICES], fitting[MOST_WATCHED_DEVICES];
     cl_int error;
     const cl_uint total = list_devices(platform.id, CL_DEVICE_TYPE_ALL, all, &error);
     const cl_uint fit =

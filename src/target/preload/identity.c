@@ -30,7 +30,7 @@ void identity_open(Identity *identity)
 
 static cl_device_id device_of(const cl_icd_dispatch *cl, ObjectType type, void *object)
 {
-    cl_device_id devices[MOST_DEVICES] = {NULL};
+    cl_device_id devices[MOST_WATCHED_DEVICES] = {NULL};
     if (type == OBJECT_QUEUE)
         cl->clGetCommandQueueInfo(object, CL_QUEUE_DEVICE, sizeof(cl_device_id), devices, NULL);
     else

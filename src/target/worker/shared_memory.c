@@ -2,6 +2,7 @@
 
 #include "target/recorder/recorder.h"
 
+#include <pthread.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
