@@ -146,10 +146,24 @@ TEST(explored_and_reduced_sources_still_build_and_reproduce)
     }
 }
 
+/* `reduce` knows a fault by its offsets in the driver, and they differ from one build of the test
+ * driver to the next. So the stored result takes the key that holds them from a fresh one. */
+static void take_offsets(const char *run, const char *scenario, const char *key)
+{
+    const char *path = FORMAT("old/%s/run.json", run);
+    g_autoptr(json_t) stored = load_json(path);
+    g_autoptr(json_t) fresh = load_json(FORMAT("%s/run.json", run));
+    json_t *value = json_at(find_entry(json_at(fresh, "results"), scenario, NULL), key);
+    CHECK(json_object_set(find_entry(json_at(stored, "results"), scenario, NULL), key, value) == 0);
+    CHECK(json_dump_file(stored, path, JSON_INDENT(1)) == 0);
+}
+
 TEST(a_stored_scenario_and_a_stored_program_can_be_reduced)
 {
     copy_stored_7653bfd();
-    record("building program");
+    record("causes frames");
+    take_offsets("causes", "enqueue", "failure");
+    take_offsets("frames-driver", "frames", "stacks");
     move_here("causes");
     move_here("frames-driver");
     g_autoptr(Outcome) crash = expect(0, "reduce old/causes enqueue -o crash --json");
