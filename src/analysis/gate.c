@@ -105,8 +105,3 @@ Status gate_status(const Gate *gate, const Result *result)
     const bool is_on_leaks = fails_on_leak(gate, BLAME_UNKNOWN);
     return is_on_leaks && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
 }
-
-bool gate_fails(const Gate *gate, const Result *result)
-{
-    return gate_status(gate, result) != STATUS_DONE;
-}

@@ -24,7 +24,4 @@ bool gate_tolerates(const Gate *gate, const Result *result);
  * is tolerated, or its process was not measured whole. */
 Status gate_status(const Gate *gate, const Result *result);
 
-/* Whether it does not pass, for either reason. */
-bool gate_fails(const Gate *gate, const Result *result);
-
 #endif

@@ -10,6 +10,7 @@
 enum {
     /* So many pages come and go for reasons of the allocator's and the kernel's own. */
     FEW_PAGES = 64,
+    LARGEST_POOL = 16 << 20,
     /* A leak of processes is followed no further, since the machine has only so many. */
     MOST_CHILDREN = 500,
     /* In iterations. Looking further for the end of a cache would fill the disk with samples. */
@@ -118,12 +119,17 @@ static void weigh_pages(Judged *pages, bool resident, bool run_is_over)
         *fit = fit_doubt_leak(&pages->curve);
 }
 
-/* Less than one grain in the second half would not have shown. */
+/* Less than one grain in the second half would not have shown. DRM counts device memory in pages,
+ * but drivers take small buffers from pools of up to 16 MiB. */
 static void widen_to_grain(Judged *judged)
 {
     Fit *fit = &judged->curve.fit;
+    const MetricInfo *info = metric_info(judged->column->name);
+    const bool is_pooled = info == &metric_table[METRIC_DEVICE] && judged->grain > 1 &&
+                           judged->grain < (double)info->largest_page;
+    const double step = is_pooled ? LARGEST_POOL : judged->grain;
     if (fit->verdict < GROWTH_INCONCLUSIVE)
-        fit->rate_high = MAX(fit->rate_high, judged->grain / half_run(judged));
+        fit->rate_high = MAX(fit->rate_high, step / half_run(judged));
 }
 
 #define RESIDENT_NAME "rss|^(res|resident|[pu]ss|mem|memory|gpu|vram)(_|$)(?!.*heap)"

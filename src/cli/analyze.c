@@ -125,7 +125,7 @@ static Status analyze_main(char **argv)
         show_verdicts(run, json);
     else if (!show_run(run, json, &error))
         return report_error(error);
-    return options_gate_fails(run) ? STATUS_GATE_FAILED : STATUS_DONE;
+    return options_gate_status(run);
 }
 
 const Command command_analyze = {

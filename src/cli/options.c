@@ -255,8 +255,3 @@ Status options_gate_status(const Run *run)
     }
     return all;
 }
-
-bool options_gate_fails(const Run *run)
-{
-    return options_gate_status(run) == STATUS_GATE_FAILED;
-}

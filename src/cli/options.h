@@ -42,6 +42,5 @@ const Gate *options_gate(void);
 /* The exit status that the gate gives. A result that fails it wins over one that it cannot decide.
  * Says which those are, and which leaks are tolerated. */
 Status options_gate_status(const Run *run);
-bool options_gate_fails(const Run *run);
 
 #endif

@@ -130,8 +130,9 @@ static void add_stack(Document *text, const Result *result)
 
 static CaseState result_state(const Result *result, const Gate *gate)
 {
-    if (gate_fails(gate, result) && !verdict_is_failure(result->verdict))
-        return CASE_FAILURE;
+    const Status status = gate_status(gate, result);
+    if (status != STATUS_DONE && !verdict_is_failure(result->verdict))
+        return status == STATUS_GATE_FAILED ? CASE_FAILURE : CASE_ERROR;
     if (result->verdict < VERDICT_INCONCLUSIVE)
         return CASE_PASSED;
     if (result->verdict == VERDICT_LEAK)

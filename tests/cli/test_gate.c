@@ -60,8 +60,8 @@ TEST(a_gate_on_leaks_cannot_pass_what_grew_and_is_inconclusive)
     g_autoptr(Outcome) run = SHORT_RUN("-o", "a", "--fail-on", "application", "--junit", "a.xml");
     CHECK_STATUS(run, 3);
     CHECK_CONTAINS(run->err, "the gate cannot pass, since it grew by about");
-    CHECK_LACKS(test_read("a.xml"), "<skipped");
-    CHECK_LACKS(test_read("a.xml"), "<system-out");
+    CHECK_CONTAINS(test_read("a.xml"), "<error");
+    check_status(CLLEAK("analyze", "a", "--fail-on", "leak"), 3);
     check_status(SHORT_RUN("-o", "b", "--fail-on", "leak", "--tolerate", "1M"), 3);
     check_status(SHORT_RUN("-o", "c", "--fail-on", "leak", "--tolerate", "64M"), 0);
     check_status(SHORT_RUN("-o", "d", "--fail-on", "crash"), 0);

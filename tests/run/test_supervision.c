@@ -152,7 +152,7 @@ TEST(a_full_disk_is_exit_3_and_leaves_a_readable_run)
     CHECK_STATUS(run, 3);
     CHECK_CONTAINS(run->err, "context.csv");
     g_autoptr(Run) stored = store_load("out", NULL);
-    CHECK(stored && !stored->complete && stored->results->len == 0);
+    CHECK(stored && !stored->complete && stored->results->len == 1);
 }
 
 TEST(odd_surroundings_lose_nothing)

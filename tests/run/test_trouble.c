@@ -102,3 +102,14 @@ TEST(a_night_that_waits_for_the_lock_obeys_an_interrupt)
     CHECK_STATUS(run, 3);
     CHECK_CONTAINS(run->out, ".lock: interrupted");
 }
+
+TEST(a_run_that_cannot_be_stored_still_gets_its_verdict)
+{
+    const char *script =
+        "ulimit -f 200; exec \"$0\" run enqueue -n 5000 --driver \"$1\" --env \"$2\" -o r";
+    g_autoptr(Outcome) run =
+        RUN("sh", "-c", script, CLLEAK_PROGRAM, TEST_DRIVER_ICD, TEST_FAULT("leak=64@clFinish"));
+    CHECK_STATUS(run, 3);
+    CHECK_CONTAINS(run->out, "+64 B");
+    CHECK_CONTAINS(run->err, "cannot write");
+}

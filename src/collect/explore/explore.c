@@ -40,5 +40,6 @@ Run *explore(const ExploreOrder *order, GError **error)
     run->started = g_steal_pointer(&beginning->started);
     run->complete = run->complete && !cut_short;
     run->explored = g_steal_pointer(&explored);
-    return store_save(run, error) ? g_steal_pointer(&run) : NULL;
+    run->complete = store_save(run, NULL) && run->complete;
+    return g_steal_pointer(&run);
 }

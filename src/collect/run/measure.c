@@ -139,7 +139,9 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
     const bool is_empty = task->result->stop_reason == STOP_INTERRUPTED && !task->result->samples;
     if (!error && !is_empty) {
         put_in_run(schedule, task);
-        if (store_save(schedule->run, &error) && state == TASK_DONE)
+        if (!store_save(schedule->run, NULL)) /* the last attempt says why */
+            interrupt_now();
+        else if (state == TASK_DONE)
             progress_task_done(schedule->tasks, schedule->count, task);
     }
     if (error) {
@@ -250,7 +252,12 @@ Run *measure(const Plan *plan, const char *dir, GError **error)
         return NULL;
     }
     provenance_finish(run, !interrupted());
-    return store_save(run, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(GError) unstored = NULL;
+    if (!store_save(run, &unstored)) {
+        notice("%s", unstored->message);
+        run->complete = false;
+    }
+    return g_steal_pointer(&run);
 }
 
 bool measure_check(const Run *run, GError **error)

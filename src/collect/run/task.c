@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "collect/run/cases.h"
 #include "common/record.h"
+#include "host/interrupt.h"
 #include "store/csv/write.h"
 
 #include <glib/gstdio.h>
@@ -287,12 +288,18 @@ bool task_measure(Task *task, GError **error)
         conclude(&trial);
         g_free(trial.no_device_memory);
     }
-    if (!csv_writer_close(trial.csv, session ? error : NULL) || !session)
+    g_autoptr(GError) unstored = NULL;
+    csv_writer_close(trial.csv, &unstored);
+    if (!session)
         return false;
+    if (unstored) { /* the run ends here, but this result still has its verdict */
+        notice("%s", unstored->message);
+        interrupt_now();
+    }
 
     GStatBuf printed;
     g_free(task->result->samples);
-    task->result->samples = keep_if(samples->iterations->len > 0, task, csv, ".csv");
+    task->result->samples = keep_if(!unstored && samples->iterations->len > 0, task, csv, ".csv");
     task->result->log = keep_if(g_stat(log, &printed) == 0 && printed.st_size, task, log, ".log");
     if (task->result->stop_reason == STOP_EXHAUSTED ||
         session_check_machine(session, sandbox, error))

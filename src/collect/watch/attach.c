@@ -133,8 +133,11 @@ Run *watch_process(const WatchOrder *order, int pid, GError **error)
     }
     g_autofree char *dir = store_create(order->output, error);
     g_autoptr(Run) run = dir ? provenance_begin(order->options, dir) : NULL;
-    if (!run || !follow(run, &attached, order, error))
+    if (!run)
         return NULL;
-    provenance_finish(run, true);
-    return store_save(run, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(GError) unstored = NULL;
+    if (!follow(run, &attached, order, &unstored))
+        notice("%s", unstored->message);
+    provenance_finish(run, !unstored);
+    return g_steal_pointer(&run);
 }

@@ -1,6 +1,7 @@
 #include "target/worker/driver.h"
 
 #include "target/probe/device.h"
+#include "target/probe/device_address.h"
 #include "target/probe/device_sources.h"
 #include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
@@ -183,6 +184,7 @@ const char *driver_open_device_memory(const LoadedDriver *driver, const Job *job
     cl_device_id device = driver->devices[job->device];
     if (device_type(driver, device) & CL_DEVICE_TYPE_CPU)
         return "a CPU device";
+    device_memory_choose(driver->device_info, device);
     const char *problem = device_memory_open(device_uint(driver, device, CL_DEVICE_VENDOR_ID));
     if (job->listed_by_nvml)
         nvml_memory_trust_absence();
