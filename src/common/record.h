@@ -155,10 +155,12 @@ typedef struct {
 
 /* An entry of the table of references. Indexes start at 1, and 0 stands for none. */
 typedef struct {
-    uint32_t object; /* the index of the object's first reference; 0 in an unused entry */
+    uint32_t object; /* the index of the object's first reference */
     uint32_t next;   /* the reference before it; for a first one, the next object in its bucket */
     uint32_t site;
     uint64_t taken; /* the round */
+    /* The record's `work` at its release, or 0. An entry stays as it was until it is used again. */
+    uint64_t released_after;
 
     /* The rest describes the object, in its first reference. */
     uint64_t number; /* its own, since a driver gives the same address out again */
@@ -172,6 +174,7 @@ typedef struct {
     uint32_t newest;   /* its latest further reference */
     uint32_t links;    /* the first of what a kernel or a command buffer uses */
     uint32_t callbacks;
+    bool was_used;
     bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */
     bool is_unset, awaited; /* a user event */
 } Reference;

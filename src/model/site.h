@@ -74,7 +74,7 @@ typedef struct {
     SiteCurve curve;
     GPtrArray *phases; /* PhaseShare, the largest first */
 
-    /* Of the references that were left: those that are older than any that the site gave back,
+    /* Of the references that it held then: those that are older than any that the site gave back,
      * and whose objects were not used on; and in how many rounds it took them. */
     guint64 unused, unused_rounds;
     bool handed_over; /* the user's own code was given them */
@@ -82,6 +82,10 @@ typedef struct {
     /* Of the blocks, where the process was searched. */
     guint64 lost_bytes;
     guint64 unreferenced; /* blocks to which not even a lost one points */
+
+    /* Of the driver's blocks, after the first quarter of the loop: how often they rose and fell
+     * between two moments in a row at which the program held the same of everything. */
+    guint64 steps_up, steps_down;
 
     /* As judged. */
     SiteState state;

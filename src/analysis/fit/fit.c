@@ -174,12 +174,22 @@ static double late_growth(Series series)
     return span > 0 ? MAX(series.y[series.count - 1] - series.y[middle], 0) / span : 0;
 }
 
+double highest_gain(Series series)
+{
+    double gain = 0;
+    for (size_t i = 2; i < series.count; i++)
+        gain = fmax(gain, series.y[i] - series.y[1]);
+    return gain;
+}
+
 bool fit_follows(const Curve *effect, const Curve *cause)
 {
     if (cause->fit.verdict < GROWTH_INCONCLUSIVE)
         return false;
     const bool effect_leaks = effect->fit.verdict == GROWTH_LEAK;
     const bool cause_leaks = cause->fit.verdict == GROWTH_LEAK;
+    if (!cause_leaks && cause->fit.shape == SHAPE_SAWTOOTH)
+        return highest_gain(effect->series) <= ALLOCATOR_OVERHEAD * highest_gain(cause->series);
     if (effect_leaks && !cause_leaks)
         return false;
     const double least =

@@ -19,6 +19,9 @@ Fit fit_exhausted(const Curve *curve);
 /* The inconclusive fit of a curve that looks like a leak, but may have another reason to rise. */
 Fit fit_doubt_leak(const Curve *curve);
 
+/* How far it gets above its second sample. The first only shows the cost of starting. */
+double highest_gain(Series series);
+
 /* Whether the growth of `effect` is no more than `cause` accounts for. Both count bytes. */
 bool fit_follows(const Curve *effect, const Curve *cause);
 

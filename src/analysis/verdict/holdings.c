@@ -16,9 +16,10 @@ guint series_rises(Series series)
 {
     series = series_from(series, 1);
     guint rises = 0;
-    for (size_t i = 1, peak = 0; i < series.count; i++) {
-        rises += series.y[i] > series.y[peak];
-        peak = series.y[i] > series.y[peak] ? i : peak;
+    double stays = series.count > 0 ? series.y[series.count - 1] : 0;
+    for (size_t i = series.count; i-- > 0;) {
+        rises += series.y[i] < stays;
+        stays = fmin(stays, series.y[i]);
     }
     return rises;
 }

@@ -57,15 +57,6 @@ static void relate_heap_to_parts(const Result *result)
     }
 }
 
-static double gain(Series series)
-{
-    series = series_from(series, 1);
-    double peak = 0;
-    for (size_t i = 0; i < series.count; i++)
-        peak = fmax(peak, series.y[i] - series.y[0]);
-    return peak;
-}
-
 /* A driver rounds buffers up, and takes whole pages for them. */
 static bool holds_that_much(const Evidence *evidence, const Metric *metric, Series series)
 {
@@ -73,10 +64,10 @@ static bool holds_that_much(const Evidence *evidence, const Metric *metric, Seri
     const MetricInfo *info = metric_info(metric->name);
     if (!bytes || metric->unit != UNIT_BYTES)
         return false;
-    const double held = gain((Series){(const double *)evidence->iterations->data,
+    const double held = highest_gain((Series){(const double *)evidence->iterations->data,
                                       (const double *)bytes->levels->data,
                                       MIN(evidence->iterations->len, bytes->levels->len)});
-    return held > 0 && gain(series) <= 2 * (held + info->largest_page);
+    return held > 0 && highest_gain(series) <= 2 * (held + info->largest_page);
 }
 
 /* No site tells where these come from. Objects that are no leak may bring them along. */
@@ -107,7 +98,7 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
         !holds_that_much(result->evidence, rss, sampled.series))
         result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
-            gain(sampled.series);
+            highest_gain(sampled.series);
 }
 
 Growth verdict_of_metrics(Result *result, const Samples *samples)

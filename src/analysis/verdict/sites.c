@@ -177,7 +177,7 @@ static bool judge_abandoned(const Judging *judging, const Line *line)
     enum { FEWEST_AT_END = 3 }; /* as for any run that cannot be made longer */
     Site *site = line->site;
     const bool heap = site_is_heap(site);
-    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= site->left)
+    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= site->held)
         return false;
     const guint64 rounds = heap ? rounds_of_lost_blocks(site) : site->unused_rounds;
     const bool in_loop = series_rises(main_series(line)) > 0;
@@ -187,8 +187,17 @@ static bool judge_abandoned(const Judging *judging, const Line *line)
         return false;
     const Amount amount = heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
                                : (Amount){(int64_t)site->unused,
-                                          (int64_t)(site->left_bytes / site->left * site->unused)};
-    set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
+                                          (int64_t)(site->bytes / site->held * site->unused)};
+    if (heap || 2 * site->left > site->held) {
+        set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
+        return true;
+    }
+    /* An interpreter releases a script's objects as it ends, whether or not the script would. */
+    const Frame *own = frames_first_own(site->frames);
+    if (!leaks || !own || !own->script)
+        return false;
+    set_in_phase(judging, site, SITE_GROWS, amount);
+    set_in_phase(judging, site, state_by_size(judging, site, &line->fit), amount);
     return true;
 }
 
@@ -271,7 +280,10 @@ static Proof proof_by_facts(const Judging *judging, const Line *line)
     const Evidence *evidence = judging->evidence;
     if (line->fit.verdict != GROWTH_LEAK || site->is_rest)
         return PROOF_NONE;
-    if (2 * site->lost_bytes > site->bytes)
+    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0)
+        return PROOF_SAME_HOLDINGS;
+    /* A driver may lose track of what waits for a user event that is released before it is set. */
+    if (2 * site->lost_bytes > site->bytes && !holding_rises(evidence, HOLDING_USER_EVENTS))
         return PROOF_LOST;
     bool all_released = evidence->ended;
     for (guint i = 0; i < evidence->holdings->len; i++)
@@ -338,12 +350,13 @@ static void judge_drivers(const Judging *judging, const Line *line, double stead
     if (rises && !is_whole)
         fit = steady.count < FEWEST_SAMPLES ? (Fit){.verdict = GROWTH_INCONCLUSIVE} : fit_of(judging, steady);
     const bool agrees = rises && total_agrees(judging, site, &line->fit);
-    site->proof = agrees && fit.verdict == GROWTH_LEAK ? PROOF_SAME_HOLDINGS
+    const bool leaks_while_steady = agrees && fit.verdict == GROWTH_LEAK;
+    site->proof = leaks_while_steady ? PROOF_SAME_HOLDINGS
                   : !fit_is_weak(&line->fit) || agrees ? proof_by_facts(judging, line)
                                                        : PROOF_NONE;
     if (site->proof)
         set_rising(judging, line, SITE_GROWING,
-                   site->proof == PROOF_SAME_HOLDINGS ? &fit : &line->fit);
+                   leaks_while_steady ? &fit : &line->fit);
     else
         judge_unproven(judging, line, agrees && fit.verdict >= GROWTH_INCONCLUSIVE);
 }

@@ -25,7 +25,7 @@ const char *site_leaking_library(const Site *site, const Result *result);
 
 /* The part of a curve from this iteration on. */
 Series series_from(Series series, double iteration);
-/* How often it passes its peak after the first iteration. */
+/* How often it gains for good, after the first iteration. */
 guint series_rises(Series series);
 
 /* From which iteration the program held the same of everything, or INFINITY. */

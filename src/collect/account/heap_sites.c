@@ -12,7 +12,7 @@ enum {
 /* The logs of one stack, which has several where it allocates several sizes. */
 typedef struct {
     GPtrArray *logs;
-    guint rises;      /* how often it passed its peak, after the first iteration */
+    guint rises;      /* how often it gained for good, after the first iteration */
     guint late_rises; /* and in the second half of the loop, or later */
     int64_t bytes;    /* at the last work, or at most after it */
 } Group;
@@ -29,25 +29,33 @@ static const SiteLog *first_log(const Group *group)
     return group->logs->pdata[0];
 }
 
+static const LoggedLevel *level_at(const SiteLog *log, guint index)
+{
+    return &g_array_index(log->levels, LoggedLevel, index);
+}
+
 static const LoggedLevel *last_level(const SiteLog *log)
 {
-    return &g_array_index(log->levels, LoggedLevel, log->levels->len - 1);
+    return level_at(log, log->levels->len - 1);
 }
 
 static void add_log(Group *group, const SiteLog *log, const Timetable *times)
 {
-    int64_t peak = 0, bytes = 0;
-    for (guint i = 0; i < log->levels->len; i++) {
-        const LoggedLevel *level = &g_array_index(log->levels, LoggedLevel, i);
-        const double at = times->iterations[MIN(level->checkpoint, times->count - 1)];
-        const bool rises = level->held.bytes > peak && (at > 1 || at >= times->loop_end);
+    guint end = 0;
+    for (guint i = 0; i < log->levels->len; i++)
+        if (level_at(log, i)->checkpoint <= times->last_work ||
+            level_at(log, i)->held.bytes > level_at(log, end)->held.bytes)
+            end = i;
+    int64_t stays = level_at(log, end)->held.bytes;
+    group->bytes += stays;
+    for (guint i = end + 1; i-- > 0 && stays > 0;) {
+        const double at = times->iterations[MIN(level_at(log, i)->checkpoint, times->count - 1)];
+        const int64_t before = i > 0 ? level_at(log, i - 1)->held.bytes : 0;
+        const bool rises = before < stays && (at > 1 || at >= times->loop_end);
         group->rises += rises;
         group->late_rises += rises && at >= times->loop_end / 2;
-        peak = at > 0 ? MAX(peak, level->held.bytes) : level->held.bytes;
-        bytes = level->checkpoint <= times->last_work ? level->held.bytes
-                                                      : MAX(bytes, level->held.bytes);
+        stays = MIN(stays, before);
     }
-    group->bytes += bytes;
     g_ptr_array_add(group->logs, (gpointer)log);
 }
 
@@ -124,6 +132,26 @@ static guint checkpoint_at_end(const Timetable *times, bool drivers)
     return times->count - 1;
 }
 
+/* While a command is under way, the driver may still be allocating for it. One that waits for a user
+ * event is not under way. */
+static bool is_at_rest(const Checkpoint *checkpoint)
+{
+    return checkpoint->holdings[HOLDING_COMMANDS] == 0 ||
+           checkpoint->holdings[HOLDING_USER_EVENTS] > 0;
+}
+
+static void count_steps_at_same_holdings(Site *site, const Timetable *times, const Amount *levels)
+{
+    for (guint i = 1; i < times->count && times->iterations[i] < times->loop_end; i++) {
+        const Checkpoint *now = &times->checkpoints[i];
+        if (times->iterations[i] < times->loop_end / 4 || !is_at_rest(now) ||
+            memcmp(now->holdings, now[-1].holdings, sizeof now->holdings) != 0)
+            continue;
+        site->steps_up += levels[i].bytes > levels[i - 1].bytes;
+        site->steps_down += levels[i].bytes < levels[i - 1].bytes;
+    }
+}
+
 static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers)
 {
     Site *site = site_new();
@@ -147,6 +175,8 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
     site->left = (guint64)MAX(left.count, 0);
     site->left_bytes = (guint64)MAX(left.bytes, 0);
     site_draw_curve(site, times, levels);
+    if (drivers)
+        count_steps_at_same_holdings(site, times, levels);
     return site;
 }
 

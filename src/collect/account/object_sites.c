@@ -10,7 +10,7 @@ typedef struct {
     GArray *numbers; /* guint32 */
     guint64 last_round, longest_life;
     GHashTable *unused_rounds;
-    guint64 newest; /* the references left from its last round */
+    guint64 newest; /* the references from its last round */
 } Group;
 
 static void group_free(gpointer data)
@@ -125,7 +125,8 @@ void account_add_objects(Result *result, const Timetable *times)
     }
     for (guint32 i = 1; i <= record->reference_count; i++) {
         const Reference *reference = &record->references[i];
-        if (reference->object && reference->object <= record->reference_count &&
+        if ((!reference->released_after || reference->released_after == record->work) &&
+            reference->object <= record->reference_count &&
             reference->site < record->site_count && of_stack[reference->site])
             note_reference(of_stack[reference->site], record, reference);
     }

@@ -27,6 +27,8 @@ static struct {
     uint64_t news;         /* when a site last began to rise */
     _Atomic SeriesId series;
     uint64_t logged_calls[SERIES];
+    int64_t holdings[HOLDINGS];
+    bool holdings_changed, is_twin;
 
     uint64_t ticks_at_poll;
     int64_t idle_since_ns, latest_ns;
@@ -65,6 +67,8 @@ static void take(bool at_exit)
     }
     const bool new_objects = objects_log(checkpoint.holdings), new_blocks = heap_sites_log(at_exit);
     files_log_checkpoint(&checkpoint);
+    state.holdings_changed = memcmp(state.holdings, checkpoint.holdings, sizeof state.holdings) != 0;
+    memcpy(state.holdings, checkpoint.holdings, sizeof state.holdings);
     if (new_objects || new_blocks || at_exit) {
         state.news = record->ticks;
         files_refresh_maps();
@@ -101,7 +105,9 @@ static void take_if_due(SeriesId series, uint64_t tick)
     if (tick < state.due + (is_best ? 0 : state.wait) || pthread_mutex_trylock(&state.lock) != 0)
         return;
     take(false);
-    const uint64_t stride = next_stride(tick);
+    /* Where the holdings keep changing, two checkpoints in a row may still find them the same. */
+    state.is_twin = !state.is_twin && state.holdings_changed;
+    const uint64_t stride = state.is_twin ? 1 : next_stride(tick);
     state.series = series;
     state.due = tick + stride;
     state.wait = tick < SHORTEST_WAIT ? 0 : SHORTEST_WAIT + stride;

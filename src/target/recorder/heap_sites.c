@@ -15,6 +15,8 @@ enum {
     CHECKPOINTS_TO_STAY = 2,
     /* A site begins to rise where it passes its peak for the first time in so many checkpoints. */
     QUIET_CHECKPOINTS = 16,
+    /* A peak was a burst where the site climbs so many times in a row beneath it. */
+    CLIMBS_BELOW_PEAK = 8,
 };
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
 typedef struct {
     Amount logged;
     int64_t most_bytes;
-    uint32_t rises, last_rise;
+    uint32_t climbs, rises, last_rise;
     bool has_own_stack, has_witness;
 } SiteHistory;
 
@@ -277,9 +279,10 @@ bool heap_sites_log(bool is_last)
         SiteHistory *history = &histories[id];
         if (level.held.bytes == history->logged.bytes && level.held.count == history->logged.count)
             continue;
+        history->climbs = level.held.bytes > history->logged.bytes ? history->climbs + 1 : 0;
         history->logged = level.held;
         files_log_level(level);
-        if (level.held.bytes <= history->most_bytes)
+        if (level.held.bytes <= history->most_bytes && history->climbs < CLIMBS_BELOW_PEAK)
             continue;
         history->most_bytes = level.held.bytes;
         begins_to_rise |= checkpoints - history->last_rise > QUIET_CHECKPOINTS;

@@ -251,6 +251,7 @@ static void take(Reference made, const Call *call, ObjectType type)
                                  .site = made.site,
                                  .taken = made.taken};
         object->newest = index;
+        record->holdings[type] += type == OBJECT_REGION; /* one address can be mapped many times */
         return;
     }
     const Reference *parent = find(made.parent_handle);
@@ -300,6 +301,7 @@ static void forget_object(Reference *object, ObjectType type)
     }
     record->holdings[type]--;
     record->holdings[HOLDING_BYTES] -= (int64_t)object->bytes;
+    record->holdings[HOLDING_USED] -= object->was_used;
     record->holdings[HOLDING_CALLBACKS] -= object->callbacks;
     if (type == OBJECT_COMMAND_BUFFER)
         record->holdings[HOLDING_COMMANDS] -= (int64_t)object->commands;
@@ -324,12 +326,13 @@ static void release(Reference *object)
         forget_object(object, site->type);
     else
         object->newest = reference->next;
-    /* A user event that is never set keeps its entry, so that what waits for it is not lost. */
-    if (reference->is_unset && reference->awaited) {
-        *reference = (Reference){.handle = reference->handle};
+    record->holdings[site->type] -= reference != object && site->type == OBJECT_REGION;
+    reference->released_after = record->work;
+    /* A user event that is never set keeps its handle, so that what waits for it is not lost. */
+    if (reference->is_unset && reference->awaited)
         return;
-    }
-    *reference = (Reference){.next = tables->free_reference};
+    reference->handle = reference->parent_handle = reference->number = 0;
+    reference->next = tables->free_reference;
     tables->free_reference = index;
 }
 
@@ -347,8 +350,10 @@ void objects_release(ObjectType type, const void *object)
 /* NOLINTNEXTLINE(misc-no-recursion): an object is younger than its parent, and is marked first. */
 static void use(Reference *object)
 {
-    if (!object || object->used == record->rounds)
+    if (!object || (object->was_used && object->used == record->rounds))
         return;
+    record->holdings[HOLDING_USED] += !object->was_used;
+    object->was_used = true;
     object->used = record->rounds;
     use(parent_of(object));
     for (uint32_t i = object->links; i; i = tables->links[i].next)
@@ -430,9 +435,10 @@ static void note_given(Reference *object, const Call *call, bool is_work)
     }
     if (call->id == CALL_clWaitForEvents)
         end_event(object);
+    if (is_work || signatures[call->id].action == ACTION_BUILD)
+        use(object);
     if (!is_work)
         return;
-    use(object);
     record->holdings[HOLDING_USER_EVENTS] += object->is_unset && !object->awaited;
     object->awaited = true;
 }
