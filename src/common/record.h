@@ -118,12 +118,18 @@ typedef struct {
     char script[SCRIPT_TEXT];
 } SiteStack;
 
+/* So many checkpoints in a row are searched for two with the same holdings. */
+enum { NEIGHBOURS = 6 };
+
 typedef struct {
     bool at_exit;
     uint32_t phase; /* in which the program was since the checkpoint before; 0 for none */
     int64_t time_ns;
     uint64_t work; /* as in the Record */
     int64_t holdings[HOLDINGS];
+    /* A hash of those, and of the sites that its objects come from. It is 0 where another thread
+     * was in a call, since the driver may then be ahead of the account. */
+    uint64_t holdings_key;
 } Checkpoint;
 
 typedef struct {
@@ -165,6 +171,7 @@ typedef struct {
     /* The rest describes the object, in its first reference. */
     uint64_t number; /* its own, since a driver gives the same address out again */
     uint64_t used;   /* the last round in which a command used it */
+    uint64_t asked;  /* likewise for any other call, which may be part of the clean-up */
     uintptr_t handle;
     uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
     uint64_t parent_number;

@@ -225,8 +225,7 @@ const Site *result_leading_site(const Result *result)
 {
     const Metric *metric = metric_of_first_site(result);
     const Site *first = metric ? result->sites->pdata[0] : NULL;
-    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED ||
-                     first->in_phase || metric->leaked > 0)
+    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED || metric->leaked > 0)
                ? first
                : NULL;
 }

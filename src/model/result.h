@@ -63,7 +63,7 @@ typedef struct {
         cleanup_at; /* in a log: where the fall at the program's end begins, which is not fitted */
     bool informational;
     char *explained_by; /* the metric whose growth this one only follows, or INVENTORY */
-    double leaked;      /* by its sites in all, where they leak and its fit does not show it */
+    double leaked;      /* by its sites in all, where they leak and its fit does not show that */
 } Metric;
 
 typedef struct {

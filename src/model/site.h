@@ -84,7 +84,7 @@ typedef struct {
     guint64 unreferenced; /* blocks to which not even a lost one points */
 
     /* Of the driver's blocks, after the first quarter of the loop: how often they rose and fell
-     * between two moments in a row at which the program held the same of everything. */
+     * between two close moments at which the program held the same of everything. */
     guint64 steps_up, steps_down;
 
     /* As judged. */

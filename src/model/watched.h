@@ -67,5 +67,6 @@ RepeatedCall *repeated_call_new(void);
 
 Watched *watched_new(void);
 void watched_free(Watched *watched);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watched, watched_free)
 
 #endif

@@ -78,7 +78,7 @@ char *words_no_leak(const Metric *metric, const char *per)
 char *words_metric_verdict(const Metric *metric)
 {
     if (metric->leaked > 0)
-        return g_strdup("leak in one phase");
+        return g_strdup("leak, by the inventory");
     if (g_strcmp0(metric->explained_by, INVENTORY) == 0)
         return g_strdup("no leak, by the inventory");
     if (metric->explained_by)

@@ -68,7 +68,7 @@ TEST(a_gate_on_leaks_cannot_pass_what_grew_and_is_inconclusive)
     check_status(SHORT_RUN("-o", "e", "--fail-on", "leak,inconclusive"), 1);
 }
 
-TEST(an_undecided_origin_has_grown_with_or_without_bytes)
+TEST(an_undecided_site_has_grown_with_or_without_bytes)
 {
     g_autoptr(Result) result = result_new();
     result->verdict = VERDICT_INCONCLUSIVE;
@@ -76,11 +76,11 @@ TEST(an_undecided_origin_has_grown_with_or_without_bytes)
     result->watched = watched_new();
     const Gate strict = {.driver = true}, tolerant = {.driver = true, .tolerate = 1000};
     CHECK_INT(gate_status(&strict, result), STATUS_DONE);
-    Origin *origin = origin_new();
-    origin->hold = HOLD_UNDECIDED;
-    g_ptr_array_add(result->watched->origins, origin);
+    Site *site = site_new();
+    site->state = SITE_UNDECIDED;
+    g_ptr_array_add(result->sites, site);
     CHECK_INT(gate_status(&strict, result), STATUS_UNABLE);
     CHECK_INT(gate_status(&tolerant, result), STATUS_DONE);
-    origin->leaked = 1001;
+    site->leaked = 1001;
     CHECK_INT(gate_status(&tolerant, result), STATUS_UNABLE);
 }

@@ -230,7 +230,7 @@ TEST(a_known_failure_hides_no_other)
 TEST(a_drivers_large_leak_hides_no_new_one_of_a_watched_application)
 {
     g_auto(Two) two = two_results(4096, 4208);
-    two.new->watched = watched_new();
+    two.new->kind = RESULT_PROGRAM;
     made_metric(two.old, "heap_application", GROWTH_FLAT, 0, 0);
     made_metric(two.new, "heap_application", GROWTH_LEAK, 112, 112)->explained_by =
         g_strdup("heap");

@@ -160,6 +160,7 @@ TEST(two_watched_programs_compare_under_any_name)
     g_autoptr(Comparison) scenarios =
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     CHECK(comparison_count(scenarios, CHANGE_REGRESSED) == 0);
+    before->kind = after->kind = RESULT_PROGRAM;
     before->watched = watched_new();
     after->watched = watched_new();
     g_autoptr(Comparison) programs =

@@ -14,6 +14,7 @@ static Growth growth_up_to(const char *name, guint percent)
     g_autoptr(Samples) samples = csv_read_samples(path, NULL);
     g_array_set_size(samples->iterations, samples->iterations->len * percent / 100);
     g_autoptr(Result) result = result_new();
+    result->kind = RESULT_LOG;
     judge(result, samples);
     return result->growth;
 }

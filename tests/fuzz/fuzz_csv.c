@@ -32,6 +32,7 @@ static void check_reading(LogTable *table)
         const LogSeries *series = reading->series->pdata[i];
         check_table(series->samples);
         g_autoptr(Result) result = result_new();
+        result->kind = RESULT_LOG;
         judge(result, series->samples);
     }
 }

@@ -156,6 +156,7 @@ TEST(a_log_gets_a_row_for_each_column)
 {
     g_autoptr(Run) run = run_new();
     Result *result = result_new();
+    result->kind = RESULT_LOG;
     result->scenario = g_strdup("log.csv");
     result->iterations = 50;
     made_metric(result, "queue depth", GROWTH_LEAK, 2.5, 2.5)->unit = UNIT_UNKNOWN;

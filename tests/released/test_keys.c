@@ -121,10 +121,10 @@ static void check_columns(const char *run, const char *stored)
 
 TEST(run_report_and_analyze)
 {
-    record("run options");
-    read_again((const char *const[]){"run", "cases", "dying", "options", NULL});
+    record("run options untraced");
+    read_again((const char *const[]){"run", "cases", "dying", "options", "untraced", NULL});
     check_files("printed/*.json", ALL_OF, "run");
-    check_files("{run,cases,dying,options}/run.json", ALL_OF, "run");
+    check_files("{run,cases,dying,options,untraced}/run.json", ALL_OF, "run");
     check_files("report/*.json", ALL_OF, "run");
     check_files("analyze/*.json", ALL_OF, "run");
 

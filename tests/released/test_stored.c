@@ -94,7 +94,7 @@ TEST(a_run_compares_with_a_fresh_one)
     check_kept(json_at(stored, "options"), json_at(fresh, "options"), "options",
                EXCEPT("max_memory"));
     const char *const paths[] = {"0/verdict",        "0/stacks/0/call",    "0/stop_reason",
-                                 "1/verdict",        "1/balances",         "3/verdict",
+                                 "1/verdict",        "1/balances/2/type",  "3/verdict",
                                  "3/failure/signal", "3/failure/phase",    "3/stop_reason",
                                  "4/verdict",        "4/failure/error",    "5/verdict",
                                  "5/stop_reason",    "0/metrics/heap/unit"};

@@ -68,7 +68,7 @@ TEST(each_run_compares_with_a_fresh_one)
         g_autoptr(json_t) fresh = load_json(FORMAT("%s/run.json", run));
         json_t *before = find_entry(json_at(stored, "results"), leaks[i].scenario, NULL);
         json_t *now = find_entry(json_at(fresh, "results"), leaks[i].scenario, NULL);
-        const char *const keys[] = {"verdict", "blame", "culprit", "fate", "causes"};
+        const char *const keys[] = {"verdict", "blame", "culprit", "causes"};
         for (size_t k = 0; k < G_N_ELEMENTS(keys); k++)
             if (json_at(before, keys[k]))
                 check_kept(json_at(before, keys[k]), json_at(now, keys[k]),

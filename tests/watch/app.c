@@ -23,7 +23,7 @@ static cl_context context;
 static cl_command_queue queue;
 static cl_kernel kernel;
 static cl_mem buffer;
-static void *volatile lost;
+static void *volatile lost, *volatile stages[STAGES];
 
 static bool has(const char *habit)
 {
@@ -67,6 +67,8 @@ static void set_up(void)
 
 static void tear_down(void)
 {
+    for (int i = 0; i < STAGES; i++)
+        free(stages[i]);
     must(clFinish(queue));
     if (!has("untidy"))
         must(clReleaseMemObject(buffer));
@@ -85,11 +87,11 @@ static void CL_CALLBACK on_complete(cl_event event, cl_int status, void *leaky)
 static void launch(void)
 {
     const size_t items = ITEMS;
-    cl_event event;
-    must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, &event)); /* event */
+    cl_event event = NULL, *wanted = has("no-event") ? NULL : &event;
+    must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, wanted)); /* event */
     if (has("callback") || has("leaky-callback"))
         must(clSetEventCallback(event, CL_COMPLETE, on_complete, has("callback") ? NULL : &buffer));
-    else if (!has("event"))
+    else if (event && !has("event"))
         must(clReleaseEvent(event));
     if (!has("no-wait") && !has("backlog"))
         must(clFinish(queue));
@@ -150,9 +152,8 @@ __attribute__((noinline)) static void run_stages(int count) /* NOLINT(misc-no-re
 {
     if (count > 1)
         run_stages(count - 1);
-    lost = malloc(100000);
+    stages[count - 1] = malloc(100000);
     loop(NULL);
-    lost = NULL;
 }
 
 static void serve(void)

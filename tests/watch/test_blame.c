@@ -78,7 +78,7 @@ TEST(what_the_application_pays_once_is_no_part_of_the_drivers_rate)
 {
     g_autoptr(Outcome) run = WATCH("--env", TEST_FAULT("leak=64@clFinish"), APP, "100", "stages");
     CHECK_RESULT(run, "leak", "driver");
-    CHECK_BETWEEN(rate_of(run, "heap"), 63, 65);
+    CHECK_BETWEEN(rate_of(run, "heap_driver"), 63, 65);
 }
 
 TEST(growth_inside_the_driver_under_balanced_handles_is_the_drivers)
@@ -108,8 +108,8 @@ TEST(without_evidence_nobody_is_blamed)
 {
     g_autoptr(Outcome) fds = WATCH(APP, "200", "fds");
     CHECK_RESULT(fds, "leak", "unknown");
-    g_autoptr(Outcome) unwaited =
-        WATCH("--env", TEST_FAULT("leak@clEnqueueNDRangeKernel"), APP, "500", "no-wait");
+    /* Nothing shows that these commands end, so the driver may need what it keeps for them. */
+    g_autoptr(Outcome) unwaited = WATCH("--time", "1", "--env", TEST_FAULT("list@clEnqueueNDRangeKernel"), APP, "500", "no-wait", "no-event", "serve");
     CHECK_RESULT(unwaited, "leak", "unknown");
     CHECK_CONTAINS(findings_of(unwaited), "does not wait");
 }

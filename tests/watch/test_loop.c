@@ -1,54 +1,60 @@
-#include "collect/watch/loop.h"
+#include "analysis/watch/watch.h"
 #include "support/check.h"
 
-static int64_t clock_ns;
+static guint64 ticks;
 
-static Process *empty_process(void)
+static void make_calls(Watched *process, CallId call, int times)
 {
-    Process *process = g_new0(Process, 1);
-    for (size_t call = 0; call < CALL_IDS; call++)
-        process->rows[call] = g_array_new(FALSE, FALSE, sizeof(WatchRow));
-    return process;
-}
-
-static void make_calls(Process *process, CallId call, int times)
-{
-    for (int i = 0; i < times; i++) {
-        const WatchRow row = {.sample.iteration = process->rows[call]->len, .time_ns = ++clock_ns};
-        g_array_append_val(process->rows[call], row);
+    RepeatedCall *repeated = NULL;
+    for (guint i = 0; i < process->loops->len; i++)
+        if (call_by_name(((RepeatedCall *)process->loops->pdata[i])->call) == call)
+            repeated = process->loops->pdata[i];
+    if (!repeated) {
+        repeated = repeated_call_new();
+        *repeated = (RepeatedCall){.call = g_strdup(call_names[call]), .first = ticks + 1};
+        g_ptr_array_add(process->loops, repeated);
     }
+    repeated->count += (guint64)times;
+    repeated->last = ticks += (guint64)times;
 }
 
-static const char *marker_of(const Process *process)
+static const char *marker_of(const Watched *process)
 {
-    return call_names[loop_choose(process)];
+    const RepeatedCall *marker = loop_choose(process->loops);
+    return marker ? marker->call : NULL;
+}
+
+static const char *other_loop_of(const Watched *process)
+{
+    const RepeatedCall *other = loop_elsewhere(process->loops, loop_choose(process->loops));
+    return other ? other->call : NULL;
 }
 
 TEST(a_launch_marks_the_loop_before_commoner_calls)
 {
-    g_autoptr(Process) process = empty_process();
+    g_autoptr(Watched) process = watched_new();
     for (int i = 0; i < 100; i++) {
         make_calls(process, CALL_clEnqueueWriteBuffer, 3);
         make_calls(process, CALL_clEnqueueNDRangeKernel, 1);
         make_calls(process, CALL_clFinish, 1);
     }
     CHECK_STR(marker_of(process), "clEnqueueNDRangeKernel");
-    CHECK_INT(loop_elsewhere(process, CALL_clEnqueueNDRangeKernel), NO_LOOP);
+    CHECK_STR(other_loop_of(process), NULL);
 }
 
 TEST(set_up_is_not_the_loop_but_is_named)
 {
-    g_autoptr(Process) process = empty_process();
+    g_autoptr(Watched) process = watched_new();
     make_calls(process, CALL_clBuildProgram, 30);
     make_calls(process, CALL_clEnqueueNDRangeKernel, 10);
     make_calls(process, CALL_clEnqueueWriteBuffer, 500);
     CHECK_STR(marker_of(process), "clEnqueueWriteBuffer");
-    CHECK_INT(loop_elsewhere(process, CALL_clEnqueueWriteBuffer), CALL_clBuildProgram);
+    CHECK_STR(other_loop_of(process), "clBuildProgram");
 }
 
 TEST(a_scarce_call_gives_way)
 {
-    g_autoptr(Process) process = empty_process();
+    g_autoptr(Watched) process = watched_new();
     for (int i = 0; i < 5; i++) {
         make_calls(process, CALL_clCreateBuffer, 200);
         make_calls(process, CALL_clEnqueueNDRangeKernel, 1);
@@ -58,11 +64,11 @@ TEST(a_scarce_call_gives_way)
 
 TEST(a_few_buffers_and_queries_are_no_loop)
 {
-    g_autoptr(Process) process = empty_process();
+    g_autoptr(Watched) process = watched_new();
     make_calls(process, CALL_clGetDeviceInfo, 300);
     make_calls(process, CALL_clCreateBuffer, 6);
     make_calls(process, CALL_clEnqueueNDRangeKernel, 2);
-    CHECK_INT(loop_choose(process), NO_LOOP);
+    CHECK_STR(marker_of(process), NULL);
     make_calls(process, CALL_clGetDeviceInfo, 2000);
     CHECK_STR(marker_of(process), "clGetDeviceInfo");
 }

@@ -28,13 +28,16 @@ TEST(a_callback_on_the_drivers_thread_is_the_applications)
     CHECK_CONTAINS(findings_of(run), app_line("leaky-callback"));
 }
 
-TEST(commands_that_pile_up_are_no_leak)
+TEST(commands_that_pile_up_are_the_applications_and_a_leak_by_their_size)
 {
     g_autoptr(Outcome) run = WATCH_POCL(APP, "600", "backlog");
     if (!run)
         return;
     CHECK_RESULT(run, "one-time", "none");
-    CHECK_CONTAINS(findings_of(run), "piled up");
+    CHECK_STR(text_at(run->json, "results/0/reasons/0/kind"), "grows-with-input");
+    g_autoptr(Outcome) many = WATCH_POCL(APP, "20000", "backlog");
+    CHECK_RESULT(many, "leak", "application");
+    CHECK_STR(text_at(many->json, "results/0/reasons/0/kind"), "queued-commands");
 }
 
 TEST(a_region_that_stays_mapped_is_the_applications)
@@ -58,7 +61,7 @@ TEST(pythons_collector_is_no_leak_and_its_list_is_one)
         return;
     g_autoptr(Outcome) cycle = WATCH_POCL(PYTHON, SCRIPT, "2000", "cycle");
     CHECK_RESULT(cycle, "one-time", "none");
-    g_autoptr(Outcome) keep = WATCH_POCL(PYTHON, SCRIPT, "500", "keep");
+    g_autoptr(Outcome) keep = WATCH_POCL(PYTHON, SCRIPT, "20000", "keep");
     CHECK_RESULT(keep, "leak", "application");
     CHECK_STR(text_at(keep->json, "results/0/scenario"), "launch.py");
     CHECK_BETWEEN(number_at(keep->json, "results/0/metrics/cl_event/rate"), 0.99, 1.01);

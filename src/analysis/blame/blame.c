@@ -136,6 +136,9 @@ static void blame_references(Attribution *found)
         }
         if (!share.largest)
             continue;
+        const Metric *metric = result_metric(result, type);
+        if (metric && metric_counts(metric) && metric->fit.verdict == GROWTH_LEAK)
+            share = (Share){metric->fit.rate, share.bytes, false, share.largest};
         add_share(result, FINDING_KEPT_REFERENCES, type, share);
         const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
         found->objects_pile_up |= signatures[call].action != ACTION_RETAIN;

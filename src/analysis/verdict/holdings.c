@@ -49,13 +49,13 @@ bool holding_rises(const Evidence *evidence, size_t id)
 /* A retain adds no object. */
 static bool adds_objects(const Site *site)
 {
-    return !site_is_heap(site) && site->state > SITE_IN_USE && site->call &&
+    return !site_is_heap(site) && site->state > SITE_IN_USE && !site->in_phase && site->call &&
            signatures[call_by_name(site->call)].action != ACTION_RETAIN;
 }
 
 /* The stretch begins once the program has held as much of everything as it does at the end. On it,
- * each holding is level, or comes and goes without rising. A total that comes and goes can hide a
- * site that rises, so then none may. */
+ * each holding is level, or comes and goes without rising. No site may still be rising, since a total
+ * can hide that. */
 double holdings_steady_from(const Result *result)
 {
     const Evidence *evidence = result->evidence;
@@ -67,13 +67,13 @@ double holdings_steady_from(const Result *result)
             reached++;
         from = series.count ? fmax(from, series.x[reached]) : from;
     }
-    bool any_site_rises = false;
     for (guint i = 0; i < result->sites->len; i++)
-        any_site_rises |= adds_objects(result->sites->pdata[i]);
+        if (adds_objects(result->sites->pdata[i]))
+            return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);
         if (!is_level(series) &&
-            (any_site_rises || fit_series(series).verdict >= GROWTH_INCONCLUSIVE))
+            fit_series(series).verdict >= GROWTH_INCONCLUSIVE)
             return INFINITY;
     }
     return from;

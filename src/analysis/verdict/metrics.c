@@ -33,9 +33,12 @@ static Growth follow_sites(const Result *result, Metric *metric, const char *par
         worst = MAX(worst, site_growth(site));
         leaked += site->rate * fmax(result->evidence->loop_end, 1);
     }
-    if (metric && fitted(metric) > worst)
+    /* Most of the rate may be that of sites that are no leak. */
+    const bool overstates = metric && leaked > 0 && fitted(metric) == GROWTH_LEAK &&
+                            metric->fit.rate_low * result->evidence->loop_end > 2 * leaked;
+    if (metric && (fitted(metric) > worst || overstates))
         explain(metric, INVENTORY);
-    if (metric && fitted(metric) < GROWTH_LEAK && leaked > 0)
+    if (metric && leaked > 0 && (fitted(metric) < GROWTH_LEAK || overstates))
         metric->leaked = round(leaked);
     return worst;
 }
@@ -48,7 +51,7 @@ static void relate_heap_to_parts(const Result *result)
     Metric *parts[] = {metric_of(result, METRIC_HEAP_APPLICATION),
                        metric_of(result, METRIC_HEAP_DRIVER)};
     for (size_t i = 0; heap && parts[0] && parts[1] && i < G_N_ELEMENTS(parts); i++) {
-        if (metric_growth(parts[i]) < GROWTH_INCONCLUSIVE)
+        if (metric_growth(parts[i]) < GROWTH_INCONCLUSIVE || parts[i]->explained_by)
             continue;
         if (metric_growth(parts[!i]) < GROWTH_LEAK && heap->fit.rate_low > parts[i]->fit.rate_high)
             explain(heap, parts[i]->name);

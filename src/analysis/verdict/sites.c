@@ -102,7 +102,7 @@ static void set_rising(const Judging *judging, const Line *line, SiteState state
     const double gained = line->bytes[last] - series_from(main_series(line), 1).y[0];
     site->state = state;
     site->rate = leaks && site_growth(site) == GROWTH_LEAK ? fit->rate : 0;
-    site->leaked = !site_is_heap(site) ? (double)site->bytes
+    site->leaked = !site_is_heap(site) ? fmax((double)site->bytes, line->released ? judging->freed_with_objects : 0)
                    : leaks             ? fmin(fit->rate * line->x[last], (double)site->bytes)
                                        : fmax(gained, 0);
     const Fit blocks = site_is_heap(site) ? fit_of(judging, series_of(line, line->count)) : *fit;
@@ -135,13 +135,12 @@ static SiteState leak_state(const Judging *judging, const Site *site)
     return judging->evidence->ended && !site_is_heap(site) ? SITE_FORGOTTEN : SITE_GROWING;
 }
 
-/* A scenario has no input, so whatever it gathers is a leak. One buffer or block that is replaced
- * by a larger one is not gathered, unless it doubles as a container does. */
+/* A scenario has no input, so whatever it gathers is a leak. A few buffers or blocks, or one that
+ * is replaced by a larger one, are not gathered, unless they double as a container does. */
 static SiteState state_by_size(const Judging *judging, const Site *site, const Fit *fit)
 {
-    const double bytes = fmax(site->leaked, site_is_heap(site) ? 0 : judging->freed_with_objects);
-    const bool gathers = site->blocks > 0 || fit->shape == SHAPE_DOUBLING;
-    return judging->result->kind == RESULT_SCENARIO || (gathers && bytes >= LEAST_KEPT_LEAK)
+    const bool gathers = (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
+    return judging->result->kind == RESULT_SCENARIO || (gathers && site->leaked >= LEAST_KEPT_LEAK)
                ? SITE_KEPT
                : SITE_GROWS;
 }
@@ -364,7 +363,7 @@ static void judge_drivers(const Judging *judging, const Line *line, double stead
 static Fate fate_of(const Judging *judging, const Line *line)
 {
     const Site *site = line->site;
-    if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || !judging->evidence->ended)
+    if (!site_is_heap(site) || !site_leaks_itself(site) || !judging->evidence->ended)
         return FATE_UNKNOWN;
     if (site->in_phase ? 2 * site->left_bytes < site->bytes : line->released)
         return FATE_RELEASED;

@@ -36,6 +36,8 @@ static int largest_leak_first(gconstpointer a, gconstpointer b)
         return standing(other) - standing(one);
     if (one->leaked != other->leaked)
         return one->leaked > other->leaked ? -1 : 1;
+    if (site_is_heap(one) != site_is_heap(other))
+        return site_is_heap(one) ? 1 : -1;
     if (one->bytes != other->bytes)
         return one->bytes > other->bytes ? -1 : 1;
     return (one->held < other->held) - (one->held > other->held);

@@ -8,7 +8,7 @@
 
 /* What a program gathers and releases as it ends is a leak from this size on. Less is what a batch
  * of inputs or a collector's garbage comes to, and harms nobody. */
-enum { LEAST_KEPT_LEAK = 8 << 20 };
+enum { LEAST_KEPT_LEAK = 4 << 20 };
 
 /* For a result that has an account, and whose metrics have their fits. Judges and sorts its sites,
  * and replaces what follows from them: its stacks, holders, fate and findings. */

@@ -74,18 +74,21 @@ static char *key_of(const Process *process, const SiteLog *log, uint32_t depth)
 }
 
 /* A container belongs to the stack that last made it grow, which may be another each time. So a
- * stack whose one block has gone joins the one with the same innermost frames that has a larger. */
+ * stack whose one block has gone joins a later one with the same innermost frames. */
 static char *key_in(GHashTable *containers, const Timetable *times, const SiteLog *log)
 {
-    Group own = {.logs = g_ptr_array_new()};
-    add_log(&own, log, times);
-    g_ptr_array_unref(own.logs);
-    const bool is_one_block = log->stack && log->levels->len <= 2 && last_level(log)->calls <= 2;
-    g_autofree char *inner = is_one_block ? key_of(times->process, log, FRAMES_OF_CONTAINER) : NULL;
-    const SiteLog *live = inner ? g_hash_table_lookup(containers, inner) : NULL;
-    if (inner && own.bytes > 0)
+    const LoggedLevel *gone = last_level(log)->held.count == 0 ? last_level(log) : NULL;
+    bool is_container = log->stack;
+    for (guint i = 0; i < log->levels->len - (gone != NULL); i++)
+        is_container &= level_at(log, i)->held.count == 1 &&
+                        (i == 0 || level_at(log, i)->held.bytes > level_at(log, i - 1)->held.bytes);
+    g_autofree char *inner = is_container ? key_of(times->process, log, FRAMES_OF_CONTAINER) : NULL;
+    const SiteLog *later = inner ? g_hash_table_lookup(containers, inner) : NULL;
+    if (later && gone && gone->checkpoint <= times->last_work)
+        log = later;
+    else if (inner)
         g_hash_table_insert(containers, g_steal_pointer(&inner), (gpointer)log);
-    return key_of(times->process, live && own.bytes == 0 ? live : log, TRACE_DEPTH);
+    return key_of(times->process, log, TRACE_DEPTH);
 }
 
 static int newest_first(gconstpointer a, gconstpointer b)
@@ -136,19 +139,24 @@ static guint checkpoint_at_end(const Timetable *times, bool drivers)
  * event is not under way. */
 static bool is_at_rest(const Checkpoint *checkpoint)
 {
-    return checkpoint->holdings[HOLDING_COMMANDS] == 0 ||
-           checkpoint->holdings[HOLDING_USER_EVENTS] > 0;
+    return checkpoint->holdings_key && (checkpoint->holdings[HOLDING_COMMANDS] == 0 ||
+           checkpoint->holdings[HOLDING_USER_EVENTS] > 0);
 }
 
 static void count_steps_at_same_holdings(Site *site, const Timetable *times, const Amount *levels)
 {
     for (guint i = 1; i < times->count && times->iterations[i] < times->loop_end; i++) {
         const Checkpoint *now = &times->checkpoints[i];
-        if (times->iterations[i] < times->loop_end / 4 || !is_at_rest(now) ||
-            memcmp(now->holdings, now[-1].holdings, sizeof now->holdings) != 0)
+        if (times->iterations[i] < times->loop_end / 4 || !is_at_rest(now))
             continue;
-        site->steps_up += levels[i].bytes > levels[i - 1].bytes;
-        site->steps_down += levels[i].bytes < levels[i - 1].bytes;
+        guint back = 1;
+        while (back <= MIN(i, NEIGHBOURS) &&
+               now->holdings_key != (now - back)->holdings_key)
+            back++;
+        if (back > MIN(i, NEIGHBOURS))
+            continue;
+        site->steps_up += levels[i].bytes > levels[i - back].bytes;
+        site->steps_down += levels[i].bytes < levels[i - back].bytes;
     }
 }
 

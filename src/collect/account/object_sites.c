@@ -81,13 +81,14 @@ static Group *group_for(GHashTable *groups, Result *result, const Process *proce
 }
 
 /* What a ring or a batch holds at the end is no older than what it gave back before. An object is
- * used on where a command used it after the site's last round, or in the later half of its life. An
- * event is not, since waiting for it is no reason never to release it. */
+ * used on where a call was given it after the site's last round, or in the later half of its life.
+ */
 static void note_reference(Group *group, const Record *record, const Reference *reference)
 {
-    const guint64 taken = reference->taken, used = record->references[reference->object].used;
-    const bool is_used_on = !site_is_of(group->site, OBJECT_EVENT) &&
-                            used > MIN(group->last_round, taken + (record->rounds - taken) / 2);
+    const Reference *object = &record->references[reference->object];
+    const guint64 taken = reference->taken;
+    const guint64 used = MAX(object->used, object->asked < record->rounds ? object->asked : 0);
+    const bool is_used_on = used > MIN(group->last_round, taken + (record->rounds - taken) / 2);
     if (taken == group->last_round) {
         group->newest++;
     } else if (!is_used_on && group->last_round - taken > 2 * group->longest_life) {

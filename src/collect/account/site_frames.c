@@ -94,10 +94,8 @@ static void add_native_frames(Site *site, const Process *process, const Trace *t
             char *package = package_of(path);
             site->library = package ? package : g_strdup(frame->module);
         }
-        if (!path) {
-            frame->offset = 0;
+        if (!path)
             frame->function = g_strdup(UNLOADED_CODE);
-        }
         g_ptr_array_add(site->frames, g_steal_pointer(&frame));
     }
 }
@@ -107,7 +105,11 @@ void site_name_frames(Site *site, const Process *process, const SiteLog *log)
 {
     if (!log || (!log->stack && !log->caller))
         return;
-    const Trace *trace = log->stack ? &log->stack->trace : &(Trace){1, {log->caller}};
+    Trace *trace = &(Trace){1, {log->caller}};
+    *trace = log->stack ? log->stack->trace : *trace;
+    for (uint32_t i = 0; i < trace->depth; i++) /* unloaded code may lie elsewhere each time */
+        if (!symbols_module_path(process->symbols, trace->address[i] - 1))
+            trace->address[i] = 0;
     if (process->entry_points) {
         g_autoptr(Stack) stack =
             trace_named(process->symbols, trace, log->place, process->entry_points);

@@ -37,7 +37,7 @@ static char *leak_title(const Result *result, const char *driver, const char *pl
 {
     const Metric *metric = result_headline(result);
     g_autofree char *rate =
-        metric && metric->fit.verdict == GROWTH_LEAK
+        metric && metric->fit.verdict == GROWTH_LEAK && !(metric->leaked > 0)
             ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
             : g_strdup("memory");
     if (result->blame == BLAME_DRIVER)

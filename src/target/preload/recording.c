@@ -81,8 +81,8 @@ static bool follow_heap(void)
         return false;
     allocator_describe(record);
     record->device = record->ending.heap = NOT_SAMPLED;
-    heap_sites_open(no_stacks ? SIZE_MAX : APPLICATIONS_LARGE_BLOCK,
-                    no_stacks ? SIZE_MAX : DRIVERS_LARGE_BLOCK);
+    if (!no_stacks)
+        heap_sites_take_stacks(APPLICATIONS_LARGE_BLOCK, DRIVERS_LARGE_BLOCK);
     checkpoints_open(record);
     state = FOLLOWS_HEAP;
     return true;

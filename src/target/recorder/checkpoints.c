@@ -27,8 +27,9 @@ static struct {
     uint64_t news;         /* when a site last began to rise */
     _Atomic SeriesId series;
     uint64_t logged_calls[SERIES];
-    int64_t holdings[HOLDINGS];
-    bool holdings_changed, is_twin;
+    uint64_t recent_holdings[NEIGHBOURS]; /* their keys, the latest first */
+    bool holdings_are_new;
+    unsigned in_a_row;
 
     uint64_t ticks_at_poll;
     int64_t idle_since_ns, latest_ns;
@@ -48,8 +49,18 @@ void checkpoints_open(Record *record)
         memset(phases, 0, sizeof phases);
     memset(&state, 0, sizeof state);
     state.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    heap_sites_begin_log();
     state.record = record;
     state.idle_since_ns = record->began_ns;
+}
+
+static void note_holdings(uint64_t key)
+{
+    state.holdings_are_new = true;
+    for (size_t i = NEIGHBOURS; i-- > 0;) {
+        state.holdings_are_new &= state.recent_holdings[i] != key;
+        state.recent_holdings[i] = i > 0 ? state.recent_holdings[i - 1] : key;
+    }
 }
 
 static void take(bool at_exit)
@@ -65,10 +76,11 @@ static void take(bool at_exit)
             files_log_level((SiteLevel){.site = FIRST_SERIES_SITE + id, .calls = calls});
         state.logged_calls[id] = calls;
     }
-    const bool new_objects = objects_log(checkpoint.holdings), new_blocks = heap_sites_log(at_exit);
+    const uint64_t calls_ended = objects_calls_ended();
+    const bool new_blocks = heap_sites_log(at_exit);
+    const bool new_objects = objects_log(&checkpoint, calls_ended);
     files_log_checkpoint(&checkpoint);
-    state.holdings_changed = memcmp(state.holdings, checkpoint.holdings, sizeof state.holdings) != 0;
-    memcpy(state.holdings, checkpoint.holdings, sizeof state.holdings);
+    note_holdings(checkpoint.holdings_key);
     if (new_objects || new_blocks || at_exit) {
         state.news = record->ticks;
         files_refresh_maps();
@@ -105,9 +117,9 @@ static void take_if_due(SeriesId series, uint64_t tick)
     if (tick < state.due + (is_best ? 0 : state.wait) || pthread_mutex_trylock(&state.lock) != 0)
         return;
     take(false);
-    /* Where the holdings keep changing, two checkpoints in a row may still find them the same. */
-    state.is_twin = !state.is_twin && state.holdings_changed;
-    const uint64_t stride = state.is_twin ? 1 : next_stride(tick);
+    /* Where the holdings keep changing, checkpoints that lie close may still find them the same. */
+    state.in_a_row = state.holdings_are_new ? (state.in_a_row + 1) % NEIGHBOURS : 0;
+    const uint64_t stride = state.in_a_row ? 1 : next_stride(tick);
     state.series = series;
     state.due = tick + stride;
     state.wait = tick < SHORTEST_WAIT ? 0 : SHORTEST_WAIT + stride;

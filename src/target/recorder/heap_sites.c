@@ -104,20 +104,21 @@ static inline HeapSiteId site_by_key(uint64_t key, const void *caller, bool want
 }
 
 /* The caller is often operator new or another wrapper. The depth of the stack tells most of their
- * callers apart; its low bits are the same on every thread. As the table fills, new sites are told
- * apart by less, and a compiler in the driver may not take the application's room. */
+ * callers apart; its low bits are the same on every thread. Inside an OpenCL call it counts from that call, so
+ * that a leak of the driver's is one site whoever calls. As the table fills, new sites are told apart by less, and a compiler in the driver may not take the application's room. */
 HeapSiteId heap_site_find(size_t size, const void *caller)
 {
     enum { DEPTH_BITS = 12, SMALL = 256, SMALL_STEP = 16, LARGE = 4096, EIGHTH = HEAP_SITES / 8 };
     const bool drivers = thread_place != IN_APPLICATION;
     const uint32_t most_sites = drivers ? 5 * EIGHTH : 7 * EIGHTH;
     const uint64_t from = hash_word((uint64_t)thread_place << 48, (uintptr_t)caller);
-    const uint64_t depth = (uintptr_t)__builtin_frame_address(0) % (1 << DEPTH_BITS);
+    const uintptr_t base = thread_place >= (CallId)FIRST_CALL ? thread_call_frame : 0;
+    const uint64_t depth = ((uintptr_t)__builtin_frame_address(0) - base) % (1 << DEPTH_BITS);
     const uint64_t size_group =
         size < SMALL ? (size + SMALL_STEP - 1) / SMALL_STEP : SMALL + (size >= LARGE);
     HeapSiteId id = 0;
     if (size >= whole_stack_size[drivers])
-        id = site_by_key(hash_word(from, stack_key(caller)), caller, true, most_sites);
+        id = site_by_key(hash_word(from, stack_key(caller)), caller, true, most_sites - 2 * EIGHTH);
     if (!id)
         id = site_by_key(hash_word(from, size_group << DEPTH_BITS | depth), caller, false,
                          most_sites);
@@ -208,13 +209,17 @@ HeapParts heap_sites_total(void)
     return parts;
 }
 
-void heap_sites_open(size_t application_size, size_t driver_size)
+void heap_sites_take_stacks(size_t application_size, size_t driver_size)
+{
+    whole_stack_size[false] = application_size;
+    whole_stack_size[true] = driver_size;
+}
+
+void heap_sites_begin_log(void)
 {
     const size_t used = site_count < HEAP_SITES ? site_count : HEAP_SITES;
     memset(histories, 0, used * sizeof *histories);
     memset(changed, true, used);
-    whole_stack_size[false] = application_size;
-    whole_stack_size[true] = driver_size;
 }
 
 HeapSiteId heap_sites_next_changed(HeapSiteId after)

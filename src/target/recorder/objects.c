@@ -31,6 +31,8 @@ static Record *record;
 /* Its address space is taken at once, so that it never shows as growth. */
 static struct {
     uint64_t objects_made;
+    uint64_t sites_key; /* the sum of a hash of each reference's site */
+    _Atomic uint64_t calls_begun, calls_ended;
     uint32_t free_reference, free_link, link_count, logged_sites;
     uint32_t buckets[BUCKETS];
     uint16_t site_slots[SITE_SLOTS]; /* one more than a site's index */
@@ -239,6 +241,7 @@ static void take(Reference made, const Call *call, ObjectType type)
     Reference *object = find(made.handle);
     made.bytes = object ? 0 : made.bytes;
     made.taken = made.used = site->last_round = record->rounds;
+    tables->sites_key += hash_word(0, made.site);
     site->calls++;
     site->longest_life = tables->sites[made.site].longest_life;
     site->held = (Amount){site->held.count + 1, site->held.bytes + (int64_t)made.bytes};
@@ -312,6 +315,7 @@ static void release(Reference *object)
     const uint32_t index = object->newest ? object->newest : object->object;
     Reference *reference = at(index);
     ObjectSite *site = &record->sites[reference->site];
+    tables->sites_key -= hash_word(0, reference->site);
     if (site->released_after != record->work)
         site->released = (Amount){0};
     site->released_after = record->work;
@@ -382,8 +386,11 @@ static void end_event(Reference *event)
  */
 void objects_begin_call(const Call *call)
 {
-    if (!record || call->id != CALL_clReleaseEvent ||
-        record->holdings[HOLDING_COMMANDS] < MANY_COMMANDS)
+    if (!record)
+        return;
+    tables->calls_begun++;
+    thread_call_frame = (uintptr_t)call;
+    if (call->id != CALL_clReleaseEvent || record->holdings[HOLDING_COMMANDS] < MANY_COMMANDS)
         return;
     pthread_mutex_lock(&lock);
     const Reference *event = find(call->arguments[0]);
@@ -437,6 +444,10 @@ static void note_given(Reference *object, const Call *call, bool is_work)
         end_event(object);
     if (is_work || signatures[call->id].action == ACTION_BUILD)
         use(object);
+    if (!is_work && object->asked < record->rounds) {
+        object->used = object->asked > object->used ? object->asked : object->used;
+        object->asked = record->rounds;
+    }
     if (!is_work)
         return;
     record->holdings[HOLDING_USER_EVENTS] += object->is_unset && !object->awaited;
@@ -468,7 +479,10 @@ static void note_change(Reference *object, const Call *call)
 
 void objects_end_call(const Call *call)
 {
-    if (!record || call->failed)
+    if (!record)
+        return;
+    tables->calls_ended++;
+    if (call->failed)
         return;
     const bool enqueues = signatures[call->id].action == ACTION_ENQUEUE;
     const bool is_work = enqueues && call->id != CALL_clEnqueueUnmapMemObject &&
@@ -496,12 +510,20 @@ void objects_note_gap(Gap gap, const char *name)
         snprintf(record->uncounted_extension, RECORD_TEXT, "%s", name);
 }
 
-bool objects_log(int64_t holdings[HOLDINGS])
+uint64_t objects_calls_ended(void)
+{
+    return record ? tables->calls_ended : 0;
+}
+
+bool objects_log(Checkpoint *checkpoint, uint64_t calls_ended)
 {
     if (!record)
         return false;
     pthread_mutex_lock(&lock);
-    memcpy(holdings, record->holdings, sizeof record->holdings);
+    memcpy(checkpoint->holdings, record->holdings, sizeof record->holdings);
+    if (tables->calls_begun == calls_ended)
+        checkpoint->holdings_key =
+            hash_bytes(tables->sites_key, (const char *)record->holdings, sizeof record->holdings);
     for (uint32_t id = 0; id < record->site_count; id++) {
         const Amount held = record->sites[id].held, logged = tables->sites[id].logged;
         if (held.count != logged.count || held.bytes != logged.bytes)

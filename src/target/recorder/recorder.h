@@ -43,6 +43,7 @@ void libc_redirect_allocators(void);
 /* threads.c: where each thread is. One that is started from inside the driver is the driver's. */
 
 extern THREAD_LOCAL CallId thread_place;
+extern THREAD_LOCAL uintptr_t thread_call_frame; /* where its latest call began on its stack */
 CallId *thread_place_address(void);
 /* False while a driver may run outside any call that the layer follows. */
 extern atomic_bool thread_places_are_known;
@@ -93,8 +94,9 @@ int64_t blocks_table_size(void);
 
 /* heap_sites.c: what each site holds on the heap. */
 
-/* From these sizes on, the application's and the driver's blocks are told apart by whole stacks. */
-void heap_sites_open(size_t application_size, size_t driver_size);
+/* Until this is called, the log gets no stacks. From these sizes on, the application's and the
+ * driver's blocks are told apart by their whole stacks. */
+void heap_sites_take_stacks(size_t application_size, size_t driver_size);
 /* The site of a block that the calling thread allocates. */
 HeapSiteId heap_site_find(size_t size, const void *caller);
 void heap_site_add(Block block);
@@ -109,6 +111,8 @@ SiteLevel heap_site_level(HeapSiteId id);
 void heap_site_seek_witness(HeapSiteId id);
 /* Passes on each witness that has stayed through so many calls of this, and lets go of it. */
 void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *stack));
+/* Forgets what a parent process has logged. */
+void heap_sites_begin_log(void);
 /* Logs the levels and the witnesses. Returns whether a site has begun to rise. */
 bool heap_sites_log(bool is_last);
 
@@ -125,8 +129,10 @@ void objects_release(ObjectType type, const void *object);
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object);
 void objects_end_call(const Call *call);
 void objects_note_gap(Gap gap, const char *name);
-/* Logs the levels, and copies the holdings. Returns whether there is a new site. */
-bool objects_log(int64_t holdings[HOLDINGS]);
+uint64_t objects_calls_ended(void);
+/* Logs the levels, and gives the checkpoint its holdings. `calls_ended` is from before the heap was
+ * read. Returns whether there is a new site. */
+bool objects_log(Checkpoint *checkpoint, uint64_t calls_ended);
 
 /* checkpoints.c: logs what every site holds, at ever longer intervals. */
 

@@ -22,6 +22,7 @@ typedef struct {
 enum { SIGNAL_STACK = 64 << 10, ROOMY_STACK = 16 * SIGNAL_STACK };
 
 THREAD_LOCAL CallId thread_place;
+THREAD_LOCAL uintptr_t thread_call_frame;
 atomic_bool thread_places_are_known;
 bool threads_get_signal_stacks;
 

@@ -10,7 +10,13 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { SETTLE_US = 5000, WHOLE_STACK_SIZE = 4096 };
+enum {
+    SETTLE_US = 5000,
+    /* Blocks are told apart by their whole stacks from the first size on. Once the compiler has
+     * started it is the second, so that a container has one site from early on. */
+    LARGE_AT_START = 64 << 10,
+    LARGE_IN_LOOP = 256,
+};
 
 static Record *record;
 
@@ -28,7 +34,7 @@ static void open_record(const Job *job)
         refuse("it cannot keep an account: %s", strerror(errno));
     record->uses_opencl = true;
     blocks_are_followed = record->sees_heap = job->traces_blocks;
-    heap_sites_open(WHOLE_STACK_SIZE, WHOLE_STACK_SIZE);
+    heap_sites_take_stacks(LARGE_AT_START, LARGE_AT_START);
     checkpoints_open(record);
 }
 
@@ -47,8 +53,11 @@ void account_open(const Job *job)
 
 void account_before_iteration(void)
 {
-    if (record)
-        checkpoints_count_call(SERIES_MARKS, true);
+    if (!record)
+        return;
+    if (record->calls[SERIES_MARKS].count == 1)
+        heap_sites_take_stacks(LARGE_IN_LOOP, LARGE_IN_LOOP);
+    checkpoints_count_call(SERIES_MARKS, true);
 }
 
 /* The loop's curves end with the checkpoint before its last mark. */
