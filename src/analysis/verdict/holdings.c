@@ -1,6 +1,5 @@
 /* Whether a program held the same of everything that can pin the driver's memory. */
-#include "analysis/fit/fit.h"
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/judging.h"
 
 #include <math.h>
 

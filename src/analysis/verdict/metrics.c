@@ -1,7 +1,6 @@
 /* A watched program's metrics keep the fits of their curves. This decides which of them have a say
  * in its verdict, beside its sites. */
-#include "analysis/fit/fit.h"
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/judging.h"
 
 #include <math.h>
 

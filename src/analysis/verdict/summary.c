@@ -1,5 +1,5 @@
 /* From judged sites to what a result shows of them: its holders, stacks, fate and findings. */
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/judging.h"
 
 #include <math.h>
 

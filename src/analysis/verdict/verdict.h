@@ -21,19 +21,4 @@ Growth verdict_of_metrics(Result *result, const Samples *samples);
 /* The library that keeps a site's memory by itself, or NULL where the user's code does. */
 const char *site_leaking_library(const Site *site, const Result *result);
 
-/* The rest is shared by the files of this folder. */
-
-/* The part of a curve from this iteration on. */
-Series series_from(Series series, double iteration);
-/* How often it gains for good, after the first iteration. */
-guint series_rises(Series series);
-
-/* From which iteration the program held the same of everything, or INFINITY. */
-double holdings_steady_from(const Result *result);
-/* For an ObjectType or a HoldingId. */
-bool holding_rises(const Evidence *evidence, size_t id);
-
-/* Derives the stacks, the holders and the rest from sites that are judged. */
-void sites_summarize(Result *result);
-
 #endif

@@ -73,28 +73,40 @@ static char *key_of(const Process *process, const SiteLog *log, uint32_t depth)
     return g_string_free(key, FALSE);
 }
 
-/* A container belongs to the stack that last made it grow, which may be another each time. So a
- * stack whose one block has gone joins a later one with the same innermost frames. */
-static char *key_in(GHashTable *containers, const Timetable *times, const SiteLog *log)
+/* A container belongs to the stack that last made it grow, which may be another each time. Those
+ * stacks have one block at most, and the same innermost frames. NULL for any other. */
+static char *container_key(const Process *process, const SiteLog *log)
 {
-    const LoggedLevel *gone = last_level(log)->held.count == 0 ? last_level(log) : NULL;
-    bool is_container = log->stack;
-    for (guint i = 0; i < log->levels->len - (gone != NULL); i++)
-        is_container &= level_at(log, i)->held.count == 1 &&
-                        (i == 0 || level_at(log, i)->held.bytes > level_at(log, i - 1)->held.bytes);
-    g_autofree char *inner = is_container ? key_of(times->process, log, FRAMES_OF_CONTAINER) : NULL;
-    const SiteLog *later = inner ? g_hash_table_lookup(containers, inner) : NULL;
-    if (later && gone && gone->checkpoint <= times->last_work)
-        log = later;
-    else if (inner)
-        g_hash_table_insert(containers, g_steal_pointer(&inner), (gpointer)log);
-    return key_of(times->process, log, TRACE_DEPTH);
+    for (guint i = 0; i < log->levels->len; i++)
+        if (level_at(log, i)->held.count > 1)
+            return NULL;
+    return log->stack ? key_of(process, log, FRAMES_OF_CONTAINER) : NULL;
 }
 
-static int newest_first(gconstpointer a, gconstpointer b)
+static int64_t bytes_at_last_work(const SiteLog *log, const Timetable *times)
+{
+    guint count = log->levels->len;
+    while (count > 0 && level_at(log, count - 1)->checkpoint > times->last_work)
+        count--;
+    return count > 0 ? level_at(log, count - 1)->held.bytes : 0;
+}
+
+static int largest_log_first(gconstpointer a, gconstpointer b, gpointer times)
 {
     const SiteLog *one = *(SiteLog *const *)a, *other = *(SiteLog *const *)b;
-    return (one->number < other->number) - (one->number > other->number);
+    const int64_t x = bytes_at_last_work(one, times), y = bytes_at_last_work(other, times);
+    return x != y ? (x < y) - (x > y) : (one->number > other->number) - (one->number < other->number);
+}
+
+/* The largest come first, so a container's earlier stacks, which hold nothing, find its last. */
+static char *key_in(GHashTable *containers, const Timetable *times, const SiteLog *log)
+{
+    g_autofree char *inner = container_key(times->process, log);
+    const SiteLog *last = inner ? g_hash_table_lookup(containers, inner) : NULL;
+    const bool holds_any = bytes_at_last_work(log, times) > 0;
+    if (inner && !last && holds_any)
+        g_hash_table_insert(containers, g_steal_pointer(&inner), (gpointer)log);
+    return key_of(times->process, last && !holds_any ? last : log, TRACE_DEPTH);
 }
 
 static GPtrArray *groups_of(const Timetable *times, bool drivers)
@@ -106,7 +118,7 @@ static GPtrArray *groups_of(const Timetable *times, bool drivers)
         if (log->number < HEAP_SITES && log->levels->len > 0 &&
             (log->place != IN_APPLICATION) == drivers)
             g_ptr_array_add(logs, log);
-    g_ptr_array_sort(logs, newest_first);
+    g_ptr_array_sort_with_data(logs, largest_log_first, (gpointer)times);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) containers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);

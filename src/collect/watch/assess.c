@@ -1,9 +1,7 @@
-#include "collect/watch/assess.h"
+#include "collect/watch/parts.h"
 
 #include "analysis/judge.h"
 #include "analysis/watch/watch.h"
-#include "collect/watch/curves.h"
-#include "collect/watch/outside.h"
 
 #include <math.h>
 

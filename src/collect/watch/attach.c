@@ -1,9 +1,7 @@
 /* `clleak watch --pid`. */
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
-#include "collect/watch/curves.h"
-#include "collect/watch/naming.h"
-#include "collect/watch/outside.h"
+#include "collect/watch/parts.h"
 #include "collect/watch/watch.h"
 #include "host/interrupt.h"
 #include "host/provenance.h"

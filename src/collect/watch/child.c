@@ -1,4 +1,4 @@
-#include "collect/watch/child.h"
+#include "collect/watch/parts.h"
 
 #include "base/files.h"
 #include "base/text.h"

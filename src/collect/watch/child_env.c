@@ -1,4 +1,4 @@
-#include "collect/watch/child_env.h"
+#include "collect/watch/parts.h"
 
 #include "base/files.h"
 #include "common/call_log.h"

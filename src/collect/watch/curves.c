@@ -1,6 +1,5 @@
-#include "collect/watch/curves.h"
+#include "collect/watch/parts.h"
 
-#include "collect/watch/outside.h"
 #include "store/csv/write.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "collect/watch/ending.h"
+#include "collect/watch/parts.h"
 
 #include "base/text.h"
 #include "host/stack_naming.h"

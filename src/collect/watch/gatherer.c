@@ -1,11 +1,7 @@
-#include "collect/watch/gatherer.h"
+#include "collect/watch/parts.h"
 
 #include "analysis/blame/blame.h"
 #include "analysis/watch/watch.h"
-#include "collect/watch/assess.h"
-#include "collect/watch/curves.h"
-#include "collect/watch/ending.h"
-#include "collect/watch/naming.h"
 #include "store/store.h"
 
 #include <glib/gstdio.h>

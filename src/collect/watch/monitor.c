@@ -1,6 +1,5 @@
-#include "collect/watch/monitor.h"
+#include "collect/watch/parts.h"
 
-#include "collect/watch/outside.h"
 #include "collect/account/account.h"
 
 /* Listing a large program's mappings holds it up for a millisecond. */

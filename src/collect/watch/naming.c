@@ -1,4 +1,4 @@
-#include "collect/watch/naming.h"
+#include "collect/watch/parts.h"
 
 #include "base/text.h"
 #include "host/provenance.h"

@@ -1,4 +1,4 @@
-#include "collect/watch/outside.h"
+#include "collect/watch/parts.h"
 
 #include "target/probe/device_sources.h"
 

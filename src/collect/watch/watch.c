@@ -1,10 +1,7 @@
 #include "collect/watch/watch.h"
 
 #include "base/files.h"
-#include "collect/watch/child_env.h"
-#include "collect/watch/ending.h"
-#include "collect/watch/gatherer.h"
-#include "collect/watch/naming.h"
+#include "collect/watch/parts.h"
 #include "host/interrupt.h"
 #include "host/provenance.h"
 #include "store/store.h"

@@ -1,4 +1,4 @@
-#include "target/preload/devices.h"
+#include "target/preload/preload.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
-#include "target/preload/identity.h"
+#include "target/preload/preload.h"
 
 #include "target/probe/device_address.h"
-#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

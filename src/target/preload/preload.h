@@ -20,4 +20,21 @@ void sampler_open_device(cl_uint vendor_id);
 /* Counts a call or a mark, and takes a sample and a checkpoint where they are due. */
 void sampler_before(SeriesId series);
 
+/* devices.c: hides the devices that --device did not choose, and the platforms that are left without one. */
+
+/* Where DEVICES_VARIABLE is set, puts a filter in the table. */
+void devices_filter(cl_icd_dispatch *cl);
+
+/* identity.c: finds out which driver and device the application uses. */
+
+/* When the layer is attached. */
+void identity_find_loader(const cl_icd_dispatch *beneath);
+
+void identity_open(Identity *identity);
+
+/* For each new context and queue. Returns the vendor id of a device that it has described, and
+ * otherwise 0. Thread-safe. */
+cl_uint identity_learn(Identity *identity, const cl_icd_dispatch *cl, ObjectType type,
+                       void *object);
+
 #endif

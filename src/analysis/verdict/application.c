@@ -1,0 +1,120 @@
+/* The rule for a site of the application's: its curve, and what became of what it made. */
+#include "analysis/verdict/judging.h"
+
+#include <math.h>
+
+static SiteState leak_state(const Judging *judging, const Site *site)
+{
+    return judging->evidence->ended && !site_is_heap(site) ? SITE_FORGOTTEN : SITE_GROWING;
+}
+
+/* A scenario has no input, so whatever it gathers is a leak. A few buffers or blocks, or one that
+ * is replaced by a larger one, are not gathered, unless they double as a container does. */
+static SiteState state_by_size(const Judging *judging, const Site *site, const Fit *fit)
+{
+    const bool gathers = (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
+    return judging->result->kind == RESULT_SCENARIO || (gathers && site->leaked >= LEAST_KEPT_LEAK)
+               ? SITE_KEPT
+               : SITE_GROWS;
+}
+
+static bool judge_still_rising(const Judging *judging, const SiteFit *fitted)
+{
+    Site *site = fitted->site;
+    if (fitted->fit.verdict != GROWTH_LEAK || !total_agrees(judging, site, &fitted->fit))
+        return false;
+    set_rising(judging, fitted, leak_state(judging, site), &fitted->fit);
+    if (fitted->released || is_runtimes(judging, site))
+        set_rising(judging, fitted, state_by_size(judging, site, &fitted->fit), &fitted->fit);
+    return true;
+}
+
+/* The times at which the site gained blocks that it never gave back, up to those that are lost. */
+static guint rounds_of_lost_blocks(const Site *site)
+{
+    guint rounds = 0;
+    double stays = fmin((double)site->unreferenced, (double)site->held);
+    for (guint i = site_points(site); i-- > 0;) {
+        const double held = g_array_index(site->curve.held, double, i);
+        rounds += held < stays;
+        stays = fmin(stays, held);
+    }
+    return rounds;
+}
+
+/* What is lost, or never released and not used again, rises with each round in which it was made.
+ * So the fit of that curve depends only on how many rounds there were. */
+static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
+{
+    enum { FEWEST_AT_END = 3 }; /* as for any run that cannot be made longer */
+    Site *site = fitted->site;
+    const bool heap = site_is_heap(site);
+    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= site->held)
+        return false;
+    const guint64 rounds = heap ? rounds_of_lost_blocks(site) : site->unused_rounds;
+    const bool in_loop = series_rises(main_curve(fitted)) > 0;
+    const bool is_whole = judging->evidence->ended && site->stacks == 1 && in_loop;
+    const bool leaks = rounds >= (is_whole ? FEWEST_AT_END : FEWEST_SAMPLES);
+    if (!leaks && (rounds < 2 || !in_loop))
+        return false;
+    const Amount amount = heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
+                               : (Amount){(int64_t)site->unused,
+                                          (int64_t)(site->bytes / site->held * site->unused)};
+    if (heap || 2 * site->left > site->held) {
+        set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
+        return true;
+    }
+    /* An interpreter releases a script's objects as it ends, whether or not the script would. */
+    const Frame *own = frames_first_own(site->frames);
+    if (!leaks || !own || !own->script)
+        return false;
+    set_in_phase(judging, site, SITE_GROWS, amount);
+    set_in_phase(judging, site, state_by_size(judging, site, &fitted->fit), amount);
+    return true;
+}
+
+/* After its loop a program may be building its output, so the rule of size applies. */
+static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
+{
+    Site *site = fitted->site;
+    const Watched *watched = judging->result->watched;
+    const double *seconds = (const double *)site->curve.seconds->data;
+    const GArray *levels = site_is_heap(site) ? site->curve.bytes : site->curve.held;
+    const Series whole = {seconds, (const double *)levels->data, site_points(site)};
+    if (!watched || whole.count == 0)
+        return false;
+    const double loop_ends = seconds[MIN(fitted->points, whole.count) - 1];
+    const Series after = series_from(whole, fitted->x[0] < judging->evidence->loop_end
+                                                ? loop_ends
+                                                : watched->last_call);
+    const Fit fit = fit_series(after);
+    if (fit.verdict != GROWTH_LEAK || after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2)
+        return false;
+    const size_t first = whole.count - after.count;
+    const Amount gained = {
+        (int64_t)site->held - (int64_t)g_array_index(site->curve.held, double, first),
+        (int64_t)site->bytes - (int64_t)g_array_index(site->curve.bytes, double, first)};
+    set_in_phase(judging, site, SITE_GROWS, gained);
+    const SiteState state = state_by_size(judging, site, &fit);
+    const bool released = judging->evidence->ended && 2 * site->left < site->held;
+    set_in_phase(judging, site,
+                 state == SITE_KEPT && !released ? leak_state(judging, site) : state, gained);
+    return true;
+}
+
+void judge_applications(const Judging *judging, const SiteFit *fitted)
+{
+    Site *site = fitted->site;
+    if (judge_still_rising(judging, fitted) || judge_abandoned(judging, fitted) ||
+        judge_after_loop(judging, fitted))
+        return;
+    const Fit bytes = fit_of(judging, curve_of(fitted, fitted->bytes));
+    if (fitted->fit.verdict == GROWTH_INCONCLUSIVE && !fitted->released &&
+        !is_runtimes(judging, site) && total_agrees(judging, site, &fitted->fit))
+        set_rising(judging, fitted, SITE_UNDECIDED, &fitted->fit);
+    else if (!site_is_heap(site) && bytes.verdict == GROWTH_LEAK)
+        set_rising(judging, fitted, SITE_GROWS, &bytes);
+    else if (!site_is_heap(site) && series_rises(main_curve(fitted)) > 1 && site->unused == 0 &&
+             site->calls == site->held)
+        site->state = SITE_IN_USE;
+}

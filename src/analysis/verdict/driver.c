@@ -1,0 +1,113 @@
+/* The rule for a site in the driver, which is the driver's leak only on proof. */
+#include "analysis/verdict/judging.h"
+
+#include <math.h>
+
+static bool holds_code(ObjectType type)
+{
+    return type == OBJECT_PROGRAM || type == OBJECT_KERNEL || type == OBJECT_CONTEXT;
+}
+
+/* What a build allocates can only belong to a program, a kernel or a context. Other objects may
+ * keep those alive, but then the blocks of the calls that make them would pile up too. */
+static bool outlives_programs(const Judging *judging, const Site *site)
+{
+    const Signature *signature = &signatures[call_of(site)];
+    bool code_piles_up = false;
+    for (ObjectType type = OBJECT_CONTEXT; type < (ObjectType)OBJECT_TYPES; type++)
+        code_piles_up |= holds_code(type) && holding_rises(judging->evidence, type);
+    for (const SiteFit *fitted = judging->fits; fitted < judging->fits + judging->count; fitted++)
+        code_piles_up |= fitted->site->place == PLACE_OPENCL && fitted->fit.verdict == GROWTH_LEAK &&
+                         (holds_code(signatures[call_of(fitted->site)].makes) ||
+                          call_of(fitted->site) == CALL_clCreateKernelsInProgram);
+    return signature->action == ACTION_BUILD && !code_piles_up;
+}
+
+/* A table that the driver has enlarged for the program's peak outlives the objects too, so only
+ * blocks that grew in number count. */
+static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
+{
+    const Site *site = fitted->site;
+    const Evidence *evidence = judging->evidence;
+    if (fitted->fit.verdict != GROWTH_LEAK || site->is_rest)
+        return PROOF_NONE;
+    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0)
+        return PROOF_SAME_HOLDINGS;
+    /* A driver may lose track of what waits for a user event that is released before it is set. */
+    if (2 * site->lost_bytes > site->bytes && !holding_rises(evidence, HOLDING_USER_EVENTS))
+        return PROOF_LOST;
+    bool all_released = evidence->ended;
+    for (guint i = 0; i < evidence->holdings->len; i++)
+        all_released &= ((const Holding *)evidence->holdings->pdata[i])->left == 0;
+    if (all_released && (double)site->left > halfway(fitted, fitted->count) &&
+        fit_of(judging, curve_of(fitted, fitted->count)).verdict == GROWTH_LEAK)
+        return PROOF_OUTLIVES_OBJECTS;
+    return outlives_programs(judging, site) ? PROOF_OUTLIVES_PROGRAMS : PROOF_NONE;
+}
+
+/* The application's site that leaks objects and that these blocks most likely belong to. One whose
+ * own call allocated a block for each object is certain; otherwise `any` takes the largest. */
+Site *pinning_site(const Judging *judging, const Site *blocks, bool any)
+{
+    Site *largest = NULL;
+    for (guint i = 0; i < judging->count; i++) {
+        Site *objects = judging->fits[i].site;
+        if (site_is_heap(objects) || site_growth(objects) != GROWTH_LEAK ||
+            signatures[call_of(objects)].action == ACTION_RETAIN)
+            continue;
+        if (call_of(objects) == call_of(blocks) && 2 * blocks->held >= objects->held)
+            return objects;
+        largest = any && (!largest || objects->held > largest->held) ? objects : largest;
+    }
+    return largest;
+}
+
+/* Commands are known to have been waiting where a user event still held them up at the end, or
+ * where their memory was freed once the program waited. */
+static bool comes_with_backlog(const Judging *judging, const SiteFit *fitted)
+{
+    const Evidence *evidence = judging->evidence;
+    const Holding *user_events = evidence_holding(evidence, HOLDING_USER_EVENTS);
+    if (call_adds_callback(call_of(fitted->site)) && holding_rises(evidence, HOLDING_CALLBACKS))
+        return true;
+    return evidence->backlog && (fitted->released || (user_events && user_events->left > 0));
+}
+
+static void judge_unproven(const Judging *judging, const SiteFit *fitted, bool may_rise)
+{
+    Site *site = fitted->site, *objects = pinning_site(judging, site, may_rise);
+    if (objects && may_rise && fitted->fit.verdict == GROWTH_LEAK) {
+        set_rising(judging, fitted, SITE_PINNED, &fitted->fit);
+    } else if (objects) {
+        set_in_phase(judging, site, SITE_PINNED, (Amount){(int64_t)site->held, (int64_t)site->bytes});
+    } else if (may_rise && fitted->fit.verdict == GROWTH_LEAK && comes_with_backlog(judging, fitted)) {
+        const bool is_little = fitted->released && judging->result->kind == RESULT_PROGRAM &&
+                               judging->freed_with_objects < LEAST_KEPT_LEAK;
+        set_rising(judging, fitted, is_little ? SITE_GROWS : SITE_PINNED, &fitted->fit);
+    } else if (may_rise && (!fitted->released || judging->result->kind == RESULT_SCENARIO)) {
+        const bool is_certain = fitted->fit.verdict == GROWTH_LEAK &&
+                                (judging->evidence->backlog || !judging->result->watched);
+        set_rising(judging, fitted, is_certain ? SITE_GROWING : SITE_UNDECIDED, &fitted->fit);
+    }
+}
+
+void judge_drivers(const Judging *judging, const SiteFit *fitted, double steady_from)
+{
+    Site *site = fitted->site;
+    const Series whole = main_curve(fitted), steady = series_from(whole, steady_from);
+    const bool rises = fitted->fit.verdict >= GROWTH_INCONCLUSIVE;
+    const bool is_whole = steady.count + 1 >= whole.count;
+    Fit fit = fitted->fit;
+    if (rises && !is_whole)
+        fit = steady.count < FEWEST_SAMPLES ? (Fit){.verdict = GROWTH_INCONCLUSIVE} : fit_of(judging, steady);
+    const bool agrees = rises && total_agrees(judging, site, &fitted->fit);
+    const bool leaks_while_steady = agrees && fit.verdict == GROWTH_LEAK;
+    site->proof = leaks_while_steady ? PROOF_SAME_HOLDINGS
+                  : !fit_is_weak(&fitted->fit) || agrees ? proof_by_facts(judging, fitted)
+                                                       : PROOF_NONE;
+    if (site->proof)
+        set_rising(judging, fitted, SITE_GROWING,
+                   leaks_while_steady ? &fit : &fitted->fit);
+    else
+        judge_unproven(judging, fitted, agrees && fit.verdict >= GROWTH_INCONCLUSIVE);
+}
