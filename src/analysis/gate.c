@@ -80,7 +80,9 @@ static bool command_failed(const Result *result)
 
 static bool is_listed(const Gate *gate, const Result *result)
 {
-    if (gate->status && command_failed(result))
+    if ((gate->status && command_failed(result)) ||
+        (gate->unreleased && result_unreleased(result) > 0) ||
+        ((gate->misuse || gate->application) && result->misuses->len > 0))
         return true;
     if (result->verdict != VERDICT_LEAK && gate->verdicts[result->verdict])
         return true;
@@ -102,6 +104,10 @@ Status gate_status(const Gate *gate, const Result *result)
 {
     if (is_listed(gate, result))
         return STATUS_GATE_FAILED;
+    const bool is_on_handles = gate->unreleased || gate->misuse;
+    if (is_on_handles && result->watched && !result->variant && !result->watched->is_parent &&
+        !result_has_account(result))
+        return STATUS_UNABLE;
     const bool is_on_leaks = fails_on_leak(gate, BLAME_UNKNOWN);
     return is_on_leaks && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
 }

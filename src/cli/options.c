@@ -73,7 +73,7 @@ const GOptionEntry memory_options[] = {
 
 const GOptionEntry gate_options[] = {
     {"fail-on", 0, 0, TEXTS, &given.fail_on,
-     "Exit 1 on these verdicts, such as leak,crash; or on a leak of the application or driver",
+     "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, misuse",
      "LIST"},
     {"tolerate", 0, 0, TEXT, &given.tolerate, "A leak that adds up to less does not fail the gate",
      "SIZE"},
@@ -148,27 +148,26 @@ static bool check_settings(char *const *settings, GError **error)
     return true;
 }
 
-static bool *gate_switch(const char *word)
-{
-    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
-        if (strcmp(verdict_names[verdict], word) == 0)
-            return &gate.verdicts[verdict];
-    if (strcmp(word, blame_names[BLAME_APPLICATION]) == 0)
-        return &gate.application;
-    if (strcmp(word, blame_names[BLAME_DRIVER]) == 0)
-        return &gate.driver;
-    return strcmp(word, "status") == 0 ? &gate.status : NULL;
-}
-
 static bool take_gate_word(const char *word, GError **error)
 {
-    bool *chosen = gate_switch(word);
-    if (chosen)
-        *chosen = true;
+    const struct {
+        const char *word;
+        bool *is_set;
+    } others[] = {{blame_names[BLAME_APPLICATION], &gate.application},
+                  {blame_names[BLAME_DRIVER], &gate.driver},
+                  {"unreleased", &gate.unreleased},
+                  {"misuse", &gate.misuse},
+                  {"status", &gate.status}};
+    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
+        if (g_str_equal(verdict_names[verdict], word))
+            return gate.verdicts[verdict] = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (g_str_equal(others[i].word, word))
+            return *others[i].is_set = true;
     g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return chosen ||
-           fail(error, STATUS_BAD_INPUT,
-                "--fail-on: \"%s\" is not one of %s, application, driver, status", word, known);
+    return fail(error, STATUS_BAD_INPUT,
+                "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status",
+                word, known);
 }
 
 static bool take_gate(char **lists, GError **error)

@@ -11,6 +11,8 @@
 typedef enum { CHANGE_CREATED, CHANGE_RETAINED, CHANGE_RELEASED } CountChange;
 enum { CHANGES = CHANGE_RELEASED + 1 };
 
+typedef enum { MISUSE_RELEASED_TWICE, MISUSE_USED_AFTER_RELEASE } MisuseKind;
+
 /* What the layer cannot see. */
 typedef enum {
     GAP_EXTENSION,   /* references that an extension's function may hand out */

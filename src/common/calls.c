@@ -51,6 +51,15 @@ int parameter_index(CallId call, ParameterKind kind)
     }
 }
 
+CallId call_that_counts(const char *type, Effect effect)
+{
+    for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
+        for (const Parameter *given = signatures[call].parameters; given->kind; given++)
+            if (given->effect == effect && strcmp(object_type_names[object_counted_as(given->type)], type) == 0)
+                return call;
+    return IN_APPLICATION;
+}
+
 int call_size_index(CallId call)
 {
     for (int i = 0; signatures[call].parameters[i].kind; i++)

@@ -213,6 +213,9 @@ size_t parameter_count(CallId call);
 /* The index of the first parameter of this kind, or -1. */
 int parameter_index(CallId call, ParameterKind kind);
 
+/* The first call that has this effect on objects of the type with this name, or IN_APPLICATION. */
+CallId call_that_counts(const char *type, Effect effect);
+
 /* The index of the size in bytes of the buffer or the shared memory that the call makes, or -1. */
 int call_size_index(CallId call);
 

@@ -71,15 +71,6 @@ typedef struct {
     bool others; /* it has queues on other devices too */
 } Identity;
 
-typedef struct {
-    bool exited; /* by exit() or from main */
-    int status;
-    int signal; /* the first that a fault or abort() raised */
-    CallId place;
-    Trace trace;
-    int64_t heap;
-} ProcessEnd;
-
 typedef enum {
     LOG_ROW,        /* a WatchRow */
     LOG_STACK,      /* a SiteStack, up to the end of its script */
@@ -118,6 +109,15 @@ typedef struct {
     char script[SCRIPT_TEXT];
 } SiteStack;
 
+typedef struct {
+    bool exited; /* by exit() or from main */
+    int status;
+    int signal; /* the first that a fault or abort() raised */
+    CallId place;
+    SiteStack stack;
+    int64_t heap;
+} ProcessEnd;
+
 /* So many checkpoints in a row are searched for two with the same holdings. */
 enum { NEIGHBOURS = 6 };
 
@@ -146,7 +146,7 @@ typedef struct {
     int64_t unreferenced; /* those blocks to which not even an unreachable one points */
 } SiteLoss;
 
-/* A stack that takes references of one type. */
+/* A stack that takes references of one type, releases the last of one, or misuses one. */
 typedef struct {
     CallId call;
     ObjectType type;
@@ -157,6 +157,9 @@ typedef struct {
     uint64_t last_round;     /* in which it took one */
     uint64_t longest_life;   /* in rounds, of a reference that was released before it took another */
     uintptr_t last_user;     /* the return address of the latest call that was given one */
+    uint64_t misuses;
+    MisuseKind misuse;    /* of the first, as is the next */
+    uint32_t released_at; /* the site of the handle's last release */
 } ObjectSite;
 
 /* An entry of the table of references. Indexes start at 1, and 0 stands for none. */
@@ -181,6 +184,11 @@ typedef struct {
     uint32_t newest;   /* its latest further reference */
     uint32_t links;    /* the first of what a kernel or a command buffer uses */
     uint32_t callbacks;
+    /* The oldest retain that a release has undone: one more than its site, and the return address of
+     * that release. */
+    uint32_t retained_at;
+    uintptr_t released_by;
+    bool is_lent; /* a query or a callback gave it to the program, which may use it unowned */
     bool was_used;
     bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */
     bool is_unset, awaited; /* a user event */

@@ -25,6 +25,7 @@ const char *const finding_kind_names[] = {
     "backlog",
     "callbacks",
     "through-layer",
+    "after-misuse",
     "grows-with-input",
     "undecided",
     "fills-allocated",
@@ -67,6 +68,25 @@ void holder_free(Holder *holder)
     g_free(holder->through);
     g_ptr_array_unref(holder->frames);
     g_free(holder);
+}
+
+const char *const misuse_kind_names[] = {"released-twice", "used-after-release", NULL};
+
+Misuse *misuse_new(void)
+{
+    Misuse *misuse = g_new0(Misuse, 1);
+    misuse->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    misuse->released_at = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    return misuse;
+}
+
+void misuse_free(Misuse *misuse)
+{
+    g_free(misuse->type);
+    g_free(misuse->call);
+    g_ptr_array_unref(misuse->frames);
+    g_ptr_array_unref(misuse->released_at);
+    g_free(misuse);
 }
 
 CallGrowth *call_growth_new(void)

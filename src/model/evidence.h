@@ -26,6 +26,18 @@ typedef struct {
     bool by_library;   /* which keeps them for itself */
 } Holder;
 
+/* A place that was given a handle after the application's last release of it. */
+typedef struct {
+    MisuseKind kind;
+    char *type; /* always */
+    char *call; /* always */
+    guint64 count;
+    GPtrArray *frames;      /* Frame, innermost first */
+    GPtrArray *released_at; /* likewise, of that release */
+} Misuse;
+
+extern const char *const misuse_kind_names[];
+
 /* The heap that keeps growing inside one OpenCL call, over all of its stacks. */
 typedef struct {
     char *call; /* always */
@@ -89,6 +101,7 @@ typedef enum {
     FINDING_BACKLOG,
     FINDING_CALLBACKS,
     FINDING_THROUGH_LAYER, /* the subject is the library */
+    FINDING_AFTER_MISUSE,
     /* Why growth in a watched program is not called a leak. */
     FINDING_GROWS_WITH_INPUT, /* the subject is what grows, as for the next */
     FINDING_UNDECIDED,
@@ -117,6 +130,9 @@ double balance_outstanding(const Balance *balance);
 
 Holder *holder_new(void);
 void holder_free(Holder *holder);
+
+Misuse *misuse_new(void);
+void misuse_free(Misuse *misuse);
 
 CallGrowth *call_growth_new(void);
 Holding *holding_new(void);

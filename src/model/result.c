@@ -79,6 +79,7 @@ Result *result_new(void)
     result->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     result->balances = g_ptr_array_new_with_free_func((GDestroyNotify)balance_free);
     result->sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
+    result->misuses = g_ptr_array_new_with_free_func((GDestroyNotify)misuse_free);
     result->holders = g_ptr_array_new_with_free_func((GDestroyNotify)holder_free);
     result->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     return result;
@@ -103,6 +104,7 @@ void result_free(Result *result)
     g_ptr_array_unref(result->stacks);
     g_ptr_array_unref(result->balances);
     g_ptr_array_unref(result->sites);
+    g_ptr_array_unref(result->misuses);
     g_ptr_array_unref(result->holders);
     evidence_free(result->evidence);
     g_ptr_array_unref(result->findings);
@@ -308,6 +310,16 @@ bool result_is_known_legal(const Result *result)
     for (char *const *call = result->calls; result->has_own_kernels && call && *call; call++)
         runs_own_kernel |= call_is_launch(call_by_name(*call));
     return result_is_built_in(result) || (result->calls && !runs_own_kernel);
+}
+
+guint64 result_unreleased(const Result *result)
+{
+    guint64 count = 0;
+    for (guint i = 0; result->evidence && result->evidence->ended && i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        count += site_is_heap(site) || site_is_of(site, OBJECT_REGION) ? 0 : site->left;
+    }
+    return count;
 }
 
 bool result_has_account(const Result *result)

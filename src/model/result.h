@@ -136,6 +136,7 @@ typedef struct {
     guint64 balance_iterations;
     GPtrArray *sites;    /* Site: the leaks first, and the largest foremost */
     GPtrArray *holders;  /* Holder; leaks first */
+    GPtrArray *misuses;  /* Misuse, the first one first */
     Evidence *evidence;  /* NULL where the calls were not followed, or by an older clleak */
     GPtrArray *findings; /* Finding: what the verdict and the blame rest on */
 
@@ -219,6 +220,9 @@ bool result_is_built_in(const Result *result);
 
 /* The same, or of a sequence that clleak made, which is legal by construction. */
 bool result_is_known_legal(const Result *result);
+
+/* The references to objects that the application had not released when it ended by itself. */
+guint64 result_unreleased(const Result *result);
 
 /* Whether it has all the facts that its sites are judged by. */
 bool result_has_account(const Result *result);

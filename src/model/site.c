@@ -28,6 +28,7 @@ Site *site_new(void)
 {
     Site *site = g_new0(Site, 1);
     site->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    site->retained_at = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
     site->phases = g_ptr_array_new_with_free_func((GDestroyNotify)phase_share_free);
     site->curve = (SiteCurve){numbers_new(), numbers_new(), numbers_new(), numbers_new()};
     return site;
@@ -39,6 +40,7 @@ void site_free(Site *site)
     g_free(site->call);
     g_free(site->library);
     g_ptr_array_unref(site->frames);
+    g_ptr_array_unref(site->retained_at);
     g_ptr_array_unref(site->phases);
     g_array_unref(site->curve.seconds);
     g_array_unref(site->curve.iterations);
@@ -74,6 +76,11 @@ Growth site_growth(const Site *site)
 bool site_leaks_itself(const Site *site)
 {
     return site_growth(site) == GROWTH_LEAK && site->state != SITE_PINNED;
+}
+
+bool site_is_retained_too_often(const Site *site)
+{
+    return site->retained_at->len > 0 && call_that_counts(site->type, EFFECT_RETAINS) && ((const Frame *)site->retained_at->pdata[0])->own;
 }
 
 const char *site_metric(const Site *site)

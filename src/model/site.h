@@ -62,6 +62,8 @@ typedef struct {
     char *call;  /* the OpenCL call that takes the reference, or that the block is allocated in */
     Place place; /* of a block */
     GPtrArray *frames; /* Frame, innermost first */
+    /* Likewise of a retain, where most of its objects have had one that a release only undid. */
+    GPtrArray *retained_at;
     char *library;     /* that which the user's code went through */
     guint64 stacks;    /* those that it stands for */
     bool is_rest;      /* it is all of its part of the heap that no other site has */
@@ -115,6 +117,9 @@ bool site_is_heap(const Site *site);
 Growth site_growth(const Site *site);
 /* A leak that is not only pinned by another. */
 bool site_leaks_itself(const Site *site);
+
+/* Whether that retain is the user's own, and so the one too many. A library's is part of its design. */
+bool site_is_retained_too_often(const Site *site);
 
 /* The name of the metric that it is part of. */
 const char *site_metric(const Site *site);

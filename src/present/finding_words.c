@@ -43,6 +43,7 @@ static const char *const clauses[] = {
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
                                "their objects; a run without it would tell"),
+    [FINDING_AFTER_MISUSE] = "but after a misuse a driver may do anything; a run without it would tell",
     [FINDING_GROWS_WITH_INPUT] = "it grows with its input: {site}. That is no leak while it is released, and under {least}",
     [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that releases all its objects at the end would",
     [FINDING_NEW_CODE] =

@@ -54,6 +54,7 @@ static const Field site_fields[] = {
     {FIELD("phases", LIST, Site, phases), .presence = PRESENCE_IF_SET,
      .schema = &phase_share_schema},
     {FIELD("frames", LIST, Site, frames), .schema = &frame_schema},
+    {FIELD("retained_at", LIST, Site, retained_at), .presence = PRESENCE_IF_SET, .schema = &frame_schema},
     {FIELD("curve", EMBEDDED, Site, curve), .schema = &curve_schema},
     {0},
 };
@@ -81,6 +82,17 @@ static const Field holder_fields[] = {
     {0},
 };
 const Schema holder_schema = {holder_fields, (Constructor)holder_new};
+
+static const Field misuse_fields[] = {
+    {FIELD("kind", WORD, Misuse, kind), .presence = PRESENCE_REQUIRED, .words = misuse_kind_names},
+    {FIELD("type", TEXT, Misuse, type), .presence = PRESENCE_REQUIRED},
+    {FIELD("call", TEXT, Misuse, call), .presence = PRESENCE_REQUIRED},
+    {FIELD("count", COUNT, Misuse, count)},
+    {FIELD("frames", LIST, Misuse, frames), .schema = &frame_schema},
+    {FIELD("released_at", LIST, Misuse, released_at), .schema = &frame_schema},
+    {0},
+};
+const Schema misuse_schema = {misuse_fields, (Constructor)misuse_new};
 
 static const Field call_growth_fields[] = {
     {FIELD("call", TEXT, CallGrowth, call), .presence = PRESENCE_REQUIRED},

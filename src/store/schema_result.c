@@ -121,6 +121,7 @@ static const Field result_fields[] = {
     {FIELD("balance_iterations", COUNT, Result, balance_iterations), .presence = PRESENCE_IF_SET},
     {FIELD("inventory", LIST, Result, sites), .schema = &site_schema},
     {FIELD("references", LIST, Result, holders), .schema = &holder_schema},
+    {FIELD("misuses", LIST, Result, misuses), .schema = &misuse_schema},
     {FIELD("evidence", POINTER, Result, evidence), .presence = PRESENCE_IF_SET,
      .schema = &evidence_schema},
     {FIELD("reasons", LIST, Result, findings), .schema = &finding_schema},

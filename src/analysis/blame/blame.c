@@ -76,7 +76,8 @@ static bool doubt_proof(const Attribution *found)
     if (doubt(found->result, first_layer(evidence), FINDING_THROUGH_LAYER, first_layer(evidence)))
         return true;
     return !result_is_known_legal(found->result) &&
-           (doubt(found->result, evidence->uncounted_extension, FINDING_UNCOUNTED_EXTENSION,
+           (doubt(found->result, found->result->misuses->len > 0, FINDING_AFTER_MISUSE, NULL) ||
+            doubt(found->result, evidence->uncounted_extension, FINDING_UNCOUNTED_EXTENSION,
                   evidence->uncounted_extension) ||
             doubt(found->result, evidence->too_many_references, FINDING_UNSETTLED_COUNT,
                   "reference") ||
@@ -294,6 +295,8 @@ void blame_assign(Result *result, const Run *run)
         result->blame = blame_leak(result, run_driver(run, result));
     else
         result->blame = result->verdict <= VERDICT_ONE_TIME ? BLAME_NONE : BLAME_UNKNOWN;
+    if (result->misuses->len > 0 && (result->growth != GROWTH_LEAK || result->verdict != VERDICT_LEAK))
+        result->blame = BLAME_APPLICATION;
     if (result->blame == BLAME_UNKNOWN && verdict_is_failure(result->verdict))
         result->blame = blame_failure(result, run);
 }

@@ -52,22 +52,25 @@ static bool is_same_line(const Frame *one, const Frame *other)
 /* One line is one holder, however many stacks lead to it. */
 static Holder *holder_for(Result *result, const Site *site)
 {
-    const Frame *own = frames_first_own(site->frames), *line = own ? own : site_maker(site);
+    const bool is_retain = site_is_retained_too_often(site);
+    const GPtrArray *frames = is_retain ? site->retained_at : site->frames;
+    const char *call = is_retain ? call_names[call_that_counts(site->type, EFFECT_RETAINS)] : site->call;
+    const Frame *own = frames_first_own(frames), *line = own ? own : site_maker(site);
     for (guint i = 0; line && i < result->holders->len; i++) {
         Holder *known = result->holders->pdata[i];
         if (known->frames->len > 0 && is_same_line(known->frames->pdata[0], line) &&
-            g_str_equal(known->type, site->type) && g_str_equal(known->call, site->call))
+            g_str_equal(known->type, site->type) && g_str_equal(known->call, call))
             return known;
     }
     Holder *holder = holder_new();
     holder->type = g_strdup(site->type);
-    holder->call = g_strdup(site->call);
+    holder->call = g_strdup(call);
     holder->through = g_strdup(site->library);
-    holder->by_library = site_leaking_library(site, result);
+    holder->by_library = !is_retain && site_leaking_library(site, result);
     guint first = 0;
-    g_ptr_array_find(site->frames, line, &first);
-    for (guint i = first; i < site->frames->len; i++)
-        g_ptr_array_add(holder->frames, frame_copy(site->frames->pdata[i]));
+    g_ptr_array_find((GPtrArray *)frames, line, &first);
+    for (guint i = first; i < frames->len; i++)
+        g_ptr_array_add(holder->frames, frame_copy(frames->pdata[i]));
     g_ptr_array_add(result->holders, holder);
     return holder;
 }

@@ -144,6 +144,34 @@ static void add_balances(Result *result, const Record *record)
     }
 }
 
+static GPtrArray *frames_of_site(const Process *process, guint32 number)
+{
+    return process_frames(process, process_site(process, FIRST_OBJECT_SITE + number));
+}
+
+static void add_misuses(Result *result, const Process *process)
+{
+    for (guint32 number = 0; number < process->record->site_count; number++) {
+        const ObjectSite *site = &process->record->sites[number];
+        if (site->misuses == 0)
+            continue;
+        Misuse *misuse = g_new(Misuse, 1);
+        *misuse = (Misuse){site->misuse, g_strdup(object_type_names[site->type]),
+                           g_strdup(call_names[site->call]), site->misuses,
+                           frames_of_site(process, number), frames_of_site(process, site->released_at)};
+        g_ptr_array_add(result->misuses, misuse);
+    }
+}
+
+GPtrArray *process_frames(const Process *process, const SiteLog *log)
+{
+    Site *site = site_new();
+    site_name_frames(site, process, log);
+    GPtrArray *frames = g_ptr_array_ref(site->frames);
+    site_free(site);
+    return frames;
+}
+
 static Evidence *evidence_of(const Timetable *times)
 {
     const Record *record = times->process->record;
@@ -182,9 +210,11 @@ void account_to_result(const Process *process, SeriesId marker, Result *result)
     }
     g_ptr_array_set_size(result->balances, 0);
     g_ptr_array_set_size(result->sites, 0);
+    g_ptr_array_set_size(result->misuses, 0);
     evidence_free(result->evidence);
     result->evidence = evidence_of(&times);
     add_balances(result, process->record);
+    add_misuses(result, process);
     account_add_objects(result, &times);
     if (count > 0 && process->record->sees_heap)
         account_add_heap(result, &times);

@@ -54,6 +54,8 @@ const SiteLog *process_site(const Process *process, guint32 number);
 
 /* Gives the site its frames and its library. `log` may be NULL. */
 void site_name_frames(Site *site, const Process *process, const SiteLog *log);
+/* Those frames alone. */
+GPtrArray *process_frames(const Process *process, const SiteLog *log);
 /* Whether a return address lies in the user's own code. */
 bool process_is_own_code(const Process *process, uintptr_t address);
 

@@ -11,6 +11,8 @@ typedef struct {
     guint64 last_round, longest_life;
     GHashTable *unused_rounds;
     guint64 newest; /* the references from its last round */
+    guint64 retained; /* those that are left of objects which were retained and released since */
+    const Reference *first_retained;
 } Group;
 
 static void group_free(gpointer data)
@@ -89,12 +91,37 @@ static void note_reference(Group *group, const Record *record, const Reference *
     const guint64 taken = reference->taken;
     const guint64 used = MAX(object->used, object->asked < record->rounds ? object->asked : 0);
     const bool is_used_on = used > MIN(group->last_round, taken + (record->rounds - taken) / 2);
+    if (reference->retained_at && !reference->released_after && group->retained++ == 0)
+        group->first_retained = reference;
     if (taken == group->last_round) {
         group->newest++;
     } else if (!is_used_on && group->last_round - taken > 2 * group->longest_life) {
         group->site->unused++;
         g_hash_table_add(group->unused_rounds, (gpointer)&reference->taken);
     }
+}
+
+static char *function_at(const Process *process, const SiteLog *log, uintptr_t address)
+{
+    address = log && log->stack ? log->stack->trace.address[0] : address;
+    g_autoptr(Frame) frame = symbols_frame(process->symbols, MAX(address, 1) - 1);
+    return g_strdup(frame->function);
+}
+
+/* A function that retains and releases an object from elsewhere has done nothing wrong. */
+static void name_retain(const Group *group, const Process *process)
+{
+    const Reference *object = group->first_retained;
+    if (2 * group->retained <= group->site->left)
+        return;
+    const SiteLog *retain = process_site(process, FIRST_OBJECT_SITE + object->retained_at - 1);
+    g_autofree char *maker = function_at(process, process_site(process, FIRST_OBJECT_SITE + object->site), 0);
+    g_autofree char *retainer = function_at(process, retain, 0);
+    g_autofree char *releaser = function_at(process, NULL, object->released_by);
+    if (g_strcmp0(retainer, releaser) == 0 && g_strcmp0(retainer, maker) != 0)
+        return;
+    g_ptr_array_unref(group->site->retained_at);
+    group->site->retained_at = process_frames(process, retain);
 }
 
 /* Nothing can show what becomes of the references from a site's last round, so they go with the
@@ -111,6 +138,7 @@ static void complete(const Group *group, const Timetable *times)
                                          FIRST_OBJECT_SITE + g_array_index(group->numbers, guint32, i)),
                             times, levels);
     site_draw_curve(site, times, levels);
+    name_retain(group, times->process);
 }
 
 void account_add_objects(Result *result, const Timetable *times)

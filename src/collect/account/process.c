@@ -109,12 +109,15 @@ static void mend_record(Record *record, size_t size)
     END_TEXT(record->iteration_name);
     END_TEXT(record->uncounted_extension);
     record->ending.place = record->ending.place < CALL_IDS ? record->ending.place : IN_DRIVER;
+    END_TEXT(record->ending.stack.script);
+    record->ending.stack.trace.depth = MIN(record->ending.stack.trace.depth, TRACE_DEPTH);
     record->site_count = MIN(record->site_count, OBJECT_SITES);
     const size_t room = (size - sizeof *record) / sizeof(Reference);
     record->reference_count = (uint32_t)MIN(record->reference_count, MAX(room, 1) - 1);
     for (ObjectSite *site = record->sites; site < record->sites + record->site_count; site++)
         if (site->call < (CallId)FIRST_CALL || site->call >= CALL_IDS ||
-            site->type == OBJECT_NONE || (unsigned)site->type >= OBJECT_TYPES)
+            site->type == OBJECT_NONE || (unsigned)site->type >= OBJECT_TYPES ||
+ site->misuse > MISUSE_USED_AFTER_RELEASE)
             *site = (ObjectSite){0};
 }
 

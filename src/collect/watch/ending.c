@@ -1,7 +1,6 @@
 #include "collect/watch/parts.h"
 
 #include "base/text.h"
-#include "host/stack_naming.h"
 
 #include <math.h>
 #include <sys/wait.h>
@@ -33,8 +32,12 @@ static Failure *crash(Result *result, int number, const char *where)
 /* The handler's caller is the C library's return from a signal. */
 static Stack *crash_stack(const Process *process)
 {
-    const ProcessEnd *ending = &process->record->ending;
-    Stack *stack = trace_named(process->symbols, &ending->trace, ending->place, NULL);
+    ProcessEnd *ending = &process->record->ending;
+    Stack *stack = stack_new();
+    g_ptr_array_unref(stack->frames);
+    stack->frames = process_frames(process, &(SiteLog){.stack = &ending->stack});
+    stack->call = g_strdup(call_names[ending->place]);
+    stack->place = ending->place == IN_APPLICATION ? PLACE_APPLICATION : PLACE_OPENCL;
     if (stack->frames->len > 1)
         g_ptr_array_remove_index(stack->frames, 0);
     return stack;

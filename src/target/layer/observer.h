@@ -28,7 +28,7 @@ typedef struct {
     /* For the application's calls only. `begin` is optional. */
     void (*begin)(const Call *call);
     /* Before a release, since afterwards another thread may be given the same handle. Optional. */
-    void (*releasing)(ObjectType type, const void *object);
+    void (*releasing)(const Call *call, ObjectType type, const void *object);
     void (*change)(const Call *call, CountChange change, ObjectType type, void *object);
     void (*end)(const Call *call);
     /* `name` is the extension's function, or NULL. */

@@ -107,13 +107,11 @@ static CountChange change_of(Effect effect)
 static void announce_effect(Wrapping *wrapping, size_t index, Effect effect)
 {
     const Objects objects = affected(&wrapping->call, index);
+    for (cl_uint i = 0; i < objects.count && change_of(effect) == CHANGE_RELEASED; i++)
+        if (object_at(objects, i) && observer->releasing)
+            observer->releasing(&wrapping->call, objects.type, object_at(objects, i));
     if (objects.type == OBJECT_DEVICE)
         wrapping->has_count = is_sub_device(object_at(objects, 0));
-    if (change_of(effect) != CHANGE_RELEASED || !observer->releasing)
-        return;
-    for (cl_uint i = 0; i < objects.count; i++)
-        if (object_at(objects, i))
-            observer->releasing(objects.type, object_at(objects, i));
 }
 
 static void report(const Call *call, CountChange change, Objects objects)

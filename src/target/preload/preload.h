@@ -37,4 +37,8 @@ void identity_open(Identity *identity);
 cl_uint identity_learn(Identity *identity, const cl_icd_dispatch *cl, ObjectType type,
                        void *object);
 
+/* faults.c: only a process's parent learns how it died, and that may be a wrapper script. So this
+ * catches the faults that the program leaves unhandled. */
+void faults_catch(ProcessEnd *into);
+
 #endif

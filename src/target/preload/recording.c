@@ -48,30 +48,6 @@ static void mend_layers_variable(void)
             layers[i] = ':';
 }
 
-static void on_fault(int number)
-{
-    if (state == FOLLOWS_CALLS && !record->ending.signal) {
-        record->ending.signal = number;
-        record->ending.place = thread_place;
-        files_save_maps();
-        trace_take(&record->ending.trace);
-    }
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-/* Only a process's parent learns how it died, and that may be a wrapper script. */
-static void catch_unhandled_faults(void)
-{
-    static const int faults[] = {FAULT_SIGNALS};
-    const struct sigaction action = {.sa_handler = on_fault, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
-        struct sigaction present;
-        if (sigaction(faults[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(faults[i], &action, NULL);
-    }
-}
-
 static bool follow_heap(void)
 {
     record = files_create_record();
@@ -94,7 +70,7 @@ static void follow_calls(void)
         return;
     }
     mend_layers_variable();
-    catch_unhandled_faults();
+    faults_catch(&record->ending);
     identity_open(&record->identity);
     sampler_open(record, per);
     record->uses_opencl = true;

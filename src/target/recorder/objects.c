@@ -11,11 +11,13 @@ enum { MANY_COMMANDS = 16 };
 static pthread_mutex_t lock; /* recursive, since a signal handler may call exit */
 static Record *record;
 static _Atomic uint64_t calls_begun, calls_ended;
+/* A link's callback is given the new program before the account is. */
+static atomic_uint links_under_way;
 
 bool objects_open(Record *new_record)
 {
     lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    calls_begun = calls_ended = 0;
+    calls_begun = calls_ended = links_under_way = 0;
     record = references_open(new_record) ? new_record : NULL;
     return record;
 }
@@ -103,40 +105,128 @@ static Reference describe(const Call *call, ObjectType type, void *object)
     return made;
 }
 
+/* The caller holds the lock, and logs the stack of a new site once it has let go of it. */
+static uint32_t site_for(uint64_t stack, const Call *call, ObjectType type, bool *is_new)
+{
+    const uint32_t known = record->site_count, site = references_site(stack, call->id, type);
+    *is_new = record->site_count > known;
+    return site;
+}
+
+static void log_stack(const Call *call, uint32_t site, const cl_event *event)
+{
+    SiteStack description = {.site = FIRST_OBJECT_SITE + site};
+    stack_describe(&description, call->caller, event);
+    files_log_stack(&description);
+}
+
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object)
 {
     if (!record)
         return;
-    Reference made = change == CHANGE_CREATED ? describe(call, type, object) : (Reference){0};
+    /* An object whose first reference is a retain came from a query or a callback. */
+    Reference made =
+        change == CHANGE_CREATED ? describe(call, type, object) : (Reference){.is_lent = true};
     made.handle = handle_of(type, object);
     const uint64_t stack = change == CHANGE_RELEASED ? 0 : stack_key(call->caller);
+    bool is_new = false;
     pthread_mutex_lock(&lock);
-    const uint32_t known_sites = record->site_count;
     record->changes[type][change]++;
     record->work += change == CHANGE_CREATED && type != OBJECT_EVENT;
     if (change != CHANGE_RELEASED) {
-        made.site = references_site(stack, call->id, type);
+        made.site = site_for(stack, call, type, &is_new);
         reference_take(made);
     }
-    const bool is_new = record->site_count > known_sites;
     pthread_mutex_unlock(&lock);
-    if (is_new) {
-        SiteStack description = {.site = FIRST_OBJECT_SITE + made.site};
-        stack_describe(&description, call->caller,
-                       type == OBJECT_EVENT ? pointer_argument(call, PARAM_NEW_EVENT) : NULL);
-        files_log_stack(&description);
-    }
+    if (is_new)
+        log_stack(call, made.site,
+                  type == OBJECT_EVENT ? pointer_argument(call, PARAM_NEW_EVENT) : NULL);
 }
 
-void objects_release(ObjectType type, const void *object)
+/* The driver may crash in the call, so the libraries' addresses are saved now. */
+static void note_misuse(const Call *call, MisuseKind kind, uint32_t released_at)
+{
+    if (released_at == NO_SITE)
+        return;
+    const uint64_t stack = stack_key(call->caller);
+    bool is_new;
+    pthread_mutex_lock(&lock);
+    const uint32_t index = site_for(stack, call, record->sites[released_at].type, &is_new);
+    ObjectSite *site = &record->sites[index];
+    if (site->misuses++ == 0) {
+        site->misuse = kind;
+        site->released_at = released_at;
+        files_save_maps();
+    }
+    pthread_mutex_unlock(&lock);
+    if (is_new)
+        log_stack(call, index, NULL);
+}
+
+void objects_release(const Call *call, ObjectType type, const void *object)
 {
     if (!record)
         return;
+    const uint64_t stack = stack_key(call->caller);
+    uint32_t site = NO_SITE;
+    bool is_new = false;
     pthread_mutex_lock(&lock);
+    const uint32_t released_at = misuse_find(handle_of(type, object), type, MISUSE_RELEASED_TWICE, 0);
     Reference *known = object_find(handle_of(type, object));
+    if (known && !known->newest && type != OBJECT_REGION)
+        misuse_remember(known, site = site_for(stack, call, type, &is_new));
     if (known)
-        reference_release(known);
+        reference_release(known, call->caller);
     pthread_mutex_unlock(&lock);
+    if (is_new)
+        log_stack(call, site, NULL);
+    note_misuse(call, MISUSE_RELEASED_TWICE, released_at);
+}
+
+/* The site of the last release of a handle that the call uses, or NO_SITE. Shared memory is left
+ * out, since any pointer may have its address, and so are devices, which queries list. */
+static uint32_t find_released(const Call *call)
+{
+    const Parameter *parameters = signatures[call->id].parameters;
+    uint32_t site = call->id == CALL_clSetKernelArg
+                        ? misuse_find(argument_value(call), OBJECT_NONE, MISUSE_USED_AFTER_RELEASE, 0)
+                        : NO_SITE;
+    for (size_t i = 0, count; parameters[i].kind != PARAM_END; i++) {
+        const ParameterKind kind = parameters[i].kind;
+        const ObjectType type = kind == PARAM_WAITS ? OBJECT_EVENT : object_counted_as(parameters[i].type);
+        if ((kind != PARAM_HANDLE && kind != PARAM_HANDLES && kind != PARAM_WAITS) ||
+            parameters[i].effect == EFFECT_RELEASES || parameters[i].is_uncertain ||
+            type == OBJECT_NONE || type == OBJECT_SVM || type == OBJECT_DEVICE ||
+            (type == OBJECT_PROGRAM && links_under_way > 0))
+            continue;
+        for (const uintptr_t *handle = handles_in(call, i, &count); count > 0 && site == NO_SITE; count--, handle++) {
+            const Reference *kernel = type == OBJECT_KERNEL && call_is_launch(call->id) ? object_find(*handle) : NULL;
+            site = kernel ? object_released_argument(kernel) : misuse_find(*handle, type, MISUSE_USED_AFTER_RELEASE, 0);
+        }
+    }
+    return site;
+}
+
+/* A callback is given the call's first handle, perhaps before the call returns. */
+static void check_handles(const Call *call)
+{
+    pthread_mutex_lock(&lock);
+    const uint32_t released_at = find_released(call);
+    if (pointer_argument(call, PARAM_CALLBACK))
+        misuse_lend(first_handle(call));
+    links_under_way += call->id == CALL_clLinkProgram;
+    pthread_mutex_unlock(&lock);
+    note_misuse(call, MISUSE_USED_AFTER_RELEASE, released_at);
+}
+
+/* The first word of a query's reply, or 0. */
+static uintptr_t reply_of(const Call *call)
+{
+    const int index = parameter_index(call->id, PARAM_MEMORY);
+    uintptr_t word = 0;
+    if (index > 0 && call->arguments[index] && call->arguments[index - 1] >= sizeof word)
+        memcpy(&word, pointer_argument(call, PARAM_MEMORY), sizeof word);
+    return word;
 }
 
 static void end_commands(Reference *queue, uint64_t ended)
@@ -165,6 +255,8 @@ void objects_begin_call(const Call *call)
         return;
     calls_begun++;
     thread_call_frame = (uintptr_t)call;
+    if (signatures[call->id].action != ACTION_RELEASE)
+        check_handles(call);
     if (call->id != CALL_clReleaseEvent || record->holdings[HOLDING_COMMANDS] < MANY_COMMANDS)
         return;
     pthread_mutex_lock(&lock);
@@ -257,12 +349,15 @@ void objects_end_call(const Call *call)
     if (!record)
         return;
     calls_ended++;
+    links_under_way -= call->id == CALL_clLinkProgram;
     if (call->failed)
         return;
     const bool enqueues = signatures[call->id].action == ACTION_ENQUEUE;
     const bool is_work = enqueues && call->id != CALL_clEnqueueUnmapMemObject &&
                          call->id != CALL_clEnqueueSVMUnmap && call->id != CALL_clEnqueueSVMFree;
     pthread_mutex_lock(&lock);
+    if (signatures[call->id].action == ACTION_QUERY)
+        misuse_lend(reply_of(call));
     record->work += is_work;
     record->rounds += is_work;
     record->launches += call_is_launch(call->id);

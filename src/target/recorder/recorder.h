@@ -52,7 +52,9 @@ extern bool threads_get_signal_stacks;
 
 /* stacks.c and python.c: the calling thread's stack. */
 
-void trace_take(Trace *trace);
+/* Nothing can be unwound from an address that holds no code. This puts a signal's context back into
+ * the call that went there, whose return address the processor has saved. */
+void trace_undo_call_to(uintptr_t address, ucontext_t *interrupted);
 /* The path of the innermost loader on the stack, or NULL. */
 const char *trace_loader(void);
 /* A hash of it and its Python frames, cheap enough for every call. `caller` is on the stack. */
@@ -125,7 +127,7 @@ bool lost_blocks_log(bool (*is_allocators)(uintptr_t address));
 
 bool objects_open(Record *record);
 void objects_begin_call(const Call *call);
-void objects_release(ObjectType type, const void *object);
+void objects_release(const Call *call, ObjectType type, const void *object);
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object);
 void objects_end_call(const Call *call);
 void objects_note_gap(Gap gap, const char *name);

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t argument;
     uint32_t object;
     uint64_t number;
+    uintptr_t handle;
 } Link;
 
 static Record *record;
@@ -48,6 +49,7 @@ bool references_open(Record *new_record)
     if (tables) /* so that filling them adds nothing to resident memory */
         memset(tables->buckets, 0, sizeof tables->buckets);
     record = tables ? new_record : NULL;
+    misuse_open(record);
     return record;
 }
 
@@ -88,7 +90,8 @@ uint32_t references_site(uint64_t stack, CallId call, ObjectType type)
 {
     const uint64_t any_stack = hash_word((uint64_t)call << 16, type);
     uint64_t key = hash_word(any_stack, stack);
-    if (!*site_slot(key) && record->site_count >= SITES_BY_STACK)
+    const uint32_t room = SITES_BY_STACK / (signatures[call].action == ACTION_RELEASE ? 2 : 1);
+    if (!*site_slot(key) && record->site_count >= room)
         key = any_stack;
     uint16_t *slot = site_slot(key);
     if (!*slot) {
@@ -127,12 +130,21 @@ void object_link(Reference *user, uint32_t argument, const Reference *used)
     }
     if (index)
         tables->links[index] = (Link){tables->links[index].next, argument, used ? used->object : 0,
-                                      used ? used->number : 0};
+                                      used ? used->number : 0, used ? used->handle : 0};
 }
 
 static Reference *linked(const Link *link)
 {
     return link->object && at(link->object)->number == link->number ? at(link->object) : NULL;
+}
+
+uint32_t object_released_argument(const Reference *kernel)
+{
+    uint32_t site = NO_SITE;
+    for (uint32_t i = kernel->links; i && site == NO_SITE; i = tables->links[i].next)
+        site = misuse_find(tables->links[i].handle, OBJECT_NONE, MISUSE_USED_AFTER_RELEASE,
+                           tables->links[i].number);
+    return site;
 }
 
 void object_copy_links(Reference *to, const Reference *from, bool are_arguments)
@@ -154,6 +166,7 @@ void reference_take(Reference made)
     site->calls++;
     site->longest_life = tables->sites[made.site].longest_life;
     site->held = (Amount){site->held.count + 1, site->held.bytes + (int64_t)made.bytes};
+    misuse_forget(made.handle);
     const uint32_t index = new_entry();
     if (!index)
         return;
@@ -194,7 +207,7 @@ static void forget_object(Reference *object, ObjectType type)
         record->holdings[HOLDING_COMMANDS] -= (int64_t)object->commands;
 }
 
-void reference_release(Reference *object)
+void reference_release(Reference *object, const void *caller)
 {
     const uint32_t index = object->newest ? object->newest : object->object;
     Reference *reference = at(index);
@@ -214,6 +227,10 @@ void reference_release(Reference *object)
         forget_object(object, site->type);
     else
         object->newest = reference->next;
+    if (reference != object && !object->newest && !object->retained_at) {
+        object->retained_at = reference->site + 1;
+        object->released_by = (uintptr_t)caller;
+    }
     record->holdings[site->type] -= reference != object && site->type == OBJECT_REGION;
     reference->released_after = record->work;
     /* A user event that is never set keeps its handle, so that what waits for it is not lost. */

@@ -117,17 +117,29 @@ static _Unwind_Reason_Code describe_frame(struct _Unwind_Context *context, void 
     return _URC_NO_REASON;
 }
 
-/* backtrace() would load the system's libgcc_s, which may shadow the one that a driver bundles. */
-void trace_take(Trace *trace)
+void trace_undo_call_to(uintptr_t address, ucontext_t *interrupted)
 {
-    trace->depth = 0;
-    _Unwind_Backtrace(describe_frame, &(Describing){.trace = trace});
+    mcontext_t *context = &interrupted->uc_mcontext;
+#if defined(__x86_64__)
+    greg_t *registers = context->gregs;
+    if ((uintptr_t)registers[REG_RIP] != address)
+        return;
+    registers[REG_RIP] = *(greg_t *)registers[REG_RSP] - 1; /* NOLINT(performance-no-int-to-ptr) */
+    registers[REG_RSP] += (greg_t)sizeof(greg_t);
+#elif defined(__aarch64__)
+    enum { LINK_REGISTER = 30, INSTRUCTION = 4 };
+    if (context->pc == address)
+        context->pc = context->regs[LINK_REGISTER] - INSTRUCTION;
+#else
+    (void)address, (void)context;
+#endif
 }
 
+/* backtrace() would load the system's libgcc_s, which may shadow the one that a driver bundles. */
 const char *trace_loader(void)
 {
-    Trace trace;
-    trace_take(&trace);
+    Trace trace = {0};
+    _Unwind_Backtrace(describe_frame, &(Describing){.trace = &trace});
     for (uint32_t i = 0; i < trace.depth; i++) {
         Dl_info module;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */

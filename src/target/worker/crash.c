@@ -115,25 +115,6 @@ static _Noreturn void end_with_backtrace(int signal, int status)
         pause();
 }
 
-/* Nothing can be unwound from an address that holds no code. This puts the context back into the
- * call that went there, whose return address the processor has saved. */
-static void undo_call_to(uintptr_t address, mcontext_t *context)
-{
-#if defined(__x86_64__)
-    greg_t *registers = context->gregs;
-    if ((uintptr_t)registers[REG_RIP] != address)
-        return;
-    registers[REG_RIP] = *(greg_t *)registers[REG_RSP] - 1; /* NOLINT(performance-no-int-to-ptr) */
-    registers[REG_RSP] += (greg_t)sizeof(greg_t);
-#elif defined(__aarch64__)
-    enum { LINK_REGISTER = 30, INSTRUCTION = 4 };
-    if (context->pc == address)
-        context->pc = context->regs[LINK_REGISTER] - INSTRUCTION;
-#else
-    (void)address, (void)context;
-#endif
-}
-
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
     if (getpid() != worker) { /* a forked child's death is its own */
@@ -142,7 +123,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
         return;
     }
     if (signal == SIGSEGV)
-        undo_call_to((uintptr_t)info->si_addr, &((ucontext_t *)context)->uc_mcontext);
+        trace_undo_call_to((uintptr_t)info->si_addr, context);
     if (signal != BACKTRACE_SIGNAL)
         end_with_backtrace(signal, 0);
     const int saved_errno = errno;
