@@ -174,11 +174,14 @@ typedef struct {
     /* The rest describes the object, in its first reference. */
     uint64_t number; /* its own, since a driver gives the same address out again */
     uint64_t used;   /* the last round in which a command used it */
+    uint64_t used_by; /* a bit for each call that has, or for several */
     uint64_t asked;  /* likewise for any other call, which may be part of the clean-up */
     uintptr_t handle;
     uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
     uint64_t parent_number;
     uint64_t bytes;
+    uint64_t inherited; /* the bytes of a released buffer that it keeps alive */
+    uintptr_t view;     /* the latest sub-buffer or image that was made from it */
     uint64_t commands; /* of a queue or a command buffer; of an event, its place in its queue */
     uint64_t ended;    /* how many of a queue's commands are known to have */
     uint32_t newest;   /* its latest further reference */
@@ -189,7 +192,7 @@ typedef struct {
     uint32_t retained_at;
     uintptr_t released_by;
     bool is_lent; /* a query or a callback gave it to the program, which may use it unowned */
-    bool was_used;
+    bool was_built;
     bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */
     bool is_unset, awaited; /* a user event */
 } Reference;

@@ -93,6 +93,7 @@ typedef struct {
     SiteState state;
     Proof proof;
     Fate fate;
+    bool is_rising; /* by its own curve, whatever the total does; never stored */
     bool in_phase; /* it leaked in a part of the run, so its rates are averages */
     double rate;   /* of a leak: references or bytes per iteration */
     double blocks; /* per iteration */

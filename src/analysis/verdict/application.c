@@ -49,7 +49,11 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     enum { FEWEST_AT_END = 3 }; /* as for any run that cannot be made longer */
     Site *site = fitted->site;
     const bool heap = site_is_heap(site);
-    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= site->held)
+    /* A few unused ones among many are a leak only where the total of their type shows one. */
+    const Metric *total = result_metric(judging->result, site_metric(site));
+    const bool is_borne_out = total && total->fit.verdict == GROWTH_LEAK && site->unused_rounds >= FEWEST_SAMPLES;
+    const guint64 stays = judging->evidence->ended && site->left > 0 ? site->left : site->held;
+    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= stays && !is_borne_out)
         return false;
     const guint64 rounds = heap ? rounds_of_lost_blocks(site) : site->unused_rounds;
     const bool in_loop = series_rises(main_curve(fitted)) > 0;
@@ -60,7 +64,7 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     const Amount amount = heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
                                : (Amount){(int64_t)site->unused,
                                           (int64_t)(site->bytes / site->held * site->unused)};
-    if (heap || 2 * site->left > site->held) {
+    if (heap || 2 * site->left > site->unused) {
         set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
         return true;
     }

@@ -13,7 +13,7 @@ static bool holds_code(ObjectType type)
 static bool outlives_programs(const Judging *judging, const Site *site)
 {
     const Signature *signature = &signatures[call_of(site)];
-    bool code_piles_up = false;
+    bool code_piles_up = holding_rises(judging->evidence, HOLDING_BUILT);
     for (ObjectType type = OBJECT_CONTEXT; type < (ObjectType)OBJECT_TYPES; type++)
         code_piles_up |= holds_code(type) && holding_rises(judging->evidence, type);
     for (const SiteFit *fitted = judging->fits; fitted < judging->fits + judging->count; fitted++)
@@ -31,12 +31,14 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
     const Evidence *evidence = judging->evidence;
     if (fitted->fit.verdict != GROWTH_LEAK || site->is_rest)
         return PROOF_NONE;
-    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0)
+    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0 &&
+        (!fitted->released || total_agrees(judging, site, &fitted->fit)))
         return PROOF_SAME_HOLDINGS;
     /* A driver may lose track of what waits for a user event that is released before it is set. */
     if (2 * site->lost_bytes > site->bytes && !holding_rises(evidence, HOLDING_USER_EVENTS))
         return PROOF_LOST;
-    bool all_released = evidence->ended;
+    /* A driver's thread may still be freeing a backlog as the program exits. */
+    bool all_released = evidence->ended && !evidence->backlog;
     for (guint i = 0; i < evidence->holdings->len; i++)
         all_released &= ((const Holding *)evidence->holdings->pdata[i])->left == 0;
     if (all_released && (double)site->left > halfway(fitted, fitted->count) &&

@@ -45,11 +45,11 @@ bool holding_rises(const Evidence *evidence, size_t id)
     return series_rises(series) > 0 && fit_series(series).verdict >= GROWTH_INCONCLUSIVE;
 }
 
-/* A retain adds no object. */
+/* A retain adds no object. A site that takes over from another may add objects that pin more. */
 static bool adds_objects(const Site *site)
 {
-    return !site_is_heap(site) && site->state > SITE_IN_USE && !site->in_phase && site->call &&
-           signatures[call_by_name(site->call)].action != ACTION_RETAIN;
+    return !site_is_heap(site) && !site->in_phase && signatures[call_of(site)].action != ACTION_RETAIN &&
+           (site->state > SITE_IN_USE || site->is_rising);
 }
 
 /* The stretch begins once the program has held as much of everything as it does at the end. On it,

@@ -53,6 +53,8 @@ static SiteFit fit_site(const Judging *judging, Site *site)
     fitted.released = judging->evidence->ended &&
                     (site_is_heap(site) ? (double)site->left_bytes <= halfway(&fitted, fitted.bytes)
                                         : (double)site->left <= halfway(&fitted, fitted.count));
+    /* A batch may be under way at half time, and hide what each batch leaves behind. */
+    fitted.released &= site->unused_rounds < FEWEST_SAMPLES || 2 * site->left <= site->unused;
     return fitted;
 }
 
@@ -132,7 +134,7 @@ static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 static bool wraps(const Site *blocks, const Site *objects)
 {
     const Frame *one = frames_first_own(objects->frames), *other = frames_first_own(blocks->frames);
-    return !site_is_heap(objects) && site_growth(objects) == GROWTH_LEAK && blocks->library &&
+    return !site_is_heap(objects) && (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) && blocks->library &&
            one && other && one->file && one->line == other->line &&
            g_strcmp0(one->file, other->file) == 0 && blocks->leaked < LEAST_KEPT_LEAK;
 }
@@ -147,7 +149,9 @@ static void count_what_is_pinned(const Judging *judging)
         for (guint k = 0; site_is_heap(blocks) && blocks->place == PLACE_APPLICATION &&
                           blocks->state > SITE_IN_USE && k < judging->count;
              k++)
-            blocks->state = wraps(blocks, judging->fits[k].site) ? SITE_PINNED : blocks->state;
+            if (wraps(blocks, judging->fits[k].site))
+                blocks->state = judging->fits[k].site->state == SITE_GROWS ? SITE_GROWS : SITE_PINNED;
+        blocks->rate = blocks->state == SITE_GROWS ? 0 : blocks->rate;
         Site *objects = blocks->state == SITE_PINNED && blocks->place == PLACE_OPENCL
                             ? pinning_site(judging, blocks, true)
                             : NULL;
@@ -179,6 +183,7 @@ void verdict_of_sites(Result *result)
         site->rate = site->blocks = site->leaked = 0;
         site->in_phase = false;
         const SiteFit fitted = judging.fits[i] = fit_site(&judging, site);
+        site->is_rising = fitted.fit.verdict == GROWTH_LEAK;
         judging.has_runtime |= is_runtimes(&judging, site);
         if (site->place == PLACE_OPENCL && fitted.fit.verdict == GROWTH_LEAK && fitted.released)
             judging.freed_with_objects += (double)site->bytes - (double)site->left_bytes;

@@ -43,7 +43,11 @@ static guint64 next_look(const Task *task, const Session *session, double second
     const Result *result = task->result;
     const guint64 done = session->iteration;
     const bool heap_leaks = result_leak_rate(result, metric_table[METRIC_HEAP].name) > 0;
-    const bool is_explained = !heap_leaks || result->stacks_share >= EXPLAINED;
+    bool is_explained = !heap_leaks || result->stacks_share >= EXPLAINED;
+    for (guint i = 0; i < result->sites->len; i++) { /* whose it is may show only later */
+        const Site *site = result->sites->pdata[i];
+        is_explained &= site->place != PLACE_OPENCL || site->state != SITE_GROWING || site->proof;
+    }
     const guint64 last = result->failure || is_explained ? result->iterations
                                                          : MAX(4 * result->iterations, FIRST_LOOK);
     if (done >= last || (done > 0 && is_explained && seconds > CHEAP_SECONDS))

@@ -310,7 +310,11 @@ static void note_given(Reference *object, const Call *call, bool is_work)
     if (call->id == CALL_clWaitForEvents)
         end_event(object);
     if (is_work || signatures[call->id].action == ACTION_BUILD)
-        object_use(object);
+        object_use(object, call->id);
+    if (signatures[call->id].action == ACTION_BUILD && record->sites[object->site].type == OBJECT_PROGRAM) {
+        record->holdings[HOLDING_BUILT] += !object->was_built;
+        object->was_built = true;
+    }
     if (!is_work && object->asked < record->rounds) {
         object->used = object->asked > object->used ? object->asked : object->used;
         object->asked = record->rounds;

@@ -179,7 +179,9 @@ void reference_take(Reference made)
         record->holdings[type] += type == OBJECT_REGION; /* one address can be mapped many times */
         return;
     }
-    const Reference *parent = object_find(made.parent_handle);
+    Reference *parent = object_find(made.parent_handle);
+    if (parent && type == OBJECT_MEM)
+        parent->view = made.handle;
     made.object = *link_to(made.handle) = index;
     made.number = ++tables->objects_made;
     made.parent_number = parent ? parent->number : 0;
@@ -193,6 +195,11 @@ void reference_take(Reference made)
 /* Commands that wait in a queue outlast its last reference. */
 static void forget_object(Reference *object, ObjectType type)
 {
+    Reference *view = type == OBJECT_MEM ? object_find(object->view) : NULL;
+    if (view && object_parent(view) == object)
+        view->inherited = object->bytes + object->inherited;
+    else
+        record->holdings[HOLDING_BYTES] -= (int64_t)(object->bytes + object->inherited);
     *link_to(object->handle) = object->next;
     for (uint32_t next; object->links; object->links = next) {
         next = tables->links[object->links].next;
@@ -200,8 +207,8 @@ static void forget_object(Reference *object, ObjectType type)
         tables->free_link = object->links;
     }
     record->holdings[type]--;
-    record->holdings[HOLDING_BYTES] -= (int64_t)object->bytes;
-    record->holdings[HOLDING_USED] -= object->was_used;
+    record->holdings[HOLDING_USED] -= __builtin_popcountll(object->used_by);
+    record->holdings[HOLDING_BUILT] -= object->was_built;
     record->holdings[HOLDING_CALLBACKS] -= object->callbacks;
     if (type == OBJECT_COMMAND_BUFFER)
         record->holdings[HOLDING_COMMANDS] -= (int64_t)object->commands;
@@ -242,16 +249,17 @@ void reference_release(Reference *object, const void *caller)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): an object is younger than its parent, and is marked first. */
-void object_use(Reference *object)
+void object_use(Reference *object, CallId call)
 {
-    if (!object || (object->was_used && object->used == record->rounds))
+    const uint64_t bit = UINT64_C(1) << call % 64;
+    if (!object || (object->used_by & bit && object->used == record->rounds))
         return;
-    record->holdings[HOLDING_USED] += !object->was_used;
-    object->was_used = true;
+    record->holdings[HOLDING_USED] += !(object->used_by & bit);
+    object->used_by |= bit;
     object->used = record->rounds;
-    object_use(object_parent(object));
+    object_use(object_parent(object), call);
     for (uint32_t i = object->links; i; i = tables->links[i].next)
-        object_use(linked(&tables->links[i]));
+        object_use(linked(&tables->links[i]), call);
 }
 
 uint64_t references_key(void)

@@ -20,7 +20,7 @@ Reference *object_find(uintptr_t handle);
 Reference *object_parent(const Reference *object);
 
 /* Marks it as used, with its parent and all that it links to. It may be NULL. */
-void object_use(Reference *object);
+void object_use(Reference *object, CallId call);
 /* A link replaces the one for the same argument. `used` may be NULL. */
 void object_link(Reference *user, uint32_t argument, const Reference *used);
 /* A kernel's clone has the same arguments, and a command buffer has each object once. */
