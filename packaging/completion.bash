@@ -10,7 +10,7 @@ _clleak_words() {
         echo leak crash timeout error inconclusive unsupported one-time flat application driver status
     elif [[ $current == -* ]]; then
         "$clleak" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
-    elif [[ $previous =~ ^(--driver|--output|-o|--baseline|--junit|--markdown)$ ]]; then
+    elif [[ $previous =~ ^(--driver|--mine|--output|-o|--baseline|--junit|--markdown)$ ]]; then
         return
     elif [ "$command" = list ]; then
         echo scenarios drivers

@@ -10,9 +10,10 @@ enum { ID_DIGITS = 10 };
 static const double FREQUENT = 0.5;
 
 /* The frame that asks for the memory, past any wrappers of malloc in its own module. */
-static const Frame *asking_frame(const Stack *stack)
+static const Frame *asking_frame(const Result *result, const Stack *stack)
 {
-    if (stack->place == PLACE_APPLICATION && frames_first_own(stack->frames))
+    if (result->kind == RESULT_PROGRAM && stack->place == PLACE_APPLICATION &&
+        frames_first_own(stack->frames))
         return frames_first_own(stack->frames);
     const Frame *frame = stack_culprit(stack);
     guint at = 0;
@@ -60,7 +61,7 @@ static bool is_applications(const Result *result, const Stack *stack, const Fram
  * different reasons in each. A function of its compiler leaks the same way whoever calls it. */
 static char *id_of_stack(const Run *run, const Result *result, const char *kind, const Stack *stack)
 {
-    const Frame *frame = asking_frame(stack);
+    const Frame *frame = asking_frame(result, stack);
     g_autofree char *where = frame ? location_of(frame) : g_strdup(result->scenario);
     if (frame && is_applications(result, stack, frame))
         return id_of(kind, frame->module, where, NULL);

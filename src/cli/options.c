@@ -9,7 +9,7 @@
 enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
 static struct {
-    char **drivers, **devices, **env, **fail_on;
+    char **drivers, **devices, **env, **mine, **fail_on;
     char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
         *tolerate, *footprint;
     gboolean no_stacks, fresh_context;
@@ -68,6 +68,12 @@ const GOptionEntry worker_options[] = {
 const GOptionEntry memory_options[] = {
     {"max-memory", 0, 0, TEXT, &given.max_memory,
      "End the program once a process has grown by this much", "SIZE"},
+    {0},
+};
+
+const GOptionEntry source_options[] = {
+    {"mine", 0, 0, TEXTS, &given.mine,
+     "Source under it is yours, so a leak is named by its line there; repeatable", "DIR"},
     {0},
 };
 
@@ -183,11 +189,24 @@ static bool take_gate(char **lists, GError **error)
     return *words || take_gate_word("", error);
 }
 
+/* A directory need not exist, since the program may have been compiled on another machine. */
+static void take_mine(char **dirs)
+{
+    for (; dirs && *dirs; dirs++) {
+        g_autofree char *dir = *dirs;
+        if (!g_file_test(dir, G_FILE_TEST_IS_DIR))
+            notice("--mine: %s is no directory on this machine", dir);
+        *dirs = g_canonicalize_filename(dir, NULL);
+    }
+}
+
 bool options_take_for_watch(Options *options, GError **error)
 {
+    take_mine(given.mine);
     options_copy(options, &(Options){.drivers = given.drivers,
                                      .devices = given.devices,
                                      .env = given.env,
+                                     .mine = given.mine,
                                      .label = given.label,
                                      .no_stacks = given.no_stacks,
                                      .fresh_context = given.fresh_context,

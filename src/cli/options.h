@@ -16,6 +16,8 @@ extern const GOptionEntry scenario_options[];
 extern const GOptionEntry worker_options[];
 /* --max-memory as `watch` has it. */
 extern const GOptionEntry memory_options[];
+/* --mine. */
+extern const GOptionEntry source_options[];
 /* --fail-on and --tolerate. */
 extern const GOptionEntry gate_options[];
 /* --footprint. */

@@ -16,8 +16,14 @@ static Run *run_scenarios(char **argv, GError **error)
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {
-        measure_options, scenario_options, worker_options, gate_options, export_options, own, NULL};
+    const GOptionEntry *const tables[] = {measure_options,
+                                          scenario_options,
+                                          worker_options,
+                                          source_options,
+                                          gate_options,
+                                          export_options,
+                                          own,
+                                          NULL};
     g_auto(GStrv) scenarios = cli_parse(&command_run, argv, tables, error);
     g_auto(Options) options = {0};
     if (!scenarios || !options_take(&options, error))

@@ -50,7 +50,7 @@ static Run *watch_command(char **argv, GError **error)
         {0},
     };
     const GOptionEntry *const tables[] = {
-        measure_options, memory_options, gate_options, own, export_options, NULL};
+        measure_options, memory_options, source_options, gate_options, own, export_options, NULL};
     g_auto(GStrv) command = cli_parse(&command_watch, argv, tables, error);
     g_auto(Options) options = {0};
     if (!command || !options_take_for_watch(&options, error))

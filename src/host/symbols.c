@@ -14,7 +14,9 @@ char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *sta
 
 struct Symbols {
     Dwfl *dwfl;
-    GHashTable *frames; /* by address: a look-up reads the whole symbol table */
+    GHashTable *frames;    /* by address: a look-up reads the whole symbol table */
+    GHashTable *inlined;   /* GPtrArray of Frame, by address */
+    GHashTable *functions; /* GArray of Dwarf_Die, by unit: finding them reads the whole unit */
 };
 
 static char *hexadecimal(const unsigned char *bytes, size_t count)
@@ -69,6 +71,9 @@ Symbols *symbols_new(const char *maps)
     symbols->dwfl = dwfl_begin(&callbacks);
     symbols->frames =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)frame_free);
+    symbols->inlined = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                             (GDestroyNotify)g_ptr_array_unref);
+    symbols->functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autofree char *text = g_strdup(maps);
     FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
     if (file) {
@@ -85,6 +90,8 @@ void symbols_free(Symbols *symbols)
         return;
     dwfl_end(symbols->dwfl);
     g_hash_table_unref(symbols->frames);
+    g_hash_table_unref(symbols->inlined);
+    g_hash_table_unref(symbols->functions);
     g_free(symbols);
 }
 
@@ -98,20 +105,21 @@ static Dwfl_Module *module_at(Symbols *symbols, guint64 address)
     return address >= start && address < end ? module : NULL;
 }
 
+static char *demangle(const char *name)
+{
+    g_autofree char *plain = g_strndup(name, strcspn(name, "@"));
+    char *demangled =
+        g_str_has_prefix(plain, "_Z") ? __cxa_demangle(plain, NULL, NULL, NULL) : NULL;
+    return demangled ? demangled : g_steal_pointer(&plain);
+}
+
 /* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
 static char *look_up_function(Dwfl_Module *module, guint64 address)
 {
     GElf_Off into;
     GElf_Sym symbol;
     const char *name = dwfl_module_addrinfo(module, address, &into, &symbol, NULL, NULL, NULL);
-    if (!name || into >= symbol.st_size)
-        return NULL;
-    char *plain = g_strndup(name, strcspn(name, "@"));
-    char *demangled =
-        g_str_has_prefix(plain, "_Z") ? __cxa_demangle(plain, NULL, NULL, NULL) : NULL;
-    if (demangled)
-        g_free(plain);
-    return demangled ? demangled : plain;
+    return name && into < symbol.st_size ? demangle(name) : NULL;
 }
 
 /* Without .debug_aranges, which clang omits, libdw cannot find the unit by itself. */
@@ -134,6 +142,92 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return number;
 }
 
+static int add_if_compiled(Dwarf_Die *function, void *functions)
+{
+    if (dwarf_hasattr(function, DW_AT_low_pc) || dwarf_hasattr(function, DW_AT_ranges))
+        g_array_append_vals(functions, function, 1);
+    return DWARF_CB_OK;
+}
+
+/* dwarf_getscopes() does not look into namespaces, where clang and rustc put their functions. */
+static bool find_function(Symbols *symbols, Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die *found)
+{
+    GArray *functions = g_hash_table_lookup(symbols->functions, unit->addr);
+    if (!functions) {
+        functions = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
+        dwarf_getfuncs(unit, add_if_compiled, functions, 0);
+        g_hash_table_insert(symbols->functions, unit->addr, functions);
+    }
+    for (guint i = 0; i < functions->len; i++) {
+        *found = g_array_index(functions, Dwarf_Die, i);
+        if (dwarf_haspc(found, address) == 1)
+            return true;
+    }
+    return false;
+}
+
+/* Moves to the child of `scope` that holds the address. */
+static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr address)
+{
+    int status = dwarf_child(scope, scope);
+    while (status == 0 && dwarf_haspc(scope, address) != 1)
+        status = dwarf_siblingof(scope, scope);
+    return status == 0;
+}
+
+static char *inlined_name(Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_formstring(dwarf_attr_integrate(call, DW_AT_linkage_name, &attribute));
+    name = name && g_str_has_prefix(name, "_Z") ? name : dwarf_diename(call);
+    return name ? demangle(name) : NULL;
+}
+
+static void set_line(Frame *frame, Dwarf_Die *unit, const char *file, guint64 line)
+{
+    Dwarf_Attribute attribute;
+    const char *dir = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    g_free(frame->file);
+    frame->file = file && dir && *dir == '/' ? g_canonicalize_filename(file, dir) : g_strdup(file);
+    frame->line = line;
+}
+
+static GPtrArray *look_up_inlined(Symbols *symbols, const Frame *outer)
+{
+    GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    g_ptr_array_add(frames, frame_copy(outer));
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_at(module_at(symbols, outer->address), outer->address, &bias), scope;
+    const Dwarf_Addr address = outer->address - bias;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    Dwarf_Files *files;
+    int number;
+    if (!line || dwarf_lineno(line, &number) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return frames;
+    const bool has_scopes = find_function(symbols, unit, address, &scope);
+    while (has_scopes && enter_scope(&scope, address)) {
+        if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+            continue;
+        set_line(frames->pdata[0], unit,
+                 dwarf_filesrc(files, number_of(&scope, DW_AT_call_file), NULL, NULL),
+                 number_of(&scope, DW_AT_call_line));
+        Frame *callee = frame_copy(outer);
+        g_free(callee->function);
+        callee->function = inlined_name(&scope);
+        g_ptr_array_insert(frames, 0, callee);
+    }
+    set_line(frames->pdata[0], unit, dwarf_linesrc(line, NULL, NULL), (guint64)number);
+    return frames;
+}
+
+const GPtrArray *symbols_inlined(Symbols *symbols, const Frame *frame)
+{
+    if (!g_hash_table_contains(symbols->inlined, &frame->address))
+        g_hash_table_insert(symbols->inlined, g_memdup2(&frame->address, sizeof frame->address),
+                            look_up_inlined(symbols, frame));
+    return g_hash_table_lookup(symbols->inlined, &frame->address);
+}
+
 static bool is_header(const char *file)
 {
     return file && g_regex_match_simple("^/usr/.*include/|(^|/)CL/", file, G_REGEX_RAW, 0);
@@ -141,44 +235,28 @@ static bool is_header(const char *file)
 
 /* A line in a library's header, such as opencl.hpp or <vector>, says less than the line that its
  * code was inlined into. */
-static void leave_headers(Dwarf_Die *unit, Dwarf_Addr address, const char **file, guint64 *line)
-{
-    g_autofree Dwarf_Die *innermost = NULL;
-    g_autofree Dwarf_Die *scopes = NULL;
-    Dwarf_Files *files;
-    const int count =
-        dwarf_getsrcfiles(unit, &files, NULL) == 0 && dwarf_getscopes(unit, address, &innermost) > 0
-            ? dwarf_getscopes_die(innermost, &scopes)
-            : 0;
-    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-        if (!is_header(*file))
-            return;
-        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
-            *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
-            *line = number_of(&scopes[i], DW_AT_call_line);
-        }
-    }
-}
-
-static void add_line(Frame *frame, Dwfl_Module *module, guint64 address)
+static void add_line(Symbols *symbols, Frame *frame)
 {
     Dwarf_Addr bias;
-    Dwarf_Die *unit = unit_at(module, address, &bias);
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    Dwarf_Die *unit = unit_at(module_at(symbols, frame->address), frame->address, &bias);
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, frame->address - bias) : NULL;
     int number;
     if (!line || dwarf_lineno(line, &number) != 0)
         return;
     const char *file = dwarf_linesrc(line, NULL, NULL);
     frame->line = (guint64)number;
-    if (is_header(file)) /* finding the scopes can take seconds in a large unit */
-        leave_headers(unit, address - bias, &file, &frame->line);
+    for (guint i = 1; is_header(file) && i < symbols_inlined(symbols, frame)->len; i++) {
+        const Frame *caller = symbols_inlined(symbols, frame)->pdata[i];
+        file = caller->file;
+        frame->line = caller->line;
+    }
     frame->file = g_strdup(file);
 }
 
 static Frame *look_up_frame(Symbols *symbols, guint64 address)
 {
     Frame *frame = frame_new();
-    frame->offset = address;
+    frame->offset = frame->address = address;
     Dwfl_Module *module = module_at(symbols, address);
     if (!module)
         return frame;
@@ -189,7 +267,7 @@ static Frame *look_up_frame(Symbols *symbols, guint64 address)
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
     frame->function = look_up_function(module, address);
-    add_line(frame, module, address);
+    add_line(symbols, frame);
     return frame;
 }
 

@@ -16,6 +16,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 /* For a return address, pass the address less one. Never NULL. */
 Frame *symbols_frame(Symbols *symbols, guint64 address);
 
+/* The calls that were inlined at a frame's address, innermost first, and then the function that
+ * holds them, each as a Frame with the full path of its source. Never empty. `symbols` owns the
+ * array. */
+const GPtrArray *symbols_inlined(Symbols *symbols, const Frame *frame);
+
 /* The path of the library that holds the address, or NULL. */
 const char *symbols_module_path(Symbols *symbols, guint64 address);
 

@@ -20,11 +20,15 @@ typedef enum {
     FRAME_ALLOCATOR,
     /* Any function whose name suggests that it only allocates for its caller. */
     FRAME_NAMED_LIKE_ALLOCATOR,
+    /* Any function whose name suggests that it makes something which its caller has to free. */
+    FRAME_NAMED_LIKE_CONSTRUCTOR,
     /* The worker, and the libraries that clleak puts in a process. */
     FRAME_CLLEAK,
     FRAME_LOADER,
-    /* The C++ classes around OpenCL's calls. */
+    /* The C++ classes around OpenCL's calls, Rust's containers, and a script's way to call C. */
     FRAME_BINDINGS,
+    /* Go calls C on another stack, from which its own frames cannot be reached. */
+    FRAME_CALL_FROM_GO,
     /* An interpreter or a virtual machine. */
     FRAME_LANGUAGE_RUNTIME,
     /* Where an interpreter runs a script's code. */

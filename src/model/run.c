@@ -11,6 +11,7 @@ void options_copy(Options *to, const Options *from)
     to->drivers = g_strdupv(from->drivers);
     to->devices = g_strdupv(from->devices);
     to->env = g_strdupv(from->env);
+    to->mine = g_strdupv(from->mine);
     to->label = g_strdup(from->label);
     to->cflags = g_strdup(from->cflags);
     to->cxxflags = g_strdup(from->cxxflags);
@@ -23,6 +24,7 @@ void options_clear(Options *options)
     g_strfreev(options->drivers);
     g_strfreev(options->devices);
     g_strfreev(options->env);
+    g_strfreev(options->mine);
     g_free(options->label);
     g_free(options->cflags);
     g_free(options->cxxflags);

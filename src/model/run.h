@@ -60,6 +60,7 @@ typedef struct {
     char **drivers;
     char **devices;
     char **env;
+    char **mine; /* absolute directories */
     guint64 iterations;
     double time;
     double min_time;

@@ -73,6 +73,12 @@ const Frame *frames_first_own(const GPtrArray *frames)
     return NULL;
 }
 
+bool frames_end_unseen(const GPtrArray *frames)
+{
+    const Frame *last = frames->len > 0 ? frames->pdata[frames->len - 1] : NULL;
+    return last && (!last->module || frame_is(last, FRAME_CALL_FROM_GO));
+}
+
 const Frame *stack_culprit(const Stack *stack)
 {
     const Frame *first = NULL;

@@ -13,9 +13,9 @@ typedef struct {
     char *function; /* demangled; NULL where no symbol covers the offset */
     char *file;     /* NULL without debug information */
     guint64 line;
-    /* In a watched program. */
-    bool own;    /* it is the user's code, and no installed library's */
-    bool script; /* it is an interpreted one, whose module is the script's file name */
+    guint64 address; /* in the process; never stored */
+    bool own;        /* it is the user's code, and no library's */
+    bool script;     /* it is an interpreted one, whose module is the script's file name */
 } Frame;
 
 /* Where a thread was as it allocated: in OpenCL means inside a call, or on a driver's thread. */
@@ -51,6 +51,9 @@ bool frame_is(const Frame *frame, FrameKind kind);
 
 /* The innermost that is the user's own, or NULL. */
 const Frame *frames_first_own(const GPtrArray *frames);
+
+/* Whether a stack ends where its callers cannot be followed: in Go, or in code without a file. */
+bool frames_end_unseen(const GPtrArray *frames);
 
 Stack *stack_new(void);
 Stack *stack_copy(const Stack *stack);

@@ -3,6 +3,8 @@
 #include "present/stack_words.h"
 #include "present/words.h"
 
+enum { MOST_OWN_FRAMES = 3 };
+
 /* Any phase may keep a few blocks from a place that leaks in another. */
 static const double LEAST_SHARE_OF_HEAP = 0.1;
 
@@ -20,23 +22,54 @@ static char *name_of(const Frame *frame)
                     : words_frame(frame);
 }
 
+/* An offset in a stripped program tells less than the library's code that it called. */
+static const Frame *telling_own_frame(const Site *site)
+{
+    const Frame *own = frames_first_own(site->frames);
+    return own && (own->file || own->function || !site->library) ? own : NULL;
+}
+
+/* `own` may be NULL. */
+static GString *innermost_place(const Site *site, const Frame *own)
+{
+    const char *unseen = site->place == PLACE_OPENCL ? NULL : words_unseen_line(site->frames);
+    if (site->is_rest || unseen)
+        return g_string_new(site->is_rest ? "many places" : unseen);
+    const Frame *frame = own                  ? own
+                         : site_is_heap(site) ? stack_culprit(&(Stack){.frames = site->frames})
+                                              : site_maker(site);
+    g_autofree char *name = frame ? name_of(frame) : NULL;
+    return g_string_new(words_or(name, "an unknown place"));
+}
+
 char *words_site(const Site *site)
 {
-    if (site->is_rest)
-        return g_strdup("many places");
-    const Frame *own = site->place == PLACE_OPENCL ? NULL : frames_first_own(site->frames);
-    /* An offset in a stripped program tells less than the library's code that it called. */
-    own = own && (own->file || own->function || !site->library) ? own : NULL;
-    const Frame *frame = own ? own
-                         : site_is_heap(site)
-                             ? stack_culprit(&(Stack){.frames = site->frames})
-                             : site_maker(site);
-    g_autofree char *name = frame ? name_of(frame) : NULL;
-    GString *text = g_string_new(words_or(name, "unknown code"));
+    const Frame *own = site->place == PLACE_OPENCL ? NULL : telling_own_frame(site);
+    GString *text = innermost_place(site, own);
     if (site->call)
         g_string_append_printf(text, ", %s", site->call);
     if (site->library && own)
         g_string_append_printf(text, "%s through %s", site->call ? "" : ",", site->library);
+    return g_string_free(text, FALSE);
+}
+
+/* A site that stands for several stacks has the callers of only one, so it names none. */
+char *words_site_place(const Site *site)
+{
+    const Frame *own = telling_own_frame(site), *latest = own;
+    GString *text = innermost_place(site, own);
+    if (site->library && (own || words_unseen_line(site->frames)))
+        g_string_append_printf(text, ", through %s", site->library);
+    for (guint i = 0, count = 1;
+         own && site->stacks <= 1 && i < site->frames->len && count < MOST_OWN_FRAMES; i++) {
+        const Frame *frame = site->frames->pdata[i];
+        if (!frame->own || !frame->file ||
+            (frame->line == latest->line && g_strcmp0(frame->file, latest->file) == 0))
+            continue;
+        g_autofree char *line = words_line(frame);
+        g_string_append_printf(text, count++ == 1 ? ", called from %s" : ", from %s", line);
+        latest = frame;
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -48,8 +81,7 @@ static void add_share(GString *text, const Site *site, const PhaseShare *share)
     if (site_is_heap(site))
         g_string_append_printf(text, "%s of %s", size.text, words_site_type(site));
     else
-        g_string_append_printf(text, "%s %s", figure_number((double)share->held).text,
-                               site->type);
+        g_string_append_printf(text, "%s %s", figure_number((double)share->held).text, site->type);
     if (!site_is_heap(site) && share->bytes > 0)
         g_string_append_printf(text, " (%s)", size.text);
     g_string_append_printf(text, " from %s", from);

@@ -82,9 +82,20 @@ char *words_line(const Frame *frame)
     return g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, frame->line);
 }
 
+const char *words_unseen_line(const GPtrArray *frames)
+{
+    if (frames_first_own(frames) || !frames_end_unseen(frames))
+        return NULL;
+    return frame_is(frames->pdata[frames->len - 1], FRAME_CALL_FROM_GO)
+               ? "a line of Go that clleak cannot see"
+               : "a line that clleak cannot see (Java, or other generated or unloaded code)";
+}
+
 char *words_holder(const Holder *holder)
 {
-    g_autofree char *line = holder->frames->len ? words_line(holder->frames->pdata[0]) : NULL;
+    g_autofree char *line = g_strdup(words_unseen_line(holder->frames));
+    if (!line && holder->frames->len > 0)
+        line = words_line(holder->frames->pdata[0]);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "from %s%s%s", holder->call, line ? " at " : "", words_or(line, ""));
     if (holder->through)

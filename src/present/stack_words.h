@@ -14,6 +14,9 @@ char *words_frame(const Frame *frame);
 /* "app.c:42", or as much as is known of the frame. */
 char *words_line(const Frame *frame);
 
+/* What stands for the user's line where a stack ends before it, in Go or Java. Otherwise NULL. */
+const char *words_unseen_line(const GPtrArray *frames);
+
 /* "from clCreateBuffer at app.c:42". */
 char *words_holder(const Holder *holder);
 

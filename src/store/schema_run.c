@@ -66,6 +66,7 @@ static const Field options_fields[] = {
     {FIELD("no_stacks", FLAG, Options, no_stacks)},
     {FIELD("fresh_context", FLAG, Options, fresh_context)},
     {FIELD("label", TEXT, Options, label), .presence = PRESENCE_IF_SET},
+    {FIELD("mine", TEXTS, Options, mine), .presence = PRESENCE_IF_SET},
     {FIELD("cflags", TEXT, Options, cflags), .presence = PRESENCE_IF_SET},
     {FIELD("cxxflags", TEXT, Options, cxxflags), .presence = PRESENCE_IF_SET},
     {FIELD("ldflags", TEXT, Options, ldflags), .presence = PRESENCE_IF_SET},

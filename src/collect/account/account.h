@@ -32,6 +32,8 @@ typedef struct {
     GPtrArray *phases;    /* their names; number 1 comes first */
     Symbols *symbols;
     const GPtrArray *entry_points; /* EntryPoint, for a worker alone; not owned */
+    const char *scenario;          /* the path of its module, where the user wrote it; not owned */
+    char *const *mine;             /* the directories that --mine names, or NULL; not owned */
     GArray *timeline;              /* OutsideRow, for a watched process that was sampled so */
     bool running;
 } Process;

@@ -3,53 +3,162 @@
 
 #include "host/stack_naming.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* The Python package that a path lies in, or NULL. */
-static char *package_of(const char *path)
+/* How likely a frame is to be the user's. The likeliest frames of a stack are marked, so a project
+ * that itself lies in a folder named "external" still has its lines. */
+typedef enum { CLAIM_NONE, CLAIM_WEAK, CLAIM_ORDINARY, CLAIM_NAMED } Claim;
+
+#define VENDOR_FOLDER                                                                              \
+    "/(?i:vendor(?:ed)?|(?:third|3rd)[-_]?party|extern(?:als?)?|_?deps|subprojects)/"
+
+/* Where compilers and package managers keep source. */
+static const char INSTALLED_SOURCE[] = "^/usr/(.*/)?include/|^/rustc?/|^/usr/src/rustc|-packages/"
+                                       "|/lib(64)?/python3|^<frozen";
+/* Copies of other projects, hidden folders such as ~/.cargo, commands, and generated text. */
+static const char BORROWED_SOURCE[] =
+    VENDOR_FOLDER "|/\\.[^./][^/]*/|/CL/|^/usr/(lib|share)|^/(opt|nix)/.*/include/|/bin/[^/.]*$"
+                  "|^<(?!stdin|ipython)";
+/* The one group captures the name of a Python package, a crate or a header library. */
+static const char PACKAGE[] = "^.*(?:-packages/|/registry/src/[^/]+/|" VENDOR_FOLDER
+                              "|/include/(?!c\\+\\+|CL/|\\w+-linux-)(?=.*/))(\\w[\\w-]*?)"
+                              "(?:-\\d|[/.])";
+
+static bool matches(const char *pattern, const char *path)
 {
-    const char *folder = path ? g_strrstr(path, "-packages/") : NULL;
-    const char *name = folder ? folder + strlen("-packages/") : NULL;
-    return name ? g_strndup(name, strcspn(name, "/.")) : NULL;
+    return g_regex_match_simple(pattern, path, G_REGEX_RAW, 0);
 }
 
-static bool is_installed_script(const char *path)
+/* Whether the path lies in that folder of a conda environment. */
+static bool is_in_conda(const char *path, const char *folder)
 {
-    return strstr(path, "-packages/") || strstr(path, "/lib/python3") ||
-           strstr(path, "/lib64/python3") ||
-           (path[0] == '<' && !g_str_equal(path, "<string>") && !g_str_equal(path, "<stdin>") &&
-            !g_str_has_prefix(path, "<ipython"));
+    const char *at = strstr(path, folder);
+    g_autofree char *meta = at ? g_strdup_printf("%.*s/conda-meta", (int)(at - path), path) : NULL;
+    return meta && g_file_test(meta, G_FILE_TEST_IS_DIR);
 }
 
-static bool is_installed_library(const char *path)
+/* The source may have been compiled on another machine, so the path need not exist. */
+static char *resolved(const char *path)
 {
-    g_autofree char *dir = g_path_get_dirname(path);
-    g_autofree char *conda = g_build_filename(dir, "..", "conda-meta", NULL);
-    return (g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/")) ||
-           g_str_has_prefix(path, "/lib") || strstr(path, "-packages/") ||
-           g_file_test(conda, G_FILE_TEST_IS_DIR);
+    char *real = realpath(path, NULL);
+    return real ? real : g_canonicalize_filename(path, NULL);
 }
 
-/* The program itself, and any library with source lines that no package manager has installed. */
-static bool is_own(const Process *process, const Frame *frame, const char *path)
+static bool is_under(const char *file, char *const *dirs)
 {
-    if (!path || frame_is(frame, FRAME_RUNTIME) || frame_is(frame, FRAME_BINDINGS) ||
-        frame_is(frame, FRAME_LOADER) || frame_is(frame, FRAME_LANGUAGE_RUNTIME) ||
-        frame_is(frame, FRAME_CLLEAK) || g_strcmp0(frame->function, "_start") == 0)
-        return false;
-    return g_str_equal(path, process->record->program) ||
-           (frame->file && !is_installed_library(path));
+    for (; dirs && *dirs; dirs++) {
+        g_autofree char *dir = resolved(*dirs), *path = resolved(file);
+        g_autofree char *prefix = g_build_filename(dir, "/", NULL);
+        if (g_str_has_prefix(path, prefix))
+            return true;
+    }
+    return false;
+}
+
+static bool is_program(const Process *process, const char *module)
+{
+    return g_strcmp0(module, process->scenario ? process->scenario : process->record->program) == 0;
+}
+
+static bool is_installed(const Process *process, const char *module)
+{
+    return !is_program(process, module) &&
+           (matches("^/usr/(?!src/)|^/lib|-packages/", module) || is_in_conda(module, "/lib/"));
+}
+
+static bool only_passes_calls_on(const Frame *frame)
+{
+    return frame_is(frame, FRAME_RUNTIME) || frame_is(frame, FRAME_LOADER) ||
+           frame_is(frame, FRAME_LANGUAGE_RUNTIME) || frame_is(frame, FRAME_CLLEAK) ||
+           frame_is(frame, FRAME_CALL_FROM_GO) || g_strcmp0(frame->function, "_start") == 0;
+}
+
+/* `module` is the path of the frame's library, and NULL for a script or for unloaded code. */
+static Claim claim_of(const Process *process, const Frame *frame, const char *module)
+{
+    if (only_passes_calls_on(frame) || frame_is(frame, FRAME_BINDINGS) ||
+        g_strcmp0(module, process->record->identity.library) == 0)
+        return CLAIM_NONE;
+    if (!frame->file)
+        return is_program(process, module) ? CLAIM_WEAK : CLAIM_NONE;
+    /* A relative path, which -ffile-prefix-map leaves, counts from the working directory. */
+    if ((frame->file[0] == '/' || is_program(process, module)) &&
+        is_under(frame->file, process->mine))
+        return CLAIM_NAMED;
+    if ((module && is_installed(process, module)) || matches(INSTALLED_SOURCE, frame->file) ||
+        is_in_conda(frame->file, "/include/"))
+        return CLAIM_NONE;
+    return matches(BORROWED_SOURCE, frame->file) ? CLAIM_WEAK : CLAIM_ORDINARY;
 }
 
 bool process_is_own_code(const Process *process, uintptr_t address)
 {
     if (address == 0)
         return false;
+    const char *module = symbols_module_path(process->symbols, address - 1);
     g_autoptr(Frame) frame = symbols_frame(process->symbols, address - 1);
-    return is_own(process, frame, symbols_module_path(process->symbols, address - 1));
+    return is_program(process, module) ||
+           claim_of(process, frame, module) >= (process->mine ? CLAIM_NAMED : CLAIM_ORDINARY);
 }
 
-static void add_script_frames(Site *site, const char *script)
+/* The library that a frame belongs to, as its users would name it; or NULL. */
+static char *library_of(const Process *process, const Frame *frame, const char *module)
+{
+    const bool is_shared = module && !is_program(process, module);
+    const char *path = is_shared ? module : frame->file;
+    if (!path || only_passes_calls_on(frame))
+        return NULL;
+    g_auto(GStrv) parts = g_regex_split_simple(PACKAGE, path, G_REGEX_RAW, 0);
+    if (parts[0] && parts[1])
+        return g_strdup(parts[1]);
+    return is_shared && !frame_is(frame, FRAME_BINDINGS) ? g_strdup(frame->module) : NULL;
+}
+
+/* A site's frames as they are gathered, from the innermost on. */
+typedef struct {
+    Site *site;
+    const Process *process;
+    Claim best;
+    char *library; /* the latest that the stack has passed through */
+} Naming;
+
+/* Takes the frame. The site's library is the one that the user's line calls. */
+static void add_frame(Naming *naming, Frame *frame, const char *module)
+{
+    Site *site = naming->site;
+    const Claim claim = claim_of(naming->process, frame, module);
+    if (claim > naming->best) {
+        naming->best = claim;
+        for (guint i = 0; i < site->frames->len; i++)
+            ((Frame *)site->frames->pdata[i])->own = false;
+        g_free(site->library);
+        site->library = g_strdup(naming->library);
+    }
+    frame->own = claim > CLAIM_NONE && claim == naming->best;
+    char *library = site->place == PLACE_OPENCL ? NULL : library_of(naming->process, frame, module);
+    if (library) {
+        g_free(naming->library);
+        naming->library = library;
+    }
+    if (naming->best == CLAIM_NONE && !site->library)
+        site->library = g_strdup(library);
+    g_ptr_array_add(site->frames, frame);
+}
+
+/* Inlined calls are slow to find, so that is done only where they may be the user's. */
+static void add_native_frame(Naming *naming, const Frame *frame)
+{
+    const Process *process = naming->process;
+    const char *module = symbols_module_path(process->symbols, frame->address);
+    const bool may_be_own = frame->file && (process->mine || !is_installed(process, module)) &&
+                            (is_program(process, module) || naming->site->place != PLACE_OPENCL);
+    const GPtrArray *inlined = may_be_own ? symbols_inlined(process->symbols, frame) : NULL;
+    for (guint i = 0; i < (inlined ? inlined->len : 1); i++)
+        add_frame(naming, frame_copy(inlined ? inlined->pdata[i] : frame), module);
+}
+
+static void add_script_frames(Naming *naming, const char *script)
 {
     g_autofree char *valid = g_utf8_make_valid(script, -1);
     g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
@@ -60,64 +169,34 @@ static void add_script_frames(Site *site, const char *script)
         frame->function = g_strdup(at[1]);
         frame->line = (guint64)MAX(g_ascii_strtoll(at[2], NULL, 10), 0);
         frame->script = true;
-        frame->own = !is_installed_script(at[0]);
-        if (!site->library && !frames_first_own(site->frames))
-            site->library = package_of(at[0]);
-        g_ptr_array_add(site->frames, frame);
+        add_frame(naming, frame, NULL);
     }
 }
 
-static bool names_library(const Site *site, const Frame *frame, const char *path)
-{
-    return path && !site->library && site->place != PLACE_OPENCL && !frame->own &&
-           !frames_first_own(site->frames) && !frame_is(frame, FRAME_RUNTIME) &&
-           !frame_is(frame, FRAME_LOADER) && !frame_is(frame, FRAME_LANGUAGE_RUNTIME) &&
-           (!frame_is(frame, FRAME_BINDINGS) || strstr(path, "-packages/"));
-}
-
-/* A script's frames take the place of the interpreter's. */
-static void add_native_frames(Site *site, const Process *process, const Trace *trace,
-                              bool has_script)
-{
-    for (uint32_t i = 0; i < trace->depth; i++) {
-        const guint64 address = MAX(trace->address[i], 1) - 1;
-        const char *path = symbols_module_path(process->symbols, address);
-        g_autoptr(Frame) frame = symbols_frame(process->symbols, address);
-        if (frame_is(frame, FRAME_CLLEAK) ||
-            (site->frames->len == 0 && frame_is(frame, FRAME_ALLOCATOR)))
-            continue;
-        if (has_script && frame_is(frame, FRAME_SCRIPT_RUNNER))
-            return;
-        frame->own =
-            is_own(process, frame, path) && g_strcmp0(path, process->record->identity.library) != 0;
-        if (names_library(site, frame, path)) {
-            char *package = package_of(path);
-            site->library = package ? package : g_strdup(frame->module);
-        }
-        if (!path)
-            frame->function = g_strdup(UNLOADED_CODE);
-        g_ptr_array_add(site->frames, g_steal_pointer(&frame));
-    }
-}
-
-/* A scenario's stack ends where the worker calls it, and all of its code is the scenario's. */
+/* A script's frames take the place of the interpreter's. A built-in scenario has no user's code. */
 void site_name_frames(Site *site, const Process *process, const SiteLog *log)
 {
     if (!log || (!log->stack && !log->caller))
         return;
-    Trace *trace = &(Trace){1, {log->caller}};
-    *trace = log->stack ? log->stack->trace : *trace;
-    for (uint32_t i = 0; i < trace->depth; i++) /* unloaded code may lie elsewhere each time */
-        if (!symbols_module_path(process->symbols, trace->address[i] - 1))
-            trace->address[i] = 0;
-    if (process->entry_points) {
-        g_autoptr(Stack) stack =
-            trace_named(process->symbols, trace, log->place, process->entry_points);
-        g_ptr_array_unref(site->frames);
-        site->frames = g_ptr_array_ref(stack->frames);
-        site->call = site->call ? site->call : g_steal_pointer(&stack->call);
-        return;
+    Trace trace = log->stack ? log->stack->trace : (Trace){1, {log->caller}};
+    for (uint32_t i = 0; i < trace.depth; i++) /* unloaded code may lie elsewhere each time */
+        if (!symbols_module_path(process->symbols, trace.address[i] - 1))
+            trace.address[i] = 0;
+    g_autoptr(Stack) stack =
+        trace_named(process->symbols, &trace, log->place, process->entry_points);
+    if (process->entry_points && !site->call)
+        site->call = g_steal_pointer(&stack->call);
+    const char *script = log->stack ? log->stack->script : "";
+    Naming naming = {.site = site, .process = process};
+    for (guint i = 0; i < stack->frames->len; i++) {
+        const Frame *frame = stack->frames->pdata[i];
+        if (*script && frame_is(frame, FRAME_SCRIPT_RUNNER))
+            break;
+        if (process->entry_points && !process->scenario)
+            g_ptr_array_add(site->frames, frame_copy(frame));
+        else
+            add_native_frame(&naming, frame);
     }
-    add_native_frames(site, process, trace, log->stack && log->stack->script[0]);
-    add_script_frames(site, log->stack ? log->stack->script : "");
+    add_script_frames(&naming, script);
+    g_free(naming.library);
 }

@@ -6,6 +6,7 @@
 #include "collect/account/account.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     FIRST_LOOK = 32,
@@ -31,6 +32,9 @@ static void read_account(const Task *task, const Session *session, const char *r
     if (!process)
         return;
     process->entry_points = task->found->entry_points;
+    g_autofree char *module = realpath(task->scenario->module, NULL);
+    process->scenario = result_is_known_legal(task->result) ? NULL : module;
+    process->mine = task->options->mine;
     account_to_result(process, SERIES_MARKS, task->result);
     task->result->balance_iterations = session->iteration;
     verdict_of_sites(task->result);
