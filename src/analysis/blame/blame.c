@@ -120,6 +120,8 @@ static const char *culprit_of(const Site *site, const Result *result)
 {
     const char *library = site_leaking_library(site, result);
     const Frame *own = frames_first_own(site->frames), *frame = own ? own : site_maker(site);
+    if (!library && !own && result->kind == RESULT_PROGRAM)
+        return result->scenario;
     return library ? library : frame ? frame->module : NULL;
 }
 

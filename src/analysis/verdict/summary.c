@@ -5,20 +5,46 @@
 
 enum { MOST_STACKS = 32 };
 
-/* What is released in the end had an owner all along: the code that called the library. */
+/* A block is lost by itself where not even a lost block points to it. A stale pointer can hide that
+ * for most of a site's blocks, so this share is enough. */
+static const double LEAST_SHARE_LOST = 0.1;
+
+/* The user may have been given the block, if the function that they called is named for that. */
+static bool library_lost_blocks(const Site *site)
+{
+    guint at = 0;
+    if (g_ptr_array_find(site->frames, frames_first_own(site->frames), &at) && at > 0 &&
+        (frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR) ||
+         frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_CONSTRUCTOR)))
+        return false;
+    return (double)site->unreferenced > LEAST_SHARE_LOST * (double)site->held;
+}
+
+/* If the user kept something of the library's that owns the objects, such as a plan or a graph,
+ * then the library's heap would grow too. */
+static bool library_lost_objects(const Site *site, const Result *result)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *blocks = result->sites->pdata[i];
+        if (site_is_heap(blocks) && blocks->state > SITE_IN_USE &&
+            g_strcmp0(blocks->library, site->library) == 0 && !library_lost_blocks(blocks))
+            return false;
+    }
+    return !site->handed_over && 2 * site->left >= site->held;
+}
+
+/* What a library returns to a script or to unseen code cannot be followed, which is no evidence. */
 const char *site_leaking_library(const Site *site, const Result *result)
 {
     const Frame *maker = site_maker(site), *own = frames_first_own(site->frames);
-    if (result->kind != RESULT_PROGRAM || !maker || maker->own || maker->script ||
-        frame_is(maker, FRAME_LANGUAGE_RUNTIME))
+    if (result->kind != RESULT_PROGRAM || !site->library || !maker || maker->script ||
+        frame_is(maker, FRAME_LANGUAGE_RUNTIME) ||
+        (own ? own->script || g_strcmp0(own->module, maker->module) == 0
+             : frames_end_unseen(site->frames)))
         return NULL;
-    guint at = 0;
-    if (!own || !g_ptr_array_find(site->frames, own, &at))
-        return maker->module;
-    const bool has_owner = result->watched->reached_exit ? 2 * site->left < site->held : own->script;
-    const bool only_allocates =
-        site_is_heap(site) && frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR);
-    return site->handed_over || has_owner || only_allocates ? NULL : maker->module;
+    const bool has_evidence =
+        site_is_heap(site) ? library_lost_blocks(site) : library_lost_objects(site, result);
+    return has_evidence ? maker->module : NULL;
 }
 
 /* What the program pins in the driver comes after its own sites. */
