@@ -196,6 +196,7 @@ typedef struct {
     int32_t ancestors[4];      /* the parent first; 0 where unknown */
     char command[RECORD_PATH]; /* as in /proc/PID/cmdline */
     char program[RECORD_PATH]; /* its executable */
+    char rank[RECORD_TEXT];    /* in an MPI job; otherwise empty */
     Identity identity;
     char heap_problem[RECORD_TEXT];
     char device_problem[RECORD_TEXT];

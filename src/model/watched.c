@@ -28,6 +28,7 @@ void watched_free(Watched *watched)
     g_strfreev(watched->command);
     g_strfreev(watched->sentences);
     g_strfreev(watched->process);
+    g_free(watched->rank);
     g_free(watched->signal);
     g_free(watched->command_signal);
     g_free(watched->missing_call);

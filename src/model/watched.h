@@ -25,6 +25,7 @@ typedef struct {
     char **process; /* the arguments of the process that called OpenCL */
     guint64 pid;
     guint64 parent;
+    char *rank;            /* the number that an MPI launcher gave it, or NULL */
     guint64 workers;       /* the identical processes that it stands for; 0 for itself alone */
     double exit_status;    /* that process's; NAN where it has none or none is known */
     char *signal;          /* the one that ended it */

@@ -26,6 +26,7 @@ static const Field watched_fields[] = {
     {FIELD("stood_still", NUMBER, Watched, stood_still), .presence = PRESENCE_IF_SET},
     {FIELD("other_devices", FLAG, Watched, other_devices), .presence = PRESENCE_IF_SET},
     {FIELD("parent", COUNT, Watched, parent), .presence = PRESENCE_IF_SET},
+    {FIELD("rank", TEXT, Watched, rank), .presence = PRESENCE_IF_SET},
     {FIELD("workers", COUNT, Watched, workers), .presence = PRESENCE_IF_SET},
     {FIELD("marked", FLAG, Watched, marked), .presence = PRESENCE_IF_SET},
     {FIELD("no_kernel", FLAG, Watched, no_kernel), .presence = PRESENCE_IF_SET},

@@ -42,9 +42,13 @@ static char *key_of(const Result *result)
                     is_quiet ? VERDICT_FLAT : result->verdict,
                     is_quiet ? BLAME_NONE : result->blame,
                     watched->exit_status > 0 ? watched->exit_status : 0);
-    const char *const texts[] = {result->driver,   result->device,
-                                 result->variant,  result->culprit,
-                                 watched->problem, result->failure ? result->failure->cause : NULL};
+    const char *const texts[] = {result->driver,
+                                 result->device,
+                                 watched->rank,
+                                 result->variant,
+                                 result->culprit,
+                                 watched->problem,
+                                 result->failure ? result->failure->cause : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         append_text(key, texts[i]);
     append_arguments(key, watched->process);

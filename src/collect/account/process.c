@@ -106,6 +106,7 @@ static void mend_record(Record *record, size_t size)
     END_TEXT(record->device_problem);
     END_TEXT(record->command);
     END_TEXT(record->program);
+    END_TEXT(record->rank);
     END_TEXT(record->iteration_name);
     END_TEXT(record->uncounted_extension);
     record->ending.place = record->ending.place < CALL_IDS ? record->ending.place : IN_DRIVER;

@@ -30,7 +30,6 @@ static Result *begin_result(const Gatherer *gatherer, const Process *process, co
     const GatherPlan *plan = &gatherer->plan;
     Result *result = name_result(process, variant, plan->driver, plan->run);
     result->stop_reason = process->running ? STOP_EXITED : child_stop_reason(plan->child);
-    result->watched = watched_new();
     result->watched->command = g_strdupv(plan->order->command);
     result->watched->process = g_strdupv(process->arguments);
     result->watched->pid = (guint64)process->record->pid;
@@ -69,10 +68,18 @@ static void keep_if_leak(Gatherer *gatherer, const Process *process, Result *res
     result_free(result);
 }
 
+/* A launcher such as mpirun may list the devices, but it makes no context. */
+static bool only_starts_others(const Gatherer *gatherer, const Record *record)
+{
+    return !record->uses_opencl ||
+           (record->changes[OBJECT_CONTEXT][CHANGE_CREATED] == 0 &&
+            g_hash_table_contains(gatherer->parents, GINT_TO_POINTER(record->pid)));
+}
+
 static void assess(Gatherer *gatherer, const Process *process, GPtrArray *made)
 {
     Result *result = begin_result(gatherer, process, NULL);
-    if (!process->record->uses_opencl) {
+    if (only_starts_others(gatherer, process->record)) {
         keep_if_leak(gatherer, process, result, assess_parent(result, process), made);
         return;
     }
@@ -112,6 +119,7 @@ static void take_process(Gatherer *gatherer, const char *stem)
     GPtrArray *made = g_ptr_array_new();
     g_hash_table_insert(gatherer->snapshots, g_strdup(stem), made);
     if (process) {
+        process->mine = run->options.mine;
         process->timeline = monitor_copy_timeline(gatherer->plan.monitor, stem);
         assess(gatherer, process, made);
     }

@@ -181,7 +181,9 @@ static bool name_is_taken(const Run *run, const Result *result)
 
 void name_by_arguments(Result *result, char *const *arguments, const Run *run)
 {
-    g_autofree char *name = program_name(arguments);
+    const char *rank = result->watched ? result->watched->rank : NULL;
+    g_autofree char *program = program_name(arguments);
+    g_autofree char *name = g_strconcat(program, rank ? "-rank" : NULL, rank, NULL);
     for (unsigned twin = 1; twin == 1 || name_is_taken(run, result); twin++) {
         g_free(result->scenario);
         result->scenario = twin == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, twin);
@@ -205,6 +207,8 @@ Result *name_result(const Process *process, const char *variant, const FoundDriv
         result->device = text_of(identity->device);
         add_device(driver, result, run);
     }
+    result->watched = watched_new();
+    result->watched->rank = *process->record->rank ? text_file_name(process->record->rank) : NULL;
     name_by_arguments(result, process->arguments, run);
     return result;
 }

@@ -72,12 +72,22 @@ static void catch_unhandled_faults(void)
     }
 }
 
+static void note_rank(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
+    for (size_t i = 0; i < sizeof variables / sizeof *variables && !*record->rank; i++) {
+        const char *rank = getenv(variables[i]);
+        snprintf(record->rank, sizeof record->rank, "%s", rank ? rank : "");
+    }
+}
+
 static bool follow_heap(void)
 {
     record = files_create_record();
     if (!record)
         return false;
     allocator_describe(record);
+    note_rank();
     record->device = record->ending.heap = NOT_SAMPLED;
     if (!no_stacks)
         heap_sites_take_stacks(APPLICATIONS_LARGE_BLOCK, DRIVERS_LARGE_BLOCK);
