@@ -120,6 +120,12 @@ const char *holding_name(size_t id)
     return id < OBJECT_TYPES ? object_type_names[id] : others[id - OBJECT_TYPES];
 }
 
+bool evidence_is_complete(const Evidence *evidence)
+{
+    return !evidence->second_loader && !evidence->too_many_functions &&
+           !evidence->too_many_references && !evidence->uncounted_extension;
+}
+
 const Holding *evidence_holding(const Evidence *evidence, size_t id)
 {
     for (guint i = 0; i < evidence->holdings->len; i++)

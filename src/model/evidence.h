@@ -143,6 +143,9 @@ const char *holding_name(size_t id);
 Evidence *evidence_new(void);
 void evidence_free(Evidence *evidence);
 
+/* Whether all calls and objects could be followed. */
+bool evidence_is_complete(const Evidence *evidence);
+
 /* NULL where the application never had any. */
 const Holding *evidence_holding(const Evidence *evidence, size_t id);
 

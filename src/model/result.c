@@ -315,10 +315,8 @@ bool result_is_known_legal(const Result *result)
 guint64 result_unreleased(const Result *result)
 {
     guint64 count = 0;
-    for (guint i = 0; result->evidence && result->evidence->ended && i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        count += site_is_heap(site) || site_is_of(site, OBJECT_REGION) ? 0 : site->left;
-    }
+    for (guint i = 0; result->evidence && result->evidence->ended && i < result->sites->len; i++)
+        count += site_unreleased(result->sites->pdata[i]);
     return count;
 }
 

@@ -78,6 +78,11 @@ bool site_leaks_itself(const Site *site)
     return site_growth(site) == GROWTH_LEAK && site->state != SITE_PINNED;
 }
 
+guint64 site_unreleased(const Site *site)
+{
+    return call_that_counts(site->type, EFFECT_RELEASES) ? site->left : 0;
+}
+
 bool site_is_retained_too_often(const Site *site)
 {
     return site->retained_at->len > 0 && call_that_counts(site->type, EFFECT_RETAINS) && ((const Frame *)site->retained_at->pdata[0])->own;

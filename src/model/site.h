@@ -119,6 +119,9 @@ Growth site_growth(const Site *site);
 /* A leak that is not only pinned by another. */
 bool site_leaks_itself(const Site *site);
 
+/* The references that it left. A mapped region is none, since it ends with its buffer. */
+guint64 site_unreleased(const Site *site);
+
 /* Whether that retain is the user's own, and so the one too many. A library's is part of its design. */
 bool site_is_retained_too_often(const Site *site);
 

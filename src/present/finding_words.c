@@ -92,15 +92,10 @@ static char *allocating_line(const Result *result, const Finding *finding)
 {
     for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
-        const Frame *own = frames_first_own(site->frames);
-        if (!site_is_heap(site) || site->place != PLACE_APPLICATION ||
-            !site_leaks_itself(site) || !own)
+        if (!site_is_heap(site) || site->place != PLACE_APPLICATION || !site_leaks_itself(site))
             continue;
-        g_autofree char *line = words_line(own);
-        if (finding->kind == FINDING_LIBRARY_HEAP)
-            return g_strconcat(", when called at ", line, NULL);
-        return g_strconcat(", at ", line, site->library ? ", through " : NULL, site->library,
-                           NULL);
+        g_autofree char *place = words_site_place(site);
+        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ", place, NULL);
     }
     for (guint i = 0; i < result->stacks->len; i++) {
         const Stack *stack = result->stacks->pdata[i];
@@ -156,6 +151,14 @@ static char *largest_block(const Result *result, double bytes)
                 : NULL;
 }
 
+static char *growing_site(const Result *result, SiteState state)
+{
+    for (guint i = 0; i < result->sites->len; i++)
+        if (((const Site *)result->sites->pdata[i])->state == state)
+            return words_site_growth(result->sites->pdata[i]);
+    return NULL;
+}
+
 /* In place of a rate, for a leak in one phase. */
 static char *total_of(const Finding *finding, const Result *result)
 {
@@ -174,13 +177,13 @@ static char *total_of(const Finding *finding, const Result *result)
 static char *word_for(const char *key, const Finding *finding, const Result *result)
 {
     const char *subject = words_or(finding->subject, "?");
-    const char *per = result->watched && call_by_name(result->per) ? "iteration" : result->per;
+    const char *per = words_iteration(result);
     if (strcmp(key, "who") == 0)
         return g_strdup(result->watched ? "application" : "scenario");
     if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
         return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
     if (strcmp(key, "site") == 0)
-        return result->sites->len ? words_site_growth(result->sites->pdata[0]) : NULL;
+        return growing_site(result, finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
     if (strcmp(key, "proof") == 0)
         return g_strdup(proof_clause(finding, result));
     if (strcmp(key, "enqueued") == 0)
@@ -203,7 +206,7 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     return g_strdup(strcmp(key, "noun") == 0 ? words_noun(subject) : subject);
 }
 
-static char *finding_clause(const Finding *finding, const Result *result)
+char *words_finding(const Finding *finding, const Result *result)
 {
     g_auto(GStrv) parts = g_strsplit_set(clauses[finding->kind], "{}", -1);
     GString *text = g_string_new(NULL);
@@ -221,7 +224,7 @@ char **words_findings(const Result *result)
         return g_strdupv(watched->sentences);
     GPtrArray *lines = g_ptr_array_new();
     for (guint i = 0; i < result->findings->len; i++)
-        g_ptr_array_add(lines, finding_clause(result->findings->pdata[i], result));
+        g_ptr_array_add(lines, words_finding(result->findings->pdata[i], result));
     if (watched)
         words_add_watched(lines, result);
     g_ptr_array_add(lines, NULL);

@@ -11,4 +11,7 @@ const char *words_blame(const Result *result);
 /* What the blame rests on, and what else is known of a watched process, as one clause each. */
 char **words_findings(const Result *result);
 
+/* One of them. */
+char *words_finding(const Finding *finding, const Result *result);
+
 #endif

@@ -4,6 +4,7 @@
 #include "present/compare/words.h"
 #include "present/document/escape.h"
 #include "present/site_words.h"
+#include "present/run/answer.h"
 #include "present/run/summary.h"
 #include "present/stack_words.h"
 #include "present/words.h"
@@ -143,9 +144,8 @@ static CaseState result_state(const Result *result, const Gate *gate)
 static void add_result(JunitWriter *writer, const Result *result, const Gate *gate)
 {
     g_autoptr(Document) text = document_new(NULL);
-    g_autofree char *sentence = words_sentence(result);
     g_autofree char *missing = words_not_measured(result);
-    document_text(text, TONE_PLAIN, "%s", sentence);
+    answer_add(text, result);
     summary_add_notes(text, result);
     if (missing)
         document_text(text, TONE_DIM, "%s", missing);

@@ -100,6 +100,11 @@ char *words_driver(const Result *result)
                           : g_strdup(result->driver);
 }
 
+const char *words_iteration(const Result *result)
+{
+    return result->watched && call_by_name(result->per) ? "iteration" : result->per;
+}
+
 const char *words_step(const Result *result)
 {
     return g_str_equal(result->per, PER_SECOND) ? PER_SECOND : "iteration";
@@ -259,7 +264,7 @@ static char *words_leading_site(const Result *result)
     return site ? words_site_growth(site) : NULL;
 }
 
-static char *growth_sentence(const Result *result)
+char *words_growth(const Result *result)
 {
     const Metric *metric = result_headline(result);
     if (!metric)
@@ -296,11 +301,11 @@ char *words_sentence(const Result *result)
     if (result->verdict == VERDICT_UNSUPPORTED)
         return g_strdup_printf("Not supported: %s.", words_or(result->reason, "no reason given"));
     if (!verdict_is_failure(result->verdict)) {
-        g_autofree char *caveat = words_caveat(result), *growth = growth_sentence(result);
+        g_autofree char *caveat = words_caveat(result), *growth = words_growth(result);
         return caveat ? g_strconcat(caveat, " ", growth, NULL) : g_steal_pointer(&growth);
     }
     g_autofree char *failure = words_failure(result);
-    g_autofree char *growth = result->growth == GROWTH_LEAK ? growth_sentence(result) : NULL;
+    g_autofree char *growth = result->growth == GROWTH_LEAK ? words_growth(result) : NULL;
     failure[0] = g_ascii_toupper(failure[0]);
     return g_strconcat(failure, growth ? ". " : ".", growth, NULL);
 }

@@ -31,12 +31,18 @@ char *words_scenario(const Result *result);
 /* "Portable Computing Language 7.1", or the driver's label. NULL for an analysed log. */
 char *words_driver(const Result *result);
 
+/* What a rate is per: "build", or "iteration" in place of a call's name. */
+const char *words_iteration(const Result *result);
+
 /* What its samples are counted in: "iteration" or "second". */
 const char *words_step(const Result *result);
 
 /* The verdict in one sentence, with its horizon:
  * "Leaks 16 B of live heap per build, still growing after 1,000 iterations." */
 char *words_sentence(const Result *result);
+
+/* The part of that which is about its growth. */
+char *words_growth(const Result *result);
 
 /* Why a result without a leak is no all-clear, as a sentence; NULL where it is one. */
 char *words_caveat(const Result *result);

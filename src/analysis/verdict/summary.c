@@ -183,16 +183,15 @@ static void describe_stacks(Result *result)
         result->stacks_note = g_strdup("no one stack kept growing late in the loop");
 }
 
-/* The first site is the largest of those in the worst state. */
+/* The sites are in order, so the first in a state is the largest. */
 static void add_growth_that_is_no_leak(Result *result)
 {
-    const Site *first = result->sites->len ? result->sites->pdata[0] : NULL;
-    if (first && result->kind == RESULT_PROGRAM &&
-        (first->state == SITE_GROWS || first->state == SITE_UNDECIDED))
-        result_add_finding(result,
-                           first->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED,
-                           first->type, NAN)
-            ->bytes = first->leaked;
+    for (guint i = 0; i < result->sites->len && result->kind == RESULT_PROGRAM; i++) {
+        const Site *site = result->sites->pdata[i];
+        const FindingKind kind = site->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED;
+        if ((site->state == SITE_GROWS || (i == 0 && site->state == SITE_UNDECIDED)) && !result_has_finding(result, kind))
+            result_add_finding(result, kind, site->type, NAN)->bytes = site->leaked;
+    }
 }
 
 void sites_summarize(Result *result)

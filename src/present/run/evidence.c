@@ -61,6 +61,19 @@ static void add_backtraces(Document *document, const GPtrArray *backtraces, Stac
     add_rest(document, backtraces, limits.threads);
 }
 
+static void add_misuses(Document *document, const Result *result)
+{
+    if (result->misuses->len > 0)
+        document_heading(document, "Handles that were misused");
+    for (guint i = 0; i < result->misuses->len; i++) {
+        const Misuse *misuse = result->misuses->pdata[i];
+        g_autofree char *title = g_strdup_printf("%s, %s, %s in all", misuse->type, misuse_kind_names[misuse->kind],
+                                                 figure_number((double)misuse->count).text);
+        add_stack(document, &(Stack){.call = misuse->call, .frames = misuse->frames}, title, i == 0, PAGE_LIMITS.frames);
+        add_stack(document, &(Stack){.frames = misuse->released_at}, "its last release", i == 0, PAGE_LIMITS.frames);
+    }
+}
+
 static void add_holders(Document *document, const Result *result, const GPtrArray *holders,
                         StackLimits limits)
 {
@@ -113,6 +126,7 @@ static void add_cases(Document *document, const char *title, char **cases)
 
 void evidence_add_findings(Document *document, const Result *result)
 {
+    add_misuses(document, result);
     evidence_add_costs(document, result);
     if (!result->watched || result->sites->len == 0)
         evidence_add_stacks(document, result, PAGE_LIMITS);

@@ -4,7 +4,7 @@
 #include "present/stack_words.h"
 #include "present/words.h"
 
-enum { ROWS_IN_SUMMARY = 8, ROWS_ON_PAGE = 100, MOST_CURVES = 12, MOST_FRAMES = 40 };
+enum { ROWS_IN_SUMMARY = 8, FRAMES_IN_SUMMARY = 12, ROWS_ON_PAGE = 100, MOST_CURVES = 12, MOST_FRAMES = 40 };
 
 static Tone tone_of(const Site *site)
 {
@@ -14,7 +14,7 @@ static Tone tone_of(const Site *site)
                                            : TONE_DIM;
 }
 
-static void add_row(Document *document, const Site *site)
+static void add_row(Document *document, const Site *site, const Result *result)
 {
     const bool heap = site_is_heap(site);
     document_cell(document, tone_of(site), site_state_names[site->state]);
@@ -23,6 +23,8 @@ static void add_row(Document *document, const Site *site)
     document_cell(document, TONE_PLAIN,
                   site->bytes ? figure_size((double)site->bytes).text : "");
     document_cell(document, TONE_PLAIN, heap ? "" : figure_number((double)site->unused).text);
+    const bool is_left = result_unreleased(result) > 0 && site_unreleased(site) > 0;
+    document_cell(document, TONE_WARN, is_left ? figure_number((double)site->left).text : "");
     document_cell_take(document, TONE_PLAIN, words_site(site));
 }
 
@@ -49,19 +51,24 @@ static GPtrArray *listed(const Result *result, bool with_background)
 
 static void begin_table(Document *document)
 {
-    document_table(document, "llrrrl",
-                   (const char *const[]){"state", "what", "count", "bytes", "unused", "from"});
+    document_table(document, "llrrrrl",
+                   (const char *const[]){"state", "what", "count", "bytes", "unused", "never released", "from"});
 }
 
 void inventory_add_summary(Document *document, const Result *result)
 {
+    if (result->watched && result->failure && result->failure->backtraces->len > 0) {
+        g_autofree char *frames = words_stack(result->failure->backtraces->pdata[0], FRAMES_IN_SUMMARY);
+        document_heading(document, "Where %s crashed", result->scenario);
+        document_code(document, "", frames);
+    }
     g_autoptr(GPtrArray) sites = listed(result, false);
     if (sites->len == 0)
         return;
     document_heading(document, "Alive in %s after its last work", result->scenario);
     begin_table(document);
     for (guint i = 0; i < MIN(sites->len, ROWS_IN_SUMMARY); i++)
-        add_row(document, sites->pdata[i]);
+        add_row(document, sites->pdata[i], result);
     if (sites->len > ROWS_IN_SUMMARY)
         document_text(document, TONE_DIM, "report.html has %u more.",
                       sites->len - ROWS_IN_SUMMARY);
@@ -85,13 +92,13 @@ static void add_curve(Chart *chart, const Site *site, const Result *result)
     panel_add_line(panel, NULL, STROKE_CURVE, site_leaks_itself(site), series, 0);
 }
 
-static void add_rows_with_stacks(Document *document, const GPtrArray *sites)
+static void add_rows_with_stacks(Document *document, const GPtrArray *sites, const Result *result)
 {
     begin_table(document);
     for (guint i = 0; i < MIN(sites->len, ROWS_ON_PAGE); i++) {
         Site *site = sites->pdata[i];
         g_autofree char *frames = words_stack(&(Stack){.frames = site->frames}, MOST_FRAMES);
-        add_row(document, site);
+        add_row(document, site, result);
         if (*frames)
             document_code(document_folded(document_row_notes(document), false, "stack"), "",
                           frames);
@@ -111,11 +118,11 @@ void inventory_add_whole(Document *document, const Result *result)
         if (site_points(foreground->pdata[i]) > 2 &&
             ((const Site *)foreground->pdata[i])->held > 1)
             add_curve(chart, foreground->pdata[i], result);
-    add_rows_with_stacks(document, foreground);
+    add_rows_with_stacks(document, foreground, result);
     for (guint i = 0; i < foreground->len; i++)
         g_ptr_array_remove(sites, foreground->pdata[i]);
     if (sites->len > 0)
         add_rows_with_stacks(
-            document_folded(document, false, "The heap of the driver and of libraries"), sites);
+            document_folded(document, false, "The heap of the driver and of libraries"), sites, result);
     document_chart(document, chart);
 }

@@ -1,6 +1,7 @@
 /* report.html: a matrix of verdicts, a card for each result, then the provenance. */
 #include "model/selection.h"
 #include "present/finding_words.h"
+#include "present/run/answer.h"
 #include "present/run/causes.h"
 #include "present/run/evidence.h"
 #include "present/run/inventory.h"
@@ -89,8 +90,7 @@ static void add_provenance_line(Document *document, const Run *run)
 
 static void add_overview(Document *document, const Run *run)
 {
-    g_autofree char *tally = words_tally(run->results);
-    document_text(document, TONE_BOLD, "%s", tally);
+    answer_add_run(document, run);
     if (has_provenance(run))
         add_provenance_line(document, run);
     summary_add_extent(document, run);
@@ -133,6 +133,8 @@ static void add_result(Document *document, const Run *run, const Result *result,
     document_link(document, "#top", NULL);
 
     add_remark(card, result->summary);
+    if (run->results->len > 1)
+        answer_add(card, result);
     document_text(card, TONE_PLAIN, "%s", sentence);
     summary_add_notes(card, result);
     add_remark(card, missing);

@@ -224,7 +224,8 @@ void summary_add_notes(Document *document, const Result *result)
             add_leak(document, result, metric);
     }
     add_fates(document, result);
-    add_top_stack(document, result);
+    if (result->blame != BLAME_APPLICATION || !result_has_finding(result, FINDING_PINNED_HEAP))
+        add_top_stack(document, result);
     add_blame(document, result);
     for (guint i = 0; i < result->metrics->len; i++)
         add_information(document, result, result->metrics->pdata[i]);

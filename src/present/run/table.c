@@ -1,4 +1,5 @@
 /* The verdict table, for the terminal and for a job summary. */
+#include "present/run/answer.h"
 #include "present/run/causes.h"
 #include "present/run/inventory.h"
 #include "present/run/report.h"
@@ -138,24 +139,21 @@ static void add_tables(Document *document, const GPtrArray *results)
 void report_table(FILE *out, const Run *run)
 {
     g_autoptr(Document) document = document_new(NULL);
-    g_autofree char *tally = words_tally(run->results);
+    answer_add_run(document, run);
     add_tables(document, run->results);
     if (has_phases(run->results))
         document_text(document, TONE_DIM,
                       "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_extent(document, run);
-    if (run->results->len != 1) {
-        document_text(document, TONE_BOLD, "%s", tally);
+    if (run->results->len != 1)
         causes_add_table(document, run);
-    }
     document_print(document, out);
 }
 
 void report_add_summary(Document *document, const Run *run)
 {
-    g_autofree char *tally = words_tally(run->results);
     g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
-    document_text(document, TONE_BOLD, "%s.", tally);
+    answer_add_run(document, run);
     summary_add_extent(document, run);
     causes_add_table(document, run);
     add_tables(document, sorted);
