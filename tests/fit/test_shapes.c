@@ -151,6 +151,17 @@ TEST(a_pool_hides_no_leak_and_is_none)
     CHECK_BETWEEN(fit_formula(pool_and_line, 1000 * 1000).rate, 7.99, 8.01);
 }
 
+static double one_tooth(double i)
+{
+    return 64 * fmod(i, 600);
+}
+
+TEST(a_pool_that_has_emptied_once_needs_a_longer_run)
+{
+    CHECK_STR(words(fit_formula(one_tooth, 1000)), "inconclusive sawtooth");
+    CHECK_STR(words(fit_formula(one_tooth, 500)), "leak linear");
+}
+
 static double device_pages(double i)
 {
     return 0x200000 * floor(i / 8);
