@@ -7,13 +7,15 @@
 enum { DEFAULT_SECONDS = 60 };
 
 static gboolean json;
-static char *output, *seed;
+static char *output, *seed, *sequences;
 
 static Run *explore_drivers(char **argv, GError **error)
 {
     const GOptionEntry own[] = {
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed,
          "Which sequences to generate (default: a new one)", "N"},
+        {"sequences", 0, 0, G_OPTION_ARG_FILENAME, &sequences,
+         "Search this many sequences, in place of --time seconds", "N"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "A new directory for the run (default: results/<UTC time>)", "DIR"},
         cli_json_option(&json),
@@ -26,16 +28,20 @@ static Run *explore_drivers(char **argv, GError **error)
     if (!words || !options_take(&options, error))
         return NULL;
     guint64 number = g_random_int();
+    Budget budget = {.seconds = options.time > 0 || sequences ? options.time : DEFAULT_SECONDS};
+    budget.is_bounded = budget.seconds > 0;
     if (words[0])
         fail(error, STATUS_BAD_INPUT, "explore makes its own scenarios, and takes no \"%s\"",
              words[0]);
     else if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT32, &number, NULL))
         fail(error, STATUS_BAD_INPUT, "--seed takes a whole number from 0 to %u, not \"%s\"",
              G_MAXUINT32, seed);
+    else if (sequences &&
+             !g_ascii_string_to_unsigned(sequences, 10, 1, G_MAXUINT32, &budget.sequences, NULL))
+        fail(error, STATUS_BAD_INPUT, "--sequences takes a whole number from 1 to %u, not \"%s\"",
+             G_MAXUINT32, sequences);
     else
-        return explore(&(ExploreOrder){&options, options.time > 0 ? options.time : DEFAULT_SECONDS,
-                                       (guint32)number, output},
-                       error);
+        return explore(&(ExploreOrder){&options, budget, (guint32)number, output}, error);
     return NULL;
 }
 
@@ -56,9 +62,9 @@ const Command command_explore = {
     .name = "explore",
     .arguments = "",
     .summary = "Generate sequences of calls, and report those that leak, crash or hang",
-    .details = "It searches for --time seconds, 60 by default, and shrinks each suspect. It then "
-               "measures\n"
-               "those as `run` would, and keeps one result and one scenario file for each cause.",
+    .details = "It searches for up to --time seconds, 60 by default, and shrinks each suspect. It\n"
+               "then measures those as `run` would, and keeps one result and one scenario file for\n"
+               "each cause. It ends within 1.5 times --time, and lists the suspects that are left.",
     .example = "clleak explore --driver /etc/OpenCL/vendors/pocl.icd --time 120 --seed 7",
     .main = explore_main,
 };

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 static atomic_bool flag;
+static _Atomic gint64 limit;
 
 static void on_signal(int signal)
 {
@@ -25,7 +26,18 @@ void interrupt_catch(void)
 
 bool interrupted(void)
 {
-    return flag;
+    return flag || time_is_up();
+}
+
+void interrupt_at(gint64 time)
+{
+    limit = time;
+}
+
+bool time_is_up(void)
+{
+    const gint64 time = limit;
+    return time && g_get_monotonic_time() >= time;
 }
 
 void interrupt_now(void)

@@ -26,6 +26,7 @@ enum {
 
 struct Worker {
     pid_t pid;
+    GQuark device;
     bool exited;
     int status;
     int messages;
@@ -35,6 +36,26 @@ struct Worker {
     size_t start, end;
     char buffer[64 * 1024];
 };
+
+/* For each device, the pid of the latest worker that could not be killed. */
+static GData *left_behind;
+
+static GQuark device_of(const Job *job)
+{
+    g_autofree char *name = g_strdup_printf("%u %s", job->device, job->library);
+    return g_quark_from_string(name);
+}
+
+bool worker_is_stuck(const Job *job)
+{
+    const pid_t pid = GPOINTER_TO_INT(g_datalist_id_get_data(&left_behind, device_of(job)));
+    siginfo_t info = {0};
+    if (pid && waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG) == 0 && info.si_pid == 0)
+        return true;
+    if (pid)
+        g_datalist_id_remove_data(&left_behind, device_of(job));
+    return false;
+}
 
 static void prepare_child(gpointer data)
 {
@@ -82,6 +103,7 @@ Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GE
     Worker *worker = g_new0(Worker, 1);
     worker->messages = worker->orders = -1;
     worker->log = out;
+    worker->device = device_of(job);
     if (spawn(worker, sandbox, error))
         send(worker->orders, job, sizeof *job, MSG_NOSIGNAL);
     else
@@ -118,8 +140,10 @@ void worker_free(Worker *worker)
         kill(-worker->pid, SIGKILL);
         for (int waited = 0; !has_exited(worker) && waited < KILL_WAIT_MS; waited++)
             g_usleep(1000);
-        if (!worker->exited)
+        if (!worker->exited) {
             notice("worker %d cannot be killed; going on without it", (int)worker->pid);
+            g_datalist_id_set_data(&left_behind, worker->device, GINT_TO_POINTER(worker->pid));
+        }
     }
     cut_log(worker);
     close(worker->log);

@@ -13,6 +13,9 @@ Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GE
 /* Kills it and its children. One that cannot be killed is left behind after a short wait. */
 void worker_free(Worker *worker);
 
+/* Whether a worker that was left behind on the job's device is still there. */
+bool worker_is_stuck(const Job *job);
+
 typedef enum { HEARD_MESSAGE, HEARD_NOTHING, HEARD_EXIT } Heard;
 
 /* Waits a tenth of a second at most. The exit is heard after every message. */

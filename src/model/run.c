@@ -107,6 +107,8 @@ void explored_free(Explored *explored)
     if (!explored)
         return;
     g_strfreev(explored->functions);
+    g_strfreev(explored->suspects);
+    g_strfreev(explored->hardly_searched);
     g_free(explored);
 }
 

@@ -90,6 +90,8 @@ typedef struct {
     guint64 sequences;
     guint64 unconfirmed; /* suspects that a measurement of their own did not bear out */
     char **functions;    /* those that were called */
+    char **suspects;     /* the files in the run of those that were not measured to the end */
+    char **hardly_searched; /* "DEVICE of DRIVER", where too few sequences ran to tell anything */
 } Explored;
 
 Explored *explored_new(void);

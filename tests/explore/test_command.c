@@ -27,19 +27,29 @@ static json_t *only_result_with(const Outcome *run, const char *text)
 TEST(a_correct_driver_gives_no_finding)
 {
     g_autoptr(Outcome) run =
-        EXPLORE("--driver", STRICT_DRIVER_ICD, "--time", "2", "--fail-on", "leak,crash");
+        EXPLORE("--driver", STRICT_DRIVER_ICD, "--sequences", "600", "--fail-on", "leak,crash");
     CHECK_STATUS(run, 0);
     CHECK_INT(count_at(run, "results"), 0);
     CHECK_INT(number_at(run->json, "explored/seed"), 1);
+    CHECK_INT(number_at(run->json, "explored/sequences"), 600);
     CHECK(count_at(run, "explored/functions") > 90);
+    CHECK_INT(count_at(run, "explored/hardly_searched"), 0);
+}
+
+TEST(a_search_that_hardly_ran_says_so_first)
+{
+    g_autoptr(Outcome) run =
+        CLLEAK("explore", "-o", "found", "--driver", STRICT_DRIVER_ICD, "--time", "0.001");
+    CHECK_STATUS(run, 0);
+    CHECK_THAT(g_str_has_prefix(run->out, "The search hardly ran on Strict Device"), "%s", run->out);
 }
 
 TEST(each_planted_fault_is_found_once_and_repeats)
 {
     if (!need_program("cc"))
         return;
-    g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"), "--time",
-                                     "8", "--fail-on", "driver");
+    g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"), "--sequences",
+                                     "1500", "--fail-on", "driver");
     CHECK_STATUS(run, 1);
     CHECK_INT(count_at(run, "results"), 3);
     CHECK_INT(count_at(run, "causes"), 3);
@@ -59,7 +69,7 @@ TEST(each_planted_fault_is_found_once_and_repeats)
 TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
 {
     g_autoptr(Outcome) run = RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o",
-                                 "found", "--seed", "1", PLANTED("wide_fill"), "--time", "4");
+                                 "found", "--seed", "1", PLANTED("wide_fill"), "--sequences", "1000");
     CHECK_INT(count_at(run, "results"), 1);
     CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 128);
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
@@ -71,7 +81,7 @@ TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) run =
-        EXPLORE("--driver", TEST_DRIVER_ICD, "--time", "8", "--env",
+        EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "300", "--env",
                 TEST_FAULT("crash@clRetainEvent,exit@clRetainMemObject,leak@clRetainKernel"));
     CHECK_INT(count_at(run, "results"), 3);
     CHECK_STR(text_at(only_result_with(run, "planted_crash"), "verdict"), "crash");
@@ -81,7 +91,7 @@ TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
 
 TEST(a_cache_that_fills_is_no_finding)
 {
-    g_autoptr(Outcome) run = EXPLORE("--driver", TEST_DRIVER_ICD, "--time", "2", "--env",
+    g_autoptr(Outcome) run = EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "200", "--env",
                                      TEST_FAULT("cache=2000@clRetainMemObject"));
     CHECK_STATUS(run, 0);
     CHECK_INT(count_at(run, "results"), 0);
@@ -94,6 +104,9 @@ TEST(bad_usage_is_named)
     g_autoptr(Outcome) seed = CLLEAK("explore", "--seed", "-1");
     CHECK_STATUS(seed, 2);
     CHECK_CONTAINS(seed->err, "--seed");
+    g_autoptr(Outcome) none = CLLEAK("explore", "--sequences", "0");
+    CHECK_STATUS(none, 2);
+    CHECK_CONTAINS(none->err, "--sequences");
 }
 
 #define NIGHTLY(...)                                                                               \

@@ -4,8 +4,11 @@
 #include "base/files.h"
 #include "collect/explore/distinct.h"
 #include "collect/explore/screener.h"
+#include "host/interrupt.h"
 #include "model/sequence/naming.h"
 #include "store/sequence/scenario_file.h"
+
+enum { LARGEST_SOURCE = 64 << 20 };
 
 /* Returns its path, and enters its calls and listing under its name. */
 static char *write_scenario(const Sequence *sequence, const char *dir, GHashTable *made,
@@ -44,7 +47,14 @@ static bool add_scenarios(Plan *plan, const GPtrArray *sequences, GHashTable *ma
         g_strv_builder_add(builder, path);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
-    return plan->modules && plan_set_scenarios(plan, paths, error);
+    if (!plan->modules)
+        return false;
+    if (plan_set_scenarios(plan, paths, error))
+        return true;
+    if (!time_is_up())
+        return false;
+    g_clear_error(error); /* the time was up before they were all compiled */
+    return plan_set_scenarios(plan, (char *[]){NULL}, error);
 }
 
 void confirm_mark_sequences(Run *run, GHashTable *made)
@@ -61,16 +71,56 @@ void confirm_mark_sequences(Run *run, GHashTable *made)
     }
 }
 
-Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, guint64 *dismissed,
+static bool is_cleared(const Run *run, const char *scenario)
+{
+    guint missing = 0;
+    for (guint i = 0; i < run->drivers->len; i++)
+        missing += ((const Driver *)run->drivers->pdata[i])->devices->len;
+    for (guint i = 0; i < run->results->len; i++)
+        missing -= g_str_equal(((const Result *)run->results->pdata[i])->scenario, scenario);
+    return missing == 0;
+}
+
+static bool keep_suspect(const Plan *plan, const Run *run, const char *name, GStrvBuilder *files,
+                         GError **error)
+{
+    g_autofree char *from = g_strdup_printf("%s/%s.c", plan->modules, name);
+    g_autofree char *relative = g_strdup_printf("suspects/%s.c", name);
+    g_autofree char *to = g_build_filename(run->dir, relative, NULL);
+    g_autofree char *text = read_file(from, LARGEST_SOURCE, NULL, error);
+    g_strv_builder_add(files, relative);
+    return text && write_file(to, text, -1, error);
+}
+
+static bool account_for(const Plan *plan, Run *run, GHashTable *made, Explored *explored,
+                        GError **error)
+{
+    for (guint i = run->results->len; i-- > 0;)
+        if (((const Result *)run->results->pdata[i])->stop_reason == STOP_INTERRUPTED)
+            remove_result(run, i);
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(made), (GCompareFunc)g_strcmp0);
+    for (const GList *name = names; name; name = name->next) {
+        if (shows_fault(run, name->data))
+            continue;
+        if (is_cleared(run, name->data))
+            explored->unconfirmed++;
+        else if (!keep_suspect(plan, run, name->data, files, error))
+            return false;
+    }
+    explored->suspects = g_strv_builder_end(files);
+    return true;
+}
+
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, Explored *explored,
                        GError **error)
 {
     g_autoptr(GHashTable) made =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)result_free);
-    Run *run = add_scenarios(plan, sequences, made, error) ? measure(plan, dir, error) : NULL;
-    if (!run)
+    g_autoptr(Run) run =
+        add_scenarios(plan, sequences, made, error) ? measure(plan, dir, error) : NULL;
+    if (!run || (explored && !account_for(plan, run, made, explored, error)))
         return NULL;
     confirm_mark_sequences(run, made);
-    for (guint i = 0; i < plan->scenarios->len; i++)
-        *dismissed += !shows_fault(run, ((const Scenario *)plan->scenarios->pdata[i])->name);
-    return run;
+    return g_steal_pointer(&run);
 }

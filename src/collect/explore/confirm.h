@@ -5,8 +5,9 @@
 #include "collect/run/plan.h"
 
 /* The plan gets a scenario for each Sequence. `dir` is made by store_create.
- * `dismissed` is how many of them neither leak nor fail anywhere. */
-Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, guint64 *dismissed,
+ * `explored` may be NULL. It gets the count of those that neither leak nor fail anywhere, and a
+ * file in the run for each that was not measured to the end. */
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, Explored *explored,
                        GError **error);
 
 /* Gives each result the `calls` and `listing` of the Result that the table has under its name. It

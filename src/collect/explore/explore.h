@@ -2,12 +2,11 @@
 #ifndef COLLECT_EXPLORE_EXPLORE_H
 #define COLLECT_EXPLORE_EXPLORE_H
 
-#include "base/error.h"
-#include "model/run.h"
+#include "collect/explore/search.h"
 
 typedef struct {
     const Options *options; /* its time and its scenarios play no part */
-    double seconds;         /* of searching */
+    Budget budget;
     guint32 seed;
     const char *output; /* as store_create takes it */
 } ExploreOrder;

@@ -10,6 +10,7 @@ enum {
     /* After so many sequences that left descriptors or mappings, it may soon run out of them. */
     MOST_RESOURCE_LEAKS = 16,
     MOST_SEQUENCES = 20000,
+    STUCK_WAIT_SECONDS = 30,
 };
 
 struct Screener {
@@ -21,6 +22,7 @@ struct Screener {
     Symbols *symbols;
     Capabilities capabilities;
     guint sequences, resource_leaks; /* in this worker */
+    bool is_stuck;
     GError *error;
 };
 
@@ -29,6 +31,19 @@ static void stop_worker(Screener *screener)
     g_clear_pointer(&screener->session, session_free);
     g_clear_pointer(&screener->symbols, symbols_free);
     screener->sequences = screener->resource_leaks = 0;
+}
+
+/* A worker that was killed may only be slow to give up its device. */
+static bool device_is_free(Screener *screener)
+{
+    const gint64 end = g_get_monotonic_time() + (gint64)STUCK_WAIT_SECONDS * G_USEC_PER_SEC;
+    while ((screener->is_stuck = worker_is_stuck(&screener->job)) && !interrupted() &&
+           g_get_monotonic_time() < end)
+        g_usleep(G_USEC_PER_SEC / 10);
+    if (screener->is_stuck)
+        notice("a worker on %s is still there, so nothing more is started on its device",
+               screener->driver->driver->label);
+    return !screener->is_stuck;
 }
 
 static bool start_worker(Screener *screener)
@@ -74,6 +89,11 @@ void screener_free(Screener *screener)
 Capabilities screener_capabilities(const Screener *screener)
 {
     return screener->capabilities;
+}
+
+bool screener_has_ended(const Screener *screener)
+{
+    return screener->error || screener->is_stuck;
 }
 
 const GError *screener_error(const Screener *screener)
@@ -186,7 +206,8 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
     Observation observation = {.symptoms = g_array_new(FALSE, FALSE, sizeof(Symptom))};
     if (is_worn(screener))
         stop_worker(screener);
-    if (screener->error || (!screener->session && !start_worker(screener)))
+    if (screener_has_ended(screener) ||
+        (!screener->session && !(device_is_free(screener) && start_worker(screener))))
         return observation;
     Session *session = screener->session;
     session->timeout_us = (gint64)(plan.timeout * G_USEC_PER_SEC);

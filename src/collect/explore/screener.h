@@ -39,7 +39,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
 /* It has no symptoms where clleak was interrupted, or the screener has failed. */
 Observation screener_observe(Screener *screener, const Sequence *sequence, ScreenPlan plan);
 
-/* Why no worker can be started any more, or NULL. */
+/* Whether it starts no more workers: after an error, or beside one that cannot be killed. */
+bool screener_has_ended(const Screener *screener);
+
+/* Why a worker could not be started, or NULL. */
 const GError *screener_error(const Screener *screener);
 
 /* The ScreenOrder and the sequence, as a worker takes them. */

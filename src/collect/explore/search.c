@@ -7,10 +7,20 @@
 
 #include <math.h>
 
-enum { TICK_US = 200 * 1000, MOST_SUSPECTS = 64, SHRINK_SECONDS = 20 };
+enum {
+    TICK_US = 50 * 1000,
+    SHRINK_SECONDS = 20,
+    CONFIRMING_US = 5 * G_USEC_PER_SEC, /* what one suspect usually takes on a real driver */
+    FEW_SEQUENCES = 200,                /* they do not even call each function */
+};
+
+/* Of a device's seconds: the least that it is searched for, and how long shrinking may go on. */
+static const double LEAST_SEARCHED = 0.5, LAST_SHRINK = 0.1;
 
 typedef struct {
     Search search;
+    Budget budget; /* this device's part */
+    guint workers;
     gint running; /* threads */
 } Team;
 
@@ -22,14 +32,6 @@ static gpointer work(gpointer data)
     return NULL;
 }
 
-static guint64 sequences_of(const Search *search)
-{
-    guint64 sum = 0;
-    for (size_t kind = 0; kind < SEQUENCE_KINDS; kind++)
-        sum += search->taken[kind];
-    return sum;
-}
-
 static char *describe(Search *search)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&search->lock);
@@ -39,11 +41,27 @@ static char *describe(Search *search)
     return g_strdup_printf("%s, %.0f s: %" G_GUINT64_FORMAT " sequences, %u functions, %u suspects",
                            search->driver->driver->label,
                            (double)(g_get_monotonic_time() - search->began) / G_USEC_PER_SEC,
-                           sequences_of(search), functions, search->finds->finds->len);
+                           search_sequences(search), functions, search->finds->finds->len);
 }
 
-static void run_team(Team *team, guint count)
+/* Each new suspect may bring the deadline forward, so that there is time to confirm it. */
+static void set_deadline(Team *team)
 {
+    Search *search = &team->search;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&search->lock);
+    const double time = team->budget.seconds * G_USEC_PER_SEC;
+    const double confirming = (double)search->finds->finds->len * CONFIRMING_US / team->workers;
+    const double left = time * (CONFIRMED_BY - LAST_SHRINK) - confirming;
+    const double length = team->budget.is_bounded ? CLAMP(left, time * LEAST_SEARCHED, time) : time;
+    search->deadline = time > 0 ? search->began + (gint64)length : G_MAXINT64;
+    if (team->budget.is_bounded)
+        interrupt_at(search->deadline + (gint64)(time * LAST_SHRINK));
+}
+
+static void run_team(Team *team)
+{
+    const guint count = team->workers;
+    set_deadline(team);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     team->running = (gint)count;
     for (guint i = 0; i < count; i++) {
@@ -57,23 +75,23 @@ static void run_team(Team *team, guint count)
         g_autofree char *line = describe(&team->search);
         progress_line(line);
         g_usleep(TICK_US);
+        set_deadline(team);
     }
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
+    interrupt_at(0);
     progress_clear();
     if (threads->len == 0)
         fail(&team->search.error, STATUS_UNABLE, "cannot start a thread: %s", PROCESS_LIMIT);
 }
 
-static bool search_device(Search given, GPtrArray *suspects, bool called[CALL_IDS],
-                          Explored *explored, GError **error)
+static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS], GError **error)
 {
     g_autoptr(Finds) finds = finds_new();
-    Team team = {given, 0};
-    Search *search = &team.search;
+    Search *search = &team->search;
     search->finds = finds;
     g_mutex_init(&search->lock);
-    run_team(&team, (guint)search->options->jobs);
+    run_team(team);
     g_autofree char *line = describe(search);
     g_mutex_clear(&search->lock);
     if (search->error) {
@@ -81,10 +99,9 @@ static bool search_device(Search given, GPtrArray *suspects, bool called[CALL_ID
         return false;
     }
     notice("%s", line);
-    explored->sequences += sequences_of(search);
     for (size_t call = 0; call < CALL_IDS; call++)
         called[call] |= search->called[call];
-    for (guint i = 0; i < MIN(finds->finds->len, MOST_SUSPECTS); i++)
+    for (guint i = 0; i < finds->finds->len; i++)
         g_ptr_array_add(suspects, sequence_copy(find_shortest(finds->finds->pdata[i])));
     return true;
 }
@@ -98,30 +115,36 @@ static char **names_of(const bool called[CALL_IDS])
     return g_strv_builder_end(names);
 }
 
-GPtrArray *search_devices(const Plan *plan, double seconds, Explored *explored, GError **error)
+GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explored *explored,
+                          GError **error)
 {
     g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)sequence_free);
     guint count = 0;
     for (guint i = 0; i < plan->drivers->len; i++)
         count += ((const FoundDriver *)plan->drivers->pdata[i])->driver->devices->len;
-    const gint64 began = g_get_monotonic_time(),
-                 each = (gint64)(seconds * G_USEC_PER_SEC / MAX(count, 1));
+    budget.seconds /= MAX(count, 1);
+    budget.sequences = (budget.sequences + count - 1) / MAX(count, 1);
     bool called[CALL_IDS] = {false};
+    g_autoptr(GStrvBuilder) hardly_searched = g_strv_builder_new();
+    gint64 turn = began;
     for (guint i = 0; i < plan->drivers->len; i++) {
         const FoundDriver *found = plan->drivers->pdata[i];
-        for (guint k = 0; k < found->driver->devices->len && !interrupted(); k++) {
-            const gint64 now = g_get_monotonic_time();
-            const Search search = {found,
-                                   found->driver->devices->pdata[k],
-                                   &plan->options,
-                                   (guint32)explored->seed,
-                                   now,
-                                   .deadline = now + each,
-                                   .longest_shrink = SHRINK_SECONDS};
-            if (!search_device(search, suspects, called, explored, error))
+        for (guint k = 0; k < found->driver->devices->len; k++, turn = g_get_monotonic_time()) {
+            const Device *device = found->driver->devices->pdata[k];
+            const bool is_shared = plan->shares_gpus || g_strcmp0(device->type, "cpu") == 0;
+            Team team = {{found, device, &plan->options, (guint32)explored->seed, turn,
+                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS},
+                         budget,
+                         .workers = is_shared ? (guint)plan->options.jobs : 1};
+            if (!interrupted() && !search_device(&team, suspects, called, error))
                 return NULL;
+            explored->sequences += search_sequences(&team.search);
+            g_autofree char *name = g_strconcat(device->name, " of ", found->driver->label, NULL);
+            if (search_sequences(&team.search) < FEW_SEQUENCES)
+                g_strv_builder_add(hardly_searched, name);
         }
     }
+    explored->hardly_searched = g_strv_builder_end(hardly_searched);
     explored->seconds = round((double)(g_get_monotonic_time() - began) / 1000) / 1000;
     explored->functions = names_of(called);
     return g_steal_pointer(&suspects);

@@ -15,14 +15,15 @@ static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, RESTART = 0.3;
 static const double SHARE_OF_KNOWN = 0.03;
 
 static const struct {
-    double share; /* of the time, with that of shrinking */
+    double share;      /* of the time, with that of shrinking */
+    double count_share; /* of the sequences, where their number is given */
     uint32_t window;
     bool is_slow; /* so it is traced at once */
 } kinds[SEQUENCE_KINDS] = {
-    [SEQUENCE_PLAIN] = {0.55, 3, false},
-    [SEQUENCE_FRESH_CONTEXT] = {0.12, 2, false},
-    [SEQUENCE_PROGRAMS] = {0.28, 1, true},
-    [SEQUENCE_CHAIN] = {0.05, 1, false},
+    [SEQUENCE_PLAIN] = {0.55, 0.84, 3, false},
+    [SEQUENCE_FRESH_CONTEXT] = {0.12, 0.12, 2, false},
+    [SEQUENCE_PROGRAMS] = {0.28, 0.039, 1, true},
+    [SEQUENCE_CHAIN] = {0.05, 0.001, 1, false},
 };
 
 typedef struct {
@@ -43,7 +44,7 @@ static double seconds_since(gint64 time)
 static bool goes_on(const Searcher *searcher)
 {
     return g_get_monotonic_time() < searcher->search->deadline && !interrupted() &&
-           !screener_error(searcher->screener);
+           !screener_has_ended(searcher->screener);
 }
 
 /* The symptom that a sequence is being shrunk for. */
@@ -178,26 +179,46 @@ static void calibrate(Searcher *searcher)
     }
 }
 
-static SequenceKind most_owed(const Searcher *searcher)
+guint64 search_sequences(const Search *search)
 {
-    SequenceKind best = SEQUENCE_PLAIN;
-    for (SequenceKind kind = SEQUENCE_PLAIN; kind <= SEQUENCE_CHAIN; kind++)
-        if (searcher->spent[kind] / kinds[kind].share < searcher->spent[best] / kinds[best].share)
-            best = kind;
-    return best;
+    guint64 sum = 0;
+    for (size_t kind = 0; kind < SEQUENCE_KINDS; kind++)
+        sum += search->taken[kind];
+    return sum;
 }
 
-static void screen_next(Searcher *searcher, SequenceKind kind)
+static double served(const Searcher *searcher, SequenceKind kind)
+{
+    const Search *search = searcher->search;
+    return search->most_sequences ? (double)(search->taken[kind] + 1) / kinds[kind].count_share
+                                  : searcher->spent[kind] / kinds[kind].share;
+}
+
+/* Takes the next sequence of the kind that is owed most. Returns false after the last one. */
+static bool take_next(Searcher *searcher, SequenceKind *next, guint64 *number)
 {
     Search *search = searcher->search;
-    g_mutex_lock(&search->lock);
-    const guint64 number = search->taken[kind]++;
-    g_mutex_unlock(&search->lock);
+    LOCKED(search);
+    if (search->most_sequences && search_sequences(search) == search->most_sequences)
+        return false;
+    *next = SEQUENCE_PLAIN;
+    for (SequenceKind kind = SEQUENCE_PLAIN; kind <= SEQUENCE_CHAIN; kind++)
+        if (served(searcher, kind) < served(searcher, *next))
+            *next = kind;
+    *number = search->taken[*next]++;
+    return true;
+}
+
+static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
+{
+    Search *search = searcher->search;
+    const double allowance =
+        search->most_sequences ? 0 : SHARE_OF_KNOWN * seconds_since(search->began);
     g_autoptr(Sequence) generated =
         generate_sequence(&searcher->device, search->seed, kind, number);
     g_mutex_lock(&search->lock);
     g_autoptr(Sequence) sequence =
-        finds_avoid(search->finds, generated, SHARE_OF_KNOWN * seconds_since(search->began));
+        finds_avoid(search->finds, generated, allowance);
     g_mutex_unlock(&search->lock);
 
     ScreenPlan plan = {.window = kinds[kind].window,
@@ -236,10 +257,10 @@ void searcher_run(Search *search)
     if (screener) {
         Searcher searcher = {search, screener, screener_capabilities(screener), {0}};
         calibrate(&searcher);
-        while (goes_on(&searcher)) {
-            const SequenceKind kind = most_owed(&searcher);
+        SequenceKind kind;
+        for (guint64 number; goes_on(&searcher) && take_next(&searcher, &kind, &number);) {
             const gint64 began = g_get_monotonic_time();
-            screen_next(&searcher, kind);
+            screen(&searcher, kind, number);
             searcher.spent[kind] += seconds_since(began);
         }
     }

@@ -12,7 +12,9 @@ typedef struct {
     const Device *device;
     const Options *options;
     guint32 seed;
-    gint64 began, deadline; /* in microseconds */
+    gint64 began; /* in microseconds, as is the next */
+    _Atomic gint64 deadline;
+    guint64 most_sequences; /* 0 for no limit */
     double longest_shrink;  /* seconds, for one suspect */
 
     GMutex lock; /* for all that follows */
@@ -22,7 +24,10 @@ typedef struct {
     GError *error;
 } Search;
 
-/* Returns at the deadline, or a bounded time later where it is shrinking. */
+/* How many have been taken, of all kinds. */
+guint64 search_sequences(const Search *search);
+
+/* Returns after the last sequence, at the deadline, or a bounded time later where it is shrinking. */
 void searcher_run(Search *search);
 
 /* Looks at one given sequence for all that it may show, and shrinks it for each new fault. */

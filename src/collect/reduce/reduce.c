@@ -117,8 +117,7 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     for (guint i = 0; i < finds->len; i++)
         g_ptr_array_add(suspects, (Sequence *)find_shortest(finds->pdata[i]));
-    guint64 dismissed = 0;
-    Run *run = confirm_sequences(reduction->plan, suspects, dir, &dismissed, error);
+    Run *run = confirm_sequences(reduction->plan, suspects, dir, NULL, error);
     if (!run)
         return NULL;
     keep_same_faults(reduction, run, with_kernels);

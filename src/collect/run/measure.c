@@ -144,6 +144,9 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
         else if (state == TASK_DONE)
             progress_task_done(schedule->tasks, schedule->count, task);
     }
+    Result *published = schedule->published[task - schedule->tasks];
+    if (published && time_is_up()) /* it may lack its stacks, or its second measurement */
+        published->stop_reason = STOP_INTERRUPTED;
     if (error) {
         interrupt_now();
         g_propagate_error(schedule->error ? NULL : &schedule->error, error);
@@ -151,11 +154,22 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
     g_cond_broadcast(&schedule->changed);
 }
 
+static bool is_spared(const Schedule *schedule, const Task *task)
+{
+    const Job job = task_job(task);
+    return schedule->plan->spares_stuck && worker_is_stuck(&job);
+}
+
 static bool measure_once(Schedule *schedule, Task *task, GError **error)
 {
+    if (is_spared(schedule, task)) {
+        g_clear_pointer(&task->result->samples, g_free);
+        task->result->stop_reason = STOP_INTERRUPTED;
+        return false;
+    }
     if (!task_measure(task, error))
         return false;
-    if (!interrupted() && task_wants_evidence(task)) {
+    if (!interrupted() && !is_spared(schedule, task) && task_wants_evidence(task)) {
         publish(schedule, task, TASK_TRACING, NULL);
         task_gather_evidence(task);
     }

@@ -9,6 +9,7 @@
 struct Plan {
     Options options;      /* with the default limits filled in */
     bool shares_gpus;     /* -j was given, so several workers may use one GPU */
+    bool spares_stuck;    /* nothing is started on a device whose worker cannot be killed */
     GPtrArray *scenarios; /* Scenario */
     GPtrArray *sources;   /* Source, one for each scenario, as it was when compiled */
     GPtrArray *drivers;   /* FoundDriver */

@@ -25,8 +25,9 @@ static void add_advice(Document *document, const Comparison *comparison, const c
 static void add_search(Document *document, const NightOutcome *night, const char *dir)
 {
     document_heading(document, "Tonight's search");
+    const bool has_gaps = summary_add_search_gaps(document, night->explored);
     summary_add_search(document, night->explored);
-    if (!*night->found)
+    if (!*night->found && !has_gaps)
         document_text(document, TONE_PLAIN, "It found nothing new.");
     for (char **name = night->found; *name; name++)
         document_item(document, TONE_WARN, "new: %s, kept in %s and measured every night", *name,

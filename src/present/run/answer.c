@@ -334,6 +334,8 @@ static bool needs_attention(const Result *result)
 /* Results with one cause have one answer. */
 void answer_add_run(Document *document, const Run *run)
 {
+    if (summary_add_search_gaps(document, run->explored) && run->results->len == 0)
+        return;
     if (run->results->len == 1) {
         answer_add(document, run->results->pdata[0]);
         return;

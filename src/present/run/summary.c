@@ -234,6 +234,23 @@ void summary_add_notes(Document *document, const Result *result)
         document_item(document, TONE_WARN, "%s", words_stop(result));
 }
 
+bool summary_add_search_gaps(Document *document, const Explored *explored)
+{
+    if (!explored)
+        return false;
+    for (char **device = explored->hardly_searched; device && *device; device++)
+        document_text(document, TONE_WARN,
+                      "The search hardly ran on %s, so it clears nothing there. Give it more time "
+                      "or more sequences.",
+                      *device);
+    const guint left = explored->suspects ? g_strv_length(explored->suspects) : 0;
+    g_autofree char *suspects = words_counted(left, "suspect");
+    if (left > 0)
+        document_text(document, TONE_WARN,
+                      "The search left %s unmeasured. `clleak run FILE` measures one.", suspects);
+    return left > 0 || (explored->hardly_searched && *explored->hardly_searched);
+}
+
 void summary_add_search(Document *document, const Explored *explored)
 {
     g_autofree char *sequences = words_counted((double)explored->sequences, "sequence");
@@ -244,6 +261,8 @@ void summary_add_search(Document *document, const Explored *explored)
                   explored->functions ? g_strv_length(explored->functions) : 0);
     if (explored->unconfirmed > 0)
         document_more(document, TONE_PLAIN, "Measuring cleared %s.", suspects);
+    for (char **file = explored->suspects; file && *file; file++)
+        document_item(document, TONE_WARN, "not measured: %s, in the search's directory", *file);
 }
 
 void summary_add_extent(Document *document, const Run *run)

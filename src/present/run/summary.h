@@ -29,6 +29,9 @@ void summary_add_blame(Document *document, const char *blame, const char *culpri
  * top stack, the cases. */
 void summary_add_notes(Document *document, const Result *result);
 
+/* Adds what a search has not looked at, and returns whether there is any. It may be NULL. */
+bool summary_add_search_gaps(Document *document, const Explored *explored);
+
 /* Adds how far a search got. */
 void summary_add_search(Document *document, const Explored *explored);
 
