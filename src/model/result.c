@@ -111,6 +111,7 @@ void result_free(Result *result)
     g_strfreev(result->causes);
     g_strfreev(result->calls);
     g_free(result->listing);
+    g_free(result->premise);
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);

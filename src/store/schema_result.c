@@ -89,6 +89,7 @@ static const Field result_fields[] = {
     {FIELD("variant", TEXT, Result, variant)},
     {FIELD("summary", TEXT, Result, summary), .presence = PRESENCE_IF_SET},
     {FIELD("calls", TEXTS, Result, calls), .presence = PRESENCE_IF_SET},
+    {FIELD("premise", TEXT, Result, premise), .presence = PRESENCE_IF_SET},
     {FIELD("listing", TEXT, Result, listing), .presence = PRESENCE_IF_SET},
     {FIELD("has_own_kernels", FLAG, Result, has_own_kernels), .presence = PRESENCE_IF_SET},
     {FIELD("per", TEXT, Result, per)},

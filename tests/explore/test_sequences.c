@@ -2,6 +2,7 @@
 #include "analysis/generate/generate.h"
 #include "analysis/sequence/repair.h"
 #include "analysis/sequence/shrink.h"
+#include "model/sequence/naming.h"
 #include "store/sequence/scenario_file.h"
 #include "support/measured.h"
 #include "support/strict.h"
@@ -30,7 +31,7 @@ static bool is_correct(Screened *strict, const Sequence *sequence, bool called[C
 
 TEST(generated_sequences_are_correct_and_reach_every_function)
 {
-    g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, NULL);
+    g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, "CLLEAK_TEST_NEIGHBOUR=1");
     bool called[CALL_IDS] = {false};
     for (SequenceKind kind = SEQUENCE_PLAIN; kind <= SEQUENCE_CHAIN; kind++) {
         for (guint64 number = 0; number < counts[kind]; number++) {
@@ -41,6 +42,29 @@ TEST(generated_sequences_are_correct_and_reach_every_function)
     }
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
         CHECK_THAT(called[call] || !signatures[call].since, "%s is never called", call_names[call]);
+}
+
+static bool has_premise(const Sequence *sequence, void *data)
+{
+    (void)data;
+    g_autofree char *premise = sequence_premise(sequence);
+    return premise && strstr(premise, "terminates commands");
+}
+
+TEST(a_sequence_that_terminates_commands_says_so_and_checks_no_later_call)
+{
+    const Capabilities device = {.version = 120, .alignment = 128, .largest_allocation = 1 << 30};
+    g_autoptr(Sequence) found = NULL;
+    for (guint64 number = 0; number < 20000 && !(found && has_premise(found, NULL)); number++) {
+        g_clear_pointer(&found, sequence_free);
+        found = generate_sequence(&device, 1, SEQUENCE_FRESH_CONTEXT, number);
+    }
+    if (!CHECK(has_premise(found, NULL)))
+        return;
+    g_autoptr(Sequence) shrunk = sequence_shrink(found, has_premise, NULL);
+    g_autofree char *listing = scenario_file_listing(shrunk);
+    const char *failing = strstr(listing, ", -1));");
+    CHECK_THAT(failing && !strstr(failing, "CHECK(clRelease"), "%s", listing);
 }
 
 TEST(a_seed_gives_the_same_sequences_and_another_seed_others)
@@ -115,12 +139,31 @@ TEST(scenario_files_compile_without_warnings_and_balance)
     }
 }
 
+#define PROGRAM                                                                                    \
+    "cl_program p = clCreateProgramWithSource(t->context, 1, (const char *[]){\"\"}, 0, 0); "
+#define PART "clCreateSubBuffer(b, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 32}, 0)"
+
 /* The strict driver is only worth anything where it notices. */
 TEST(the_strict_driver_notices_incorrect_programs)
 {
     static const char *const mistakes[][2] = {
         {"clReleaseMemObject(b); clReleaseMemObject(b);", "crash"},
         {"", "leak"},
+        {PROGRAM "clBuildProgram(p, 0, 0, \"-DA\", 0, 0);", "crash"},
+        {PROGRAM "clBuildProgram(p, 0, 0, \"-w\", 0, 0); unsigned char bytes[16], *to = bytes; "
+                 "clGetProgramInfo(p, CL_PROGRAM_BINARIES, sizeof to, &to, 0); "
+                 "clBuildProgram(clCreateProgramWithBinary(t->context, 1, &t->device, "
+                 "&(size_t){16}, (const unsigned char **)&to, 0, 0), 0, 0, 0, 0, 0);",
+         "crash"},
+        {PROGRAM "cl_device_id d; clCreateSubDevices(t->device, (cl_device_partition_property[])"
+                 "{CL_DEVICE_PARTITION_EQUALLY, 4, 0}, 1, &d, 0); "
+                 "clGetProgramBuildInfo(p, d, CL_PROGRAM_BUILD_STATUS, 0, 0, 0);",
+         "crash"},
+        {"clEnqueueCopyBuffer(t->queue, " PART ", " PART ", 0, 8, 4, 0, 0, 0);", "crash"},
+        {"clCreateContextFromType(0, CL_DEVICE_TYPE_ALL, 0, 0, 0);", "crash"},
+        {"cl_event e = clCreateUserEvent(t->context, 0); clEnqueueMarkerWithWaitList(t->queue, 1, "
+         "&e, 0); clSetUserEventStatus(e, -1); CLLEAK_OK(t, clReleaseEvent(e));",
+         "error"},
         {"cl_event e = clCreateUserEvent(t->context, 0); clEnqueueMarkerWithWaitList(t->queue, 1, "
          "&e, 0); clFinish(t->queue);",
          "crash"},
@@ -139,7 +182,8 @@ TEST(the_strict_driver_notices_incorrect_programs)
             mistakes[i][0]);
         g_autoptr(Outcome) run =
             CLLEAK("run", test_file("wrong.c", text), "--json", "-n", "200", "--no-stacks", "-o",
-                   test_keep(g_strdup_printf("run%zu", i)), "--driver", STRICT_DRIVER_ICD);
+                   test_keep(g_strdup_printf("run%zu", i)), "--driver", STRICT_DRIVER_ICD,
+                   "--env", "CLLEAK_TEST_NEIGHBOUR=1", "--device", "0");
         CHECK_STR(FIRST_TEXT(run, "verdict"), mistakes[i][1]);
     }
 }

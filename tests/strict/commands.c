@@ -114,6 +114,15 @@ bool commands_use(const Object *memory)
     return false;
 }
 
+bool commands_await(const Object *event)
+{
+    for (uint64_t number = oldest; number < next; number++)
+        for (size_t i = 0; command_at(number)->block && i < command_at(number)->waits; i++)
+            if (command_at(number)->gate_serials[i] == event->serial)
+                return true;
+    return false;
+}
+
 static void add_use(Command *command, const Object *memory, bool writes)
 {
     if (!memory || command->uses == MOST_USES)

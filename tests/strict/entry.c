@@ -80,7 +80,10 @@ static Word enter(CallId id, const Word *words)
     static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; /* for callbacks */
     Call call = {.id = id, .parameters = signatures[id].parameters, .words = words};
     pthread_mutex_lock(&lock);
-    const cl_int error = carry_out(&call);
+    const uint64_t terminated = terminated_context;
+    cl_int error = carry_out(&call);
+    if (terminated && call.objects[0] && call.objects[0]->context == terminated)
+        error = CL_OUT_OF_RESOURCES;
     pthread_mutex_unlock(&lock);
     cl_int *errcode = AS(cl_int *, word_of(&call, PARAM_ERRCODE));
     if (errcode)

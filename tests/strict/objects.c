@@ -8,6 +8,8 @@ static const Word FIRST_ADDRESS = (Word)1 << 45;
 
 Object the_platform = {&dispatch, OBJECT_PLATFORM, .references = 1};
 Object the_device = {&dispatch, OBJECT_DEVICE, .references = 1};
+Object the_neighbour = {&dispatch, OBJECT_DEVICE, .references = 1};
+uint64_t terminated_context;
 static Object pool[POOL];
 
 __attribute__((constructor)) static void make_pool_resident(void)
@@ -47,6 +49,9 @@ Object *object_new(const Call *call, ObjectType type)
     const Object *from = call->objects[0];
     *object = (Object){&dispatch, type, 1, serial, malloc(1), call->id, .storage = serial};
     object->context = type == OBJECT_CONTEXT ? serial : from ? from->context : 0;
+    object->device = call->id == CALL_clCreateContext ? call->objects[2]
+                     : from                           ? from->device
+                                                      : &the_device;
     object->flags = word_of(call, PARAM_FLAGS);
     return object;
 }
@@ -89,6 +94,11 @@ static void describe(const Call *call, Object *made)
         made->flags = queue_flags(AS(const cl_queue_properties *, call->words[2]));
     if (call->id == CALL_clCreateProgramWithSource)
         read_source(call, made);
+    if (call->id == CALL_clCreateProgramWithBinary)
+        memcpy(&made->options, *AS(const void **, call->words[4]), sizeof made->options);
+    if (call->id == CALL_clCreateContextFromType && call->words[1] & CL_DEVICE_TYPE_GPU &&
+        has_neighbour())
+        violation(call, "takes in a device that was not chosen");
     made->built =
         call->id == CALL_clLinkProgram || call->id == CALL_clCreateProgramWithBuiltInKernels;
     if (made->type == OBJECT_KERNEL)
@@ -135,8 +145,26 @@ static cl_int set_argument(const Call *call)
     return CL_SUCCESS;
 }
 
+static void check_options(const Call *call, Object *program)
+{
+    const char *options = call->words[3] ? AS(const char *, call->words[3]) : "";
+    uint64_t hash = 1;
+    for (const char *at = options; *at; at++) {
+        hash = hash * 131 + (unsigned char)*at;
+        if (at > options && at[-1] != ' ')
+            continue;
+        const bool takes_value = *at == '-' && (at[1] == 'D' || at[1] == 'I');
+        if (takes_value && (at[2] != ' ' || at[3] == '-'))
+            violation(call, "has -D or -I without a space and a value");
+    }
+    if (program->made_by == CALL_clCreateProgramWithBinary && program->options != hash)
+        violation(call, "builds a binary with other options than its original's");
+    program->options = call->id == CALL_clLinkProgram ? 0 : hash;
+}
+
 static cl_int build(const Call *call, Object *program)
 {
+    check_options(call, program);
     program->built = !program->has_error;
     void (*notify)(Object *, Word) = AS(void (*)(Object *, Word), word_of(call, PARAM_CALLBACK));
     if (notify)
@@ -167,6 +195,8 @@ cl_int objects_change(Call *call)
         if (!first->unset || (cl_int)call->words[1] > CL_COMPLETE)
             return CL_INVALID_OPERATION;
         first->unset = false;
+        if ((cl_int)call->words[1] < 0 && commands_await(first))
+            terminated_context = first->context;
     }
     if (call->id == CALL_clSetKernelArg || call->id == CALL_clSetKernelArgSVMPointer)
         return set_argument(call);

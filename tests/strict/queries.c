@@ -66,17 +66,42 @@ static cl_int list_one(const Word *words, const Object *only)
     return CL_SUCCESS;
 }
 
+bool has_neighbour(void)
+{
+    return getenv("CLLEAK_TEST_NEIGHBOUR");
+}
+
+static cl_int list_devices(const Word *words)
+{
+    list_one(words, &the_device);
+    if (has_neighbour() && words[1] && (cl_uint)words[0] > 1)
+        AS(const Object **, words[1])[1] = &the_neighbour;
+    if (has_neighbour() && words[2])
+        *AS(cl_uint *, words[2]) = 2;
+    return CL_SUCCESS;
+}
+
 cl_int queries_answer(const Call *call)
 {
     if (call->id == CALL_clGetPlatformIDs)
         return list_one(call->words, &the_platform);
     if (call->id == CALL_clGetDeviceIDs)
-        return list_one(call->words + 2, &the_device);
+        return list_devices(call->words + 2);
     const int value = parameter_index(call->id, PARAM_MEMORY);
     const cl_uint name = (cl_uint)word_of(call, PARAM_CONSTANT);
+    const Object *subject = call->objects[0];
+    if (call->id == CALL_clGetProgramBuildInfo && call->objects[1] &&
+        call->objects[1] != subject->device)
+        violation(call, "asks about a device that the program's context lacks");
+    if (name == CL_PROGRAM_BINARIES && call->words[value])
+        memcpy(*AS(void **, call->words[value]), &subject->options, sizeof subject->options);
     if (value < 0 || name == CL_PROGRAM_BINARIES)
         return CL_SUCCESS;
-    const Answer answer = answer_to(name);
+    Answer answer = answer_to(name);
+    if (name == CL_PROGRAM_DEVICES)
+        answer = (Answer)NUMBER(name, Word, (Word)subject->device);
+    if (name == CL_DEVICE_TYPE && subject == &the_neighbour)
+        answer.number = CL_DEVICE_TYPE_GPU;
     if (call->words[value] && call->words[value - 1] < answer.size)
         return CL_INVALID_VALUE;
     if (call->words[value])

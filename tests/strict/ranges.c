@@ -31,6 +31,7 @@ void ranges_describe(const Call *call, Object *memory)
     memory->size = part ? part->size : word_of(call, PARAM_NUMBER);
     if (part) {
         memory->storage = call->objects[0]->storage;
+        memory->origin = part->origin;
         memory->parent_flags = call->objects[0]->flags;
     }
     if (memory->type == OBJECT_IMAGE)
@@ -82,6 +83,12 @@ cl_int ranges_check(const Call *call)
     const cl_buffer_region *part = AS(const cl_buffer_region *, word_of(call, PARAM_BUFFER_REGION));
     if (part && !within(part->origin, part->size, call->objects[0]->size))
         return CL_INVALID_VALUE;
+    const Object *from = call->objects[1], *to = call->objects[2];
+    const bool copies =
+        call->id == CALL_clEnqueueCopyBuffer || call->id == CALL_clEnqueueCopyBufferRect;
+    if (copies && from != to && from->storage == to->storage &&
+        from->origin < to->origin + to->size && to->origin < from->origin + from->size)
+        violation(call, "copies between buffers that overlap");
     for (size_t i = 0; call->parameters[i].kind; i++)
         if (call->objects[i] && call->parameters[i].access && call->parameters[i].extent &&
             !fits(call, i))

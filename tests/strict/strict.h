@@ -21,7 +21,9 @@ typedef struct Object {
     bool was_in[CALL_IDS];
     uint64_t context, storage; /* serials; sub-buffers and images share a buffer's storage */
     cl_bitfield flags, parent_flags;
-    size_t size, extent[3];
+    size_t origin, size, extent[3];
+    const struct Object *device; /* of its context */
+    uint64_t options;            /* a hash of those that built a program, or its binary */
     struct Object *mapped;     /* the memory of a region */
     unsigned maps;             /* of memory */
     uint64_t command, barrier; /* an event's or a queue's latest, and a queue's latest barrier */
@@ -46,7 +48,8 @@ typedef struct {
 #define AS(type, word) ((type)(word))
 
 extern const cl_icd_dispatch dispatch;
-extern Object the_platform, the_device;
+extern Object the_platform, the_device, the_neighbour;
+extern uint64_t terminated_context; /* the latest in which a user event has terminated commands */
 
 _Noreturn void violation(const Call *call, const char *what);
 
@@ -65,8 +68,10 @@ void ranges_describe(const Call *call, Object *memory);
 
 cl_int commands_enqueue(Call *call);
 void commands_wait(const Call *call);
+bool commands_await(const Object *event);
 bool commands_use(const Object *memory);
 
+bool has_neighbour(void);
 cl_int queries_answer(const Call *call);
 
 void planted_strike(const Call *call);

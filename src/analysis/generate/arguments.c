@@ -129,21 +129,30 @@ static bool fill_queue(Generator *g, CallStep *step)
     return true;
 }
 
+/* A context holds every device of its type, and no device but ours may be used. */
+static bool fill_device_type(Generator *g, CallStep *step)
+{
+    const uint64_t own = g->device->type & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
+    const uint64_t others = g->device->other_types;
+    const uint64_t absent = ONE_OF(g, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
+                                   CL_DEVICE_TYPE_ACCELERATOR);
+    step->may_fail = g->wants_wrong && !(absent & (own | others));
+    step->arguments[1] = value_number(step->may_fail             ? absent
+                                      : others || chance(g, 0.5) ? own
+                                                                 : CL_DEVICE_TYPE_ALL);
+    return !(step->arguments[1].number & others);
+}
+
 static bool fill_context(Generator *g, CallStep *step)
 {
     const bool from_type = step->call == CALL_clCreateContextFromType;
     if (from_type || chance(g, 0.5))
         step->arguments[0] = VALUE_LIST_OF(g->sequence, value_number(CL_CONTEXT_PLATFORM),
                                            value_handle(THE_PLATFORM), value_number(0));
-    if (from_type && g->wants_wrong) {
-        step->may_fail = true; /* it may also hold another device than ours */
-    } else if (from_type) {
-        const uint64_t own = g->device->type & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
-        step->arguments[1] = value_number(ONE_OF(g, CL_DEVICE_TYPE_ALL, own));
-    } else {
-        const Handle device = pick_existing(g, step, OBJECT_DEVICE);
-        step_set(step, 2, VALUE_LIST_OF(g->sequence, value_handle(device)));
-    }
+    if (from_type)
+        return fill_device_type(g, step);
+    const Handle device = pick_existing(g, step, OBJECT_DEVICE);
+    step_set(step, 2, VALUE_LIST_OF(g->sequence, value_handle(device)));
     return true;
 }
 

@@ -123,7 +123,9 @@ static void add_own_context(Generator *g)
 {
     if (!g->device->refused[CALL_clCreateSubDevices] && chance(g, 0.15))
         add_call(g, CALL_clCreateSubDevices);
-    const CallId call = chance(g, 0.7) ? CALL_clCreateContext : CALL_clCreateContextFromType;
+    const CallId call = chance(g, 0.7) || g->device->type & g->device->other_types
+                            ? CALL_clCreateContext
+                            : CALL_clCreateContextFromType;
     const Handle context = add_object(g, (CallStep){.call = call});
     g->context = context ? context : g->context;
 }

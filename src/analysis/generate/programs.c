@@ -95,7 +95,9 @@ static bool fill_link(Generator *g, CallStep *step)
 static bool fill_build(Generator *g, CallStep *step)
 {
     g_autofree char *options = random_options(g, step->call);
-    if (*options)
+    if (state_argument(g->state, step, 0)->made_by == CALL_clCreateProgramWithBinary)
+        step->arguments[3] = state_argument(g->state, step, 0)->options;
+    else if (*options)
         step->arguments[3] = value_text(g->sequence, options);
     if (chance(g, 0.6))
         step->arguments[parameter_index(step->call, PARAM_CALLBACK)] = value_number(0);

@@ -54,8 +54,8 @@ char *random_options(Generator *g, CallId call)
         "-cl-denorms-are-zero",
         "-cl-single-precision-constant",
         "-cl-std=CL1.2",
-        "-DNAME=1",
-        "-I.",
+        "-D NAME=1",
+        "-I .",
         "-w",
         "-Werror",
     };

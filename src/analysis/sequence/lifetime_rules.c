@@ -59,12 +59,14 @@ static Legality check_enqueued_free(const SequenceState *state, const CallStep *
 }
 
 /* Terminating commands leaves their context in a state that the implementation defines, so it is
- * done only in one that is about to be released, with nothing left to unmap or free. */
-static bool may_terminate_commands(const SequenceState *state, Handle context)
+ * done only in one that is about to be released, with nothing left to unmap, free or set. */
+static bool may_terminate_commands(const SequenceState *state, const ModelObject *event)
 {
+    const Handle context = event->context;
     for (const ModelObject *other = state->objects; other < state->objects + state->count; other++)
         if (other->context == context &&
-            (other->type == OBJECT_SVM || other->type == OBJECT_REGION))
+            (other->type == OBJECT_SVM || other->type == OBJECT_REGION ||
+             (other->unset && other != event)))
             return false;
     return state_object(state, context)->stage == STAGE_LOOP && state->gates->len == 1;
 }
@@ -76,16 +78,18 @@ static Legality check_status(const SequenceState *state, const CallStep *step)
     if (event->made_by != CALL_clCreateUserEvent || !event->unset || status > CL_COMPLETE)
         return STEP_WRONG;
     return forbidden_if(step->may_fail || (status < 0 && state->gates->len > 0 &&
-                                           !may_terminate_commands(state, event->context)));
+                                           !may_terminate_commands(state, event)));
 }
 
+/* Any call may fail there, so only those that clean up are made. */
 static Legality check_broken_context(const SequenceState *state, const CallStep *step)
 {
-    if (step->call == CALL_clFinish || step->call == CALL_clWaitForEvents)
-        return STEP_WRONG;
-    return forbidden_if(
-        signatures[step->call].action != ACTION_RELEASE && step->call != CALL_clGetEventInfo &&
-        (step->call != CALL_clSetUserEventStatus || check_status(state, step) != STEP_LEGAL));
+    if (signatures[step->call].action == ACTION_RELEASE)
+        return legality_worse(STEP_WRONG, check_release(state, (Handle)step->arguments[0].number));
+    return step->call == CALL_clFinish || step->call == CALL_clWaitForEvents ||
+                   step->call == CALL_clGetEventInfo
+               ? STEP_WRONG
+               : STEP_FORBIDDEN;
 }
 
 /* Where one of these failed, there would be no telling what is left to clean up. */
@@ -100,12 +104,12 @@ static bool must_succeed(const CallStep *step)
 Legality lifetime_legality(const SequenceState *state, const CallStep *step)
 {
     const ModelObject *first = state_argument(state, step, 0);
+    if (state_object(state, state_context_of(state, step))->broken)
+        return check_broken_context(state, step);
     if (step->may_fail && must_succeed(step))
         return STEP_FORBIDDEN;
     if (signatures[step->call].action == ACTION_RELEASE)
         return check_release(state, (Handle)step->arguments[0].number);
-    if (state_object(state, state_context_of(state, step))->broken)
-        return check_broken_context(state, step);
     switch (step->call) {
     case CALL_clFinish:
         return forbidden_if(step->may_fail);

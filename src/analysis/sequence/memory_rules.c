@@ -161,7 +161,10 @@ static Legality check_overlap(const SequenceState *state, const CallStep *step)
     const ModelObject *from = state_argument(state, step, 1), *to = state_argument(state, step, 2);
     if (from->parent != to->parent)
         return STEP_FORBIDDEN; /* a buffer and its own sub-buffer */
-    const uint64_t one = from->offset + number(step, 3), other = to->offset + number(step, 4);
+    if (from != to) /* two sub-buffers must not overlap, whichever parts of them are copied */
+        return forbidden_if(from->offset < to->offset + to->size &&
+                            to->offset < from->offset + from->size);
+    const uint64_t one = number(step, 3), other = number(step, 4);
     return wrong_if(MAX(one, other) - MIN(one, other) < number(step, 5));
 }
 

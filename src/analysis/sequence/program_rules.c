@@ -32,6 +32,11 @@ ModelObject state_new_program(const SequenceState *state, const CallStep *step)
     }
     if (program.has_function)
         program.flaws &= ~(unsigned)FLAW_MISSING_FUNCTION;
+    if (step_argument(step, PARAM_BINARIES).kind == VALUE_BINARY) {
+        const ModelObject *original = state_argument(state, step, 4);
+        program.options = original->options;
+        program.has_original = original->made_by != CALL_clLinkProgram;
+    }
     if (step->call == CALL_clLinkProgram)
         program.built =
             has_option(state, step, "-create-library") ? BUILT_OBJECT : BUILT_EXECUTABLE;
@@ -52,11 +57,22 @@ static bool may_not_compile(const SequenceState *state, const CallStep *step,
     return program->flaws & ~harmless || is_unknown || has_option(state, step, unknown_option);
 }
 
+/* The implementation defines what other options than the original's do to a binary. */
+static bool repeats_options(const SequenceState *state, const CallStep *step,
+                            const ModelObject *program)
+{
+    return program->has_original &&
+           strcmp(value_as_text(state->sequence, program->options),
+                  value_as_text(state->sequence, step_argument(step, PARAM_TEXT))) == 0;
+}
+
 /* A released kernel counts too: a command may still hold it. */
 static Legality check_build(const SequenceState *state, const CallStep *step)
 {
     const ModelObject *program = state_argument(state, step, 0);
-    if (program->shared != 0 && step->shared == 0)
+    if ((program->shared != 0 && step->shared == 0) ||
+        (program->made_by == CALL_clCreateProgramWithBinary &&
+         !repeats_options(state, step, program)))
         return STEP_FORBIDDEN;
     Legality legality = wrong_if(program->made_by == CALL_clLinkProgram ||
                                  program->made_by == CALL_clCreateProgramWithBuiltInKernels ||

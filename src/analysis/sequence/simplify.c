@@ -64,11 +64,10 @@ static void replace_item(Versions *versions, size_t argument, size_t at, const V
 }
 
 /* Runs of pieces are left out, from half of them down to one. */
-static GPtrArray *shorter_texts(const char *text, const char *separator)
+static GPtrArray *shorter_texts(char *const *pieces, const char *separator)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) pieces = g_strsplit(text, separator, -1);
-    const size_t count = g_strv_length(pieces);
+    const size_t count = g_strv_length((char **)pieces);
     for (size_t run = count / 2; run > 0; run /= 2) {
         for (size_t first = 0; first + run <= count; first += run) {
             g_autofree char **rest = g_memdup2(pieces, (count + 1) * sizeof *pieces);
@@ -118,7 +117,8 @@ static void simplify_source(Versions *versions)
         g_string_replace(plain, shape->head, kernel_shapes[0].head, 1);
         offer_source(versions, plain->str);
     }
-    g_autoptr(GPtrArray) texts = shorter_texts(whole->str, "\n");
+    g_auto(GStrv) lines = g_strsplit(whole->str, "\n", -1);
+    g_autoptr(GPtrArray) texts = shorter_texts(lines, "\n");
     for (guint i = 0; i < texts->len; i++) {
         const char *text = texts->pdata[i];
         if (*text && (!shape || (kernel_shape_in(text) && strstr(text, kernel_tail))))
@@ -126,11 +126,14 @@ static void simplify_source(Versions *versions)
     }
 }
 
+/* An option stays together with its value, as in "-D NAME". */
 static void simplify_options(Versions *versions, size_t argument)
 {
     offer(versions, argument, value_number(0));
-    g_autoptr(GPtrArray) texts =
-        shorter_texts(value_as_text(versions->sequence, versions->step->arguments[argument]), " ");
+    g_auto(GStrv) options = g_regex_split_simple(
+        " (?=-)", value_as_text(versions->sequence, versions->step->arguments[argument]),
+        G_REGEX_RAW, 0);
+    g_autoptr(GPtrArray) texts = shorter_texts(options, " ");
     for (guint i = 0; i < texts->len; i++) {
         Sequence *copy = add_version(versions);
         copy->steps[versions->index].arguments[argument] = value_text(copy, texts->pdata[i]);

@@ -345,6 +345,7 @@ static void apply_special(SequenceState *state, const CallStep *step)
         objects[given[0].number].built = step->may_fail                      ? BUILT_NOTHING
                                          : step->call == CALL_clBuildProgram ? BUILT_EXECUTABLE
                                                                              : BUILT_OBJECT;
+        objects[given[0].number].options = step_argument(step, PARAM_TEXT);
         break;
     case CALL_clEnqueueUnmapMemObject:
         objects[given[2].number].mapped_by = NO_HANDLE;

@@ -41,6 +41,8 @@ typedef struct {
     unsigned flaws;           /* Flaw, of a program */
     bool has_function;        /* the one that FLAW_MISSING_FUNCTION lacks */
     BuildState built;
+    Value options;     /* of the build that gave a program its executable, or its binary */
+    bool has_original; /* its binary is that of a program which clBuildProgram built */
     struct {
         bool set;
         Stage stage;

@@ -22,6 +22,7 @@ static char *write_scenario(const Sequence *sequence, const char *dir, GHashTabl
     }
     Result *known = result_new();
     known->calls = sequence_calls(sequence);
+    known->premise = sequence_premise(sequence);
     known->listing = scenario_file_listing(sequence);
     g_hash_table_insert(made, name, known);
     g_autofree char *summary = sequence_summary(sequence);
@@ -65,6 +66,7 @@ void confirm_mark_sequences(Run *run, GHashTable *made)
         if (!known)
             continue;
         result->calls = g_strdupv(known->calls);
+        result->premise = g_strdup(known->premise);
         result->listing = g_strdup(known->listing);
         g_ptr_array_set_size(result->findings, 0);
         blame_assign(result, run);

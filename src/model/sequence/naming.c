@@ -61,3 +61,21 @@ char *sequence_summary(const Sequence *sequence)
     g_ptr_array_add(calls, NULL);
     return g_strjoinv(", ", (char **)calls->pdata);
 }
+
+/* A release may fail only in a context in which commands were terminated. */
+static bool terminates_commands(const Sequence *sequence)
+{
+    for (size_t i = 0; i < sequence->step_count; i++)
+        if (sequence->steps[i].may_fail &&
+            signatures[sequence->steps[i].call].action == ACTION_RELEASE)
+            return true;
+    return false;
+}
+
+char *sequence_premise(const Sequence *sequence)
+{
+    return terminates_commands(sequence)
+               ? g_strdup("A user event terminates commands here, and the specification leaves "
+                          "open what their context does after that.")
+               : NULL;
+}

@@ -14,4 +14,7 @@ const char *more_telling_call(char *const *calls, const char *call);
 /* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */
 char *sequence_summary(const Sequence *sequence);
 
+/* What a reader has to know before trusting a finding of these calls, or NULL. */
+char *sequence_premise(const Sequence *sequence);
+
 #endif

@@ -62,6 +62,8 @@ static void say_failure(GPtrArray *lines, const Result *result)
                               : "";
     if (result->misuses->len > 0)
         say(lines, "It then %s. Fix the misuse first.", what);
+    else if (result->blame == BLAME_DRIVER && result->premise)
+        say(lines, "The driver %s. `clleak ticket` writes a report for its vendor.", what);
     else if (result->blame == BLAME_DRIVER)
         say(lines, "The driver %s. The calls are legal, and `clleak ticket` writes a report for its vendor.", what);
     else if (result->verdict != VERDICT_CRASH || !stack)
@@ -315,6 +317,8 @@ static GPtrArray *answer_lines(const Result *result)
     }
     if (lines->len == 0)
         say(lines, "%s", sentence);
+    if (result->premise && verdict_is_fault(result->verdict))
+        g_ptr_array_insert(lines, 0, g_strdup(result->premise));
     return lines;
 }
 

@@ -115,7 +115,7 @@ const char *claims_warning(const Result *result)
                "inside a driver too. `clleak reduce` checks them.";
     if (result->blame == BLAME_UNKNOWN)
         return "The evidence does not show that this is the driver's fault.";
-    return NULL;
+    return result->premise;
 }
 
 static bool disagrees(const Ticket *ticket)

@@ -6,9 +6,12 @@ enum { INDENT = 4, COLUMNS = 100 };
 
 static const char await_build[] =
     "/* With a callback, a build may go on after its call has returned. */\n"
-    "static void await_build(cl_program program, cl_device_id device)\n{\n"
+    "static void await_build(cl_program program)\n{\n"
     "    cl_build_status status = CL_BUILD_IN_PROGRESS;\n"
-    "    while (program && status == CL_BUILD_IN_PROGRESS)\n"
+    "    cl_device_id device = NULL;\n"
+    "    if (program)\n"
+    "        clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);\n"
+    "    while (device && status == CL_BUILD_IN_PROGRESS)\n"
     "        if (clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, "
     "&status,\n"
     "                                  NULL) != CL_SUCCESS)\n"
@@ -184,7 +187,6 @@ void statement_add(StatementWriter *writer, const CallStep *step)
         !value_is_null(step_argument(step, PARAM_CALLBACK))) {
         source_need_helper(writer->names, await_build);
         const Handle program = step->result ? step->result : (Handle)step->arguments[0].number;
-        line(writer, 1, "await_build(%s, %s);", writer->names->names[program],
-             writer->names->names[THE_DEVICE]);
+        line(writer, 1, "await_build(%s);", writer->names->names[program]);
     }
 }

@@ -14,6 +14,9 @@ Capabilities capabilities_of(const LoadedDriver *driver, size_t index)
     const unsigned long platforms = version_number(platform_version);
     Capabilities found = {.version = (unsigned)(own < platforms ? own : platforms),
                           .type = device_type(driver, device)};
+    for (size_t i = 0; i < driver->device_count; i++)
+        if (i != index && driver->platform_of[i] == driver->platform_of[index])
+            found.other_types |= device_type(driver, driver->devices[i]);
     cl_bool images = CL_FALSE;
     cl_uint address_bits = 0;
     ASK(CL_DEVICE_MAX_COMPUTE_UNITS, found.compute_units);

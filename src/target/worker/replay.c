@@ -105,7 +105,9 @@ static bool lacks_an_object(const CallStep *step)
 static void await_build(Word program)
 {
     cl_build_status status = CL_BUILD_NONE;
-    while (INVOKE(clGetProgramBuildInfo, program, objects[THE_DEVICE], CL_PROGRAM_BUILD_STATUS,
+    Word device = 0;
+    (void)INVOKE(clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof device, (Word)&device);
+    while (device && INVOKE(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS,
                   sizeof status, (Word)&status) == CL_SUCCESS &&
            status == CL_BUILD_IN_PROGRESS)
         sched_yield();
@@ -149,7 +151,7 @@ static bool make_call(const Replay *replay, const CallStep *step, char *host)
     if (signatures[step->call].action == ACTION_BUILD && program &&
         !value_is_null(step_argument(step, PARAM_CALLBACK)))
         await_build(program);
-    if (succeeded)
+    if (succeeded || signatures[step->call].action == ACTION_RELEASE)
         count_references(replay->sequence, step);
     succeeded &= keep_outputs(replay->sequence, step, call.words, result);
     replay->outcome->succeeded[step->call] |= succeeded;
