@@ -38,7 +38,9 @@ TEST(the_table_reads_at_a_glance)
     made_stack(build->stacks, "llvm::keep(int)", "libLLVM.so");
     build->fate = ((Stack *)build->stacks->pdata[0])->fate = FATE_LOST;
     made_unsupported(made_result(run, "image", 0));
-    CHECK_STR(table(run), "acme: Acme 2.0, on Rocket\n"
+    CHECK_STR(table(run), "build: Leaks 16 B of live heap per iteration, still growing after 200 iterations.\n"
+ "1 leak, 1 flat, 1 unsupported\n\n"
+ "acme: Acme 2.0, on Rocket\n"
                           "  scenario  verdict          growth/iteration  iterations  one-time   = "
                           "load   + setup   + loop\n"
                           "  platform  flat         no leak above 0.04 B         200   391 KiB  "
@@ -51,8 +53,7 @@ TEST(the_table_reads_at_a_glance)
                           "      for information: cache and temporary files, +900 B per iteration\n"
                           "  image     unsupported  no images\n"
                           "\n"
-                          "A bound is the weakest metric's. One-time costs are the heap's.\n"
-                          "1 leak, 1 flat, 1 unsupported\n");
+                          "A bound is the weakest metric's. One-time costs are the heap's.\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)

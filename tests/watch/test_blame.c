@@ -71,7 +71,7 @@ TEST(the_applications_own_malloc_is_named)
     g_autoptr(Outcome) run = WATCH(APP, "200", "malloc");
     CHECK_RESULT(run, "leak", "application");
     CHECK_INT(rate_of(run, "heap_driver"), 0);
-    CHECK_CONTAINS(findings_of(run), at_line("own malloc keeps 80 B per iteration,", "malloc"));
+    CHECK_CONTAINS(findings_of(run), test_keep(g_strconcat("own malloc keeps 80 B per iteration, at ", app_line("malloc"), ", called from", NULL)));
 }
 
 TEST(what_the_application_pays_once_is_no_part_of_the_drivers_rate)

@@ -121,7 +121,7 @@ CallId call_of(const Site *site)
 static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 {
     const Site *site = fitted->site;
-    if (!site_is_heap(site) || !site_leaks_itself(site) || !judging->evidence->ended)
+    if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || !judging->evidence->ended)
         return FATE_UNKNOWN;
     if (site->in_phase ? 2 * site->left_bytes < site->bytes : fitted->released)
         return FATE_RELEASED;

@@ -223,9 +223,11 @@ void summary_add_notes(Document *document, const Result *result)
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
             add_leak(document, result, metric);
     }
-    add_fates(document, result);
-    if (result->blame != BLAME_APPLICATION || !result_has_finding(result, FINDING_PINNED_HEAP))
+    /* The blocks that the application pins would point away from it, at the driver. */
+    if (result->blame != BLAME_APPLICATION || !result_has_finding(result, FINDING_PINNED_HEAP)) {
+        add_fates(document, result);
         add_top_stack(document, result);
+    }
     add_blame(document, result);
     for (guint i = 0; i < result->metrics->len; i++)
         add_information(document, result, result->metrics->pdata[i]);
