@@ -14,8 +14,15 @@ char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *sta
 
 struct Symbols {
     Dwfl *dwfl;
-    GHashTable *frames; /* by address: a look-up reads the whole symbol table */
+    GHashTable *frames;    /* by address */
+    GHashTable *functions; /* by module, a GArray of Function: libdw decodes all for each look-up */
 };
+
+typedef struct {
+    GElf_Addr start, size;
+    const char *name;
+    int rank; /* among its aliases */
+} Function;
 
 static char *hexadecimal(const unsigned char *bytes, size_t count)
 {
@@ -69,6 +76,7 @@ Symbols *symbols_new(const char *maps)
     symbols->dwfl = dwfl_begin(&callbacks);
     symbols->frames =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)frame_free);
+    symbols->functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autofree char *text = g_strdup(maps);
     FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
     if (file) {
@@ -85,6 +93,7 @@ void symbols_free(Symbols *symbols)
         return;
     dwfl_end(symbols->dwfl);
     g_hash_table_unref(symbols->frames);
+    g_hash_table_unref(symbols->functions);
     g_free(symbols);
 }
 
@@ -98,14 +107,37 @@ static Dwfl_Module *module_at(Symbols *symbols, guint64 address)
     return address >= start && address < end ? module : NULL;
 }
 
-/* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
-static char *look_up_function(Dwfl_Module *module, guint64 address)
+static const GArray *functions_of(Symbols *symbols, Dwfl_Module *module)
 {
-    GElf_Off into;
-    GElf_Sym symbol;
-    const char *name = dwfl_module_addrinfo(module, address, &into, &symbol, NULL, NULL, NULL);
-    if (!name || into >= symbol.st_size)
+    GArray *functions = g_hash_table_lookup(symbols->functions, module);
+    if (functions)
+        return functions;
+    functions = g_array_new(FALSE, FALSE, sizeof(Function));
+    for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
+        GElf_Sym symbol = {0};
+        Function function;
+        function.name = dwfl_module_getsym_info(module, i, &symbol, &function.start, NULL, NULL, NULL);
+        function.size = symbol.st_size;
+        function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) + (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL);
+        if (function.name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) != STT_TLS)
+            g_array_append_val(functions, function);
+    }
+    g_hash_table_insert(symbols->functions, module, functions);
+    return functions;
+}
+
+/* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
+static char *look_up_function(const GArray *functions, guint64 address)
+{
+    const Function *best = NULL;
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (address - function->start < function->size && (!best || function->rank > best->rank))
+            best = function;
+    }
+    if (!best)
         return NULL;
+    const char *name = best->name;
     char *plain = g_strndup(name, strcspn(name, "@"));
     char *demangled =
         g_str_has_prefix(plain, "_Z") ? __cxa_demangle(plain, NULL, NULL, NULL) : NULL;
@@ -188,7 +220,7 @@ static Frame *look_up_frame(Symbols *symbols, guint64 address)
     frame->offset -= dwfl_module_getelf(module, &bias) ? bias : start;
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
-    frame->function = look_up_function(module, address);
+    frame->function = look_up_function(functions_of(symbols, module), address);
     add_line(frame, module, address);
     return frame;
 }
