@@ -5,6 +5,7 @@
 #include "store/store.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 
 enum {
     PAUSE_US = 20 * 1000,
@@ -16,6 +17,7 @@ enum {
 struct Gatherer {
     GatherPlan plan;
     GThread *thread;
+    GAsyncQueue *wakings;
     guint first_result;
     GHashTable *snapshots; /* by stem: a GPtrArray that borrows the results of a running process */
     GHashTable *parents;   /* the pids of those that have started a process with a result */
@@ -176,9 +178,10 @@ static gpointer run_gatherer(gpointer data)
         if (with_running)
             gatherer->next_snapshot = now + MAX(SNAPSHOT_US, (now - began) * SNAPSHOT_SHARE);
         if (!gatherer->winding_up)
-            g_usleep(PAUSE_US);
+            g_async_queue_timeout_pop(gatherer->wakings, PAUSE_US);
     }
     gatherer->done = true;
+    kill(getpid(), SIGCHLD); /* which ends the wait of child_attend() */
     return NULL;
 }
 
@@ -191,6 +194,7 @@ Gatherer *gatherer_start(GatherPlan plan)
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     gatherer->parents = g_hash_table_new(NULL, NULL);
     gatherer->next_snapshot = g_get_monotonic_time() + SNAPSHOT_US;
+    gatherer->wakings = g_async_queue_new();
     gatherer->thread = g_thread_new("gatherer", run_gatherer, gatherer);
     return gatherer;
 }
@@ -214,6 +218,7 @@ bool gatherer_awaits_process(const Gatherer *gatherer)
 void gatherer_wind_up(Gatherer *gatherer)
 {
     gatherer->winding_up = true;
+    g_async_queue_push(gatherer->wakings, gatherer);
 }
 
 bool gatherer_is_done(const Gatherer *gatherer)
@@ -243,6 +248,7 @@ bool gatherer_finish(Gatherer *gatherer)
     const bool stored = !gatherer->lost_samples;
     g_hash_table_unref(gatherer->snapshots);
     g_hash_table_unref(gatherer->parents);
+    g_async_queue_unref(gatherer->wakings);
     g_free(gatherer);
     return stored;
 }
