@@ -98,6 +98,7 @@ typedef struct {
 typedef struct {
     int64_t application;
     int64_t driver;
+    int64_t table; /* the resident memory that the table of blocks adds to the process */
 } HeapParts;
 
 /* The state just before a call. */

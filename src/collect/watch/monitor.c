@@ -55,6 +55,7 @@ static void sample_process(Monitor *monitor, const char *stem, WatchStatus *stat
     if (!process_read_head(stem, monitor->head) || !outside_read((pid_t)head->pid, &row) ||
         process_has_ended(stem))
         return;
+    row.value[METRIC_RSS] -= head->heap.table;
     GArray *timeline = g_hash_table_lookup(monitor->timelines, stem);
     if (!timeline) {
         timeline = g_array_new(FALSE, FALSE, sizeof(OutsideRow));

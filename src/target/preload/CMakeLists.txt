@@ -1,6 +1,6 @@
 file(GLOB preload_sources CONFIGURE_DEPENDS *.c)
 add_library(clleak-preload MODULE ${preload_sources})
 set_target_properties(clleak-preload PROPERTIES C_VISIBILITY_PRESET hidden)
-target_link_libraries(clleak-preload PRIVATE clleak_recorder)
+clleak_add_recorder(clleak-preload)
 target_link_options(clleak-preload PRIVATE -Wl,-z,defs -Wl,-z,now)
 clleak_place(clleak-preload lib/clleak)

@@ -34,7 +34,7 @@ static bool is_glibcs(void)
 }
 
 /* The first malloc comes before any constructor. An older dlsym allocates, and copes with NULL. */
-__attribute__((noinline)) static bool find_next(void)
+SELDOM static bool find_next(void)
 {
     static bool finding;
     if (finding)

@@ -67,7 +67,7 @@ static void read_memory(Sample *sample)
     const Pages pages = read_pages();
     if (pages.size == 0)
         return;
-    sample->value[METRIC_RSS] = pages.resident * getpagesize();
+    sample->value[METRIC_RSS] = pages.resident * getpagesize() - blocks_table_resident();
     if (pages.size != sampler.address_space) {
         sampler.outside_heap =
             pages.size * getpagesize() - allocator_address_space() - blocks_table_size();

@@ -8,49 +8,68 @@
 #include <unistd.h>
 
 enum { ADDRESS_BITS = sizeof(void *) > 4 ? 48 : 32, REGION_BITS = 28 };
-enum { REGIONS = 1 << (ADDRESS_BITS - REGION_BITS), POLL_EVERY = 256, POLL_FROM_SIZE = 4096 };
+enum { REGIONS = 1 << (ADDRESS_BITS - REGION_BITS), REGIONS_IN_GROUP = sizeof(void *) > 4 ? 1024 : 1 };
+enum { POLL_FROM_SIZE = 4096 };
 
 /* A cell has the site above the size. A larger size fills the block's next two cells. */
 typedef uint32_t Cell;
 enum { SIZE_BITS = 16, LARGE = (1 << SIZE_BITS) - 1, CELL_BITS = 32 };
 
-unsigned allocator_grain_bits = 3;
+enum { FINEST_GRAIN_BITS = 3, CELLS_IN_PAGE = 1024 };
+enum { MOST_PAGES = (1 << (REGION_BITS - FINEST_GRAIN_BITS)) / CELLS_IN_PAGE };
+typedef struct {
+    bool is_written[MOST_PAGES];
+    Cell cells[];
+} Region;
+
+unsigned allocator_grain_bits = FINEST_GRAIN_BITS;
 atomic_bool blocks_are_followed;
 void (*blocks_poll)(void);
 THREAD_LOCAL bool blocks_poll_is_barred;
 
-static _Atomic(Cell *) regions[REGIONS];
-static _Atomic int64_t table_size;
+static _Atomic(Region *) regions[REGIONS];
+static bool has_regions[REGIONS / REGIONS_IN_GROUP];
+static _Atomic int64_t table_size, table_resident;
 
-static size_t cells_in_region(void)
-{
-    return (size_t)1 << (REGION_BITS - allocator_grain_bits);
-}
-
-__attribute__((noinline)) static Cell *map_region(size_t index)
+SELDOM static Region *map_region(size_t index)
 {
     const int saved_errno = errno;
-    const size_t size = cells_in_region() * sizeof(Cell);
-    Cell *other = NULL, *cells = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (cells != MAP_FAILED && atomic_compare_exchange_strong(&regions[index], &other, cells)) {
-        madvise(cells, size, MADV_NOHUGEPAGE);
+    const size_t size = sizeof(Region) + (sizeof(Cell) << (REGION_BITS - allocator_grain_bits));
+    Region *other = NULL, *region = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (region != MAP_FAILED && atomic_compare_exchange_strong(&regions[index], &other, region)) {
+        madvise(region, size, MADV_NOHUGEPAGE);
+        has_regions[index / REGIONS_IN_GROUP] = true;
         table_size += (int64_t)size;
-    } else if (cells != MAP_FAILED) {
-        munmap(cells, size);
+    } else if (region != MAP_FAILED) {
+        munmap(region, size);
     }
     errno = saved_errno;
     return regions[index];
+}
+
+static inline size_t region_index(uintptr_t address)
+{
+    return (address >> REGION_BITS) % REGIONS;
+}
+
+static inline size_t cell_index(uintptr_t address)
+{
+    return address % (1 << REGION_BITS) >> allocator_grain_bits;
 }
 
 /* NULL where its region has no table, and `make` is false or memory is lacking. */
 static inline Cell *cell_at(uintptr_t address, size_t after, bool make)
 {
     address += after << allocator_grain_bits;
-    const size_t index = (address >> REGION_BITS) % REGIONS;
-    Cell *cells = atomic_load_explicit(&regions[index], memory_order_acquire);
-    cells = cells || !make ? cells : map_region(index);
-    return cells ? cells + (address % (1 << REGION_BITS) >> allocator_grain_bits) : NULL;
+    const size_t index = region_index(address), cell = cell_index(address);
+    Region *region = atomic_load_explicit(&regions[index], memory_order_acquire);
+    region = region || !make ? region : map_region(index);
+    if (make && region && !region->is_written[cell / CELLS_IN_PAGE]) {
+        region->is_written[cell / CELLS_IN_PAGE] = true;
+        table_resident += (int64_t)(CELLS_IN_PAGE * sizeof(Cell));
+    }
+    return region ? &region->cells[cell] : NULL;
 }
 
 static inline Block block_at(uintptr_t address, Cell cell)
@@ -62,24 +81,42 @@ static inline Block block_at(uintptr_t address, Cell cell)
     return block;
 }
 
-static inline Block take_out(uintptr_t address, Cell *cell)
+SELDOM static size_t take_out_size(uintptr_t address)
 {
-    const Block block = block_at(address, *cell);
+    const size_t size = block_at(address, LARGE).size;
+    *cell_at(address, 1, false) = *cell_at(address, 2, false) = 0;
+    return size;
+}
+
+Block blocks_take_out(const void *start)
+{
+    const uintptr_t address = (uintptr_t)start;
+    Cell *cell = cell_at(address, 0, false);
+    if (!cell || !*cell)
+        return (Block){0};
+    const Cell was = *cell;
     *cell = 0;
-    if (block.size >= LARGE)
-        *cell_at(address, 1, false) = *cell_at(address, 2, false) = 0;
+    const Block block = {address, (was & LARGE) == LARGE ? take_out_size(address) : was & LARGE,
+                         (HeapSiteId)(was >> SIZE_BITS)};
     heap_site_remove(block);
     return block;
 }
 
-Block blocks_take_out(const void *address)
+/* A cell is still taken where its last block was freed by a function of the allocator's own. */
+SELDOM static void enter_and_poll(uintptr_t address, size_t size, HeapSiteId site)
 {
-    Cell *cell = cell_at((uintptr_t)address, 0, false);
-    return cell && *cell ? take_out((uintptr_t)address, cell) : (Block){0};
-}
-
-__attribute__((noinline)) static void poll(void)
-{
+    Cell *cell = cell_at(address, 0, true);
+    if (!cell || (size >= LARGE && !cell_at(address, 2, true)))
+        return;
+    blocks_take_out((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+    if (size >= LARGE) {
+        *cell_at(address, 1, false) = (Cell)size;
+        *cell_at(address, 2, false) = (Cell)((uint64_t)size >> CELL_BITS);
+    }
+    *cell = (Cell)site << SIZE_BITS | (size < LARGE ? (Cell)size : LARGE);
+    heap_site_add((Block){address, size, site});
+    if (!blocks_poll || blocks_poll_is_barred)
+        return;
     const int saved_errno = errno;
     blocks_poll_is_barred = true;
     blocks_poll();
@@ -87,43 +124,34 @@ __attribute__((noinline)) static void poll(void)
     errno = saved_errno;
 }
 
-/* A cell is still taken where its last block was freed by a function of the allocator's own. */
 void blocks_enter(Block block)
 {
-    static THREAD_LOCAL unsigned entered;
-    Cell *cell = cell_at(block.address, 0, true);
-    if (!cell || (block.size >= LARGE && !cell_at(block.address, 2, true)))
+    static THREAD_LOCAL uint8_t entered; /* it polls each time that this wraps */
+    Region *region = regions[region_index(block.address)];
+    const size_t cell = cell_index(block.address);
+    if (++entered == 0 || block.size >= POLL_FROM_SIZE || !region ||
+        !region->is_written[cell / CELLS_IN_PAGE] || region->cells[cell]) {
+        enter_and_poll(block.address, block.size, block.site);
         return;
-    if (*cell)
-        take_out(block.address, cell);
-    if (block.size >= LARGE) {
-        *cell_at(block.address, 1, false) = (Cell)block.size;
-        *cell_at(block.address, 2, false) = (Cell)((uint64_t)block.size >> CELL_BITS);
     }
-    *cell = (Cell)block.site << SIZE_BITS | (block.size < LARGE ? (Cell)block.size : LARGE);
+    region->cells[cell] = (Cell)block.site << SIZE_BITS | (Cell)block.size;
     heap_site_add(block);
-    if ((++entered % POLL_EVERY == 0 || block.size >= POLL_FROM_SIZE) && blocks_poll &&
-        !blocks_poll_is_barred)
-        poll();
 }
 
 size_t blocks_list(Block *blocks, size_t room)
 {
-    enum { PAGES_AT_ONCE = 256 };
-    const size_t in_page = (size_t)getpagesize() / sizeof(Cell);
     size_t count = 0;
     uintptr_t free_from = 0;
-    unsigned char resident[PAGES_AT_ONCE];
-    for (size_t index = 0; index < REGIONS; index++) {
-        Cell *cells = regions[index];
-        for (size_t page = 0; cells && page < cells_in_region() / in_page; page++) {
-            if (page % PAGES_AT_ONCE == 0 &&
-                mincore(cells + page * in_page, PAGES_AT_ONCE * in_page * sizeof(Cell), resident))
-                return 0;
-            for (size_t i = page * in_page;
-                 resident[page % PAGES_AT_ONCE] & 1 && i < (page + 1) * in_page; i++) {
+    for (size_t index = 0; index < REGIONS;
+         index += has_regions[index / REGIONS_IN_GROUP] ? 1 : REGIONS_IN_GROUP) {
+        const Region *region = regions[index];
+        for (size_t page = 0; region && page < MOST_PAGES; page++) {
+            for (size_t i = page * CELLS_IN_PAGE;
+                 region->is_written[page] && i < (page + 1) * CELLS_IN_PAGE; i++) {
                 const uintptr_t address = index << REGION_BITS | i << allocator_grain_bits;
-                const Block block = address >= free_from ? block_at(address, cells[i]) : (Block){0};
+                if (!region->cells[i] || address < free_from)
+                    continue;
+                const Block block = block_at(address, region->cells[i]);
                 if (block.site == 0 || block.site >= HEAP_SITES)
                     continue;
                 free_from = address + block.size;
@@ -138,4 +166,9 @@ size_t blocks_list(Block *blocks, size_t room)
 int64_t blocks_table_size(void)
 {
     return table_size;
+}
+
+int64_t blocks_table_resident(void)
+{
+    return table_resident;
 }

@@ -8,7 +8,8 @@ enum {
     /* These two take the blocks that find no room. */
     APPLICATIONS_REST = 1,
     DRIVERS_REST,
-    SLOTS = 1 << 17,
+    SLOT_BITS = 17,
+    SLOTS = 1 << SLOT_BITS,
     SHARDS = 32,
     WITNESSES = 256,
     TRIES_PER_CHECKPOINT = 16,
@@ -19,8 +20,11 @@ enum {
     CLIMBS_BELOW_PEAK = 8,
 };
 
+typedef enum { PART_APPLICATION, PART_DRIVER, PARTS } Part;
+
 typedef struct {
     CallId place;
+    Part part;
     _Atomic int tries;
     _Atomic uintptr_t witness; /* inverted, so that it is no pointer to the block */
     const void *caller;
@@ -44,12 +48,10 @@ typedef struct {
 } Witness;
 
 /* Each of the first threads counts in a shard of its own, and so needs no locked instruction. Later
- * ones share the last. */
+ * ones share the last. Other threads only read a counter, which is one aligned word. */
 typedef struct {
-    _Alignas(64) _Atomic int64_t total[2]; /* by whether it is the driver's */
-    struct {
-        _Atomic int64_t taken, freed, bytes;
-    } sites[HEAP_SITES];
+    _Alignas(64) int64_t total[PARTS];
+    int64_t taken[HEAP_SITES], freed[HEAP_SITES], bytes[HEAP_SITES];
 } Shard;
 
 static HeapSite sites[HEAP_SITES];
@@ -64,17 +66,13 @@ static _Atomic unsigned threads;
 static THREAD_LOCAL Shard *own_shard;
 static size_t whole_stack_size[2] = {SIZE_MAX, SIZE_MAX}; /* by whether it is the driver's */
 
-static bool is_drivers(HeapSiteId id)
-{
-    return id == DRIVERS_REST || sites[id].place != IN_APPLICATION;
-}
-
 __attribute__((noinline)) static HeapSiteId new_site(const void *caller, bool wants_stack)
 {
     const uint32_t id = site_count++;
     if (id >= HEAP_SITES)
         return 0;
     sites[id].place = thread_place;
+    sites[id].part = thread_place == IN_APPLICATION ? PART_APPLICATION : PART_DRIVER;
     sites[id].caller = caller;
     if (wants_stack) {
         SiteStack stack = {.site = id};
@@ -90,7 +88,7 @@ static inline HeapSiteId site_by_key(uint64_t key, const void *caller, bool want
                                      uint32_t most_sites)
 {
     const uint64_t id_mask = UINT16_MAX;
-    for (size_t at = key % SLOTS;; at = (at + 1) % SLOTS) {
+    for (size_t at = key >> (64 - SLOT_BITS);; at = (at + 1) % SLOTS) {
         uint64_t slot = atomic_load_explicit(&slots[at], memory_order_acquire);
         if (slot && (slot & ~id_mask) == (key & ~id_mask))
             return (HeapSiteId)slot;
@@ -103,28 +101,48 @@ static inline HeapSiteId site_by_key(uint64_t key, const void *caller, bool want
     }
 }
 
-/* The caller is often operator new or another wrapper. The depth of the stack tells most of their
- * callers apart; its low bits are the same on every thread. Inside an OpenCL call it counts from that call, so
- * that a leak of the driver's is one site whoever calls. As the table fills, new sites are told apart by less, and a compiler in the driver may not take the application's room. */
-HeapSiteId heap_site_find(size_t size, const void *caller)
+static inline uint64_t size_group(size_t size)
 {
-    enum { DEPTH_BITS = 12, SMALL = 256, SMALL_STEP = 16, LARGE = 4096, EIGHTH = HEAP_SITES / 8 };
+    enum { STEP = 16, STEPS = 17, PAGE = 4096 };
+    const size_t steps = (size + STEP - 1) / STEP;
+    return (steps < STEPS ? steps : STEPS) + (size >= PAGE);
+}
+
+/* As the table fills, new sites are told apart by less, and a compiler in the driver may not take
+ * the application's room. */
+SELDOM static HeapSiteId find_or_add_site(uint64_t key, size_t size, const void *caller)
+{
+    enum { EIGHTH = HEAP_SITES / 8 };
     const bool drivers = thread_place != IN_APPLICATION;
     const uint32_t most_sites = drivers ? 5 * EIGHTH : 7 * EIGHTH;
     const uint64_t from = hash_word((uint64_t)thread_place << 48, (uintptr_t)caller);
-    const uintptr_t base = thread_place >= (CallId)FIRST_CALL ? thread_call_frame : 0;
-    const uint64_t depth = ((uintptr_t)__builtin_frame_address(0) - base) % (1 << DEPTH_BITS);
-    const uint64_t size_group =
-        size < SMALL ? (size + SMALL_STEP - 1) / SMALL_STEP : SMALL + (size >= LARGE);
     HeapSiteId id = 0;
     if (size >= whole_stack_size[drivers])
         id = site_by_key(hash_word(from, stack_key(caller)), caller, true, most_sites - 2 * EIGHTH);
     if (!id)
-        id = site_by_key(hash_word(from, size_group << DEPTH_BITS | depth), caller, false,
-                         most_sites);
+        id = site_by_key(key, caller, false, most_sites);
     if (!id)
-        id = site_by_key(hash_word(from, ~size_group), caller, false, HEAP_SITES);
+        id = site_by_key(hash_word(from, ~size_group(size)), caller, false, HEAP_SITES);
+    if (!id && drivers)
+        sites[DRIVERS_REST] = (HeapSite){.place = IN_DRIVER, .part = PART_DRIVER};
     return id ? id : APPLICATIONS_REST + drivers;
+}
+
+/* The caller is often operator new or another wrapper. The depth of the stack tells most of their
+ * callers apart; its low bits are the same on every thread. Inside an OpenCL call it counts from
+ * that call, so that a leak of the driver's is one site whoever calls. */
+HeapSiteId heap_site_find(size_t size, const void *caller)
+{
+    enum { PLACE_AT = 38, GROUP_AT = 47, DEPTH_AT = 52 };
+    const CallId place = thread_place;
+    const uintptr_t base = place >= (CallId)FIRST_CALL ? thread_call_frame : 0;
+    const uint64_t depth = (uintptr_t)__builtin_frame_address(0) - base;
+    const uint64_t key = ((uintptr_t)caller + ((uint64_t)place << PLACE_AT) +
+                          (size_group(size) << GROUP_AT) + (depth << DEPTH_AT)) * HASH_FACTOR;
+    const uint64_t slot = slots[key >> (64 - SLOT_BITS)];
+    if (slot && (slot ^ key) <= UINT16_MAX && size < whole_stack_size[place != IN_APPLICATION])
+        return (HeapSiteId)slot;
+    return find_or_add_site(key, size, caller);
 }
 
 static bool claim(Witness *witness, WitnessState from, WitnessState to)
@@ -133,78 +151,90 @@ static bool claim(Witness *witness, WitnessState from, WitnessState to)
 }
 
 /* Blocks are tried by lot, or of two callers that take turns the same one would be every time. */
-__attribute__((noinline)) static void try_witness(Block block, uint64_t calls)
+SELDOM static void try_witness(HeapSiteId id, uintptr_t address)
 {
-    HeapSite *site = &sites[block.site];
-    if (site->witness || (calls > TRIES_PER_CHECKPOINT && hash_word(block.site, calls) % 4 == 0) ||
+    HeapSite *site = &sites[id];
+    const uint64_t calls = (uint64_t)(own_shard ? own_shard : &shards[SHARDS - 1])->taken[id];
+    if (site->witness || (calls > TRIES_PER_CHECKPOINT && hash_word(id, calls) % 4 == 0) ||
         site->tries-- <= 0)
         return;
     for (size_t i = 0; i < WITNESSES; i++) {
-        Witness *witness = &witnesses[(block.site + i) % WITNESSES];
+        Witness *witness = &witnesses[(id + i) % WITNESSES];
         if (!claim(witness, WITNESS_FREE, WITNESS_FILLING))
             continue;
-        site->witness = witness->block = ~block.address;
+        site->witness = witness->block = ~address;
         witness->checkpoints = 0;
-        witness->stack.site = block.site;
+        witness->stack.site = id;
         stack_describe(&witness->stack, site->caller, NULL);
         witness->state = WITNESS_WAITING;
         return;
     }
 }
 
-__attribute__((noinline)) static void lose_witness(Block block)
+SELDOM static void lose_witness(HeapSiteId id, uintptr_t address)
 {
-    sites[block.site].witness = 0;
+    sites[id].witness = 0;
     for (size_t i = 0; i < WITNESSES; i++) {
-        Witness *witness = &witnesses[(block.site + i) % WITNESSES];
-        if (witness->block == ~block.address && claim(witness, WITNESS_WAITING, WITNESS_FREE))
+        Witness *witness = &witnesses[(id + i) % WITNESSES];
+        if (witness->block == ~address && claim(witness, WITNESS_WAITING, WITNESS_FREE))
             return;
     }
 }
 
-static inline void add(_Atomic int64_t *counter, int64_t more)
+static inline void add(int64_t *counter, int64_t more, bool is_shared)
 {
-    if (own_shard == &shards[SHARDS - 1])
-        atomic_fetch_add_explicit(counter, more, memory_order_relaxed);
+    if (is_shared)
+        __atomic_fetch_add(counter, more, __ATOMIC_RELAXED);
     else
-        atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + more,
-                              memory_order_relaxed);
+        *counter += more;
 }
 
-static inline void count(Block block, bool taken)
+static inline void count_in(Shard *shard, HeapSiteId id, size_t size, bool taken, bool is_shared)
 {
-    if (!own_shard) {
-        const unsigned thread = threads++;
-        own_shard = &shards[thread < SHARDS ? thread : SHARDS - 1];
-    }
-    const int64_t bytes = taken ? (int64_t)block.size : -(int64_t)block.size;
-    add(taken ? &own_shard->sites[block.site].taken : &own_shard->sites[block.site].freed, 1);
-    add(&own_shard->sites[block.site].bytes, bytes);
-    add(&own_shard->total[is_drivers(block.site)], bytes);
-    if (!changed[block.site])
-        changed[block.site] = true;
+    const int64_t bytes = taken ? (int64_t)size : -(int64_t)size;
+    add(taken ? &shard->taken[id] : &shard->freed[id], 1, is_shared);
+    add(&shard->bytes[id], bytes, is_shared);
+    add(&shard->total[sites[id].part], bytes, is_shared);
+    if (!changed[id])
+        changed[id] = true;
+}
+
+/* A thread that has no shard of its own gets one, while any is left. */
+SELDOM static void count_shared(HeapSiteId id, size_t size, bool taken)
+{
+    const unsigned thread = threads < SHARDS ? threads++ : SHARDS;
+    own_shard = thread < SHARDS - 1 ? &shards[thread] : NULL;
+    count_in(own_shard ? own_shard : &shards[SHARDS - 1], id, size, taken, true);
+}
+
+static inline void count_block(Block block, bool taken)
+{
+    if (own_shard)
+        count_in(own_shard, block.site, block.size, taken, false);
+    else
+        count_shared(block.site, block.size, taken);
 }
 
 void heap_site_add(Block block)
 {
-    count(block, true);
+    count_block(block, true);
     if (sites[block.site].tries > 0)
-        try_witness(block, (uint64_t)own_shard->sites[block.site].taken);
+        try_witness(block.site, block.address);
 }
 
 void heap_site_remove(Block block)
 {
-    count(block, false);
+    count_block(block, false);
     if (sites[block.site].witness == ~block.address)
-        lose_witness(block);
+        lose_witness(block.site, block.address);
 }
 
 HeapParts heap_sites_total(void)
 {
-    HeapParts parts = {0};
+    HeapParts parts = {.table = blocks_table_resident()};
     for (size_t i = 0; i < threads && i < SHARDS; i++) {
-        parts.application += shards[i].total[false];
-        parts.driver += shards[i].total[true];
+        parts.application += shards[i].total[PART_APPLICATION];
+        parts.driver += shards[i].total[PART_DRIVER];
     }
     return parts;
 }
@@ -236,13 +266,13 @@ HeapSiteId heap_sites_next_changed(HeapSiteId after)
 SiteLevel heap_site_level(HeapSiteId id)
 {
     SiteLevel level = {.site = id,
-                       .place = id == DRIVERS_REST ? IN_DRIVER : sites[id].place,
+                       .place = sites[id].place,
                        .caller = (uintptr_t)sites[id].caller};
     for (size_t i = 0; i < threads && i < SHARDS; i++) {
-        const int64_t taken = shards[i].sites[id].taken;
+        const int64_t taken = shards[i].taken[id];
         level.calls += (uint64_t)taken;
-        level.held.count += taken - shards[i].sites[id].freed;
-        level.held.bytes += shards[i].sites[id].bytes;
+        level.held.count += taken - shards[i].freed[id];
+        level.held.bytes += shards[i].bytes[id];
     }
     level.held = level.held.count > 0 && level.held.bytes > 0 ? level.held : (Amount){0};
     return level;

@@ -50,7 +50,7 @@ static size_t product_or_too_much(size_t count, size_t size)
 #define CALLER __builtin_return_address(0)
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-EXPORTED void *malloc(size_t size)
+EXPORTED __attribute__((flatten)) void *malloc(size_t size)
 {
     return enter(allocator_take(size, 0, false), size, 0, CALLER);
 }
@@ -61,7 +61,7 @@ EXPORTED void *calloc(size_t count, size_t size)
     return enter(allocator_take(total, 0, true), total, 0, CALLER);
 }
 
-EXPORTED void free(void *block)
+EXPORTED __attribute__((flatten)) void free(void *block)
 {
     if (!block)
         return;

@@ -10,12 +10,16 @@
 #include <stddef.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+/* For what the path of malloc seldom needs, so that it stays short. */
+#define SELDOM __attribute__((noinline, cold))
 /* In any other model, a thread's first use would allocate. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+#define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+
 static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 {
-    const uint64_t mixed = (hash ^ word ^ 1) * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t mixed = (hash ^ word ^ 1) * HASH_FACTOR;
     return mixed ^ (mixed >> 32);
 }
 
@@ -89,8 +93,9 @@ void blocks_enter(Block block);
 Block blocks_take_out(const void *address);
 /* Copies up to `room` live blocks in the order of their addresses, and returns how many exist. */
 size_t blocks_list(Block *blocks, size_t room);
-/* The address space that their table takes. */
+/* The address space that their table takes, and how much of that is resident. */
 int64_t blocks_table_size(void);
+int64_t blocks_table_resident(void);
 
 /* heap_sites.c: what each site holds on the heap. */
 

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(clleak-worker ${sources})
-target_link_libraries(clleak-worker PRIVATE clleak_recorder static_jemalloc)
+clleak_add_recorder(clleak-worker)
+target_link_libraries(clleak-worker PRIVATE static_jemalloc)
 # The recorder's malloc comes before jemalloc's, and so replaces it.
 target_link_options(clleak-worker PRIVATE -Wl,--allow-multiple-definition)
 # Drivers must find malloc here, and the layer its observer.
