@@ -107,6 +107,7 @@ typedef struct {
     Sample sample; /* its iteration is how often that call has been made before */
     int64_t time_ns;
     int64_t driver_heap;
+    int64_t allocator_keeps; /* resident bytes that are free, as last measured */
     int64_t references[OBJECT_TYPES];
 } WatchRow;
 
@@ -133,12 +134,18 @@ typedef struct {
     uint64_t holdings_key;
 } Checkpoint;
 
+enum { MAKER_TEXT = 16 };
+#define THREAD_MAKER "pthread_create"
+
 typedef struct {
     uint32_t site;
     CallId place;     /* of a block, as is the next */
     uintptr_t caller; /* of malloc */
     uint64_t calls;
     Amount held;
+    /* The function that makes its descriptors or threads, each of which counts as a block of one
+     * byte. It is empty for a site on the heap. */
+    char maker[MAKER_TEXT];
 } SiteLevel;
 
 typedef struct {

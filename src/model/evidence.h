@@ -76,7 +76,8 @@ typedef enum {
     FINDING_UNPINNED_BUILDS,
     FINDING_LAYER_HEAP, /* the subject is the library, as for the next */
     FINDING_LOADER_HEAP,
-    FINDING_DRIVER_RESOURCE, /* the subject is the metric, as for the next */
+    FINDING_DRIVER_RESOURCE, /* the subject is the metric, as for the next two */
+    FINDING_OWN_RESOURCE,
     FINDING_UNEXPLAINED,
     FINDING_NOT_COUNTED,
     /* Where it grows, followed by one of the doubts below. */
@@ -93,6 +94,7 @@ typedef enum {
     FINDING_GROWS_WITH_INPUT, /* the subject is what grows, as for the next */
     FINDING_UNDECIDED,
     FINDING_FILLS_ALLOCATED,
+    FINDING_ALLOCATOR_RETENTION,
     /* Only stored runs have these. */
     FINDING_NEW_CODE,
     FINDING_DRAINED,

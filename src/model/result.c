@@ -221,6 +221,16 @@ const Metric *result_headline(const Result *result)
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
 }
 
+const Site *result_resource_site(const Result *result, const char *metric)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site_is_resource(site) && site_leaks_itself(site) && g_strcmp0(site->type, metric) == 0)
+            return site;
+    }
+    return NULL;
+}
+
 const Site *result_leading_site(const Result *result)
 {
     const Metric *metric = metric_of_first_site(result);

@@ -184,6 +184,9 @@ const Metric *result_headline(const Result *result);
  * or grows with its input. Otherwise NULL. */
 const Site *result_leading_site(const Result *result);
 
+/* The first site that leaks the descriptors or threads of this metric, or NULL. */
+const Site *result_resource_site(const Result *result, const char *metric);
+
 /* Bytes per iteration. A run that could hide a page in every iteration has not cleared anything. */
 enum { WIDEST_CLEAN_BOUND = 4096 };
 

@@ -64,6 +64,12 @@ bool site_is_heap(const Site *site)
     return g_str_equal(site->type, SITE_HEAP);
 }
 
+bool site_is_resource(const Site *site)
+{
+    return g_str_equal(site->type, metric_table[METRIC_FDS].name) ||
+           g_str_equal(site->type, metric_table[METRIC_THREADS].name);
+}
+
 Growth site_growth(const Site *site)
 {
     if (site->state == SITE_UNDECIDED)

@@ -58,7 +58,7 @@ typedef struct {
 } SiteCurve;
 
 typedef struct {
-    char *type;  /* always; an object type, or SITE_HEAP */
+    char *type;  /* always; an object type, SITE_HEAP, "fds" or "threads" */
     char *call;  /* the OpenCL call that takes the reference, or that the block is allocated in */
     Place place; /* of a block */
     GPtrArray *frames; /* Frame, innermost first */
@@ -112,6 +112,8 @@ guint site_points(const Site *site);
 
 bool site_is_of(const Site *site, ObjectType type);
 bool site_is_heap(const Site *site);
+/* Whether it makes descriptors or threads. Outside the driver, its call is the C library's. */
+bool site_is_resource(const Site *site);
 Growth site_growth(const Site *site);
 /* A leak that is not only pinned by another. */
 bool site_leaks_itself(const Site *site);

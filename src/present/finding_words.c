@@ -26,7 +26,8 @@ static const char *const clauses[] = {
         "the OpenCL layer {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_LOADER_HEAP] =
         "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
-    [FINDING_DRIVER_RESOURCE] = "{balance}, and only the driver can cause the growth in {noun}",
+    [FINDING_DRIVER_RESOURCE] = "{balance}, and only the driver can cause the growth in {noun}{made}",
+    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {noun}{made}",
     [FINDING_UNEXPLAINED] =
         "no kept handle explains the growth in {noun}, and nothing shows whose it is",
     [FINDING_NOT_COUNTED] =
@@ -53,6 +54,9 @@ static const char *const clauses[] = {
         "memory rose with objects that are in use or are given back in time",
     [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",
     [FINDING_FILLS_ALLOCATED] = "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
+    [FINDING_ALLOCATOR_RETENTION] =
+        ("glibc's allocator keeps at least {bytes} resident that the program has freed. That is no "
+         "leak: later blocks reuse it, and malloc_trim(0) gives it back to the system"),
 };
 
 const char *words_blame(const Result *result)
@@ -184,6 +188,11 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
         return g_strdup(proof_clause(finding, result));
     if (strcmp(key, "enqueued") == 0)
         return enqueuing_line(result);
+    if (strcmp(key, "made") == 0) {
+        const Site *site = result_resource_site(result, subject);
+        g_autofree char *from = site ? words_site(site) : NULL;
+        return from ? g_strconcat(", from ", from, NULL) : NULL;
+    }
     if (strcmp(key, "block") == 0)
         return largest_block(result, finding->bytes);
     if (strcmp(key, "rate") == 0 && isnan(finding->rate))

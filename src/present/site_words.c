@@ -8,7 +8,7 @@ static const double LEAST_SHARE_OF_HEAP = 0.1;
 
 const char *words_site_type(const Site *site)
 {
-    return site->place == PLACE_OPENCL ? "driver's heap" : site->type;
+    return site->place == PLACE_OPENCL && site_is_heap(site) ? "driver's heap" : site->type;
 }
 
 static char *name_of(const Frame *frame)

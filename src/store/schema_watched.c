@@ -34,6 +34,7 @@ static const Field watched_fields[] = {
     {FIELD("from_outside", FLAG, Watched, from_outside), .presence = PRESENCE_IF_SET},
     {FIELD("last_call", NUMBER, Watched, last_call)},
     {FIELD("lifetime", NUMBER, Watched, lifetime)},
+    {FIELD("allocator_keeps", COUNT, Watched, allocator_keeps), .presence = PRESENCE_IF_SET},
     {FIELD("problem", TEXT, Watched, problem), .presence = PRESENCE_IF_SET},
     {FIELD("phase_names", TEXTS, Watched, phases), .presence = PRESENCE_IF_SET},
     {FIELD("loops", LIST, Watched, loops), .presence = PRESENCE_IF_SET, .schema = &loop_schema},

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -117,7 +118,9 @@ static void misbehave(long iteration)
         lost = clCreateBuffer(context, 0, 1024, NULL, NULL); /* buffer */
     if (has("map"))
         lost = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4, 0, NULL, NULL, NULL);
-    if (has("fds") && open("/dev/null", O_RDONLY) < 0)
+    if (has("fds") && open("/dev/null", O_RDONLY) < 0) /* fds */
+        exit(98);
+    if (has("raw-fds") && (close(dup(0)) != 0 || syscall(SYS_dup, 0) < 0))
         exit(98);
     if (has("batches"))
         release_in_batches(iteration);

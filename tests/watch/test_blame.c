@@ -106,7 +106,7 @@ TEST(both_can_leak)
 
 TEST(without_evidence_nobody_is_blamed)
 {
-    g_autoptr(Outcome) fds = WATCH(APP, "200", "fds");
+    g_autoptr(Outcome) fds = WATCH(APP, "200", "raw-fds");
     CHECK_RESULT(fds, "leak", "unknown");
     /* Nothing shows that these commands end, so the driver may need what it keeps for them. */
     g_autoptr(Outcome) unwaited = WATCH("--time", "1", "--env", TEST_FAULT("list@clEnqueueNDRangeKernel"), APP, "500", "no-wait", "no-event", "serve");

@@ -233,6 +233,24 @@ static double blame_heap(Attribution *found)
            of[ROLE_DRIVER].rate + pinned.rate + unproven.rate;
 }
 
+/* Returns whether the descriptors or threads that leak have an owner. */
+static bool blame_resource(Attribution *found, MetricId id)
+{
+    const Site *site = result_resource_site(found->result, metric_table[id].name);
+    const Role owner = site ? owner_of(found, site) : ROLE_OTHER;
+    const bool own = owner == ROLE_APPLICATION;
+    if (!own && (owner != ROLE_DRIVER || !site->proof))
+        return false;
+    Finding *growth = result_add_finding(found->result, FINDING_UNEXPLAINED, site->type, NAN);
+    if (own ? doubt_places(found) : doubt_proof(found))
+        return true;
+    growth->kind = own ? FINDING_OWN_RESOURCE : FINDING_DRIVER_RESOURCE;
+    found->application |= own;
+    found->driver |= !own;
+    name_culprit(found->result, own ? culprit_of(site, found->result) : found->driver_library);
+    return true;
+}
+
 /* Kept objects can bring any memory with them, and a heap leak about as much again. A scenario that
  * is known to be legal does nothing but call OpenCL, and holds the same in every iteration. */
 static void blame_other_metrics(Attribution *found, double heap)
@@ -240,9 +258,13 @@ static void blame_other_metrics(Attribution *found, double heap)
     Result *result = found->result;
     const bool only_driver = result_is_known_legal(result) && !first_layer(found->evidence) &&
                              !found->evidence->backlog;
+    bool owned[METRICS] = {0}; /* a file may lie in memory, and a thread has a stack */
+    owned[METRIC_FDS] = owned[METRIC_UNNAMED] = blame_resource(found, METRIC_FDS);
+    owned[METRIC_THREADS] = owned[METRIC_MAPPED] = owned[METRIC_MAPPINGS] = owned[METRIC_RSS] =
+        blame_resource(found, METRIC_THREADS);
     for (size_t id = 0; id < METRICS && !found->objects_pile_up; id++) {
         const Metric *metric = result_metric(result, metric_table[id].name);
-        if (!metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||
+        if (owned[id] || !metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||
             (id == METRIC_HEAP && heap > 0) ||
             (id != METRIC_DEVICE && metric->unit == UNIT_BYTES && metric->fit.rate_low <= 2 * heap))
             continue;

@@ -9,11 +9,12 @@ static SiteState leak_state(const Judging *judging, const Site *site)
 }
 
 /* A scenario has no input, so whatever it gathers is a leak. A few buffers or blocks, or one that
- * is replaced by a larger one, are not gathered, unless they double as a container does. */
+ * is replaced by a larger one, are not gathered, unless they double as a container does.
+ * Descriptors and threads run out, whatever their size. */
 static SiteState state_by_size(const Judging *judging, const Site *site, const Fit *fit)
 {
     const bool gathers = (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
-    return judging->result->kind == RESULT_SCENARIO || (gathers && site->leaked >= LEAST_KEPT_LEAK)
+    return judging->result->kind == RESULT_SCENARIO || (gathers && (site->leaked >= LEAST_KEPT_LEAK || site_is_resource(site)))
                ? SITE_KEPT
                : SITE_GROWS;
 }

@@ -72,7 +72,7 @@ static bool holds_that_much(const Evidence *evidence, const Metric *metric, Seri
     return held > 0 && highest_gain(series) <= 2 * (held + info->largest_page);
 }
 
-/* No site tells where these come from. Objects that are no leak may bring them along. */
+/* Objects that are no leak may bring these along. */
 static void judge_resource(const Result *result, Metric *metric, Series series, bool objects_leak)
 {
     const Series steady = series_from(series, holdings_steady_from(result));
@@ -98,7 +98,8 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     }
     rss->informational = true;
     if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
-        !holds_that_much(result->evidence, rss, sampled.series))
+        !holds_that_much(result->evidence, rss, sampled.series) &&
+        highest_gain(sampled.series) > 2 * (double)result->watched->allocator_keeps)
         result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
             highest_gain(sampled.series);
 }
@@ -132,5 +133,11 @@ Growth verdict_of_metrics(Result *result, const Samples *samples)
         explain(mappings, heap->name);
     if (fitted(rss) >= GROWTH_INCONCLUSIVE && !rss->explained_by)
         judge_resident(result, rss, samples);
-    return MAX(objects, blocks);
+    if (result->watched->allocator_keeps >= LEAST_KEPT_LEAK)
+        result_add_finding(result, FINDING_ALLOCATOR_RETENTION, NULL, NAN)->bytes =
+            (double)result->watched->allocator_keeps;
+    /* Not every descriptor or thread has a site, so their metrics keep their say. */
+    const Growth descriptors = follow_sites(result, NULL, metric_table[METRIC_FDS].name);
+    const Growth threads = follow_sites(result, NULL, metric_table[METRIC_THREADS].name);
+    return MAX(MAX(objects, blocks), MAX(descriptors, threads));
 }

@@ -179,7 +179,7 @@ void sites_summarize(Result *result)
         balance->rose_late = false;
     }
     for (guint i = 0; i < result->sites->len; i++)
-        if (!site_is_heap(result->sites->pdata[i]))
+        if (!site_is_heap(result->sites->pdata[i]) && !site_is_resource(result->sites->pdata[i]))
             add_references(result, result->sites->pdata[i]);
     add_stacks(result);
     describe_stacks(result);

@@ -188,4 +188,6 @@ void account_to_result(const Process *process, SeriesId marker, Result *result)
     account_add_objects(result, &times);
     if (count > 0 && process->record->sees_heap)
         account_add_heap(result, &times);
+    if (count > 0)
+        account_add_resources(result, &times);
 }

@@ -17,6 +17,7 @@ typedef struct {
     guint32 number;
     CallId place;
     uintptr_t caller;
+    char maker[MAKER_TEXT]; /* as in a SiteLevel */
     GArray *levels;   /* LoggedLevel */
     SiteStack *stack; /* the latest; NULL without one */
     SiteLoss loss;
@@ -75,6 +76,7 @@ void site_log_add_levels(const SiteLog *log, const Timetable *times, Amount *lev
 /* Each adds Site to the result. */
 void account_add_objects(Result *result, const Timetable *times);
 void account_add_heap(Result *result, const Timetable *times);
+void account_add_resources(Result *result, const Timetable *times);
 
 /* Replaces the result's balances, evidence and sites, and judges nothing. An iteration is a call of
  * `marker`, which may be IN_APPLICATION for none. */

@@ -1,5 +1,6 @@
 /* A process has thousands of sites on the heap. A result gets those that rose most often and those
- * that hold the most, and one more for the rest, so that its sites add up to its heap. */
+ * that hold the most, and one more for the rest, so that its sites add up to its heap. Descriptors
+ * and threads are logged as blocks, and a result gets only their sites that rose. */
 #include "collect/account/account.h"
 
 enum {
@@ -64,7 +65,7 @@ static void add_log(Group *group, const SiteLog *log, const Timetable *times)
 static char *key_of(const Process *process, const SiteLog *log, uint32_t depth)
 {
     GString *key = g_string_new(log->stack ? log->stack->script : "");
-    g_string_append_printf(key, " %u %u", log->place, log->stack ? 0 : log->number);
+    g_string_append_printf(key, " %s %u %u", log->maker, log->place, log->stack ? 0 : log->number);
     for (uint32_t i = 0; log->stack && i < MIN(depth, log->stack->trace.depth); i++) {
         const uintptr_t address = log->stack->trace.address[i];
         g_string_append_printf(key, " %zx",
@@ -80,7 +81,7 @@ static char *container_key(const Process *process, const SiteLog *log)
     for (guint i = 0; i < log->levels->len; i++)
         if (level_at(log, i)->held.count > 1)
             return NULL;
-    return log->stack ? key_of(process, log, FRAMES_OF_CONTAINER) : NULL;
+    return log->stack && !log->maker[0] ? key_of(process, log, FRAMES_OF_CONTAINER) : NULL;
 }
 
 static int64_t bytes_at_last_work(const SiteLog *log, const Timetable *times)
@@ -109,14 +110,20 @@ static char *key_in(GHashTable *containers, const Timetable *times, const SiteLo
     return key_of(times->process, last && !holds_any ? last : log, TRACE_DEPTH);
 }
 
-static GPtrArray *groups_of(const Timetable *times, bool drivers)
+static const char *type_of(const SiteLog *log)
+{
+    const MetricId id = g_str_equal(log->maker, THREAD_MAKER) ? METRIC_THREADS : METRIC_FDS;
+    return log->maker[0] ? metric_table[id].name : SITE_HEAP;
+}
+
+static GPtrArray *groups_of(const Timetable *times, bool drivers, bool resources)
 {
     g_autoptr(GPtrArray) logs = g_ptr_array_new();
     GHashTableIter all;
     g_hash_table_iter_init(&all, times->process->sites);
     for (SiteLog *log; g_hash_table_iter_next(&all, NULL, (gpointer *)&log);)
         if (log->number < HEAP_SITES && log->levels->len > 0 &&
-            (log->place != IN_APPLICATION) == drivers)
+            (log->place != IN_APPLICATION) == drivers && (log->maker[0] != '\0') == resources)
             g_ptr_array_add(logs, log);
     g_ptr_array_sort_with_data(logs, largest_log_first, (gpointer)times);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -175,7 +182,7 @@ static void count_steps_at_same_holdings(Site *site, const Timetable *times, con
 static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers)
 {
     Site *site = site_new();
-    site->type = g_strdup(SITE_HEAP);
+    site->type = g_strdup(logs->len > 0 ? type_of(logs->pdata[0]) : SITE_HEAP);
     site->place = drivers ? PLACE_OPENCL : PLACE_APPLICATION;
     site->stacks = 1;
     g_autofree Amount *levels = g_new0(Amount, times->count);
@@ -186,17 +193,19 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
         site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
         site->unreferenced += (guint64)MAX(log->loss.unreferenced, 0);
     }
-    Amount held = levels[times->last_work];
-    for (guint i = times->last_work; i < times->count; i++)
-        held = levels[i].bytes > held.bytes ? levels[i] : held;
-    const Amount left = levels[checkpoint_at_end(times, drivers)];
+    if (drivers)
+        count_steps_at_same_holdings(site, times, levels);
+    guint most = times->last_work;
+    for (guint i = most; i < times->count; i++)
+        most = levels[i].bytes > levels[most].bytes ? i : most;
+    for (guint i = 0; i < times->count && site_is_resource(site); i++)
+        levels[i].bytes = 0;
+    const Amount held = levels[most], left = levels[checkpoint_at_end(times, drivers)];
     site->held = (guint64)MAX(held.count, 0);
     site->bytes = (guint64)MAX(held.bytes, 0);
     site->left = (guint64)MAX(left.count, 0);
     site->left_bytes = (guint64)MAX(left.bytes, 0);
     site_draw_curve(site, times, levels);
-    if (drivers)
-        count_steps_at_same_holdings(site, times, levels);
     return site;
 }
 
@@ -217,16 +226,16 @@ static void add_site(Result *result, const Timetable *times, const Group *group)
 {
     const SiteLog *log = first_log(group);
     Site *site = site_of(group->logs, times, log->place != IN_APPLICATION);
-    site->call = g_strdup(call_names[log->place]);
+    const bool made_directly = log->maker[0] && log->place == IN_APPLICATION;
+    site->call = g_strdup(made_directly ? log->maker : call_names[log->place]);
     site_name_frames(site, times->process, log);
     g_ptr_array_add(result->sites, site);
 }
 
 /* A scenario is only traced for a leak that goes on, so its other sites go with the rest. */
-static void add_part(Result *result, const Timetable *times, bool drivers)
+static void move_rising(Result *result, const Timetable *times, GPtrArray *groups)
 {
     const bool is_program = result->kind == RESULT_PROGRAM;
-    g_autoptr(GPtrArray) groups = groups_of(times, drivers);
     g_ptr_array_sort(groups, most_rises_first);
     for (guint i = 0, added = 0; i < groups->len && added < MOST_RISING;) {
         const Group *group = groups->pdata[i];
@@ -238,6 +247,13 @@ static void add_part(Result *result, const Timetable *times, bool drivers)
         g_ptr_array_remove_index(groups, i);
         added++;
     }
+}
+
+static void add_part(Result *result, const Timetable *times, bool drivers)
+{
+    const bool is_program = result->kind == RESULT_PROGRAM;
+    g_autoptr(GPtrArray) groups = groups_of(times, drivers, false);
+    move_rising(result, times, groups);
     g_ptr_array_sort(groups, largest_first);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     for (guint i = 0; i < groups->len; i++) {
@@ -257,4 +273,12 @@ void account_add_heap(Result *result, const Timetable *times)
 {
     add_part(result, times, false);
     add_part(result, times, true);
+}
+
+void account_add_resources(Result *result, const Timetable *times)
+{
+    g_autoptr(GPtrArray) applications = groups_of(times, false, true);
+    g_autoptr(GPtrArray) drivers = groups_of(times, true, true);
+    move_rising(result, times, applications);
+    move_rising(result, times, drivers);
 }

@@ -175,6 +175,7 @@ static void add_levels(Process *process, const char *data, size_t size)
         SiteLog *site = site_numbered(process, level.site);
         site->place = level.place < CALL_IDS ? level.place : IN_DRIVER;
         site->caller = level.caller;
+        memcpy(site->maker, level.maker, sizeof site->maker - 1);
         const LoggedLevel logged = {process->checkpoints->len, level.calls, level.held};
         g_array_append_val(site->levels, logged);
     }

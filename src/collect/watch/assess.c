@@ -145,6 +145,7 @@ static void describe_loop(Result *result, const Process *process, SeriesId marke
         watched->missing_call = g_strdup(call_names[per]);
         return;
     }
+    watched->allocator_keeps = (guint64)MAX(loop_last_row(process, marker)->allocator_keeps, 0);
     /* A program that is stopped long after its last iteration may have been hanging. */
     const double idle =
         watched->lifetime - process_seconds(process, loop_last_row(process, marker)->time_ns);

@@ -99,6 +99,14 @@ void evidence_add_stacks(Document *document, const Result *result, StackLimits l
         add_backtraces(document, result->failure->backtraces, limits);
     if (result->watched)
         add_holders(document, result, result->holders, limits);
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site != result_resource_site(result, site->type))
+            continue;
+        document_heading(document, "Where the %s come from", words_noun(site->type));
+        add_stack(document, &(Stack){.call = site->call, .frames = site->frames}, NULL, true,
+                  limits.frames);
+    }
     add_growing_stacks(document, result, limits);
 }
 

@@ -1,5 +1,6 @@
 /* A watched program keeps the allocator that it would have had. */
 #include "target/preload/preload.h"
+#include "target/probe/procfs.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -7,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static struct {
     __typeof__(&malloc) malloc;
@@ -113,4 +116,38 @@ int64_t allocator_address_space(void)
 {
     const GlibcHeap heap = read_glibc_heap ? read_glibc_heap() : (GlibcHeap){0};
     return (int64_t)(heap.arena + heap.hblkhd);
+}
+
+/* glibc's heaps are the one that brk moves, and for other arenas nameless mappings that start at a
+ * multiple of their largest size. */
+static void add_resident_heap(const char *line, void *bytes)
+{
+    enum { ARENA_ALIGNMENT = sizeof(long) > 4 ? 64 << 20 : 1 << 20, PAGES_AT_ONCE = 4096 };
+    enum { PERMISSIONS = 1, PATH = 5 };
+    char *dash;
+    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16), page = (uintptr_t)getpagesize();
+    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
+    const char *path = procfs_field(line, PATH);
+    if (strncmp(procfs_field(line, PERMISSIONS), "rw-p", strlen("rw-p")) != 0 ||
+        (*path ? strcmp(path, "[heap]") != 0 : start % ARENA_ALIGNMENT != 0))
+        return;
+    unsigned char resident[PAGES_AT_ONCE];
+    for (uintptr_t at = start; at < end; at += PAGES_AT_ONCE * page) {
+        const size_t pages = (end - at) / page < PAGES_AT_ONCE ? (end - at) / page : PAGES_AT_ONCE;
+        if (mincore((void *)at, pages * page, resident) != 0) /* NOLINT(performance-no-int-to-ptr) */
+            return;
+        for (size_t i = 0; i < pages; i++)
+            *(int64_t *)bytes += (resident[i] & 1) * (int64_t)page;
+    }
+}
+
+/* glibc counts a free chunk whether or not malloc_trim has given its pages back. */
+int64_t allocator_keeps(void)
+{
+    if (!read_glibc_heap)
+        return 0;
+    int64_t resident = 0;
+    procfs_each_line("/proc/self/maps", add_resident_heap, &resident);
+    const GlibcHeap heap = read_glibc_heap();
+    return (resident < (int64_t)heap.arena ? resident : (int64_t)heap.arena) - (int64_t)heap.uordblks;
 }

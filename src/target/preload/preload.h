@@ -10,6 +10,8 @@
 void allocator_describe(Record *record);
 /* What glibc's allocator has taken from the kernel, or 0 where that is not known. */
 int64_t allocator_address_space(void);
+/* The least that it keeps resident and has not handed out, or 0 likewise. It takes milliseconds. */
+int64_t allocator_keeps(void);
 
 /* sampler.c: which call marks the loop is known only afterwards, so each call that might has a
  * series of samples of its own, always taken just before it. */

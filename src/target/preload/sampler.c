@@ -22,6 +22,9 @@ enum {
     /* The mappings are counted where the address space has changed, and once in so many readings.
      */
     RECOUNT_EVERY = 16,
+    /* What the allocator keeps is measured where the resident memory or the heap has moved by this
+     * fraction of the resident memory. */
+    REMEASURE_FRACTION = 32,
     /* Queries and the like are sampled only after so many without any other call. */
     MINOR_RUN = 64,
 };
@@ -42,6 +45,7 @@ static struct {
     _Atomic uint64_t minor_run;
     int64_t address_space, outside_heap, mappings; /* as last read; the first in pages */
     unsigned readings;
+    int64_t allocator_keeps, rss_then, heap_then;
 } sampler;
 
 typedef struct {
@@ -90,6 +94,17 @@ static void read_costly(Sample *sample)
         snprintf(sampler.record->device_problem, RECORD_TEXT, "%s", device_memory_problem());
 }
 
+static void measure_allocator(const Sample *sample)
+{
+    const int64_t rss = sample->value[METRIC_RSS], heap = sample->value[METRIC_HEAP];
+    if (rss == NOT_SAMPLED ||
+        llabs(rss - sampler.rss_then) + llabs(heap - sampler.heap_then) < rss / REMEASURE_FRACTION)
+        return;
+    sampler.allocator_keeps = allocator_keeps();
+    sampler.rss_then = rss;
+    sampler.heap_then = heap;
+}
+
 static WatchRow read_row(SeriesId series, bool costly)
 {
     const Record *record = sampler.record;
@@ -105,8 +120,11 @@ static WatchRow read_row(SeriesId series, bool costly)
     row.sample.iteration = record->calls[series].count;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         row.references[type] = record_references(record, (ObjectType)type);
-    if (costly)
+    if (costly) {
         read_costly(&row.sample);
+        measure_allocator(&row.sample);
+    }
+    row.allocator_keeps = sampler.allocator_keeps;
     return row;
 }
 

@@ -137,31 +137,34 @@ void files_forget(void)
     level_count = 0;
 }
 
-/* A process that has run out of descriptors loses only this entry. Part of an entry would shift
- * all that follow it, so the log ends there. */
-void files_log(LogKind kind, const void *data, size_t size)
+/* A process that has run out of descriptors loses only this entry, and a stack that cannot be
+ * written is taken again later. Part of an entry would shift all that follow it, so the log ends
+ * there. */
+bool files_log(LogKind kind, const void *data, size_t size)
 {
     Record *record = current;
     if (!record || record->log_error)
-        return;
+        return false;
     const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0) {
         record->log_error = errno == EMFILE ? 0 : errno;
-        return;
+        return false;
     }
     LogHeader header = {kind, (uint32_t)size};
     const struct iovec parts[] = {{&header, sizeof header}, {(void *)data, size}};
     const ssize_t written = writev(fd, parts, 2);
-    if (written != (ssize_t)(sizeof header + size))
+    if (written != (ssize_t)(sizeof header + size) && (written >= 0 || kind != LOG_STACK))
         record->log_error = written < 0 ? errno : ENOSPC;
     close(fd);
+    return written > 0;
 }
 
-void files_log_stack(const SiteStack *stack)
+bool files_log_stack(const SiteStack *stack)
 {
     const int saved_errno = errno;
-    files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
+    const bool logged = files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
     errno = saved_errno;
+    return logged;
 }
 
 static void flush_levels(void)

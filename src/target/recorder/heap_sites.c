@@ -20,7 +20,7 @@ enum {
     CLIMBS_BELOW_PEAK = 8,
 };
 
-typedef enum { PART_APPLICATION, PART_DRIVER, PARTS } Part;
+typedef enum { PART_APPLICATION, PART_DRIVER, PART_NONE, PARTS } Part;
 
 typedef struct {
     CallId place;
@@ -28,6 +28,7 @@ typedef struct {
     _Atomic int tries;
     _Atomic uintptr_t witness; /* inverted, so that it is no pointer to the block */
     const void *caller;
+    const char *maker;
 } HeapSite;
 
 /* What heap_sites_log() remembers of a site. */
@@ -61,6 +62,7 @@ static char changed[HEAP_SITES];
 static SiteHistory histories[HEAP_SITES];
 static uint32_t checkpoints = QUIET_CHECKPOINTS;
 static Witness witnesses[WITNESSES];
+static bool has_log;
 static Shard shards[SHARDS];
 static _Atomic unsigned threads;
 static THREAD_LOCAL Shard *own_shard;
@@ -77,8 +79,7 @@ __attribute__((noinline)) static HeapSiteId new_site(const void *caller, bool wa
     if (wants_stack) {
         SiteStack stack = {.site = id};
         stack_describe(&stack, caller, NULL);
-        files_log_stack(&stack);
-        histories[id].has_own_stack = true;
+        histories[id].has_own_stack = files_log_stack(&stack);
     }
     return (HeapSiteId)id;
 }
@@ -143,6 +144,19 @@ HeapSiteId heap_site_find(size_t size, const void *caller)
     if (slot && (slot ^ key) <= UINT16_MAX && size < whole_stack_size[place != IN_APPLICATION])
         return (HeapSiteId)slot;
     return find_or_add_site(key, size, caller);
+}
+
+HeapSiteId heap_site_find_resource(const char *maker, const void *caller)
+{
+    if (!has_log)
+        return 0;
+    const bool wants_stack = whole_stack_size[false] < SIZE_MAX;
+    const uint64_t key = hash_word(hash_word(thread_place, (uintptr_t)maker),
+                                   wants_stack ? stack_key(caller) : (uintptr_t)caller);
+    const HeapSiteId id = site_by_key(key, caller, wants_stack, HEAP_SITES);
+    sites[id].part = PART_NONE;
+    sites[id].maker = maker;
+    return id;
 }
 
 static bool claim(Witness *witness, WitnessState from, WitnessState to)
@@ -250,6 +264,7 @@ void heap_sites_begin_log(void)
     const size_t used = site_count < HEAP_SITES ? site_count : HEAP_SITES;
     memset(histories, 0, used * sizeof *histories);
     memset(changed, true, used);
+    has_log = true;
 }
 
 HeapSiteId heap_sites_next_changed(HeapSiteId after)
@@ -268,6 +283,8 @@ SiteLevel heap_site_level(HeapSiteId id)
     SiteLevel level = {.site = id,
                        .place = sites[id].place,
                        .caller = (uintptr_t)sites[id].caller};
+    if (sites[id].maker)
+        strncpy(level.maker, sites[id].maker, sizeof level.maker - 1);
     for (size_t i = 0; i < threads && i < SHARDS; i++) {
         const int64_t taken = shards[i].taken[id];
         level.calls += (uint64_t)taken;
@@ -300,11 +317,16 @@ void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *sta
     }
 }
 
+static void log_witness(const SiteStack *stack)
+{
+    files_log_stack(stack);
+}
+
 /* A site gets a new witness each time that its count of rises doubles, since the first may have
  * been part of the warm-up. */
 bool heap_sites_log(bool is_last)
 {
-    heap_sites_take_witnesses(is_last ? 0 : CHECKPOINTS_TO_STAY, files_log_stack);
+    heap_sites_take_witnesses(is_last ? 0 : CHECKPOINTS_TO_STAY, log_witness);
     if (is_last)
         memset(changed, true, sizeof changed);
     checkpoints++;

@@ -104,6 +104,9 @@ int64_t blocks_table_resident(void);
 void heap_sites_take_stacks(size_t application_size, size_t driver_size);
 /* The site of a block that the calling thread allocates. */
 HeapSiteId heap_site_find(size_t size, const void *caller);
+/* The same for a descriptor or a thread that the function `maker` has made. These count for no heap.
+ * 0 until a log has begun. */
+HeapSiteId heap_site_find_resource(const char *maker, const void *caller);
 void heap_site_add(Block block);
 void heap_site_remove(Block block);
 HeapParts heap_sites_total(void);
@@ -161,9 +164,10 @@ Record *files_create_record(void);
 bool files_extend_record(size_t references);
 /* In a forked child, whose entries do not belong in its parent's log. */
 void files_forget(void);
-/* Each adds to the log, where there is one. Levels wait for their checkpoint, one thread at a time. */
-void files_log(LogKind kind, const void *data, size_t size);
-void files_log_stack(const SiteStack *stack);
+/* Each adds to the log, where there is one, and the first two return whether they could. Levels
+ * wait for their checkpoint, one thread at a time. */
+bool files_log(LogKind kind, const void *data, size_t size);
+bool files_log_stack(const SiteStack *stack);
 void files_log_level(SiteLevel level);
 void files_log_checkpoint(const Checkpoint *checkpoint);
 /* It is safe in a signal handler. */

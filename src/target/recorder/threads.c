@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <stddef.h>
-#include <stdlib.h>
 
 typedef void *(*Routine)(void *);
 typedef int (*Create)(pthread_t *, const pthread_attr_t *, Routine, void *);
@@ -16,7 +16,17 @@ typedef struct {
     void *argument;
     CallId place;
     bool has_signal_stack;
+    HeapSiteId site;
 } Start;
+
+/* It passes a Start to a new thread. A block would give an arena to a thread that never allocates. */
+typedef struct {
+    atomic_flag is_taken;
+    Start start;
+} Handover;
+
+enum { HANDOVERS = 1024 };
+static Handover handovers[HANDOVERS];
 
 /* A handler needs the first, which a thread can spare where its stack is as large as the second. */
 enum { SIGNAL_STACK = 64 << 10, ROOMY_STACK = 16 * SIGNAL_STACK };
@@ -48,12 +58,36 @@ static bool has_roomy_stack(const pthread_attr_t *attributes)
            (pthread_attr_getstacksize(attributes, &size) == 0 && size >= ROOMY_STACK);
 }
 
+static Handover *hand_over(Start start)
+{
+    size_t at = 0;
+    while (atomic_flag_test_and_set(&handovers[at].is_taken))
+        if ((at = (at + 1) % HANDOVERS) == 0)
+            sched_yield();
+    handovers[at].start = start;
+    if (start.site)
+        heap_site_add((Block){.size = 1, .site = start.site});
+    return &handovers[at];
+}
+
+static void count_end(void *data)
+{
+    const Start *start = data;
+    if (start->site)
+        heap_site_remove((Block){.size = 1, .site = start->site});
+}
+
 static void *run_in_place(void *data)
 {
-    const Start start = *(Start *)data;
+    Handover *handover = data;
+    Start start = handover->start;
+    atomic_flag_clear(&handover->is_taken);
     thread_place = start.place;
-    free(data);
-    return start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
+    void *result;
+    pthread_cleanup_push(count_end, &start);
+    result = start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
+    pthread_cleanup_pop(true);
+    return result;
 }
 
 /* A loader starts its drivers before its layers, so until then only the stack can tell. */
@@ -71,16 +105,16 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
         next = (Create)dlsym(RTLD_NEXT, "pthread_create");
     const Create create = next;
     const CallId place = is_in_driver() ? IN_DRIVER : IN_APPLICATION;
-    if (place == IN_APPLICATION && !threads_get_signal_stacks)
+    Start start = {routine, argument, place, threads_get_signal_stacks && has_roomy_stack(attributes),
+                   heap_site_find_resource(THREAD_MAKER, __builtin_return_address(0))};
+    if (place == IN_APPLICATION && !start.has_signal_stack && !start.site)
         return create(thread, attributes, routine, argument);
 
-    Start *start = malloc(sizeof *start);
-    if (!start)
-        return EAGAIN;
-    *start =
-        (Start){routine, argument, place, threads_get_signal_stacks && has_roomy_stack(attributes)};
-    const int failure = create(thread, attributes, run_in_place, start);
-    if (failure)
-        free(start);
+    Handover *handover = hand_over(start);
+    const int failure = create(thread, attributes, run_in_place, handover);
+    if (failure) {
+        count_end(&start);
+        atomic_flag_clear(&handover->is_taken);
+    }
     return failure;
 }
