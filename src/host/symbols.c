@@ -221,7 +221,8 @@ static Frame *look_up_frame(Symbols *symbols, guint64 address)
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
     frame->function = look_up_function(functions_of(symbols, module), address);
-    add_line(frame, module, address);
+    if (!frame_is(frame, FRAME_RUNTIME)) /* unpacking the C library's lines takes 50 ms */
+        add_line(frame, module, address);
     return frame;
 }
 
