@@ -181,10 +181,16 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))
         add_holders(causes, result);
     add_stacks(causes, run, result);
-    if (causes->len == failures) /* nothing shows where it leaks, so it is this scenario's own */
-        add_cause(
-            causes, id_of(headline->name, result->family, result->scenario, NULL),
-            (Cause){.verdict = VERDICT_LEAK, .subject = headline->name, .blame = result->blame});
+    const Site *site = result_resource_site(result, headline->name);
+    if (causes->len == failures) /* without a stack on the heap, it is this scenario's own */
+        add_cause(causes, id_of(headline->name, result->family, result->scenario, NULL),
+                  (Cause){.verdict = VERDICT_LEAK,
+                          .subject = headline->name,
+                          .call = site ? site->call : NULL,
+                          .stack = site ? &(Stack){NAN, NAN, site->call, site->place,
+                                                   .frames = site->frames}
+                                        : NULL,
+                          .blame = result->blame});
     return causes;
 }
 

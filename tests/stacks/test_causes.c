@@ -46,13 +46,13 @@ TEST(one_function_that_leaks_in_two_calls_is_two_causes_and_a_crash_is_another)
     CHECK_STR(CAUSE(run, "2/call"), "clCreateBuffer");
 }
 
-TEST(a_leak_without_a_stack_is_its_scenarios_own_cause)
+TEST(a_leak_outside_the_heap_is_its_scenarios_own_cause)
 {
     g_autoptr(Outcome) run =
         measure_three(TEST_DRIVER_COPY("a", TEST_FAULT("fds@clBuildProgram")), "run");
     CHECK_INT(causes_in(run), 2);
     CHECK_STR(CAUSE(run, "0/subject"), "fds");
-    CHECK(json_is_null(json_at(run->json, "causes/0/stack")));
+    CHECK_STR(CAUSE(run, "0/call"), "clBuildProgram");
 }
 
 static const char *id_of_leak_in(const char *module, const char *function, guint64 offset)

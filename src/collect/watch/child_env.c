@@ -49,6 +49,15 @@ static bool append_library(ChildEnv *child_env, const char *variable, const char
     return true;
 }
 
+/* An allocator that the user preloads has to lie beneath ours, or it would hide the heap. */
+static void put_allocator_last(ChildEnv *child_env)
+{
+    g_autoptr(GRegex) regex = g_regex_new("([^ :]*lib(?:je|tc|mi)malloc[^ :/]*)[ :](.*)", G_REGEX_RAW, 0, NULL);
+    const char *list = g_environ_getenv(child_env->env, "LD_PRELOAD");
+    g_autofree char *sorted = g_regex_replace(regex, list, -1, 0, "\\2:\\1", 0, NULL);
+    set(child_env, "LD_PRELOAD", sorted);
+}
+
 /* The driver's programs come last on PATH, since its prefix may hold a Python, say, of its own. */
 static void choose_driver(ChildEnv *child_env, const Location *location)
 {
@@ -122,6 +131,7 @@ ChildEnv *child_env_new(const FoundDriver *driver, const Options *options, CallI
         !make_records_dir(child_env, error) ||
         (driver && driver->location->direct && !replace_loader(child_env, driver->location, error)))
         return NULL;
+    put_allocator_last(child_env);
     if (driver)
         choose_driver(child_env, driver->location);
     set(child_env, WATCH_DIR_VARIABLE, child_env->records);

@@ -98,7 +98,7 @@ __attribute__((constructor)) static void look_at_allocator(void)
         libc_redirect_allocators();
         read_glibc_heap = (GlibcHeap(*)(void))dlsym(RTLD_NEXT, "mallinfo2");
     } else {
-        has_own_operator_new = are_in_one_library((void *)next.malloc, dlsym(RTLD_NEXT, "_Znwm"));
+        has_own_operator_new = are_in_one_library((void *)next.malloc, dlsym(RTLD_DEFAULT, "_Znwm"));
     }
     dlerror();
 }
@@ -108,7 +108,8 @@ void allocator_describe(Record *record)
     record->sees_heap = sees_heap();
     snprintf(record->heap_problem, RECORD_TEXT, "%s",
              !record->sees_heap     ? "the program has an allocator of its own"
-             : has_own_operator_new ? "the program's allocator has an operator new of its own"
+             : has_own_operator_new ? "the program's allocator has an operator new of its own. With "
+                                      "libstdc++.so.6 first in LD_PRELOAD, that is measured too"
                                     : "");
 }
 

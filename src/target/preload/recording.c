@@ -186,7 +186,7 @@ static void search_at_exit(__attribute__((unused)) int status, __attribute__((un
     if ((state != FOLLOWS_HEAP && state != FOLLOWS_CALLS) || record->searched)
         return;
     checkpoints_take(true);
-    record->searched = record->sees_heap && lost_blocks_log(NULL);
+    record->searched = !record->heap_problem[0] && lost_blocks_log(NULL);
 }
 
 /* Registered first, so it runs after the application's own handlers and destructors. */
