@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { WORDS_AT_ONCE = 8192, PAGES_AT_ONCE = 4096, SPARE_BLOCKS = 4096 };
+enum { CHUNK = 4096, CHUNKS = 1024, PAGES_AT_ONCE = 4096, SPARE_BLOCKS = 4096, SMALL_BLOCK = 64 << 10 };
 enum { MAPS_PERMISSIONS = 1, MAPS_PATH = 5 };
 
 typedef enum { UNREFERENCED, REFERENCED, REACHED } Reach;
@@ -20,7 +20,9 @@ typedef struct {
     bool (*is_allocators)(uintptr_t address);
     uintptr_t stack_from; /* the frames below this are the search's own */
     Reach marks;          /* what a pointer that is found now makes of its block */
-    uintptr_t words[WORDS_AT_ONCE];
+    uintptr_t gap_start, gap_size; /* the space between blocks that a word last pointed into */
+    /* Copies of the memory, since a chunk holds many blocks. The last is for whole chunks. */
+    uintptr_t copied_from[CHUNKS + 1], copies[CHUNKS + 1][CHUNK / sizeof(uintptr_t)];
     SiteLoss losses[HEAP_SITES];
     size_t count, waiting_count;
     size_t *waiting; /* the indexes of blocks that are reached, and not yet searched */
@@ -28,14 +30,18 @@ typedef struct {
     Block blocks[];
 } Search;
 
+static uintptr_t end_of(const Block *block)
+{
+    return block->address + (block->size ? block->size : 1);
+}
+
 /* The index of the first block that ends after this address, or the count. */
 static size_t block_from(const Search *search, uintptr_t address)
 {
     size_t low = 0, high = search->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const Block *block = &search->blocks[middle];
-        if (block->address + (block->size ? block->size : 1) <= address)
+        if (end_of(&search->blocks[middle]) <= address)
             low = middle + 1;
         else
             high = middle;
@@ -46,11 +52,18 @@ static size_t block_from(const Search *search, uintptr_t address)
 static void follow(Search *search, uintptr_t word)
 {
     const Block *last = &search->blocks[search->count - 1];
-    if (word < search->blocks[0].address || word > last->address + last->size)
+    if (word < search->blocks[0].address || word > last->address + last->size ||
+        word - search->gap_start < search->gap_size)
         return;
     const size_t index = block_from(search, word);
-    if (index == search->count || word < search->blocks[index].address ||
-        search->reach[index] >= search->marks)
+    if (index == search->count)
+        return;
+    const Block *block = &search->blocks[index];
+    if (word < block->address) {
+        search->gap_start = end_of(block - 1);
+        search->gap_size = block->address - search->gap_start;
+    }
+    if (word < block->address || search->reach[index] >= search->marks)
         return;
     search->reach[index] = search->marks;
     if (search->marks == REACHED)
@@ -59,11 +72,15 @@ static void follow(Search *search, uintptr_t word)
 
 static void search_words(Search *search, uintptr_t start, uintptr_t end)
 {
-    for (; start < end; start += sizeof search->words) {
-        const size_t size = end - start < sizeof search->words ? end - start : sizeof search->words;
-        const ssize_t got = pread(search->memory, search->words, size, (off_t)start);
-        for (ssize_t i = 0; i < got / (ssize_t)sizeof *search->words; i++)
-            follow(search, search->words[i]);
+    for (uintptr_t from = start - start % CHUNK; from < end; from += CHUNK) {
+        const size_t slot = from >= start && from + CHUNK <= end ? CHUNKS : from / CHUNK % CHUNKS;
+        if (search->copied_from[slot] != from &&
+            pread(search->memory, search->copies[slot], CHUNK, (off_t)from) != CHUNK)
+            continue;
+        search->copied_from[slot] = from;
+        const size_t size = end - from < CHUNK ? end - from : CHUNK;
+        for (size_t i = (from < start ? start - from : 0) / sizeof from; i < size / sizeof from; i++)
+            follow(search, search->copies[slot][i]);
     }
 }
 
@@ -95,7 +112,7 @@ static void search_pages(Search *search, uintptr_t start, uintptr_t end, bool on
 
 static void search_block(Search *search, const Block *block)
 {
-    if (block->size > sizeof search->words)
+    if (block->size > SMALL_BLOCK)
         search_pages(search, block->address, block->address + block->size, false);
     else
         search_words(search, block->address, block->address + block->size);
