@@ -116,10 +116,13 @@ static const GArray *functions_of(Symbols *symbols, Dwfl_Module *module)
     for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
         GElf_Sym symbol = {0};
         Function function;
-        function.name = dwfl_module_getsym_info(module, i, &symbol, &function.start, NULL, NULL, NULL);
+        function.name =
+            dwfl_module_getsym_info(module, i, &symbol, &function.start, NULL, NULL, NULL);
         function.size = symbol.st_size;
-        function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) + (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL);
-        if (function.name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) != STT_TLS)
+        function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) +
+                        (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL);
+        if (function.name && symbol.st_shndx != SHN_UNDEF &&
+            GELF_ST_TYPE(symbol.st_info) != STT_TLS)
             g_array_append_val(functions, function);
     }
     g_hash_table_insert(symbols->functions, module, functions);
@@ -244,6 +247,9 @@ static bool exports(Elf *elf, const char *prefix)
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
+            continue;
+        const Elf_Data *names = elf_getdata(elf_getscn(elf, header.sh_link), NULL);
+        if (!names || !names->d_buf || !memmem(names->d_buf, names->d_size, prefix, strlen(prefix)))
             continue;
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {

@@ -16,17 +16,20 @@ static const char *const clauses[] = {
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
-    [FINDING_QUEUED_COMMANDS] = "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait for them now and then, and to set each user event that they wait for",
-    [FINDING_KEPT_CALLBACKS] = "the {who} keeps adding callbacks to an object that lives on{enqueued}",
+    [FINDING_QUEUED_COMMANDS] =
+        "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
+        "for them now and then, and to set each user event that they wait for",
+    [FINDING_KEPT_CALLBACKS] =
+        "the {who} keeps adding callbacks to an object that lives on{enqueued}",
     [FINDING_PINNED_HEAP] =
         "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
-    [FINDING_UNPINNED_BUILDS] =
-        "the driver keeps {rate} from builds whose programs are gone",
+    [FINDING_UNPINNED_BUILDS] = "the driver keeps {rate} from builds whose programs are gone",
     [FINDING_LAYER_HEAP] =
         "the OpenCL layer {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_LOADER_HEAP] =
         "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
-    [FINDING_DRIVER_RESOURCE] = "{balance}, and only the driver can cause the growth in {noun}{made}",
+    [FINDING_DRIVER_RESOURCE] =
+        "{balance}, and only the driver can cause the growth in {noun}{made}",
     [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {noun}{made}",
     [FINDING_UNEXPLAINED] =
         "no kept handle explains the growth in {noun}, and nothing shows whose it is",
@@ -44,8 +47,10 @@ static const char *const clauses[] = {
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
                                "their objects; a run without it would tell"),
-    [FINDING_GROWS_WITH_INPUT] = "it grows with its input: {site}. That is no leak while it is released, and under {least}",
-    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that releases all its objects at the end would",
+    [FINDING_GROWS_WITH_INPUT] =
+        "it grows with its input: {site}. That is no leak while it is released, and under {least}",
+    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that "
+                          "releases all its objects at the end would",
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -53,7 +58,8 @@ static const char *const clauses[] = {
     [FINDING_BOUNDED_OBJECTS] =
         "memory rose with objects that are in use or are given back in time",
     [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",
-    [FINDING_FILLS_ALLOCATED] = "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
+    [FINDING_FILLS_ALLOCATED] =
+        "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
     [FINDING_ALLOCATOR_RETENTION] =
         ("glibc's allocator keeps at least {bytes} resident that the program has freed. That is no "
          "leak: later blocks reuse it, and malloc_trim(0) gives it back to the system"),

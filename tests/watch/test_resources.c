@@ -48,8 +48,8 @@ TEST(what_a_call_leaks_is_the_drivers)
 
 TEST(a_thread_for_each_queue_that_is_kept_is_not_the_drivers)
 {
-    g_autoptr(Outcome) run = WATCH(
-        "--env", TEST_FAULT("threads@clCreateCommandQueue"), RESOURCES, "queues");
+    g_autoptr(Outcome) run =
+        WATCH("--env", TEST_FAULT("threads@clCreateCommandQueue"), RESOURCES, "queues");
     CHECK_RESULT(run, "leak", "application");
 }
 
@@ -57,14 +57,13 @@ TEST(a_thread_for_each_queue_that_is_kept_is_not_the_drivers)
 TEST(a_scenario_of_the_users_is_cleared_of_the_drivers_descriptors)
 {
     const char *path = test_file(
-        "own.c",
-        "#include <clleak/scenario.h>\n#include <signal.h>\n#include <sys/resource.h>\n"
-        "static void iterate(struct clleak *t) {\n"
-        "  struct rlimit old; getrlimit(RLIMIT_FSIZE, &old); signal(SIGXFSZ, SIG_IGN);\n"
-        "  setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, old.rlim_max});\n"
-        "  clFinish(t->queue); setrlimit(RLIMIT_FSIZE, &old); }\n"
-        "const struct clleak_scenario clleak_scenario = {1, .setup = clleak_open,\n"
-        "  .iterate = iterate, .teardown = clleak_close};\n");
+        "own.c", "#include <clleak/scenario.h>\n#include <signal.h>\n#include <sys/resource.h>\n"
+                 "static void iterate(struct clleak *t) {\n"
+                 "  struct rlimit old; getrlimit(RLIMIT_FSIZE, &old); signal(SIGXFSZ, SIG_IGN);\n"
+                 "  setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, old.rlim_max});\n"
+                 "  clFinish(t->queue); setrlimit(RLIMIT_FSIZE, &old); }\n"
+                 "const struct clleak_scenario clleak_scenario = {1, .setup = clleak_open,\n"
+                 "  .iterate = iterate, .teardown = clleak_close};\n");
     g_autoptr(Outcome) run = MEASURE(path, "-n", "200", "--env", TEST_FAULT("fds@clFinish"));
     CHECK_RESULT(run, "leak", "driver");
     check_site(run, "fds", "clFinish");

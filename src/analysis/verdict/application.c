@@ -14,7 +14,8 @@ static SiteState leak_state(const Judging *judging, const Site *site)
 static SiteState state_by_size(const Judging *judging, const Site *site, const Fit *fit)
 {
     const bool gathers = (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
-    return judging->result->kind == RESULT_SCENARIO || (gathers && (site->leaked >= LEAST_KEPT_LEAK || site_is_resource(site)))
+    return judging->result->kind == RESULT_SCENARIO ||
+                   (gathers && (site->leaked >= LEAST_KEPT_LEAK || site_is_resource(site)))
                ? SITE_KEPT
                : SITE_GROWS;
 }

@@ -48,7 +48,8 @@ bool holding_rises(const Evidence *evidence, size_t id)
 /* A retain adds no object. */
 static bool adds_objects(const Site *site)
 {
-    return !site_is_heap(site) && !site_is_resource(site) && site->state > SITE_IN_USE && !site->in_phase && site->call &&
+    return !site_is_heap(site) && !site_is_resource(site) && site->state > SITE_IN_USE &&
+           !site->in_phase && site->call &&
            signatures[call_by_name(site->call)].action != ACTION_RETAIN;
 }
 

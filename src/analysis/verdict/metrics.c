@@ -67,8 +67,8 @@ static bool holds_that_much(const Evidence *evidence, const Metric *metric, Seri
     if (!bytes || metric->unit != UNIT_BYTES)
         return false;
     const double held = highest_gain((Series){(const double *)evidence->iterations->data,
-                                      (const double *)bytes->levels->data,
-                                      MIN(evidence->iterations->len, bytes->levels->len)});
+                                              (const double *)bytes->levels->data,
+                                              MIN(evidence->iterations->len, bytes->levels->len)});
     return held > 0 && highest_gain(series) <= 2 * (held + info->largest_page);
 }
 
@@ -90,9 +90,11 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     g_auto(Sampled) sampled = samples_series(samples, samples_column(samples, rss->name));
     const Column *column = samples_column(samples, metric_table[METRIC_WRITABLE].name);
     g_auto(Sampled) writable = column ? samples_series(samples, column) : (Sampled){0};
-    const Series late = series_from(writable.series, sampled.series.x[sampled.series.count - 1] / 2);
+    const Series late =
+        series_from(writable.series, sampled.series.x[sampled.series.count - 1] / 2);
     if (result->watched->from_outside) {
-        if (rss->fit.verdict == GROWTH_LEAK && !(late.count > 0 && late.y[late.count - 1] > late.y[0]))
+        if (rss->fit.verdict == GROWTH_LEAK &&
+            !(late.count > 0 && late.y[late.count - 1] > late.y[0]))
             rss->fit = fit_doubt_leak(&(Curve){sampled.series, rss->fit, 0});
         return;
     }

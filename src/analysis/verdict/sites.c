@@ -83,9 +83,12 @@ void set_rising(const Judging *judging, const SiteFit *fitted, SiteState state, 
     const double gained = fitted->bytes[last] - series_from(main_curve(fitted), 1).y[0];
     site->state = state;
     site->rate = leaks && site_growth(site) == GROWTH_LEAK ? fit->rate : 0;
-    site->leaked = !site_is_heap(site) ? fmax((double)site->bytes, fitted->released && !site_is_resource(site) ? judging->freed_with_objects : 0)
-                   : leaks             ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
-                                       : fmax(gained, 0);
+    site->leaked =
+        !site_is_heap(site)
+            ? fmax((double)site->bytes,
+                   fitted->released && !site_is_resource(site) ? judging->freed_with_objects : 0)
+        : leaks ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
+                : fmax(gained, 0);
     const Fit blocks = site_is_heap(site) ? fit_of(judging, curve_of(fitted, fitted->count)) : *fit;
     site->blocks = blocks.verdict == GROWTH_LEAK
                        ? blocks.rate

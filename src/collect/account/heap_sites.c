@@ -96,7 +96,8 @@ static int largest_log_first(gconstpointer a, gconstpointer b, gpointer times)
 {
     const SiteLog *one = *(SiteLog *const *)a, *other = *(SiteLog *const *)b;
     const int64_t x = bytes_at_last_work(one, times), y = bytes_at_last_work(other, times);
-    return x != y ? (x < y) - (x > y) : (one->number > other->number) - (one->number < other->number);
+    return x != y ? (x < y) - (x > y)
+                  : (one->number > other->number) - (one->number < other->number);
 }
 
 /* The largest come first, so a container's earlier stacks, which hold nothing, find its last. */
@@ -154,12 +155,12 @@ static guint checkpoint_at_end(const Timetable *times, bool drivers)
     return times->count - 1;
 }
 
-/* While a command is under way, the driver may still be allocating for it. One that waits for a user
- * event is not under way. */
+/* While a command is under way, the driver may still be allocating for it. One that waits for a
+ * user event is not under way. */
 static bool is_at_rest(const Checkpoint *checkpoint)
 {
     return checkpoint->holdings_key && (checkpoint->holdings[HOLDING_COMMANDS] == 0 ||
-           checkpoint->holdings[HOLDING_USER_EVENTS] > 0);
+                                        checkpoint->holdings[HOLDING_USER_EVENTS] > 0);
 }
 
 static void count_steps_at_same_holdings(Site *site, const Timetable *times, const Amount *levels)
@@ -169,8 +170,7 @@ static void count_steps_at_same_holdings(Site *site, const Timetable *times, con
         if (times->iterations[i] < times->loop_end / 4 || !is_at_rest(now))
             continue;
         guint back = 1;
-        while (back <= MIN(i, NEIGHBOURS) &&
-               now->holdings_key != (now - back)->holdings_key)
+        while (back <= MIN(i, NEIGHBOURS) && now->holdings_key != (now - back)->holdings_key)
             back++;
         if (back > MIN(i, NEIGHBOURS))
             continue;

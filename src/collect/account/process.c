@@ -65,16 +65,6 @@ bool process_has_ended(const char *stem)
     return unlocked;
 }
 
-bool process_read_head(const char *stem, Record *head)
-{
-    const int fd = open_record(stem);
-    if (fd < 0)
-        return false;
-    const bool whole = read(fd, head, offsetof(Record, sites)) == offsetof(Record, sites);
-    close(fd);
-    return whole;
-}
-
 /* NULL where there is no such file. */
 static void *read_part(const char *stem, const char *suffix, size_t *size)
 {
@@ -116,6 +106,17 @@ static void mend_record(Record *record, size_t size)
         if (site->call < (CallId)FIRST_CALL || site->call >= CALL_IDS ||
             site->type == OBJECT_NONE || (unsigned)site->type >= OBJECT_TYPES)
             *site = (ObjectSite){0};
+}
+
+bool process_read_head(const char *stem, Record *head)
+{
+    const int fd = open_record(stem);
+    if (fd < 0)
+        return false;
+    const bool whole = read(fd, head, offsetof(Record, sites)) == offsetof(Record, sites);
+    close(fd);
+    mend_record(head, sizeof *head);
+    return whole;
 }
 
 static char **split_arguments(const Record *record)

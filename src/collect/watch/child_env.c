@@ -52,7 +52,8 @@ static bool append_library(ChildEnv *child_env, const char *variable, const char
 /* An allocator that the user preloads has to lie beneath ours, or it would hide the heap. */
 static void put_allocator_last(ChildEnv *child_env)
 {
-    g_autoptr(GRegex) regex = g_regex_new("([^ :]*lib(?:je|tc|mi)malloc[^ :/]*)[ :](.*)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new("([^ :]*lib(?:je|tc|mi)malloc[^ :/]*)[ :](.*)", G_REGEX_RAW, 0, NULL);
     const char *list = g_environ_getenv(child_env->env, "LD_PRELOAD");
     g_autofree char *sorted = g_regex_replace(regex, list, -1, 0, "\\2:\\1", 0, NULL);
     set(child_env, "LD_PRELOAD", sorted);

@@ -138,6 +138,8 @@ static void note_parents(Gatherer *gatherer, const GPtrArray *stems, Record *hea
         if (!process_read_head(stems->pdata[i], head) || !is_of_interest(gatherer, head))
             continue;
         gatherer->has_seen_calls = true;
+        if (head->launches > 0) /* its driver's survey then runs beside it */
+            name_driver(&head->identity, gatherer->plan.driver, gatherer->plan.run);
         for (size_t k = 0; k < G_N_ELEMENTS(head->ancestors); k++)
             g_hash_table_add(gatherer->parents, GINT_TO_POINTER(head->ancestors[k]));
     }
@@ -161,7 +163,8 @@ static void gather(Gatherer *gatherer, Record *head, bool with_running)
             forget_process(gatherer, stem);
         }
     }
-    if (changed) /* a failure that lasts is reported when the finished run is stored */
+    /* A failure that lasts is reported when the finished run is stored. */
+    if (changed && !gatherer->winding_up)
         store_save(gatherer->plan.run, NULL);
 }
 

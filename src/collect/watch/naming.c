@@ -121,8 +121,7 @@ static const Driver *unchosen_driver(const Identity *identity, const char *path,
     return add_driver(run, survey(identity, icd, run), identity);
 }
 
-/* NULL for a process that made no context, unless it was given a driver. */
-static const Driver *driver_of(const Identity *identity, const FoundDriver *chosen, Run *run)
+const Driver *name_driver(const Identity *identity, const FoundDriver *chosen, Run *run)
 {
     g_autofree char *path = realpath(identity->library, NULL);
     if (!chosen || (path && !leads_to(chosen, path)))
@@ -194,7 +193,7 @@ Result *name_result(const Process *process, const char *variant, const FoundDriv
                     Run *run)
 {
     const Identity *identity = &process->record->identity;
-    const Driver *driver = process->record->uses_opencl ? driver_of(identity, chosen, run) : NULL;
+    const Driver *driver = process->record->uses_opencl ? name_driver(identity, chosen, run) : NULL;
     Result *result = result_new();
     result->kind = RESULT_PROGRAM;
     result->variant = g_strdup(variant);

@@ -102,6 +102,10 @@ void monitor_forget(Monitor *monitor, const char *stem);
 
 /* naming.c: what a watched process's result is called, and which of the run's drivers it belongs to. */
 
+/* Adds the driver to the run where it is new. NULL for a process that made no context, unless it
+ * was given a driver. */
+const Driver *name_driver(const Identity *identity, const FoundDriver *chosen, Run *run);
+
 /* A result with only its names and its samples' path. Adds its driver and device to the run where
  * they are new. `chosen` is the driver that the program was given, or NULL, as `variant` may be. */
 Result *name_result(const Process *process, const char *variant, const FoundDriver *chosen,

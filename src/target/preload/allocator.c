@@ -98,7 +98,8 @@ __attribute__((constructor)) static void look_at_allocator(void)
         libc_redirect_allocators();
         read_glibc_heap = (GlibcHeap(*)(void))dlsym(RTLD_NEXT, "mallinfo2");
     } else {
-        has_own_operator_new = are_in_one_library((void *)next.malloc, dlsym(RTLD_DEFAULT, "_Znwm"));
+        has_own_operator_new =
+            are_in_one_library((void *)next.malloc, dlsym(RTLD_DEFAULT, "_Znwm"));
     }
     dlerror();
 }
@@ -107,10 +108,11 @@ void allocator_describe(Record *record)
 {
     record->sees_heap = sees_heap();
     snprintf(record->heap_problem, RECORD_TEXT, "%s",
-             !record->sees_heap     ? "the program has an allocator of its own"
-             : has_own_operator_new ? "the program's allocator has an operator new of its own. With "
-                                      "libstdc++.so.6 first in LD_PRELOAD, that is measured too"
-                                    : "");
+             !record->sees_heap ? "the program has an allocator of its own"
+             : has_own_operator_new
+                 ? "the program's allocator has an operator new of its own. With "
+                   "libstdc++.so.6 first in LD_PRELOAD, that is measured too"
+                 : "");
 }
 
 int64_t allocator_address_space(void)
@@ -135,7 +137,8 @@ static void add_resident_heap(const char *line, void *bytes)
     unsigned char resident[PAGES_AT_ONCE];
     for (uintptr_t at = start; at < end; at += PAGES_AT_ONCE * page) {
         const size_t pages = (end - at) / page < PAGES_AT_ONCE ? (end - at) / page : PAGES_AT_ONCE;
-        if (mincore((void *)at, pages * page, resident) != 0) /* NOLINT(performance-no-int-to-ptr) */
+        if (mincore((void *)at, pages * page, resident) !=
+            0) /* NOLINT(performance-no-int-to-ptr) */
             return;
         for (size_t i = 0; i < pages; i++)
             *(int64_t *)bytes += (resident[i] & 1) * (int64_t)page;
@@ -150,5 +153,6 @@ int64_t allocator_keeps(void)
     int64_t resident = 0;
     procfs_each_line("/proc/self/maps", add_resident_heap, &resident);
     const GlibcHeap heap = read_glibc_heap();
-    return (resident < (int64_t)heap.arena ? resident : (int64_t)heap.arena) - (int64_t)heap.uordblks;
+    return (resident < (int64_t)heap.arena ? resident : (int64_t)heap.arena) -
+           (int64_t)heap.uordblks;
 }

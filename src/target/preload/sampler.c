@@ -19,9 +19,7 @@ enum {
     /* Past the first iterations, one sample in so many has the costly metrics. */
     COSTLY_AT_FIRST = 64,
     COSTLY_EVERY = 4,
-    /* The mappings are counted where the address space has changed, and once in so many readings.
-     */
-    RECOUNT_EVERY = 16,
+    FIRST_RECOUNT = 15, /* readings between two counts of the mappings */
     /* What the allocator keeps is measured where the resident memory or the heap has moved by this
      * fraction of the resident memory. */
     REMEASURE_FRACTION = 32,
@@ -44,7 +42,7 @@ static struct {
     uint64_t random;
     _Atomic uint64_t minor_run;
     int64_t address_space, outside_heap, mappings; /* as last read; the first in pages */
-    unsigned readings;
+    uint64_t readings, recount_at;
     int64_t allocator_keeps, rss_then, heap_then;
 } sampler;
 
@@ -75,7 +73,7 @@ static void read_memory(Sample *sample)
     if (pages.size != sampler.address_space) {
         sampler.outside_heap =
             pages.size * getpagesize() - allocator_address_space() - blocks_table_size();
-        sampler.readings = 0;
+        sampler.readings = sampler.recount_at = 0;
         sampler.address_space = read_pages().size == pages.size ? pages.size : 0;
     }
     sample->value[METRIC_MAPPED] = sampler.address_space ? sampler.outside_heap : NOT_SAMPLED;
@@ -86,8 +84,13 @@ static void read_costly(Sample *sample)
     sample->value[METRIC_FDS] = procfs_descriptors();
     sample->value[METRIC_THREADS] = procfs_threads();
     sample->value[METRIC_UNNAMED] = procfs_unnamed();
-    if (sampler.readings++ % RECOUNT_EVERY == 0)
-        sampler.mappings = procfs_mappings();
+    /* Mappings are counted ever more seldom while they and the address space stay the same. */
+    if (sampler.readings++ >= sampler.recount_at) {
+        const int64_t mappings = procfs_mappings();
+        sampler.readings = mappings == sampler.mappings ? sampler.readings : 0;
+        sampler.recount_at = 2 * sampler.readings + FIRST_RECOUNT;
+        sampler.mappings = mappings;
+    }
     sample->value[METRIC_MAPPINGS] = sampler.mappings;
     sample->value[METRIC_DEVICE] = sampler.record->device = device_memory_read();
     if (sample->value[METRIC_DEVICE] == NOT_SAMPLED)

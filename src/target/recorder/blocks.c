@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 enum { ADDRESS_BITS = sizeof(void *) > 4 ? 48 : 32, REGION_BITS = 28 };
-enum { REGIONS = 1 << (ADDRESS_BITS - REGION_BITS), REGIONS_IN_GROUP = sizeof(void *) > 4 ? 1024 : 1 };
+enum {
+    REGIONS = 1 << (ADDRESS_BITS - REGION_BITS),
+    REGIONS_IN_GROUP = sizeof(void *) > 4 ? 1024 : 1
+};
 enum { POLL_FROM_SIZE = 4096 };
 
 /* A cell has the site above the size. A larger size fills the block's next two cells. */

@@ -31,11 +31,16 @@ static void set_owner(int fd, HeapSiteId site)
         heap_site_add((Block){(uintptr_t)fd, 1, site});
 }
 
-/* The recorder opens its log to note a new site, so its own descriptors must have none. */
+/* The recorder's own descriptors get no site. It opens its log to note a new one, and that call may
+ * come back here through another preloaded library. */
 static void enter(int fd, const char *maker, const char *caller)
 {
-    if (fd >= 0 && (caller < __ehdr_start || caller >= etext))
-        set_owner(fd, heap_site_find_resource(maker, caller));
+    static THREAD_LOCAL bool is_entering;
+    if (fd < 0 || is_entering || (caller >= __ehdr_start && caller < etext))
+        return;
+    is_entering = true;
+    set_owner(fd, heap_site_find_resource(maker, caller));
+    is_entering = false;
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr,bugprone-macro-parentheses) */
@@ -99,5 +104,5 @@ OPENS_AS(opendir, "opendir", of_directory(result))
 OPENS(dup) OPENS(socket) OPENS(accept) OPENS(accept4) OPENS(eventfd) OPENS(epoll_create)
 OPENS(epoll_create1) OPENS(timerfd_create) OPENS(inotify_init1) OPENS(memfd_create)
 OPENS_PAIR(pipe, a) OPENS_PAIR(pipe2, a) OPENS_PAIR(socketpair, d)
-/* clang-format on */
-/* NOLINTEND(performance-no-int-to-ptr,bugprone-macro-parentheses) */
+    /* clang-format on */
+    /* NOLINTEND(performance-no-int-to-ptr,bugprone-macro-parentheses) */

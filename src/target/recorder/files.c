@@ -162,7 +162,8 @@ bool files_log(LogKind kind, const void *data, size_t size)
 bool files_log_stack(const SiteStack *stack)
 {
     const int saved_errno = errno;
-    const bool logged = files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
+    const bool logged =
+        files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
     errno = saved_errno;
     return logged;
 }

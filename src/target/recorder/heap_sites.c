@@ -139,7 +139,8 @@ HeapSiteId heap_site_find(size_t size, const void *caller)
     const uintptr_t base = place >= (CallId)FIRST_CALL ? thread_call_frame : 0;
     const uint64_t depth = (uintptr_t)__builtin_frame_address(0) - base;
     const uint64_t key = ((uintptr_t)caller + ((uint64_t)place << PLACE_AT) +
-                          (size_group(size) << GROUP_AT) + (depth << DEPTH_AT)) * HASH_FACTOR;
+                          (size_group(size) << GROUP_AT) + (depth << DEPTH_AT)) *
+                         HASH_FACTOR;
     const uint64_t slot = slots[key >> (64 - SLOT_BITS)];
     if (slot && (slot ^ key) <= UINT16_MAX && size < whole_stack_size[place != IN_APPLICATION])
         return (HeapSiteId)slot;
@@ -280,9 +281,7 @@ HeapSiteId heap_sites_next_changed(HeapSiteId after)
 /* A block may be freed in one shard after the one that counted it has been read. */
 SiteLevel heap_site_level(HeapSiteId id)
 {
-    SiteLevel level = {.site = id,
-                       .place = sites[id].place,
-                       .caller = (uintptr_t)sites[id].caller};
+    SiteLevel level = {.site = id, .place = sites[id].place, .caller = (uintptr_t)sites[id].caller};
     if (sites[id].maker)
         strncpy(level.maker, sites[id].maker, sizeof level.maker - 1);
     for (size_t i = 0; i < threads && i < SHARDS; i++) {

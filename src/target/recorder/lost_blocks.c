@@ -8,7 +8,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CHUNK = 4096, CHUNKS = 1024, PAGES_AT_ONCE = 4096, SPARE_BLOCKS = 4096, SMALL_BLOCK = 64 << 10 };
+enum {
+    CHUNK = 4096,
+    CHUNKS = 1024,
+    PAGES_AT_ONCE = 4096,
+    SPARE_BLOCKS = 4096,
+    SMALL_BLOCK = 64 << 10
+};
 enum { MAPS_PERMISSIONS = 1, MAPS_PATH = 5 };
 
 typedef enum { UNREFERENCED, REFERENCED, REACHED } Reach;
@@ -18,8 +24,8 @@ typedef struct {
     size_t size;
     int memory; /* reading through a file is safe while other threads unmap */
     bool (*is_allocators)(uintptr_t address);
-    uintptr_t stack_from; /* the frames below this are the search's own */
-    Reach marks;          /* what a pointer that is found now makes of its block */
+    uintptr_t stack_from;          /* the frames below this are the search's own */
+    Reach marks;                   /* what a pointer that is found now makes of its block */
     uintptr_t gap_start, gap_size; /* the space between blocks that a word last pointed into */
     /* Copies of the memory, since a chunk holds many blocks. The last is for whole chunks. */
     uintptr_t copied_from[CHUNKS + 1], copies[CHUNKS + 1][CHUNK / sizeof(uintptr_t)];
@@ -79,7 +85,8 @@ static void search_words(Search *search, uintptr_t start, uintptr_t end)
             continue;
         search->copied_from[slot] = from;
         const size_t size = end - from < CHUNK ? end - from : CHUNK;
-        for (size_t i = (from < start ? start - from : 0) / sizeof from; i < size / sizeof from; i++)
+        for (size_t i = (from < start ? start - from : 0) / sizeof from; i < size / sizeof from;
+             i++)
             follow(search, search->copies[slot][i]);
     }
 }

@@ -90,7 +90,7 @@ extern THREAD_LOCAL bool blocks_poll_is_barred;
 
 void blocks_enter(Block block);
 /* Its site is 0 where it was never entered. */
-Block blocks_take_out(const void *address);
+Block blocks_take_out(const void *start);
 /* Copies up to `room` live blocks in the order of their addresses, and returns how many exist. */
 size_t blocks_list(Block *blocks, size_t room);
 /* The address space that their table takes, and how much of that is resident. */
@@ -104,8 +104,8 @@ int64_t blocks_table_resident(void);
 void heap_sites_take_stacks(size_t application_size, size_t driver_size);
 /* The site of a block that the calling thread allocates. */
 HeapSiteId heap_site_find(size_t size, const void *caller);
-/* The same for a descriptor or a thread that the function `maker` has made. These count for no heap.
- * 0 until a log has begun. */
+/* The same for a descriptor or a thread that the function `maker` has made. These count for no
+ * heap. 0 until a log has begun. */
 HeapSiteId heap_site_find_resource(const char *maker, const void *caller);
 void heap_site_add(Block block);
 void heap_site_remove(Block block);

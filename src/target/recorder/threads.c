@@ -19,7 +19,8 @@ typedef struct {
     HeapSiteId site;
 } Start;
 
-/* It passes a Start to a new thread. A block would give an arena to a thread that never allocates. */
+/* It passes a Start to a new thread. A block would give an arena to a thread that never allocates.
+ */
 typedef struct {
     atomic_flag is_taken;
     Start start;
@@ -105,7 +106,8 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
         next = (Create)dlsym(RTLD_NEXT, "pthread_create");
     const Create create = next;
     const CallId place = is_in_driver() ? IN_DRIVER : IN_APPLICATION;
-    Start start = {routine, argument, place, threads_get_signal_stacks && has_roomy_stack(attributes),
+    Start start = {routine, argument, place,
+                   threads_get_signal_stacks && has_roomy_stack(attributes),
                    heap_site_find_resource(THREAD_MAKER, __builtin_return_address(0))};
     if (place == IN_APPLICATION && !start.has_signal_stack && !start.site)
         return create(thread, attributes, routine, argument);
