@@ -9,7 +9,7 @@
 enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
 static struct {
-    char **drivers, **devices, **env, **fail_on;
+    char **drivers, **devices, **env, **mine, **fail_on;
     char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
         *tolerate, *footprint;
     gboolean no_stacks, fresh_context;
@@ -71,9 +71,15 @@ const GOptionEntry memory_options[] = {
     {0},
 };
 
+const GOptionEntry source_options[] = {
+    {"mine", 0, 0, TEXTS, &given.mine,
+     "Source under it is yours, so a leak is named by its line there; repeatable", "DIR"},
+    {0},
+};
+
 const GOptionEntry gate_options[] = {
     {"fail-on", 0, 0, TEXTS, &given.fail_on,
-     "Exit 1 on these verdicts, such as leak,crash; or on a leak of the application or driver",
+     "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, misuse",
      "LIST"},
     {"tolerate", 0, 0, TEXT, &given.tolerate, "A leak that adds up to less does not fail the gate",
      "SIZE"},
@@ -148,27 +154,26 @@ static bool check_settings(char *const *settings, GError **error)
     return true;
 }
 
-static bool *gate_switch(const char *word)
-{
-    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
-        if (strcmp(verdict_names[verdict], word) == 0)
-            return &gate.verdicts[verdict];
-    if (strcmp(word, blame_names[BLAME_APPLICATION]) == 0)
-        return &gate.application;
-    if (strcmp(word, blame_names[BLAME_DRIVER]) == 0)
-        return &gate.driver;
-    return strcmp(word, "status") == 0 ? &gate.status : NULL;
-}
-
 static bool take_gate_word(const char *word, GError **error)
 {
-    bool *chosen = gate_switch(word);
-    if (chosen)
-        *chosen = true;
+    const struct {
+        const char *word;
+        bool *is_set;
+    } others[] = {{blame_names[BLAME_APPLICATION], &gate.application},
+                  {blame_names[BLAME_DRIVER], &gate.driver},
+                  {"unreleased", &gate.unreleased},
+                  {"misuse", &gate.misuse},
+                  {"status", &gate.status}};
+    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
+        if (g_str_equal(verdict_names[verdict], word))
+            return gate.verdicts[verdict] = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (g_str_equal(others[i].word, word))
+            return *others[i].is_set = true;
     g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return chosen ||
-           fail(error, STATUS_BAD_INPUT,
-                "--fail-on: \"%s\" is not one of %s, application, driver, status", word, known);
+    return fail(error, STATUS_BAD_INPUT,
+                "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status",
+                word, known);
 }
 
 static bool take_gate(char **lists, GError **error)
@@ -183,11 +188,24 @@ static bool take_gate(char **lists, GError **error)
     return *words || take_gate_word("", error);
 }
 
+/* A directory need not exist, since the program may have been compiled on another machine. */
+static void take_mine(char **dirs)
+{
+    for (; dirs && *dirs; dirs++) {
+        g_autofree char *dir = *dirs;
+        if (!g_file_test(dir, G_FILE_TEST_IS_DIR))
+            notice("--mine: %s is no directory on this machine", dir);
+        *dirs = g_canonicalize_filename(dir, NULL);
+    }
+}
+
 bool options_take_for_watch(Options *options, GError **error)
 {
+    take_mine(given.mine);
     options_copy(options, &(Options){.drivers = given.drivers,
                                      .devices = given.devices,
                                      .env = given.env,
+                                     .mine = given.mine,
                                      .label = given.label,
                                      .no_stacks = given.no_stacks,
                                      .fresh_context = given.fresh_context,

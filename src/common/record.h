@@ -71,15 +71,6 @@ typedef struct {
     bool others; /* it has queues on other devices too */
 } Identity;
 
-typedef struct {
-    bool exited; /* by exit() or from main */
-    int status;
-    int signal; /* the first that a fault or abort() raised */
-    CallId place;
-    Trace trace;
-    int64_t heap;
-} ProcessEnd;
-
 typedef enum {
     LOG_ROW,        /* a WatchRow */
     LOG_STACK,      /* a SiteStack, up to the end of its script */
@@ -120,6 +111,15 @@ typedef struct {
     char script[SCRIPT_TEXT];
 } SiteStack;
 
+typedef struct {
+    bool exited; /* by exit() or from main */
+    int status;
+    int signal; /* the first that a fault or abort() raised */
+    CallId place;
+    SiteStack stack;
+    int64_t heap;
+} ProcessEnd;
+
 /* So many checkpoints in a row are searched for two with the same holdings. */
 enum { NEIGHBOURS = 6 };
 
@@ -154,7 +154,7 @@ typedef struct {
     int64_t unreferenced; /* those blocks to which not even an unreachable one points */
 } SiteLoss;
 
-/* A stack that takes references of one type. */
+/* A stack that takes references of one type, releases the last of one, or misuses one. */
 typedef struct {
     CallId call;
     ObjectType type;
@@ -165,6 +165,9 @@ typedef struct {
     uint64_t last_round;     /* in which it took one */
     uint64_t longest_life;   /* in rounds, of a reference that was released before it took another */
     uintptr_t last_user;     /* the return address of the latest call that was given one */
+    uint64_t misuses;
+    MisuseKind misuse;    /* of the first, as is the next */
+    uint32_t released_at; /* the site of the handle's last release */
 } ObjectSite;
 
 /* An entry of the table of references. Indexes start at 1, and 0 stands for none. */
@@ -179,17 +182,25 @@ typedef struct {
     /* The rest describes the object, in its first reference. */
     uint64_t number; /* its own, since a driver gives the same address out again */
     uint64_t used;   /* the last round in which a command used it */
+    uint64_t used_by; /* a bit for each call that has, or for several */
     uint64_t asked;  /* likewise for any other call, which may be part of the clean-up */
     uintptr_t handle;
     uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
     uint64_t parent_number;
     uint64_t bytes;
+    uint64_t inherited; /* the bytes of a released buffer that it keeps alive */
+    uintptr_t view;     /* the latest sub-buffer or image that was made from it */
     uint64_t commands; /* of a queue or a command buffer; of an event, its place in its queue */
     uint64_t ended;    /* how many of a queue's commands are known to have */
     uint32_t newest;   /* its latest further reference */
     uint32_t links;    /* the first of what a kernel or a command buffer uses */
     uint32_t callbacks;
-    bool was_used;
+    /* The oldest retain that a release has undone: one more than its site, and the return address of
+     * that release. */
+    uint32_t retained_at;
+    uintptr_t released_by;
+    bool is_lent; /* a query or a callback gave it to the program, which may use it unowned */
+    bool was_built;
     bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */
     bool is_unset, awaited; /* a user event */
 } Reference;
@@ -204,6 +215,7 @@ typedef struct {
     int32_t ancestors[4];      /* the parent first; 0 where unknown */
     char command[RECORD_PATH]; /* as in /proc/PID/cmdline */
     char program[RECORD_PATH]; /* its executable */
+    char rank[RECORD_TEXT];    /* in an MPI job; otherwise empty */
     Identity identity;
     char heap_problem[RECORD_TEXT];
     char device_problem[RECORD_TEXT];

@@ -3,14 +3,39 @@
 #include <math.h>
 
 const char *const finding_kind_names[] = {
-    "kept-references", "own-heap",           "library-heap",        "queued-commands",
-    "kept-callbacks",  "driver-heap",        "pinned-heap",         "unpinned-builds",
-    "layer-heap",      "loader-heap",        "driver-resource",     "own-resource",
-    "unexplained",     "not-counted",        "outside-calls",       "inside-driver",
-    "second-loader",   "too-many-functions", "unsettled-count",     "uncounted-extension",
-    "backlog",         "callbacks",          "through-layer",       "grows-with-input",
-    "undecided",       "fills-allocated",    "allocator-retention", "new-code",
-    "drained",         "bounded-objects",    "runtime-heap",        NULL,
+    "kept-references",
+    "own-heap",
+    "library-heap",
+    "queued-commands",
+    "kept-callbacks",
+    "driver-heap",
+    "pinned-heap",
+    "unpinned-builds",
+    "layer-heap",
+    "loader-heap",
+    "driver-resource",
+    "own-resource",
+    "unexplained",
+    "not-counted",
+    "outside-calls",
+    "inside-driver",
+    "second-loader",
+    "too-many-functions",
+    "unsettled-count",
+    "uncounted-extension",
+    "backlog",
+    "callbacks",
+    "through-layer",
+    "after-misuse",
+    "grows-with-input",
+    "undecided",
+    "fills-allocated",
+    "allocator-retention",
+    "new-code",
+    "drained",
+    "bounded-objects",
+    "runtime-heap",
+    NULL,
 };
 
 Balance *balance_new(void)
@@ -47,6 +72,25 @@ void holder_free(Holder *holder)
     g_free(holder);
 }
 
+const char *const misuse_kind_names[] = {"released-twice", "used-after-release", NULL};
+
+Misuse *misuse_new(void)
+{
+    Misuse *misuse = g_new0(Misuse, 1);
+    misuse->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    misuse->released_at = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
+    return misuse;
+}
+
+void misuse_free(Misuse *misuse)
+{
+    g_free(misuse->type);
+    g_free(misuse->call);
+    g_ptr_array_unref(misuse->frames);
+    g_ptr_array_unref(misuse->released_at);
+    g_free(misuse);
+}
+
 CallGrowth *call_growth_new(void)
 {
     return g_new0(CallGrowth, 1);
@@ -74,8 +118,14 @@ void holding_free(Holding *holding)
 
 const char *holding_name(size_t id)
 {
-    static const char *const others[] = {"bytes", "used", "commands", "user_events", "callbacks"};
+    static const char *const others[] = {"bytes", "used", "built", "commands", "user_events", "callbacks"};
     return id < OBJECT_TYPES ? object_type_names[id] : others[id - OBJECT_TYPES];
+}
+
+bool evidence_is_complete(const Evidence *evidence)
+{
+    return !evidence->second_loader && !evidence->too_many_functions &&
+           !evidence->too_many_references && !evidence->uncounted_extension;
 }
 
 const Holding *evidence_holding(const Evidence *evidence, size_t id)

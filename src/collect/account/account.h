@@ -33,6 +33,8 @@ typedef struct {
     GPtrArray *phases;    /* their names; number 1 comes first */
     Symbols *symbols;
     const GPtrArray *entry_points; /* EntryPoint, for a worker alone; not owned */
+    const char *scenario;          /* the path of its module, where the user wrote it; not owned */
+    char *const *mine;             /* the directories that --mine names, or NULL; not owned */
     GArray *timeline;              /* OutsideRow, for a watched process that was sampled so */
     bool running;
 } Process;
@@ -55,6 +57,8 @@ const SiteLog *process_site(const Process *process, guint32 number);
 
 /* Gives the site its frames and its library. `log` may be NULL. */
 void site_name_frames(Site *site, const Process *process, const SiteLog *log);
+/* Those frames alone. */
+GPtrArray *process_frames(const Process *process, const SiteLog *log);
 /* Whether a return address lies in the user's own code. */
 bool process_is_own_code(const Process *process, uintptr_t address);
 
