@@ -47,9 +47,12 @@ static const char *const clauses[] = {
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
                                "their objects; a run without it would tell"),
-    [FINDING_AFTER_MISUSE] = "but after a misuse a driver may do anything; a run without it would tell",
-    [FINDING_GROWS_WITH_INPUT] = "it grows with its input: {site}. That is no leak while it is released, and under {least}",
-    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that releases all its objects at the end would",
+    [FINDING_AFTER_MISUSE] =
+        "but after a misuse a driver may do anything; a run without it would tell",
+    [FINDING_GROWS_WITH_INPUT] =
+        "it grows with its input: {site}. That is no leak while it is released, and under {least}",
+    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that "
+                          "releases all its objects at the end would",
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -60,7 +63,7 @@ static const char *const clauses[] = {
     [FINDING_FILLS_ALLOCATED] =
         "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
     [FINDING_ALLOCATOR_RETENTION] =
-        ("glibc's allocator keeps at least {bytes} resident that the program has freed. That is no "
+        ("the allocator keeps at least {bytes} resident that the program has freed. That is no "
          "leak: later blocks reuse it, and malloc_trim(0) gives it back to the system"),
 };
 

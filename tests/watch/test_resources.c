@@ -33,7 +33,7 @@ TEST(threads_that_end_and_descriptors_that_are_closed_are_not_named)
     CHECK_RESULT(run, "leak", "application");
     check_site(run, "threads", "pthread_create");
     CHECK_CONTAINS(findings_of(run), "threads, from resources.c:");
-    CHECK(!strstr(findings_of(run), "descriptors"));
+    CHECK_INT(json_array_size(json_at(run->json, "results/0/reasons")), 1);
 }
 
 TEST(what_a_call_leaks_is_the_drivers)

@@ -244,7 +244,8 @@ static bool blame_resource(Attribution *found, MetricId id)
     const bool own = owner == ROLE_APPLICATION;
     if (!own && (owner != ROLE_DRIVER || !site->proof))
         return false;
-    Finding *growth = result_add_finding(found->result, FINDING_UNEXPLAINED, site->type, NAN);
+    Finding *growth = result_add_finding(found->result, FINDING_UNEXPLAINED, site->type,
+                                         site->in_phase ? NAN : site->rate);
     if (own ? doubt_places(found) : doubt_proof(found))
         return true;
     growth->kind = own ? FINDING_OWN_RESOURCE : FINDING_DRIVER_RESOURCE;
@@ -261,10 +262,10 @@ static void blame_other_metrics(Attribution *found, double heap)
     Result *result = found->result;
     const bool only_driver = result_is_known_legal(result) && !first_layer(found->evidence) &&
                              !found->evidence->backlog;
-    bool owned[METRICS] = {0}; /* a file may lie in memory, and a thread has a stack */
+    bool owned[METRICS] = {0}; /* a file may lie in memory, and a thread has a stack and a block */
     owned[METRIC_FDS] = owned[METRIC_UNNAMED] = blame_resource(found, METRIC_FDS);
     owned[METRIC_THREADS] = owned[METRIC_MAPPED] = owned[METRIC_MAPPINGS] = owned[METRIC_RSS] =
-        blame_resource(found, METRIC_THREADS);
+        owned[METRIC_HEAP] = blame_resource(found, METRIC_THREADS);
     for (size_t id = 0; id < METRICS && !found->objects_pile_up; id++) {
         const Metric *metric = result_metric(result, metric_table[id].name);
         if (owned[id] || !metric || metric->fit.verdict != GROWTH_LEAK || !metric_counts(metric) ||

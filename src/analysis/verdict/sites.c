@@ -136,6 +136,10 @@ static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 /* A language binding makes a few blocks for each object, from the same line of the user's. */
 static bool wraps(const Site *blocks, const Site *objects)
 {
+    /* The dynamic linker allocates a table for each thread, or for one that comes after it. */
+    if (g_str_equal(objects->type, metric_table[METRIC_THREADS].name))
+        return site_leaks_itself(objects) && blocks->frames->len > 0 &&
+               frame_is(blocks->frames->pdata[0], FRAME_DYNAMIC_LINKER);
     const Frame *one = frames_first_own(objects->frames), *other = frames_first_own(blocks->frames);
     return !site_is_heap(objects) && (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) && blocks->library &&
            one && other && one->file && one->line == other->line &&

@@ -92,6 +92,11 @@ static char *origin_and_cure(const Site *site, const Result *result)
     const char *release = is_region ? "an unmap" : call_name(site->type, EFFECT_RELEASES);
     const bool is_retain = site->call && signatures[call_by_name(site->call)].action == ACTION_RETAIN;
     const char *verb = is_retain ? "retained" : is_region ? "mapped" : "made";
+    if (site_is_resource(site))
+        return g_strdup_printf("made by %s at %s. %s once it has served.", site->call, place,
+                               g_str_equal(site->type, metric_table[METRIC_FDS].name)
+                                   ? "Close each"
+                                   : "End and join each");
     if (site_is_retained_too_often(site))
         return g_strdup_printf("retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
                                retain, call_name(site->type, EFFECT_RETAINS), release, place);
@@ -122,7 +127,9 @@ static const char *cure_of_heap(const Site *site, const Result *result)
 /* "1 cl_mem per launch", or NULL for what leaked in one phase. */
 static char *rate_of(const Finding *finding, const Result *result)
 {
-    const bool is_counted = finding->kind == FINDING_KEPT_REFERENCES;
+    const bool is_counted = finding->kind == FINDING_KEPT_REFERENCES ||
+                            finding->kind == FINDING_OWN_RESOURCE ||
+                            finding->kind == FINDING_DRIVER_RESOURCE;
     return isnan(finding->rate) ? NULL
                                 : words_rate(finding->rate, is_counted ? UNIT_COUNT : UNIT_BYTES,
                                              is_counted ? finding->subject : finding->kind <= FINDING_LIBRARY_HEAP ? SITE_HEAP : NULL, words_iteration(result));
@@ -130,7 +137,8 @@ static char *rate_of(const Finding *finding, const Result *result)
 
 static bool shows_finding(const Site *site, const Finding *finding)
 {
-    if (finding->kind == FINDING_KEPT_REFERENCES)
+    if (finding->kind == FINDING_KEPT_REFERENCES || finding->kind == FINDING_OWN_RESOURCE ||
+        finding->kind == FINDING_DRIVER_RESOURCE)
         return site_leaks_itself(site) && g_strcmp0(site->type, finding->subject) == 0;
     if (finding->kind == FINDING_OWN_HEAP || finding->kind == FINDING_LIBRARY_HEAP)
         return site_leaks_itself(site) && site_is_heap(site) && site->place != PLACE_OPENCL;
@@ -138,7 +146,7 @@ static bool shows_finding(const Site *site, const Finding *finding)
         return site->state == SITE_GROWS;
     if (finding->kind == FINDING_QUEUED_COMMANDS || finding->kind == FINDING_KEPT_CALLBACKS)
         return site->state == SITE_PINNED && frames_first_own(site->frames);
-    return site->proof != PROOF_NONE;
+    return site->proof != PROOF_NONE && site_is_heap(site);
 }
 
 /* The largest, or NULL. `count` gets how many there are. */
@@ -215,8 +223,8 @@ static void say_finding(GPtrArray *lines, const Result *result, guint index)
     guint count;
     const Site *site = site_of(finding, result, &count);
     if (kind == FINDING_DRIVER_HEAP || kind == FINDING_UNPINNED_BUILDS || kind == FINDING_DRIVER_RESOURCE) {
-        say_drivers_leak(lines, result, finding, kind == FINDING_DRIVER_RESOURCE ? NULL : site);
-    } else if (site && kind <= FINDING_LIBRARY_HEAP) {
+        say_drivers_leak(lines, result, finding, site);
+    } else if (site && (kind <= FINDING_LIBRARY_HEAP || kind == FINDING_OWN_RESOURCE)) {
         say_own_leak(lines, result, finding, site, count);
     } else if (site && kind == FINDING_QUEUED_COMMANDS) {
         say_commands(lines, result, finding, site);
@@ -224,7 +232,8 @@ static void say_finding(GPtrArray *lines, const Result *result, guint index)
         g_autofree char *amount = amount_of(site, site->held, site->leaked), *place = words_site_place(site);
         say(lines, "%s grows with its input: by %s, at %s. That is no leak, and needs a bound only if the input has none.",
             subject_of(result), amount, place);
-    } else if (kind != FINDING_PINNED_HEAP && (kind <= FINDING_INSIDE_DRIVER || kind > FINDING_GROWS_WITH_INPUT) &&
+    } else if (kind != FINDING_PINNED_HEAP &&
+               (kind <= FINDING_INSIDE_DRIVER || kind > FINDING_GROWS_WITH_INPUT) &&
                kind < FINDING_NEW_CODE) {
         say_as_found(lines, result, index);
     }
