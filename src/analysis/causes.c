@@ -148,7 +148,8 @@ static Blame blame_of_stack(const Result *result, const Stack *stack)
 static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 {
     const char *heap = metric_table[METRIC_HEAP].name;
-    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
+    const bool pinned =
+        result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
         g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));

@@ -286,7 +286,8 @@ static Growth growth_of_program(Result *result, const Samples *samples)
     const Growth sites = verdict_of_metrics(result, samples);
     if (watched->from_outside)
         return worst_growth(result, GROWTH_INCONCLUSIVE);
-    return MAX(worst_growth(result, sites), watched->problem ? MAX(sites, GROWTH_INCONCLUSIVE) : sites);
+    return MAX(worst_growth(result, sites),
+               watched->problem ? MAX(sites, GROWTH_INCONCLUSIVE) : sites);
 }
 
 static guint64 last_iteration(const Samples *samples)

@@ -6,7 +6,8 @@
 #include "model/samples.h"
 
 /* Fits each measured column, and replaces the result's metrics, growth and iterations. Where it has
- * an account, its sites are judged too. The verdict becomes the growth, unless it is a failure or unsupported. */
+ * an account, its sites are judged too. The verdict becomes the growth, unless it is a failure or
+ * unsupported. */
 void judge(Result *result, const Samples *samples);
 
 /* The iteration at which to look at these samples again, or 0 when they have told enough.

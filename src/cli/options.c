@@ -171,9 +171,10 @@ static bool take_gate_word(const char *word, GError **error)
         if (g_str_equal(others[i].word, word))
             return *others[i].is_set = true;
     g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return fail(error, STATUS_BAD_INPUT,
-                "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status",
-                word, known);
+    return fail(
+        error, STATUS_BAD_INPUT,
+        "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status", word,
+        known);
 }
 
 static bool take_gate(char **lists, GError **error)

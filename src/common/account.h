@@ -38,11 +38,11 @@ typedef struct {
  * each ObjectType, however many references it has to one. */
 typedef enum {
     HOLDING_BYTES = OBJECT_TYPES, /* of its buffers, images, shared memory and sources */
-    HOLDING_USED,                 /* each object for each call that has used it, and may have filled it */
-    HOLDING_BUILT,                /* programs that were built or compiled */
-    HOLDING_COMMANDS,             /* that it has recorded, or enqueued and not seen end */
-    HOLDING_USER_EVENTS,          /* that commands wait for, and that it has not set */
-    HOLDING_CALLBACKS,            /* on the objects that it holds */
+    HOLDING_USED,        /* each object for each call that has used it, and may have filled it */
+    HOLDING_BUILT,       /* programs that were built or compiled */
+    HOLDING_COMMANDS,    /* that it has recorded, or enqueued and not seen end */
+    HOLDING_USER_EVENTS, /* that commands wait for, and that it has not set */
+    HOLDING_CALLBACKS,   /* on the objects that it holds */
 } HoldingId;
 enum { HOLDINGS = HOLDING_CALLBACKS + 1 };
 

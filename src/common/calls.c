@@ -55,7 +55,8 @@ CallId call_that_counts(const char *type, Effect effect)
 {
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
         for (const Parameter *given = signatures[call].parameters; given->kind; given++)
-            if (given->effect == effect && strcmp(object_type_names[object_counted_as(given->type)], type) == 0)
+            if (given->effect == effect &&
+                strcmp(object_type_names[object_counted_as(given->type)], type) == 0)
                 return call;
     return IN_APPLICATION;
 }

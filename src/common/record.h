@@ -163,8 +163,8 @@ typedef struct {
     Amount released;         /* since the work below */
     uint64_t released_after; /* the record's `work` at the latest release */
     uint64_t last_round;     /* in which it took one */
-    uint64_t longest_life;   /* in rounds, of a reference that was released before it took another */
-    uintptr_t last_user;     /* the return address of the latest call that was given one */
+    uint64_t longest_life; /* in rounds, of a reference that was released before it took another */
+    uintptr_t last_user;   /* the return address of the latest call that was given one */
     uint64_t misuses;
     MisuseKind misuse;    /* of the first, as is the next */
     uint32_t released_at; /* the site of the handle's last release */
@@ -180,23 +180,23 @@ typedef struct {
     uint64_t released_after;
 
     /* The rest describes the object, in its first reference. */
-    uint64_t number; /* its own, since a driver gives the same address out again */
-    uint64_t used;   /* the last round in which a command used it */
+    uint64_t number;  /* its own, since a driver gives the same address out again */
+    uint64_t used;    /* the last round in which a command used it */
     uint64_t used_by; /* a bit for each call that has, or for several */
-    uint64_t asked;  /* likewise for any other call, which may be part of the clean-up */
+    uint64_t asked;   /* likewise for any other call, which may be part of the clean-up */
     uintptr_t handle;
     uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
     uint64_t parent_number;
     uint64_t bytes;
     uint64_t inherited; /* the bytes of a released buffer that it keeps alive */
     uintptr_t view;     /* the latest sub-buffer or image that was made from it */
-    uint64_t commands; /* of a queue or a command buffer; of an event, its place in its queue */
-    uint64_t ended;    /* how many of a queue's commands are known to have */
-    uint32_t newest;   /* its latest further reference */
-    uint32_t links;    /* the first of what a kernel or a command buffer uses */
+    uint64_t commands;  /* of a queue or a command buffer; of an event, its place in its queue */
+    uint64_t ended;     /* how many of a queue's commands are known to have */
+    uint32_t newest;    /* its latest further reference */
+    uint32_t links;     /* the first of what a kernel or a command buffer uses */
     uint32_t callbacks;
-    /* The oldest retain that a release has undone: one more than its site, and the return address of
-     * that release. */
+    /* The oldest retain that a release has undone: one more than its site, and the return address
+     * of that release. */
     uint32_t retained_at;
     uintptr_t released_by;
     bool is_lent; /* a query or a callback gave it to the program, which may use it unowned */
@@ -222,7 +222,7 @@ typedef struct {
     char iteration_name[RECORD_TEXT]; /* what its first mark gave */
     bool uses_opencl;                 /* otherwise it has a record since its heap is large */
     bool sees_heap;
-    bool searched; /* for lost blocks */
+    bool searched;   /* for lost blocks */
     int log_error;   /* errno, where the log is cut short */
     int table_error; /* likewise for the table of references */
 

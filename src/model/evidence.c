@@ -118,7 +118,8 @@ void holding_free(Holding *holding)
 
 const char *holding_name(size_t id)
 {
-    static const char *const others[] = {"bytes", "used", "built", "commands", "user_events", "callbacks"};
+    static const char *const others[] = {"bytes",    "used",        "built",
+                                         "commands", "user_events", "callbacks"};
     return id < OBJECT_TYPES ? object_type_names[id] : others[id - OBJECT_TYPES];
 }
 

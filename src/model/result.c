@@ -237,7 +237,8 @@ const Site *result_leading_site(const Result *result)
 {
     const Metric *metric = metric_of_first_site(result);
     const Site *first = metric ? result->sites->pdata[0] : NULL;
-    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED || metric->leaked > 0)
+    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED ||
+                     metric->leaked > 0)
                ? first
                : NULL;
 }
@@ -258,8 +259,7 @@ bool result_has_wide_bound(const Result *result)
 {
     const Metric *weakest = result_weakest(result);
     return result->verdict <= VERDICT_ONE_TIME && weakest && metric_counts(weakest) &&
-           weakest->unit == UNIT_BYTES &&
-           weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
+           weakest->unit == UNIT_BYTES && weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
 }
 
 bool result_is_blind(const Result *result)

@@ -91,7 +91,8 @@ guint64 site_unreleased(const Site *site)
 
 bool site_is_retained_too_often(const Site *site)
 {
-    return site->retained_at->len > 0 && call_that_counts(site->type, EFFECT_RETAINS) && ((const Frame *)site->retained_at->pdata[0])->own;
+    return site->retained_at->len > 0 && call_that_counts(site->type, EFFECT_RETAINS) &&
+           ((const Frame *)site->retained_at->pdata[0])->own;
 }
 
 const char *site_metric(const Site *site)

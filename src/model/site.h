@@ -64,9 +64,9 @@ typedef struct {
     GPtrArray *frames; /* Frame, innermost first */
     /* Likewise of a retain, where most of its objects have had one that a release only undid. */
     GPtrArray *retained_at;
-    char *library;     /* that which the user's code went through */
-    guint64 stacks;    /* those that it stands for */
-    bool is_rest;      /* it is all of its part of the heap that no other site has */
+    char *library;  /* that which the user's code went through */
+    guint64 stacks; /* those that it stands for */
+    bool is_rest;   /* it is all of its part of the heap that no other site has */
 
     guint64 calls;
     guint64 held; /* when the program had done its last work; likewise the next */
@@ -94,10 +94,10 @@ typedef struct {
     Proof proof;
     Fate fate;
     bool is_rising; /* by its own curve, whatever the total does; never stored */
-    bool in_phase; /* it leaked in a part of the run, so its rates are averages */
-    double rate;   /* of a leak: references or bytes per iteration */
-    double blocks; /* per iteration */
-    double leaked; /* the bytes that its growth adds up to, with those that it pins */
+    bool in_phase;  /* it leaked in a part of the run, so its rates are averages */
+    double rate;    /* of a leak: references or bytes per iteration */
+    double blocks;  /* per iteration */
+    double leaked;  /* the bytes that its growth adds up to, with those that it pins */
 
     /* A stored run may have these counts, which nothing reads. */
     struct {
@@ -124,7 +124,8 @@ bool site_leaks_itself(const Site *site);
 /* The references that it left. A mapped region is none, since it ends with its buffer. */
 guint64 site_unreleased(const Site *site);
 
-/* Whether that retain is the user's own, and so the one too many. A library's is part of its design. */
+/* Whether that retain is the user's own, and so the one too many. A library's is part of its
+ * design. */
 bool site_is_retained_too_often(const Site *site);
 
 /* The name of the metric that it is part of. */

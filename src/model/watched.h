@@ -47,7 +47,7 @@ typedef struct {
     double last_call;  /* seconds from its record's beginning; likewise the next */
     double lifetime;
     guint64 allocator_keeps; /* resident bytes that were free in glibc's heap as the loop ended */
-    char *problem; /* why its result cannot be a clean one */
+    char *problem;           /* why its result cannot be a clean one */
 
     char **phases;    /* the names that it gave them */
     GPtrArray *loops; /* RepeatedCall: those from which the iteration was chosen */

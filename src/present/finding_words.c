@@ -106,7 +106,8 @@ static char *allocating_line(const Result *result, const Finding *finding)
         if (!site_is_heap(site) || site->place != PLACE_APPLICATION || !site_leaks_itself(site))
             continue;
         g_autofree char *place = words_site_place(site);
-        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ", place, NULL);
+        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ",
+                           place, NULL);
     }
     for (guint i = 0; i < result->stacks->len; i++) {
         const Stack *stack = result->stacks->pdata[i];
@@ -194,7 +195,8 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
         return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
     if (strcmp(key, "site") == 0)
-        return growing_site(result, finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
+        return growing_site(result,
+                            finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
     if (strcmp(key, "proof") == 0)
         return g_strdup(proof_clause(finding, result));
     if (strcmp(key, "enqueued") == 0)

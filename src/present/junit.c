@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "present/compare/words.h"
 #include "present/document/escape.h"
-#include "present/site_words.h"
 #include "present/run/answer.h"
 #include "present/run/summary.h"
+#include "present/site_words.h"
 #include "present/stack_words.h"
 #include "present/words.h"
 

@@ -113,9 +113,9 @@ static void append_part(GString *stem, char separator, const char *text)
 
 char *store_stem(const Run *run, const Result *result)
 {
-    g_autofree char *folder = text_file_name(result->driver          ? result->driver
+    g_autofree char *folder = text_file_name(result->driver               ? result->driver
                                              : result->kind == RESULT_LOG ? "logs"
-                                                                     : "driver");
+                                                                          : "driver");
     GString *stem = g_string_new(folder);
     if (strcmp(folder, "run.json") == 0 || strcmp(folder, "report.html") == 0)
         g_string_append_c(stem, '_');

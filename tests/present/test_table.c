@@ -38,22 +38,23 @@ TEST(the_table_reads_at_a_glance)
     made_stack(build->stacks, "llvm::keep(int)", "libLLVM.so");
     build->fate = ((Stack *)build->stacks->pdata[0])->fate = FATE_LOST;
     made_unsupported(made_result(run, "image", 0));
-    CHECK_STR(table(run), "build: Leaks 16 B of live heap per iteration, still growing after 200 iterations.\n"
- "1 leak, 1 flat, 1 unsupported\n\n"
- "acme: Acme 2.0, on Rocket\n"
-                          "  scenario  verdict          growth/iteration  iterations  one-time   = "
-                          "load   + setup   + loop\n"
-                          "  platform  flat         no leak above 0.04 B         200   391 KiB  "
-                          "391 KiB       0 B      0 B\n"
-                          "  build     leak                        +16 B         200   226 MiB  "
-                          "391 KiB  87.2 KiB  225 MiB\n"
-                          "      live heap, 16 B per iteration: 1 GiB after 67 million iterations\n"
-                          "      lost: nothing points to the blocks, so they are no cache\n"
-                          "      top stack, 16 B: llvm::keep in libLLVM.so\n"
-                          "      for information: cache and temporary files, +900 B per iteration\n"
-                          "  image     unsupported  no images\n"
-                          "\n"
-                          "A bound is the weakest metric's. One-time costs are the heap's.\n");
+    CHECK_STR(table(run),
+              "build: Leaks 16 B of live heap per iteration, still growing after 200 iterations.\n"
+              "1 leak, 1 flat, 1 unsupported\n\n"
+              "acme: Acme 2.0, on Rocket\n"
+              "  scenario  verdict          growth/iteration  iterations  one-time   = "
+              "load   + setup   + loop\n"
+              "  platform  flat         no leak above 0.04 B         200   391 KiB  "
+              "391 KiB       0 B      0 B\n"
+              "  build     leak                        +16 B         200   226 MiB  "
+              "391 KiB  87.2 KiB  225 MiB\n"
+              "      live heap, 16 B per iteration: 1 GiB after 67 million iterations\n"
+              "      lost: nothing points to the blocks, so they are no cache\n"
+              "      top stack, 16 B: llvm::keep in libLLVM.so\n"
+              "      for information: cache and temporary files, +900 B per iteration\n"
+              "  image     unsupported  no images\n"
+              "\n"
+              "A bound is the weakest metric's. One-time costs are the heap's.\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)

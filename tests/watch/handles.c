@@ -163,7 +163,8 @@ static void upload_then_launch(void)
 
 static cl_mem view_of(cl_mem buffer)
 {
-    return clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4}, NULL);
+    return clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4},
+                             NULL);
 }
 
 static void replace_views(void)
@@ -218,9 +219,15 @@ static void allocate_in_every_way(void)
     cl_mem buffer = new_buffer();
     for (int i = 0; i < ROUNDS; i++) {
         for (int is_lost = 0; is_lost <= 1; is_lost++) {
-            void *blocks[] = {malloc(SIZE), calloc(1, SIZE), realloc(malloc(1), SIZE),
-                              reallocarray(NULL, 1, SIZE), aligned_alloc(ALIGNMENT, SIZE),
-                              memalign(ALIGNMENT, SIZE), valloc(SIZE), pvalloc(SIZE), NULL};
+            void *blocks[] = {malloc(SIZE),
+                              calloc(1, SIZE),
+                              realloc(malloc(1), SIZE),
+                              reallocarray(NULL, 1, SIZE),
+                              aligned_alloc(ALIGNMENT, SIZE),
+                              memalign(ALIGNMENT, SIZE),
+                              valloc(SIZE),
+                              pvalloc(SIZE),
+                              NULL};
             const size_t count = sizeof blocks / sizeof *blocks;
             if (posix_memalign(&blocks[count - 1], ALIGNMENT, SIZE) != 0)
                 abort();
@@ -235,17 +242,23 @@ static void allocate_in_every_way(void)
     clReleaseMemObject(buffer);
 }
 
-#define MODE(function) {#function, function}
+#define MODE(function)                                                                             \
+    {                                                                                              \
+#function, function                                                                        \
+    }
 
 int main(int count, char **arguments)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {MODE(release_twice), MODE(use_released), MODE(launch_released), MODE(crash),
-                 MODE(crash_after_misuse), MODE(borrow), MODE(forget_one), MODE(retain_too_often),
-                 MODE(retain_and_release), MODE(upload_then_launch), MODE(replace_views),
-                 MODE(lose_one_of_each_batch), MODE(fork_with_handlers), MODE(allocate_in_every_way)};
+    } modes[] = {MODE(release_twice),      MODE(use_released),
+                 MODE(launch_released),    MODE(crash),
+                 MODE(crash_after_misuse), MODE(borrow),
+                 MODE(forget_one),         MODE(retain_too_often),
+                 MODE(retain_and_release), MODE(upload_then_launch),
+                 MODE(replace_views),      MODE(lose_one_of_each_batch),
+                 MODE(fork_with_handlers), MODE(allocate_in_every_way)};
     cl_platform_id platform;
     clGetPlatformIDs(1, &platform, NULL);
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);

@@ -71,7 +71,9 @@ TEST(the_applications_own_malloc_is_named)
     g_autoptr(Outcome) run = WATCH(APP, "200", "malloc");
     CHECK_RESULT(run, "leak", "application");
     CHECK_INT(rate_of(run, "heap_driver"), 0);
-    CHECK_CONTAINS(findings_of(run), test_keep(g_strconcat("own malloc keeps 80 B per iteration, at ", app_line("malloc"), ", called from", NULL)));
+    CHECK_CONTAINS(findings_of(run),
+                   test_keep(g_strconcat("own malloc keeps 80 B per iteration, at ",
+                                         app_line("malloc"), ", called from", NULL)));
 }
 
 TEST(what_the_application_pays_once_is_no_part_of_the_drivers_rate)
@@ -109,7 +111,9 @@ TEST(without_evidence_nobody_is_blamed)
     g_autoptr(Outcome) fds = WATCH(APP, "200", "raw-fds");
     CHECK_RESULT(fds, "leak", "unknown");
     /* Nothing shows that these commands end, so the driver may need what it keeps for them. */
-    g_autoptr(Outcome) unwaited = WATCH("--time", "1", "--env", TEST_FAULT("list@clEnqueueNDRangeKernel"), APP, "500", "no-wait", "no-event", "serve");
+    g_autoptr(Outcome) unwaited =
+        WATCH("--time", "1", "--env", TEST_FAULT("list@clEnqueueNDRangeKernel"), APP, "500",
+              "no-wait", "no-event", "serve");
     CHECK_RESULT(unwaited, "leak", "unknown");
     CHECK_CONTAINS(findings_of(unwaited), "does not wait");
 }

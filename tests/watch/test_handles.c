@@ -7,7 +7,9 @@
 
 /* The run's directory is named after the mode. */
 #define WATCH_MODE(mode, gate)                                                                     \
-    (need_pocl() ? WATCH_ON(need_pocl(), "--env", CACHE, "-o", mode, "--fail-on", gate, HANDLES, mode) : NULL)
+    (need_pocl()                                                                                   \
+         ? WATCH_ON(need_pocl(), "--env", CACHE, "-o", mode, "--fail-on", gate, HANDLES, mode)     \
+         : NULL)
 
 static int line_of(const char *comment)
 {
@@ -44,7 +46,8 @@ static void check_misuse(const char *mode, const char *kind, const char *call, c
     CHECK_STR(text_at(run->json, "results/0/misuses/0/type"), "cl_mem");
     CHECK_STR(text_at(run->json, "results/0/misuses/0/call"), call);
     CHECK_INT(number_at(run->json, "results/0/misuses/0/frames/0/line"), line_of(comment));
-    CHECK_INT(number_at(run->json, "results/0/misuses/0/released_at/0/line"), line_of("last release"));
+    CHECK_INT(number_at(run->json, "results/0/misuses/0/released_at/0/line"),
+              line_of("last release"));
     CHECK_CONTAINS(answer_in(mode), place_of(comment));
     CHECK_CONTAINS(answer_in(mode), place_of("last release"));
 }
@@ -62,7 +65,8 @@ TEST(handles_from_queries_and_callbacks_are_no_misuse)
     if (!run)
         return;
     CHECK_STATUS(run, 0);
-    CHECK_CONTAINS(answer_in("borrow"), "There is nothing to fix. Your program released all of its 404 objects.");
+    CHECK_CONTAINS(answer_in("borrow"),
+                   "There is nothing to fix. Your program released all of its 404 objects.");
 }
 
 TEST(a_crash_has_its_line_and_is_the_applications_after_a_misuse)
@@ -82,12 +86,14 @@ TEST(one_unreleased_object_is_named_alike_everywhere_and_fails_only_its_own_gate
 {
     if (!need_pocl())
         return;
-    g_autoptr(Outcome) run = WATCH_ON(need_pocl(), "-o", "run", "--fail-on", "unreleased", "--markdown", "run.md",
-                                      "--junit", "run.xml", HANDLES, "forget_one");
+    g_autoptr(Outcome) run =
+        WATCH_ON(need_pocl(), "-o", "run", "--fail-on", "unreleased", "--markdown", "run.md",
+                 "--junit", "run.xml", HANDLES, "forget_one");
     CHECK_STATUS(run, 1);
     const char *start = test_keep(g_strconcat("(4,096 B), made at ", place_of("make"), NULL));
     CHECK(g_str_has_prefix(answer_in("run"), "Your program never released 1 cl_mem"));
-    const char *const texts[] = {answer_in("run"), test_read("run.md"), test_read("run.xml"), test_read("run/report.html")};
+    const char *const texts[] = {answer_in("run"), test_read("run.md"), test_read("run.xml"),
+                                 test_read("run/report.html")};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         CHECK_CONTAINS(texts[i], start);
         CHECK_CONTAINS(texts[i], "Add clReleaseMemObject.");

@@ -36,7 +36,8 @@ TEST(a_working_set_is_listed_and_is_no_leak)
     g_autoptr(Outcome) run = WATCH("-o", "run", PHASES, "working-set");
     CHECK_RESULT(run, "one-time", "none");
     g_autoptr(Outcome) report = CLLEAK("report", "run");
-    CHECK(g_regex_match_simple("in-use +cl_mem +200 +12.5 MiB +0 +200 +phases.c:", report->out, 0, 0));
+    CHECK(g_regex_match_simple("in-use +cl_mem +200 +12.5 MiB +0 +200 +phases.c:", report->out, 0,
+                               0));
     CHECK_CONTAINS(test_read("run/report.html"), "Alive after its last work");
 }
 

@@ -154,8 +154,8 @@ static void blame_references(Attribution *found)
 static void blame_applications_heap(Attribution *found, Share share)
 {
     const char *library = site_leaking_library(share.largest, found->result);
-    Finding *growth = add_share(found->result, library ? FINDING_LIBRARY_HEAP : FINDING_OWN_HEAP,
-                                library, share);
+    Finding *growth =
+        add_share(found->result, library ? FINDING_LIBRARY_HEAP : FINDING_OWN_HEAP, library, share);
     if (doubt_places(found))
         growth->kind = FINDING_OUTSIDE_CALLS;
     else
@@ -168,8 +168,9 @@ static void blame_pinned_heap(Attribution *found, Share share)
     Result *result = found->result;
     const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
     if (!found->objects_pile_up) {
-        add_share(result, call_adds_callback(call) ? FINDING_KEPT_CALLBACKS : FINDING_QUEUED_COMMANDS,
-                  NULL, share);
+        add_share(result,
+                  call_adds_callback(call) ? FINDING_KEPT_CALLBACKS : FINDING_QUEUED_COMMANDS, NULL,
+                  share);
         found->application |= !result_is_known_legal(result);
     }
     add_share(result, FINDING_PINNED_HEAP, NULL, share);
@@ -197,7 +198,7 @@ static double blame_heap(Attribution *found)
         if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || is_wrapper)
             continue;
         const Role owner = owner_of(found, site);
-        add_to_share(owner != ROLE_DRIVER          ? &of[owner]
+        add_to_share(owner != ROLE_DRIVER         ? &of[owner]
                      : site->state == SITE_PINNED ? &pinned
                      : site->proof                ? &of[owner]
                                                   : &unproven,
@@ -260,8 +261,8 @@ static bool blame_resource(Attribution *found, MetricId id)
 static void blame_other_metrics(Attribution *found, double heap)
 {
     Result *result = found->result;
-    const bool only_driver = result_is_known_legal(result) && !first_layer(found->evidence) &&
-                             !found->evidence->backlog;
+    const bool only_driver =
+        result_is_known_legal(result) && !first_layer(found->evidence) && !found->evidence->backlog;
     bool owned[METRICS] = {0}; /* a file may lie in memory, and a thread has a stack and a block */
     owned[METRIC_FDS] = owned[METRIC_UNNAMED] = blame_resource(found, METRIC_FDS);
     owned[METRIC_THREADS] = owned[METRIC_MAPPED] = owned[METRIC_MAPPINGS] = owned[METRIC_RSS] =
@@ -320,7 +321,8 @@ void blame_assign(Result *result, const Run *run)
         result->blame = blame_leak(result, run_driver(run, result));
     else
         result->blame = result->verdict <= VERDICT_ONE_TIME ? BLAME_NONE : BLAME_UNKNOWN;
-    if (result->misuses->len > 0 && (result->growth != GROWTH_LEAK || result->verdict != VERDICT_LEAK))
+    if (result->misuses->len > 0 &&
+        (result->growth != GROWTH_LEAK || result->verdict != VERDICT_LEAK))
         result->blame = BLAME_APPLICATION;
     if (result->blame == BLAME_UNKNOWN && verdict_is_failure(result->verdict))
         result->blame = blame_failure(result, run);

@@ -109,7 +109,8 @@ static bool was_emptied_once(Points points)
         const double gained = points.y[top] - points.y[0], midway = points.y[top / 2] - points.y[0];
         if (top < emptied + MIN_WINDOW || fabs(points.y[i] - points.y[0]) > EMPTIED_SHARE * gained)
             continue;
-        if (falls++ == 0 && (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
+        if (falls++ == 0 &&
+            (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
             return false;
         peak = top;
         emptied = top = i;

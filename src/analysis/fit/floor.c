@@ -231,12 +231,12 @@ FloorFit fit_by_floor(Series series)
     const bool still_grows =
         goes_on && rise_of_peak(series, LAST_QUARTER) > LEAST_TOOTH * deepest / 2;
     curve.fit = doubt_wide_bound(&curve, highest(still_grows ? troughs : late));
-    return (FloorFit){curve.fit,
-                      .teeth_grow =
-                          curve.fit.verdict != GROWTH_LEAK && peak_rise > TOOTH_SHARE * deepest / 2,
-                      .returns_to_start = troughs.count > 0 && found.first_length >= FEWEST_SAMPLES &&
-                                          deepest > series.y[0] &&
-                                          highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
+    return (FloorFit){
+        curve.fit,
+        .teeth_grow = curve.fit.verdict != GROWTH_LEAK && peak_rise > TOOTH_SHARE * deepest / 2,
+        .returns_to_start = troughs.count > 0 && found.first_length >= FEWEST_SAMPLES &&
+                            deepest > series.y[0] &&
+                            highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
 }
 
 /* Where the last fall begins: the highest point since the curve last rose by more than `noise`. */

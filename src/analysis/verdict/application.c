@@ -13,7 +13,8 @@ static SiteState leak_state(const Judging *judging, const Site *site)
  * Descriptors and threads run out, whatever their size. */
 static SiteState state_by_size(const Judging *judging, const Site *site, const Fit *fit)
 {
-    const bool gathers = (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
+    const bool gathers =
+        (site->blocks > 0 && site->held >= FEWEST_SAMPLES) || fit->shape == SHAPE_DOUBLING;
     return judging->result->kind == RESULT_SCENARIO ||
                    (gathers && (site->leaked >= LEAST_KEPT_LEAK || site_is_resource(site)))
                ? SITE_KEPT
@@ -53,9 +54,11 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     const bool heap = site_is_heap(site);
     /* A few unused ones among many are a leak only where the total of their type shows one. */
     const Metric *total = result_metric(judging->result, site_metric(site));
-    const bool is_borne_out = total && total->fit.verdict == GROWTH_LEAK && site->unused_rounds >= FEWEST_SAMPLES;
+    const bool is_borne_out =
+        total && total->fit.verdict == GROWTH_LEAK && site->unused_rounds >= FEWEST_SAMPLES;
     const guint64 stays = judging->evidence->ended && site->left > 0 ? site->left : site->held;
-    if (heap ? is_runtimes(judging, site) || site->is_rest : 2 * site->unused <= stays && !is_borne_out)
+    if (heap ? is_runtimes(judging, site) || site->is_rest
+             : 2 * site->unused <= stays && !is_borne_out)
         return false;
     const guint64 rounds = heap ? rounds_of_lost_blocks(site) : site->unused_rounds;
     const bool in_loop = series_rises(main_curve(fitted)) > 0;
@@ -63,9 +66,9 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     const bool leaks = rounds >= (is_whole ? FEWEST_AT_END : FEWEST_SAMPLES);
     if (!leaks && (rounds < 2 || !in_loop))
         return false;
-    const Amount amount = heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
-                               : (Amount){(int64_t)site->unused,
-                                          (int64_t)(site->bytes / site->held * site->unused)};
+    const Amount amount =
+        heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
+             : (Amount){(int64_t)site->unused, (int64_t)(site->bytes / site->held * site->unused)};
     if (heap || 2 * site->left > site->unused) {
         set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
         return true;
@@ -90,11 +93,11 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     if (!watched || whole.count == 0)
         return false;
     const double loop_ends = seconds[MIN(fitted->points, whole.count) - 1];
-    const Series after = series_from(whole, fitted->x[0] < judging->evidence->loop_end
-                                                ? loop_ends
-                                                : watched->last_call);
+    const Series after = series_from(
+        whole, fitted->x[0] < judging->evidence->loop_end ? loop_ends : watched->last_call);
     const Fit fit = fit_series(after);
-    if (fit.verdict != GROWTH_LEAK || after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2)
+    if (fit.verdict != GROWTH_LEAK ||
+        after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2)
         return false;
     const size_t first = whole.count - after.count;
     const Amount gained = {
@@ -103,8 +106,8 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     set_in_phase(judging, site, SITE_GROWS, gained);
     const SiteState state = state_by_size(judging, site, &fit);
     const bool released = judging->evidence->ended && 2 * site->left < site->held;
-    set_in_phase(judging, site,
-                 state == SITE_KEPT && !released ? leak_state(judging, site) : state, gained);
+    set_in_phase(judging, site, state == SITE_KEPT && !released ? leak_state(judging, site) : state,
+                 gained);
     return true;
 }
 

@@ -17,7 +17,8 @@ static bool outlives_programs(const Judging *judging, const Site *site)
     for (ObjectType type = OBJECT_CONTEXT; type < (ObjectType)OBJECT_TYPES; type++)
         code_piles_up |= holds_code(type) && holding_rises(judging->evidence, type);
     for (const SiteFit *fitted = judging->fits; fitted < judging->fits + judging->count; fitted++)
-        code_piles_up |= fitted->site->place == PLACE_OPENCL && fitted->fit.verdict == GROWTH_LEAK &&
+        code_piles_up |= fitted->site->place == PLACE_OPENCL &&
+                         fitted->fit.verdict == GROWTH_LEAK &&
                          (holds_code(signatures[call_of(fitted->site)].makes) ||
                           call_of(fitted->site) == CALL_clCreateKernelsInProgram);
     return signature->action == ACTION_BUILD && !code_piles_up;
@@ -82,8 +83,10 @@ static void judge_unproven(const Judging *judging, const SiteFit *fitted, bool m
     if (objects && may_rise && fitted->fit.verdict == GROWTH_LEAK) {
         set_rising(judging, fitted, SITE_PINNED, &fitted->fit);
     } else if (objects) {
-        set_in_phase(judging, site, SITE_PINNED, (Amount){(int64_t)site->held, (int64_t)site->bytes});
-    } else if (may_rise && fitted->fit.verdict == GROWTH_LEAK && comes_with_backlog(judging, fitted)) {
+        set_in_phase(judging, site, SITE_PINNED,
+                     (Amount){(int64_t)site->held, (int64_t)site->bytes});
+    } else if (may_rise && fitted->fit.verdict == GROWTH_LEAK &&
+               comes_with_backlog(judging, fitted)) {
         const bool is_little = fitted->released && judging->result->kind == RESULT_PROGRAM &&
                                judging->freed_with_objects < LEAST_KEPT_LEAK;
         set_rising(judging, fitted, is_little ? SITE_GROWS : SITE_PINNED, &fitted->fit);
@@ -102,15 +105,15 @@ void judge_drivers(const Judging *judging, const SiteFit *fitted, double steady_
     const bool is_whole = steady.count + 1 >= whole.count;
     Fit fit = fitted->fit;
     if (rises && !is_whole)
-        fit = steady.count < FEWEST_SAMPLES ? (Fit){.verdict = GROWTH_INCONCLUSIVE} : fit_of(judging, steady);
+        fit = steady.count < FEWEST_SAMPLES ? (Fit){.verdict = GROWTH_INCONCLUSIVE}
+                                            : fit_of(judging, steady);
     const bool agrees = rises && total_agrees(judging, site, &fitted->fit);
     const bool leaks_while_steady = agrees && fit.verdict == GROWTH_LEAK;
-    site->proof = leaks_while_steady ? PROOF_SAME_HOLDINGS
+    site->proof = leaks_while_steady                     ? PROOF_SAME_HOLDINGS
                   : !fit_is_weak(&fitted->fit) || agrees ? proof_by_facts(judging, fitted)
-                                                       : PROOF_NONE;
+                                                         : PROOF_NONE;
     if (site->proof)
-        set_rising(judging, fitted, SITE_GROWING,
-                   leaks_while_steady ? &fit : &fitted->fit);
+        set_rising(judging, fitted, SITE_GROWING, leaks_while_steady ? &fit : &fitted->fit);
     else
         judge_unproven(judging, fitted, agrees && fit.verdict >= GROWTH_INCONCLUSIVE);
 }

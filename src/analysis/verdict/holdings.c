@@ -54,8 +54,8 @@ static bool adds_objects(const Site *site)
 }
 
 /* The stretch begins once the program has held as much of everything as it does at the end. On it,
- * each holding is level, or comes and goes without rising. No site may still be rising, since a total
- * can hide that. */
+ * each holding is level, or comes and goes without rising. No site may still be rising, since a
+ * total can hide that. */
 double holdings_steady_from(const Result *result)
 {
     const Evidence *evidence = result->evidence;
@@ -72,8 +72,7 @@ double holdings_steady_from(const Result *result)
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);
-        if (!is_level(series) &&
-            fit_series(series).verdict >= GROWTH_INCONCLUSIVE)
+        if (!is_level(series) && fit_series(series).verdict >= GROWTH_INCONCLUSIVE)
             return INFINITY;
     }
     return from;

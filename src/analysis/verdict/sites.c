@@ -39,20 +39,23 @@ static SiteFit fit_site(const Judging *judging, Site *site)
     fitted.bytes = fitted.count + room;
     const double end = judging->evidence->loop_end;
     for (size_t i = 0; i < room; i++) {
-        const bool is_last = i + 1 == room || g_array_index(site->curve.iterations, double, i) >= end;
+        const bool is_last =
+            i + 1 == room || g_array_index(site->curve.iterations, double, i) >= end;
         if (is_last && site_is_heap(site) && i > 0)
             break;
         fitted.x[i] = is_last ? end : g_array_index(site->curve.iterations, double, i);
         fitted.count[i] = is_last ? (double)site->held : g_array_index(site->curve.held, double, i);
-        fitted.bytes[i] = is_last ? (double)site->bytes : g_array_index(site->curve.bytes, double, i);
+        fitted.bytes[i] =
+            is_last ? (double)site->bytes : g_array_index(site->curve.bytes, double, i);
         fitted.points++;
         if (is_last)
             break;
     }
     fitted.fit = fit_of(judging, main_curve(&fitted));
-    fitted.released = judging->evidence->ended &&
-                    (site_is_heap(site) ? (double)site->left_bytes <= halfway(&fitted, fitted.bytes)
-                                        : (double)site->left <= halfway(&fitted, fitted.count));
+    fitted.released =
+        judging->evidence->ended &&
+        (site_is_heap(site) ? (double)site->left_bytes <= halfway(&fitted, fitted.bytes)
+                            : (double)site->left <= halfway(&fitted, fitted.count));
     /* A batch may be under way at half time, and hide what each batch leaves behind. */
     fitted.released &= site->unused_rounds < FEWEST_SAMPLES || 2 * site->left <= site->unused;
     return fitted;
@@ -141,8 +144,9 @@ static bool wraps(const Site *blocks, const Site *objects)
         return site_leaks_itself(objects) && blocks->frames->len > 0 &&
                frame_is(blocks->frames->pdata[0], FRAME_DYNAMIC_LINKER);
     const Frame *one = frames_first_own(objects->frames), *other = frames_first_own(blocks->frames);
-    return !site_is_heap(objects) && (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) && blocks->library &&
-           one && other && one->file && one->line == other->line &&
+    return !site_is_heap(objects) &&
+           (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) &&
+           blocks->library && one && other && one->file && one->line == other->line &&
            g_strcmp0(one->file, other->file) == 0 && blocks->leaked < LEAST_KEPT_LEAK;
 }
 
@@ -157,13 +161,15 @@ static void count_what_is_pinned(const Judging *judging)
                           blocks->state > SITE_IN_USE && k < judging->count;
              k++)
             if (wraps(blocks, judging->fits[k].site))
-                blocks->state = judging->fits[k].site->state == SITE_GROWS ? SITE_GROWS : SITE_PINNED;
+                blocks->state =
+                    judging->fits[k].site->state == SITE_GROWS ? SITE_GROWS : SITE_PINNED;
         blocks->rate = blocks->state == SITE_GROWS ? 0 : blocks->rate;
         Site *objects = blocks->state == SITE_PINNED && blocks->place == PLACE_OPENCL
                             ? pinning_site(judging, blocks, true)
                             : NULL;
         if (objects) {
-            const gsize sum = GPOINTER_TO_SIZE(g_hash_table_lookup(pinned, objects)) + (gsize)blocks->leaked;
+            const gsize sum =
+                GPOINTER_TO_SIZE(g_hash_table_lookup(pinned, objects)) + (gsize)blocks->leaked;
             g_hash_table_insert(pinned, objects, GSIZE_TO_POINTER(sum));
             objects->leaked = fmax(objects->leaked, (double)sum);
             blocks->leaked = 0;

@@ -80,7 +80,8 @@ static Holder *holder_for(Result *result, const Site *site)
 {
     const bool is_retain = site_is_retained_too_often(site);
     const GPtrArray *frames = is_retain ? site->retained_at : site->frames;
-    const char *call = is_retain ? call_names[call_that_counts(site->type, EFFECT_RETAINS)] : site->call;
+    const char *call =
+        is_retain ? call_names[call_that_counts(site->type, EFFECT_RETAINS)] : site->call;
     const Frame *own = frames_first_own(frames), *line = own ? own : site_maker(site);
     for (guint i = 0; line && i < result->holders->len; i++) {
         Holder *known = result->holders->pdata[i];
@@ -173,7 +174,8 @@ static void describe_stacks(Result *result)
     result->stacks_share = NAN;
     if (leaks && explained > 0)
         result->stacks_share = fmin(
-            explained / (heap->fit.shape == SHAPE_DOUBLING ? heap->fit.rate_low : heap->fit.rate), 1);
+            explained / (heap->fit.shape == SHAPE_DOUBLING ? heap->fit.rate_low : heap->fit.rate),
+            1);
     const Site *first = result->sites->len ? result->sites->pdata[0] : NULL;
     const bool is_missed = leaks && explained == 0 &&
                            (result->kind == RESULT_SCENARIO || (first && site_leaks_itself(first)));
@@ -188,8 +190,10 @@ static void add_growth_that_is_no_leak(Result *result)
 {
     for (guint i = 0; i < result->sites->len && result->kind == RESULT_PROGRAM; i++) {
         const Site *site = result->sites->pdata[i];
-        const FindingKind kind = site->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED;
-        if ((site->state == SITE_GROWS || (i == 0 && site->state == SITE_UNDECIDED)) && !result_has_finding(result, kind))
+        const FindingKind kind =
+            site->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED;
+        if ((site->state == SITE_GROWS || (i == 0 && site->state == SITE_UNDECIDED)) &&
+            !result_has_finding(result, kind))
             result_add_finding(result, kind, site->type, NAN)->bytes = site->leaked;
     }
 }

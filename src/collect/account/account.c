@@ -156,9 +156,12 @@ static void add_misuses(Result *result, const Process *process)
         if (site->misuses == 0)
             continue;
         Misuse *misuse = g_new(Misuse, 1);
-        *misuse = (Misuse){site->misuse, g_strdup(object_type_names[site->type]),
-                           g_strdup(call_names[site->call]), site->misuses,
-                           frames_of_site(process, number), frames_of_site(process, site->released_at)};
+        *misuse = (Misuse){site->misuse,
+                           g_strdup(object_type_names[site->type]),
+                           g_strdup(call_names[site->call]),
+                           site->misuses,
+                           frames_of_site(process, number),
+                           frames_of_site(process, site->released_at)};
         g_ptr_array_add(result->misuses, misuse);
     }
 }
@@ -204,7 +207,8 @@ void account_to_result(const Process *process, SeriesId marker, Result *result)
         while (calls && next < calls->levels->len &&
                g_array_index(calls->levels, LoggedLevel, next).checkpoint <= i)
             next++;
-        iterations[i] = next ? (double)g_array_index(calls->levels, LoggedLevel, next - 1).calls : 0;
+        iterations[i] =
+            next ? (double)g_array_index(calls->levels, LoggedLevel, next - 1).calls : 0;
         if (times.checkpoints[i].work < process->record->work)
             times.last_work = i;
     }

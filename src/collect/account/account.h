@@ -18,8 +18,8 @@ typedef struct {
     CallId place;
     uintptr_t caller;
     char maker[MAKER_TEXT]; /* as in a SiteLevel */
-    GArray *levels;   /* LoggedLevel */
-    SiteStack *stack; /* the latest; NULL without one */
+    GArray *levels;         /* LoggedLevel */
+    SiteStack *stack;       /* the latest; NULL without one */
     SiteLoss loss;
 } SiteLog;
 

@@ -10,7 +10,7 @@ typedef struct {
     GArray *numbers; /* guint32 */
     guint64 last_round, longest_life;
     GHashTable *unused_rounds;
-    guint64 newest; /* the references from its last round */
+    guint64 newest;   /* the references from its last round */
     guint64 retained; /* those that are left of objects which were retained and released since */
     const Reference *first_retained;
 } Group;
@@ -115,7 +115,8 @@ static void name_retain(const Group *group, const Process *process)
     if (2 * group->retained <= group->site->left)
         return;
     const SiteLog *retain = process_site(process, FIRST_OBJECT_SITE + object->retained_at - 1);
-    g_autofree char *maker = function_at(process, process_site(process, FIRST_OBJECT_SITE + object->site), 0);
+    g_autofree char *maker =
+        function_at(process, process_site(process, FIRST_OBJECT_SITE + object->site), 0);
     g_autofree char *retainer = function_at(process, retain, 0);
     g_autofree char *releaser = function_at(process, NULL, object->released_by);
     if (g_strcmp0(retainer, releaser) == 0 && g_strcmp0(retainer, maker) != 0)
@@ -134,9 +135,10 @@ static void complete(const Group *group, const Timetable *times)
     site->unused_rounds = g_hash_table_size(group->unused_rounds) + counts_newest;
     g_autofree Amount *levels = g_new0(Amount, times->count + 1);
     for (guint i = 0; i < group->numbers->len; i++)
-        site_log_add_levels(process_site(times->process,
-                                         FIRST_OBJECT_SITE + g_array_index(group->numbers, guint32, i)),
-                            times, levels);
+        site_log_add_levels(
+            process_site(times->process,
+                         FIRST_OBJECT_SITE + g_array_index(group->numbers, guint32, i)),
+            times, levels);
     site_draw_curve(site, times, levels);
     name_retain(group, times->process);
 }
@@ -144,7 +146,8 @@ static void complete(const Group *group, const Timetable *times)
 void account_add_objects(Result *result, const Timetable *times)
 {
     const Record *record = times->process->record;
-    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, group_free);
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, group_free);
     g_autofree Group **of_stack = g_new0(Group *, record->site_count + 1);
     for (guint32 number = 0; number < record->site_count; number++) {
         if (held_at_last_work(record, &record->sites[number]).count <= 0)
@@ -155,8 +158,8 @@ void account_add_objects(Result *result, const Timetable *times)
     for (guint32 i = 1; i <= record->reference_count; i++) {
         const Reference *reference = &record->references[i];
         if ((!reference->released_after || reference->released_after == record->work) &&
-            reference->object <= record->reference_count &&
-            reference->site < record->site_count && of_stack[reference->site])
+            reference->object <= record->reference_count && reference->site < record->site_count &&
+            of_stack[reference->site])
             note_reference(of_stack[reference->site], record, reference);
     }
     GHashTableIter all;

@@ -108,7 +108,7 @@ static void mend_record(Record *record, size_t size)
     for (ObjectSite *site = record->sites; site < record->sites + record->site_count; site++)
         if (site->call < (CallId)FIRST_CALL || site->call >= CALL_IDS ||
             site->type == OBJECT_NONE || (unsigned)site->type >= OBJECT_TYPES ||
- site->misuse > MISUSE_USED_AFTER_RELEASE)
+            site->misuse > MISUSE_USED_AFTER_RELEASE)
             *site = (ObjectSite){0};
 }
 

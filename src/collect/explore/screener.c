@@ -103,7 +103,8 @@ static void add_symptom(Observation *observation, Symptom symptom, const char *p
         g_array_append_val(observation->symptoms, symptom);
 }
 
-static void add_site(Screener *screener, Observation *observation, const GrowingSite *site, bool by_call)
+static void add_site(Screener *screener, Observation *observation, const GrowingSite *site,
+                     bool by_call)
 {
     const Trace *trace = &site->trace;
     g_autoptr(GString) place = g_string_new(NULL);

@@ -26,7 +26,8 @@ static SeriesId choose_marker(Watched *watched, const Process *process, CallId p
         if (process->rows[call]->len == 0)
             continue;
         RepeatedCall *repeated = repeated_call_new();
-        *repeated = (RepeatedCall){g_strdup(call_names[call]), calls->count, calls->first, calls->last};
+        *repeated =
+            (RepeatedCall){g_strdup(call_names[call]), calls->count, calls->first, calls->last};
         g_ptr_array_add(watched->loops, repeated);
         named = call == per ? repeated : named;
     }

@@ -12,9 +12,7 @@ enum { COLUMN_FIRST_TYPE = METRIC_HEAP_DRIVER + 1, COLUMNS = COLUMN_FIRST_TYPE +
 static bool has_column(const Record *record, ObjectType type)
 {
     return type == OBJECT_EVENT || type == OBJECT_MEM ||
-           record->changes[type][CHANGE_CREATED] +
-                   record->changes[type][CHANGE_RETAINED] >
-               0;
+           record->changes[type][CHANGE_CREATED] + record->changes[type][CHANGE_RETAINED] > 0;
 }
 
 static Samples *empty_table(const Record *record)

@@ -29,7 +29,8 @@ const char *outside_read_device(pid_t pid, OutsideRow *row);
 /* Whether a timeline of OutsideRow is due another. They lie further apart the longer it is. */
 bool outside_row_is_due(const GArray *timeline, int64_t now_ns);
 
-/* child.c: runs the watched command, passes signals on to it, and ends it when the watch is over. */
+/* child.c: runs the watched command, passes signals on to it, and ends it when the watch is over.
+ */
 
 typedef struct Child Child;
 
@@ -67,7 +68,8 @@ StopReason child_stop_reason(const Child *child);
 int child_status_of(const Child *child, int64_t pid);
 int child_status(const Child *child);
 
-/* child_env.c: the environment of a watched command: the user's own, with the preload and the layer added. */
+/* child_env.c: the environment of a watched command: the user's own, with the preload and the layer
+ * added. */
 
 typedef struct {
     Sandbox *sandbox; /* its caches are not used */
@@ -100,7 +102,8 @@ WatchStatus monitor_sample(Monitor *monitor);
 GArray *monitor_copy_timeline(Monitor *monitor, const char *stem);
 void monitor_forget(Monitor *monitor, const char *stem);
 
-/* naming.c: what a watched process's result is called, and which of the run's drivers it belongs to. */
+/* naming.c: what a watched process's result is called, and which of the run's drivers it belongs
+ * to. */
 
 /* Adds the driver to the run where it is new. NULL for a process that made no context, unless it
  * was given a driver. */
@@ -154,8 +157,8 @@ void ending_from_command(Result *result, const Child *child, bool is_last);
 /* "exited with status 3", "was ended by SIGTERM". */
 char *ending_describe(int wait_status);
 
-/* gatherer.c: turns the records of one run of the command into results, on a thread of its own: each process as
- * it ends, and now and then those that still run. */
+/* gatherer.c: turns the records of one run of the command into results, on a thread of its own:
+ * each process as it ends, and now and then those that still run. */
 
 typedef struct Gatherer Gatherer;
 

@@ -13,7 +13,9 @@ enum { MOST_OF_ONE_KIND = 3, MOST_RESULTS = 3 };
 
 static const char *subject_of(const Result *result)
 {
-    return result->watched ? "Your program" : result->own_scenario ? "Your scenario" : "The scenario";
+    return result->watched        ? "Your program"
+           : result->own_scenario ? "Your scenario"
+                                  : "The scenario";
 }
 
 static char *place_of(GPtrArray *frames)
@@ -40,13 +42,17 @@ static void say(GPtrArray *lines, const char *format, ...)
 static void say_misuse(GPtrArray *lines, const Result *result, const Misuse *misuse)
 {
     g_autofree char *place = place_of(misuse->frames), *release = place_of(misuse->released_at);
-    g_autofree char *times = g_strdup_printf(" (%s times)", figure_number((double)misuse->count).text);
+    g_autofree char *times =
+        g_strdup_printf(" (%s times)", figure_number((double)misuse->count).text);
     if (misuse->kind == MISUSE_RELEASED_TWICE)
         say(lines, "%s released a %s twice%s: first at %s, and again at %s. Remove one of the two.",
             subject_of(result), misuse->type, misuse->count > 1 ? times : "", release, place);
     else
-        say(lines, "%s used a %s after its last release%s: in %s at %s. It was released at %s; release it later.",
-            subject_of(result), misuse->type, misuse->count > 1 ? times : "", misuse->call, place, release);
+        say(lines,
+            "%s used a %s after its last release%s: in %s at %s. It was released at %s; release it "
+            "later.",
+            subject_of(result), misuse->type, misuse->count > 1 ? times : "", misuse->call, place,
+            release);
 }
 
 static void say_failure(GPtrArray *lines, const Result *result)
@@ -63,13 +69,20 @@ static void say_failure(GPtrArray *lines, const Result *result)
     if (result->misuses->len > 0)
         say(lines, "It then %s. Fix the misuse first.", what);
     else if (result->blame == BLAME_DRIVER)
-        say(lines, "The driver %s. The calls are legal, and `clleak ticket` writes a report for its vendor.", what);
+        say(lines,
+            "The driver %s. The calls are legal, and `clleak ticket` writes a report for its "
+            "vendor.",
+            what);
     else if (result->verdict != VERDICT_CRASH || !stack)
-        say(lines, "%s %s.", result_was_refused(result) ? "The measurement" : subject_of(result), what);
+        say(lines, "%s %s.", result_was_refused(result) ? "The measurement" : subject_of(result),
+            what);
     else if (result->watched && stack->place == PLACE_APPLICATION)
-        say(lines, "%s %s.%s It was in no OpenCL call, so debug it from that backtrace.", subject_of(result), what, handles);
+        say(lines, "%s %s.%s It was in no OpenCL call, so debug it from that backtrace.",
+            subject_of(result), what, handles);
     else
-        say(lines, "%s %s.%s The driver may be at fault: `clleak reduce` finds the fewest calls that crash it.",
+        say(lines,
+            "%s %s.%s The driver may be at fault: `clleak reduce` finds the fewest calls that "
+            "crash it.",
             subject_of(result), what, handles);
 }
 
@@ -79,7 +92,8 @@ static char *amount_of(const Site *site, guint64 count, double bytes)
     if (site_is_heap(site))
         return g_strdup_printf("%s of heap", figure_size(bytes).text);
     g_autofree char *size = g_strdup_printf(" (%s)", figure_size(bytes).text);
-    return g_strdup_printf("%s %s%s", figure_number((double)count).text, words_noun(site->type), bytes > 0 ? size : "");
+    return g_strdup_printf("%s %s%s", figure_number((double)count).text, words_noun(site->type),
+                           bytes > 0 ? size : "");
 }
 
 /* "made at app.c:42. Add clReleaseMemObject.", for a site whose objects are not released. */
@@ -90,26 +104,40 @@ static char *origin_and_cure(const Site *site, const Result *result)
     const Frame *own = frames_first_own(site->frames);
     const bool is_region = site_is_of(site, OBJECT_REGION);
     const char *release = is_region ? "an unmap" : call_name(site->type, EFFECT_RELEASES);
-    const bool is_retain = site->call && signatures[call_by_name(site->call)].action == ACTION_RETAIN;
+    const bool is_retain =
+        site->call && signatures[call_by_name(site->call)].action == ACTION_RETAIN;
     const char *verb = is_retain ? "retained" : is_region ? "mapped" : "made";
     if (site_is_resource(site))
         return g_strdup_printf("made by %s at %s. %s once it has served.", site->call, place,
                                g_str_equal(site->type, metric_table[METRIC_FDS].name)
                                    ? "Close each"
                                    : "End and join each");
+    if (site_is_resource(site))
+        return g_strdup_printf(
+            "made by %s at %s. %s each one once it has served.", words_or(site->call, "a call"),
+            place,
+            g_str_equal(site->type, metric_table[METRIC_FDS].name) ? "Close" : "End and join");
     if (site_is_retained_too_often(site))
-        return g_strdup_printf("retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
-                               retain, call_name(site->type, EFFECT_RETAINS), release, place);
+        return g_strdup_printf(
+            "retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
+            retain, call_name(site->type, EFFECT_RETAINS), release, place);
     if (site_leaking_library(site, result))
-        return g_strdup_printf("%s by %s at %s. The library keeps them for itself, so report it to its authors.", verb, site->call, place);
+        return g_strdup_printf(
+            "%s by %s at %s. The library keeps them for itself, so report it to its authors.", verb,
+            site->call, place);
     if (site->state == SITE_KEPT)
-        return g_strdup_printf("%s at %s. It releases them only as it ends: %s each one once it has served.", verb, place, own && own->script ? "drop" : "release");
+        return g_strdup_printf(
+            "%s at %s. It releases them only as it ends: %s each one once it has served.", verb,
+            place, own && own->script ? "drop" : "release");
     if (own && own->script)
-        return g_strdup_printf("%s at %s. Drop the script's references to them, or release them.", verb, place);
+        return g_strdup_printf("%s at %s. Drop the script's references to them, or release them.",
+                               verb, place);
     if (site->library)
-        return g_strdup_printf("%s at %s. Destroy what that call gives you, so that %s is called.", verb, place, release);
+        return g_strdup_printf("%s at %s. Destroy what that call gives you, so that %s is called.",
+                               verb, place, release);
     if (retain)
-        return g_strdup_printf("%s at %s. Add %s: the wrapper at %s takes a reference of its own.", verb, place, release, retain);
+        return g_strdup_printf("%s at %s. Add %s: the wrapper at %s takes a reference of its own.",
+                               verb, place, release, retain);
     return g_strdup_printf("%s at %s. Add %s.", verb, place, release);
 }
 
@@ -119,34 +147,40 @@ static const char *cure_of_heap(const Site *site, const Result *result)
         return "The library loses the blocks, so report it to its authors.";
     if (site->fate == FATE_LOST)
         return "Nothing points to the blocks any more: free each one once it has served.";
-    return site->state == SITE_KEPT ? "It frees them only as it ends: empty or bound what holds them."
-           : site->library          ? "Give back what that call takes, or bound what holds it."
-                                    : "Free the blocks, or bound what holds them.";
+    return site->state == SITE_KEPT
+               ? "It frees them only as it ends: empty or bound what holds them."
+           : site->library ? "Give back what that call takes, or bound what holds it."
+                           : "Free the blocks, or bound what holds them.";
 }
 
-/* "1 cl_mem per launch", or NULL for what leaked in one phase. */
-static char *rate_of(const Finding *finding, const Result *result)
+/* "1 cl_mem per launch", or NULL for what leaked in one phase. `type` is a site's, or NULL for
+ * bytes. */
+static char *rate_of(double rate, const char *type, const Result *result)
 {
-    const bool is_counted = finding->kind == FINDING_KEPT_REFERENCES ||
-                            finding->kind == FINDING_OWN_RESOURCE ||
-                            finding->kind == FINDING_DRIVER_RESOURCE;
-    return isnan(finding->rate) ? NULL
-                                : words_rate(finding->rate, is_counted ? UNIT_COUNT : UNIT_BYTES,
-                                             is_counted ? finding->subject : finding->kind <= FINDING_LIBRARY_HEAP ? SITE_HEAP : NULL, words_iteration(result));
+    const Unit unit = !type || g_str_equal(type, SITE_HEAP) ? UNIT_BYTES : UNIT_COUNT;
+    return isnan(rate) ? NULL : words_rate(rate, unit, type, words_iteration(result));
 }
 
 static bool shows_finding(const Site *site, const Finding *finding)
 {
-    if (finding->kind == FINDING_KEPT_REFERENCES || finding->kind == FINDING_OWN_RESOURCE ||
-        finding->kind == FINDING_DRIVER_RESOURCE)
-        return site_leaks_itself(site) && g_strcmp0(site->type, finding->subject) == 0;
-    if (finding->kind == FINDING_OWN_HEAP || finding->kind == FINDING_LIBRARY_HEAP)
-        return site_leaks_itself(site) && site_is_heap(site) && site->place != PLACE_OPENCL;
-    if (finding->kind == FINDING_GROWS_WITH_INPUT)
-        return site->state == SITE_GROWS;
-    if (finding->kind == FINDING_QUEUED_COMMANDS || finding->kind == FINDING_KEPT_CALLBACKS)
+    const bool is_own = site_leaks_itself(site) && site->place != PLACE_OPENCL;
+    switch (finding->kind) {
+    case FINDING_KEPT_REFERENCES:
+    case FINDING_OWN_RESOURCE:
+        return is_own && g_strcmp0(site->type, finding->subject) == 0;
+    case FINDING_OWN_HEAP:
+    case FINDING_LIBRARY_HEAP:
+        return is_own && site_is_heap(site);
+    case FINDING_DRIVER_HEAP:
+    case FINDING_UNPINNED_BUILDS:
+        return site->proof && site_is_heap(site);
+    case FINDING_DRIVER_RESOURCE:
+        return site->proof && g_strcmp0(site->type, finding->subject) == 0;
+    case FINDING_QUEUED_COMMANDS:
         return site->state == SITE_PINNED && frames_first_own(site->frames);
-    return site->proof != PROOF_NONE && site_is_heap(site);
+    default:
+        return finding->kind == FINDING_GROWS_WITH_INPUT && site->state == SITE_GROWS;
+    }
 }
 
 /* The largest, or NULL. `count` gets how many there are. */
@@ -160,18 +194,24 @@ static const Site *site_of(const Finding *finding, const Result *result, guint *
     return largest;
 }
 
-static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *finding, const Site *site, guint count)
+static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *finding,
+                         const Site *site, guint count)
 {
     const char *library = site_leaking_library(site, result);
-    g_autofree char *who = library ? g_strconcat("The library ", library, NULL) : g_strdup(subject_of(result));
-    const Finding own = {finding->kind, finding->subject, site->in_phase ? NAN : site->rate, NAN};
-    g_autofree char *rate = rate_of(count == 1 ? finding : &own, result);
+    g_autofree char *who =
+        library ? g_strconcat("The library ", library, NULL) : g_strdup(subject_of(result));
+    const double own_rate = site->in_phase ? NAN : site->rate;
+    g_autofree char *rate =
+        rate_of(count == 1 && !isnan(finding->rate) ? finding->rate : own_rate, site->type, result);
     g_autofree char *total =
-        !rate ? amount_of(site, site->state == SITE_FORGOTTEN ? site->left : site->held, site->leaked)
-        : site->leaked > 0 ? g_strdup_printf("%s (%s in this run)", rate, figure_size(site->leaked).text)
-                           : g_strdup(rate);
+        !rate
+            ? amount_of(site, site->state == SITE_FORGOTTEN ? site->left : site->held, site->leaked)
+        : site->leaked > 0
+            ? g_strdup_printf("%s (%s in this run)", rate, figure_size(site->leaked).text)
+            : g_strdup(rate);
     g_autofree char *place = words_site_place(site);
-    g_autofree char *rest = site_is_heap(site) ? g_strdup_printf("allocated at %s. %s", place, cure_of_heap(site, result))
+    g_autofree char *rest = site_is_heap(site) ? g_strdup_printf("allocated at %s. %s", place,
+                                                                 cure_of_heap(site, result))
                                                : origin_and_cure(site, result);
     g_autofree char *others = words_counted(count - 1, "smaller leak");
     say(lines, "%s leaks %s, %s", who, total, rest);
@@ -179,70 +219,92 @@ static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *
         say(lines, "It has %s of that kind, listed below.", others);
 }
 
-static void say_drivers_leak(GPtrArray *lines, const Result *result, const Finding *finding, const Site *site)
+static void say_drivers_leak(GPtrArray *lines, const Result *result, const Finding *finding,
+                             const Site *site)
 {
-    g_autofree char *rate = rate_of(finding, result);
-    g_autofree char *place = site ? words_culprit(&(Stack){.call = site->call, .frames = site->frames}) : NULL;
+    g_autofree char *rate = rate_of(finding->rate, NULL, result);
+    g_autofree char *place =
+        site ? words_culprit(&(Stack){.call = site->call, .frames = site->frames}) : NULL;
     say(lines, "The driver leaks %s%s%s. %s`clleak %s a report for its vendor.",
-        words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "", words_or(place, ""),
-        result_is_known_legal(result) ? "" : "That is not your fault. ",
+        words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "",
+        words_or(place, ""), result_is_known_legal(result) ? "" : "That is not your fault. ",
         result->watched ? "reduce` and then `clleak ticket` write" : "ticket` writes");
 }
 
-static void say_commands(GPtrArray *lines, const Result *result, const Finding *finding, const Site *site)
+static void say_commands(GPtrArray *lines, const Result *result, const Finding *finding,
+                         const Site *site)
 {
     const Holding *commands = evidence_holding(result->evidence, HOLDING_COMMANDS);
     const Holding *user_events = evidence_holding(result->evidence, HOLDING_USER_EVENTS);
     double most = 0;
     for (guint i = 0; commands && i < commands->levels->len; i++)
         most = fmax(most, g_array_index(commands->levels, double, i));
-    g_autofree char *place = words_site_place(site), *rate = rate_of(finding, result);
-    say(lines, "%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s", subject_of(result),
-        figure_number(most).text, place, figure_size(finding->bytes).text, rate ? ", or " : "", words_or(rate, ""),
-        user_events ? "Set the user events that they wait for." : "Wait for them now and then, with clFinish.");
+    g_autofree char *place = words_site_place(site), *rate = rate_of(finding->rate, NULL, result);
+    say(lines, "%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s",
+        subject_of(result), figure_number(most).text, place, figure_size(finding->bytes).text,
+        rate ? ", or " : "", words_or(rate, ""),
+        user_events ? "Set the user events that they wait for."
+                    : "Wait for them now and then, with clFinish.");
 }
 
-/* Each doubt follows the finding that says where memory grows. */
+/* A doubt follows the finding that says where memory grows, and is said with it. */
+static bool is_doubt(FindingKind kind)
+{
+    return kind >= FINDING_SECOND_LOADER && kind <= FINDING_AFTER_MISUSE;
+}
+
 static void say_as_found(GPtrArray *lines, const Result *result, guint index)
 {
     const Finding *finding = result->findings->pdata[index];
     g_autofree char *clause = words_finding(finding, result);
-    const bool is_doubted = finding->kind == FINDING_OUTSIDE_CALLS || finding->kind == FINDING_INSIDE_DRIVER;
-    g_autofree char *doubt = is_doubted && index + 1 < result->findings->len ? words_finding(result->findings->pdata[index + 1], result) : NULL;
-    const bool is_unknown = is_doubted || finding->kind == FINDING_UNEXPLAINED || finding->kind == FINDING_NOT_COUNTED;
+    const bool is_doubted =
+        finding->kind == FINDING_OUTSIDE_CALLS || finding->kind == FINDING_INSIDE_DRIVER;
+    g_autofree char *doubt = is_doubted && index + 1 < result->findings->len
+                                 ? words_finding(result->findings->pdata[index + 1], result)
+                                 : NULL;
+    const bool is_unknown =
+        is_doubted || finding->kind == FINDING_UNEXPLAINED || finding->kind == FINDING_NOT_COUNTED;
     g_autofree char *sentence = is_unknown && lines->len == 0 ? words_growth(result) : NULL;
     if (sentence)
         say(lines, "%s Whose fault that is has not been proven.", sentence);
     say(lines, "%s%s%s.", clause, doubt ? ", " : "", words_or(doubt, ""));
 }
 
+static void say_growth(GPtrArray *lines, const Result *result, const Site *site)
+{
+    g_autofree char *amount = amount_of(site, site->held, site->leaked),
+                    *place = words_site_place(site);
+    say(lines,
+        "%s grows with its input: by %s, at %s. That is no leak, and needs a bound only if the "
+        "input has none.",
+        subject_of(result), amount, place);
+}
+
+/* A run that was stored without sites has only the finding's own clause. */
 static void say_finding(GPtrArray *lines, const Result *result, guint index)
 {
     const Finding *finding = result->findings->pdata[index];
     const FindingKind kind = finding->kind;
     guint count;
     const Site *site = site_of(finding, result, &count);
-    if (kind == FINDING_DRIVER_HEAP || kind == FINDING_UNPINNED_BUILDS || kind == FINDING_DRIVER_RESOURCE) {
+    if (kind == FINDING_DRIVER_HEAP || kind == FINDING_UNPINNED_BUILDS ||
+        kind == FINDING_DRIVER_RESOURCE)
         say_drivers_leak(lines, result, finding, site);
-    } else if (site && (kind <= FINDING_LIBRARY_HEAP || kind == FINDING_OWN_RESOURCE)) {
-        say_own_leak(lines, result, finding, site, count);
-    } else if (site && kind == FINDING_QUEUED_COMMANDS) {
+    else if (site && kind == FINDING_QUEUED_COMMANDS)
         say_commands(lines, result, finding, site);
-    } else if (site && kind == FINDING_GROWS_WITH_INPUT) {
-        g_autofree char *amount = amount_of(site, site->held, site->leaked), *place = words_site_place(site);
-        say(lines, "%s grows with its input: by %s, at %s. That is no leak, and needs a bound only if the input has none.",
-            subject_of(result), amount, place);
-    } else if (kind != FINDING_PINNED_HEAP &&
-               (kind <= FINDING_INSIDE_DRIVER || kind > FINDING_GROWS_WITH_INPUT) &&
-               kind < FINDING_NEW_CODE) {
+    else if (site && kind == FINDING_GROWS_WITH_INPUT)
+        say_growth(lines, result, site);
+    else if (site)
+        say_own_leak(lines, result, finding, site, count);
+    else if (kind != FINDING_PINNED_HEAP && !is_doubt(kind))
         say_as_found(lines, result, index);
-    }
 }
 
 /* A leak of the user's own comes before growth that is none. */
 static double weight_of(const Finding *finding, const Result *result)
 {
-    const bool is_no_leak = finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
+    const bool is_no_leak =
+        finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
     if (is_no_leak && result->growth >= GROWTH_INCONCLUSIVE && result->blame != BLAME_DRIVER)
         return -1;
     return isnan(finding->bytes) ? 0 : finding->bytes;
@@ -255,7 +317,9 @@ static void say_findings(GPtrArray *lines, const Result *result)
     for (guint round = 0; round < count; round++) {
         guint next = count;
         for (guint i = 0; i < count; i++)
-            if (!is_said[i] && (next == count || weight_of(result->findings->pdata[i], result) > weight_of(result->findings->pdata[next], result)))
+            if (!is_said[i] &&
+                (next == count || weight_of(result->findings->pdata[i], result) >
+                                      weight_of(result->findings->pdata[next], result)))
                 next = i;
         is_said[next] = true;
         say_finding(lines, result, next);
@@ -271,10 +335,12 @@ static void say_unreleased(GPtrArray *lines, const Result *result)
             continue;
         g_autofree char *amount = amount_of(site, site->left, (double)site->left_bytes);
         g_autofree char *rest = origin_and_cure(site, result);
-        say(lines, "%s never released %s, %s", places == 1 ? subject_of(result) : "It also", amount, rest);
+        say(lines, "%s never released %s, %s", places == 1 ? subject_of(result) : "It also", amount,
+            rest);
     }
     if (places > MOST_OF_ONE_KIND)
-        say(lines, "In all it left %s references, from %u places.", figure_number((double)result_unreleased(result)).text, places);
+        say(lines, "In all it left %s references, from %u places.",
+            figure_number((double)result_unreleased(result)).text, places);
 }
 
 static void say_no_leak(GPtrArray *lines, const Result *result)
@@ -292,16 +358,19 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
         const Site *site = result->sites->pdata[i];
         drivers += site->place == PLACE_OPENCL ? (double)site->bytes : 0;
     }
-    g_autofree char *paid = g_strdup_printf(" The driver takes %s of heap, which is paid once.", figure_size(drivers).text);
+    g_autofree char *paid = g_strdup_printf(" The driver takes %s of heap, which is paid once.",
+                                            figure_size(drivers).text);
     const char *cost = drivers > 0 ? paid : "";
     if (lines->len > said)
         say(lines, "That happens once%s.%s", said > 0 ? "" : ", so nothing grows", cost);
     else if (result->evidence->ended && made > 0)
-        say(lines, "%sYour program released all of its %s.%s", said > 0 ? "" : "There is nothing to fix. ", objects, cost);
+        say(lines, "%sYour program released all of its %s.%s",
+            said > 0 ? "" : "There is nothing to fix. ", objects, cost);
     else if (said == 0)
         say(lines, "Your program shows no leak in the time that it ran.%s", cost);
     if (!result_has_loop(result) && result->evidence->ended)
-        say(lines, "It has no loop. `clleak run -- COMMAND` repeats it, and shows whether the driver leaks.");
+        say(lines, "It has no loop. `clleak run -- COMMAND` repeats it, and shows whether the "
+                   "driver leaks.");
 }
 
 static GPtrArray *answer_lines(const Result *result)
@@ -312,7 +381,8 @@ static GPtrArray *answer_lines(const Result *result)
     if (verdict_is_failure(result->verdict))
         say_failure(lines, result);
     g_autofree char *caveat = words_caveat(result), *sentence = words_sentence(result);
-    const bool is_accounted = result->watched && result_has_account(result) && result->balances->len > 0;
+    const bool is_accounted =
+        result->watched && result_has_account(result) && result->balances->len > 0;
     if (result->verdict == VERDICT_INCONCLUSIVE && !result_has_finding(result, FINDING_UNDECIDED))
         say(lines, "%s", sentence);
     if (result->evidence || result->kind == RESULT_SCENARIO)
@@ -331,13 +401,15 @@ void answer_add(Document *document, const Result *result)
 {
     g_autoptr(GPtrArray) lines = answer_lines(result);
     for (guint i = 0; i < lines->len; i++)
-        document_text(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s", (const char *)lines->pdata[i]);
+        document_text(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s",
+                      (const char *)lines->pdata[i]);
 }
 
 static bool needs_attention(const Result *result)
 {
     return (result->verdict >= VERDICT_INCONCLUSIVE && result->verdict != VERDICT_UNSUPPORTED) ||
-           result->misuses->len > 0 || (result->watched && (result_unreleased(result) > 0 || result->findings->len > 0));
+           result->misuses->len > 0 ||
+           (result->watched && (result_unreleased(result) > 0 || result->findings->len > 0));
 }
 
 /* Results with one cause have one answer. */
@@ -353,12 +425,14 @@ void answer_add_run(Document *document, const Run *run)
     guint count = 0;
     for (guint i = 0; i < sorted->len && count < MOST_RESULTS; i++) {
         const Result *result = sorted->pdata[i];
-        if (!needs_attention(result) || (result->causes && *result->causes && !g_hash_table_add(causes, *result->causes)))
+        if (!needs_attention(result) ||
+            (result->causes && *result->causes && !g_hash_table_add(causes, *result->causes)))
             continue;
         g_autoptr(GPtrArray) lines = answer_lines(result);
         g_autofree char *name = words_scenario(result);
         const bool has_drivers = run->drivers->len > 1 && result->driver;
-        document_text(document, TONE_BOLD, "%s%s%s:", name, has_drivers ? " on " : "", has_drivers ? result->driver : "");
+        document_text(document, TONE_BOLD, "%s%s%s:", name, has_drivers ? " on " : "",
+                      has_drivers ? result->driver : "");
         for (guint k = 0; k < MIN(lines->len, 2); k++)
             document_more(document, TONE_PLAIN, "%s", (const char *)lines->pdata[k]);
         count++;

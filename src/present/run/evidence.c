@@ -67,10 +67,13 @@ static void add_misuses(Document *document, const Result *result)
         document_heading(document, "Handles that were misused");
     for (guint i = 0; i < result->misuses->len; i++) {
         const Misuse *misuse = result->misuses->pdata[i];
-        g_autofree char *title = g_strdup_printf("%s, %s, %s in all", misuse->type, misuse_kind_names[misuse->kind],
-                                                 figure_number((double)misuse->count).text);
-        add_stack(document, &(Stack){.call = misuse->call, .frames = misuse->frames}, title, i == 0, PAGE_LIMITS.frames);
-        add_stack(document, &(Stack){.frames = misuse->released_at}, "its last release", i == 0, PAGE_LIMITS.frames);
+        g_autofree char *title =
+            g_strdup_printf("%s, %s, %s in all", misuse->type, misuse_kind_names[misuse->kind],
+                            figure_number((double)misuse->count).text);
+        add_stack(document, &(Stack){.call = misuse->call, .frames = misuse->frames}, title, i == 0,
+                  PAGE_LIMITS.frames);
+        add_stack(document, &(Stack){.frames = misuse->released_at}, "its last release", i == 0,
+                  PAGE_LIMITS.frames);
     }
 }
 

@@ -4,12 +4,18 @@
 #include "present/stack_words.h"
 #include "present/words.h"
 
-enum { ROWS_IN_SUMMARY = 8, FRAMES_IN_SUMMARY = 12, ROWS_ON_PAGE = 100, MOST_CURVES = 12, MOST_FRAMES = 40 };
+enum {
+    ROWS_IN_SUMMARY = 8,
+    FRAMES_IN_SUMMARY = 12,
+    ROWS_ON_PAGE = 100,
+    MOST_CURVES = 12,
+    MOST_FRAMES = 40
+};
 
 static Tone tone_of(const Site *site)
 {
     const Growth growth = site_growth(site);
-    return site_leaks_itself(site)     ? TONE_BAD
+    return site_leaks_itself(site)         ? TONE_BAD
            : growth == GROWTH_INCONCLUSIVE ? TONE_WARN
                                            : TONE_DIM;
 }
@@ -20,8 +26,7 @@ static void add_row(Document *document, const Site *site, const Result *result)
     document_cell(document, tone_of(site), site_state_names[site->state]);
     document_cell(document, TONE_PLAIN, words_site_type(site));
     document_cell(document, TONE_PLAIN, figure_number((double)site->held).text);
-    document_cell(document, TONE_PLAIN,
-                  site->bytes ? figure_size((double)site->bytes).text : "");
+    document_cell(document, TONE_PLAIN, site->bytes ? figure_size((double)site->bytes).text : "");
     document_cell(document, TONE_PLAIN, heap ? "" : figure_number((double)site->unused).text);
     const bool is_left = result_unreleased(result) > 0 && site_unreleased(site) > 0;
     document_cell(document, TONE_WARN, is_left ? figure_number((double)site->left).text : "");
@@ -52,13 +57,15 @@ static GPtrArray *listed(const Result *result, bool with_background)
 static void begin_table(Document *document)
 {
     document_table(document, "llrrrrl",
-                   (const char *const[]){"state", "what", "count", "bytes", "unused", "never released", "from"});
+                   (const char *const[]){"state", "what", "count", "bytes", "unused",
+                                         "never released", "from"});
 }
 
 void inventory_add_summary(Document *document, const Result *result)
 {
     if (result->watched && result->failure && result->failure->backtraces->len > 0) {
-        g_autofree char *frames = words_stack(result->failure->backtraces->pdata[0], FRAMES_IN_SUMMARY);
+        g_autofree char *frames =
+            words_stack(result->failure->backtraces->pdata[0], FRAMES_IN_SUMMARY);
         document_heading(document, "Where %s crashed", result->scenario);
         document_code(document, "", frames);
     }
@@ -70,8 +77,7 @@ void inventory_add_summary(Document *document, const Result *result)
     for (guint i = 0; i < MIN(sites->len, ROWS_IN_SUMMARY); i++)
         add_row(document, sites->pdata[i], result);
     if (sites->len > ROWS_IN_SUMMARY)
-        document_text(document, TONE_DIM, "report.html has %u more.",
-                      sites->len - ROWS_IN_SUMMARY);
+        document_text(document, TONE_DIM, "report.html has %u more.", sites->len - ROWS_IN_SUMMARY);
 }
 
 static void add_curve(Chart *chart, const Site *site, const Result *result)
@@ -115,14 +121,14 @@ void inventory_add_whole(Document *document, const Result *result)
     document_heading(document, "Alive after its last work");
     Chart *chart = chart_new("What each place held", NULL, 2);
     for (guint i = 0; i < foreground->len && chart->panels->len < MOST_CURVES; i++)
-        if (site_points(foreground->pdata[i]) > 2 &&
-            ((const Site *)foreground->pdata[i])->held > 1)
+        if (site_points(foreground->pdata[i]) > 2 && ((const Site *)foreground->pdata[i])->held > 1)
             add_curve(chart, foreground->pdata[i], result);
     add_rows_with_stacks(document, foreground, result);
     for (guint i = 0; i < foreground->len; i++)
         g_ptr_array_remove(sites, foreground->pdata[i]);
     if (sites->len > 0)
         add_rows_with_stacks(
-            document_folded(document, false, "The heap of the driver and of libraries"), sites, result);
+            document_folded(document, false, "The heap of the driver and of libraries"), sites,
+            result);
     document_chart(document, chart);
 }

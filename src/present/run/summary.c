@@ -66,7 +66,10 @@ char *summary_growth(const Result *result)
         return g_strdup("");
     const Site *site = result_leading_site(result);
     if (site && !site->in_phase && metric->leaked > 0)
-        return rate_cell(&(Metric){.unit = metric->unit, .fit = {.verdict = GROWTH_LEAK, .rate = metric->leaked / (double)result->iterations}}, site_is_heap(site) ? NULL : metric->name);
+        return rate_cell(&(Metric){.unit = metric->unit,
+                                   .fit = {.verdict = GROWTH_LEAK,
+                                           .rate = metric->leaked / (double)result->iterations}},
+                         site_is_heap(site) ? NULL : metric->name);
     if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
         return g_strdup_printf("%s in all", figure_size(site->leaked).text);
     if (site)

@@ -78,10 +78,11 @@ static void add_table(Document *document, const GPtrArray *results)
     const char *step = words_step(results->pdata[0]);
     g_autofree char *growth = g_strconcat("growth/", step, NULL);
     g_autofree char *steps = g_strconcat(step, "s", NULL);
-    document_table(document, phases ? "llrrrrrr" : "llrrr",
-                   (const char *const[]){((const Result *)results->pdata[0])->kind == RESULT_LOG ? "file" : "scenario",
-                                         "verdict", growth, steps, "one-time", "= load", "+ setup",
-                                         "+ loop"});
+    document_table(
+        document, phases ? "llrrrrrr" : "llrrr",
+        (const char *const[]){((const Result *)results->pdata[0])->kind == RESULT_LOG ? "file"
+                                                                                      : "scenario",
+                              "verdict", growth, steps, "one-time", "= load", "+ setup", "+ loop"});
     g_autofree char *common = common_not_measured(results);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = results->pdata[i];

@@ -37,11 +37,13 @@ static cl_uint list_platforms(Platform list[MOST_PLATFORMS])
     cl_platform_id all[MOST_PLATFORMS];
     cl_uint total = 0, count = 0;
     get_platforms(MOST_PLATFORMS, all, &total);
-    for (cl_uint i = 0, first = 0; i < total && i < MOST_PLATFORMS && first < MOST_WATCHED_DEVICES; i++) {
+    for (cl_uint i = 0, first = 0; i < total && i < MOST_PLATFORMS && first < MOST_WATCHED_DEVICES;
+         i++) {
         cl_device_id devices[MOST_WATCHED_DEVICES];
         cl_int error;
         const cl_uint own = list_devices(all[i], CL_DEVICE_TYPE_ALL, devices, &error);
-        list[count] = (Platform){all[i], own ? chosen >> first & ~0ULL >> (MOST_WATCHED_DEVICES - own) : 0};
+        list[count] =
+            (Platform){all[i], own ? chosen >> first & ~0ULL >> (MOST_WATCHED_DEVICES - own) : 0};
         count += list[count].chosen != 0;
         first += own;
     }

@@ -22,7 +22,8 @@ void sampler_open_device(cl_uint vendor_id);
 /* Counts a call or a mark, and takes a sample and a checkpoint where they are due. */
 void sampler_before(SeriesId series);
 
-/* devices.c: hides the devices that --device did not choose, and the platforms that are left without one. */
+/* devices.c: hides the devices that --device did not choose, and the platforms that are left
+ * without one. */
 
 /* Where DEVICES_VARIABLE is set, puts a filter in the table. */
 void devices_filter(cl_icd_dispatch *cl);

@@ -97,8 +97,7 @@ static Reference describe(const Call *call, ObjectType type, void *object)
         size = length_of_source(call);
     else if (call_size_index(call->id) >= 0)
         size = call->arguments[call_size_index(call->id)];
-    else if (type == OBJECT_MEM && !(image && image->buffer) &&
-             call->id != CALL_clCreateSubBuffer)
+    else if (type == OBJECT_MEM && !(image && image->buffer) && call->id != CALL_clCreateSubBuffer)
         call->beneath->clGetMemObjectInfo(object, CL_MEM_SIZE, sizeof size, &size, NULL);
     made.bytes = size;
     made.out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -171,7 +170,8 @@ void objects_release(const Call *call, ObjectType type, const void *object)
     uint32_t site = NO_SITE;
     bool is_new = false;
     pthread_mutex_lock(&lock);
-    const uint32_t released_at = misuse_find(handle_of(type, object), type, MISUSE_RELEASED_TWICE, 0);
+    const uint32_t released_at =
+        misuse_find(handle_of(type, object), type, MISUSE_RELEASED_TWICE, 0);
     Reference *known = object_find(handle_of(type, object));
     if (known && !known->newest && type != OBJECT_REGION)
         misuse_remember(known, site = site_for(stack, call, type, &is_new));
@@ -188,20 +188,24 @@ void objects_release(const Call *call, ObjectType type, const void *object)
 static uint32_t find_released(const Call *call)
 {
     const Parameter *parameters = signatures[call->id].parameters;
-    uint32_t site = call->id == CALL_clSetKernelArg
-                        ? misuse_find(argument_value(call), OBJECT_NONE, MISUSE_USED_AFTER_RELEASE, 0)
-                        : NO_SITE;
+    uint32_t site = call->id == CALL_clSetKernelArg ? misuse_find(argument_value(call), OBJECT_NONE,
+                                                                  MISUSE_USED_AFTER_RELEASE, 0)
+                                                    : NO_SITE;
     for (size_t i = 0, count; parameters[i].kind != PARAM_END; i++) {
         const ParameterKind kind = parameters[i].kind;
-        const ObjectType type = kind == PARAM_WAITS ? OBJECT_EVENT : object_counted_as(parameters[i].type);
+        const ObjectType type =
+            kind == PARAM_WAITS ? OBJECT_EVENT : object_counted_as(parameters[i].type);
         if ((kind != PARAM_HANDLE && kind != PARAM_HANDLES && kind != PARAM_WAITS) ||
             parameters[i].effect == EFFECT_RELEASES || parameters[i].is_uncertain ||
             type == OBJECT_NONE || type == OBJECT_SVM || type == OBJECT_DEVICE ||
             (type == OBJECT_PROGRAM && links_under_way > 0))
             continue;
-        for (const uintptr_t *handle = handles_in(call, i, &count); count > 0 && site == NO_SITE; count--, handle++) {
-            const Reference *kernel = type == OBJECT_KERNEL && call_is_launch(call->id) ? object_find(*handle) : NULL;
-            site = kernel ? object_released_argument(kernel) : misuse_find(*handle, type, MISUSE_USED_AFTER_RELEASE, 0);
+        for (const uintptr_t *handle = handles_in(call, i, &count); count > 0 && site == NO_SITE;
+             count--, handle++) {
+            const Reference *kernel =
+                type == OBJECT_KERNEL && call_is_launch(call->id) ? object_find(*handle) : NULL;
+            site = kernel ? object_released_argument(kernel)
+                          : misuse_find(*handle, type, MISUSE_USED_AFTER_RELEASE, 0);
         }
     }
     return site;
@@ -311,7 +315,8 @@ static void note_given(Reference *object, const Call *call, bool is_work)
         end_event(object);
     if (is_work || signatures[call->id].action == ACTION_BUILD)
         object_use(object, call->id);
-    if (signatures[call->id].action == ACTION_BUILD && record->sites[object->site].type == OBJECT_PROGRAM) {
+    if (signatures[call->id].action == ACTION_BUILD &&
+        record->sites[object->site].type == OBJECT_PROGRAM) {
         record->holdings[HOLDING_BUILT] += !object->was_built;
         object->was_built = true;
     }

@@ -140,8 +140,8 @@ void objects_change(const Call *call, CountChange change, ObjectType type, void 
 void objects_end_call(const Call *call);
 void objects_note_gap(Gap gap, const char *name);
 uint64_t objects_calls_ended(void);
-/* Logs the levels, and gives the checkpoint its holdings. `ended_before` is that count from before the heap was
- * read. Returns whether there is a new site. */
+/* Logs the levels, and gives the checkpoint its holdings. `ended_before` is that count from before
+ * the heap was read. Returns whether there is a new site. */
 bool objects_log(Checkpoint *checkpoint, uint64_t ended_before);
 
 /* checkpoints.c: logs what every site holds, at ever longer intervals. */

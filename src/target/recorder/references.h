@@ -43,8 +43,8 @@ void misuse_remember(const Reference *object, uint32_t site);
 void misuse_forget(uintptr_t handle);
 /* Any word may be given. */
 void misuse_lend(uintptr_t handle);
-/* The site of the handle's last release, where it is a misuse to give it to a call, or else NO_SITE.
- * OBJECT_NONE stands for a kernel's argument. `number` is the object's, or 0 for any. */
+/* The site of the handle's last release, where it is a misuse to give it to a call, or else
+ * NO_SITE. OBJECT_NONE stands for a kernel's argument. `number` is the object's, or 0 for any. */
 uint32_t misuse_find(uintptr_t handle, ObjectType type, MisuseKind kind, uint64_t number);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "target/recorder/recorder.h"
 
-#include <pthread.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
