@@ -14,6 +14,7 @@ const char *const finding_kind_names[] = {
     "layer-heap",
     "loader-heap",
     "driver-resource",
+    "own-resource",
     "unexplained",
     "not-counted",
     "outside-calls",
@@ -29,6 +30,7 @@ const char *const finding_kind_names[] = {
     "grows-with-input",
     "undecided",
     "fills-allocated",
+    "allocator-retention",
     "new-code",
     "drained",
     "bounded-objects",
@@ -116,7 +118,8 @@ void holding_free(Holding *holding)
 
 const char *holding_name(size_t id)
 {
-    static const char *const others[] = {"bytes", "used", "built", "commands", "user_events", "callbacks"};
+    static const char *const others[] = {"bytes",    "used",        "built",
+                                         "commands", "user_events", "callbacks"};
     return id < OBJECT_TYPES ? object_type_names[id] : others[id - OBJECT_TYPES];
 }
 

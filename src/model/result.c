@@ -224,11 +224,22 @@ const Metric *result_headline(const Result *result)
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
 }
 
+const Site *result_resource_site(const Result *result, const char *metric)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site_is_resource(site) && site_leaks_itself(site) && g_strcmp0(site->type, metric) == 0)
+            return site;
+    }
+    return NULL;
+}
+
 const Site *result_leading_site(const Result *result)
 {
     const Metric *metric = metric_of_first_site(result);
     const Site *first = metric ? result->sites->pdata[0] : NULL;
-    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED || metric->leaked > 0)
+    return first && (first->state == SITE_GROWS || first->state == SITE_UNDECIDED ||
+                     metric->leaked > 0)
                ? first
                : NULL;
 }
@@ -249,8 +260,7 @@ bool result_has_wide_bound(const Result *result)
 {
     const Metric *weakest = result_weakest(result);
     return result->verdict <= VERDICT_ONE_TIME && weakest && metric_counts(weakest) &&
-           weakest->unit == UNIT_BYTES &&
-           weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
+           weakest->unit == UNIT_BYTES && weakest->fit.rate_high > WIDEST_CLEAN_BOUND;
 }
 
 bool result_is_blind(const Result *result)

@@ -67,10 +67,13 @@ static void add_misuses(Document *document, const Result *result)
         document_heading(document, "Handles that were misused");
     for (guint i = 0; i < result->misuses->len; i++) {
         const Misuse *misuse = result->misuses->pdata[i];
-        g_autofree char *title = g_strdup_printf("%s, %s, %s in all", misuse->type, misuse_kind_names[misuse->kind],
-                                                 figure_number((double)misuse->count).text);
-        add_stack(document, &(Stack){.call = misuse->call, .frames = misuse->frames}, title, i == 0, PAGE_LIMITS.frames);
-        add_stack(document, &(Stack){.frames = misuse->released_at}, "its last release", i == 0, PAGE_LIMITS.frames);
+        g_autofree char *title =
+            g_strdup_printf("%s, %s, %s in all", misuse->type, misuse_kind_names[misuse->kind],
+                            figure_number((double)misuse->count).text);
+        add_stack(document, &(Stack){.call = misuse->call, .frames = misuse->frames}, title, i == 0,
+                  PAGE_LIMITS.frames);
+        add_stack(document, &(Stack){.frames = misuse->released_at}, "its last release", i == 0,
+                  PAGE_LIMITS.frames);
     }
 }
 
@@ -112,6 +115,14 @@ void evidence_add_stacks(Document *document, const Result *result, StackLimits l
         add_backtraces(document, result->failure->backtraces, limits);
     if (result->watched)
         add_holders(document, result, result->holders, limits);
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site != result_resource_site(result, site->type))
+            continue;
+        document_heading(document, "Where the %s come from", words_noun(site->type));
+        add_stack(document, &(Stack){.call = site->call, .frames = site->frames}, NULL, true,
+                  limits.frames);
+    }
     add_growing_stacks(document, result, limits);
 }
 

@@ -1,5 +1,6 @@
 /* A watched program keeps the allocator that it would have had. */
 #include "target/preload/preload.h"
+#include "target/probe/procfs.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -7,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static struct {
     __typeof__(&malloc) malloc;
@@ -34,7 +37,7 @@ static bool is_glibcs(void)
 }
 
 /* The first malloc comes before any constructor. An older dlsym allocates, and copes with NULL. */
-__attribute__((noinline)) static bool find_next(void)
+SELDOM static bool find_next(void)
 {
     static bool finding;
     if (finding)
@@ -95,7 +98,8 @@ __attribute__((constructor)) static void look_at_allocator(void)
         libc_redirect_allocators();
         read_glibc_heap = (GlibcHeap(*)(void))dlsym(RTLD_NEXT, "mallinfo2");
     } else {
-        has_own_operator_new = are_in_one_library((void *)next.malloc, dlsym(RTLD_NEXT, "_Znwm"));
+        has_own_operator_new =
+            are_in_one_library((void *)next.malloc, dlsym(RTLD_DEFAULT, "_Znwm"));
     }
     dlerror();
 }
@@ -104,13 +108,51 @@ void allocator_describe(Record *record)
 {
     record->sees_heap = sees_heap();
     snprintf(record->heap_problem, RECORD_TEXT, "%s",
-             !record->sees_heap     ? "the program has an allocator of its own"
-             : has_own_operator_new ? "the program's allocator has an operator new of its own"
-                                    : "");
+             !record->sees_heap ? "the program has an allocator of its own"
+             : has_own_operator_new
+                 ? "the program's allocator has an operator new of its own. With "
+                   "libstdc++.so.6 first in LD_PRELOAD, that is measured too"
+                 : "");
 }
 
 int64_t allocator_address_space(void)
 {
     const GlibcHeap heap = read_glibc_heap ? read_glibc_heap() : (GlibcHeap){0};
     return (int64_t)(heap.arena + heap.hblkhd);
+}
+
+/* glibc's heaps are the one that brk moves, and for other arenas nameless mappings that start at a
+ * multiple of their largest size. */
+static void add_resident_heap(const char *line, void *bytes)
+{
+    enum { ARENA_ALIGNMENT = sizeof(long) > 4 ? 64 << 20 : 1 << 20, PAGES_AT_ONCE = 4096 };
+    enum { PERMISSIONS = 1, PATH = 5 };
+    char *dash;
+    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16), page = (uintptr_t)getpagesize();
+    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
+    const char *path = procfs_field(line, PATH);
+    if (strncmp(procfs_field(line, PERMISSIONS), "rw-p", strlen("rw-p")) != 0 ||
+        (*path ? strcmp(path, "[heap]") != 0 : start % ARENA_ALIGNMENT != 0))
+        return;
+    unsigned char resident[PAGES_AT_ONCE];
+    for (uintptr_t at = start; at < end; at += PAGES_AT_ONCE * page) {
+        const size_t pages = (end - at) / page < PAGES_AT_ONCE ? (end - at) / page : PAGES_AT_ONCE;
+        if (mincore((void *)at, pages * page, resident) !=
+            0) /* NOLINT(performance-no-int-to-ptr) */
+            return;
+        for (size_t i = 0; i < pages; i++)
+            *(int64_t *)bytes += (resident[i] & 1) * (int64_t)page;
+    }
+}
+
+/* glibc counts a free chunk whether or not malloc_trim has given its pages back. */
+int64_t allocator_keeps(void)
+{
+    if (!read_glibc_heap)
+        return 0;
+    int64_t resident = 0;
+    procfs_each_line("/proc/self/maps", add_resident_heap, &resident);
+    const GlibcHeap heap = read_glibc_heap();
+    return (resident < (int64_t)heap.arena ? resident : (int64_t)heap.arena) -
+           (int64_t)heap.uordblks;
 }
