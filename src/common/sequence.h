@@ -32,6 +32,11 @@ typedef enum { STAGE_SETUP, STAGE_LOOP, STAGE_TEARDOWN } Stage;
 
 enum { MOST_SHARED_STEPS = 64, HOST_ALIGNMENT = 4096 };
 
+/* A row of common/mistakes.h's table, or 0, and the index of the argument that it makes wrong. */
+typedef struct {
+    uint8_t row, argument;
+} Mistake;
+
 typedef struct {
     CallId call;
     Stage stage;
@@ -39,9 +44,10 @@ typedef struct {
     /* Nonzero for a costly step of the set-up that a worker takes only once, and for the release of
      * its object, which a worker leaves out. A number always stands for the same step. */
     uint8_t shared;
-    bool may_fail;  /* whatever it returns is released, and used for nothing else */
+    bool may_fail;  /* where it succeeds, what it returns is released and used for nothing else */
     bool closing;   /* added by sequence_repair, to finish or release what others have left */
     bool on_thread; /* a run of such steps is taken on a new thread, which is then joined */
+    Mistake mistake;
     /* How often a command is enqueued again. Where it returns an event, each repeat waits for the
      * one before, whose event is then released. */
     uint32_t repeats;

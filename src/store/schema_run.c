@@ -94,6 +94,8 @@ static const Field explored_fields[] = {
     {FIELD("sequences", COUNT, Explored, sequences)},
     {FIELD("unconfirmed", COUNT, Explored, unconfirmed)},
     {FIELD("functions", TEXTS, Explored, functions)},
+    {FIELD("mistakes", COUNT, Explored, mistakes), .presence = PRESENCE_IF_SET},
+    {FIELD("mistakes_offered", COUNT, Explored, mistakes_offered), .presence = PRESENCE_IF_SET},
     {FIELD("suspects", TEXTS, Explored, suspects), .presence = PRESENCE_IF_SET},
     {FIELD("hardly_searched", TEXTS, Explored, hardly_searched), .presence = PRESENCE_IF_SET},
     {0},

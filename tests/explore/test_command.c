@@ -66,6 +66,28 @@ TEST(each_planted_fault_is_found_once_and_repeats)
     CHECK_STATUS(ticket, 0);
 }
 
+TEST(a_leak_on_an_error_path_says_what_is_wrong_with_the_call)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) run =
+        EXPLORE(PLANTED("odd_alignment,sampler_with_error"), "--sequences", "1400");
+    CHECK_INT(count_at(run, "results"), 2);
+    CHECK_INT(number_at(run->json, "explored/mistakes"),
+              number_at(run->json, "explored/mistakes_offered"));
+    json_t *svm = only_result_with(run, "planted_odd_alignment");
+    json_t *sampler = only_result_with(run, "planted_sampler_with_error");
+    if (!svm || !sampler)
+        return;
+    CHECK_STR(text_at(sampler, "blame"), "driver");
+    CHECK_CONTAINS(text_at(sampler, "premise"), "has to return CL_INVALID_VALUE");
+    CHECK_STR(text_at(svm, "scenario"), "svm-alloc-bad-alignment");
+    const char *sentence =
+        "clSVMAlloc is given an alignment that is no power of two, so it has to return NULL.";
+    CHECK_STR(text_at(svm, "premise"), sentence);
+    CHECK_CONTAINS(text_at(svm, "listing"), sentence);
+}
+
 TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
 {
     g_autoptr(Outcome) run = RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o",

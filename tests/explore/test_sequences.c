@@ -2,6 +2,7 @@
 #include "analysis/generate/generate.h"
 #include "analysis/sequence/repair.h"
 #include "analysis/sequence/shrink.h"
+#include "common/mistakes.h"
 #include "model/sequence/naming.h"
 #include "store/sequence/scenario_file.h"
 #include "support/measured.h"
@@ -10,6 +11,7 @@
 static const guint64 counts[SEQUENCE_KINDS] = {[SEQUENCE_PLAIN] = 3000,
                                                [SEQUENCE_FRESH_CONTEXT] = 1000,
                                                [SEQUENCE_PROGRAMS] = 1000,
+                                               [SEQUENCE_MISTAKE] = 1000,
                                                [SEQUENCE_CHAIN] = 6};
 
 static bool is_correct(Screened *strict, const Sequence *sequence, bool called[CALL_IDS])
@@ -42,6 +44,37 @@ TEST(generated_sequences_are_correct_and_reach_every_function)
     }
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
         CHECK_THAT(called[call] || !signatures[call].since, "%s is never called", call_names[call]);
+}
+
+TEST(every_mistake_is_made_and_compiles)
+{
+    g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, NULL);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (guint number = 0; number < generate_mistake_count(&strict.device); number++) {
+        g_autoptr(Sequence) sequence =
+            generate_sequence(&strict.device, 1, SEQUENCE_MISTAKE, number);
+        const CallStep *step = sequence_mistaken_step(sequence);
+        if (!CHECK_THAT(step, "mistake %u is not made", number) ||
+            !g_hash_table_add(rows, GUINT_TO_POINTER(step->mistake.row)))
+            continue;
+        g_autofree char *listing = scenario_file_listing(sequence);
+        CHECK_CONTAINS(listing, mistake_table[step->mistake.row].what);
+        g_autofree char *suffix = g_strdup_printf("\\1_%u", number);
+        g_autoptr(GRegex) global = g_regex_new(
+            "\\b(setup|iterate|(?:source|bytes|host|answer|program|context|queue)\\d*|(?:fetch_)?binary|on_\\w+|native_kernel|await_build)\\b", 0, 0, NULL);
+        g_string_append(all, test_keep(g_regex_replace(global, listing, -1, 0, suffix, 0, NULL)));
+        g_string_append_c(all, '\n');
+    }
+    CHECK_INT(g_hash_table_size(rows), mistake_rows - 1);
+    if (!need_program("cc"))
+        return;
+    g_string_prepend(all, "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n"
+                          "#define CHECK(x) (void)(x)\n"
+                          "cl_platform_id platform;\ncl_device_id device;\n");
+    g_autoptr(Outcome) cc = RUN("cc", "-fsyntax-only", "-Werror", "-Wno-deprecated-declarations",
+                                test_file("all.c", all->str));
+    CHECK_STATUS(cc, 0);
 }
 
 static bool has_premise(const Sequence *sequence, void *data)

@@ -57,14 +57,26 @@ static cl_int find_objects(Call *call)
     return error;
 }
 
+/* The pointers that this driver reads through. */
+static bool lacks_a_pointer(const Call *call)
+{
+    if (call->id == CALL_clCreateProgramWithSource)
+        return !call->words[2] || !*AS(const Word *, call->words[2]);
+    if (call->id == CALL_clCreateProgramWithBinary)
+        return !call->words[4] || !*AS(const Word *, call->words[4]);
+    return call->id == CALL_clCreateContext && !call->objects[2];
+}
+
 static cl_int carry_out(Call *call)
 {
     const Action action = signatures[call->id].action;
     cl_int error = signatures[call->id].since ? find_objects(call) : CL_INVALID_OPERATION;
-    error = error ? error : ranges_check(call);
+    error = error ? error : lacks_a_pointer(call) ? CL_INVALID_VALUE : ranges_check(call);
     if (error)
         return error;
-    planted_strike(call);
+    error = planted_strike(call);
+    if (error)
+        return error;
     for (size_t i = 0; i < MOST_PARAMETERS; i++)
         if (call->objects[i])
             call->objects[i]->was_in[call->id] = true;

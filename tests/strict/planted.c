@@ -42,11 +42,14 @@
     X(mirrored_sampler, clCreateSampler,                                                           \
       (cl_uint)WORD(2) == CL_ADDRESS_MIRRORED_REPEAT && (cl_uint)WORD(3) == CL_FILTER_LINEAR,      \
       open("/dev/null", O_RDONLY | O_CLOEXEC))                                                     \
+    X(odd_alignment, clSVMAlloc, (cl_uint)WORD(3) == 3, LEAK(80))                                  \
+    X(sampler_with_error, clCreateSampler, (cl_uint)WORD(3) > CL_FILTER_LINEAR,                    \
+      (call->made = object_new(call, OBJECT_SAMPLER), call->planted_error = CL_INVALID_VALUE))     \
     X(rectangle_crash, clEnqueueReadBufferRect, IS_SUB_BUFFER(1) && !(cl_bool)WORD(2), abort())
 
 /* NOLINTBEGIN(clang-analyzer-unix.Malloc) */
 #define DEFINE(name, id, condition, fault)                                                         \
-    static void planted_##name(const Call *call)                                                   \
+    static void planted_##name(Call *call)                                                         \
     {                                                                                              \
         if (condition)                                                                             \
             (fault);                                                                               \
@@ -56,7 +59,7 @@ PLANTED(DEFINE)
 
 static struct {
     const char *name;
-    void (*strike)(const Call *call);
+    void (*strike)(Call *call);
     CallId call;
     bool ordered;
 } faults[] = {
@@ -72,9 +75,10 @@ __attribute__((constructor)) static void read_order(void)
         faults[i].ordered = strcmp(order, "all") == 0 || strstr(order, faults[i].name);
 }
 
-void planted_strike(const Call *call)
+cl_int planted_strike(Call *call)
 {
     for (size_t i = 0; i < FAULTS; i++)
         if (faults[i].ordered && faults[i].call == call->id)
             faults[i].strike(call);
+    return call->planted_error;
 }

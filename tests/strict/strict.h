@@ -42,6 +42,7 @@ typedef struct {
     const Word *words;
     Object *objects[MOST_PARAMETERS];
     Object *made;
+    cl_int planted_error;
 } Call;
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
@@ -74,6 +75,7 @@ bool commands_use(const Object *memory);
 bool has_neighbour(void);
 cl_int queries_answer(const Call *call);
 
-void planted_strike(const Call *call);
+/* Returns the error that a fault makes the call return, if any. */
+cl_int planted_strike(Call *call);
 
 #endif

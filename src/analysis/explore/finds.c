@@ -118,12 +118,13 @@ Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequenc
 
 static void drop_trigger(Sequence *sequence, const Sequence *shrunk)
 {
-    CallId trigger = IN_APPLICATION;
-    for (size_t i = 0; i < shrunk->step_count; i++)
+    const CallStep *trigger = sequence_mistaken_step(shrunk);
+    for (size_t i = shrunk->step_count; !trigger && i-- > 0;)
         if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
-            trigger = shrunk->steps[i].call;
-    for (size_t i = sequence->step_count; i-- > 0;)
-        if (sequence->steps[i].call == trigger && !sequence->steps[i].shared)
+            trigger = &shrunk->steps[i];
+    for (size_t i = sequence->step_count; trigger && i-- > 0;)
+        if (sequence->steps[i].call == trigger->call && !sequence->steps[i].shared &&
+            (!trigger->mistake.row || sequence->steps[i].mistake.row == trigger->mistake.row))
             sequence_remove(sequence, i);
     sequence_repair(sequence);
 }

@@ -75,7 +75,8 @@ static void flush_queue_of(Generator *g, const CallStep *step, Handle event)
 
 static void fill_waits(Generator *g, CallStep *step, size_t index)
 {
-    const bool needed = parameter_index(step->call, PARAM_NEW_EVENT) < 0;
+    const bool needed = parameter_index(step->call, PARAM_NEW_EVENT) < 0 ||
+                        (step->mistake.row && step->mistake.argument == index);
     const uint64_t wanted =
         needed || chance(g, 0.45) ? ONE_OF(g, 1, 1, 1, 2, 2, 3, LONGEST_WAIT_LIST) : 0;
     Value events[LONGEST_WAIT_LIST];

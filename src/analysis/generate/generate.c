@@ -2,7 +2,9 @@
 #include "analysis/generate/generate.h"
 
 #include "analysis/generate/generator.h"
+#include "analysis/sequence/legality.h"
 #include "analysis/sequence/repair.h"
+#include "common/mistakes.h"
 
 enum { LONGEST_ITERATION = 48, MOST_BUILDS = 3, THEME_FACTOR = 8 };
 static const double WRONG_SHARE = 0.1, SAME_AGAIN_SHARE = 0.15, REFUSED_WEIGHT = 0.05;
@@ -169,9 +171,73 @@ static ObjectType choose_theme(Generator *g, SequenceKind kind)
                   kind == SEQUENCE_FRESH_CONTEXT ? OBJECT_CONTEXT : OBJECT_PROGRAM);
 }
 
+typedef struct {
+    CallId call;
+    Mistake mistake;
+} WrongCall;
+
+static gpointer list_wrong_calls(gpointer unused)
+{
+    (void)unused;
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(WrongCall));
+    for (size_t row = 1; row < mistake_rows; row++)
+        for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
+            for (size_t i = 0; signatures[call].since && i < parameter_count(call); i++) {
+                const WrongCall wrong = {call, {(uint8_t)row, (uint8_t)i}};
+                if (mistake_suits(wrong.mistake, call) && !call_must_succeed(call) &&
+                    call != CALL_clSetUserEventStatus)
+                    g_array_append_val(all, wrong);
+            }
+    return all;
+}
+
+static GArray *offered_wrong_calls(const Capabilities *device)
+{
+    static GOnce once = G_ONCE_INIT;
+    const GArray *all = g_once(&once, list_wrong_calls, NULL);
+    GArray *offered = g_array_new(FALSE, FALSE, sizeof(WrongCall));
+    for (guint i = 0; i < all->len; i++) {
+        const WrongCall *wrong = &g_array_index(all, WrongCall, i);
+        if (signatures[wrong->call].since <= device->version && !device->refused[wrong->call])
+            g_array_append_vals(offered, wrong, 1);
+    }
+    return offered;
+}
+
+guint generate_mistake_count(const Capabilities *device)
+{
+    g_autoptr(GArray) offered = offered_wrong_calls(device);
+    return offered->len;
+}
+
+/* The first round has each wrong call alone, and later ones have it among other calls. Not every
+ * choice of legal arguments has the part that the mistake replaces, so there are several tries. */
+static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guint64 number)
+{
+    enum { TRIES = 16 };
+    g_autoptr(GArray) offered = offered_wrong_calls(device);
+    const WrongCall wrong =
+        offered->len ? g_array_index(offered, WrongCall, number % offered->len) : (WrongCall){0};
+    for (guint64 tries = 1;; tries++) {
+        Generator g = generator_begin(device, seed, SEQUENCE_MISTAKE, number * TRIES + tries);
+        enter_loop(&g);
+        if (wrong.call == CALL_clSetContextDestructorCallback)
+            add_own_context(&g);
+        if (number >= offered->len)
+            add_actions(&g, below(&g, 4), choose_theme(&g, SEQUENCE_PLAIN));
+        g.builds_left = signatures[wrong.call].action == ACTION_BUILD ? MOST_BUILDS : 0;
+        const bool added = add_step(&g, (CallStep){.call = wrong.call, .mistake = wrong.mistake});
+        g_autoptr(Sequence) sequence = generator_end(&g);
+        if (added || tries == TRIES)
+            return g_steal_pointer(&sequence);
+    }
+}
+
 Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKind kind,
                             guint64 number)
 {
+    if (kind == SEQUENCE_MISTAKE)
+        return generate_mistake(device, seed, number);
     Generator g = generator_begin(device, seed, kind, number);
     const ObjectType theme = choose_theme(&g, kind);
     const bool own_context =

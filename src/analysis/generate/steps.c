@@ -92,11 +92,12 @@ static bool propose(Generator *g, CallStep *step)
 /* A step that is forbidden at first is often allowed once the commands under way have finished. */
 static bool add_with_objects(Generator *g, const CallStep *given)
 {
-    const Legality wanted = g->wants_wrong ? STEP_WRONG : STEP_LEGAL;
+    const Legality wanted = g->wants_wrong || given->mistake.row ? STEP_WRONG : STEP_LEGAL;
     for (size_t tries = 1; tries <= TRIES; tries++) {
         CallStep step = *given;
         if (!propose(g, &step))
             return false;
+        step.may_fail |= step.mistake.row != 0;
         const Legality legality = step_legality(g->state, &step);
         const bool will_do = legality == wanted || (g->wants_wrong && step.may_fail) ||
                              (tries == TRIES && (legality == STEP_LEGAL || g->depth == 1));

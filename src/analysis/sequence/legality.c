@@ -1,6 +1,8 @@
 /* The checks that the table of calls alone can make. */
 #include "analysis/sequence/legality.h"
 
+#include "common/mistakes.h"
+
 static bool gives_up(const CallStep *step, size_t index)
 {
     return signatures[step->call].action == ACTION_RELEASE ||
@@ -82,7 +84,7 @@ static Legality check_required(const CallStep *step)
     }
 }
 
-Legality step_legality(const SequenceState *state, const CallStep *step)
+static Legality check_step(const SequenceState *state, const CallStep *step)
 {
     Legality legality = forbidden_if(!signatures[step->call].since);
     for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
@@ -96,6 +98,15 @@ Legality step_legality(const SequenceState *state, const CallStep *step)
         return legality_worse(legality, recorded_legality(state, step));
     legality = legality_worse(legality, memory_legality(state, step));
     return legality_worse(legality, program_legality(state, step));
+}
+
+/* A mistake has to be the only thing that is wrong with its call, or its code would be in doubt. */
+Legality step_legality(const SequenceState *state, const CallStep *step)
+{
+    const Legality legality = check_step(state, step);
+    if (!step->mistake.row)
+        return legality;
+    return legality == STEP_LEGAL && step_can_be_mistaken(step) ? STEP_WRONG : STEP_FORBIDDEN;
 }
 
 bool step_is_allowed(const SequenceState *state, const CallStep *step)

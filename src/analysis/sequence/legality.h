@@ -16,6 +16,9 @@ Legality step_legality(const SequenceState *state, const CallStep *step);
 /* Legal, or wrong and marked as one that may fail. */
 bool step_is_allowed(const SequenceState *state, const CallStep *step);
 
+/* Where such a call failed, there would be no telling what is left to clean up. */
+bool call_must_succeed(CallId call);
+
 /* The parts of step_legality. */
 Legality lifetime_legality(const SequenceState *state, const CallStep *step);
 Legality order_legality(const SequenceState *state, const CallStep *step);

@@ -92,13 +92,12 @@ static Legality check_broken_context(const SequenceState *state, const CallStep 
                : STEP_FORBIDDEN;
 }
 
-/* Where one of these failed, there would be no telling what is left to clean up. */
-static bool must_succeed(const CallStep *step)
+bool call_must_succeed(CallId call)
 {
-    const Action action = signatures[step->call].action;
-    return action == ACTION_RETAIN || action == ACTION_RELEASE || step->call == CALL_clFlush ||
-           step->call == CALL_clEnqueueUnmapMemObject || step->call == CALL_clEnqueueSVMFree ||
-           step->call == CALL_clEnqueueSVMMap || step->call == CALL_clEnqueueSVMUnmap;
+    const Action action = signatures[call].action;
+    return action == ACTION_RETAIN || action == ACTION_RELEASE || call == CALL_clFlush ||
+           call == CALL_clEnqueueUnmapMemObject || call == CALL_clEnqueueSVMFree ||
+           call == CALL_clEnqueueSVMMap || call == CALL_clEnqueueSVMUnmap;
 }
 
 Legality lifetime_legality(const SequenceState *state, const CallStep *step)
@@ -106,7 +105,7 @@ Legality lifetime_legality(const SequenceState *state, const CallStep *step)
     const ModelObject *first = state_argument(state, step, 0);
     if (state_object(state, state_context_of(state, step))->broken)
         return check_broken_context(state, step);
-    if (step->may_fail && must_succeed(step))
+    if (step->may_fail && call_must_succeed(step->call))
         return STEP_FORBIDDEN;
     if (signatures[step->call].action == ACTION_RELEASE)
         return check_release(state, (Handle)step->arguments[0].number);

@@ -300,6 +300,8 @@ GPtrArray *simpler_versions(const Sequence *sequence, size_t step)
     types[THE_DEVICE] = OBJECT_DEVICE;
     for (size_t i = 0; i < step; i++)
         step_outputs(sequence, &sequence->steps[i], types);
+    if (versions.step->mistake.row)
+        edit(&versions)->mistake = (Mistake){0};
     if (versions.step->on_thread)
         edit(&versions)->on_thread = false;
     if (versions.step->repeats)

@@ -132,13 +132,16 @@ GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explore
         for (guint k = 0; k < found->driver->devices->len; k++, turn = g_get_monotonic_time()) {
             const Device *device = found->driver->devices->pdata[k];
             const bool is_shared = plan->shares_gpus || g_strcmp0(device->type, "cpu") == 0;
+            g_autoptr(GHashTable) mistakes = g_hash_table_new(NULL, NULL);
             Team team = {{found, device, &plan->options, (guint32)explored->seed, turn,
-                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS},
+                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS, .mistakes = mistakes},
                          budget,
                          .workers = is_shared ? (guint)plan->options.jobs : 1};
             if (!interrupted() && !search_device(&team, suspects, called, error))
                 return NULL;
             explored->sequences += search_sequences(&team.search);
+            explored->mistakes += g_hash_table_size(mistakes);
+            explored->mistakes_offered += team.search.mistakes_offered;
             g_autofree char *name = g_strconcat(device->name, " of ", found->driver->label, NULL);
             if (search_sequences(&team.search) < FEW_SEQUENCES)
                 g_strv_builder_add(hardly_searched, name);

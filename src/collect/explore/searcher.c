@@ -20,9 +20,10 @@ static const struct {
     uint32_t window;
     bool is_slow; /* so it is traced at once */
 } kinds[SEQUENCE_KINDS] = {
-    [SEQUENCE_PLAIN] = {0.55, 0.84, 3, false},
-    [SEQUENCE_FRESH_CONTEXT] = {0.12, 0.12, 2, false},
-    [SEQUENCE_PROGRAMS] = {0.28, 0.039, 1, true},
+    [SEQUENCE_PLAIN] = {0.45, 0.6, 3, false},
+    [SEQUENCE_FRESH_CONTEXT] = {0.1, 0.11, 2, false},
+    [SEQUENCE_PROGRAMS] = {0.25, 0.039, 1, true},
+    [SEQUENCE_MISTAKE] = {0.15, 0.25, 3, false},
     [SEQUENCE_CHAIN] = {0.05, 0.001, 1, false},
 };
 
@@ -209,6 +210,24 @@ static bool take_next(Searcher *searcher, SequenceKind *next, guint64 *number)
     return true;
 }
 
+/* Any sequence that builds in its loop is as slow as those that are made to. */
+static SequenceKind kind_by_cost(const Sequence *sequence, SequenceKind kind)
+{
+    for (size_t i = 0; i < sequence->step_count; i++)
+        if (sequence->steps[i].stage == STAGE_LOOP &&
+            signatures[sequence->steps[i].call].action == ACTION_BUILD)
+            return SEQUENCE_PROGRAMS;
+    return kind;
+}
+
+static void note_mistake(Search *search, const Sequence *sequence)
+{
+    const CallStep *step = sequence_mistaken_step(sequence);
+    LOCKED(search);
+    if (step)
+        g_hash_table_add(search->mistakes, GUINT_TO_POINTER(step->call << 16 | step->mistake.row << 8 | step->mistake.argument));
+}
+
 static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
 {
     Search *search = searcher->search;
@@ -221,13 +240,17 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
         finds_avoid(search->finds, generated, allowance);
     g_mutex_unlock(&search->lock);
 
+    kind = kind_by_cost(sequence, kind);
     ScreenPlan plan = {.window = kinds[kind].window,
                        .traced = kinds[kind].is_slow,
                        .all_metrics = number % ALL_METRICS_EVERY == 0,
                        .timeout = TIMEOUT};
     if (plan.traced && plan.all_metrics)
         plan.traced = false;
-    if (examine(searcher, sequence, plan, kind).grew[METRIC_HEAP]) {
+    const Screening seen = examine(searcher, sequence, plan, kind);
+    if (!seen.failed)
+        note_mistake(search, sequence);
+    if (seen.grew[METRIC_HEAP]) {
         plan.traced = true;
         examine(searcher, sequence, plan, kind);
     }
@@ -236,11 +259,7 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
 void searcher_examine(Search *search, Screener *screener, const Sequence *sequence)
 {
     Searcher searcher = {.search = search, .screener = screener};
-    SequenceKind kind = SEQUENCE_PLAIN;
-    for (size_t i = 0; i < sequence->step_count; i++)
-        if (sequence->steps[i].stage == STAGE_LOOP &&
-            signatures[sequence->steps[i].call].action == ACTION_BUILD)
-            kind = SEQUENCE_PROGRAMS;
+    const SequenceKind kind = kind_by_cost(sequence, SEQUENCE_PLAIN);
     ScreenPlan plan = {
         .window = kinds[kind].window, .traced = true, .timeout = TIMEOUT, .by_call = true};
     const Screening traced = examine(&searcher, sequence, plan, kind);
@@ -257,6 +276,9 @@ void searcher_run(Search *search)
     if (screener) {
         Searcher searcher = {search, screener, screener_capabilities(screener), {0}};
         calibrate(&searcher);
+        g_mutex_lock(&search->lock);
+        search->mistakes_offered = generate_mistake_count(&searcher.device);
+        g_mutex_unlock(&search->lock);
         SequenceKind kind;
         for (guint64 number; goes_on(&searcher) && take_next(&searcher, &kind, &number);) {
             const gint64 began = g_get_monotonic_time();

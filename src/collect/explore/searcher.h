@@ -21,6 +21,8 @@ typedef struct {
     Finds *finds;
     guint64 taken[SEQUENCE_KINDS]; /* how many sequences of each kind */
     bool called[CALL_IDS];
+    GHashTable *mistakes; /* the pairs of a call and a mistake that were made */
+    guint mistakes_offered;
     GError *error;
 } Search;
 

@@ -1,5 +1,7 @@
 #include "model/sequence/naming.h"
 
+#include "common/mistakes.h"
+
 enum { CALLS_IN_NAME = 2 };
 
 static GPtrArray *telling_calls(const Sequence *sequence)
@@ -49,9 +51,10 @@ char *sequence_name(const Sequence *sequence)
     g_autofree char *words =
         g_regex_replace_literal(gap, *bare ? bare : "CleanUp", -1, 0, "-", 0, NULL);
     bool has_thread = false;
+    const CallStep *mistaken = sequence_mistaken_step(sequence);
     for (size_t i = 0; i < sequence->step_count; i++)
         has_thread |= sequence->steps[i].on_thread;
-    g_autofree char *name = g_strconcat(words, has_thread ? "-on-thread" : "", NULL);
+    g_autofree char *name = g_strconcat(words, mistaken ? "-" : "", mistaken ? mistake_table[mistaken->mistake.row].name : "", has_thread ? "-on-thread" : "", NULL);
     return g_ascii_strdown(name, -1);
 }
 
@@ -60,6 +63,16 @@ char *sequence_summary(const Sequence *sequence)
     g_autoptr(GPtrArray) calls = telling_calls(sequence);
     g_ptr_array_add(calls, NULL);
     return g_strjoinv(", ", (char **)calls->pdata);
+}
+
+char *step_mistake_sentence(const CallStep *step)
+{
+    const MistakeRow *row = &mistake_table[step->mistake.row];
+    const bool has_no_code = signatures[step->call].fails_by == FAILS_BY_POINTER;
+    return step->mistake.row
+               ? g_strdup_printf("%s is given %s, so it has to return %s.", call_names[step->call],
+                                 row->what, has_no_code ? "NULL" : row->expected)
+               : NULL;
 }
 
 /* A release may fail only in a context in which commands were terminated. */
@@ -74,8 +87,12 @@ static bool terminates_commands(const Sequence *sequence)
 
 char *sequence_premise(const Sequence *sequence)
 {
-    return terminates_commands(sequence)
-               ? g_strdup("A user event terminates commands here, and the specification leaves "
-                          "open what their context does after that.")
-               : NULL;
+    const CallStep *mistaken = sequence_mistaken_step(sequence);
+    g_autofree char *mistake = mistaken ? step_mistake_sentence(mistaken) : NULL;
+    if (!terminates_commands(sequence))
+        return g_steal_pointer(&mistake);
+    return g_strjoin(" ",
+                     "A user event terminates commands here, and the specification leaves open "
+                     "what their context does after that.",
+                     mistake, NULL);
 }

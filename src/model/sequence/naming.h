@@ -14,6 +14,9 @@ const char *more_telling_call(char *const *calls, const char *call);
 /* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */
 char *sequence_summary(const Sequence *sequence);
 
+/* What is wrong with the call, and what it has to return. NULL for a step without a mistake. */
+char *step_mistake_sentence(const CallStep *step);
+
 /* What a reader has to know before trusting a finding of these calls, or NULL. */
 char *sequence_premise(const Sequence *sequence);
 

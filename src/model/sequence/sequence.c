@@ -150,6 +150,14 @@ bool step_is_clean_up(const CallStep *step)
            step->call == CALL_clFinish || step->call == CALL_clSVMFree;
 }
 
+const CallStep *sequence_mistaken_step(const Sequence *sequence)
+{
+    for (size_t i = 0; i < sequence->step_count; i++)
+        if (sequence->steps[i].mistake.row)
+            return &sequence->steps[i];
+    return NULL;
+}
+
 static void add_to_print(GByteArray *print, const Sequence *sequence, Value value)
 {
     const bool is_stored = value.kind == VALUE_LIST || value.kind == VALUE_BYTES;
@@ -167,7 +175,8 @@ GBytes *sequence_fingerprint(const Sequence *sequence)
     for (size_t i = 0; i < sequence->step_count; i++) {
         const CallStep *step = &sequence->steps[i];
         const uint32_t head[] = {step->call,     step->stage,     step->result,
-                                 step->may_fail, step->on_thread, step->repeats};
+                                 step->may_fail, step->on_thread, step->repeats,
+                                 step->mistake.row, step->mistake.argument};
         g_byte_array_append(print, (const guint8 *)head, sizeof head);
         for (size_t k = 0; k < parameter_count(step->call); k++)
             add_to_print(print, sequence, step->arguments[k]);

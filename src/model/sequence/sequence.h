@@ -68,6 +68,9 @@ StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectT
 /* Whether it only finishes or gives up what other steps have begun. */
 bool step_is_clean_up(const CallStep *step);
 
+/* The one step that has a mistake, or NULL. */
+const CallStep *sequence_mistaken_step(const Sequence *sequence);
+
 /* Equal for two sequences whose steps and values are, wherever those are stored. */
 GBytes *sequence_fingerprint(const Sequence *sequence);
 

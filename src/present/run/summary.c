@@ -264,6 +264,10 @@ void summary_add_search(Document *document, const Explored *explored)
                   "%s in %s with --seed %" G_GUINT64_FORMAT " called %u functions.", sequences,
                   figure_seconds(explored->seconds).text, explored->seed,
                   explored->functions ? g_strv_length(explored->functions) : 0);
+    if (explored->mistakes_offered > 0)
+        document_more(document, TONE_PLAIN,
+                      "It provoked %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " errors.",
+                      explored->mistakes, explored->mistakes_offered);
     if (explored->unconfirmed > 0)
         document_more(document, TONE_PLAIN, "Measuring cleared %s.", suspects);
     for (char **file = explored->suspects; file && *file; file++)

@@ -1,6 +1,7 @@
 #include "store/sequence/expression.h"
 
 #include "base/text.h"
+#include "common/mistakes.h"
 #include "model/sequence/constants.h"
 
 #include <string.h>
@@ -132,9 +133,8 @@ static char *host_memory(SourceNames *names, const CallStep *step, Value value)
 }
 
 static char *property(const SourceNames *names, const Parameter *parameter, Value list,
-                      size_t index)
+                      size_t index, Value item)
 {
-    const Value item = value_at(names->sequence, &list, index);
     if (item.kind == VALUE_HANDLE)
         return g_strdup_printf("(%s)%s", parameter->c_type, names->names[item.number]);
     const ConstantSet set =
@@ -156,12 +156,14 @@ static char *field(const SourceNames *names, size_t index, Value item)
     return g_strdup_printf(".%s = %s", fields[index], value);
 }
 
-static char *item_of(SourceNames *names, const Parameter *parameter, Value list, size_t index)
+static char *item_of(SourceNames *names, const Parameter *parameter, Value list, size_t index,
+                     Value item)
 {
-    const Value item = value_at(names->sequence, &list, index);
+    if (value_is_null(item) && (parameter->type || parameter->kind == PARAM_TEXTS))
+        return g_strdup("NULL");
     switch (parameter->kind) {
     case PARAM_PROPERTIES:
-        return property(names, parameter, list, index);
+        return property(names, parameter, list, index, item);
     case PARAM_IMAGE_DESC:
         return field(names, index, item);
     case PARAM_FORMAT:
@@ -176,8 +178,10 @@ static char *item_of(SourceNames *names, const Parameter *parameter, Value list,
 static char *list(SourceNames *names, const CallStep *step, const Parameter *parameter, Value value)
 {
     g_autoptr(GString) items = g_string_new(NULL);
+    const size_t index = (size_t)(parameter - signatures[step->call].parameters);
     for (size_t i = 0; i < value.length; i++) {
-        g_autofree char *item = item_of(names, parameter, value, i);
+        g_autofree char *item = item_of(names, parameter, value, i,
+                                        step_given_item(names->sequence, step, index, i));
         if (item)
             g_string_append_printf(items, "%s%s", items->len ? ", " : "", item);
     }
@@ -188,7 +192,7 @@ static char *list(SourceNames *names, const CallStep *step, const Parameter *par
         return g_strdup_printf("&(%s){%s}", structs[parameter->kind], items->str);
     const bool are_constant =
         step->call == CALL_clEnqueueSVMMigrateMem && parameter->type == OBJECT_SVM;
-    if (parameter->type && value.length == 1 && !are_constant)
+    if (parameter->type && value.length == 1 && !are_constant && strcmp(items->str, "NULL") != 0)
         return g_strconcat("&", items->str, NULL);
     const char *type = are_constant                     ? "const void *"
                        : parameter->type == OBJECT_MEM  ? "cl_mem"
@@ -251,7 +255,9 @@ static char *binary(SourceNames *names, ParameterKind kind, Value value)
     if (kind == PARAM_BINARY_SIZES)
         return fetched ? g_strdup_printf("&(size_t){fetch_binary(%s)}", names->names[value.number])
                        : g_strdup_printf("&(size_t){%" G_GUINT64_FORMAT "}", value.number);
-    g_autofree char *data = fetched ? g_strdup("binary") : bytes(names, value, false);
+    g_autofree char *data = fetched                ? g_strdup("binary")
+                            : value_is_null(value) ? g_strdup("NULL")
+                                                   : bytes(names, value, false);
     return g_strdup_printf("(const unsigned char *[]){%s}", data);
 }
 
@@ -283,7 +289,7 @@ static char *pointer(SourceNames *names, const CallStep *step, const Parameter *
 static char *argument(SourceNames *names, const CallStep *step, size_t index)
 {
     const Parameter *parameter = &signatures[step->call].parameters[index];
-    const Value value = step->arguments[index];
+    const Value value = step_given(step, index);
     if (step->call == CALL_clSetKernelArg && index == 2 &&
         step->arguments[3].kind == VALUE_HANDLE && value.number == sizeof(cl_mem))
         return g_strconcat("sizeof ", names->names[step->arguments[3].number], NULL);
@@ -299,7 +305,9 @@ static char *argument(SourceNames *names, const CallStep *step, size_t index)
         return g_strdup("&error");
     case PARAM_BINARY_SIZES:
     case PARAM_BINARIES:
-        return binary(names, parameter->kind, value);
+        if (parameter->kind == PARAM_BINARIES && value_is_null(value))
+            return g_strdup("NULL");
+        return binary(names, parameter->kind, step_given_item(names->sequence, step, index, 0));
     default:
         return pointer(names, step, parameter, value);
     }

@@ -1,5 +1,7 @@
 #include "store/sequence/statement.h"
 
+#include "model/sequence/naming.h"
+
 #include <string.h>
 
 enum { INDENT = 4, COLUMNS = 100 };
@@ -107,6 +109,11 @@ static void add_creation(StatementWriter *writer, const CallStep *step, const GP
     add_call(writer, 1, before, step->call, arguments, ";");
     const bool has_code = parameter_index(step->call, PARAM_ERRCODE) >= 0;
     writer->uses_error |= has_code;
+    if (step->may_fail && has_code) {
+        line(writer, 1, "if (error != CL_SUCCESS%s)",
+             step->call == CALL_clLinkProgram ? " && error != CL_LINK_PROGRAM_FAILURE" : "");
+        line(writer, 2, "%s = NULL; /* what comes with an error is the driver's to free */", name);
+    }
     if (step->may_fail)
         return;
     if (writer->plain) {
@@ -124,9 +131,15 @@ static void add_creation(StatementWriter *writer, const CallStep *step, const GP
 static void add_checked(StatementWriter *writer, int level, const CallStep *step,
                         const GPtrArray *arguments)
 {
-    const bool others_need_it = step_outputs(writer->names->sequence, step, NULL).count > 0 ||
-                                signatures[step->call].action == ACTION_BUILD;
-    if (!call_returns_status(step->call) || step->may_fail) {
+    const StepHandles made = step_outputs(writer->names->sequence, step, NULL);
+    const bool others_need_it = made.count > 0 || signatures[step->call].action == ACTION_BUILD;
+    if (step->may_fail && made.count > 0) {
+        add_call(writer, level, "if (", step->call, arguments, " != CL_SUCCESS) /* may fail */");
+        g_autoptr(GString) all = g_string_new(NULL);
+        for (size_t i = 0; i < made.count; i++)
+            g_string_append_printf(all, "%s = ", writer->names->names[made.handles[i]]);
+        line(writer, level + 1, "%sNULL;", all->str);
+    } else if (!call_returns_status(step->call) || step->may_fail) {
         const bool is_query = signatures[step->call].action == ACTION_QUERY;
         add_call(writer, level, "", step->call, arguments,
                  step->may_fail && !is_query ? "; /* may fail */" : ";");
@@ -175,6 +188,9 @@ void statement_add(StatementWriter *writer, const CallStep *step)
     const char *doubtful = doubtful_object(writer, step);
     declare_outputs(writer, step);
     g_autoptr(GPtrArray) arguments = source_arguments(writer->names, step);
+    g_autofree char *mistake = step_mistake_sentence(step);
+    if (mistake)
+        line(writer, 1, "/* %s */", mistake);
     if (doubtful)
         line(writer, 1, "if (%s)", doubtful);
     if (step->result)

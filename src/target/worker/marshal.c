@@ -1,5 +1,6 @@
 #include "target/worker/marshal.h"
 
+#include "common/mistakes.h"
 #include "target/recorder/recorder.h"
 #include "target/worker/channel.h"
 
@@ -84,11 +85,13 @@ static Word plain(const Marshalled *call, Value value)
     return value.kind == VALUE_BYTES ? (Word)(call->sequence->bytes + value.number) : value.number;
 }
 
-static Word list(Marshalled *call, ParameterKind kind, const Value *value)
+static Word list(Marshalled *call, const CallStep *step, size_t index)
 {
+    const ParameterKind kind = signatures[step->call].parameters[index].kind;
+    const Value *value = &step->arguments[index];
     Word *items = reserve(call, value->length);
     for (size_t i = 0; kind != PARAM_NEW_HANDLES && i < value->length; i++)
-        items[i] = plain(call, value_at(call->sequence, value, i));
+        items[i] = plain(call, step_given_item(call->sequence, step, index, i));
     if (kind == PARAM_FORMAT) {
         const cl_image_format format = {(cl_channel_order)items[0], (cl_channel_type)items[1]};
         memcpy(items, &format, sizeof format);
@@ -124,15 +127,17 @@ static Word binary(const Marshalled *call, ParameterKind kind, Value value)
 static Word argument(Marshalled *call, const CallStep *step, size_t index)
 {
     const ParameterKind kind = signatures[step->call].parameters[index].kind;
-    const Value *value = &step->arguments[index];
+    const Value given = step_given(step, index), *value = &given;
     if (kind == PARAM_ERRCODE)
         return (Word)&call->error;
-    if (kind == PARAM_BINARY_SIZES || kind == PARAM_BINARIES)
-        return address_of(call, value->kind == VALUE_BINARY ? binary(call, kind, *value)
-                                                            : plain(call, *value));
+    if (kind == PARAM_BINARY_SIZES || (kind == PARAM_BINARIES && !value_is_null(given))) {
+        const Value item = step_given_item(call->sequence, step, index, 0);
+        return address_of(call,
+                          item.kind == VALUE_BINARY ? binary(call, kind, item) : plain(call, item));
+    }
     switch (value->kind) {
     case VALUE_LIST:
-        return list(call, kind, value);
+        return list(call, step, index);
     case VALUE_HOST:
         call->host += host_room(*value);
         return (Word)(call->host - host_room(*value) + value->number);

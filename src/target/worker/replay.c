@@ -56,7 +56,7 @@ static bool keep(const CallStep *step, uint64_t handle, ObjectType type, Word ob
     return object != 0;
 }
 
-/* Returns whether each object came back. `words` is NULL for a call that was not made. */
+/* Returns whether each object came back. `words` is NULL for a call that failed. */
 static bool keep_outputs(const Sequence *sequence, const CallStep *step, const Word *words,
                          Word result)
 {
@@ -144,16 +144,19 @@ static bool make_call(const Replay *replay, const CallStep *step, char *host)
         return false;
     }
     replay->outcome->called[step->call] = true;
-    const Word result = marshal_invoke(step->call, call.words);
-    bool succeeded = (call_returns_status(step->call) ? (cl_int)result : call.error) == CL_SUCCESS;
-    succeeded = succeeded && (!step->repeats || repeat(step, &call));
+    Word result = marshal_invoke(step->call, call.words);
+    const cl_int error = call_returns_status(step->call) ? (cl_int)result : call.error;
+    bool succeeded = error == CL_SUCCESS && (!step->repeats || repeat(step, &call));
+    /* An object that comes with an error is the driver's to free, but for a failed link's. */
+    const bool is_ours = error == CL_SUCCESS || error == CL_LINK_PROGRAM_FAILURE;
+    result = is_ours ? result : 0;
     const Word program = step->result ? result : call.words[0];
     if (signatures[step->call].action == ACTION_BUILD && program &&
         !value_is_null(step_argument(step, PARAM_CALLBACK)))
         await_build(program);
     if (succeeded || signatures[step->call].action == ACTION_RELEASE)
         count_references(replay->sequence, step);
-    succeeded &= keep_outputs(replay->sequence, step, call.words, result);
+    succeeded &= keep_outputs(replay->sequence, step, is_ours ? call.words : NULL, result);
     replay->outcome->succeeded[step->call] |= succeeded;
     return succeeded;
 }
