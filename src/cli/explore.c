@@ -62,9 +62,10 @@ const Command command_explore = {
     .name = "explore",
     .arguments = "",
     .summary = "Generate sequences of calls, and report those that leak, crash or hang",
-    .details = "It searches for up to --time seconds, 60 by default, and shrinks each suspect. It\n"
-               "then measures those as `run` would, and keeps one result and one scenario file for\n"
-               "each cause. It ends within 1.5 times --time, and lists the suspects that are left.",
+    .details =
+        "It searches for up to --time seconds, 60 by default, and shrinks each suspect. It\n"
+        "then measures those as `run` would, and keeps one result and one scenario file for\n"
+        "each cause. It ends within 1.5 times --time, and lists the suspects that are left.",
     .example = "clleak explore --driver /etc/OpenCL/vendors/pocl.icd --time 120 --seed 7",
     .main = explore_main,
 };

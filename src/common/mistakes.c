@@ -5,83 +5,42 @@ enum { UNKNOWN_NAME = 0xffff, UNKNOWN_FLAG = 1 << 20, UNKNOWN_INDEX = 1000, TOO_
 #define TOO_LARGE (UINT64_C(1) << 60)
 
 /* clang-format off */
-#define ROW(word, text, code, ...) {.name = word, .what = text, .expected = #code, __VA_ARGS__}
+#define ROW(word, text, code, ...) {.name = word, .what = text, .expected = code, __VA_ARGS__}
 #define AT(function, index) .call = CALL_##function, .position = (index) + 1
 #define IN(function, what) .call = CALL_##function, .kind = PARAM_##what
 #define ANY(what) .kind = PARAM_##what
 #define NULL_CALLBACK(function) \
-    ROW("null-callback", "NULL for its function", CL_INVALID_VALUE, IN(function, CALLBACK))
+    ROW("null-callback", "NULL for its function", "CL_INVALID_VALUE", IN(function, CALLBACK))
 #define NULL_DEVICE(function) \
-    ROW("null-device", "NULL for its device", CL_INVALID_DEVICE, AT(function, 1))
+    ROW("null-device", "NULL for its device", "CL_INVALID_DEVICE", AT(function, 1))
 #define NULL_MEMORY(T) \
-    ROW("null-memory", "NULL for a memory object", CL_INVALID_MEM_OBJECT, ANY(HANDLE), \
+    ROW("null-memory", "NULL for a memory object", "CL_INVALID_MEM_OBJECT", ANY(HANDLE), \
         .type = OBJECT_##T, .in_command = true)
 #define NULL_RESULT(function, index) \
-    ROW("null-result", "NULL for a result that it needs", CL_INVALID_VALUE, AT(function, index))
+    ROW("null-result", "NULL for a result that it needs", "CL_INVALID_VALUE", AT(function, index))
 #define BAD_INDEX(function) \
-    ROW("bad-index", "the index of an argument that the kernel lacks", CL_INVALID_ARG_INDEX, \
+    ROW("bad-index", "the index of an argument that the kernel lacks", "CL_INVALID_ARG_INDEX", \
         AT(function, 1), .number = UNKNOWN_INDEX)
 #define BAD_PROPERTY(function, code, item) \
     ROW("bad-property", "a property that does not exist", code, IN(function, PROPERTIES), \
         .part = PART_ITEM + (item), .number = UNKNOWN_NAME)
 #define BAD_FLAGS(text, S, flags) \
-    ROW("bad-flags", text, CL_INVALID_VALUE, ANY(FLAGS), .set = SET_##S, .number = (flags), \
+    ROW("bad-flags", text, "CL_INVALID_VALUE", ANY(FLAGS), .set = SET_##S, .number = (flags), \
         .is_added = true)
 #define EMPTY_REGION(item) \
-    ROW("empty-region", "a region with a side of 0", CL_INVALID_VALUE, ANY(SIZES), \
+    ROW("empty-region", "a region with a side of 0", "CL_INVALID_VALUE", ANY(SIZES), \
         .role = ROLE_EXTENT, .part = PART_ITEM + (item))
 #define NO_PATTERN(function) \
-    ROW("null-pattern", "NULL for its pattern", CL_INVALID_VALUE, AT(function, 2)), \
-    ROW("empty-pattern", "a pattern of 0 bytes", CL_INVALID_VALUE, AT(function, 3))
+    ROW("null-pattern", "NULL for its pattern", "CL_INVALID_VALUE", AT(function, 2)), \
+    ROW("empty-pattern", "a pattern of 0 bytes", "CL_INVALID_VALUE", AT(function, 3))
 
+/* A search takes the rows in order. Null pointers come late, since they often cost a crash. */
 const MistakeRow mistake_table[] = {
     {0},
-    /* Lists */
-    ROW("null-wait-list", "a count of events and no wait list", CL_INVALID_EVENT_WAIT_LIST,
-        ANY(WAITS), .in_command = true),
-    ROW("zero-events", "a wait list and a count of 0", CL_INVALID_EVENT_WAIT_LIST, ANY(WAITS),
-        .in_command = true, .part = PART_COUNT),
-    ROW("null-event", "a wait list that ends in NULL", CL_INVALID_EVENT_WAIT_LIST, ANY(WAITS),
-        .in_command = true, .part = PART_LAST_ITEM),
-    ROW("null-list", "a count of objects and no list", CL_INVALID_VALUE, ANY(HANDLES)),
-    ROW("zero-count", "a list of objects and a count of 0", CL_INVALID_VALUE, ANY(HANDLES),
-        .part = PART_COUNT),
-    ROW("null-memory", "a list of memory objects that ends in NULL", CL_INVALID_MEM_OBJECT,
-        ANY(HANDLES), .type = OBJECT_MEM, .part = PART_LAST_ITEM),
-    ROW("null-device", "a list of devices that ends in NULL", CL_INVALID_DEVICE, ANY(HANDLES),
-        .type = OBJECT_DEVICE, .part = PART_LAST_ITEM),
-    ROW("null-program", "a list of programs that ends in NULL", CL_INVALID_PROGRAM,
-        AT(clLinkProgram, 5), .part = PART_LAST_ITEM),
-    ROW("no-room", "a list to fill and a count of 0", CL_INVALID_VALUE, ANY(NEW_HANDLES),
-        .part = PART_COUNT),
-
-    /* Objects and pointers */
-    NULL_MEMORY(BUFFER),
-    NULL_MEMORY(IMAGE),
-    ROW("null-kernel", "NULL for its kernel", CL_INVALID_KERNEL, ANY(HANDLE), .type = OBJECT_KERNEL,
-        .in_command = true),
-    NULL_DEVICE(clCreateCommandQueue),
-    NULL_DEVICE(clCreateCommandQueueWithProperties),
-    NULL_DEVICE(clGetProgramBuildInfo),
-    ROW("null-pointer", "NULL for the memory that it copies", CL_INVALID_VALUE, ANY(MEMORY),
-        .in_command = true),
-    ROW("null-pointer", "NULL for the memory that it fills", CL_INVALID_VALUE,
-        AT(clEnqueueSVMMemFill, 1)),
-    ROW("null-host-pointer", "flags that need a host pointer, and none", CL_INVALID_HOST_PTR,
-        ANY(MEMORY), .in_creation = true),
-    NULL_CALLBACK(clSetEventCallback),
-    NULL_CALLBACK(clSetMemObjectDestructorCallback),
-    NULL_CALLBACK(clSetContextDestructorCallback),
-    NULL_CALLBACK(clEnqueueNativeKernel),
-    NULL_RESULT(clEnqueueMapImage, 6),
-    NULL_RESULT(clGetDeviceAndHostTimer, 1),
-    NULL_RESULT(clGetDeviceAndHostTimer, 2),
-    NULL_RESULT(clGetHostTimer, 1),
-
     /* Constants, flags and properties */
-    ROW("bad-constant", "a constant that does not exist", CL_INVALID_VALUE, ANY(CONSTANT),
+    ROW("bad-constant", "a constant that does not exist", "CL_INVALID_VALUE", ANY(CONSTANT),
         .number = UNKNOWN_NAME),
-    ROW("bad-type", "a device type that does not exist", CL_INVALID_DEVICE_TYPE, ANY(CONSTANT),
+    ROW("bad-type", "a device type that does not exist", "CL_INVALID_DEVICE_TYPE", ANY(CONSTANT),
         .set = SET_DEVICE_TYPE, .number = UNKNOWN_FLAG),
     BAD_FLAGS("flags for read-only and for write-only", MEM_FLAGS,
               CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY),
@@ -91,39 +50,41 @@ const MistakeRow mistake_table[] = {
               CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION),
     BAD_FLAGS("a flag that does not exist", MIGRATION_FLAGS, UNKNOWN_FLAG),
     BAD_FLAGS("a flag that does not exist", QUEUE_FLAGS, UNKNOWN_FLAG),
-    BAD_PROPERTY(clCreateContext, CL_INVALID_PROPERTY, 0),
-    BAD_PROPERTY(clCreateCommandQueueWithProperties, CL_INVALID_VALUE, 0),
-    BAD_PROPERTY(clCreateSubDevices, CL_INVALID_VALUE, 0),
-    BAD_PROPERTY(clCreateSamplerWithProperties, CL_INVALID_VALUE, 4),
-    ROW("bad-filter", "a filter mode that does not exist", CL_INVALID_VALUE,
+    BAD_PROPERTY(clCreateContext, "CL_INVALID_PROPERTY", 0),
+    BAD_PROPERTY(clCreateCommandQueueWithProperties, "CL_INVALID_VALUE", 0),
+    BAD_PROPERTY(clCreateSubDevices, "CL_INVALID_VALUE", 0),
+    BAD_PROPERTY(clCreateSamplerWithProperties, "CL_INVALID_VALUE", 4),
+    ROW("bad-filter", "a filter mode that does not exist", "CL_INVALID_VALUE",
         IN(clCreateSamplerWithProperties, PROPERTIES), .part = PART_ITEM + 5,
         .number = UNKNOWN_NAME),
 
     /* Memory */
-    ROW("zero-size", "a size of 0", CL_INVALID_BUFFER_SIZE, .role = ROLE_SIZE),
-    ROW("too-large", "a size beyond the device's limit", CL_INVALID_BUFFER_SIZE, .role = ROLE_SIZE,
+    ROW("zero-size", "a size of 0", "CL_INVALID_BUFFER_SIZE", .role = ROLE_SIZE),
+    ROW("too-large", "a size beyond the device's limit", "CL_INVALID_BUFFER_SIZE",
+        .role = ROLE_SIZE,
         .number = TOO_LARGE),
-    ROW("bad-alignment", "an alignment that is no power of two", NULL, AT(clSVMAlloc, 3),
+    ROW("bad-alignment", "an alignment that is no power of two", "NULL", AT(clSVMAlloc, 3),
         .number = 3),
-    ROW("coarse-atomics", "the flag for atomics without that for fine grain", NULL,
+    ROW("coarse-atomics", "the flag for atomics without that for fine grain", "NULL",
         AT(clSVMAlloc, 1), .number = CL_MEM_READ_WRITE | CL_MEM_SVM_ATOMICS),
-    ROW("null-region", "NULL for its region", CL_INVALID_VALUE, ANY(BUFFER_REGION)),
-    ROW("bad-origin", "a region outside its buffer", CL_INVALID_VALUE, ANY(BUFFER_REGION),
+    ROW("null-region", "NULL for its region", "CL_INVALID_VALUE", ANY(BUFFER_REGION)),
+    ROW("bad-origin", "a region outside its buffer", "CL_INVALID_VALUE", ANY(BUFFER_REGION),
         .part = PART_ITEM, .number = TOO_LARGE),
-    ROW("zero-size", "a region of 0 bytes", CL_INVALID_BUFFER_SIZE, ANY(BUFFER_REGION),
+    ROW("zero-size", "a region of 0 bytes", "CL_INVALID_BUFFER_SIZE", ANY(BUFFER_REGION),
         .part = PART_ITEM + 1),
-    ROW("null-format", "NULL for its format", CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, ANY(FORMAT)),
-    ROW("bad-format", "a channel type that does not exist", CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+    ROW("null-format", "NULL for its format", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR", ANY(FORMAT)),
+    ROW("bad-format", "a channel type that does not exist", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR",
         ANY(FORMAT), .part = PART_LAST_ITEM, .number = UNKNOWN_NAME),
-    ROW("null-descriptor", "NULL for its descriptor", CL_INVALID_IMAGE_DESCRIPTOR, ANY(IMAGE_DESC)),
-    ROW("bad-type", "an image type that does not exist", CL_INVALID_IMAGE_DESCRIPTOR,
+    ROW("null-descriptor", "NULL for its descriptor", "CL_INVALID_IMAGE_DESCRIPTOR",
+        ANY(IMAGE_DESC)),
+    ROW("bad-type", "an image type that does not exist", "CL_INVALID_IMAGE_DESCRIPTOR",
         ANY(IMAGE_DESC), .part = PART_ITEM + DESC_TYPE, .number = UNKNOWN_NAME),
-    ROW("too-wide", "a width beyond the device's limit", CL_INVALID_IMAGE_SIZE, ANY(IMAGE_DESC),
+    ROW("too-wide", "a width beyond the device's limit", "CL_INVALID_IMAGE_SIZE", ANY(IMAGE_DESC),
         .part = PART_ITEM + DESC_WIDTH, .number = TOO_WIDE),
-    ROW("zero-size", "a size of 0", CL_INVALID_PIPE_SIZE, IN(clCreatePipe, NUMBER)),
-    ROW("bad-offset", "an offset outside its buffer", CL_INVALID_VALUE, ANY(NUMBER),
+    ROW("zero-size", "a size of 0", "CL_INVALID_PIPE_SIZE", IN(clCreatePipe, NUMBER)),
+    ROW("bad-offset", "an offset outside its buffer", "CL_INVALID_VALUE", ANY(NUMBER),
         .role = ROLE_ORIGIN, .number = TOO_LARGE),
-    ROW("bad-origin", "an origin outside its memory object", CL_INVALID_VALUE, ANY(SIZES),
+    ROW("bad-origin", "an origin outside its memory object", "CL_INVALID_VALUE", ANY(SIZES),
         .role = ROLE_ORIGIN, .part = PART_ITEM, .number = TOO_WIDE),
     EMPTY_REGION(0),
     EMPTY_REGION(2),
@@ -131,28 +92,73 @@ const MistakeRow mistake_table[] = {
     NO_PATTERN(clEnqueueSVMMemFill),
 
     /* Programs and kernels */
-    ROW("null-strings", "a count of strings and no list", CL_INVALID_VALUE, ANY(TEXTS)),
-    ROW("zero-count", "a count of 0 strings", CL_INVALID_VALUE,
+    ROW("null-strings", "a count of strings and no list", "CL_INVALID_VALUE", ANY(TEXTS)),
+    ROW("zero-count", "a count of 0 strings", "CL_INVALID_VALUE",
         IN(clCreateProgramWithSource, TEXTS), .part = PART_COUNT),
-    ROW("null-string", "a list of strings that ends in NULL", CL_INVALID_VALUE,
+    ROW("null-string", "a list of strings that ends in NULL", "CL_INVALID_VALUE",
         IN(clCreateProgramWithSource, TEXTS), .part = PART_LAST_ITEM),
-    ROW("null-binaries", "NULL for its list of binaries", CL_INVALID_VALUE, ANY(BINARIES)),
-    ROW("null-binary", "a list of binaries that ends in NULL", CL_INVALID_VALUE, ANY(BINARIES),
+    ROW("null-binaries", "NULL for its list of binaries", "CL_INVALID_VALUE", ANY(BINARIES)),
+    ROW("null-binary", "a list of binaries that ends in NULL", "CL_INVALID_VALUE", ANY(BINARIES),
         .part = PART_LAST_ITEM),
-    ROW("null-module", "NULL for its module", CL_INVALID_VALUE, AT(clCreateProgramWithIL, 1)),
-    ROW("zero-size", "a module of 0 bytes", CL_INVALID_VALUE, AT(clCreateProgramWithIL, 2)),
-    ROW("null-name", "NULL for a kernel's name", CL_INVALID_VALUE, ANY(TEXT), .in_creation = true),
+    ROW("null-module", "NULL for its module", "CL_INVALID_VALUE", AT(clCreateProgramWithIL, 1)),
+    ROW("zero-size", "a module of 0 bytes", "CL_INVALID_VALUE", AT(clCreateProgramWithIL, 2)),
+    ROW("null-name", "NULL for a kernel's name", "CL_INVALID_VALUE", ANY(TEXT),
+        .in_creation = true),
     BAD_INDEX(clSetKernelArg),
     BAD_INDEX(clSetKernelArgSVMPointer),
     BAD_INDEX(clGetKernelArgInfo),
-    ROW("null-arguments", "a size of its arguments and none", CL_INVALID_VALUE,
+    ROW("null-arguments", "a size of its arguments and none", "CL_INVALID_VALUE",
         AT(clEnqueueNativeKernel, 2)),
-    ROW("zero-dimensions", "0 dimensions", CL_INVALID_WORK_DIMENSION, AT(clEnqueueNDRangeKernel, 2)),
-    ROW("bad-offset", "a global offset that overflows", CL_INVALID_GLOBAL_OFFSET,
+    ROW("zero-dimensions", "0 dimensions", "CL_INVALID_WORK_DIMENSION", AT(clEnqueueNDRangeKernel,
+        2)),
+    ROW("bad-offset", "a global offset that overflows", "CL_INVALID_GLOBAL_OFFSET",
         AT(clEnqueueNDRangeKernel, 3), .part = PART_ITEM, .number = UINT64_MAX),
     ROW("large-group", "a work-group beyond the device's limit",
-        CL_INVALID_WORK_GROUP_SIZE or CL_INVALID_WORK_ITEM_SIZE, AT(clEnqueueNDRangeKernel, 5),
+        "CL_INVALID_WORK_GROUP_SIZE or CL_INVALID_WORK_ITEM_SIZE", AT(clEnqueueNDRangeKernel, 5),
         .part = PART_LAST_ITEM, .number = TOO_WIDE),
+
+    /* Lists */
+    ROW("null-wait-list", "a count of events and no wait list", "CL_INVALID_EVENT_WAIT_LIST",
+        ANY(WAITS), .in_command = true),
+    ROW("zero-events", "a wait list and a count of 0", "CL_INVALID_EVENT_WAIT_LIST", ANY(WAITS),
+        .in_command = true, .part = PART_COUNT),
+    ROW("null-event", "a wait list that ends in NULL", "CL_INVALID_EVENT_WAIT_LIST", ANY(WAITS),
+        .in_command = true, .part = PART_LAST_ITEM),
+    ROW("null-list", "a count of objects and no list", "CL_INVALID_VALUE", ANY(HANDLES)),
+    ROW("zero-count", "a list of objects and a count of 0", "CL_INVALID_VALUE", ANY(HANDLES),
+        .part = PART_COUNT),
+    ROW("null-memory", "a list of memory objects that ends in NULL", "CL_INVALID_MEM_OBJECT",
+        ANY(HANDLES), .type = OBJECT_MEM, .part = PART_LAST_ITEM),
+    ROW("null-device", "a list of devices that ends in NULL", "CL_INVALID_DEVICE", ANY(HANDLES),
+        .type = OBJECT_DEVICE, .part = PART_LAST_ITEM),
+    ROW("null-program", "a list of programs that ends in NULL", "CL_INVALID_PROGRAM",
+        AT(clLinkProgram, 5), .part = PART_LAST_ITEM),
+    ROW("no-room", "a list to fill and a count of 0", "CL_INVALID_VALUE", ANY(NEW_HANDLES),
+        .part = PART_COUNT),
+
+    /* Objects and pointers */
+    NULL_MEMORY(BUFFER),
+    NULL_MEMORY(IMAGE),
+    ROW("null-kernel", "NULL for its kernel", "CL_INVALID_KERNEL", ANY(HANDLE),
+        .type = OBJECT_KERNEL,
+        .in_command = true),
+    NULL_DEVICE(clCreateCommandQueue),
+    NULL_DEVICE(clCreateCommandQueueWithProperties),
+    NULL_DEVICE(clGetProgramBuildInfo),
+    ROW("null-pointer", "NULL for the memory that it copies", "CL_INVALID_VALUE", ANY(MEMORY),
+        .in_command = true),
+    ROW("null-pointer", "NULL for the memory that it fills", "CL_INVALID_VALUE",
+        AT(clEnqueueSVMMemFill, 1)),
+    ROW("null-host-pointer", "flags that need a host pointer, and none", "CL_INVALID_HOST_PTR",
+        ANY(MEMORY), .in_creation = true),
+    NULL_CALLBACK(clSetEventCallback),
+    NULL_CALLBACK(clSetMemObjectDestructorCallback),
+    NULL_CALLBACK(clSetContextDestructorCallback),
+    NULL_CALLBACK(clEnqueueNativeKernel),
+    NULL_RESULT(clEnqueueMapImage, 6),
+    NULL_RESULT(clGetDeviceAndHostTimer, 1),
+    NULL_RESULT(clGetDeviceAndHostTimer, 2),
+    NULL_RESULT(clGetHostTimer, 1),
 };
 /* clang-format on */
 
@@ -209,8 +215,9 @@ Value step_given_item(const Sequence *sequence, const CallStep *step, size_t ind
 {
     const MistakeRow *row = &mistake_table[step->mistake.row];
     const Value *list = &step->arguments[index];
-    const bool is_replaced =
-        index == step->mistake.argument &&
-        (row->part == PART_LAST_ITEM ? item + 1 == value_count(list) : row->part == PART_ITEM + item);
+    const bool is_replaced = index == step->mistake.argument &&
+
+                             (row->part == PART_LAST_ITEM ? item + 1 == value_count(list)
+                                                          : row->part == PART_ITEM + item);
     return is_replaced ? (Value){.number = row->number} : value_at(sequence, list, item);
 }

@@ -102,7 +102,7 @@ typedef struct {
     char **calls;   /* of one iteration, in order, where clleak made the scenario; else NULL */
     char
         *listing; /* with `calls`: the same as plain OpenCL C, in the functions setup and iterate */
-    char *premise; /* with `calls`: sentences on those that are not plainly legal, or NULL */
+    char *premise;        /* with `calls`: sentences on those that are not plainly legal, or NULL */
     bool has_own_kernels; /* a reduced scenario holds source or binaries of the application's */
     char *per;            /* always; what one iteration is: "build", "iteration" */
 

@@ -91,7 +91,7 @@ typedef struct {
     guint64 unconfirmed; /* suspects that a measurement of their own did not bear out */
     char **functions;    /* those that were called */
     guint64 mistakes, mistakes_offered; /* wrong calls of the table, summed over the devices */
-    char **suspects;     /* the files in the run of those that were not measured to the end */
+    char **suspects;        /* the files in the run of those that were not measured to the end */
     char **hardly_searched; /* "DEVICE of DRIVER", where too few sequences ran to tell anything */
 } Explored;
 

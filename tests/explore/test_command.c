@@ -41,15 +41,16 @@ TEST(a_search_that_hardly_ran_says_so_first)
     g_autoptr(Outcome) run =
         CLLEAK("explore", "-o", "found", "--driver", STRICT_DRIVER_ICD, "--time", "0.001");
     CHECK_STATUS(run, 0);
-    CHECK_THAT(g_str_has_prefix(run->out, "The search hardly ran on Strict Device"), "%s", run->out);
+    CHECK_THAT(g_str_has_prefix(run->out, "The search hardly ran on Strict Device"), "%s",
+               run->out);
 }
 
 TEST(each_planted_fault_is_found_once_and_repeats)
 {
     if (!need_program("cc"))
         return;
-    g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"), "--sequences",
-                                     "1500", "--fail-on", "driver");
+    g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"),
+                                     "--sequences", "1500", "--fail-on", "driver");
     CHECK_STATUS(run, 1);
     CHECK_INT(count_at(run, "results"), 3);
     CHECK_INT(count_at(run, "causes"), 3);
@@ -90,8 +91,9 @@ TEST(a_leak_on_an_error_path_says_what_is_wrong_with_the_call)
 
 TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
 {
-    g_autoptr(Outcome) run = RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o",
-                                 "found", "--seed", "1", PLANTED("wide_fill"), "--sequences", "1000");
+    g_autoptr(Outcome) run =
+        RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o", "found", "--seed",
+            "1", PLANTED("wide_fill"), "--sequences", "1000");
     CHECK_INT(count_at(run, "results"), 1);
     CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 128);
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");

@@ -60,9 +60,12 @@ TEST(every_mistake_is_made_and_compiles)
             continue;
         g_autofree char *listing = scenario_file_listing(sequence);
         CHECK_CONTAINS(listing, mistake_table[step->mistake.row].what);
+        CHECK(strstr(listing, "return CL_INVALID_") || strstr(listing, "return NULL."));
         g_autofree char *suffix = g_strdup_printf("\\1_%u", number);
-        g_autoptr(GRegex) global = g_regex_new(
-            "\\b(setup|iterate|(?:source|bytes|host|answer|program|context|queue)\\d*|(?:fetch_)?binary|on_\\w+|native_kernel|await_build)\\b", 0, 0, NULL);
+        g_autoptr(GRegex) global =
+            g_regex_new("\\b(setup|iterate|(?:source|bytes|host|answer|program|context|queue)\\d*|("
+                        "?:fetch_)?binary|on_\\w+|native_kernel|await_build)\\b",
+                        0, 0, NULL);
         g_string_append(all, test_keep(g_regex_replace(global, listing, -1, 0, suffix, 0, NULL)));
         g_string_append_c(all, '\n');
     }
@@ -215,8 +218,8 @@ TEST(the_strict_driver_notices_incorrect_programs)
             mistakes[i][0]);
         g_autoptr(Outcome) run =
             CLLEAK("run", test_file("wrong.c", text), "--json", "-n", "200", "--no-stacks", "-o",
-                   test_keep(g_strdup_printf("run%zu", i)), "--driver", STRICT_DRIVER_ICD,
-                   "--env", "CLLEAK_TEST_NEIGHBOUR=1", "--device", "0");
+                   test_keep(g_strdup_printf("run%zu", i)), "--driver", STRICT_DRIVER_ICD, "--env",
+                   "CLLEAK_TEST_NEIGHBOUR=1", "--device", "0");
         CHECK_STR(FIRST_TEXT(run, "verdict"), mistakes[i][1]);
     }
 }

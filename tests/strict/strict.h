@@ -24,10 +24,10 @@ typedef struct Object {
     size_t origin, size, extent[3];
     const struct Object *device; /* of its context */
     uint64_t options;            /* a hash of those that built a program, or its binary */
-    struct Object *mapped;     /* the memory of a region */
-    unsigned maps;             /* of memory */
-    uint64_t command, barrier; /* an event's or a queue's latest, and a queue's latest barrier */
-    bool unset;                /* a user event */
+    struct Object *mapped;       /* the memory of a region */
+    unsigned maps;               /* of memory */
+    uint64_t command, barrier;   /* an event's or a queue's latest, and a queue's latest barrier */
+    bool unset;                  /* a user event */
     bool built, has_error, has_local;
     unsigned arity; /* 0 where no source has told it */
     unsigned arguments_set;

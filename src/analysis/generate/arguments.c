@@ -135,8 +135,8 @@ static bool fill_device_type(Generator *g, CallStep *step)
 {
     const uint64_t own = g->device->type & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
     const uint64_t others = g->device->other_types;
-    const uint64_t absent = ONE_OF(g, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
-                                   CL_DEVICE_TYPE_ACCELERATOR);
+    const uint64_t absent =
+        ONE_OF(g, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR);
     step->may_fail = g->wants_wrong && !(absent & (own | others));
     step->arguments[1] = value_number(step->may_fail             ? absent
                                       : others || chance(g, 0.5) ? own

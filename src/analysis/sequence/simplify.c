@@ -300,8 +300,12 @@ GPtrArray *simpler_versions(const Sequence *sequence, size_t step)
     types[THE_DEVICE] = OBJECT_DEVICE;
     for (size_t i = 0; i < step; i++)
         step_outputs(sequence, &sequence->steps[i], types);
-    if (versions.step->mistake.row)
-        edit(&versions)->mistake = (Mistake){0};
+    if (versions.step->mistake.row) {
+        CallStep *legal = edit(&versions);
+        legal->mistake = (Mistake){0};
+        legal->may_fail = signatures[legal->call].action == ACTION_QUERY;
+        edit(&versions)->mistake = (Mistake){0}; /* for a call that the device refuses anyway */
+    }
     if (versions.step->on_thread)
         edit(&versions)->on_thread = false;
     if (versions.step->repeats)

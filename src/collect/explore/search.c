@@ -134,7 +134,8 @@ GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explore
             const bool is_shared = plan->shares_gpus || g_strcmp0(device->type, "cpu") == 0;
             g_autoptr(GHashTable) mistakes = g_hash_table_new(NULL, NULL);
             Team team = {{found, device, &plan->options, (guint32)explored->seed, turn,
-                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS, .mistakes = mistakes},
+                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS,
+                          .mistakes = mistakes},
                          budget,
                          .workers = is_shared ? (guint)plan->options.jobs : 1};
             if (!interrupted() && !search_device(&team, suspects, called, error))

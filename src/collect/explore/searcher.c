@@ -14,16 +14,17 @@ static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, RESTART = 0.3;
 /* Of the search, for the repeats of each known crash or hang. */
 static const double SHARE_OF_KNOWN = 0.03;
 
+/* Against the other kinds' shares, until each mistake has been made once. */
+static const double SHARE_OF_NEW_MISTAKES = 0.85;
+
 static const struct {
-    double share;      /* of the time, with that of shrinking */
+    double share;       /* of the time, with that of shrinking */
     double count_share; /* of the sequences, where their number is given */
     uint32_t window;
     bool is_slow; /* so it is traced at once */
 } kinds[SEQUENCE_KINDS] = {
-    [SEQUENCE_PLAIN] = {0.45, 0.6, 3, false},
-    [SEQUENCE_FRESH_CONTEXT] = {0.1, 0.11, 2, false},
-    [SEQUENCE_PROGRAMS] = {0.25, 0.039, 1, true},
-    [SEQUENCE_MISTAKE] = {0.15, 0.25, 3, false},
+    [SEQUENCE_PLAIN] = {0.45, 0.6, 3, false},     [SEQUENCE_FRESH_CONTEXT] = {0.1, 0.11, 2, false},
+    [SEQUENCE_PROGRAMS] = {0.25, 0.039, 1, true}, [SEQUENCE_MISTAKE] = {0.15, 0.25, 3, false},
     [SEQUENCE_CHAIN] = {0.05, 0.001, 1, false},
 };
 
@@ -191,8 +192,10 @@ guint64 search_sequences(const Search *search)
 static double served(const Searcher *searcher, SequenceKind kind)
 {
     const Search *search = searcher->search;
-    return search->most_sequences ? (double)(search->taken[kind] + 1) / kinds[kind].count_share
-                                  : searcher->spent[kind] / kinds[kind].share;
+    if (search->most_sequences)
+        return (double)(search->taken[kind] + 1) / kinds[kind].count_share;
+    const bool is_new = kind == SEQUENCE_MISTAKE && search->taken[kind] < search->mistakes_offered;
+    return searcher->spent[kind] / (is_new ? SHARE_OF_NEW_MISTAKES : kinds[kind].share);
 }
 
 /* Takes the next sequence of the kind that is owed most. Returns false after the last one. */
@@ -225,7 +228,9 @@ static void note_mistake(Search *search, const Sequence *sequence)
     const CallStep *step = sequence_mistaken_step(sequence);
     LOCKED(search);
     if (step)
-        g_hash_table_add(search->mistakes, GUINT_TO_POINTER(step->call << 16 | step->mistake.row << 8 | step->mistake.argument));
+        g_hash_table_add(
+            search->mistakes,
+            GUINT_TO_POINTER(step->call << 16 | step->mistake.row << 8 | step->mistake.argument));
 }
 
 static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
@@ -236,8 +241,7 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
     g_autoptr(Sequence) generated =
         generate_sequence(&searcher->device, search->seed, kind, number);
     g_mutex_lock(&search->lock);
-    g_autoptr(Sequence) sequence =
-        finds_avoid(search->finds, generated, allowance);
+    g_autoptr(Sequence) sequence = finds_avoid(search->finds, generated, allowance);
     g_mutex_unlock(&search->lock);
 
     kind = kind_by_cost(sequence, kind);

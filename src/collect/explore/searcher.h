@@ -29,7 +29,8 @@ typedef struct {
 /* How many have been taken, of all kinds. */
 guint64 search_sequences(const Search *search);
 
-/* Returns after the last sequence, at the deadline, or a bounded time later where it is shrinking. */
+/* Returns after the last sequence, at the deadline, or a bounded time later where it is shrinking.
+ */
 void searcher_run(Search *search);
 
 /* Looks at one given sequence for all that it may show, and shrinks it for each new fault. */

@@ -54,7 +54,9 @@ char *sequence_name(const Sequence *sequence)
     const CallStep *mistaken = sequence_mistaken_step(sequence);
     for (size_t i = 0; i < sequence->step_count; i++)
         has_thread |= sequence->steps[i].on_thread;
-    g_autofree char *name = g_strconcat(words, mistaken ? "-" : "", mistaken ? mistake_table[mistaken->mistake.row].name : "", has_thread ? "-on-thread" : "", NULL);
+    g_autofree char *name = g_strconcat(words, mistaken ? "-" : "",
+                                        mistaken ? mistake_table[mistaken->mistake.row].name : "",
+                                        has_thread ? "-on-thread" : "", NULL);
     return g_ascii_strdown(name, -1);
 }
 
@@ -87,12 +89,19 @@ static bool terminates_commands(const Sequence *sequence)
 
 char *sequence_premise(const Sequence *sequence)
 {
-    const CallStep *mistaken = sequence_mistaken_step(sequence);
-    g_autofree char *mistake = mistaken ? step_mistake_sentence(mistaken) : NULL;
-    if (!terminates_commands(sequence))
-        return g_steal_pointer(&mistake);
-    return g_strjoin(" ",
-                     "A user event terminates commands here, and the specification leaves open "
-                     "what their context does after that.",
-                     mistake, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (terminates_commands(sequence))
+        g_string_append(text, " A user event terminates commands here, and the specification "
+                              "leaves open what their context does after that.");
+    for (size_t i = 0; i < sequence->step_count && !sequence->recorded; i++) {
+        const CallStep *step = &sequence->steps[i];
+        g_autofree char *sentence = step_mistake_sentence(step);
+        if (!sentence && step->may_fail && !step_is_clean_up(step) &&
+            signatures[step->call].action != ACTION_QUERY)
+            sentence =
+                g_strconcat(call_names[step->call], " may fail here, with an error code.", NULL);
+        if (sentence && !strstr(text->str, sentence))
+            g_string_append_printf(text, " %s", sentence);
+    }
+    return text->len ? g_strdup(text->str + 1) : NULL;
 }

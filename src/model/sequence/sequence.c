@@ -174,8 +174,8 @@ GBytes *sequence_fingerprint(const Sequence *sequence)
     GByteArray *print = g_byte_array_new();
     for (size_t i = 0; i < sequence->step_count; i++) {
         const CallStep *step = &sequence->steps[i];
-        const uint32_t head[] = {step->call,     step->stage,     step->result,
-                                 step->may_fail, step->on_thread, step->repeats,
+        const uint32_t head[] = {step->call,        step->stage,           step->result,
+                                 step->may_fail,    step->on_thread,       step->repeats,
                                  step->mistake.row, step->mistake.argument};
         g_byte_array_append(print, (const guint8 *)head, sizeof head);
         for (size_t k = 0; k < parameter_count(step->call); k++)

@@ -180,8 +180,8 @@ static char *list(SourceNames *names, const CallStep *step, const Parameter *par
     g_autoptr(GString) items = g_string_new(NULL);
     const size_t index = (size_t)(parameter - signatures[step->call].parameters);
     for (size_t i = 0; i < value.length; i++) {
-        g_autofree char *item = item_of(names, parameter, value, i,
-                                        step_given_item(names->sequence, step, index, i));
+        g_autofree char *item =
+            item_of(names, parameter, value, i, step_given_item(names->sequence, step, index, i));
         if (item)
             g_string_append_printf(items, "%s%s", items->len ? ", " : "", item);
     }

@@ -107,8 +107,9 @@ static void await_build(Word program)
     cl_build_status status = CL_BUILD_NONE;
     Word device = 0;
     (void)INVOKE(clGetProgramInfo, program, CL_PROGRAM_DEVICES, sizeof device, (Word)&device);
-    while (device && INVOKE(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS,
-                  sizeof status, (Word)&status) == CL_SUCCESS &&
+    while (device &&
+           INVOKE(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS, sizeof status,
+                  (Word)&status) == CL_SUCCESS &&
            status == CL_BUILD_IN_PROGRESS)
         sched_yield();
 }
