@@ -188,12 +188,11 @@ typedef struct {
     uintptr_t parent_handle; /* of what it was made from, which it may keep alive */
     uint64_t parent_number;
     uint64_t bytes;
-    uint64_t inherited; /* the bytes of a released buffer that it keeps alive */
-    uintptr_t view;     /* the latest sub-buffer or image that was made from it */
-    uint64_t commands;  /* of a queue or a command buffer; of an event, its place in its queue */
-    uint64_t ended;     /* how many of a queue's commands are known to have */
-    uint32_t newest;    /* its latest further reference */
-    uint32_t links;     /* the first of what a kernel or a command buffer uses */
+    uintptr_t view;    /* the latest sub-buffer or image that was made from it */
+    uint64_t commands; /* of a queue or a command buffer; of an event, its place in its queue */
+    uint64_t ended;    /* how many of a queue's commands are known to have */
+    uint32_t newest;   /* its latest further reference */
+    uint32_t links;    /* the first of what a kernel or a command buffer uses */
     uint32_t callbacks;
     /* The oldest retain that a release has undone: one more than its site, and the return address
      * of that release. */

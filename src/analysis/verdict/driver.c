@@ -32,7 +32,10 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
     const Evidence *evidence = judging->evidence;
     if (fitted->fit.verdict != GROWTH_LEAK || site->is_rest)
         return PROOF_NONE;
-    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0 &&
+    /* Where a driver frees an object's blocks late, each object that leaks is followed by one step.
+     */
+    const Site *objects = site->calls > site->held ? pinning_site(judging, site, true) : NULL;
+    if (site->steps_up >= FEWEST_SAMPLES + (objects ? objects->held : 0) && site->steps_down == 0 &&
         (!fitted->released || total_agrees(judging, site, &fitted->fit)))
         return PROOF_SAME_HOLDINGS;
     /* A driver may lose track of what waits for a user event that is released before it is set. */

@@ -38,10 +38,15 @@ static bool is_level(Series series)
     return true;
 }
 
-bool holding_rises(const Evidence *evidence, size_t id)
+Series holding_series(const Evidence *evidence, size_t id)
 {
     const Holding *holding = evidence_holding(evidence, id);
-    const Series series = holding ? series_of(evidence, holding) : (Series){0};
+    return holding ? series_of(evidence, holding) : (Series){0};
+}
+
+bool holding_rises(const Evidence *evidence, size_t id)
+{
+    const Series series = holding_series(evidence, id);
     return series_rises(series) > 0 && fit_series(series).verdict >= GROWTH_INCONCLUSIVE;
 }
 

@@ -47,7 +47,8 @@ guint series_rises(Series series);
 
 /* From which iteration the program held the same of everything, or INFINITY. */
 double holdings_steady_from(const Result *result);
-/* For an ObjectType or a HoldingId. */
+/* For an ObjectType or a HoldingId. The curve is empty where it did not change. */
+Series holding_series(const Evidence *evidence, size_t id);
 bool holding_rises(const Evidence *evidence, size_t id);
 
 /* Derives the stacks, the holders and the rest from sites that are judged. */

@@ -59,27 +59,34 @@ static void relate_heap_to_parts(const Result *result)
     }
 }
 
-/* A driver rounds buffers up, and takes whole pages for them. */
-static bool holds_that_much(const Evidence *evidence, const Metric *metric, Series series)
+/* A driver rounds buffers up, and takes whole pages for them. It may take them only as each buffer
+ * is first used. */
+static bool holds_that_much(const Result *result, const Metric *metric, Series series)
 {
-    const Holding *bytes = evidence_holding(evidence, HOLDING_BYTES);
-    const MetricInfo *info = metric_info(metric->name);
-    if (!bytes || metric->unit != UNIT_BYTES)
+    if (metric->unit != UNIT_BYTES)
         return false;
-    const double held = highest_gain((Series){(const double *)evidence->iterations->data,
-                                              (const double *)bytes->levels->data,
-                                              MIN(evidence->iterations->len, bytes->levels->len)});
-    return held > 0 && highest_gain(series) <= 2 * (held + info->largest_page);
+    double in_all = 0;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        in_all += site_is_heap(site) ? 0 : (double)site->bytes;
+    }
+    const Series bytes = holding_series(result->evidence, HOLDING_BYTES);
+    const bool fills =
+        series_rises(holding_series(result->evidence, HOLDING_USED)) >= FEWEST_SAMPLES;
+    const double held = fmax(bytes.count > 0 ? highest_gain(bytes) : 0, fills ? in_all : 0);
+    return held > 0 && highest_gain(series) <= 2 * (held + metric_info(metric->name)->largest_page);
 }
 
-/* Objects that are no leak may bring these along. */
+/* Objects that are no leak may bring these along, but not while the program holds the same. */
 static void judge_resource(const Result *result, Metric *metric, Series series, bool objects_leak)
 {
     const Series steady = series_from(series, holdings_steady_from(result));
-    const bool has_stopped = steady.count < series.count && steady.count >= FEWEST_SAMPLES &&
-                             fit_series(steady).verdict < GROWTH_INCONCLUSIVE;
-    if (series_rises(series) < 2 ||
-        (!objects_leak && (has_stopped || holds_that_much(result->evidence, metric, series))))
+    const Growth since =
+        steady.count < FEWEST_SAMPLES ? GROWTH_INCONCLUSIVE : fit_series(steady).verdict;
+    const bool has_stopped = steady.count < series.count && since < GROWTH_INCONCLUSIVE;
+    const bool is_explained =
+        has_stopped || (since != GROWTH_LEAK && holds_that_much(result, metric, series));
+    if (series_rises(series) < 2 || (!objects_leak && is_explained))
         explain(metric, INVENTORY);
 }
 
@@ -100,7 +107,7 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     }
     rss->informational = true;
     if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
-        !holds_that_much(result->evidence, rss, sampled.series) &&
+        !holds_that_much(result, rss, sampled.series) &&
         highest_gain(sampled.series) > 2 * (double)result->watched->allocator_keeps)
         result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
             highest_gain(sampled.series);

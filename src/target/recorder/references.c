@@ -196,10 +196,12 @@ void reference_take(Reference made)
 static void forget_object(Reference *object, ObjectType type)
 {
     Reference *view = type == OBJECT_MEM ? object_find(object->view) : NULL;
-    if (view && object_parent(view) == object)
-        view->inherited = object->bytes + object->inherited;
-    else
-        record->holdings[HOLDING_BYTES] -= (int64_t)(object->bytes + object->inherited);
+    if (view && object_parent(view) == object) { /* which keeps its bytes alive */
+        view->bytes += object->bytes;
+        record->sites[view->site].held.bytes += (int64_t)object->bytes;
+    } else {
+        record->holdings[HOLDING_BYTES] -= (int64_t)object->bytes;
+    }
     *link_to(object->handle) = object->next;
     for (uint32_t next; object->links; object->links = next) {
         next = tables->links[object->links].next;
