@@ -129,10 +129,14 @@ static char *origin_and_cure(const Site *site, const Result *result)
         return g_strdup_printf(
             "%s at %s. It releases them only as it ends: %s each one once it has served.", verb,
             place, own && own->script ? "drop" : "release");
+    if (site->library && !site->handed_over && !site_leaks_itself(site))
+        return g_strdup_printf("%s at %s. Unless that call gave you something to destroy, the "
+                               "library keeps it until the exit.",
+                               verb, place);
     if (own && own->script)
         return g_strdup_printf("%s at %s. Drop the script's references to them, or release them.",
                                verb, place);
-    if (site->library)
+    if (site->library && !site->handed_over)
         return g_strdup_printf("%s at %s. Destroy what that call gives you, so that %s is called.",
                                verb, place, release);
     if (retain)
@@ -300,12 +304,19 @@ static void say_finding(GPtrArray *lines, const Result *result, guint index)
         say_as_found(lines, result, index);
 }
 
-/* A leak of the user's own comes before growth that is none. */
+static bool is_no_leak(const Finding *finding)
+{
+    return finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
+}
+
+/* Growth that is no leak is left to the evidence where it is small, or the user has a leak to fix.
+ */
 static double weight_of(const Finding *finding, const Result *result)
 {
-    const bool is_no_leak =
-        finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
-    if (is_no_leak && result->growth >= GROWTH_INCONCLUSIVE && result->blame != BLAME_DRIVER)
+    if (is_no_leak(finding) && result->growth >= GROWTH_INCONCLUSIVE &&
+        result->blame != BLAME_DRIVER)
+        return -1;
+    if (is_no_leak(finding) && finding->bytes < LEAST_LARGE_HEAP)
         return -1;
     return isnan(finding->bytes) ? 0 : finding->bytes;
 }
@@ -322,7 +333,8 @@ static void say_findings(GPtrArray *lines, const Result *result)
                                       weight_of(result->findings->pdata[next], result)))
                 next = i;
         is_said[next] = true;
-        say_finding(lines, result, next);
+        if (weight_of(result->findings->pdata[next], result) >= 0)
+            say_finding(lines, result, next);
     }
 }
 

@@ -28,8 +28,8 @@ static void add_row(Document *document, const Site *site, const Result *result)
     document_cell(document, TONE_PLAIN, figure_number((double)site->held).text);
     document_cell(document, TONE_PLAIN, site->bytes ? figure_size((double)site->bytes).text : "");
     document_cell(document, TONE_PLAIN, heap ? "" : figure_number((double)site->unused).text);
-    const bool is_left = result_unreleased(result) > 0 && site_unreleased(site) > 0;
-    document_cell(document, TONE_WARN, is_left ? figure_number((double)site->left).text : "");
+    if (result_unreleased(result) > 0)
+        document_cell(document, TONE_WARN, figure_number((double)site_unreleased(site)).text);
     document_cell_take(document, TONE_PLAIN, words_site(site));
 }
 
@@ -54,11 +54,12 @@ static GPtrArray *listed(const Result *result, bool with_background)
     return sites;
 }
 
-static void begin_table(Document *document)
+static void begin_table(Document *document, const Result *result)
 {
-    document_table(document, "llrrrrl",
+    const bool any_left = result_unreleased(result) > 0;
+    document_table(document, any_left ? "llrrrrl" : "llrrrl",
                    (const char *const[]){"state", "what", "count", "bytes", "unused",
-                                         "never released", "from"});
+                                         any_left ? "never released" : "from", "from"});
 }
 
 void inventory_add_summary(Document *document, const Result *result)
@@ -73,7 +74,7 @@ void inventory_add_summary(Document *document, const Result *result)
     if (sites->len == 0)
         return;
     document_heading(document, "Alive in %s after its last work", result->scenario);
-    begin_table(document);
+    begin_table(document, result);
     for (guint i = 0; i < MIN(sites->len, ROWS_IN_SUMMARY); i++)
         add_row(document, sites->pdata[i], result);
     if (sites->len > ROWS_IN_SUMMARY)
@@ -100,7 +101,7 @@ static void add_curve(Chart *chart, const Site *site, const Result *result)
 
 static void add_rows_with_stacks(Document *document, const GPtrArray *sites, const Result *result)
 {
-    begin_table(document);
+    begin_table(document, result);
     for (guint i = 0; i < MIN(sites->len, ROWS_ON_PAGE); i++) {
         Site *site = sites->pdata[i];
         g_autofree char *frames = words_stack(&(Stack){.frames = site->frames}, MOST_FRAMES);
