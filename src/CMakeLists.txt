@@ -7,6 +7,7 @@ target_link_libraries(clleak_probe PUBLIC clleak_common ${CMAKE_DL_LIBS} PRIVATE
 set_target_properties(clleak_common clleak_probe PROPERTIES C_VISIBILITY_PRESET hidden)
 add_subdirectory(target/recorder)
 add_subdirectory(target/worker)
+add_subdirectory(target/program)
 add_subdirectory(target/layer)
 add_subdirectory(target/preload)
 

@@ -105,10 +105,14 @@ static Status nightly_main(char **argv)
     if (words && !words[0])
         fail(&error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
     if (!words || error || !options_take(&options, &error) || !take_days(&days, &error) ||
+        !options_take_scenarios(&options, argv, words + 1, &error) ||
         !options_take_footprint(&order.footprint_limit, &error) ||
         !options_take_seconds("--explore", explore_time, &order.explore_seconds, &error))
         return exports_report_error(error);
-    options.scenarios = words[1] ? g_strdupv(words + 1) : g_strsplit("all", " ", -1);
+    if (!words[1] && !options.programs) {
+        g_strfreev(options.scenarios);
+        options.scenarios = g_strsplit("all", " ", -1);
+    }
     if (options.time == 0)
         options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
     if (!options_min_time_is_given() && !options.iterations)
@@ -118,7 +122,7 @@ static Status nightly_main(char **argv)
 
 const Command command_nightly = {
     .name = "nightly",
-    .arguments = "DIR [SCENARIO...]",
+    .arguments = "DIR [SCENARIO...] [-- COMMAND ARG...]",
     .summary = "Run, keep the run in a directory, and fail only on what changed",
     .details =
         "It runs `all` unless scenarios are named, each for 3 to 60 s. The first night is the\n"

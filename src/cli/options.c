@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "collect/run/scenarios.h"
 #include "model/samples.h"
 #include "present/figure.h"
 
@@ -9,7 +10,7 @@
 enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
 static struct {
-    char **drivers, **devices, **env, **fail_on;
+    char **drivers, **devices, **env, **fail_on, **programs;
     char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
         *tolerate, *footprint;
     gboolean no_stacks, fresh_context;
@@ -51,6 +52,7 @@ const GOptionEntry scenario_options[] = {
     {"no-stacks", 0, 0, FLAG, &given.no_stacks, "Do not find where leaks are allocated", NULL},
     {"fresh-context", 0, 0, FLAG, &given.fresh_context, "Set up and tear down in every iteration",
      NULL},
+    {"programs", 0, 0, TEXTS, &given.programs, "Commands to repeat, one a line; repeatable", "FILE"},
     {"cflags", 0, 0, TEXT, &given.cflags, "Compiler flags for your own scenarios", "FLAGS"},
     {"ldflags", 0, 0, TEXT, &given.ldflags, "Linker flags for your own scenarios", "FLAGS"},
     {0},
@@ -208,6 +210,19 @@ bool options_take(Options *options, GError **error)
 {
     return options_take_for_watch(options, error) &&
            (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
+}
+
+bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error)
+{
+    while (*argv && !g_str_equal(*argv, "--"))
+        argv++;
+    char *const *command = *argv ? argv + 1 : argv;
+    const guint all = g_strv_length((char **)words), own = g_strv_length((char **)command);
+    options->scenarios = g_new0(char *, all + 1);
+    for (guint i = 0; i + own < all; i++)
+        options->scenarios[i] = g_strdup(words[i]);
+    return (own <= all || fail(error, STATUS_BAD_INPUT, "an argument is missing before --")) &&
+           programs_take(options, given.programs, command, error);
 }
 
 bool options_take_footprint(double *percent, GError **error)

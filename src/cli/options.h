@@ -25,7 +25,10 @@ extern const GOptionEntry footprint_options[];
  * scenarios. The time is 0 where none was given. */
 bool options_take(Options *options, GError **error);
 
-/* The same, where --fail-on may also list "status". */
+/* Adds the scenarios and the programs. `words` is what cli_parse has left of `argv`. */
+bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error);
+
+/* As options_take, where --fail-on may also list "status". */
 bool options_take_for_watch(Options *options, GError **error);
 
 /* A command's default applies only where it is not, since `--min-time 0` turns that off. */

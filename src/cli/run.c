@@ -20,9 +20,8 @@ static Run *run_scenarios(char **argv, GError **error)
         measure_options, scenario_options, worker_options, gate_options, export_options, own, NULL};
     g_auto(GStrv) scenarios = cli_parse(&command_run, argv, tables, error);
     g_auto(Options) options = {0};
-    if (!scenarios || !options_take(&options, error))
+    if (!scenarios || !options_take(&options, error) || !options_take_scenarios(&options, argv, scenarios, error))
         return NULL;
-    options.scenarios = g_steal_pointer(&scenarios);
     g_autoptr(Plan) plan = plan_new(&options, error);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     return dir ? measure(plan, dir, error) : NULL;
@@ -41,9 +40,10 @@ static Status run_main(char **argv)
 
 const Command command_run = {
     .name = "run",
-    .arguments = "[SCENARIO...]",
+    .arguments = "[SCENARIO...] [-- COMMAND ARG...]",
     .summary = "Measure scenarios on drivers, and print the verdicts",
-    .details = "A SCENARIO is a name, a glob, `all`, or your own .c or .cpp file. The default is\n"
+    .details = "A SCENARIO is a name, a glob, `all`, or your own .c or .cpp file. It can also be any\n"
+               "program, as an executable or a source file: its main is repeated. The default is\n"
                "platform context build enqueue buffer lifecycle, on each installed driver.",
     .example = "clleak run build 'buffer*' --driver /etc/OpenCL/vendors/pocl.icd --fail-on leak",
     .main = run_main,

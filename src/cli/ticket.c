@@ -80,6 +80,8 @@ static bool make_ticket(char **arguments, GError **error)
         return false;
     }
     print_summary(ticket);
+    if (ticket->result->program && verdict_is_fault(ticket->result->verdict))
+        notice("this ticket has no reproducer; `clleak reduce` makes one from the program's calls");
     if (ticket->result->has_own_kernels)
         notice("this ticket holds kernel code of the application's: read it before you post it");
     return !verifies || ticket->verification->built ||

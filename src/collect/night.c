@@ -37,20 +37,24 @@ static Run *measure_to_the_end(const Plan *plan, const char *dir, GError **error
     return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
 }
 
-/* The arguments that choose just these of the night's scenarios. */
-static char **narrowed(char *const *arguments, GHashTable *names, GError **error)
+/* Makes the options choose just these of the night's scenarios. */
+static bool narrow(Options *options, char *const *arguments, GHashTable *names, GError **error)
 {
-    g_autoptr(GPtrArray) scenarios = scenarios_resolve(arguments, error);
+    g_autoptr(GPtrArray) scenarios = scenarios_resolve(arguments, options->programs, error);
     if (!scenarios)
-        return NULL;
-    GPtrArray *chosen = g_ptr_array_new();
+        return false;
+    g_autoptr(GStrvBuilder) chosen = g_strv_builder_new(), programs = g_strv_builder_new();
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *scenario = scenarios->pdata[i];
+        g_autofree char *line = program_line(scenario->command);
         if (g_hash_table_contains(names, scenario->name))
-            g_ptr_array_add(chosen, g_strdup(scenario->own ? scenario->source : scenario->name));
+            g_strv_builder_add(*line ? programs : chosen, *line ? line : scenario->own ? scenario->source : scenario->name);
     }
-    g_ptr_array_add(chosen, NULL);
-    return (char **)g_ptr_array_free(chosen, FALSE);
+    g_strfreev(options->scenarios);
+    g_strfreev(options->programs);
+    options->scenarios = g_strv_builder_end(chosen);
+    options->programs = g_strv_builder_end(programs);
+    return true;
 }
 
 /* It lies inside the night's directory, so that history and pruning see one run. */
@@ -61,9 +65,7 @@ static Run *measure_again(const Run *first, const Options *options, char *const 
            g_hash_table_size(names));
     g_auto(Options) again = {0};
     options_copy(&again, options);
-    g_strfreev(again.scenarios);
-    again.scenarios = narrowed(scenarios, names, error);
-    g_autoptr(Plan) plan = again.scenarios ? plan_new(&again, error) : NULL;
+    g_autoptr(Plan) plan = narrow(&again, scenarios, names, error) ? plan_new(&again, error) : NULL;
     g_autofree char *path = g_build_filename(first->dir, NIGHT_AGAIN, NULL);
     g_autofree char *dir = plan ? store_create(path, error) : NULL;
     return dir ? measure_to_the_end(plan, dir, error) : NULL;

@@ -14,6 +14,8 @@
 #include <signal.h>
 #include <stddef.h>
 
+#define PROGRAM_LIBRARY "lib/clleak/libclleak-program.so"
+
 enum { MESSAGES_FD = 3, ORDERS_FD = 4 };
 
 /* Asks a thread for its backtrace. */
@@ -40,6 +42,7 @@ typedef struct {
     char disk_dir[PATH_MAX];
     char front[PATH_MAX];   /* FRONT_LIBRARY, for a worker whose calls are followed */
     char records[PATH_MAX]; /* the directory for its account, where it keeps one */
+    char input[64];         /* the standard input of each round of a program */
 } Job;
 
 typedef enum { ORDER_ITERATE, ORDER_FINISH } OrderKind;
@@ -76,6 +79,11 @@ typedef enum {
     FACT_CASES,
     FACT_CASE_BEGUN,
     FACT_CASE_ENDED, /* what was done to freed memory; empty for nothing */
+    /* Of a program. The first three are of one round. */
+    FACT_EXIT_STATUS,
+    FACT_CALL_COUNT,
+    FACT_HEAP_LEFT,  /* bytes */
+    FACT_UNRELEASED, /* an object type, and the references to it in all rounds so far */
     /* Of the measurement. */
     FACT_NO_DEVICE_MEMORY, /* why */
     FACT_EXHAUSTED,        /* the MetricId of what the process can get no more of */

@@ -3,6 +3,9 @@
 #include "base/files.h"
 #include "model/vendors.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 /* What the user's shell has set for other programs would be measured as part of the driver. */
 static const char *const not_inherited[] = {"MALLOC_CONF", "OPENCL_LAYERS", "OPENCL_LAYER_PATH"};
 
@@ -63,6 +66,7 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
         return NULL;
     g_autoptr(Sandbox) sandbox = g_new0(Sandbox, 1);
     sandbox->dir = dir;
+    sandbox->descriptors = g_array_new(FALSE, FALSE, sizeof(int));
     sandbox->disk_dir = g_build_filename(dir, "disk", NULL);
     sandbox->env = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(not_inherited); i++)
@@ -73,11 +77,35 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
     return !location || choose_driver(sandbox, location, error) ? g_steal_pointer(&sandbox) : NULL;
 }
 
+/* The list has no way to quote a space or a colon, so such a path goes by a descriptor of ours. */
+void sandbox_preload(Sandbox *sandbox, const char *const *libraries)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (; *libraries; libraries++) {
+        const int file = strpbrk(*libraries, " :") ? open(*libraries, O_RDONLY | O_CLOEXEC) : -1;
+        if (file >= 0) {
+            g_array_append_val(sandbox->descriptors, file);
+            g_string_append_printf(list, "/proc/%d/fd/%d:", (int)getpid(), file);
+        } else {
+            g_string_append_printf(list, "%s:", *libraries);
+        }
+    }
+    const char *users = g_environ_getenv(sandbox->env, "LD_PRELOAD");
+    if (users)
+        g_string_append_printf(list, " %s", users);
+    sandbox->env = g_environ_setenv(sandbox->env, "LD_PRELOAD", list->str, TRUE);
+}
+
 void sandbox_free(Sandbox *sandbox)
 {
     if (!sandbox)
         return;
     remove_tree(sandbox->dir);
+    for (guint i = 0; i < sandbox->descriptors->len; i++)
+        close(g_array_index(sandbox->descriptors, int, i));
+    g_array_unref(sandbox->descriptors);
+    g_strfreev(sandbox->command);
+    g_free(sandbox->directory);
     g_free(sandbox->dir);
     g_free(sandbox->disk_dir);
     g_strfreev(sandbox->env);

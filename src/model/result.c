@@ -66,6 +66,11 @@ void failure_free(Failure *failure)
     g_free(failure);
 }
 
+Program *program_facts_new(void)
+{
+    return g_new0(Program, 1);
+}
+
 Result *result_new(void)
 {
     Result *result = g_new0(Result, 1);
@@ -112,6 +117,11 @@ void result_free(Result *result)
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);
+    if (result->program) {
+        g_strfreev(result->program->command);
+        g_free(result->program->directory);
+        g_free(result->program);
+    }
     g_free(result);
 }
 

@@ -90,6 +90,17 @@ typedef struct {
     GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
 } Failure;
 
+/* A program whose main was run again and again. The figures are those of one round. */
+typedef struct {
+    char **command; /* always; an executable or a source file, and its arguments */
+    char *directory;
+    int exit_status;
+    guint64 calls;
+    guint64 heap_left; /* bytes, for the exit to free */
+} Program;
+
+Program *program_facts_new(void);
+
 typedef struct {
     ResultKind kind;
     char *driver; /* the label of one of the run's drivers; NULL for an analysed log */
@@ -145,6 +156,7 @@ typedef struct {
     char **unsafe_cases;
 
     Watched *watched;
+    Program *program; /* NULL unless the scenario is one */
 } Result;
 
 Result *result_new(void);

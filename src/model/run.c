@@ -8,6 +8,8 @@ void options_copy(Options *to, const Options *from)
 {
     *to = *from;
     to->scenarios = g_strdupv(from->scenarios);
+    to->programs = g_strdupv(from->programs);
+    to->directory = g_strdup(from->directory);
     to->drivers = g_strdupv(from->drivers);
     to->devices = g_strdupv(from->devices);
     to->env = g_strdupv(from->env);
@@ -20,6 +22,8 @@ void options_copy(Options *to, const Options *from)
 void options_clear(Options *options)
 {
     g_strfreev(options->scenarios);
+    g_strfreev(options->programs);
+    g_free(options->directory);
     g_strfreev(options->drivers);
     g_strfreev(options->devices);
     g_strfreev(options->env);

@@ -57,6 +57,8 @@ enum { DEFAULT_TIME = 10, DEFAULT_TIMEOUT = 60 }; /* seconds */
 /* What the user asked for. A list that was not given is NULL, and a number 0. */
 typedef struct {
     char **scenarios;
+    char **programs; /* command lines, quoted as for a shell */
+    char *directory; /* where they start, if not here; never stored */
     char **drivers;
     char **devices;
     char **env;

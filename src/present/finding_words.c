@@ -175,7 +175,7 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     const char *subject = words_or(finding->subject, "?");
     const char *per = result->watched && call_by_name(result->per) ? "iteration" : result->per;
     if (strcmp(key, "who") == 0)
-        return g_strdup(result->watched ? "application" : "scenario");
+        return g_strdup(result->watched ? "application" : result->program ? "program" : "scenario");
     if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
         return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
     if (strcmp(key, "site") == 0)
@@ -221,6 +221,11 @@ char **words_findings(const Result *result)
     GPtrArray *lines = g_ptr_array_new();
     for (guint i = 0; i < result->findings->len; i++)
         g_ptr_array_add(lines, finding_clause(result->findings->pdata[i], result));
+    const Program *program = result->program;
+    if (program && program->exit_status != 0 && result->verdict == VERDICT_LEAK)
+        g_ptr_array_add(lines, g_strdup_printf("the program fails, with exit status %d", program->exit_status));
+    if (program && program->heap_left > 0 && result->iterations > 1)
+        g_ptr_array_add(lines, g_strdup_printf("the program leaves %s of heap for its exit to free, which is no leak", figure_size((double)program->heap_left).text));
     if (watched)
         words_add_watched(lines, result);
     g_ptr_array_add(lines, NULL);

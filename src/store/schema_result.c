@@ -79,6 +79,16 @@ static const Field failure_fields[] = {
 };
 static const Schema failure_schema = {failure_fields, (Constructor)failure_new};
 
+static const Field program_fields[] = {
+    {FIELD("command", TEXTS, Program, command), .presence = PRESENCE_REQUIRED},
+    {FIELD("directory", TEXT, Program, directory)},
+    {FIELD("exit_status", INTEGER, Program, exit_status)},
+    {FIELD("calls", COUNT, Program, calls)},
+    {FIELD("heap_left", COUNT, Program, heap_left)},
+    {0},
+};
+static const Schema program_schema = {program_fields, (Constructor)program_facts_new};
+
 static const Field result_fields[] = {
     {FIELD("kind", WORD, Result, kind), .words = result_kind_names},
     {FIELD("driver", TEXT, Result, driver)},
@@ -110,6 +120,8 @@ static const Field result_fields[] = {
     {FIELD("source", TEXT, Result, source), .presence = PRESENCE_IF_SET},
     {FIELD("source_sha256", TEXT, Result, source_sha256), .presence = PRESENCE_IF_SET},
     {FIELD("own_scenario", FLAG, Result, own_scenario), .presence = PRESENCE_IF_SET},
+    {FIELD("repeated", POINTER, Result, program), .presence = PRESENCE_IF_SET,
+     .schema = &program_schema},
     {FIELD("phases", EMBEDDED, Result, phases), .schema = &phases_schema},
     {FIELD("metrics", MAP, Result, metrics), .schema = &metric_schema},
     {FIELD("not_measured", LIST, Result, not_measured), .schema = &not_measured_schema},

@@ -54,6 +54,7 @@ static const Schema machine_schema = {machine_fields, NULL};
 
 static const Field options_fields[] = {
     {FIELD("scenarios", TEXTS, Options, scenarios)},
+    {FIELD("programs", TEXTS, Options, programs), .presence = PRESENCE_IF_SET},
     {FIELD("drivers", TEXTS, Options, drivers)},
     {FIELD("devices", TEXTS, Options, devices)},
     {FIELD("env", TEXTS, Options, env)},

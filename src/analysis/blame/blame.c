@@ -141,7 +141,7 @@ static void blame_references(Attribution *found)
             share = (Share){metric->fit.rate, share.bytes, false, share.largest};
         add_share(result, FINDING_KEPT_REFERENCES, type, share);
         const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
-        found->objects_pile_up |= signatures[call].action != ACTION_RETAIN;
+        found->objects_pile_up |= signatures[call].action != ACTION_RETAIN && !result->program;
         found->application = true;
     }
     found->application = found->application && !doubt(result, found->evidence->second_loader,

@@ -50,7 +50,7 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
 Site *pinning_site(const Judging *judging, const Site *blocks, bool any)
 {
     Site *largest = NULL;
-    for (guint i = 0; i < judging->count; i++) {
+    for (guint i = 0; !judging->result->program && i < judging->count; i++) {
         Site *objects = judging->fits[i].site;
         if (site_is_heap(objects) || site_growth(objects) != GROWTH_LEAK ||
             signatures[call_of(objects)].action == ACTION_RETAIN)

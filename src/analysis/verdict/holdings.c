@@ -66,7 +66,7 @@ double holdings_steady_from(const Result *result)
             reached++;
         from = series.count ? fmax(from, series.x[reached]) : from;
     }
-    for (guint i = 0; i < result->sites->len; i++)
+    for (guint i = 0; !result->program && i < result->sites->len; i++) /* a round's are released */
         if (adds_objects(result->sites->pdata[i]))
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {

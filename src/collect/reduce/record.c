@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/shell.h"
 #include "collect/run/measure.h"
+#include "collect/run/scenarios.h"
 #include "collect/watch/watch.h"
 #include "common/call_log.h"
 #include "store/store.h"
@@ -44,12 +45,14 @@ static Run *run_scenario(RunResult entry, Options *options, const char *output, 
 {
     const Result *result = entry.result;
     options->follows_calls = true;
-    options->scenarios = g_new0(char *, 2);
-    options->scenarios[0] = result->own_scenario ? store_path(entry.run, result->source, error)
+    char **chosen = *(result->program ? &options->programs : &options->scenarios) = g_new0(char *, 2);
+    chosen[0] = result->program ? program_line(result->program->command)
+                : result->own_scenario ? store_path(entry.run, result->source, error)
                                                  : g_strdup(result->scenario);
+    options->directory = result->program ? g_strdup(result->program->directory) : NULL;
     options->iterations = MAX(ITERATIONS, result->failure ? 2 * result->failure->iteration : 0);
     options->fresh_context = result->variant != NULL;
-    g_autoptr(Plan) plan = options->scenarios[0] ? plan_new(options, error) : NULL;
+    g_autoptr(Plan) plan = chosen[0] ? plan_new(options, error) : NULL;
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     return dir ? measure(plan, dir, error) : NULL;
 }

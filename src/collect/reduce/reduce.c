@@ -30,7 +30,7 @@ static bool check_reducible(const Result *result, GError **error)
         return fail(error, STATUS_BAD_INPUT,
                     "%s is %s, and only a leak, a crash or a hang can be reduced", result->scenario,
                     verdict_names[result->verdict]);
-    if (result->watched ? result->watched->from_outside : !result->source)
+    if (result->watched ? result->watched->from_outside : !result->source && !result->program)
         return fail(error, STATUS_BAD_INPUT,
                     "the run has no scenario or command with which to run %s again",
                     result->scenario);

@@ -83,7 +83,7 @@ void task_gather_evidence(Task *task)
     job.max_memory += TABLES_BYTES;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, &error);
+    g_autoptr(Sandbox) sandbox = task_sandbox(task, &job, &error);
     g_strlcpy(job.records, sandbox ? sandbox->dir : "", sizeof job.records);
     g_autoptr(Session) session =
         sandbox ? session_start(&job, sandbox, task->options, NULL, &error) : NULL;

@@ -35,6 +35,13 @@ static Result *blank_result(const Task *task)
     result->scenario = g_strdup(task->scenario->name);
     result->variant = task->options->fresh_context ? g_strdup("fresh-context") : NULL;
     result->own_scenario = task->scenario->own;
+    if (task->scenario->command) {
+        result->program = program_facts_new();
+        result->program->command = g_strdupv(task->scenario->command);
+        result->program->directory = task->options->directory ? g_strdup(task->options->directory) : g_get_current_dir();
+        g_free(result->per);
+        result->per = g_strdup("round");
+    }
     return result;
 }
 
@@ -53,7 +60,7 @@ static bool add_tasks(GArray *tasks, const Plan *plan, const FoundDriver *found,
         task.result->samples = g_strconcat(task.stem, ".csv", NULL);
         g_ptr_array_add(run->results, task.result);
         g_array_append_val(tasks, task);
-        if (!source_store(plan->sources->pdata[i], run, task.result, error))
+        if (plan->sources->pdata[i] && !source_store(plan->sources->pdata[i], run, task.result, error))
             return false;
     }
     return true;

@@ -19,6 +19,8 @@ static void inherit_flags(Options *options, const GPtrArray *scenarios)
     bool has_c = false, has_cxx = false;
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *scenario = scenarios->pdata[i];
+        if (!scenario->source)
+            continue;
         const bool is_c = g_str_has_suffix(scenario->source, ".c");
         has_c = has_c || (scenario->own && is_c);
         has_cxx = has_cxx || !is_c;
@@ -44,21 +46,24 @@ static bool prepare_own(Plan *plan, Scenario *scenario, GError **error)
     if (!plan->modules)
         plan->modules = make_temp_dir(error);
     return plan->modules && scenario_compile(scenario, &plan->options, plan->modules, error) &&
-           survey_scenario(scenario, &plan->options, error);
+           (scenario->command || survey_scenario(scenario, &plan->options, error));
 }
 
 static bool prepare_scenarios(Plan *plan, GError **error)
 {
     inherit_flags(&plan->options, plan->scenarios);
+    bool has_programs = false;
     for (guint i = 0; i < plan->scenarios->len; i++) {
         Scenario *scenario = plan->scenarios->pdata[i];
-        Source *source = source_read(scenario->source, error);
-        if (!source)
-            return false;
+        Source *source = scenario->source ? source_read(scenario->source, error) : NULL;
         g_ptr_array_add(plan->sources, source);
-        if (scenario->own && !prepare_own(plan, scenario, error))
+        if (scenario->source && (!source || (scenario->own && !prepare_own(plan, scenario, error))))
             return false;
+        has_programs |= scenario->command != NULL;
     }
+    if (has_programs && !plan->options.follows_calls)
+        notice("a program may run thousands of times, and writes its files each time; only those "
+               "in TMPDIR are removed");
     return true;
 }
 
@@ -76,7 +81,7 @@ static Plan *plan_begin(const Options *options)
 Plan *plan_new(const Options *options, GError **error)
 {
     g_autoptr(Plan) plan = plan_begin(options);
-    plan->scenarios = scenarios_resolve(options->scenarios, error);
+    plan->scenarios = scenarios_resolve(options->scenarios, options->programs, error);
     if (!plan->scenarios || !(plan->drivers = drivers_choose(&plan->options, error)) ||
         !prepare_scenarios(plan, error))
         return NULL;
@@ -95,7 +100,7 @@ bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error)
 {
     g_ptr_array_unref(plan->scenarios);
     g_ptr_array_set_size(plan->sources, 0);
-    plan->scenarios = *arguments ? scenarios_resolve(arguments, error) : g_ptr_array_new();
+    plan->scenarios = *arguments ? scenarios_resolve(arguments, NULL, error) : g_ptr_array_new();
     return plan->scenarios && prepare_scenarios(plan, error);
 }
 

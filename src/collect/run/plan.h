@@ -10,7 +10,7 @@ struct Plan {
     Options options;      /* with the default limits filled in */
     bool shares_gpus;     /* -j was given, so several workers may use one GPU */
     GPtrArray *scenarios; /* Scenario */
-    GPtrArray *sources;   /* Source, one for each scenario, as it was when compiled */
+    GPtrArray *sources;   /* Source, as it was when compiled, or NULL, for each scenario */
     GPtrArray *drivers;   /* FoundDriver */
     char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
     bool replays;         /* it holds a SEQUENCE_MODULE for each of them, so nothing is compiled */

@@ -17,6 +17,7 @@ static void scenario_free(Scenario *scenario)
     g_free(scenario->module);
     g_free(scenario->summary);
     g_strfreev(scenario->calls);
+    g_strfreev(scenario->command);
     g_free(scenario);
 }
 
@@ -62,17 +63,29 @@ static Scenario *users_own(const char *path)
     return scenario;
 }
 
-/* Takes the scenario. The same one twice is kept once. */
+bool names_source(const char *argument)
+{
+    return g_regex_match_simple("\\.(c|cc|cpp|cxx)$", argument, G_REGEX_RAW, 0);
+}
+
+static const char *path_of(const Scenario *scenario)
+{
+    return scenario->source ? scenario->source : scenario->module;
+}
+
+/* Takes the scenario, which may be NULL after an error. The same one twice is kept once. */
 static bool add(GPtrArray *scenarios, Scenario *scenario, GError **error)
 {
+    if (!scenario)
+        return false;
     for (guint i = 0; i < scenarios->len; i++) {
         const Scenario *other = scenarios->pdata[i];
         if (strcmp(other->name, scenario->name) != 0)
             continue;
         const bool same =
-            strcmp(other->source, scenario->source) == 0 ||
+            strcmp(path_of(other), path_of(scenario)) == 0 ||
             fail(error, STATUS_BAD_INPUT, "%s and %s would both be the scenario \"%s\"; rename one",
-                 other->source, scenario->source, scenario->name);
+                 path_of(other), path_of(scenario), scenario->name);
         scenario_free(scenario);
         return same;
     }
@@ -109,7 +122,9 @@ static const char *nearest(const char *word, const GPtrArray *names)
 static bool add_argument(GPtrArray *scenarios, const char *argument, const GPtrArray *names,
                          GError **error)
 {
-    if (g_regex_match_simple("\\.(c|cc|cpp|cxx)$", argument, G_REGEX_RAW, 0))
+    if (names_program(argument) && !g_ptr_array_find_with_equal_func((GPtrArray *)names, argument, g_str_equal, NULL))
+        return add(scenarios, program_new((char *const[]){(char *)argument, NULL}, error), error);
+    if (names_source(argument))
         return g_file_test(argument, G_FILE_TEST_IS_REGULAR)
                    ? add(scenarios, users_own(argument), error)
                    : fail(error, STATUS_BAD_INPUT, "the scenario file %s does not exist", argument);
@@ -124,25 +139,32 @@ static bool add_argument(GPtrArray *scenarios, const char *argument, const GPtrA
     }
     return matched || fail(error, STATUS_BAD_INPUT,
                            "unknown scenario \"%s\"; the nearest is \"%s\" (see `clleak list "
-                           "scenarios`; your own is a .c or .cpp file)",
+                           "scenarios`; your own is a .c or .cpp file, or the path of a program)",
                            argument, nearest(argument, names));
 }
 
-GPtrArray *scenarios_resolve(char *const *arguments, GError **error)
+GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GError **error)
 {
     g_autoptr(GPtrArray) names = built_in_names();
     g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
-    const char *const *wanted = arguments && *arguments ? (const char *const *)arguments : core_six;
-    for (; *wanted; wanted++)
+    const char *const *wanted = (arguments && *arguments) || programs ? (const char *const *)arguments : core_six;
+    for (; wanted && *wanted; wanted++)
         if (!add_argument(scenarios, *wanted, names, error))
             return NULL;
+    for (; programs && *programs; programs++) {
+        g_auto(GStrv) command = NULL;
+        if (!g_shell_parse_argv(*programs, NULL, &command, NULL))
+            fail(error, STATUS_BAD_INPUT, "cannot read the command \"%s\"", *programs);
+        if (!command || !add(scenarios, program_new(command, error), error))
+            return NULL;
+    }
     return g_steal_pointer(&scenarios);
 }
 
 GPtrArray *scenarios_catalogue(const Options *options, GError **error)
 {
     char all[] = "all";
-    g_autoptr(GPtrArray) scenarios = scenarios_resolve((char *const[]){all, NULL}, error);
+    g_autoptr(GPtrArray) scenarios = scenarios_resolve((char *const[]){all, NULL}, NULL, error);
     for (guint i = 0; i < scenarios->len; i++)
         if (!survey_scenario(scenarios->pdata[i], options, error))
             return NULL;

@@ -11,12 +11,16 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
+/* A program's samples also count the references of each type that it has never released. */
+enum { COUNTED_TYPES = OBJECT_REGION - OBJECT_CONTEXT, COLUMNS = METRICS + COUNTED_TYPES };
+
 typedef struct {
     Task *task;
     Session *session;
     Samples *samples;
     CsvWriter *csv;
     Cases cases;
+    int64_t row[COLUMNS];
     char *no_device_memory;
     gint64 began;    /* the loop, in microseconds */
     gint64 deadline; /* 0 until the first iteration, whose cold start can take seconds, is over */
@@ -50,6 +54,19 @@ void job_follow_calls(Job *job)
     g_strlcpy(job->front, front, sizeof job->front);
 }
 
+Sandbox *task_sandbox(const Task *task, Job *job, GError **error)
+{
+    Sandbox *sandbox = sandbox_new(task->found->location, task->options->env, error);
+    if (sandbox && task->scenario->command)
+        program_prepare(task, job, sandbox);
+    return sandbox;
+}
+
+static const char *column_name(size_t id)
+{
+    return id < METRICS ? metric_table[id].name : object_type_names[OBJECT_CONTEXT + id - METRICS];
+}
+
 static double seconds_so_far(const Trial *trial)
 {
     return (double)(g_get_monotonic_time() - trial->began) / G_USEC_PER_SEC;
@@ -57,12 +74,13 @@ static double seconds_so_far(const Trial *trial)
 
 static void take_sample(Trial *trial, const Sample *sample)
 {
-    double values[METRICS];
-    for (size_t id = 0, column = 0; id < METRICS; id++)
-        if (metric_table[id].fitted)
-            values[column++] = sample->value[id] == NOT_SAMPLED ? NAN : (double)sample->value[id];
+    double values[COLUMNS];
+    memcpy(trial->row, sample->value, sizeof sample->value);
+    for (size_t id = 0, column = 0; id < COLUMNS; id++)
+        if (id >= METRICS || metric_table[id].fitted)
+            values[column++] = trial->row[id] == NOT_SAMPLED ? NAN : (double)trial->row[id];
     samples_add_row(trial->samples, (double)sample->iteration, values);
-    csv_writer_add(trial->csv, (double)sample->iteration, sample->value);
+    csv_writer_add(trial->csv, (double)sample->iteration, trial->row);
     trial->task->iteration = (guint)sample->iteration;
     if (sample->iteration == 0)
         trial->began = g_get_monotonic_time();
@@ -94,6 +112,15 @@ static void take_fact(Trial *trial, Fact fact, const char *text, int64_t number)
         cases_begin(&trial->cases, text);
     else if (fact == FACT_CASE_ENDED)
         cases_end(&trial->cases, text, trial->session);
+    else if (fact == FACT_EXIT_STATUS)
+        result->program->exit_status = (int)number;
+    else if (fact == FACT_CALL_COUNT)
+        result->program->calls = (guint64)number;
+    else if (fact == FACT_HEAP_LEFT)
+        result->program->heap_left = (guint64)number;
+    for (size_t id = METRICS; fact == FACT_UNRELEASED && id < COLUMNS; id++)
+        if (g_str_equal(text, column_name(id)))
+            trial->row[id] = number;
 }
 
 /* The iteration by which --min-time will about have passed, or at most twice as far as now. */
@@ -197,6 +224,9 @@ static void conclude_ending(Result *result, Session *session)
     const bool unseen = session->ending == ENDING_MEMORY && result->growth != GROWTH_LEAK;
     if (session->ending == ENDING_REFUSED || unseen)
         session_fail(session, VERDICT_ERROR, g_strdup(session_problem(session)));
+    const int status = result->program ? result->program->exit_status : 0;
+    if (status != 0 && session->ending == ENDING_NORMAL && result->growth != GROWTH_LEAK)
+        session_fail(session, VERDICT_ERROR, g_strdup_printf("the program's status is %d", status));
     if (result->stop_reason == STOP_EXHAUSTED && !ran_out_of_its_leak(result, session))
         result->stop_reason = STOP_FAILED;
     if (session->failure) {
@@ -221,10 +251,14 @@ static void note_not_measured(const Trial *trial)
     }
 }
 
-static void conclude(Trial *trial)
+static void conclude(Trial *trial, const char *log)
 {
     Result *result = trial->task->result;
     const Session *session = trial->session;
+    if (result->program)
+        program_check_ending(trial->task, trial->session, log);
+    if (result->program && session->ending == ENDING_UNSUPPORTED) /* its rounds show nothing */
+        g_array_set_size(trial->samples->iterations, 0);
     result->stop_reason = stop_reason(trial);
     result->phases = (Phases){heap_between(session, PHASE_LOAD, PHASE_SETUP),
                               heap_between(session, PHASE_SETUP, PHASE_LOOP),
@@ -237,15 +271,17 @@ static void conclude(Trial *trial)
     conclude_ending(result, trial->session);
 }
 
-static CsvWriter *open_table(Samples *samples, const char *path, GError **error)
+static CsvWriter *open_table(Trial *trial, const char *path, GError **error)
 {
-    const char *names[METRICS];
-    for (size_t id = 0; id < METRICS; id++) {
-        names[id] = metric_table[id].name;
-        if (metric_table[id].fitted)
-            samples_add_column(samples, names[id], metric_table[id].unit);
+    const char *names[COLUMNS];
+    const size_t count = trial->task->result->program ? COLUMNS : METRICS;
+    for (size_t id = 0; id < count; id++) {
+        names[id] = column_name(id);
+        trial->row[id] = NOT_SAMPLED;
+        if (id >= METRICS || metric_table[id].fitted)
+            samples_add_column(trial->samples, names[id], id < METRICS ? metric_table[id].unit : UNIT_COUNT);
     }
-    return csv_writer_open(path, names, METRICS, error);
+    return csv_writer_open(path, names, count, error);
 }
 
 /* The file's path inside the run, or NULL after removing one that is not worth keeping. */
@@ -259,7 +295,7 @@ static char *keep_if(bool worth_it, const Task *task, const char *path, const ch
 bool task_may_be_cache(const Task *task)
 {
     const Result *result = task->result;
-    for (guint i = 0; i < result->balances->len; i++)
+    for (guint i = 0; !result->program && i < result->balances->len; i++)
         if (((const Balance *)result->balances->pdata[i])->rate > 0)
             return false;
     const bool has_time = task->options->time - result->seconds > 2 * result->seconds;
@@ -269,23 +305,26 @@ bool task_may_be_cache(const Task *task)
 
 bool task_measure(Task *task, GError **error)
 {
+    if (task->result->program && !program_check_file(task))
+        return true;
     g_autofree char *csv = g_strdup_printf("%s/%s.csv", task->run_dir, task->stem);
     g_autofree char *log = g_strdup_printf("%s/%s.log", task->run_dir, task->stem);
     g_autoptr(Samples) samples = samples_new();
-    Trial trial = {.task = task, .samples = samples, .csv = open_table(samples, csv, error)};
+    Trial trial = {.task = task, .samples = samples};
+    trial.csv = open_table(&trial, csv, error);
     if (!trial.csv)
         return false;
     Job job = task_job(task);
     if (task->options->follows_calls)
         job_follow_calls(&job);
-    g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, error);
+    g_autoptr(Sandbox) sandbox = task_sandbox(task, &job, error);
     g_autoptr(Session) session =
         sandbox ? session_start(&job, sandbox, task->options, log, error) : NULL;
     if (session) {
         trial.session = session;
         session->entry_points = task->found->entry_points;
         supervise(&trial);
-        conclude(&trial);
+        conclude(&trial, log);
         g_free(trial.no_device_memory);
     }
     g_autoptr(GError) unstored = NULL;

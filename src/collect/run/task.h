@@ -31,6 +31,17 @@ Job task_job(const Task *task);
 /* Puts the library that sees each OpenCL call in front of the loader. */
 void job_follow_calls(Job *job);
 
+/* Makes a worker's sandbox, and has a program start in it. */
+Sandbox *task_sandbox(const Task *task, Job *job, GError **error);
+
+/* programs.c, for a scenario that is a program. */
+
+/* Concludes the result, and returns false, where the file is nothing to preload a worker into. */
+bool program_check_file(const Task *task);
+void program_prepare(const Task *task, Job *job, Sandbox *sandbox);
+/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated. */
+void program_check_ending(const Task *task, Session *session, const char *log);
+
 /* Runs the first worker and judges its samples. False means that writing failed, or that the
  * machine made the worker fail. */
 bool task_measure(Task *task, GError **error);

@@ -127,8 +127,7 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
         !read_stored(entry.run, result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
         !read_stored(entry.run, result->log, LARGEST_LOG, &ticket->log, error))
         return NULL;
-    ticket->source = result->source ? source_load(entry.run, result, error) : NULL;
-    if (result->source && !ticket->source)
+    if (result->source && !result->program && !(ticket->source = source_load(entry.run, result, error)))
         return NULL;
 
     guint index = 0;
@@ -139,6 +138,9 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
     ticket->fixed = first_fixed(ticket->run, (RunResult){ticket->run, ticket->result});
     if (!ticket->fixed && ticket->baseline)
         ticket->fixed = first_fixed(ticket->baseline, entry);
+    if (result->program) /* its source is no reproducer, and stays with the user */
+        g_clear_pointer(&ticket->result->source, g_free);
+    g_clear_pointer(&ticket->run->options.programs, g_strfreev);
     hide_in_run(privacy, ticket->run);
     privacy_apply(privacy, &ticket->log);
     if (result->has_own_kernels)

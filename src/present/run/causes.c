@@ -39,6 +39,19 @@ char *words_some_names(char *const *names)
     return g_string_free(text, FALSE);
 }
 
+/* Of the programs that show the cause, the one with the fewest calls. NULL without one. */
+static const Result *shortest_program(const Run *run, const Cause *cause)
+{
+    const Result *shortest = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (result->program && result->causes && g_strv_contains((const char *const *)result->causes, cause->id) &&
+            (!shortest || result->program->calls < shortest->program->calls))
+            shortest = result;
+    }
+    return shortest;
+}
+
 void causes_add_table(Document *document, const Run *run)
 {
     if (run->causes->len == 0)
@@ -56,5 +69,8 @@ void causes_add_table(Document *document, const Run *run)
         document_cell(document, TONE_PLAIN, cause->title);
         document_note(document, "in %s%s%s", scenarios, run->drivers->len > 1 ? "; on " : "",
                       run->drivers->len > 1 ? drivers : "");
+        const Result *shortest = shortest_program(run, cause);
+        if (shortest && cause->scenarios[1])
+            document_note(document, "the shortest is %s, with %s calls", shortest->scenario, figure_number((double)shortest->program->calls).text);
     }
 }

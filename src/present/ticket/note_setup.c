@@ -152,15 +152,16 @@ static void add_scenario(GString *command, const Ticket *ticket)
 
 void note_repeat(Document *note, const Ticket *ticket)
 {
-    if (!ticket->source && !ticket->result->watched)
+    const Program *program = ticket->result->program;
+    if (!ticket->source && !ticket->result->watched && !program)
         return;
-    g_autoptr(GString) commands = g_string_new(ticket->source ? "clleak run" : "clleak watch");
+    g_autoptr(GString) commands = g_string_new(ticket->source || program ? "clleak run" : "clleak watch");
     if (ticket->source)
         add_scenario(commands, ticket);
     add_target(commands, ticket);
     if (!ticket->source) {
         shell_add(commands, "--");
-        shell_add_all(commands, ticket->result->watched->command);
+        shell_add_all(commands, program ? program->command : ticket->result->watched->command);
     }
     g_string_append(commands, "\nclleak compare . ../again");
     document_heading(note, "Measuring it again");
@@ -212,7 +213,7 @@ void note_environment(Document *note, const Ticket *ticket)
     document_fact(note, "PCI display devices", run->machine.pci_devices);
     document_fact(note, "boot parameters", run->machine.boot_parameters);
     document_fact(note, "variables", variables);
-    document_fact(note, "kernel cache", result->source ? "empty at the start" : NULL);
+    document_fact(note, "kernel cache", result->source || result->program ? "empty at the start" : NULL);
     document_fact(note, "measured", run->started);
     document_fact(note, "with clleak", run->clleak_version);
 }

@@ -10,6 +10,8 @@
 /* `site` is 0 for a new block. */
 static void *enter(void *block, size_t size, HeapSiteId site, const void *caller)
 {
+    if (block && block_is_taken)
+        block_is_taken(block, caller);
     if (block && atomic_load_explicit(&blocks_are_followed, memory_order_relaxed))
         blocks_enter((Block){(uintptr_t)block, allocator_counted_size(block, size),
                              site ? site : heap_site_find(size, caller)});

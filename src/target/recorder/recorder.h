@@ -37,6 +37,10 @@ size_t allocator_counted_size(const void *block, size_t size);
 /* Every block starts at a multiple of 1 << this. It is set before the first one is taken. */
 extern unsigned allocator_grain_bits;
 
+/* Only a program that is run in rounds defines these. */
+__attribute__((weak, visibility("hidden"))) void block_is_taken(void *address, const void *caller);
+__attribute__((weak, visibility("hidden"))) void block_is_freed(void *address);
+
 /* libc_symbols.c: makes a library that is loaded with RTLD_DEEPBIND use malloc.c too. */
 void libc_redirect_allocators(void);
 
@@ -49,6 +53,8 @@ CallId *thread_place_address(void);
 extern atomic_bool thread_places_are_known;
 /* Whether new threads can handle a signal after their stack has overflowed. */
 extern bool threads_get_signal_stacks;
+/* With those: how many threads that the application has started still run. */
+extern atomic_uint application_threads;
 
 /* stacks.c and python.c: the calling thread's stack. */
 

@@ -25,6 +25,7 @@ THREAD_LOCAL CallId thread_place;
 THREAD_LOCAL uintptr_t thread_call_frame;
 atomic_bool thread_places_are_known;
 bool threads_get_signal_stacks;
+atomic_uint application_threads;
 
 CallId *thread_place_address(void)
 {
@@ -48,12 +49,21 @@ static bool has_roomy_stack(const pthread_attr_t *attributes)
            (pthread_attr_getstacksize(attributes, &size) == 0 && size >= ROOMY_STACK);
 }
 
+static void end_thread(void *start)
+{
+    application_threads -= ((const Start *)start)->place == IN_APPLICATION;
+}
+
 static void *run_in_place(void *data)
 {
-    const Start start = *(Start *)data;
+    Start start = *(Start *)data;
     thread_place = start.place;
     free(data);
-    return start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
+    void *volatile result;
+    pthread_cleanup_push(end_thread, &start);
+    result = start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
+    pthread_cleanup_pop(true);
+    return result;
 }
 
 /* A loader starts its drivers before its layers, so until then only the stack can tell. */
@@ -79,8 +89,11 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
         return EAGAIN;
     *start =
         (Start){routine, argument, place, threads_get_signal_stacks && has_roomy_stack(attributes)};
+    application_threads += place == IN_APPLICATION;
     const int failure = create(thread, attributes, run_in_place, start);
-    if (failure)
+    if (failure) {
+        end_thread(start);
         free(start);
+    }
     return failure;
 }

@@ -20,7 +20,7 @@ enum {
 
 static Record *record;
 
-EXPORTED const Observer clleak_observer = {.place = thread_place_address,
+EXPORTED Observer clleak_observer = {.place = thread_place_address,
                                            .begin = objects_begin_call,
                                            .releasing = objects_release,
                                            .change = objects_change,
@@ -49,6 +49,11 @@ void account_open(const Job *job)
     if (!front)
         refuse("%s", dlerror());
     ((FrontOpen *)dlsym(front, FRONT_OPEN_SYMBOL))(loader);
+}
+
+Record *account_record(void)
+{
+    return record;
 }
 
 void account_before_iteration(void)

@@ -20,14 +20,19 @@ void *allocator_take(size_t size, size_t alignment, bool zeroed)
 
 void *allocator_resize(void *block, size_t size)
 {
-    if (size > 0)
-        return checked(rallocx(block, size, 0));
-    allocator_free(block);
-    return NULL;
+    if (size == 0) {
+        allocator_free(block);
+        return NULL;
+    }
+    if (block_is_freed)
+        block_is_freed(block);
+    return checked(rallocx(block, size, 0));
 }
 
 void allocator_free(void *block)
 {
+    if (block_is_freed)
+        block_is_freed(block);
     if (!quarantine_hold(block))
         dallocx(block, 0);
 }

@@ -152,7 +152,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 /* LLVM takes SIGABRT over. Its handler puts ours back and returns, after which the C library's
  * abort would end the process without a backtrace. */
-void abort(void)
+EXPORTED void abort(void)
 {
     raise(SIGABRT);
     raise(SIGABRT);
@@ -163,7 +163,7 @@ void abort(void)
 
 /* The C library's would call its own abort.
  * NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-*) */
-void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function)
+EXPORTED void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function)
 {
     dprintf(STDERR_FILENO, "%s:%u: %s: Assertion `%s' failed.\n", file, line,
             function ? function : "?", assertion);

@@ -4,6 +4,10 @@
 
 #include "target/worker/driver.h"
 
+/* Defined where the worker is preloaded into a program, which then takes the module's place. */
+__attribute__((weak, visibility("hidden"))) const struct clleak_scenario *
+program_scenario(const Job *job, const LoadedDriver *driver);
+
 /* Sends what the scenario says of itself. Refuses a module that is no scenario. */
 const struct clleak_scenario *module_load(const char *path, bool bind_now);
 

@@ -1,0 +1,33 @@
+/* Makes a scenario of the program that the worker is preloaded into. One iteration, a round, is one
+ * run of its main. docs/programs.md says what is renewed between rounds. */
+#ifndef TARGET_PROGRAM_PROGRAM_H
+#define TARGET_PROGRAM_PROGRAM_H
+
+#include "target/recorder/recorder.h"
+
+#include <link.h>
+
+typedef int Main(int argc, char **argv, char **environment);
+
+/* process.c: the executable's static data, constructors and exit handlers. */
+
+void process_open(Main *main, int argc, char **argv);
+/* Runs the program as a new process would, with this file as its input. Returns its exit status. */
+int process_run(const char *input);
+/* Puts the static data, the arguments and the directory back, and silences further output. */
+void process_renew(void);
+bool module_holds(const struct dl_phdr_info *module, uintptr_t address);
+
+/* leftovers.c: what the kernel would take back at the program's exit. Each function that ends a
+ * round releases nothing unless it is told to. */
+
+/* Whether the thread's blocks and descriptors are the program's, where it is not in the driver. */
+extern atomic_bool leftovers_are_followed;
+/* Returns the bytes of the blocks that no library points to. */
+int64_t leftovers_end_round(bool releases);
+
+/* objects.c: waits for the round's commands, and releases its objects. The account goes on counting
+ * those as never released, but no longer as held. */
+void objects_end_round(Record *record, cl_platform_id platform, bool releases);
+
+#endif
