@@ -5,20 +5,46 @@
 
 enum { MOST_STACKS = 32 };
 
-/* What is released in the end had an owner all along: the code that called the library. */
+/* A block is lost by itself where not even a lost block points to it. A stale pointer can hide that
+ * for most of a site's blocks, so this share is enough. */
+static const double LEAST_SHARE_LOST = 0.1;
+
+/* The user may have been given the block, if the function that they called is named for that. */
+static bool library_lost_blocks(const Site *site)
+{
+    guint at = 0;
+    if (g_ptr_array_find(site->frames, frames_first_own(site->frames), &at) && at > 0 &&
+        (frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR) ||
+         frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_CONSTRUCTOR)))
+        return false;
+    return (double)site->unreferenced > LEAST_SHARE_LOST * (double)site->held;
+}
+
+/* If the user kept something of the library's that owns the objects, such as a plan or a graph,
+ * then the library's heap would grow too. */
+static bool library_lost_objects(const Site *site, const Result *result)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *blocks = result->sites->pdata[i];
+        if (site_is_heap(blocks) && blocks->state > SITE_IN_USE &&
+            g_strcmp0(blocks->library, site->library) == 0 && !library_lost_blocks(blocks))
+            return false;
+    }
+    return !site->handed_over && 2 * site->left >= site->held;
+}
+
+/* What a library returns to a script or to unseen code cannot be followed, which is no evidence. */
 const char *site_leaking_library(const Site *site, const Result *result)
 {
     const Frame *maker = site_maker(site), *own = frames_first_own(site->frames);
-    if (result->kind != RESULT_PROGRAM || !maker || maker->own || maker->script ||
-        frame_is(maker, FRAME_LANGUAGE_RUNTIME))
+    if (result->kind != RESULT_PROGRAM || !site->library || !maker || maker->script ||
+        frame_is(maker, FRAME_LANGUAGE_RUNTIME) ||
+        (own ? own->script || g_strcmp0(own->module, maker->module) == 0
+             : frames_end_unseen(site->frames)))
         return NULL;
-    guint at = 0;
-    if (!own || !g_ptr_array_find(site->frames, own, &at))
-        return maker->module;
-    const bool has_owner = result->watched->reached_exit ? 2 * site->left < site->held : own->script;
-    const bool only_allocates =
-        site_is_heap(site) && frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR);
-    return site->handed_over || has_owner || only_allocates ? NULL : maker->module;
+    const bool has_evidence =
+        site_is_heap(site) ? library_lost_blocks(site) : library_lost_objects(site, result);
+    return has_evidence ? maker->module : NULL;
 }
 
 /* What the program pins in the driver comes after its own sites. */
@@ -52,22 +78,25 @@ static bool is_same_line(const Frame *one, const Frame *other)
 /* One line is one holder, however many stacks lead to it. */
 static Holder *holder_for(Result *result, const Site *site)
 {
-    const Frame *own = frames_first_own(site->frames), *line = own ? own : site_maker(site);
+    const bool is_retain = site_is_retained_too_often(site);
+    const GPtrArray *frames = is_retain ? site->retained_at : site->frames;
+    const char *call = is_retain ? call_names[call_that_counts(site->type, EFFECT_RETAINS)] : site->call;
+    const Frame *own = frames_first_own(frames), *line = own ? own : site_maker(site);
     for (guint i = 0; line && i < result->holders->len; i++) {
         Holder *known = result->holders->pdata[i];
         if (known->frames->len > 0 && is_same_line(known->frames->pdata[0], line) &&
-            g_str_equal(known->type, site->type) && g_str_equal(known->call, site->call))
+            g_str_equal(known->type, site->type) && g_str_equal(known->call, call))
             return known;
     }
     Holder *holder = holder_new();
     holder->type = g_strdup(site->type);
-    holder->call = g_strdup(site->call);
+    holder->call = g_strdup(call);
     holder->through = g_strdup(site->library);
-    holder->by_library = site_leaking_library(site, result);
+    holder->by_library = !is_retain && site_leaking_library(site, result);
     guint first = 0;
-    g_ptr_array_find(site->frames, line, &first);
-    for (guint i = first; i < site->frames->len; i++)
-        g_ptr_array_add(holder->frames, frame_copy(site->frames->pdata[i]));
+    g_ptr_array_find((GPtrArray *)frames, line, &first);
+    for (guint i = first; i < frames->len; i++)
+        g_ptr_array_add(holder->frames, frame_copy(frames->pdata[i]));
     g_ptr_array_add(result->holders, holder);
     return holder;
 }
@@ -154,16 +183,15 @@ static void describe_stacks(Result *result)
         result->stacks_note = g_strdup("no one stack kept growing late in the loop");
 }
 
-/* The first site is the largest of those in the worst state. */
+/* The sites are in order, so the first in a state is the largest. */
 static void add_growth_that_is_no_leak(Result *result)
 {
-    const Site *first = result->sites->len ? result->sites->pdata[0] : NULL;
-    if (first && result->kind == RESULT_PROGRAM &&
-        (first->state == SITE_GROWS || first->state == SITE_UNDECIDED))
-        result_add_finding(result,
-                           first->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED,
-                           first->type, NAN)
-            ->bytes = first->leaked;
+    for (guint i = 0; i < result->sites->len && result->kind == RESULT_PROGRAM; i++) {
+        const Site *site = result->sites->pdata[i];
+        const FindingKind kind = site->state == SITE_GROWS ? FINDING_GROWS_WITH_INPUT : FINDING_UNDECIDED;
+        if ((site->state == SITE_GROWS || (i == 0 && site->state == SITE_UNDECIDED)) && !result_has_finding(result, kind))
+            result_add_finding(result, kind, site->type, NAN)->bytes = site->leaked;
+    }
 }
 
 void sites_summarize(Result *result)

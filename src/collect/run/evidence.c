@@ -6,6 +6,7 @@
 #include "collect/account/account.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     FIRST_LOOK = 32,
@@ -31,6 +32,9 @@ static void read_account(const Task *task, const Session *session, const char *r
     if (!process)
         return;
     process->entry_points = task->found->entry_points;
+    g_autofree char *module = realpath(task->scenario->module, NULL);
+    process->scenario = result_is_known_legal(task->result) ? NULL : module;
+    process->mine = task->options->mine;
     account_to_result(process, SERIES_MARKS, task->result);
     task->result->balance_iterations = session->iteration;
     verdict_of_sites(task->result);
@@ -43,7 +47,11 @@ static guint64 next_look(const Task *task, const Session *session, double second
     const Result *result = task->result;
     const guint64 done = session->iteration;
     const bool heap_leaks = result_leak_rate(result, metric_table[METRIC_HEAP].name) > 0;
-    const bool is_explained = !heap_leaks || result->stacks_share >= EXPLAINED;
+    bool is_explained = !heap_leaks || result->stacks_share >= EXPLAINED;
+    for (guint i = 0; i < result->sites->len; i++) { /* whose it is may show only later */
+        const Site *site = result->sites->pdata[i];
+        is_explained &= site->place != PLACE_OPENCL || site->state != SITE_GROWING || site->proof;
+    }
     const guint64 last = result->failure || is_explained ? result->iterations
                                                          : MAX(4 * result->iterations, FIRST_LOOK);
     if (done >= last || (done > 0 && is_explained && seconds > CHEAP_SECONDS))
