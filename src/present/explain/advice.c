@@ -157,8 +157,8 @@ static void advise_watching(Advice *advice, const RecordGroup *group)
     g_autofree char *reading = words_reading(record, clean);
     say(advice, topic,
         "The record at line %" G_GUINT64_FORMAT " holds %s %s. %s: `clleak watch -- %s` counts the "
-        "objects that it keeps.",
-        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"));
+        "objects that it keeps. If it has no loop, `clleak run -- %s` repeats it.",
+        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"), words_or(group->run->command, "COMMAND"));
     if (record->repeated)
         advise_other_uses(advice, group->run, origin->call);
 }
@@ -207,9 +207,9 @@ static void advise_on_group(Advice *advice, const RecordGroup *group)
             record->scenario, command);
     else if (record->reason == REASON_NO_SCENARIO)
         say(advice, NULL,
-            "No scenario repeats %s: measure the application with `clleak watch`, or write a "
-            "scenario for `clleak run ./mine.c`.",
-            origin->call);
+            "No scenario repeats %s: `clleak run -- %s` repeats the program itself, and `clleak "
+            "watch` follows one that has a loop.",
+            origin->call, words_or(group->run->command, "COMMAND"));
     else if (record->reason == REASON_NOT_OPENCL && record->kind == KIND_DEFINITE &&
              origin->inside == 0)
         say(advice, "own",
@@ -367,7 +367,7 @@ GPtrArray *explanation_advice(const Explanation *explanation, const SuppressionF
     if (advice.sentences->len == 0)
         say(&advice, NULL,
             "Nothing in the log points to a leak in OpenCL. If memory grows all the same, measure "
-            "the program with `clleak watch -- COMMAND`.");
+            "the program with `clleak watch -- COMMAND`, or repeat it with `clleak run -- COMMAND`.");
     if (file)
         advise_on_file(&advice, file);
     else if (can_suppress(groups))

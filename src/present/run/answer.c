@@ -13,7 +13,7 @@ enum { MOST_OF_ONE_KIND = 3, MOST_RESULTS = 3 };
 
 static const char *subject_of(const Result *result)
 {
-    return result->watched ? "Your program" : result->own_scenario ? "Your scenario" : "The scenario";
+    return result->watched || result->program ? "Your program" : result->own_scenario ? "Your scenario" : "The scenario";
 }
 
 static char *place_of(GPtrArray *frames)
@@ -66,7 +66,7 @@ static void say_failure(GPtrArray *lines, const Result *result)
         say(lines, "The driver %s. The calls are legal, and `clleak ticket` writes a report for its vendor.", what);
     else if (result->verdict != VERDICT_CRASH || !stack)
         say(lines, "%s %s.", result_was_refused(result) ? "The measurement" : subject_of(result), what);
-    else if (result->watched && stack->place == PLACE_APPLICATION)
+    else if (result->program ? !stack->call : result->watched && stack->place == PLACE_APPLICATION)
         say(lines, "%s %s.%s It was in no OpenCL call, so debug it from that backtrace.", subject_of(result), what, handles);
     else
         say(lines, "%s %s.%s The driver may be at fault: `clleak reduce` finds the fewest calls that crash it.",
@@ -178,7 +178,7 @@ static void say_drivers_leak(GPtrArray *lines, const Result *result, const Findi
     say(lines, "The driver leaks %s%s%s. %s`clleak %s a report for its vendor.",
         words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "", words_or(place, ""),
         result_is_known_legal(result) ? "" : "That is not your fault. ",
-        result->watched ? "reduce` and then `clleak ticket` write" : "ticket` writes");
+        result->watched || result->program ? "reduce` and then `clleak ticket` write" : "ticket` writes");
 }
 
 static void say_commands(GPtrArray *lines, const Result *result, const Finding *finding, const Site *site)

@@ -139,13 +139,16 @@ static void add_tables(Document *document, const GPtrArray *results)
 void report_table(FILE *out, const Run *run)
 {
     g_autoptr(Document) document = document_new(NULL);
+    const bool is_suite = run->results->len > 1 && ((const Result *)run->results->pdata[0])->program;
     answer_add_run(document, run);
+    if (is_suite)
+        causes_add_table(document, run);
     add_tables(document, run->results);
     if (has_phases(run->results))
         document_text(document, TONE_DIM,
                       "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_extent(document, run);
-    if (run->results->len != 1)
+    if (run->results->len != 1 && !is_suite)
         causes_add_table(document, run);
     document_print(document, out);
 }

@@ -1,4 +1,4 @@
-/* The C library and the program's own libraries allocate for it too, and they outlive a round. So a
+/* The system's libraries allocate for the program too, and they outlive a round. So a
  * block is freed only where none of their static data leads to it. */
 #undef _FORTIFY_SOURCE /* these two would rename open() */
 #undef _FILE_OFFSET_BITS
@@ -57,6 +57,9 @@ static bool is_dynamic_linker(const void *caller)
 
 void block_is_taken(void *address, const void *caller)
 {
+    const char *library = thread_place == IN_APPLICATION ? NULL : process_module_at((uintptr_t)caller);
+    if (library && *library)
+        refuse("the driver uses its library %s, which each round would reset", library);
     if (!is_programs() || is_dynamic_linker(caller))
         return;
     pthread_mutex_lock(&lock);

@@ -39,7 +39,7 @@ static void unmap(cl_mem buffer, void *region)
     cl_command_queue queue = clCreateCommandQueue(context, first_device(context), 0, NULL);
     if (queue && clEnqueueUnmapMemObject(queue, buffer, region, 0, NULL, NULL) == CL_SUCCESS &&
         clFinish(queue) == CL_SUCCESS)
-        objects_release(OBJECT_REGION, region);
+        objects_release(&(Call){.id = CALL_clEnqueueUnmapMemObject}, OBJECT_REGION, region);
     if (queue)
         clReleaseCommandQueue(queue);
     thread_place = IN_APPLICATION;

@@ -12,16 +12,22 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_COPIES = 16, MOST_HANDLERS = 1 << 16, PIECE = 4096, STACK_GAP = 256 << 10 };
+enum { MOST_MODULES = 64, MOST_COPIES = 4 * MOST_MODULES, MOST_HANDLERS = 1 << 16, PIECE = 4096, STACK_GAP = 256 << 10 };
 
 typedef void Handler(void *argument);
+
+/* The executable, or a library of its own. */
+typedef struct {
+    struct dl_phdr_info info;
+    uintptr_t dynamic[DT_NUM]; /* by tag */
+} Module;
 
 static struct {
     Main *main;
     int argc;
     char **argv;
-    struct dl_phdr_info module;
-    ElfW(Dyn) dynamic[DT_NUM]; /* by tag */
+    Module modules[MOST_MODULES];
+    size_t module_count;
     pid_t pid;
     int directory;
     const char *single_threaded;
@@ -33,7 +39,6 @@ static struct {
 
     jmp_buf exit_point;
     int status;
-    size_t finalizers_left;
     _Atomic size_t handler_count;
     struct {
         Handler *function;
@@ -44,7 +49,7 @@ static struct {
 static THREAD_LOCAL bool runs_main;
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-#define IN_PROGRAM(type, offset) ((type *)(process.module.dlpi_addr + (offset)))
+#define IN_MODULE(module, type, offset) ((type *)((module)->info.dlpi_addr + (offset)))
 #define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 bool module_holds(const struct dl_phdr_info *module, uintptr_t address)
@@ -85,33 +90,74 @@ static void keep_current_value(const void *variable, size_t size)
     }
 }
 
-/* Each round runs the finalizers, so the dynamic linker must not run them again at the real exit. */
-static void take_dynamic_section(ElfW(Dyn) * entry)
+/* Each round runs the constructors and destructors, so the dynamic linker is left with none. */
+static void take_dynamic_section(Module *module, ElfW(Dyn) * entry)
 {
     const uintptr_t page = (uintptr_t)getpagesize();
     for (; entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag < DT_NUM)
-            process.dynamic[entry->d_tag] = *entry;
-        if (entry->d_tag == DT_FINI_ARRAYSZ &&
+            module->dynamic[entry->d_tag] = entry->d_un.d_val;
+        if ((entry->d_tag == DT_INIT_ARRAYSZ || entry->d_tag == DT_FINI_ARRAYSZ) &&
             mprotect((char *)entry - (uintptr_t)entry % page, page, PROT_READ | PROT_WRITE) == 0)
             entry->d_un.d_val = 0;
     }
 }
 
-static int take_executable(struct dl_phdr_info *module, __attribute__((unused)) size_t size,
-                           __attribute__((unused)) void *data)
+/* A library that is preloaded, or that lies beside a runtime, may serve the driver too. */
+static bool is_own_library(const char *path, char **environment)
 {
-    process.module = *module;
-    const ElfW(Phdr) *end = module->dlpi_phdr + module->dlpi_phnum;
-    for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < end; segment++)
-        if (segment->p_type == PT_DYNAMIC)
-            take_dynamic_section(IN_PROGRAM(ElfW(Dyn), segment->p_vaddr));
-    for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < end; segment++)
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_W)
-            save(IN_PROGRAM(char, segment->p_vaddr), segment->p_memsz);
-        else if (segment->p_type == PT_TLS && module->dlpi_tls_data)
-            save(module->dlpi_tls_data, segment->p_memsz);
-    return 1;
+    static const char *const runtimes[] = {"libc.so.6", "libstdc++.so.6", "libOpenCL.so.1"};
+    const char *name = strrchr(path, '/');
+    for (; name && *environment; environment++)
+        if (strncmp(*environment, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
+            strstr(*environment, path))
+            return false;
+    for (size_t i = 0; name && i < sizeof runtimes / sizeof *runtimes; i++) {
+        char beside[PATH_MAX];
+        snprintf(beside, sizeof beside, "%.*s/%s", (int)(name - path), path, runtimes[i]);
+        if (access(beside, F_OK) == 0)
+            return false;
+    }
+    return name && !strstr(name, "/ld-");
+}
+
+static int take_module(struct dl_phdr_info *info, __attribute__((unused)) size_t size,
+                       void *environment)
+{
+    if (process.module_count > 0 && !is_own_library(info->dlpi_name, (char **)environment))
+        return 0;
+    Module *module = &process.modules[process.module_count++];
+    module->info = *info;
+    for (const ElfW(Phdr) *at = info->dlpi_phdr; at < info->dlpi_phdr + info->dlpi_phnum; at++)
+        if (at->p_type == PT_DYNAMIC)
+            take_dynamic_section(module, IN_MODULE(module, ElfW(Dyn), at->p_vaddr));
+    return process.module_count == MOST_MODULES;
+}
+
+/* This library is linked so that its constructors run before all others. */
+__attribute__((constructor)) static void take_modules(__attribute__((unused)) int argc,
+                                                      __attribute__((unused)) char **argv,
+                                                      char **environment)
+{
+    dl_iterate_phdr(take_module, (void *)environment);
+}
+
+static void save_module(const Module *module)
+{
+    const struct dl_phdr_info *info = &module->info;
+    for (const ElfW(Phdr) *at = info->dlpi_phdr; at < info->dlpi_phdr + info->dlpi_phnum; at++)
+        if (at->p_type == PT_LOAD && at->p_flags & PF_W)
+            save(IN_MODULE(module, char, at->p_vaddr), at->p_memsz);
+        else if (at->p_type == PT_TLS && info->dlpi_tls_data)
+            save(info->dlpi_tls_data, at->p_memsz);
+}
+
+const char *process_module_at(uintptr_t address)
+{
+    for (size_t i = 0; i < process.module_count; i++)
+        if (module_holds(&process.modules[i].info, address))
+            return process.modules[i].info.dlpi_name;
+    return NULL;
 }
 
 void process_open(Main *main, int argc, char **argv)
@@ -125,21 +171,36 @@ void process_open(Main *main, int argc, char **argv)
     Handler *construct_streams = (Handler *)dlsym(RTLD_NEXT, "_ZNSt8ios_base4InitC1Ev");
     if (construct_streams)
         construct_streams(&(char){0});
-    dl_iterate_phdr(take_executable, NULL);
+    for (size_t i = 0; i < process.module_count; i++)
+        save_module(&process.modules[i]);
     save((void *)argv, (size_t)argc * sizeof *argv);
     save(argv[0], (size_t)(strchr(argv[argc - 1], '\0') + 1 - argv[0]));
     process.directory = open(".", O_PATH | O_CLOEXEC);
 }
 
+/* False for another library's handler, which waits for the real exit. */
+static bool add_handler(Handler *function, void *argument, const void *module)
+{
+    if (!process_module_at(module ? (uintptr_t)module : (uintptr_t)function))
+        return false;
+    const size_t index = process.handler_count++;
+    if (index >= MOST_HANDLERS)
+        refuse("it has more than %d exit handlers", MOST_HANDLERS);
+    process.handlers[index] = (__typeof__(*process.handlers)){function, argument};
+    return true;
+}
+
 static void start(void)
 {
     typedef void Initializer(int argc, char **argv, char **environment);
-    Initializer **all = IN_PROGRAM(Initializer *, process.dynamic[DT_INIT_ARRAY].d_un.d_ptr);
-    if (process.dynamic[DT_INIT].d_tag)
-        IN_PROGRAM(Initializer, process.dynamic[DT_INIT].d_un.d_ptr)(process.argc, process.argv,
-                                                                     environ);
-    for (size_t i = 0; i < process.dynamic[DT_INIT_ARRAYSZ].d_un.d_val / sizeof *all; i++)
-        all[i](process.argc, process.argv, environ);
+    for (const Module *module = process.modules + process.module_count; module-- > process.modules;) {
+        Initializer **all = IN_MODULE(module, Initializer *, module->dynamic[DT_INIT_ARRAY]);
+        Handler **last = IN_MODULE(module, Handler *, module->dynamic[DT_FINI_ARRAY]);
+        for (size_t i = 0; i < module->dynamic[DT_FINI_ARRAYSZ] / sizeof *last; i++)
+            add_handler(last[i], NULL, (const void *)last);
+        for (size_t i = 0; i < module->dynamic[DT_INIT_ARRAYSZ] / sizeof *all; i++)
+            all[i](process.argc, process.argv, environ);
+    }
     errno = 0;
     exit(process.main(process.argc, process.argv, environ));
 }
@@ -154,12 +215,10 @@ __attribute__((noinline)) static void start_further_down(void)
 
 int process_run(const char *input)
 {
-    typedef void Finalizer(void);
     if (!freopen(input, "r", stdin))
         refuse("its standard input cannot be opened again: %s", strerror(errno));
     srand(1); /* NOLINT(cert-msc*): a new process has this seed. */
     optind = opterr = 1;
-    process.finalizers_left = process.dynamic[DT_FINI_ARRAYSZ].d_un.d_val / sizeof(Finalizer *);
     runs_main = true;
     if (setjmp(process.exit_point) == 0)
         start_further_down();
@@ -167,9 +226,6 @@ int process_run(const char *input)
         const size_t last = --process.handler_count;
         process.handlers[last].function(process.handlers[last].argument);
     }
-    while (process.finalizers_left > 0)
-        IN_PROGRAM(Finalizer *,
-                   process.dynamic[DT_FINI_ARRAY].d_un.d_ptr)[--process.finalizers_left]();
     runs_main = false;
     fflush(NULL);
     if (getpid() != process.pid)
@@ -187,18 +243,6 @@ void process_renew(void)
     for (size_t i = 0; i < process.copy_count; i++)
         copy_changes(process.copies[i].live, process.copies[i].first, process.copies[i].size,
                      process.copies[i].live);
-}
-
-/* False for a library's handler, which waits for the real exit. */
-static bool add_handler(Handler *function, void *argument, const void *module)
-{
-    if (!module_holds(&process.module, module ? (uintptr_t)module : (uintptr_t)function))
-        return false;
-    const size_t index = process.handler_count++;
-    if (index >= MOST_HANDLERS)
-        refuse("it has more than %d exit handlers", MOST_HANDLERS);
-    process.handlers[index] = (__typeof__(*process.handlers)){function, argument};
-    return true;
 }
 
 /* NOLINTBEGIN(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-*) */

@@ -9,13 +9,15 @@
 
 typedef int Main(int argc, char **argv, char **environment);
 
-/* process.c: the executable's static data, constructors and exit handlers. */
+/* process.c: the static data, constructors and exit handlers of the executable and its own libraries. */
 
 void process_open(Main *main, int argc, char **argv);
 /* Runs the program as a new process would, with this file as its input. Returns its exit status. */
 int process_run(const char *input);
 /* Puts the static data, the arguments and the directory back, and silences further output. */
 void process_renew(void);
+/* The path of one of those libraries, "" for the executable, or NULL. */
+const char *process_module_at(uintptr_t address);
 bool module_holds(const struct dl_phdr_info *module, uintptr_t address);
 
 /* leftovers.c: what the kernel would take back at the program's exit. Each function that ends a

@@ -97,7 +97,7 @@ static void take_as_first(struct clleak *t)
         refuse("it makes no OpenCL call in its own process");
 }
 
-/* A library of the program's may keep what it made in the first round, for use in the second. That
+/* A library of the system's may keep what it made in the first round, for use in the second. That
  * shows as other calls, so nothing is released until the second round has made the same. */
 static void iterate(struct clleak *t)
 {
