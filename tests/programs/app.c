@@ -80,6 +80,11 @@ int main(int argc, char **argv)
     if ((IS("joins") || IS("thread")) &&
         pthread_create(&thread, NULL, wait_if, IS("thread") ? argv : NULL) == 0 && IS("joins"))
         pthread_join(thread, NULL);
+    if (IS("misuses")) {
+        cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, 4096, NULL, NULL);
+        clReleaseMemObject(buffer);
+        clReleaseMemObject(buffer);
+    }
     if (IS("caches"))
         library_context(device);
     if (IS("crashes") && library_count() == strtol(argv[2], NULL, 10))

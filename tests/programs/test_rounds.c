@@ -56,6 +56,13 @@ TEST(a_forgotten_object_is_the_programs_and_hides_nothing)
     CHECK_STR(FIRST_TEXT(again, "blame"), "both");
 }
 
+TEST(a_second_release_is_named)
+{
+    g_autoptr(Outcome) run = MEASURE("-n", "20", "--fail-on", "misuse", "--", APP, "misuses");
+    CHECK_STR(FIRST_TEXT(run, "misuses/0/kind"), "released-twice");
+    CHECK_STATUS(run, 1);
+}
+
 TEST(a_program_that_cannot_be_repeated_is_told_why)
 {
     static const char *const cases[][2] = {
@@ -125,16 +132,16 @@ TEST(a_night_confirms_a_programs_new_leak)
 
 TEST(a_drivers_leak_goes_through_reduce_to_a_ticket)
 {
-    g_autoptr(Outcome) run = MEASURE("-n", "100", "--env", "CLLEAK_TEST_FULL=1", "--env", TEST_FAULT("leak@clCreateBuffer"), "--", APP, "forgets");
-    g_autoptr(Outcome) note = CLLEAK("ticket", measured_path(""), "app forgets", "-o", "note");
+    g_autoptr(Outcome) run = MEASURE("-n", "100", "--env", TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
+    g_autoptr(Outcome) note = CLLEAK("ticket", measured_path(""), "app plain", "-o", "note");
     CHECK_CONTAINS(note->err, "`clleak reduce` makes one");
-    CHECK_CONTAINS(test_read("note/ticket.md"), "/app forgets");
-    g_autoptr(Outcome) reduced = CLLEAK("reduce", measured_path(""), "app forgets", "-o", "small", "--json");
+    CHECK_CONTAINS(test_read("note/ticket.md"), "/app plain");
+    g_autoptr(Outcome) reduced = CLLEAK("reduce", measured_path(""), "app plain", "-o", "small", "--json");
     if (!CHECK_STATUS(reduced, 0))
         return;
     g_autoptr(Outcome) ticket = CLLEAK("ticket", "small", FIRST_TEXT(reduced, "scenario"), "-o", "ticket");
     CHECK_STATUS(ticket, 0);
-    CHECK_CONTAINS(test_read("ticket/repro.c"), "clCreateBuffer");
+    CHECK_CONTAINS(test_read("ticket/repro.c"), "clCreateContext");
 }
 
 TEST(a_bad_list_or_program_is_refused_with_its_cause)

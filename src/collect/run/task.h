@@ -52,6 +52,9 @@ bool task_may_be_cache(const Task *task);
 /* Whether a second worker could add stacks or reference counts to the result. */
 bool task_wants_evidence(const Task *task);
 
+/* Gives the result the account that the worker has kept in `records` so far. */
+void task_read_account(const Task *task, const Session *session, const char *records);
+
 /* Runs the second worker. Whatever goes wrong there ends up in the result's stacks_note. */
 void task_gather_evidence(Task *task);
 
