@@ -330,6 +330,16 @@ guint64 result_unreleased(const Result *result)
     return count;
 }
 
+bool result_took_back(const Result *result, const Site *site)
+{
+    for (guint i = 0; result->program && i < result->evidence->holdings->len; i++) {
+        const Holding *holding = result->evidence->holdings->pdata[i];
+        if (holding->left > 0 && g_str_equal(holding->name, site->type))
+            return false;
+    }
+    return result->program;
+}
+
 bool result_has_account(const Result *result)
 {
     return result->evidence && !isnan(result->evidence->loop_end);

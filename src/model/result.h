@@ -236,6 +236,10 @@ bool result_is_known_legal(const Result *result);
 /* The references to objects that the application had not released when it ended by itself. */
 guint64 result_unreleased(const Result *result);
 
+/* Whether what a repeated program left at this site was released after each round, so that it pins
+ * nothing. */
+bool result_took_back(const Result *result, const Site *site);
+
 /* Whether it has all the facts that its sites are judged by. */
 bool result_has_account(const Result *result);
 

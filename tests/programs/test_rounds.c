@@ -8,18 +8,22 @@
 TEST(each_round_starts_as_a_new_process)
 {
     test_file("input", "in");
-    g_autoptr(Outcome) run = RUN("sh", "-c", "\"$0\" run --driver \"$1\" -n 50 --json -o run -- \"$2\" fresh -x a,b <input",
-                                 CLLEAK_PROGRAM, TEST_DRIVER_ICD, APP);
+    g_autoptr(Outcome) run = RUN(
+        "sh", "-c", "\"$0\" run --driver \"$1\" -n 50 --json -o run -- \"$2\" fresh -x a,b <input",
+        CLLEAK_PROGRAM, TEST_DRIVER_ICD, APP);
     CHECK_CONTAINS(run->err, "writes its files each time");
     CHECK_STR(FIRST_TEXT(run, "blame"), "none");
     CHECK_INT(FIRST_NUMBER(run, "iterations"), 50);
     CHECK_INT(FIRST_NUMBER(run, "repeated/exit_status"), 0);
-    CHECK_STR(test_read(test_keep(g_strconcat("run/", FIRST_TEXT(run, "log"), NULL))), "Test Device\ndestructor\n");
+    CHECK_STR(test_read(test_keep(g_strconcat("run/", FIRST_TEXT(run, "log"), NULL))),
+              "Test Device\ndestructor\n");
 }
 
 TEST(cpp_statics_and_streams_are_renewed)
 {
-    const char *path = test_file("hello.cpp", "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n#include <iostream>\n"
+    const char *path = test_file(
+        "hello.cpp",
+        "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n#include <iostream>\n"
         "static std::string text(100, 'a');\n"
         "int main() { static std::string late(100, 'b'); thread_local std::string own(100, 'c');\n"
         "  std::ios::sync_with_stdio(false); cl_uint count; clGetPlatformIDs(0, 0, &count);\n"
@@ -49,7 +53,8 @@ TEST(a_forgotten_object_is_the_programs_and_hides_nothing)
     CHECK_STR(FIRST_TEXT(own, "references/0/call"), "clCreateBuffer");
     CHECK_CONTAINS(FIRST_TEXT(own, "references/0/frames/0/file"), "app.c");
 
-    g_autoptr(Outcome) both = MEASURE("-n", "100", "--env", TEST_FAULT("leak=64@clCreateBuffer"), "--", APP, "forgets");
+    g_autoptr(Outcome) both =
+        MEASURE("-n", "100", "--env", TEST_FAULT("leak=64@clCreateBuffer"), "--", APP, "forgets");
     CHECK_STR(FIRST_TEXT(both, "blame"), "both");
     CHECK_INT(FIRST_NUMBER(both, "metrics/heap/rate"), 64);
     g_autoptr(Outcome) again = CLLEAK("analyze", measured_path(""), "--json");
@@ -77,7 +82,8 @@ TEST(a_program_that_cannot_be_repeated_is_told_why)
     };
     g_chmod(test_file("script", "#!/bin/sh\n"), 0700);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Outcome) run = MEASURE("--programs", test_file("list", cases[i][0]), "-n", "50", "--env", TEST_FAULT("leak@clCreateContext"));
+        g_autoptr(Outcome) run = MEASURE("--programs", test_file("list", cases[i][0]), "-n", "50",
+                                         "--env", TEST_FAULT("leak@clCreateContext"));
         CHECK_STATUS(run, 3);
         CHECK_STR(FIRST_TEXT(run, "verdict"), "unsupported");
         CHECK_CONTAINS(FIRST_TEXT(run, "reason"), cases[i][1]);
@@ -88,7 +94,8 @@ TEST(a_program_that_cannot_be_repeated_is_told_why)
 
 TEST(a_test_that_fails_skips_or_crashes_is_shown_as_such)
 {
-    test_file("list", "# A suite.\r\n" QUOTED_APP " status 3\r\n\r\n" QUOTED_APP " status 77\r\n" QUOTED_APP " crashes 1");
+    test_file("list", "# A suite.\r\n" QUOTED_APP " status 3\r\n\r\n" QUOTED_APP
+                      " status 77\r\n" QUOTED_APP " crashes 1");
     g_autoptr(Outcome) run = MEASURE("--programs", "list", "-n", "50", "--junit", "junit.xml");
     CHECK_STR(FIRST_TEXT(run, "verdict"), "error");
     CHECK_INT(FIRST_NUMBER(run, "repeated/exit_status"), 3);
@@ -102,7 +109,8 @@ TEST(a_test_that_fails_skips_or_crashes_is_shown_as_such)
 TEST(a_suite_leads_with_its_causes_and_their_shortest_tests)
 {
     test_file("list", QUOTED_APP " forgets\n" QUOTED_APP " plain\n");
-    g_autoptr(Outcome) measured = MEASURE("--programs", "list", "-n", "100", "--env", TEST_FAULT("leak@clCreateContext"));
+    g_autoptr(Outcome) measured =
+        MEASURE("--programs", "list", "-n", "100", "--env", TEST_FAULT("leak@clCreateContext"));
     CHECK_STATUS(measured, 0);
     g_autoptr(Outcome) run = CLLEAK("analyze", measured_path(""));
     const char *shortest = strstr(run->out, "the shortest is app plain, with 5 calls");
@@ -111,20 +119,24 @@ TEST(a_suite_leads_with_its_causes_and_their_shortest_tests)
 
 TEST(the_program_sees_only_the_chosen_device)
 {
-    g_autoptr(Outcome) run = MEASURE("--env", "CLLEAK_TEST_DEVICES=2", "--device", "1", "-n", "3", "--", APP, "plain");
+    g_autoptr(Outcome) run =
+        MEASURE("--env", "CLLEAK_TEST_DEVICES=2", "--device", "1", "-n", "3", "--", APP, "plain");
     CHECK_CONTAINS(test_read(measured_path(FIRST_TEXT(run, "log"))), "Second Device");
 }
 
 TEST(a_vendors_own_library_serves_a_program_too)
 {
-    g_autoptr(Outcome) run = MEASURE("--driver", TEST_DRIVER_DIRECT, "-n", "100", "--env", TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
+    g_autoptr(Outcome) run = MEASURE("--driver", TEST_DRIVER_DIRECT, "-n", "100", "--env",
+                                     TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
 }
 
 TEST(a_night_confirms_a_programs_new_leak)
 {
     for (int leaks = 0; leaks <= 1; leaks++) {
-        g_autoptr(Outcome) night = RUN("env", leaks ? TEST_FAULT("leak@clCreateContext") : "UNUSED=", CLLEAK_PROGRAM, "nightly", "nights", "--driver", TEST_DRIVER_ICD, "-n", "100", "--", APP, "plain");
+        g_autoptr(Outcome) night =
+            RUN("env", leaks ? TEST_FAULT("leak@clCreateContext") : "UNUSED=", CLLEAK_PROGRAM,
+                "nightly", "nights", "--driver", TEST_DRIVER_ICD, "-n", "100", "--", APP, "plain");
         CHECK_STATUS(night, leaks);
         CHECK(leaks == (strstr(night->err, "measuring 1 of the scenarios again") != NULL));
     }
@@ -132,14 +144,17 @@ TEST(a_night_confirms_a_programs_new_leak)
 
 TEST(a_drivers_leak_goes_through_reduce_to_a_ticket)
 {
-    g_autoptr(Outcome) run = MEASURE("-n", "100", "--env", TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
+    g_autoptr(Outcome) run =
+        MEASURE("-n", "100", "--env", TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
     g_autoptr(Outcome) note = CLLEAK("ticket", measured_path(""), "app plain", "-o", "note");
     CHECK_CONTAINS(note->err, "`clleak reduce` makes one");
     CHECK_CONTAINS(test_read("note/ticket.md"), "/app plain");
-    g_autoptr(Outcome) reduced = CLLEAK("reduce", measured_path(""), "app plain", "-o", "small", "--json");
+    g_autoptr(Outcome) reduced =
+        CLLEAK("reduce", measured_path(""), "app plain", "-o", "small", "--json");
     if (!CHECK_STATUS(reduced, 0))
         return;
-    g_autoptr(Outcome) ticket = CLLEAK("ticket", "small", FIRST_TEXT(reduced, "scenario"), "-o", "ticket");
+    g_autoptr(Outcome) ticket =
+        CLLEAK("ticket", "small", FIRST_TEXT(reduced, "scenario"), "-o", "ticket");
     CHECK_STATUS(ticket, 0);
     CHECK_CONTAINS(test_read("ticket/repro.c"), "clCreateContext");
 }
@@ -164,9 +179,9 @@ TEST(the_slurm_example_shares_a_suite)
 {
     g_chmod(test_file("clleak", "#!/bin/sh\ncat \"$3\"\n"), 0700);
     test_file("list", "# four tests\n./a\n./b 1\n\n./c\n./d\n");
-    g_autoptr(Outcome) job =
-        RUN("env", "CLLEAK=./clleak", "PROGRAMS=list", "SLURM_ARRAY_JOB_ID=1", "SLURM_ARRAY_TASK_ID=2",
-            "SLURM_ARRAY_TASK_MIN=1", "SLURM_ARRAY_TASK_COUNT=2", "SLURMD_NODENAME=node", "bash",
-            (SOURCE_DIR "/scripts/examples/clleak-array.sbatch"), "out");
+    g_autoptr(Outcome) job = RUN("env", "CLLEAK=./clleak", "PROGRAMS=list", "SLURM_ARRAY_JOB_ID=1",
+                                 "SLURM_ARRAY_TASK_ID=2", "SLURM_ARRAY_TASK_MIN=1",
+                                 "SLURM_ARRAY_TASK_COUNT=2", "SLURMD_NODENAME=node", "bash",
+                                 (SOURCE_DIR "/scripts/examples/clleak-array.sbatch"), "out");
     CHECK_STR(job->out, "./b 1\n./d\n");
 }

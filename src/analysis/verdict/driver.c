@@ -52,9 +52,9 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
 Site *pinning_site(const Judging *judging, const Site *blocks, bool any)
 {
     Site *largest = NULL;
-    for (guint i = 0; !judging->result->program && i < judging->count; i++) {
+    for (guint i = 0; i < judging->count; i++) {
         Site *objects = judging->fits[i].site;
-        if (site_is_heap(objects) || site_growth(objects) != GROWTH_LEAK ||
+        if (site_is_heap(objects) || site_growth(objects) != GROWTH_LEAK || result_took_back(judging->result, objects) ||
             signatures[call_of(objects)].action == ACTION_RETAIN)
             continue;
         if (call_of(objects) == call_of(blocks) && 2 * blocks->held >= objects->held)

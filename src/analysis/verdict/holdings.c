@@ -66,8 +66,8 @@ double holdings_steady_from(const Result *result)
             reached++;
         from = series.count ? fmax(from, series.x[reached]) : from;
     }
-    for (guint i = 0; !result->program && i < result->sites->len; i++) /* a round's are released */
-        if (adds_objects(result->sites->pdata[i]))
+    for (guint i = 0; i < result->sites->len; i++)
+        if (!result_took_back(result, result->sites->pdata[i]) && adds_objects(result->sites->pdata[i]))
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);

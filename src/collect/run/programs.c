@@ -20,14 +20,16 @@ static bool file_matches(const char *path, const char *pattern)
 
 static bool is_executable(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
 }
 
 bool names_program(const char *argument)
 {
     if (!names_source(argument))
         return strchr(argument, '/') || is_executable(argument);
-    return file_matches(argument, "\\bmain\\s*\\(") && !file_matches(argument, "\\bclleak_scenario\\b");
+    return file_matches(argument, "\\bmain\\s*\\(") &&
+           !file_matches(argument, "\\bclleak_scenario\\b");
 }
 
 static char *find_program(const char *word, GError **error)
@@ -83,7 +85,8 @@ static bool add_lines(GStrvBuilder *programs, const char *path, GError **error)
                     path);
     g_autofree char *text = g_strndup(size > 0 ? data : "", size);
     g_strdelimit(text, strchr(text, '\n') ? "" : "\r", '\n');
-    g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+    g_auto(GStrv) lines =
+        g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
     guint count = 0;
     for (guint i = 0; lines[i]; i++) {
         if (!*g_strstrip(lines[i]) || lines[i][0] == '#')
@@ -116,8 +119,8 @@ bool programs_take(Options *options, char *const *files, char *const *command, G
     return true;
 }
 
-/* Whether the driver's prefix has a newer C++ library than this process, and so than the system. The
- * driver would fail to load beside the older one of a C++ program. */
+/* Whether the driver's prefix has a newer C++ library than this process, and so than the system.
+ * The driver would fail to load beside the older one of a C++ program. */
 static bool is_newer_library(const char *path)
 {
     g_autofree char *own = realpath(path, NULL);
@@ -134,8 +137,9 @@ void program_prepare(const Task *task, Job *job, Sandbox *sandbox)
     g_autofree char *worker = installed_path(PROGRAM_LIBRARY);
     g_autofree char *cxx = prefix ? g_build_filename(prefix, "lib/libstdc++.so.6", NULL) : NULL;
     job_follow_calls(job);
-    sandbox_preload(sandbox, (const char *const[]){worker, job->front,
-                                                   cxx && is_newer_library(cxx) ? cxx : NULL, NULL});
+    sandbox_preload(
+        sandbox,
+        (const char *const[]){worker, job->front, cxx && is_newer_library(cxx) ? cxx : NULL, NULL});
     sandbox->command = g_strdupv(task->scenario->command);
     g_free(sandbox->command[0]);
     sandbox->command[0] = g_strdup(task->scenario->module);
@@ -155,8 +159,9 @@ void program_prepare(const Task *task, Job *job, Sandbox *sandbox)
 static void cannot_repeat(const Task *task, Session *session, const char *why)
 {
     g_autofree char *line = program_line(task->scenario->command);
-    char *reason = g_strdup_printf("it cannot be repeated: %s; `clleak watch -- %s` follows one run",
-                                   why, task->scenario->source ? "PROGRAM" : line);
+    char *reason =
+        g_strdup_printf("it cannot be repeated: %s; `clleak watch -- %s` follows one run", why,
+                        task->scenario->source ? "PROGRAM" : line);
     g_free(session->reason);
     session->reason = reason;
     session->ending = ENDING_UNSUPPORTED;
@@ -196,9 +201,9 @@ static char *why_unrepeatable(const Session *session)
                                "statically, has a sanitizer or lacks a library (%s)",
                                failure->cause);
     if (session->iteration > 0)
-        return g_strdup_printf("its first round ended well, but after round %" G_GUINT64_FORMAT
-                               " came %s%s%s",
-                               session->iteration, failure->cause, call ? " in " : "", call ? call : "");
+        return g_strdup_printf(
+            "its first round ended well, but after round %" G_GUINT64_FORMAT " came %s%s%s",
+            session->iteration, failure->cause, call ? " in " : "", call ? call : "");
     return session->verdict == VERDICT_CRASH && !failure->signal && !call
                ? g_strdup("it ends its process other than by exit or a return from main")
                : NULL;

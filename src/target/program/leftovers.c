@@ -57,7 +57,8 @@ static bool is_dynamic_linker(const void *caller)
 
 void block_is_taken(void *address, const void *caller)
 {
-    const char *library = thread_place == IN_APPLICATION ? NULL : process_module_at((uintptr_t)caller);
+    const char *library =
+        thread_place == IN_APPLICATION ? NULL : process_module_at((uintptr_t)caller);
     if (library && *library)
         refuse("the driver uses its library %s, which each round would reset", library);
     if (!is_programs() || is_dynamic_linker(caller))

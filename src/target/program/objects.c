@@ -49,12 +49,14 @@ static void release(const Record *record, const Reference *object, cl_platform_i
 {
     typedef cl_int CL_API_CALL Release(void *object);
     typedef cl_int CL_API_CALL Free(cl_context context, void *memory);
-    const ObjectType type = type_of(record, object), parent = type_of(record, object_parent(object));
+    const ObjectType type = type_of(record, object),
+                     parent = type_of(record, object_parent(object));
     const bool is_svm = record->sites[object->site].call == CALL_clSVMAlloc;
     const CallId call = type == OBJECT_MEM              ? CALL_clReleaseMemObject
                         : type == OBJECT_COMMAND_BUFFER ? CALL_clReleaseCommandBufferKHR
-                        : type == OBJECT_SVM ? (is_svm ? CALL_clSVMFree : CALL_clMemBlockingFreeINTEL)
-                                             : handle_table[type].release;
+                        : type == OBJECT_SVM
+                            ? (is_svm ? CALL_clSVMFree : CALL_clMemBlockingFreeINTEL)
+                            : handle_table[type].release;
     if (type == OBJECT_REGION && parent == OBJECT_MEM)
         unmap(HANDLE(object->parent_handle), HANDLE(object->handle - 1));
     void *function = !call ? NULL
@@ -71,7 +73,8 @@ static void release(const Record *record, const Reference *object, cl_platform_i
 static bool release_newest(Record *record, const Reference *object, cl_platform_id platform)
 {
     const ObjectType type = type_of(record, object);
-    ObjectSite *site = &record->sites[(object->newest ? &record->references[object->newest] : object)->site];
+    ObjectSite *site =
+        &record->sites[(object->newest ? &record->references[object->newest] : object)->site];
     const ObjectSite before = *site;
     const uint64_t released = record->changes[type][CHANGE_RELEASED];
     release(record, object, platform);

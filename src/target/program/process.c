@@ -12,7 +12,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_MODULES = 64, MOST_COPIES = 4 * MOST_MODULES, MOST_HANDLERS = 1 << 16, PIECE = 4096, STACK_GAP = 256 << 10 };
+enum {
+    MOST_MODULES = 64,
+    MOST_COPIES = 4 * MOST_MODULES,
+    MOST_HANDLERS = 1 << 16,
+    PIECE = 4096,
+    STACK_GAP = 256 << 10
+};
 
 typedef void Handler(void *argument);
 
@@ -54,7 +60,8 @@ static THREAD_LOCAL bool runs_main;
 
 bool module_holds(const struct dl_phdr_info *module, uintptr_t address)
 {
-    for (const ElfW(Phdr) *at = module->dlpi_phdr; at < module->dlpi_phdr + module->dlpi_phnum; at++)
+    for (const ElfW(Phdr) *at = module->dlpi_phdr; at < module->dlpi_phdr + module->dlpi_phnum;
+         at++)
         if (at->p_type == PT_LOAD && address - module->dlpi_addr - at->p_vaddr < at->p_memsz)
             return true;
     return false;
@@ -193,7 +200,8 @@ static bool add_handler(Handler *function, void *argument, const void *module)
 static void start(void)
 {
     typedef void Initializer(int argc, char **argv, char **environment);
-    for (const Module *module = process.modules + process.module_count; module-- > process.modules;) {
+    for (const Module *module = process.modules + process.module_count;
+         module-- > process.modules;) {
         Initializer **all = IN_MODULE(module, Initializer *, module->dynamic[DT_INIT_ARRAY]);
         Handler **last = IN_MODULE(module, Handler *, module->dynamic[DT_FINI_ARRAY]);
         for (size_t i = 0; i < module->dynamic[DT_FINI_ARRAYSZ] / sizeof *last; i++)

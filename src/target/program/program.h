@@ -9,7 +9,8 @@
 
 typedef int Main(int argc, char **argv, char **environment);
 
-/* process.c: the static data, constructors and exit handlers of the executable and its own libraries. */
+/* process.c: the static data, constructors and exit handlers of the executable and its own
+ * libraries. */
 
 void process_open(Main *main, int argc, char **argv);
 /* Runs the program as a new process would, with this file as its input. Returns its exit status. */

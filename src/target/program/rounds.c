@@ -44,7 +44,8 @@ static void attach(cl_icd_dispatch *calls)
     beneath = calls;
 }
 
-/* The front library leaves this call out. A library's constructor may make it before that is open. */
+/* The front library leaves this call out. A library's constructor may make it before that is open.
+ */
 EXPORTED cl_int CL_API_CALL clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms,
                                              cl_uint *num_platforms)
 {
@@ -78,8 +79,8 @@ static void check_like_first(unsigned long round)
     for (CallId id = (CallId)FIRST_CALL; id < CALL_IDS; id++) {
         const uint64_t now = current.calls[id], before = first.calls[id];
         if (now != before && signatures[id].action != ACTION_QUERY && id != CALL_clFlush)
-            refuse("round %lu made %" PRIu64 " calls of %s, and the first made %" PRIu64, round, now,
-                   call_names[id], before);
+            refuse("round %lu made %" PRIu64 " calls of %s, and the first made %" PRIu64, round,
+                   now, call_names[id], before);
     }
 }
 
@@ -123,8 +124,8 @@ static void iterate(struct clleak *t)
 
 const struct clleak_scenario *program_scenario(const Job *given, const LoadedDriver *driver)
 {
-    static const struct clleak_scenario scenario = {
-        .version = CLLEAK_SCENARIO_VERSION, .iterate = iterate};
+    static const struct clleak_scenario scenario = {.version = CLLEAK_SCENARIO_VERSION,
+                                                    .iterate = iterate};
     job = given;
     if (driver->device_count > 1)
         devices_filter(beneath);
