@@ -28,7 +28,8 @@ extern const GOptionEntry footprint_options[];
 bool options_take(Options *options, GError **error);
 
 /* Adds the scenarios and the programs. `words` is what cli_parse has left of `argv`. */
-bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error);
+bool options_take_scenarios(Options *options, char *const *argv, char *const *words,
+                            GError **error);
 
 /* As options_take, where --fail-on may also list "status". */
 bool options_take_for_watch(Options *options, GError **error);

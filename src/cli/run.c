@@ -26,7 +26,8 @@ static Run *run_scenarios(char **argv, GError **error)
                                           NULL};
     g_auto(GStrv) scenarios = cli_parse(&command_run, argv, tables, error);
     g_auto(Options) options = {0};
-    if (!scenarios || !options_take(&options, error) || !options_take_scenarios(&options, argv, scenarios, error))
+    if (!scenarios || !options_take(&options, error) ||
+        !options_take_scenarios(&options, argv, scenarios, error))
         return NULL;
     g_autoptr(Plan) plan = plan_new(&options, error);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
@@ -48,9 +49,10 @@ const Command command_run = {
     .name = "run",
     .arguments = "[SCENARIO...] [-- COMMAND ARG...]",
     .summary = "Measure scenarios on drivers, and print the verdicts",
-    .details = "A SCENARIO is a name, a glob, `all`, or your own .c or .cpp file. It can also be any\n"
-               "program, as an executable or a source file: its main is repeated. The default is\n"
-               "platform context build enqueue buffer lifecycle, on each installed driver.",
+    .details =
+        "A SCENARIO is a name, a glob, `all`, or your own .c or .cpp file. It can also be any\n"
+        "program, as an executable or a source file: its main is repeated. The default is\n"
+        "platform context build enqueue buffer lifecycle, on each installed driver.",
     .example = "clleak run build 'buffer*' --driver /etc/OpenCL/vendors/pocl.icd --fail-on leak",
     .main = run_main,
 };

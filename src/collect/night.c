@@ -48,7 +48,9 @@ static bool narrow(Options *options, char *const *arguments, GHashTable *names, 
         const Scenario *scenario = scenarios->pdata[i];
         g_autofree char *line = program_line(scenario->command);
         if (g_hash_table_contains(names, scenario->name))
-            g_strv_builder_add(*line ? programs : chosen, *line ? line : scenario->own ? scenario->source : scenario->name);
+            g_strv_builder_add(*line ? programs : chosen, *line           ? line
+                                                          : scenario->own ? scenario->source
+                                                                          : scenario->name);
     }
     g_strfreev(options->scenarios);
     g_strfreev(options->programs);

@@ -9,7 +9,7 @@ typedef struct {
     char *dir;      /* private; removed by sandbox_free */
     char *disk_dir; /* holds the caches and temporary files: the disk metric */
     char **env;     /* the whole environment for the process */
-    char **command;      /* NULL, or the program that the worker is preloaded into */
+    char **command; /* NULL, or the program that the worker is preloaded into */
     char *directory;     /* where that starts */
     GArray *descriptors; /* int, of preloaded libraries */
 } Sandbox;

@@ -63,10 +63,12 @@ static bool spawn(Worker *worker, const Sandbox *sandbox, GError **error)
     g_autofree char *program = installed_path("lib/clleak/clleak-worker");
     pid_t parent = getpid();
     const bool started = g_spawn_async_with_pipes_and_fds(
-        sandbox->directory, sandbox->command ? (const char *const *)sandbox->command : (const char *const[]){program, NULL}, (const char *const *)sandbox->env,
-        G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &parent, -1, worker->log, worker->log,
-        (const int[]){messages[1], orders[1]}, (const int[]){MESSAGES_FD, ORDERS_FD}, 2,
-        &worker->pid, NULL, NULL, NULL, error);
+        sandbox->directory,
+        sandbox->command ? (const char *const *)sandbox->command
+                         : (const char *const[]){program, NULL},
+        (const char *const *)sandbox->env, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &parent, -1,
+        worker->log, worker->log, (const int[]){messages[1], orders[1]},
+        (const int[]){MESSAGES_FD, ORDERS_FD}, 2, &worker->pid, NULL, NULL, NULL, error);
     close(messages[1]);
     close(orders[1]);
     return started;

@@ -227,9 +227,13 @@ char **words_findings(const Result *result)
         g_ptr_array_add(lines, words_finding(result->findings->pdata[i], result));
     const Program *program = result->program;
     if (program && program->exit_status != 0 && result->verdict == VERDICT_LEAK)
-        g_ptr_array_add(lines, g_strdup_printf("the program fails, with exit status %d", program->exit_status));
+        g_ptr_array_add(
+            lines, g_strdup_printf("the program fails, with exit status %d", program->exit_status));
     if (program && program->heap_left > 0 && result->iterations > 1)
-        g_ptr_array_add(lines, g_strdup_printf("the program leaves %s of heap for its exit to free, which is no leak", figure_size((double)program->heap_left).text));
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf("the program leaves %s of heap for its exit to free, which is no leak",
+                            figure_size((double)program->heap_left).text));
     if (watched)
         words_add_watched(lines, result);
     g_ptr_array_add(lines, NULL);

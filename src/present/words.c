@@ -232,7 +232,9 @@ char *words_failure(const Result *result)
     if (!failure)
         return verdict_is_failure(result->verdict) ? g_strdup(verb) : NULL;
     if (result->program && result->program->exit_status != 0 && result->verdict == VERDICT_ERROR)
-        return g_strdup_printf("the program fails, with exit status %d; its output is in %s", result->program->exit_status, words_or(result->log, "no file, since it has none"));
+        return g_strdup_printf("the program fails, with exit status %d; its output is in %s",
+                               result->program->exit_status,
+                               words_or(result->log, "no file, since it has none"));
     if (failure->phase != PHASE_LOOP)
         return g_strdup_printf("%s %s: %s", verb, phases[failure->phase], failure->cause);
     return g_strdup_printf("%s in iteration %s: %s", verb, figure_number(failure->iteration).text,

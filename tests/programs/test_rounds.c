@@ -146,6 +146,7 @@ TEST(a_drivers_leak_goes_through_reduce_to_a_ticket)
 {
     g_autoptr(Outcome) run =
         MEASURE("-n", "100", "--env", TEST_FAULT("leak@clCreateContext"), "--", APP, "plain");
+    CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
     g_autoptr(Outcome) note = CLLEAK("ticket", measured_path(""), "app plain", "-o", "note");
     CHECK_CONTAINS(note->err, "`clleak reduce` makes one");
     CHECK_CONTAINS(test_read("note/ticket.md"), "/app plain");

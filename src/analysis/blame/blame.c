@@ -144,7 +144,8 @@ static void blame_references(Attribution *found)
             share = (Share){metric->fit.rate, share.bytes, false, share.largest};
         add_share(result, FINDING_KEPT_REFERENCES, type, share);
         const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
-        found->objects_pile_up |= signatures[call].action != ACTION_RETAIN && !result_took_back(result, share.largest);
+        found->objects_pile_up |=
+            signatures[call].action != ACTION_RETAIN && !result_took_back(result, share.largest);
         found->application = true;
     }
     found->application = found->application && !doubt(result, found->evidence->second_loader,

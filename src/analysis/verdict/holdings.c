@@ -67,7 +67,8 @@ double holdings_steady_from(const Result *result)
         from = series.count ? fmax(from, series.x[reached]) : from;
     }
     for (guint i = 0; i < result->sites->len; i++)
-        if (!result_took_back(result, result->sites->pdata[i]) && adds_objects(result->sites->pdata[i]))
+        if (!result_took_back(result, result->sites->pdata[i]) &&
+            adds_objects(result->sites->pdata[i]))
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);

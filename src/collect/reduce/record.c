@@ -45,10 +45,11 @@ static Run *run_scenario(RunResult entry, Options *options, const char *output, 
 {
     const Result *result = entry.result;
     options->follows_calls = true;
-    char **chosen = *(result->program ? &options->programs : &options->scenarios) = g_new0(char *, 2);
-    chosen[0] = result->program ? program_line(result->program->command)
+    char **chosen = *(result->program ? &options->programs : &options->scenarios) =
+        g_new0(char *, 2);
+    chosen[0] = result->program        ? program_line(result->program->command)
                 : result->own_scenario ? store_path(entry.run, result->source, error)
-                                                 : g_strdup(result->scenario);
+                                       : g_strdup(result->scenario);
     options->directory = result->program ? g_strdup(result->program->directory) : NULL;
     options->iterations = MAX(ITERATIONS, result->failure ? 2 * result->failure->iteration : 0);
     options->fresh_context = result->variant != NULL;

@@ -64,7 +64,8 @@ static char **compile_command(const Scenario *scenario, const Options *options, 
     if (!add_words(command, compiler_of(is_c), error))
         return NULL;
     /* Without optimisation, so that a deliberate leak is not removed and stacks keep each frame. */
-    add_all(command, (const char *const[]){"-g", "-pthread", "-I", include, "-include", kernels, NULL});
+    add_all(command,
+            (const char *const[]){"-g", "-pthread", "-I", include, "-include", kernels, NULL});
     if (!scenario->command)
         add_all(command, (const char *const[]){"-shared", "-fPIC", NULL});
     g_autofree char *dir = g_path_get_dirname(scenario->module);
@@ -77,7 +78,8 @@ static char **compile_command(const Scenario *scenario, const Options *options, 
     add_all(command, (const char *const[]){scenario->source, "-o", scenario->module, NULL});
     if (!add_words(command, options->ldflags, error))
         return NULL;
-    add_all(command, (const char *const[]){"-lm", scenario->command ? "-l:libOpenCL.so.1" : NULL, NULL});
+    add_all(command,
+            (const char *const[]){"-lm", scenario->command ? "-l:libOpenCL.so.1" : NULL, NULL});
     return g_strv_builder_end(command);
 }
 
@@ -88,11 +90,14 @@ bool scenario_compile(Scenario *scenario, const Options *options, const char *di
         return false;
     g_autofree char *kernels = g_build_filename(dir, "kernels.h", NULL);
     g_autofree char *definitions = source_kernel_definitions(source);
-    g_autofree char *program = g_strndup(source->file_name, MAX(strcspn(source->file_name, "."), 1));
-    scenario->module = scenario->command ? g_strdup_printf("%s/%08x/%s", dir, g_str_hash(scenario->source), program)
+    g_autofree char *program =
+        g_strndup(source->file_name, MAX(strcspn(source->file_name, "."), 1));
+    scenario->module = scenario->command ? g_strdup_printf("%s/%08x/%s", dir,
+                                                           g_str_hash(scenario->source), program)
                                          : g_strdup_printf("%s/%s.so", dir, scenario->name);
     g_auto(GStrv) command = compile_command(scenario, options, kernels, error);
-    if (!command || !write_file(kernels, definitions, -1, error) || !write_file(scenario->module, "", 0, error))
+    if (!command || !write_file(kernels, definitions, -1, error) ||
+        !write_file(scenario->module, "", 0, error))
         return false;
 
     g_autofree char *out = NULL;

@@ -38,7 +38,8 @@ static Result *blank_result(const Task *task)
     if (task->scenario->command) {
         result->program = program_facts_new();
         result->program->command = g_strdupv(task->scenario->command);
-        result->program->directory = task->options->directory ? g_strdup(task->options->directory) : g_get_current_dir();
+        result->program->directory =
+            task->options->directory ? g_strdup(task->options->directory) : g_get_current_dir();
         g_free(result->per);
         result->per = g_strdup("round");
     }
@@ -60,7 +61,8 @@ static bool add_tasks(GArray *tasks, const Plan *plan, const FoundDriver *found,
         task.result->samples = g_strconcat(task.stem, ".csv", NULL);
         g_ptr_array_add(run->results, task.result);
         g_array_append_val(tasks, task);
-        if (plan->sources->pdata[i] && !source_store(plan->sources->pdata[i], run, task.result, error))
+        if (plan->sources->pdata[i] &&
+            !source_store(plan->sources->pdata[i], run, task.result, error))
             return false;
     }
     return true;

@@ -122,7 +122,8 @@ static const char *nearest(const char *word, const GPtrArray *names)
 static bool add_argument(GPtrArray *scenarios, const char *argument, const GPtrArray *names,
                          GError **error)
 {
-    if (names_program(argument) && !g_ptr_array_find_with_equal_func((GPtrArray *)names, argument, g_str_equal, NULL))
+    if (names_program(argument) &&
+        !g_ptr_array_find_with_equal_func((GPtrArray *)names, argument, g_str_equal, NULL))
         return add(scenarios, program_new((char *const[]){(char *)argument, NULL}, error), error);
     if (names_source(argument))
         return g_file_test(argument, G_FILE_TEST_IS_REGULAR)
@@ -147,7 +148,8 @@ GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GErr
 {
     g_autoptr(GPtrArray) names = built_in_names();
     g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
-    const char *const *wanted = (arguments && *arguments) || programs ? (const char *const *)arguments : core_six;
+    const char *const *wanted =
+        (arguments && *arguments) || programs ? (const char *const *)arguments : core_six;
     for (; wanted && *wanted; wanted++)
         if (!add_argument(scenarios, *wanted, names, error))
             return NULL;

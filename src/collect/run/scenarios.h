@@ -17,7 +17,8 @@ bool names_program(const char *argument);
 Scenario *program_new(char *const *command, GError **error);
 /* The command, quoted as for a shell. */
 char *program_line(char *const *command);
-/* Sets the options' programs from the lines of these files and from a command. Either may be NULL. */
+/* Sets the options' programs from the lines of these files and from a command. Either may be NULL.
+ */
 bool programs_take(Options *options, char *const *files, char *const *command, GError **error);
 
 /* Every built-in Scenario, with what it declares: the core six, then the rest by name. */

@@ -279,7 +279,8 @@ static CsvWriter *open_table(Trial *trial, const char *path, GError **error)
         names[id] = column_name(id);
         trial->row[id] = NOT_SAMPLED;
         if (id >= METRICS || metric_table[id].fitted)
-            samples_add_column(trial->samples, names[id], id < METRICS ? metric_table[id].unit : UNIT_COUNT);
+            samples_add_column(trial->samples, names[id],
+                               id < METRICS ? metric_table[id].unit : UNIT_COUNT);
     }
     return csv_writer_open(path, names, count, error);
 }

@@ -39,7 +39,8 @@ Sandbox *task_sandbox(const Task *task, Job *job, GError **error);
 /* Concludes the result, and returns false, where the file is nothing to preload a worker into. */
 bool program_check_file(const Task *task);
 void program_prepare(const Task *task, Job *job, Sandbox *sandbox);
-/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated. */
+/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated.
+ */
 void program_check_ending(const Task *task, Session *session, const char *log);
 
 /* Runs the first worker and judges its samples. False means that writing failed, or that the

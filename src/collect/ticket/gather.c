@@ -127,7 +127,8 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
         !read_stored(entry.run, result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
         !read_stored(entry.run, result->log, LARGEST_LOG, &ticket->log, error))
         return NULL;
-    if (result->source && !result->program && !(ticket->source = source_load(entry.run, result, error)))
+    if (result->source && !result->program &&
+        !(ticket->source = source_load(entry.run, result, error)))
         return NULL;
 
     guint index = 0;

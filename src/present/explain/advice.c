@@ -158,7 +158,8 @@ static void advise_watching(Advice *advice, const RecordGroup *group)
     say(advice, topic,
         "The record at line %" G_GUINT64_FORMAT " holds %s %s. %s: `clleak watch -- %s` counts the "
         "objects that it keeps. If it has no loop, `clleak run -- %s` repeats it.",
-        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"), words_or(group->run->command, "COMMAND"));
+        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"),
+        words_or(group->run->command, "COMMAND"));
     if (record->repeated)
         advise_other_uses(advice, group->run, origin->call);
 }
@@ -367,7 +368,8 @@ GPtrArray *explanation_advice(const Explanation *explanation, const SuppressionF
     if (advice.sentences->len == 0)
         say(&advice, NULL,
             "Nothing in the log points to a leak in OpenCL. If memory grows all the same, measure "
-            "the program with `clleak watch -- COMMAND`, or repeat it with `clleak run -- COMMAND`.");
+            "the program with `clleak watch -- COMMAND`, or repeat it with `clleak run -- "
+            "COMMAND`.");
     if (file)
         advise_on_file(&advice, file);
     else if (can_suppress(groups))

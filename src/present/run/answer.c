@@ -13,7 +13,9 @@ enum { MOST_OF_ONE_KIND = 3, MOST_RESULTS = 3 };
 
 static const char *subject_of(const Result *result)
 {
-    return result->watched || result->program ? "Your program" : result->own_scenario ? "Your scenario" : "The scenario";
+    return result->watched || result->program ? "Your program"
+           : result->own_scenario             ? "Your scenario"
+                                              : "The scenario";
 }
 
 static char *place_of(GPtrArray *frames)
@@ -176,9 +178,10 @@ static void say_drivers_leak(GPtrArray *lines, const Result *result, const Findi
     g_autofree char *rate = rate_of(finding, result);
     g_autofree char *place = site ? words_culprit(&(Stack){.call = site->call, .frames = site->frames}) : NULL;
     say(lines, "The driver leaks %s%s%s. %s`clleak %s a report for its vendor.",
-        words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "", words_or(place, ""),
-        result_is_known_legal(result) ? "" : "That is not your fault. ",
-        result->watched || result->program ? "reduce` and then `clleak ticket` write" : "ticket` writes");
+        words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "",
+        words_or(place, ""), result_is_known_legal(result) ? "" : "That is not your fault. ",
+        result->watched || result->program ? "reduce` and then `clleak ticket` write"
+                                           : "ticket` writes");
 }
 
 static void say_commands(GPtrArray *lines, const Result *result, const Finding *finding, const Site *site)

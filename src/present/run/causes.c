@@ -45,7 +45,8 @@ static const Result *shortest_program(const Run *run, const Cause *cause)
     const Result *shortest = NULL;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (result->program && result->causes && g_strv_contains((const char *const *)result->causes, cause->id) &&
+        if (result->program && result->causes &&
+            g_strv_contains((const char *const *)result->causes, cause->id) &&
             (!shortest || result->program->calls < shortest->program->calls))
             shortest = result;
     }
@@ -71,6 +72,7 @@ void causes_add_table(Document *document, const Run *run)
                       run->drivers->len > 1 ? drivers : "");
         const Result *shortest = shortest_program(run, cause);
         if (shortest && cause->scenarios[1])
-            document_note(document, "the shortest is %s, with %s calls", shortest->scenario, figure_number((double)shortest->program->calls).text);
+            document_note(document, "the shortest is %s, with %s calls", shortest->scenario,
+                          figure_number((double)shortest->program->calls).text);
     }
 }

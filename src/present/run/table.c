@@ -139,7 +139,8 @@ static void add_tables(Document *document, const GPtrArray *results)
 void report_table(FILE *out, const Run *run)
 {
     g_autoptr(Document) document = document_new(NULL);
-    const bool is_suite = run->results->len > 1 && ((const Result *)run->results->pdata[0])->program;
+    const bool is_suite =
+        run->results->len > 1 && ((const Result *)run->results->pdata[0])->program;
     answer_add_run(document, run);
     if (is_suite && run->causes->len > 0) {
         causes_add_table(document, run);

@@ -155,7 +155,8 @@ void note_repeat(Document *note, const Ticket *ticket)
     const Program *program = ticket->result->program;
     if (!ticket->source && !ticket->result->watched && !program)
         return;
-    g_autoptr(GString) commands = g_string_new(ticket->source || program ? "clleak run" : "clleak watch");
+    g_autoptr(GString) commands =
+        g_string_new(ticket->source || program ? "clleak run" : "clleak watch");
     if (ticket->source)
         add_scenario(commands, ticket);
     add_target(commands, ticket);
@@ -213,7 +214,8 @@ void note_environment(Document *note, const Ticket *ticket)
     document_fact(note, "PCI display devices", run->machine.pci_devices);
     document_fact(note, "boot parameters", run->machine.boot_parameters);
     document_fact(note, "variables", variables);
-    document_fact(note, "kernel cache", result->source || result->program ? "empty at the start" : NULL);
+    document_fact(note, "kernel cache",
+                  result->source || result->program ? "empty at the start" : NULL);
     document_fact(note, "measured", run->started);
     document_fact(note, "with clleak", run->clleak_version);
 }

@@ -17,7 +17,7 @@ typedef struct {
 } Round;
 
 static Round first, current;
-static const Job *job;
+static const char *input;
 static cl_icd_dispatch *beneath;
 static void (*begin_call)(const Call *call);
 static pid_t worker;
@@ -88,9 +88,9 @@ static void take_as_first(struct clleak *t)
 {
     enum { SKIPPED = 77 };
     uint64_t calls = 0;
+    first = current;
     for (CallId id = (CallId)FIRST_CALL; id < CALL_IDS; id++)
-        calls += first.calls[id] = current.calls[id];
-    first.status = current.status;
+        calls += first.calls[id];
     send_fact(FACT_EXIT_STATUS, "", first.status);
     send_fact(FACT_CALL_COUNT, "", (int64_t)calls);
     clleak_require(t, first.status != SKIPPED, "the test skips, with exit status 77");
@@ -106,7 +106,7 @@ static void iterate(struct clleak *t)
     Record *record = account_record();
     memset(&current, 0, sizeof current);
     leftovers_are_followed = true;
-    current.status = process_run(job->input);
+    current.status = process_run(input);
     leftovers_are_followed = false;
     check_process();
     if (is_first)
@@ -122,11 +122,11 @@ static void iterate(struct clleak *t)
             send_fact(FACT_UNRELEASED, object_type_names[type], record_references(record, type));
 }
 
-const struct clleak_scenario *program_scenario(const Job *given, const LoadedDriver *driver)
+const struct clleak_scenario *program_scenario(const Job *job, const LoadedDriver *driver)
 {
     static const struct clleak_scenario scenario = {.version = CLLEAK_SCENARIO_VERSION,
                                                     .iterate = iterate};
-    job = given;
+    input = job->input;
     if (driver->device_count > 1)
         devices_filter(beneath);
     return &scenario;

@@ -21,11 +21,11 @@ enum {
 static Record *record;
 
 EXPORTED Observer clleak_observer = {.place = thread_place_address,
-                                           .begin = objects_begin_call,
-                                           .releasing = objects_release,
-                                           .change = objects_change,
-                                           .end = objects_end_call,
-                                           .gap = objects_note_gap};
+                                     .begin = objects_begin_call,
+                                     .releasing = objects_release,
+                                     .change = objects_change,
+                                     .end = objects_end_call,
+                                     .gap = objects_note_gap};
 
 static void open_record(const Job *job)
 {

@@ -144,7 +144,8 @@ EXPORTED void abort(void)
 
 /* The C library's would call its own abort.
  * NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*, readability-inconsistent-declaration-*) */
-EXPORTED void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function)
+EXPORTED void __assert_fail(const char *assertion, const char *file, unsigned line,
+                            const char *function)
 {
     dprintf(STDERR_FILENO, "%s:%u: %s: Assertion `%s' failed.\n", file, line,
             function ? function : "?", assertion);

@@ -170,7 +170,8 @@ static void load(Loop *loop)
     loop->t.guard_freed = guard_begin;
 
     const int64_t before = probe_thread_heap();
-    loop->scenario = program_scenario ? program_scenario(job, &loop->driver) : module_load(job->module, false);
+    loop->scenario =
+        program_scenario ? program_scenario(job, &loop->driver) : module_load(job->module, false);
     open_device_memory(loop);
     loop->own_heap = probe_thread_heap() - before;
 }
