@@ -148,7 +148,8 @@ static Blame blame_of_stack(const Result *result, const Stack *stack)
 static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 {
     const char *heap = metric_table[METRIC_HEAP].name;
-    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
+    const bool pinned =
+        result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
         g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
@@ -173,7 +174,8 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 GPtrArray *causes_of_result(const Run *run, const Result *result)
 {
     GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
-    if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result))
+    if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result) &&
+        !result_is_failed_test(result))
         add_failure(causes, run, result);
     const Metric *headline = result_headline(result);
     if (result->growth != GROWTH_LEAK || !headline || result->kind == RESULT_LOG)
@@ -182,10 +184,16 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))
         add_holders(causes, result);
     add_stacks(causes, run, result);
-    if (causes->len == failures) /* nothing shows where it leaks, so it is this scenario's own */
-        add_cause(
-            causes, id_of(headline->name, result->family, result->scenario, NULL),
-            (Cause){.verdict = VERDICT_LEAK, .subject = headline->name, .blame = result->blame});
+    const Site *site = result_resource_site(result, headline->name);
+    if (causes->len == failures) /* without a stack on the heap, it is this scenario's own */
+        add_cause(causes, id_of(headline->name, result->family, result->scenario, NULL),
+                  (Cause){.verdict = VERDICT_LEAK,
+                          .subject = headline->name,
+                          .call = site ? site->call : NULL,
+                          .stack = site ? &(Stack){NAN, NAN, site->call, site->place,
+                                                   .frames = site->frames}
+                                        : NULL,
+                          .blame = result->blame});
     return causes;
 }
 

@@ -197,6 +197,9 @@ const Metric *result_headline(const Result *result);
  * or grows with its input. Otherwise NULL. */
 const Site *result_leading_site(const Result *result);
 
+/* The first site that leaks the descriptors or threads of this metric, or NULL. */
+const Site *result_resource_site(const Result *result, const char *metric);
+
 /* Bytes per iteration. A run that could hide a page in every iteration has not cleared anything. */
 enum { WIDEST_CLEAN_BOUND = 4096 };
 
@@ -246,6 +249,9 @@ bool result_has_account(const Result *result);
 /* False for a watched program in which no call marks a loop: all of it is one iteration. */
 bool result_has_loop(const Result *result);
 #define PER_WITHOUT_LOOP "run"
+
+/* Whether its verdict is only that of a repeated program that exits with a failure. */
+bool result_is_failed_test(const Result *result);
 
 /* An error before setup is clleak's own refusal to measure. */
 bool result_was_refused(const Result *result);

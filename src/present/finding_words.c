@@ -16,17 +16,21 @@ static const char *const clauses[] = {
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
-    [FINDING_QUEUED_COMMANDS] = "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait for them now and then, and to set each user event that they wait for",
-    [FINDING_KEPT_CALLBACKS] = "the {who} keeps adding callbacks to an object that lives on{enqueued}",
+    [FINDING_QUEUED_COMMANDS] =
+        "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
+        "for them now and then, and to set each user event that they wait for",
+    [FINDING_KEPT_CALLBACKS] =
+        "the {who} keeps adding callbacks to an object that lives on{enqueued}",
     [FINDING_PINNED_HEAP] =
         "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
-    [FINDING_UNPINNED_BUILDS] =
-        "the driver keeps {rate} from builds whose programs are gone",
+    [FINDING_UNPINNED_BUILDS] = "the driver keeps {rate} from builds whose programs are gone",
     [FINDING_LAYER_HEAP] =
         "the OpenCL layer {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_LOADER_HEAP] =
         "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
-    [FINDING_DRIVER_RESOURCE] = "{balance}, and only the driver can cause the growth in {noun}",
+    [FINDING_DRIVER_RESOURCE] =
+        "{balance}, and only the driver can cause the growth in {noun}{made}",
+    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {noun}{made}",
     [FINDING_UNEXPLAINED] =
         "no kept handle explains the growth in {noun}, and nothing shows whose it is",
     [FINDING_NOT_COUNTED] =
@@ -43,9 +47,12 @@ static const char *const clauses[] = {
     [FINDING_CALLBACKS] = "but the {who} may be adding callbacks to an object that lives on",
     [FINDING_THROUGH_LAYER] = ("but the calls pass through the layer {subject}, which may keep "
                                "their objects; a run without it would tell"),
-    [FINDING_AFTER_MISUSE] = "but after a misuse a driver may do anything; a run without it would tell",
-    [FINDING_GROWS_WITH_INPUT] = "it grows with its input: {site}. That is no leak while it is released, and under {least}",
-    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that releases all its objects at the end would",
+    [FINDING_AFTER_MISUSE] =
+        "but after a misuse a driver may do anything; a run without it would tell",
+    [FINDING_GROWS_WITH_INPUT] =
+        "it grows with its input: {site}. That is no leak while it is released, and under {least}",
+    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that "
+                          "releases all its objects at the end would",
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -53,7 +60,11 @@ static const char *const clauses[] = {
     [FINDING_BOUNDED_OBJECTS] =
         "memory rose with objects that are in use or are given back in time",
     [FINDING_RUNTIME_HEAP] = "the language runtime's own heap still grew, in no one place",
-    [FINDING_FILLS_ALLOCATED] = "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
+    [FINDING_FILLS_ALLOCATED] =
+        "resident memory rose by {bytes}, but only as it filled what was allocated{block}",
+    [FINDING_ALLOCATOR_RETENTION] =
+        ("the allocator keeps at least {bytes} resident that the program has freed. That is no "
+         "leak: later blocks reuse it, and malloc_trim(0) gives it back to the system"),
 };
 
 const char *words_blame(const Result *result)
@@ -95,7 +106,8 @@ static char *allocating_line(const Result *result, const Finding *finding)
         if (!site_is_heap(site) || site->place != PLACE_APPLICATION || !site_leaks_itself(site))
             continue;
         g_autofree char *place = words_site_place(site);
-        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ", place, NULL);
+        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ",
+                           place, NULL);
     }
     for (guint i = 0; i < result->stacks->len; i++) {
         const Stack *stack = result->stacks->pdata[i];
@@ -183,11 +195,17 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
         return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
     if (strcmp(key, "site") == 0)
-        return growing_site(result, finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
+        return growing_site(result,
+                            finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
     if (strcmp(key, "proof") == 0)
         return g_strdup(proof_clause(finding, result));
     if (strcmp(key, "enqueued") == 0)
         return enqueuing_line(result);
+    if (strcmp(key, "made") == 0) {
+        const Site *site = result_resource_site(result, subject);
+        g_autofree char *from = site ? words_site(site) : NULL;
+        return from ? g_strconcat(", from ", from, NULL) : NULL;
+    }
     if (strcmp(key, "block") == 0)
         return largest_block(result, finding->bytes);
     if (strcmp(key, "rate") == 0 && isnan(finding->rate))

@@ -231,8 +231,8 @@ char *words_failure(const Result *result)
                                                             : "failed";
     if (!failure)
         return verdict_is_failure(result->verdict) ? g_strdup(verb) : NULL;
-    if (result->program && result->program->exit_status != 0 && result->verdict == VERDICT_ERROR)
-        return g_strdup_printf("the program fails, with exit status %d; its output is in %s",
+    if (result_is_failed_test(result))
+        return g_strdup_printf("failed, with exit status %d; its output is in %s",
                                result->program->exit_status,
                                words_or(result->log, "no file, since it has none"));
     if (failure->phase != PHASE_LOOP)
@@ -275,9 +275,10 @@ char *words_growth(const Result *result)
         return g_strdup("Nothing was sampled.");
     g_autofree char *by_site = words_leading_site(result);
     if (by_site && !(result->watched && result->watched->problem && result->growth != GROWTH_LEAK))
-        return g_strdup_printf(result->growth == GROWTH_LEAK           ? "Leaks %s."
-                               : result->growth == GROWTH_INCONCLUSIVE ? "No verdict on %s."
-                                                                       : "No leak, but it grows with its input: %s.",
+        return g_strdup_printf(result->growth == GROWTH_LEAK ? "Leaks %s."
+                               : result->growth == GROWTH_INCONCLUSIVE
+                                   ? "No verdict on %s."
+                                   : "No leak, but it grows with its input: %s.",
                                by_site);
     if (result->growth < GROWTH_INCONCLUSIVE && metric->fit.verdict >= GROWTH_INCONCLUSIVE)
         return g_strdup("No leak: all that it gathered is in use, or was released.");

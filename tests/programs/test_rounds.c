@@ -99,11 +99,12 @@ TEST(a_test_that_fails_skips_or_crashes_is_shown_as_such)
     g_autoptr(Outcome) run = MEASURE("--programs", "list", "-n", "50", "--junit", "junit.xml");
     CHECK_STR(FIRST_TEXT(run, "verdict"), "error");
     CHECK_INT(FIRST_NUMBER(run, "repeated/exit_status"), 3);
+    CHECK(!json_at(run->json, "results/0/causes"));
     CHECK_CONTAINS(text_at(run->json, "results/1/reason"), "the test skips");
     CHECK_STR(text_at(run->json, "results/2/verdict"), "crash");
     CHECK_STR(text_at(run->json, "results/2/blame"), "unknown");
     CHECK_CONTAINS(test_read("junit.xml"), "name=\"app status 77\"");
-    CHECK_CONTAINS(test_read("junit.xml"), "the program fails, with exit status 3");
+    CHECK_CONTAINS(test_read("junit.xml"), "failed, with exit status 3");
 }
 
 TEST(a_suite_leads_with_its_causes_and_their_shortest_tests)

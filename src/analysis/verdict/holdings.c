@@ -48,13 +48,14 @@ bool holding_rises(const Evidence *evidence, size_t id)
 /* A retain adds no object. A site that takes over from another may add objects that pin more. */
 static bool adds_objects(const Site *site)
 {
-    return !site_is_heap(site) && !site->in_phase && signatures[call_of(site)].action != ACTION_RETAIN &&
+    return !site_is_heap(site) && !site_is_resource(site) && !site->in_phase &&
+           signatures[call_of(site)].action != ACTION_RETAIN &&
            (site->state > SITE_IN_USE || site->is_rising);
 }
 
 /* The stretch begins once the program has held as much of everything as it does at the end. On it,
- * each holding is level, or comes and goes without rising. No site may still be rising, since a total
- * can hide that. */
+ * each holding is level, or comes and goes without rising. No site may still be rising, since a
+ * total can hide that. */
 double holdings_steady_from(const Result *result)
 {
     const Evidence *evidence = result->evidence;
@@ -72,8 +73,7 @@ double holdings_steady_from(const Result *result)
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);
-        if (!is_level(series) &&
-            fit_series(series).verdict >= GROWTH_INCONCLUSIVE)
+        if (!is_level(series) && fit_series(series).verdict >= GROWTH_INCONCLUSIVE)
             return INFINITY;
     }
     return from;

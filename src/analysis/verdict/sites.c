@@ -39,20 +39,23 @@ static SiteFit fit_site(const Judging *judging, Site *site)
     fitted.bytes = fitted.count + room;
     const double end = judging->evidence->loop_end;
     for (size_t i = 0; i < room; i++) {
-        const bool is_last = i + 1 == room || g_array_index(site->curve.iterations, double, i) >= end;
+        const bool is_last =
+            i + 1 == room || g_array_index(site->curve.iterations, double, i) >= end;
         if (is_last && site_is_heap(site) && i > 0)
             break;
         fitted.x[i] = is_last ? end : g_array_index(site->curve.iterations, double, i);
         fitted.count[i] = is_last ? (double)site->held : g_array_index(site->curve.held, double, i);
-        fitted.bytes[i] = is_last ? (double)site->bytes : g_array_index(site->curve.bytes, double, i);
+        fitted.bytes[i] =
+            is_last ? (double)site->bytes : g_array_index(site->curve.bytes, double, i);
         fitted.points++;
         if (is_last)
             break;
     }
     fitted.fit = fit_of(judging, main_curve(&fitted));
-    fitted.released = judging->evidence->ended &&
-                    (site_is_heap(site) ? (double)site->left_bytes <= halfway(&fitted, fitted.bytes)
-                                        : (double)site->left <= halfway(&fitted, fitted.count));
+    fitted.released =
+        judging->evidence->ended &&
+        (site_is_heap(site) ? (double)site->left_bytes <= halfway(&fitted, fitted.bytes)
+                            : (double)site->left <= halfway(&fitted, fitted.count));
     /* A batch may be under way at half time, and hide what each batch leaves behind. */
     fitted.released &= site->unused_rounds < FEWEST_SAMPLES || 2 * site->left <= site->unused;
     return fitted;
@@ -85,9 +88,12 @@ void set_rising(const Judging *judging, const SiteFit *fitted, SiteState state, 
     const double gained = fitted->bytes[last] - series_from(main_curve(fitted), 1).y[0];
     site->state = state;
     site->rate = leaks && site_growth(site) == GROWTH_LEAK ? fit->rate : 0;
-    site->leaked = !site_is_heap(site) ? fmax((double)site->bytes, fitted->released ? judging->freed_with_objects : 0)
-                   : leaks             ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
-                                       : fmax(gained, 0);
+    site->leaked =
+        !site_is_heap(site)
+            ? fmax((double)site->bytes,
+                   fitted->released && !site_is_resource(site) ? judging->freed_with_objects : 0)
+        : leaks ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
+                : fmax(gained, 0);
     const Fit blocks = site_is_heap(site) ? fit_of(judging, curve_of(fitted, fitted->count)) : *fit;
     site->blocks = blocks.verdict == GROWTH_LEAK
                        ? blocks.rate
@@ -121,7 +127,7 @@ CallId call_of(const Site *site)
 static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 {
     const Site *site = fitted->site;
-    if (!site_is_heap(site) || !site_leaks_itself(site) || !judging->evidence->ended)
+    if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || !judging->evidence->ended)
         return FATE_UNKNOWN;
     if (site->in_phase ? 2 * site->left_bytes < site->bytes : fitted->released)
         return FATE_RELEASED;
@@ -133,9 +139,14 @@ static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 /* A language binding makes a few blocks for each object, from the same line of the user's. */
 static bool wraps(const Site *blocks, const Site *objects)
 {
+    /* The dynamic linker allocates a table for each thread, or for one that comes after it. */
+    if (g_str_equal(objects->type, metric_table[METRIC_THREADS].name))
+        return site_leaks_itself(objects) && blocks->frames->len > 0 &&
+               frame_is(blocks->frames->pdata[0], FRAME_DYNAMIC_LINKER);
     const Frame *one = frames_first_own(objects->frames), *other = frames_first_own(blocks->frames);
-    return !site_is_heap(objects) && (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) && blocks->library &&
-           one && other && one->file && one->line == other->line &&
+    return !site_is_heap(objects) &&
+           (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) &&
+           blocks->library && one && other && one->file && one->line == other->line &&
            g_strcmp0(one->file, other->file) == 0 && blocks->leaked < LEAST_KEPT_LEAK;
 }
 
@@ -150,13 +161,15 @@ static void count_what_is_pinned(const Judging *judging)
                           blocks->state > SITE_IN_USE && k < judging->count;
              k++)
             if (wraps(blocks, judging->fits[k].site))
-                blocks->state = judging->fits[k].site->state == SITE_GROWS ? SITE_GROWS : SITE_PINNED;
+                blocks->state =
+                    judging->fits[k].site->state == SITE_GROWS ? SITE_GROWS : SITE_PINNED;
         blocks->rate = blocks->state == SITE_GROWS ? 0 : blocks->rate;
         Site *objects = blocks->state == SITE_PINNED && blocks->place == PLACE_OPENCL
                             ? pinning_site(judging, blocks, true)
                             : NULL;
         if (objects) {
-            const gsize sum = GPOINTER_TO_SIZE(g_hash_table_lookup(pinned, objects)) + (gsize)blocks->leaked;
+            const gsize sum =
+                GPOINTER_TO_SIZE(g_hash_table_lookup(pinned, objects)) + (gsize)blocks->leaked;
             g_hash_table_insert(pinned, objects, GSIZE_TO_POINTER(sum));
             objects->leaked = fmax(objects->leaked, (double)sum);
             blocks->leaked = 0;

@@ -65,16 +65,6 @@ bool process_has_ended(const char *stem)
     return unlocked;
 }
 
-bool process_read_head(const char *stem, Record *head)
-{
-    const int fd = open_record(stem);
-    if (fd < 0)
-        return false;
-    const bool whole = read(fd, head, offsetof(Record, sites)) == offsetof(Record, sites);
-    close(fd);
-    return whole;
-}
-
 /* NULL where there is no such file. */
 static void *read_part(const char *stem, const char *suffix, size_t *size)
 {
@@ -118,8 +108,19 @@ static void mend_record(Record *record, size_t size)
     for (ObjectSite *site = record->sites; site < record->sites + record->site_count; site++)
         if (site->call < (CallId)FIRST_CALL || site->call >= CALL_IDS ||
             site->type == OBJECT_NONE || (unsigned)site->type >= OBJECT_TYPES ||
- site->misuse > MISUSE_USED_AFTER_RELEASE)
+            site->misuse > MISUSE_USED_AFTER_RELEASE)
             *site = (ObjectSite){0};
+}
+
+bool process_read_head(const char *stem, Record *head)
+{
+    const int fd = open_record(stem);
+    if (fd < 0)
+        return false;
+    const bool whole = read(fd, head, offsetof(Record, sites)) == offsetof(Record, sites);
+    close(fd);
+    mend_record(head, sizeof *head);
+    return whole;
 }
 
 static char **split_arguments(const Record *record)
@@ -179,6 +180,7 @@ static void add_levels(Process *process, const char *data, size_t size)
         SiteLog *site = site_numbered(process, level.site);
         site->place = level.place < CALL_IDS ? level.place : IN_DRIVER;
         site->caller = level.caller;
+        memcpy(site->maker, level.maker, sizeof site->maker - 1);
         const LoggedLevel logged = {process->checkpoints->len, level.calls, level.held};
         g_array_append_val(site->levels, logged);
     }

@@ -26,7 +26,8 @@ static SeriesId choose_marker(Watched *watched, const Process *process, CallId p
         if (process->rows[call]->len == 0)
             continue;
         RepeatedCall *repeated = repeated_call_new();
-        *repeated = (RepeatedCall){g_strdup(call_names[call]), calls->count, calls->first, calls->last};
+        *repeated =
+            (RepeatedCall){g_strdup(call_names[call]), calls->count, calls->first, calls->last};
         g_ptr_array_add(watched->loops, repeated);
         named = call == per ? repeated : named;
     }
@@ -145,6 +146,7 @@ static void describe_loop(Result *result, const Process *process, SeriesId marke
         watched->missing_call = g_strdup(call_names[per]);
         return;
     }
+    watched->allocator_keeps = (guint64)MAX(loop_last_row(process, marker)->allocator_keeps, 0);
     /* A program that is stopped long after its last iteration may have been hanging. */
     const double idle =
         watched->lifetime - process_seconds(process, loop_last_row(process, marker)->time_ns);

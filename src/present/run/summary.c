@@ -66,7 +66,10 @@ char *summary_growth(const Result *result)
         return g_strdup("");
     const Site *site = result_leading_site(result);
     if (site && !site->in_phase && metric->leaked > 0)
-        return rate_cell(&(Metric){.unit = metric->unit, .fit = {.verdict = GROWTH_LEAK, .rate = metric->leaked / (double)result->iterations}}, site_is_heap(site) ? NULL : metric->name);
+        return rate_cell(&(Metric){.unit = metric->unit,
+                                   .fit = {.verdict = GROWTH_LEAK,
+                                           .rate = metric->leaked / (double)result->iterations}},
+                         site_is_heap(site) ? NULL : metric->name);
     if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
         return g_strdup_printf("%s in all", figure_size(site->leaked).text);
     if (site)
@@ -223,9 +226,11 @@ void summary_add_notes(Document *document, const Result *result)
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
             add_leak(document, result, metric);
     }
-    add_fates(document, result);
-    if (result->blame != BLAME_APPLICATION || !result_has_finding(result, FINDING_PINNED_HEAP))
+    /* The blocks that the application pins would point away from it, at the driver. */
+    if (result->blame != BLAME_APPLICATION || !result_has_finding(result, FINDING_PINNED_HEAP)) {
+        add_fates(document, result);
         add_top_stack(document, result);
+    }
     add_blame(document, result);
     for (guint i = 0; i < result->metrics->len; i++)
         add_information(document, result, result->metrics->pdata[i]);

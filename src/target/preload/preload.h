@@ -10,6 +10,8 @@
 void allocator_describe(Record *record);
 /* What glibc's allocator has taken from the kernel, or 0 where that is not known. */
 int64_t allocator_address_space(void);
+/* The least that it keeps resident and has not handed out, or 0 likewise. It takes milliseconds. */
+int64_t allocator_keeps(void);
 
 /* sampler.c: which call marks the loop is known only afterwards, so each call that might has a
  * series of samples of its own, always taken just before it. */
@@ -20,7 +22,8 @@ void sampler_open_device(cl_uint vendor_id);
 /* Counts a call or a mark, and takes a sample and a checkpoint where they are due. */
 void sampler_before(SeriesId series);
 
-/* devices.c: hides the devices that --device did not choose, and the platforms that are left without one. */
+/* devices.c: hides the devices that --device did not choose, and the platforms that are left
+ * without one. */
 
 /* Where DEVICES_VARIABLE is set, puts a filter in the table. */
 void devices_filter(cl_icd_dispatch *cl);

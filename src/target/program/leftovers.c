@@ -1,18 +1,13 @@
 /* The system's libraries allocate for the program too, and they outlive a round. So a
  * block is freed only where none of their static data leads to it. */
-#undef _FORTIFY_SOURCE /* these two would rename open() */
-#undef _FILE_OFFSET_BITS
 #include "target/program/program.h"
 #include "target/worker/channel.h"
 
-#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BUCKETS = 1 << 17, MOST_BLOCKS = 1 << 23, MOST_DESCRIPTORS = 1024 };
@@ -32,7 +27,7 @@ static OwnBlock blocks[MOST_BLOCKS]; /* the first is never used */
 static uint32_t used, first_free;
 static uint32_t sorted[MOST_BLOCKS], sorted_count;
 static uint32_t waiting[MOST_BLOCKS], waiting_count;
-static ino_t opened[MOST_DESCRIPTORS];
+static bool opened[MOST_DESCRIPTORS];
 
 static bool is_programs(void)
 {
@@ -172,6 +167,12 @@ static bool mark_reached(void)
     return true;
 }
 
+void descriptor_changes(int fd, bool is_open)
+{
+    if (fd > STDERR_FILENO && fd < MOST_DESCRIPTORS)
+        opened[fd] = is_open && is_programs();
+}
+
 static void close_files(bool releases)
 {
     extern FILE *_IO_list_all; /* NOLINT(*-reserved-identifier, cert-dcl*) */
@@ -181,9 +182,8 @@ static void close_files(bool releases)
         if (blocks[find(file, &before)].is_new)
             fclose(file);
     }
-    struct stat now;
     for (int file = 0; releases && file < MOST_DESCRIPTORS; file++)
-        if (opened[file] && fstat(file, &now) == 0 && now.st_ino == opened[file])
+        if (opened[file])
             close(file);
     memset(opened, 0, sizeof opened);
 }
@@ -204,20 +204,3 @@ int64_t leftovers_end_round(bool releases)
     }
     return bytes;
 }
-
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-EXPORTED int open(const char *path, int flags, ...)
-{
-    va_list rest;
-    va_start(rest, flags);
-    const bool has_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
-    const int file = openat64(AT_FDCWD, path, flags, has_mode ? va_arg(rest, mode_t) : 0);
-    va_end(rest);
-    struct stat info;
-    if (file > STDERR_FILENO && file < MOST_DESCRIPTORS)
-        opened[file] = is_programs() && fstat(file, &info) == 0 ? info.st_ino : 0;
-    return file;
-}
-
-EXPORTED int open64(const char *path, int flags, ...) __attribute__((alias("open")));
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

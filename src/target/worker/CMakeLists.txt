@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(worker_objects OBJECT ${sources})
 set_target_properties(worker_objects PROPERTIES C_VISIBILITY_PRESET hidden)
-target_link_libraries(worker_objects PUBLIC clleak_recorder static_jemalloc)
+clleak_add_recorder(worker_objects)
+target_link_libraries(worker_objects PUBLIC static_jemalloc)
 # The recorder's malloc comes before jemalloc's, and so replaces it.
 target_link_options(worker_objects INTERFACE -Wl,--allow-multiple-definition)
 # For own_mappings.c.
