@@ -56,8 +56,7 @@ Site *pinning_site(const Judging *judging, const Site *blocks, bool any)
     for (guint i = 0; i < judging->count; i++) {
         Site *objects = judging->fits[i].site;
         if (site_is_heap(objects) || site_is_resource(objects) ||
-            site_growth(objects) != GROWTH_LEAK ||
-            result_took_back(judging->result, objects) ||
+            site_growth(objects) != GROWTH_LEAK || result_took_back(judging->result, objects) ||
             signatures[call_of(objects)].action == ACTION_RETAIN)
             continue;
         if (call_of(objects) == call_of(blocks) && 2 * blocks->held >= objects->held)
