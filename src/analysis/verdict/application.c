@@ -111,11 +111,24 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     return true;
 }
 
+/* What a repeated program has left in each of its rounds needs no fit, however few they were. */
+static bool judge_left_by_rounds(const Judging *judging, const SiteFit *fitted)
+{
+    const Site *site = fitted->site;
+    const guint64 rounds = judging->result->balance_iterations;
+    if (!judging->result->program || site_is_heap(site) || site_is_resource(site) || rounds < 2 ||
+        site->left < rounds || result_leak_rate(judging->result, site->type) == 0)
+        return false;
+    const Fit fit = {.verdict = GROWTH_LEAK, .rate = (double)site->left / (double)rounds};
+    set_rising(judging, fitted, SITE_FORGOTTEN, &fit);
+    return true;
+}
+
 void judge_applications(const Judging *judging, const SiteFit *fitted)
 {
     Site *site = fitted->site;
-    if (judge_still_rising(judging, fitted) || judge_abandoned(judging, fitted) ||
-        judge_after_loop(judging, fitted))
+    if (judge_left_by_rounds(judging, fitted) || judge_still_rising(judging, fitted) ||
+        judge_abandoned(judging, fitted) || judge_after_loop(judging, fitted))
         return;
     const Fit bytes = fit_of(judging, curve_of(fitted, fitted->bytes));
     if (fitted->fit.verdict == GROWTH_INCONCLUSIVE && !fitted->released &&
