@@ -66,6 +66,11 @@ void failure_free(Failure *failure)
     g_free(failure);
 }
 
+Program *program_facts_new(void)
+{
+    return g_new0(Program, 1);
+}
+
 Result *result_new(void)
 {
     Result *result = g_new0(Result, 1);
@@ -114,6 +119,11 @@ void result_free(Result *result)
     g_strfreev(result->safe_cases);
     g_strfreev(result->unsafe_cases);
     watched_free(result->watched);
+    if (result->program) {
+        g_strfreev(result->program->command);
+        g_free(result->program->directory);
+        g_free(result->program);
+    }
     g_free(result);
 }
 
@@ -328,6 +338,21 @@ guint64 result_unreleased(const Result *result)
     for (guint i = 0; result->evidence && result->evidence->ended && i < result->sites->len; i++)
         count += site_unreleased(result->sites->pdata[i]);
     return count;
+}
+
+bool result_took_back(const Result *result, const Site *site)
+{
+    for (guint i = 0; result->program && i < result->evidence->holdings->len; i++) {
+        const Holding *holding = result->evidence->holdings->pdata[i];
+        if (holding->left > 0 && g_str_equal(holding->name, site->type))
+            return false;
+    }
+    return result->program;
+}
+
+bool result_is_failed_test(const Result *result)
+{
+    return result->program && result->program->exit_status != 0 && result->verdict == VERDICT_ERROR;
 }
 
 bool result_has_account(const Result *result)

@@ -90,6 +90,17 @@ typedef struct {
     GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
 } Failure;
 
+/* A program whose main was run again and again. The figures are those of one round. */
+typedef struct {
+    char **command; /* always; an executable or a source file, and its arguments */
+    char *directory;
+    int exit_status;
+    guint64 calls;
+    guint64 heap_left; /* bytes, for the exit to free */
+} Program;
+
+Program *program_facts_new(void);
+
 typedef struct {
     ResultKind kind;
     char *driver; /* the label of one of the run's drivers; NULL for an analysed log */
@@ -146,6 +157,7 @@ typedef struct {
     char **unsafe_cases;
 
     Watched *watched;
+    Program *program; /* NULL unless the scenario is one */
 } Result;
 
 Result *result_new(void);
@@ -227,12 +239,19 @@ bool result_is_known_legal(const Result *result);
 /* The references to objects that the application had not released when it ended by itself. */
 guint64 result_unreleased(const Result *result);
 
+/* Whether what a repeated program left at this site was released after each round, so that it pins
+ * nothing. */
+bool result_took_back(const Result *result, const Site *site);
+
 /* Whether it has all the facts that its sites are judged by. */
 bool result_has_account(const Result *result);
 
 /* False for a watched program in which no call marks a loop: all of it is one iteration. */
 bool result_has_loop(const Result *result);
 #define PER_WITHOUT_LOOP "run"
+
+/* Whether its verdict is only that of a repeated program that exits with a failure. */
+bool result_is_failed_test(const Result *result);
 
 /* An error before setup is clleak's own refusal to measure. */
 bool result_was_refused(const Result *result);

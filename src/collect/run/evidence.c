@@ -25,7 +25,7 @@ bool task_wants_evidence(const Task *task)
            (result->growth == GROWTH_LEAK || verdict_is_failure(result->verdict));
 }
 
-static void read_account(const Task *task, const Session *session, const char *records)
+void task_read_account(const Task *task, const Session *session, const char *records)
 {
     g_autoptr(GPtrArray) stems = process_list(records);
     g_autoptr(Process) process = stems->len > 0 ? process_read(stems->pdata[0]) : NULL;
@@ -71,7 +71,7 @@ static void follow(const Task *task, Session *session, const char *records)
             const gint64 now = g_get_monotonic_time();
             began = began ? began : now;
             if (session->iteration > 1)
-                read_account(task, session, records);
+                task_read_account(task, session, records);
             const double seconds = (double)(now - began) / G_USEC_PER_SEC;
             order.until = message->pause == PAUSE_DONE ? next_look(task, session, seconds) : 0;
             order.deadline_ns = began * 1000 + (int64_t)(task->options->time * 1e9);
@@ -79,7 +79,7 @@ static void follow(const Task *task, Session *session, const char *records)
         order.kind = order.until > 0 ? ORDER_ITERATE : ORDER_FINISH;
         worker_order(session->worker, order);
     }
-    read_account(task, session, records);
+    task_read_account(task, session, records);
 }
 
 void task_gather_evidence(Task *task)
@@ -91,7 +91,7 @@ void task_gather_evidence(Task *task)
     job.max_memory += TABLES_BYTES;
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Sandbox) sandbox = sandbox_new(task->found->location, task->options->env, &error);
+    g_autoptr(Sandbox) sandbox = task_sandbox(task, &job, &error);
     g_strlcpy(job.records, sandbox ? sandbox->dir : "", sizeof job.records);
     g_autoptr(Session) session =
         sandbox ? session_start(&job, sandbox, task->options, NULL, &error) : NULL;
