@@ -32,7 +32,10 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
     const Evidence *evidence = judging->evidence;
     if (fitted->fit.verdict != GROWTH_LEAK || site->is_rest)
         return PROOF_NONE;
-    if (site->steps_up >= FEWEST_SAMPLES && site->steps_down == 0 &&
+    /* Where a driver frees an object's blocks late, each object that leaks is followed by one step.
+     */
+    const Site *objects = site->calls > site->held ? pinning_site(judging, site, true) : NULL;
+    if (site->steps_up >= FEWEST_SAMPLES + (objects ? objects->held : 0) && site->steps_down == 0 &&
         (!fitted->released || total_agrees(judging, site, &fitted->fit)))
         return PROOF_SAME_HOLDINGS;
     /* A driver may lose track of what waits for a user event that is released before it is set. */
@@ -56,7 +59,7 @@ Site *pinning_site(const Judging *judging, const Site *blocks, bool any)
     for (guint i = 0; i < judging->count; i++) {
         Site *objects = judging->fits[i].site;
         if (site_is_heap(objects) || site_is_resource(objects) ||
-            site_growth(objects) != GROWTH_LEAK ||
+            site_growth(objects) != GROWTH_LEAK || result_took_back(judging->result, objects) ||
             signatures[call_of(objects)].action == ACTION_RETAIN)
             continue;
         if (call_of(objects) == call_of(blocks) && 2 * blocks->held >= objects->held)

@@ -38,10 +38,15 @@ static bool is_level(Series series)
     return true;
 }
 
-bool holding_rises(const Evidence *evidence, size_t id)
+Series holding_series(const Evidence *evidence, size_t id)
 {
     const Holding *holding = evidence_holding(evidence, id);
-    const Series series = holding ? series_of(evidence, holding) : (Series){0};
+    return holding ? series_of(evidence, holding) : (Series){0};
+}
+
+bool holding_rises(const Evidence *evidence, size_t id)
+{
+    const Series series = holding_series(evidence, id);
     return series_rises(series) > 0 && fit_series(series).verdict >= GROWTH_INCONCLUSIVE;
 }
 
@@ -68,7 +73,8 @@ double holdings_steady_from(const Result *result)
         from = series.count ? fmax(from, series.x[reached]) : from;
     }
     for (guint i = 0; i < result->sites->len; i++)
-        if (adds_objects(result->sites->pdata[i]))
+        if (!result_took_back(result, result->sites->pdata[i]) &&
+            adds_objects(result->sites->pdata[i]))
             return INFINITY;
     for (guint i = 0; i < evidence->holdings->len; i++) {
         const Series series = series_from(series_of(evidence, evidence->holdings->pdata[i]), from);

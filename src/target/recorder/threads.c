@@ -36,6 +36,7 @@ THREAD_LOCAL CallId thread_place;
 THREAD_LOCAL uintptr_t thread_call_frame;
 atomic_bool thread_places_are_known;
 bool threads_get_signal_stacks;
+atomic_uint application_threads;
 
 CallId *thread_place_address(void)
 {
@@ -66,6 +67,7 @@ static Handover *hand_over(Start start)
         if ((at = (at + 1) % HANDOVERS) == 0)
             sched_yield();
     handovers[at].start = start;
+    application_threads += start.place == IN_APPLICATION;
     if (start.site)
         heap_site_add((Block){.size = 1, .site = start.site});
     return &handovers[at];
@@ -74,6 +76,7 @@ static Handover *hand_over(Start start)
 static void count_end(void *data)
 {
     const Start *start = data;
+    application_threads -= start->place == IN_APPLICATION;
     if (start->site)
         heap_site_remove((Block){.size = 1, .site = start->site});
 }
@@ -109,7 +112,7 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     Start start = {routine, argument, place,
                    threads_get_signal_stacks && has_roomy_stack(attributes),
                    heap_site_find_resource(THREAD_MAKER, __builtin_return_address(0))};
-    if (place == IN_APPLICATION && !start.has_signal_stack && !start.site)
+    if (place == IN_APPLICATION && !threads_get_signal_stacks && !start.site)
         return create(thread, attributes, routine, argument);
 
     Handover *handover = hand_over(start);
