@@ -41,7 +41,8 @@ static Run *explore_drivers(char **argv, GError **error)
         fail(error, STATUS_BAD_INPUT, "--sequences takes a whole number from 1 to %u, not \"%s\"",
              G_MAXUINT32, sequences);
     else
-        return explore(&(ExploreOrder){&options, budget, (guint32)number, output}, error);
+        return explore(
+            &(ExploreOrder){&options, budget, (guint32)number, output, options.iterations}, error);
     return NULL;
 }
 

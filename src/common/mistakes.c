@@ -215,9 +215,8 @@ Value step_given_item(const Sequence *sequence, const CallStep *step, size_t ind
 {
     const MistakeRow *row = &mistake_table[step->mistake.row];
     const Value *list = &step->arguments[index];
-    const bool is_replaced = index == step->mistake.argument &&
-
-                             (row->part == PART_LAST_ITEM ? item + 1 == value_count(list)
-                                                          : row->part == PART_ITEM + item);
+    const bool is_chosen =
+        row->part == PART_LAST_ITEM ? item + 1 == value_count(list) : row->part == PART_ITEM + item;
+    const bool is_replaced = index == step->mistake.argument && is_chosen;
     return is_replaced ? (Value){.number = row->number} : value_at(sequence, list, item);
 }

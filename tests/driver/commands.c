@@ -159,6 +159,8 @@ cl_int do_clSetUserEventStatus(cl_event event, cl_int execution_status)
 cl_int do_clSetEventCallback(cl_event event, cl_int status,
                              void(CL_CALLBACK *notify)(cl_event, cl_int, void *), void *data)
 {
+    if (!notify)
+        return CL_INVALID_VALUE;
     pthread_mutex_lock(&lock);
     const bool pending = event_status(event) > CL_COMPLETE;
     Callback *callback = pending ? malloc(sizeof *callback) : NULL;

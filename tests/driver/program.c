@@ -20,7 +20,7 @@ static void destroy_program(Object *object)
 cl_program do_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                         const size_t *lengths, cl_int *errcode_ret)
 {
-    if (!context || count == 0 || !strings)
+    if (!context || count == 0 || !strings || !strings[0])
         return no_object(context ? CL_INVALID_VALUE : CL_INVALID_CONTEXT, errcode_ret);
     if (memmem(strings[0], lengths && lengths[0] ? lengths[0] : strlen(strings[0]), "atomic_", 7))
         faults_strike("atomics");

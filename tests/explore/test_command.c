@@ -50,7 +50,7 @@ TEST(each_planted_fault_is_found_once_and_repeats)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) run = EXPLORE(PLANTED("unordered_copy,wide_fill,busy_destructor"),
-                                     "--sequences", "1500", "--fail-on", "driver");
+                                     "--sequences", "1500", "-n", "2000", "--fail-on", "driver");
     CHECK_STATUS(run, 1);
     CHECK_INT(count_at(run, "results"), 3);
     CHECK_INT(count_at(run, "causes"), 3);
@@ -60,7 +60,7 @@ TEST(each_planted_fault_is_found_once_and_repeats)
     CHECK_STR(text_at(fill, "blame"), "driver");
     CHECK_BETWEEN(json_array_size(json_at(fill, "calls")), 1, 8);
     g_autofree char *source = g_build_filename("found", text_at(fill, "source"), NULL);
-    g_autoptr(Outcome) again = CLLEAK("run", source, "--json", PLANTED("wide_fill"));
+    g_autoptr(Outcome) again = CLLEAK("run", source, "--json", "-n", "2000", PLANTED("wide_fill"));
     CHECK_INT(FIRST_NUMBER(again, "metrics/heap/rate"), 128);
     g_autoptr(Outcome) ticket =
         CLLEAK("ticket", "found", text_at(fill, "scenario"), "-o", "ticket");
@@ -72,7 +72,7 @@ TEST(a_leak_on_an_error_path_says_what_is_wrong_with_the_call)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) run =
-        EXPLORE(PLANTED("odd_alignment,sampler_with_error"), "--sequences", "1400");
+        EXPLORE(PLANTED("odd_alignment,sampler_with_error"), "--sequences", "1400", "-n", "2000");
     CHECK_INT(count_at(run, "results"), 2);
     CHECK_INT(number_at(run->json, "explored/mistakes"),
               number_at(run->json, "explored/mistakes_offered"));
@@ -93,7 +93,7 @@ TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
 {
     g_autoptr(Outcome) run =
         RUN("env", "CC=no-such-cc", CLLEAK_PROGRAM, "explore", "--json", "-o", "found", "--seed",
-            "1", PLANTED("wide_fill"), "--sequences", "1000");
+            "1", PLANTED("wide_fill"), "--sequences", "1000", "-n", "2000");
     CHECK_INT(count_at(run, "results"), 1);
     CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate"), 128);
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
@@ -105,7 +105,7 @@ TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) run =
-        EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "300", "--env",
+        EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "300", "-n", "2000", "--env",
                 TEST_FAULT("crash@clRetainEvent,exit@clRetainMemObject,leak@clRetainKernel"));
     CHECK_INT(count_at(run, "results"), 3);
     CHECK_STR(text_at(only_result_with(run, "planted_crash"), "verdict"), "crash");

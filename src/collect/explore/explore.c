@@ -15,7 +15,7 @@ Run *explore(const ExploreOrder *order, GError **error)
     Options options = *order->options;
     options.scenarios = NULL;
     options.time = options.min_time = 0;
-    options.iterations = 0;
+    options.iterations = order->iterations;
     options.no_stacks = options.fresh_context = false;
     options.timeout = options.timeout > 0 ? options.timeout : CONFIRMING_TIMEOUT;
     g_autoptr(Plan) plan = plan_without_scenarios(&options, error);

@@ -9,6 +9,7 @@ typedef struct {
     Budget budget;
     guint32 seed;
     const char *output; /* as store_create takes it */
+    guint64 iterations; /* for which each suspect is measured; 0 for as many as it takes */
 } ExploreOrder;
 
 /* Ctrl-C ends the search, and a second one the confirming. Either leaves the run not complete. */
