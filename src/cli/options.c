@@ -228,8 +228,10 @@ bool options_take_for_watch(Options *options, GError **error)
 
 bool options_take(Options *options, GError **error)
 {
-    return options_take_for_watch(options, error) &&
-           (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
+    if (!options_take_for_watch(options, error))
+        return false;
+    options->gates_handles = gate.unreleased || gate.misuse || gate.application;
+    return (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
 }
 
 bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error)

@@ -6,10 +6,10 @@
 #include "host/locate.h"
 
 typedef struct {
-    char *dir;      /* private; removed by sandbox_free */
-    char *disk_dir; /* holds the caches and temporary files: the disk metric */
-    char **env;     /* the whole environment for the process */
-    char **command; /* NULL, or the program that the worker is preloaded into */
+    char *dir;           /* private; removed by sandbox_free */
+    char *disk_dir;      /* holds the caches and temporary files: the disk metric */
+    char **env;          /* the whole environment for the process */
+    char **command;      /* NULL, or the program that the worker is preloaded into */
     char *directory;     /* where that starts */
     GArray *descriptors; /* int, of preloaded libraries */
 } Sandbox;

@@ -70,6 +70,8 @@ typedef struct {
     guint64 max_memory;
     guint64 jobs;
     bool no_stacks;
+    bool gates_handles; /* so a scenario of the user's needs an account even if it is clean; never
+                           stored */
     bool fresh_context;
     bool follows_calls; /* already in the first worker, for a call log; never stored */
     char *label;

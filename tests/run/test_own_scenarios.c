@@ -42,6 +42,15 @@ TEST(a_leak_gets_its_line_and_the_source_is_kept)
     CHECK_STR(test_read(measured_path(FIRST_TEXT(run, "source"))), test_read(path));
 }
 
+TEST(a_gate_on_handles_looks_at_a_scenario_that_does_not_grow)
+{
+    const char *path = scenario("once.c", "", "if (!t->context)\nclleak_open(t);");
+    g_autoptr(Outcome) run = MEASURE(path, "-n", "100", "--fail-on", "unreleased");
+    CHECK_STATUS(run, 1);
+    CHECK_STR(FIRST_TEXT(run, "blame"), "none");
+    CHECK(json_array_size(json_at(run->json, "results/0/references")) > 0);
+}
+
 TEST(cpp_with_a_kernel_beside_it)
 {
     if (!need_program("c++"))

@@ -21,8 +21,10 @@ bool task_wants_evidence(const Task *task)
     const Result *result = task->result;
     const bool hangs_late =
         result->verdict == VERDICT_TIMEOUT && result->failure->phase > PHASE_LOOP;
-    return !task->options->no_stacks && result->iterations > 0 && !hangs_late &&
-           (result->growth == GROWTH_LEAK || verdict_is_failure(result->verdict));
+    const bool is_gated = task->options->gates_handles && result->own_scenario && !result->program;
+    const bool has_fault = result->growth == GROWTH_LEAK || verdict_is_failure(result->verdict);
+    return result->iterations > 0 && !hangs_late &&
+           (is_gated || (has_fault && !task->options->no_stacks));
 }
 
 void task_read_account(const Task *task, const Session *session, const char *records)

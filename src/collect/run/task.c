@@ -327,7 +327,8 @@ bool task_measure(Task *task, GError **error)
         supervise(&trial);
         conclude(&trial, log);
         /* A program's first worker keeps an account too, which shows its misuse of handles. */
-        if (job.records[0] && !task->options->no_stacks && !task_wants_evidence(task))
+        if (job.records[0] && (!task->options->no_stacks || task->options->gates_handles) &&
+            !task_wants_evidence(task))
             task_read_account(task, session, job.records);
         g_free(trial.no_device_memory);
     }

@@ -60,7 +60,10 @@ static void say_failure(GPtrArray *lines, const Result *result)
     const GPtrArray *backtraces = result->failure ? result->failure->backtraces : NULL;
     const Stack *stack = backtraces && backtraces->len > 0 ? backtraces->pdata[0] : NULL;
     const Frame *own = stack ? frames_first_own(stack->frames) : NULL;
-    g_autofree char *line = own ? place_of(stack->frames) : NULL;
+    const Frame *culprit = stack ? stack_culprit(stack) : NULL;
+    g_autofree char *line = own                        ? place_of(stack->frames)
+                            : culprit && culprit->file ? words_line(culprit)
+                                                       : NULL;
     g_autofree char *failure = words_failure(result);
     g_autofree char *what = g_strconcat(failure, line ? ", at " : NULL, line, NULL);
     const char *handles = result_has_account(result) && evidence_is_complete(result->evidence)
@@ -204,23 +207,22 @@ static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *
     const char *library = site_leaking_library(site, result);
     g_autofree char *who =
         library ? g_strconcat("The library ", library, NULL) : g_strdup(subject_of(result));
-    const double own_rate = site->in_phase ? NAN : site->rate;
-    g_autofree char *rate =
-        rate_of(count == 1 && !isnan(finding->rate) ? finding->rate : own_rate, site->type, result);
+    const double bytes = isnan(finding->bytes) ? site->leaked : finding->bytes;
+    g_autofree char *rate = rate_of(
+        !isnan(finding->rate) || site->in_phase ? finding->rate : site->rate, site->type, result);
     g_autofree char *total =
         !rate
             ? amount_of(site, site->state == SITE_FORGOTTEN ? site->left : site->held, site->leaked)
-        : site->leaked > 0
-            ? g_strdup_printf("%s (%s in this run)", rate, figure_size(site->leaked).text)
-            : g_strdup(rate);
+        : bytes > 0 ? g_strdup_printf("%s (%s in this run)", rate, figure_size(bytes).text)
+                    : g_strdup(rate);
     g_autofree char *place = words_site_place(site);
     g_autofree char *rest = site_is_heap(site) ? g_strdup_printf("allocated at %s. %s", place,
                                                                  cure_of_heap(site, result))
                                                : origin_and_cure(site, result);
-    g_autofree char *others = words_counted(count - 1, "smaller leak");
-    say(lines, "%s leaks %s, %s", who, total, rest);
-    if (count > 1 && result->watched)
-        say(lines, "It has %s of that kind, listed below.", others);
+    g_autofree char *others = words_counted(count - 1, "more place");
+    say(lines, "%s leaks %s, %s%s", who, total, count > 1 && rate ? "some of it " : "", rest);
+    if (count > 1)
+        say(lines, "It does so in %s, listed below.", others);
 }
 
 static void say_drivers_leak(GPtrArray *lines, const Result *result, const Finding *finding,
@@ -405,6 +407,8 @@ static GPtrArray *answer_lines(const Result *result)
         if (caveat && result_has_loop(result))
             say(lines, "%s", caveat);
     }
+    if (!result->watched && result->verdict <= VERDICT_ONE_TIME)
+        say_unreleased(lines, result);
     if (lines->len == 0)
         say(lines, "%s", sentence);
     return lines;
@@ -421,8 +425,8 @@ void answer_add(Document *document, const Result *result)
 static bool needs_attention(const Result *result)
 {
     return (result->verdict >= VERDICT_INCONCLUSIVE && result->verdict != VERDICT_UNSUPPORTED) ||
-           result->misuses->len > 0 ||
-           (result->watched && (result_unreleased(result) > 0 || result->findings->len > 0));
+           result->misuses->len > 0 || result_unreleased(result) > 0 ||
+           (result->watched && result->findings->len > 0);
 }
 
 /* Results with one cause have one answer. */

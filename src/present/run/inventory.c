@@ -29,7 +29,7 @@ static void add_row(Document *document, const Site *site, const Result *result)
     document_cell(document, TONE_PLAIN, site->bytes ? figure_size((double)site->bytes).text : "");
     document_cell(document, TONE_PLAIN, heap ? "" : figure_number((double)site->unused).text);
     if (result_unreleased(result) > 0)
-        document_cell(document, TONE_WARN, figure_number((double)site_unreleased(site)).text);
+        document_cell(document, TONE_PLAIN, figure_number((double)site_unreleased(site)).text);
     document_cell_take(document, TONE_PLAIN, words_site(site));
 }
 
