@@ -7,7 +7,7 @@
 enum { DEFAULT_SECONDS = 60 };
 
 static gboolean json;
-static char *output, *seed, *sequences;
+static char *output, *seed, *sequences, *iterations;
 
 static Run *explore_drivers(char **argv, GError **error)
 {
@@ -16,6 +16,8 @@ static Run *explore_drivers(char **argv, GError **error)
          "Which sequences to generate (default: a new one)", "N"},
         {"sequences", 0, 0, G_OPTION_ARG_FILENAME, &sequences,
          "Search this many sequences, in place of --time seconds", "N"},
+        {"iterations", 'n', 0, G_OPTION_ARG_FILENAME, &iterations,
+         "Measure each suspect this many times (default: clleak decides)", "N"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "A new directory for the run (default: results/<UTC time>)", "DIR"},
         cli_json_option(&json),
@@ -36,11 +38,9 @@ static Run *explore_drivers(char **argv, GError **error)
     else if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT32, &number, NULL))
         fail(error, STATUS_BAD_INPUT, "--seed takes a whole number from 0 to %u, not \"%s\"",
              G_MAXUINT32, seed);
-    else if (sequences &&
-             !g_ascii_string_to_unsigned(sequences, 10, 1, G_MAXUINT32, &budget.sequences, NULL))
-        fail(error, STATUS_BAD_INPUT, "--sequences takes a whole number from 1 to %u, not \"%s\"",
-             G_MAXUINT32, sequences);
-    else
+    else if (options_take_count("--sequences", sequences, G_MAXUINT32, &budget.sequences, error) &&
+             options_take_count("--iterations", iterations, MOST_ITERATIONS, &options.iterations,
+                                error))
         return explore(
             &(ExploreOrder){&options, budget, (guint32)number, output, options.iterations}, error);
     return NULL;

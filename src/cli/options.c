@@ -95,8 +95,8 @@ const GOptionEntry footprint_options[] = {
     {0},
 };
 
-static bool take_count(const char *option, const char *text, guint64 most, guint64 *count,
-                       GError **error)
+bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
+                        GError **error)
 {
     return !text || g_ascii_string_to_unsigned(text, 10, 1, most, count, NULL) ||
            fail(error, STATUS_BAD_INPUT,
@@ -215,9 +215,9 @@ bool options_take_for_watch(Options *options, GError **error)
                                      .fresh_context = given.fresh_context,
                                      .cflags = given.cflags,
                                      .ldflags = given.ldflags});
-    return take_count("--iterations", given.iterations, MOST_ITERATIONS, &options->iterations,
-                      error) &&
-           take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
+    return options_take_count("--iterations", given.iterations, MOST_ITERATIONS,
+                              &options->iterations, error) &&
+           options_take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
            options_take_seconds("--time", given.time, &options->time, error) &&
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
@@ -228,8 +228,10 @@ bool options_take_for_watch(Options *options, GError **error)
 
 bool options_take(Options *options, GError **error)
 {
-    return options_take_for_watch(options, error) &&
-           (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
+    if (!options_take_for_watch(options, error))
+        return false;
+    options->gates_handles = gate.unreleased || gate.misuse || gate.application;
+    return (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
 }
 
 bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error)

@@ -40,6 +40,10 @@ bool options_min_time_is_given(void);
 /* Leaves `seconds` as it is where `text` is NULL. */
 bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error);
 
+/* The same for a whole number from 1 to `most`. */
+bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
+                        GError **error);
+
 /* NAN where none was given. */
 bool options_take_footprint(double *percent, GError **error);
 
