@@ -3,6 +3,7 @@
 #include "cli/exports.h"
 #include "cli/options.h"
 #include "cli/show.h"
+#include "model/samples.h"
 
 enum { DEFAULT_SECONDS = 60 };
 

@@ -44,6 +44,7 @@ static void check_suspect_is_kept(Screened *strict)
 TEST(a_suspect_is_kept_when_the_time_is_up)
 {
     g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, NULL);
+    g_clear_pointer(&strict.screener, screener_free);
     interrupt_at(1);
     check_suspect_is_kept(&strict);
     interrupt_at(0);
