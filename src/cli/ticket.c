@@ -25,6 +25,8 @@ static Ticket *prepare(const char *path, char *scenario, GError **error)
         return NULL;
     g_autoptr(Privacy) privacy = ticket_privacy(run);
     g_autoptr(Ticket) ticket = ticket_gather(stored, baseline, privacy, error);
+    if (ticket)
+        word_findings(ticket->result);
     const bool ok = ticket && (!ticket->source || repro_compose(ticket, error)) &&
                     (!verifies || ticket_verify(ticket, stored, privacy, error));
     return ok ? g_steal_pointer(&ticket) : NULL;
@@ -93,7 +95,7 @@ static Status ticket_main(char **argv)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "The new directory; its archive is DIR.tar.gz", "DIR"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
-         "A run of an older version, to name the last good one", "RUN[:DRIVER]"},
+         "Where the last good version is (default: this run, or earlier nights)", "RUN[:DRIVER]"},
         {"verify", 0, 0, G_OPTION_ARG_NONE, &verifies,
          "Build the reproducer and run it three times", NULL},
         cli_json_option(&json),

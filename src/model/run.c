@@ -1,6 +1,7 @@
 #include "model/run.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ void options_copy(Options *to, const Options *from)
     to->drivers = g_strdupv(from->drivers);
     to->devices = g_strdupv(from->devices);
     to->env = g_strdupv(from->env);
+    to->withheld = g_strdupv(from->withheld);
     to->mine = g_strdupv(from->mine);
     to->label = g_strdup(from->label);
     to->cflags = g_strdup(from->cflags);
@@ -24,12 +26,31 @@ void options_clear(Options *options)
     g_strfreev(options->drivers);
     g_strfreev(options->devices);
     g_strfreev(options->env);
+    g_strfreev(options->withheld);
     g_strfreev(options->mine);
     g_free(options->label);
     g_free(options->cflags);
     g_free(options->cxxflags);
     g_free(options->ldflags);
     *options = (Options){0};
+}
+
+void options_withhold(Options *options, bool (*is_kept)(const char *setting))
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new(), names = g_strv_builder_new();
+    if (options->withheld)
+        g_strv_builder_addv(names, (const char **)options->withheld);
+    for (char **setting = options->env; setting && *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        if (is_kept(*setting))
+            g_strv_builder_add(kept, *setting);
+        else
+            g_strv_builder_add(names, name);
+    }
+    g_strfreev(options->env);
+    g_strfreev(options->withheld);
+    options->env = g_strv_builder_end(kept);
+    options->withheld = g_strv_builder_end(names);
 }
 
 const char *options_compiler_flags(const Options *options, const char *source)

@@ -60,7 +60,8 @@ typedef struct {
     char **drivers;
     char **devices;
     char **env;
-    char **mine; /* absolute directories */
+    char **withheld; /* the names of variables that were set too, whose values are not stored */
+    char **mine;     /* absolute directories */
     guint64 iterations;
     double time;
     double min_time;
@@ -79,6 +80,9 @@ typedef struct {
 void options_copy(Options *to, const Options *from);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Moves the names of the settings that `is_kept` refuses from `env` to `withheld`. */
+void options_withhold(Options *options, bool (*is_kept)(const char *setting));
 
 /* Those for a user's scenario in this file, or NULL. */
 const char *options_compiler_flags(const Options *options, const char *source);

@@ -6,7 +6,6 @@ void ticket_free(Ticket *ticket)
         return;
     run_free(ticket->run);
     run_free(ticket->baseline);
-    g_strfreev(ticket->withheld);
     g_free(ticket->samples);
     g_free(ticket->log);
     source_free(ticket->source);
@@ -15,6 +14,11 @@ void ticket_free(Ticket *ticket)
         g_free(ticket->verification->output);
     g_free(ticket->verification);
     g_free(ticket);
+}
+
+bool ticket_admits_output(const Result *result)
+{
+    return result_is_known_legal(result) && !result->has_own_kernels;
 }
 
 guint verification_count(const Verification *verification, int status)

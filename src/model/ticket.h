@@ -1,4 +1,4 @@
-/* Everything that goes into a ticket. It holds no user name, host name or home directory. */
+/* Everything that goes into a ticket. docs/tickets.md says what may. */
 #ifndef MODEL_TICKET_H
 #define MODEL_TICKET_H
 
@@ -46,7 +46,6 @@ typedef struct {
     const Result *before; /* the baseline's partner of the result */
     bool before_is_last_good;
     const Result *fixed; /* on a later version of the driver, in either run */
-    char **withheld;     /* the names of the --env settings that are left out */
     char *samples;       /* the stored table, as it is */
     char *log;
     Source *source;
@@ -56,6 +55,9 @@ typedef struct {
 
 void ticket_free(Ticket *ticket);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ticket, ticket_free)
+
+/* Whether what its process prints is the driver's, since all the code that ran is clleak's. */
+bool ticket_admits_output(const Result *result);
 
 /* How many of the runs ended with this status. */
 guint verification_count(const Verification *verification, int status);

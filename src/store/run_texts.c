@@ -1,29 +1,58 @@
-/* Finds the texts of a run that came from a user, a machine or a driver. */
+/* Says which texts of a run may leave the machine. A key that is not listed here may not. */
 #include "store/schema.h"
 #include "store/store.h"
 
-/* Their values are clleak's own words, or the names of code. */
-static const char *const impersonal_keys[] = {
-    "build_id", "function",      "call",         "type",    "error",
-    "signal",   "metric",        "variant",      "per",     "started",
-    "finished", "source_sha256", "explained_by", "listing", NULL,
+#include <string.h>
+
+static const char *const keys_of_kind[] = {
+    [TEXT_CODE] = "build_id function call type error signal command_signal metric variant per "
+                  "started finished source_sha256 explained_by listing calls functions "
+                  "missing_call other_loop uncounted_extension",
+    [TEXT_NAME] = "clleak_version jemalloc_version distribution kernel architecture cpu libc "
+                  "dri_devices pci_devices boot_parameters label name vendor version family "
+                  "driver driver_version platform_version installed_by device devices pci_address "
+                  "pci_id scenario module library through culprit subject layers causes "
+                  "safe_cases unsafe_cases rank withheld",
+    [TEXT_PATH] = "path file given",
+    [TEXT_FREE] =
+        "summary cause reason problem stacks_note env environment cflags cxxflags ldflags",
 };
-/* So are these, in the result of a built-in scenario. */
-static const char *const built_in_keys[] = {"scenario", "summary", NULL};
+
+static TextKind kind_of(const char *key, const Result *result)
+{
+    if (result && result_is_built_in(result) &&
+        (g_str_equal(key, "scenario") || g_str_equal(key, "summary")))
+        return TEXT_CODE;
+    const size_t length = strlen(key);
+    for (TextKind kind = 0; kind < TEXT_PRIVATE; kind++)
+        for (const char *keys = keys_of_kind[kind], *at = keys; (at = strstr(at, key)); at++)
+            if ((at == keys || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+                return kind;
+    return TEXT_PRIVATE;
+}
+
+static void visit_texts(char **texts, TextKind kind, TextVisitor visit, void *data)
+{
+    char **kept = texts;
+    for (char **text = texts; text && *text; text++) {
+        visit(data, kind, text);
+        if (*text)
+            *kept++ = *text;
+    }
+    if (kept)
+        *kept = NULL;
+}
 
 static void visit_object(const Schema *schema, void *object, TextVisitor visit, void *data)
 {
     const Result *result = schema == &result_schema ? object : NULL;
-    const bool built_in = result && result_is_built_in(result);
     for (const Field *field = schema->fields; object && field->key; field++) {
         void *member = (char *)object + field->offset;
         if (field->type == FIELD_TEXT) {
-            if (*(char **)member && !g_strv_contains(impersonal_keys, field->key) &&
-                !(built_in && g_strv_contains(built_in_keys, field->key)))
-                visit(data, member);
+            if (*(char **)member)
+                visit(data, kind_of(field->key, result), member);
         } else if (field->type == FIELD_TEXTS) {
-            for (char **text = *(char ***)member; text && *text; text++)
-                visit(data, text);
+            visit_texts(*(char ***)member, kind_of(field->key, result), visit, data);
         } else if (field->type == FIELD_LIST || field->type == FIELD_MAP) {
             const GPtrArray *items = *(GPtrArray **)member;
             for (guint i = 0; i < items->len; i++)
@@ -35,7 +64,7 @@ static void visit_object(const Schema *schema, void *object, TextVisitor visit, 
     }
 }
 
-void store_visit_personal_texts(Run *run, TextVisitor visit, void *data)
+void store_visit_texts(Run *run, TextVisitor visit, void *data)
 {
     visit_object(&run_schema, run, visit, data);
 }

@@ -57,6 +57,7 @@ static const Field options_fields[] = {
     {FIELD("drivers", TEXTS, Options, drivers)},
     {FIELD("devices", TEXTS, Options, devices)},
     {FIELD("env", TEXTS, Options, env)},
+    {FIELD("withheld", TEXTS, Options, withheld), .presence = PRESENCE_IF_SET},
     {FIELD("iterations", COUNT, Options, iterations), .presence = PRESENCE_IF_SET},
     {FIELD("time", NUMBER, Options, time)},
     {FIELD("min_time", NUMBER, Options, min_time)},

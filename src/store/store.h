@@ -45,8 +45,17 @@ Run *store_copy_run(const Run *run);
 Result *store_copy_result(const Result *result);
 Driver *store_copy_driver(const Driver *driver);
 
-/* Visits each stored text that could name a person or a machine. The visitor may replace it. */
-typedef void (*TextVisitor)(void *data, char **text);
-void store_visit_personal_texts(Run *run, TextVisitor visit, void *data);
+/* What a stored text is, to somebody who is sent the run. */
+typedef enum {
+    TEXT_CODE,    /* clleak's own word, or the name of code */
+    TEXT_NAME,    /* of a driver, a program or a part of the machine, which may hold a person's */
+    TEXT_PATH,    /* of a library or a source file */
+    TEXT_FREE,    /* a message or a setting, which may repeat anything */
+    TEXT_PRIVATE, /* not known to be needed */
+} TextKind;
+
+/* Visits each stored text. The visitor may replace it, or remove it by leaving NULL. */
+typedef void (*TextVisitor)(void *data, TextKind kind, char **text);
+void store_visit_texts(Run *run, TextVisitor visit, void *data);
 
 #endif

@@ -54,9 +54,7 @@ static bool save_one_result(const Ticket *ticket, GError **error)
     g_ptr_array_add(results, ticket->result);
     if (driver)
         g_ptr_array_add(drivers, (Driver *)driver);
-    g_autoptr(GPtrArray) causes = g_ptr_array_new(); /* they are found again on opening it */
     Run run = *ticket->run;
-    run.causes = causes;
     run.results = results;
     run.drivers = drivers;
     run.options.scenarios = (char *[]){ticket->result->scenario, NULL};

@@ -49,6 +49,7 @@ TEST(a_leak_gets_a_whole_ticket)
     CHECK_INT(number_at(made->json, "verification/reproduced"), 3);
     CHECK_STR(text_at(made->json, "last_good"), "1.9");
     CHECK_CONTAINS(made->err, "cc repro.c -lOpenCL");
+    CHECK_CONTAINS(made->err, "run 3 of 3 reproduced it");
 
     const char *note = test_read("t/ticket.md");
     CHECK_CONTAINS(note, "# Test Platform 1.10 leaks 64 B of live heap per build");
@@ -70,6 +71,8 @@ TEST(a_leak_gets_a_whole_ticket)
 
     succeeds(CLLEAK("ticket", "r", "build", "--driver", "bad", "--baseline", "r:bad", "-o", "u"));
     CHECK_CONTAINS(test_read("u/ticket.md"), "**Last good version:** Not known.");
+    succeeds(CLLEAK("ticket", "r", "build", "--driver", "bad", "-o", "v"));
+    CHECK_CONTAINS(test_read("v/ticket.md"), "**Last good version:** Test Platform 1.9.");
 }
 
 TEST(without_verify_nothing_is_run_and_nothing_is_overwritten)
@@ -157,7 +160,7 @@ TEST(a_users_own_leak_is_not_blamed_on_the_driver_and_names_nobody)
     CHECK_CONTAINS(note, "They do not balance.");
     CHECK_CONTAINS(note, "cc -DBYTES=64 repro.c -lOpenCL");
     CHECK_CONTAINS(note, "3 of 3 runs");
-    CHECK_CONTAINS(test_read("t/driver.log"), "USER@HOST ~");
+    CHECK_STR(test_read("t/driver.log"), "");
     succeeds(RUN("gunzip", "t.tar.gz"));
     g_autoptr(Outcome) found = RUN("grep", "-rliF", "-ezelda", "-erig7", "-e", home, "t", "t.tar");
     CHECK_STR(found->out, "");
@@ -177,11 +180,11 @@ TEST(hostile_names_stay_text)
     CHECK_LACKS(note, "<script>");
     CHECK_LACKS(note, "@me");
     CHECK_CONTAINS(note, "**device:** a\\|b \\# c (cpu)\n");
-    CHECK_CONTAINS(note, "````sh\ncc repro.c -lOpenCL\nmkdir ");
-    CHECK_CONTAINS(note, "also set MINE;");
+    CHECK_CONTAINS(note, "```sh\ncc repro.c -lOpenCL\n./a.out\n");
+    CHECK_CONTAINS(note, "also set MINE, POCL_A;");
     CHECK_LACKS(note, "private");
     CHECK_LACKS(test_read("t/run.json"), "private");
-    CHECK_CONTAINS(note, " 'POCL_A=$(x)\n```\n# d' ./a.out\n````\n");
+    CHECK_LACKS(note, "$(x)");
 }
 
 TEST(a_watched_applications_own_leak_is_called_that)
@@ -192,7 +195,7 @@ TEST(a_watched_applications_own_leak_is_called_that)
     succeeds(CLLEAK("ticket", "r", "app", "-o", "t"));
     const char *note = test_read("t/ticket.md");
     CHECK_CONTAINS(note, "# Fix the caller first");
-    CHECK_CONTAINS(note, "app 500 event\n");
+    CHECK_CONTAINS(note, "```sh\napp\n");
     CHECK_CONTAINS(note, "never released\n\n<details open><summary>1 cl_event per");
     CHECK_CONTAINS(note, "via clEnqueueNDRangeKernel</summary>");
     CHECK(!g_file_test("t/repro.c", G_FILE_TEST_EXISTS));
@@ -212,7 +215,9 @@ TEST(a_nightly_directory_gives_its_latest_night)
 {
     for (int night = 0; night < 2; night++)
         outcome_free(CLLEAK("nightly", "n", "build", "--driver", TEST_DRIVER_ICD, "-n", "100",
-                            "--env", night ? LEAKS : "CLLEAK_TEST_FAULT="));
+                            "--env", night ? LEAKS : "CLLEAK_TEST_FAULT=", "--env",
+                            night ? "CLLEAK_TEST_VERSION=2.0" : "CLLEAK_TEST_VERSION=1.0"));
     succeeds(CLLEAK("ticket", "n", "build", "-o", "t"));
     CHECK_CONTAINS(test_read("t/ticket.md"), "leaks 64 B");
+    CHECK_CONTAINS(test_read("t/ticket.md"), "**Last good version:** Test Platform 1.0.");
 }

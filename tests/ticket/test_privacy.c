@@ -23,7 +23,8 @@ TEST(names_and_homes_go)
 {
     CHECK_STR(shown("alice", "/srv/u/a1/", "rig7.example.org",
                     "Alice: alice@rig7 rig7.example.org -I/srv/u/a1/inc /tmp/alice_x /home/bob/y"),
-              "User: USER@HOST HOST -I~/inc /tmp/USER_x ~/y");
+              "User: USER@HOST HOST -I~/inc /tmp/USER_x ~");
+    CHECK_STR(shown("alice", "/a", NULL, "at /home/staff/bob: /home/staff/bob/x.c"), "at ~: ~");
     CHECK_STR(shown("a", "/a", NULL, test_keep(g_strconcat("me@", g_get_host_name(), NULL))),
               "me@HOST");
 }
@@ -49,6 +50,7 @@ TEST(a_strangers_run_loses_its_owner_and_keeps_its_meaning)
     Driver *driver = run->drivers->pdata[0];
     g_free(driver->given);
     driver->given = g_strdup("/home/carol/mesa/x.icd");
+    driver->installed_by = g_strdup("carol's build");
     run->options.cflags = g_strdup("-I/scratch/carol");
     run->options.label = g_strdup("linear");
     g_autoptr(Privacy) privacy = privacy_for("bytes", "/nowhere", run);
@@ -58,8 +60,19 @@ TEST(a_strangers_run_loses_its_owner_and_keeps_its_meaning)
     if (!CHECK(ticket))
         return;
     const Run *copy = ticket->run;
-    CHECK_STR(((Driver *)copy->drivers->pdata[0])->given, "~/mesa/x.icd");
-    CHECK_STR(copy->options.cflags, "-I/scratch/USER");
+    CHECK_STR(((Driver *)copy->drivers->pdata[0])->given, NULL);
+    CHECK_STR(((Driver *)copy->drivers->pdata[0])->installed_by, "USER's build");
+    CHECK_STR(copy->options.cflags, NULL);
     CHECK(!copy->options.label && !copy->machine.label);
     CHECK_INT(result_headline(copy->results->pdata[0])->fit.shape, SHAPE_LINEAR);
+}
+
+TEST(values_that_overlap_are_withheld_whole)
+{
+    g_autoptr(Privacy) privacy = privacy_new(NULL, NULL);
+    g_auto(GStrv) settings = g_strsplit("A=open B=opensesame C=1 POCL_DEVICES=basic", " ", -1);
+    privacy_add_settings(privacy, settings);
+    char *text = g_strdup("1 basic opensesame!");
+    privacy_apply_to_message(privacy, &text);
+    CHECK_STR(test_keep(text), "1 basic WITHHELD!");
 }

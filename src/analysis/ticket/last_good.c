@@ -27,6 +27,19 @@ bool is_last_good(RunResult old, RunResult new)
     return old.result && is_older(old.result, new.result) && is_free_of(old, new);
 }
 
+const Result *last_good_in(const Run *run, RunResult bad)
+{
+    const Result *last = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *other = run->results->pdata[i];
+        if (same_scenario(other, bad.result) &&
+            other == pair_result((RunSelection){run, other->driver}, bad) &&
+            (!last || is_older(last, other)) && is_last_good((RunResult){run, other}, bad))
+            last = other;
+    }
+    return last;
+}
+
 const Result *first_fixed(const Run *run, RunResult bad)
 {
     const Result *first = NULL;

@@ -1,9 +1,15 @@
 #include "analysis/ticket/privacy.h"
 
-#include <stdbool.h>
+#include "model/vendors.h"
+
 #include <string.h>
 
-#define ANY_HOME "(?:/var|/export)?/(?:home|Users)/([^/\\s:;,\"'`<>()\\\\]+)"
+/* Any part of a path in somebody else's home may be their name, so all of it is matched. */
+#define PATH_PART "[^/\\s:;,\"'`<>()\\\\]+"
+#define ANY_HOME "(?:/var|/export)?/(?:home|Users)/(" PATH_PART ")(?:/+" PATH_PART ")*"
+
+/* A shorter value keeps no secret, and stands in most texts by chance. */
+enum { SHORTEST_SECRET = 4 };
 
 /* Stock names of accounts and machines, and words of this field. They identify nobody, and stand
  * for other things far more often, so they go only where they are plainly used as a name. */
@@ -23,6 +29,7 @@ struct Privacy {
     GArray *rules;     /* PrivacyRule, in the order to apply them */
     GHashTable *users; /* the names that have their rules */
     GRegex *any_home;
+    GPtrArray *secrets; /* the values that are withheld */
 };
 
 static void rule_clear(PrivacyRule *rule)
@@ -117,6 +124,7 @@ Privacy *privacy_new(const char *home, const char *other_home)
     g_array_set_clear_func(privacy->rules, (GDestroyNotify)rule_clear);
     privacy->users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     privacy->any_home = g_regex_new(ANY_HOME, G_REGEX_RAW, 0, NULL);
+    privacy->secrets = g_ptr_array_new_with_free_func(g_free);
     hide_home(privacy, home);
     hide_home(privacy, other_home);
     add_rule(privacy, ANY_HOME, "", "~");
@@ -128,6 +136,7 @@ void privacy_free(Privacy *privacy)
     g_array_unref(privacy->rules);
     g_hash_table_unref(privacy->users);
     g_regex_unref(privacy->any_home);
+    g_ptr_array_unref(privacy->secrets);
     g_free(privacy);
 }
 
@@ -138,4 +147,50 @@ void privacy_apply(const Privacy *privacy, char **text)
         g_autofree char *before = *text;
         *text = g_regex_replace_literal(rule->pattern, before, -1, 0, rule->replacement, 0, NULL);
     }
+}
+
+bool privacy_admits_setting(const char *setting)
+{
+    return setting_steers_opencl(setting) &&
+           !setting[strspn(setting, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _.,:+=-")];
+}
+
+void privacy_add_settings(Privacy *privacy, char *const *settings)
+{
+    for (; settings && *settings; settings++) {
+        const char *equals = strchr(*settings, '=');
+        if (equals && strlen(equals + 1) >= SHORTEST_SECRET && !privacy_admits_setting(*settings))
+            g_ptr_array_add(privacy->secrets, g_strdup(equals + 1));
+    }
+}
+
+/* Values may overlap, so all are found before any is replaced. */
+void privacy_apply_to_message(const Privacy *privacy, char **text)
+{
+    if (!*text)
+        return;
+    g_autofree char *before = *text;
+    const size_t length = strlen(before);
+    g_autofree bool *hidden = g_new0(bool, length + 1);
+    for (guint i = 0; i < privacy->secrets->len; i++) {
+        const char *secret = privacy->secrets->pdata[i];
+        for (const char *at = before; (at = strstr(at, secret)); at++)
+            memset(hidden + (at - before), true, strlen(secret));
+    }
+    GString *after = g_string_new(NULL);
+    for (size_t i = 0; i < length; i++)
+        if (!hidden[i])
+            g_string_append_c(after, before[i]);
+        else if (!hidden[i + 1])
+            g_string_append(after, "WITHHELD");
+    *text = g_string_free(after, FALSE);
+    privacy_apply(privacy, text);
+}
+
+bool privacy_admits_path(const char *path)
+{
+    return *path != '/' ||
+           g_regex_match_simple(
+               "^/(usr/lib(32|64)?|usr/include|lib(32|64)?|etc/OpenCL)/(?!.*\\.\\./)", path,
+               G_REGEX_RAW, 0);
 }

@@ -1,8 +1,9 @@
-/* The rules that take user names, host names and home directories out of a text. */
+/* Which settings and paths a ticket may hold, and what is taken out of the texts that it needs. */
 #ifndef ANALYSIS_TICKET_PRIVACY_H
 #define ANALYSIS_TICKET_PRIVACY_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct Privacy Privacy;
 
@@ -19,5 +20,15 @@ void privacy_add_home_owners(Privacy *privacy, const char *text);
 
 /* Replaces the text, unless it is NULL, by one with "~", "USER" and "HOST" for those names. */
 void privacy_apply(const Privacy *privacy, char **text);
+
+/* Whether NAME=VALUE is known to steer OpenCL, and its value is made of words and numbers. */
+bool privacy_admits_setting(const char *setting);
+/* Whether it is relative, or lies where a distribution installs drivers and headers. */
+bool privacy_admits_path(const char *path);
+
+/* Notes the values of those NAME=VALUE that are not admitted. */
+void privacy_add_settings(Privacy *privacy, char *const *settings);
+/* As privacy_apply, and those values read "WITHHELD". */
+void privacy_apply_to_message(const Privacy *privacy, char **text);
 
 #endif

@@ -11,6 +11,7 @@
 #include "collect/reduce/record.h"
 #include "collect/reduce/replays.h"
 #include "host/interrupt.h"
+#include "model/vendors.h"
 #include "store/sequence/call_log.h"
 #include "store/store.h"
 
@@ -265,5 +266,7 @@ Run *reduce(RunResult entry, const char *output, GError **error)
     Run *run = dir ? reduce_into(&reduction, &options, dir, error) : NULL;
     if (dir && !run)
         remove_tree(dir);
+    if (run)
+        options_withhold(&run->options, setting_steers_opencl);
     return run;
 }

@@ -1,8 +1,9 @@
 #include "collect/ticket/gather.h"
 
 #include "analysis/ticket/last_good.h"
+#include "analysis/ticket/settings.h"
 #include "base/files.h"
-#include "model/vendors.h"
+#include "store/nights.h"
 #include "store/selection.h"
 #include "store/source.h"
 #include "store/store.h"
@@ -13,7 +14,7 @@
 
 enum { LARGEST_LOG = 64 << 20, LARGEST_SAMPLES = 2047 << 20 };
 
-static void add_home_owners(void *privacy, char **text)
+static void add_home_owners(void *privacy, G_GNUC_UNUSED TextKind kind, char **text)
 {
     privacy_add_home_owners(privacy, *text);
 }
@@ -31,56 +32,113 @@ Privacy *ticket_privacy(Run *run)
     privacy_add_user(privacy, g_getenv("USER"));
     privacy_add_user(privacy, g_getenv("LOGNAME"));
     privacy_add_user(privacy, g_getenv("SUDO_USER"));
-    store_visit_personal_texts(run, add_home_owners, privacy);
+    store_visit_texts(run, add_home_owners, privacy);
+    privacy_add_settings(privacy, run->options.env);
+    privacy_add_settings(privacy, run->environment);
     return privacy;
 }
 
-static void hide_in_text(void *privacy, char **text)
+static void admit_text(void *privacy, TextKind kind, char **text)
 {
-    privacy_apply(privacy, text);
+    if (kind == TEXT_PATH && !privacy_admits_path(*text)) {
+        g_autofree char *path = *text;
+        *text = g_path_get_basename(path);
+    }
+    if (kind == TEXT_PRIVATE)
+        g_clear_pointer(text, g_free);
+    else if (kind == TEXT_FREE)
+        privacy_apply_to_message(privacy, text);
+    else if (kind != TEXT_CODE)
+        privacy_apply(privacy, text);
 }
 
-static void hide_in_run(const Privacy *privacy, Run *run)
+/* Those that are inherited and not admitted are named among the withheld ones. */
+static void admit_settings(Run *run)
 {
-    store_visit_personal_texts(run, hide_in_text, (Privacy *)privacy);
+    char **settings = repro_environment(run);
+    g_strfreev(run->options.env);
+    g_clear_pointer(&run->environment, g_strfreev);
+    run->options.env = settings;
+    options_withhold(&run->options, privacy_admits_setting);
+}
+
+static void set_command(char ***command, char *name)
+{
+    g_strfreev(*command);
+    *command = g_strdupv((char *[]){name, NULL});
+}
+
+/* Leaves of the run only what a vendor needs of the results that are like this one, and of its
+ * partner. `like` belongs to another copy of a run. */
+static void admit_run(const Privacy *privacy, Run *run, const Result *like, const Result *partner)
+{
+    g_ptr_array_set_size(run->causes, 0); /* they are found again on opening it */
+    for (guint i = run->results->len; i-- > 0;) {
+        const Result *result = run->results->pdata[i];
+        if (result != partner && !same_scenario(result, like))
+            g_ptr_array_remove_index(run->results, i);
+    }
+    for (guint i = 0; i < run->drivers->len; i++) {
+        Driver *driver = run->drivers->pdata[i];
+        if (driver->given && (*driver->given != '/' || !privacy_admits_path(driver->given)))
+            g_clear_pointer(&driver->given, g_free);
+    }
     if (run->options.label) {
         g_clear_pointer(&run->options.label, g_free);
         g_clear_pointer(&run->machine.label, g_free);
     }
-}
-
-/* Returns the names of the settings that it removes. */
-static char **withhold_settings(Options *options)
-{
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new(), names = g_strv_builder_new();
-    for (char **setting = options->env; setting && *setting; setting++) {
-        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
-        if (setting_steers_opencl(*setting))
-            g_strv_builder_add(kept, *setting);
-        else
-            g_strv_builder_add(names, name);
+    if (!like->own_scenario || !like->source) {
+        g_clear_pointer(&run->options.cflags, g_free);
+        g_clear_pointer(&run->options.cxxflags, g_free);
+        g_clear_pointer(&run->options.ldflags, g_free);
     }
-    g_strfreev(options->env);
-    options->env = g_strv_builder_end(kept);
-    return g_strv_builder_end(names);
+    admit_settings(run);
+    store_visit_texts(run, admit_text, (Privacy *)privacy);
+    for (guint i = 0; i < run->results->len; i++) {
+        Result *result = run->results->pdata[i];
+        for (guint k = 0; k < result->sites->len; k++)
+            g_ptr_array_set_size(((Site *)result->sites->pdata[k])->phases, 0);
+        if (result->watched) {
+            set_command(&result->watched->command, result->scenario);
+            set_command(&result->watched->process, result->scenario);
+        }
+    }
 }
 
-static bool read_baseline(Ticket *ticket, RunResult entry, const char *argument,
-                          const Privacy *privacy, GError **error)
+static bool read_baseline(Ticket *ticket, RunResult entry, const char *argument, GError **error)
 {
     const char *driver = NULL;
     ticket->baseline = store_load_selection(argument, &driver, error);
     if (!ticket->baseline)
         return false;
     ticket->before = pair_result((RunSelection){ticket->baseline, driver}, entry);
-    ticket->before_is_last_good =
-        is_last_good((RunResult){ticket->baseline, ticket->before}, entry);
     if (!ticket->before)
         notice("the baseline has no result for %s on this driver", entry.result->scenario);
-    g_autoptr(Privacy) its_privacy = ticket_privacy(ticket->baseline);
-    hide_in_run(its_privacy, ticket->baseline);
-    hide_in_run(privacy, ticket->baseline);
     return true;
+}
+
+/* Takes the run, which may be NULL, and keeps it as the baseline if it has a good version. */
+static bool try_baseline(Ticket *ticket, RunResult entry, Run *taken)
+{
+    g_autoptr(Run) run = taken;
+    ticket->before = run ? last_good_in(run, entry) : NULL;
+    ticket->baseline = ticket->before ? g_steal_pointer(&run) : NULL;
+    return ticket->before;
+}
+
+/* The run itself is tried first, and then the other nights beside it, from the latest. */
+static void find_baseline(Ticket *ticket, RunResult entry)
+{
+    if (try_baseline(ticket, entry, store_copy_run(entry.run)) || !entry.run->dir ||
+        entry.result->verdict < VERDICT_LEAK || !nights_is_night(entry.run->dir))
+        return;
+    g_autofree char *dir = g_build_filename(entry.run->dir, "..", NULL);
+    g_autoptr(GPtrArray) nights = nights_list(dir);
+    for (guint i = nights->len; i-- > 0;) {
+        g_autofree char *night = g_build_filename(dir, nights->pdata[i], NULL);
+        if (try_baseline(ticket, entry, store_load(night, NULL)))
+            return;
+    }
 }
 
 /* Leaves `text` NULL where the result names no such file. */
@@ -122,7 +180,9 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
 {
     const Result *result = entry.result;
     g_autoptr(Ticket) ticket = g_new0(Ticket, 1);
-    if ((baseline && !read_baseline(ticket, entry, baseline, privacy, error)) ||
+    if (!baseline)
+        find_baseline(ticket, entry);
+    if ((baseline && !read_baseline(ticket, entry, baseline, error)) ||
         !samples_are_whole(entry, error) ||
         !read_stored(entry.run, result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
         !read_stored(entry.run, result->log, LARGEST_LOG, &ticket->log, error))
@@ -135,12 +195,20 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
     g_ptr_array_find(entry.run->results, result, &index);
     ticket->run = store_copy_run(entry.run);
     ticket->result = ticket->run->results->pdata[index];
-    ticket->withheld = withhold_settings(&ticket->run->options);
+    ticket->before_is_last_good =
+        is_last_good((RunResult){ticket->baseline, ticket->before}, entry);
     ticket->fixed = first_fixed(ticket->run, (RunResult){ticket->run, ticket->result});
     if (!ticket->fixed && ticket->baseline)
         ticket->fixed = first_fixed(ticket->baseline, entry);
-    hide_in_run(privacy, ticket->run);
-    privacy_apply(privacy, &ticket->log);
+    if (ticket->baseline) {
+        g_autoptr(Privacy) its_privacy = ticket_privacy(ticket->baseline);
+        admit_run(its_privacy, ticket->baseline, result, ticket->before);
+        store_visit_texts(ticket->baseline, admit_text, (Privacy *)privacy);
+    }
+    admit_run(privacy, ticket->run, result, NULL);
+    if (!ticket_admits_output(result))
+        g_clear_pointer(&ticket->log, g_free);
+    privacy_apply_to_message(privacy, &ticket->log);
     if (result->has_own_kernels)
         privacy_apply(privacy, &ticket->result->listing);
     if (ticket->source && result->own_scenario && (!result->calls || result->has_own_kernels))

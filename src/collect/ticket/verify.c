@@ -63,7 +63,11 @@ static bool run_once(Verification *verification, guint index, char *program,
     if (!sandbox || !execute(NULL, (char *[]){program, NULL}, sandbox->env,
                              &verification->statuses[index], &output, error))
         return false;
-    notice("run %u of %d exited with %d", index + 1, VERIFY_RUNS, verification->statuses[index]);
+    const int status = verification->statuses[index];
+    notice("run %u of %d %s", index + 1, VERIFY_RUNS,
+           status == REPRO_BAD    ? "reproduced it"
+           : status == REPRO_GOOD ? "showed no fault"
+                                  : "could not tell");
     if (!has_reproduced) {
         g_free(verification->output);
         verification->output = g_steal_pointer(&output);
@@ -83,6 +87,11 @@ bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GEr
     g_auto(GStrv) settings = repro_environment(stored.run);
     g_auto(GStrv) command = repro_build_command(&ticket->repro, stored.run, stored.result);
     announce(command, settings, driver->given);
+    for (char **name = stored.run->options.withheld; name && *name; name++)
+        if (!g_getenv(*name))
+            notice("the run had %s set, and does not store its value; export it if the driver "
+                   "needs it",
+                   *name);
 
     const Options options = {.drivers = (char *[]){driver->given, NULL}, .env = settings};
     g_autoptr(GPtrArray) found = drivers_choose(&options, error);
@@ -100,6 +109,8 @@ bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GEr
     for (guint i = 0; ok && verification->built && i < VERIFY_RUNS; i++)
         ok = run_once(verification, i, program, now->location, settings, error);
     remove_tree(dir);
-    privacy_apply(privacy, &verification->output);
+    if (verification->built && !ticket_admits_output(stored.result))
+        g_clear_pointer(&verification->output, g_free);
+    privacy_apply_to_message(privacy, &verification->output);
     return ok;
 }

@@ -10,6 +10,12 @@ static bool is_third_partys(const Result *result)
     return result->blame == BLAME_UNKNOWN && result->culprit;
 }
 
+/* Only a replay of its calls shows that an application's leak happens without the application. */
+static bool is_unconfirmed(const Result *result)
+{
+    return result->watched && result->verdict == VERDICT_LEAK && result->blame == BLAME_DRIVER;
+}
+
 const Stack *claims_top_stack(const Result *result)
 {
     const GPtrArray *stacks = verdict_is_failure(result->verdict) && result->failure
@@ -40,6 +46,8 @@ static char *leak_title(const Result *result, const char *driver, const char *pl
         metric && metric->fit.verdict == GROWTH_LEAK && !(metric->leaked > 0)
             ? words_rate(metric->fit.rate, metric->unit, metric->name, result->per)
             : g_strdup("memory");
+    if (is_unconfirmed(result))
+        return g_strdup_printf("Unconfirmed: leak of %s in %s", rate, subject);
     if (result->blame == BLAME_DRIVER)
         return g_strdup_printf("%s leaks %s in %s", words_or(driver, "The driver"), rate, place);
     if (result->blame == BLAME_APPLICATION)
@@ -103,6 +111,9 @@ const char *claims_warning(const Result *result)
     if (result->verdict == VERDICT_INCONCLUSIVE)
         return "These samples show neither a leak nor its absence. Measure for longer before "
                "filing.";
+    if (is_unconfirmed(result))
+        return "This leak was seen only inside an application, so it is unconfirmed that the "
+               "driver has it. Reproduce it with `clleak reduce`, and file that run's ticket.";
     if (result->blame == BLAME_APPLICATION)
         return "The application's own code leaks. Fix that before going to a vendor.";
     if (result->blame == BLAME_BOTH)

@@ -147,7 +147,9 @@ static void attachments(Document *note, const Ticket *ticket)
     document_fact(note, TICKET_LOG,
                   logged        ? "what the process printed"
                   : ticket->log ? "empty"
-                                : "none was kept");
+                  : ticket_admits_output(ticket->result)
+                      ? "none was kept"
+                      : "left out, since the user's own code can print to it");
     document_fact(note, "run.json", "the result, with whole stacks");
     document_text(note, TONE_PLAIN,
                   "Made by clleak %s. Any user name, host name or home directory reads USER, HOST "

@@ -1,46 +1,9 @@
 /* The sections that say where it happened, and how to make it happen again. */
 #include "analysis/ticket/settings.h"
 #include "base/shell.h"
-#include "common/calls.h"
 #include "present/run/provenance.h"
 #include "present/ticket/note.h"
 #include "present/words.h"
-
-#include <string.h>
-
-/* The shell must still expand a ~ that stands for a home directory. */
-static char *quote_path(const char *path)
-{
-    const bool in_home = g_str_has_prefix(path, "~/");
-    g_autoptr(GString) word = g_string_new(NULL);
-    shell_add(word, path + (in_home ? 2 : 0));
-    return g_strconcat(in_home ? "\"$HOME\"/" : "", word->str, NULL);
-}
-
-/* Adds what makes the program load a driver that is not the system's, and begins its command. */
-static void choose_driver(GString *commands, const Driver *driver)
-{
-    const char *path =
-        driver && driver->given && !g_str_has_prefix(driver->given, "/etc/OpenCL/vendors/")
-            ? driver->library.path
-            : NULL;
-    g_autofree char *library = path ? quote_path(path) : NULL;
-    if (!path) {
-        g_string_append(commands, "env");
-    } else if (path_is_loader(path)) {
-        g_string_append_printf(commands, "env LD_PRELOAD=%s", library);
-    } else {
-        g_string_append_printf(
-            commands,
-            "mkdir -p vendors && echo %s > vendors/driver.icd\nenv OCL_ICD_VENDORS=vendors/",
-            library);
-        const char *lib = g_strrstr(library, "/lib/");
-        if (lib && !g_str_has_prefix(path, "/usr/lib/") &&
-            !strchr(library, '\'')) /* for its linker */
-            g_string_append_printf(commands, " PATH=%.*s/bin:\"$PATH\"", (int)(lib - library),
-                                   library);
-    }
-}
 
 static void repro_commands(Document *note, const Ticket *ticket)
 {
@@ -48,11 +11,9 @@ static void repro_commands(Document *note, const Ticket *ticket)
     g_auto(GStrv) settings = repro_environment(ticket->run);
     g_autoptr(GString) commands = g_string_new(NULL);
     shell_add_all(commands, build);
-    g_string_append_c(commands, '\n');
-    choose_driver(commands, run_driver(ticket->run, ticket->result));
+    g_string_append(commands, settings[0] ? "\nenv" : "\n");
     shell_add_all(commands, settings);
     shell_add(commands, "./a.out");
-    g_string_replace(commands, "\nenv ./a.out", "\n./a.out", 1);
     document_code(note, "sh", commands->str);
 }
 
@@ -67,10 +28,12 @@ static void repro_steps(Document *note, const Ticket *ticket)
                                       : "1 if the failure recurs, 0 if not");
     document_more(note, TONE_CODE, "git bisect run");
     document_more(note, TONE_PLAIN, ".");
+    document_more(note, TONE_CODE, "OCL_ICD_VENDORS");
+    document_more(note, TONE_PLAIN, "chooses a driver that is not installed.");
     if (g_regex_match_simple("^\\s*#\\s*include\\s*\"(?!clleak/)", ticket->source->text,
                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
         document_more(note, TONE_PLAIN, "Its scenario includes headers that are not attached.");
-    if (ticket->verification)
+    if (ticket->verification && ticket->verification->output)
         note_output(
             document_folded(note, false,
                             ticket->verification->built ? "Its output" : "The compiler's output"),
@@ -83,7 +46,9 @@ static void watched_steps(Document *note, const Ticket *ticket)
     g_autoptr(GString) command = g_string_new(settings[0] ? "env" : "");
     shell_add_all(command, settings);
     shell_add_all(command, ticket->result->watched->command);
-    document_text(note, TONE_PLAIN, "This is an unmodified application, which is not attached.");
+    document_text(
+        note, TONE_PLAIN,
+        "This is an unmodified application, which is not attached. Its arguments are left out.");
     document_code(note, "sh", command->str);
 }
 
@@ -97,7 +62,8 @@ void note_steps(Document *note, const Ticket *ticket)
         return;
     }
     (ticket->source ? repro_steps : watched_steps)(note, ticket);
-    g_autofree char *names = ticket->withheld ? g_strjoinv(", ", ticket->withheld) : NULL;
+    char **withheld = ticket->run->options.withheld;
+    g_autofree char *names = withheld ? g_strjoinv(", ", withheld) : NULL;
     if (names && *names)
         document_text(note, TONE_PLAIN, "The run also set %s; the values are left out.", names);
     if (result->calls || result->verdict < VERDICT_LEAK || result->verdict == VERDICT_ERROR ||
@@ -126,7 +92,7 @@ static void add_target(GString *command, const Ticket *ticket)
     const Driver *driver = run_driver(ticket->run, ticket->result);
     const Device *device = run_device(ticket->run, ticket->result);
     g_auto(GStrv) settings = repro_environment(ticket->run);
-    add_option(command, "--driver", driver ? driver->given : NULL);
+    add_option(command, "--driver", driver ? words_or(driver->given, "DRIVER") : NULL);
     add_number(command, "--device", device ? device->index : 0);
     for (char **setting = settings; *setting; setting++)
         add_option(command, "--env", *setting);
