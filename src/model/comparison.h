@@ -40,6 +40,7 @@ typedef enum {
     WHY_NEW_CAUSE,
     WHY_FOOTPRINT,
     WHY_FLAKY,
+    WHY_FIRST_SIGHT,
 } ChangeReason;
 
 typedef struct {

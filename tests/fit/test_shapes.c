@@ -283,3 +283,17 @@ TEST(bent_curves_get_the_slope_at_which_they_end)
     CHECK_BETWEEN(fit_formula(square, 1000).rate, 1600, 2000);
     CHECK_STR(words(fit_formula(shrinking, 1000)), "flat shrinking");
 }
+
+static double backlog_at_the_end(double i)
+{
+    return 288 * i + 640 * (i >= 177 ? i - 177 : fmax(i - 139, 0));
+}
+
+TEST(a_short_stretch_at_the_end_gives_no_exact_rate)
+{
+    for (size_t iterations = 150; iterations < 200; iterations++) {
+        const Fit fit = fit_formula(backlog_at_the_end, iterations);
+        CHECK_THAT(fit.verdict != GROWTH_LEAK || fit.rate_low <= 1.1 * 288,
+                   "after %zu iterations it is %g to %g", iterations, fit.rate_low, fit.rate_high);
+    }
+}

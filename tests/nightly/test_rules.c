@@ -3,6 +3,8 @@
 #include "support/check.h"
 #include "support/runs.h"
 
+#include <math.h>
+
 typedef struct {
     Baseline *baseline;
     GPtrArray *runs;
@@ -237,4 +239,33 @@ TEST(a_night_of_some_scenarios_leaves_the_others_alone)
     NIGHT(two_scenarios(16, 16), "regressed");
     accept_latest(&lab, "buffer");
     NIGHT(two_scenarios(16, 16), "unchanged");
+}
+
+TEST(a_second_measurement_confirms_only_a_rate_that_it_shares)
+{
+    g_auto(Lab) lab = lab_begin();
+    NIGHT(leaking(288), "added");
+    CHECK_STR(pass_night(&lab, leaking(928), leaking(608)), "inconclusive");
+    CHECK_STR(pass_night(&lab, leaking(64), leaking(128)), "inconclusive");
+    CHECK_STR(pass_night(&lab, leaking(928), leaking(900)), "regressed");
+
+    g_auto(Lab) clean = lab_begin();
+    pass_night(&clean, leaking(0), NULL);
+    CHECK_STR(pass_night(&clean, leaking(928), leaking(608)), "regressed");
+}
+
+TEST(a_leak_that_a_crash_had_hidden_is_news)
+{
+    for (Phase phase = PHASE_SETUP; phase <= PHASE_LOOP; phase++) {
+        g_auto(Lab) lab = lab_begin();
+        Run *crashed = bounded(GROWTH_INCONCLUSIVE, NAN, NAN);
+        made_failure(crashed->results->pdata[0], VERDICT_CRASH, phase);
+        NIGHT(crashed, "added");
+        NIGHT(leaking(4096), "regressed");
+        NIGHT(leaking(4096), "regressed");
+        NIGHT(leaking(0), "fixed");
+        NIGHT(leaking(4096), "regressed");
+        accept_latest(&lab, "buffer");
+        NIGHT(leaking(4096), "unchanged");
+    }
 }

@@ -287,6 +287,23 @@ bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange
     return true;
 }
 
+bool change_rates_agree(const MetricChange *change, RunResult second)
+{
+    const Metric *before = metric_of(change->old, change->metric);
+    const Metric *first = metric_of(change->new, change->metric);
+    const Metric *again = metric_of(second, change->metric);
+    return !leaks(before) || !leaks(first) || !leaks(again) || change->why == WHY_NEW_CAUSE ||
+           !(clearly_faster(&first->fit, &again->fit) || clearly_faster(&again->fit, &first->fit));
+}
+
+bool change_is_first_sight(const MetricChange *change)
+{
+    const Metric *before = metric_of(change->old, change->metric);
+    return change->old.result && failed(change->old.result) &&
+           leaks_itself(metric_of(change->new, change->metric)) &&
+           (!before || metric_growth(before) == GROWTH_INCONCLUSIVE);
+}
+
 bool change_of_presence(RunResult old, RunResult new, MetricChange *change)
 {
     if (ran(new) && (ran(old) || (old.result && failed(new.result))))

@@ -20,6 +20,13 @@ const Stack *change_new_cause(RunResult old, RunResult new, const char *metric);
 /* Whether the metric's one-time cost grew by more than so many percent. */
 bool change_footprint_grew(RunResult old, RunResult new, const char *metric, double percent);
 
+/* False where the change is one of a leak's rate, and a second measurement has another rate still.
+ */
+bool change_rates_agree(const MetricChange *change, RunResult second);
+
+/* Whether the metric leaks, and the old side failed before it had an answer. */
+bool change_is_first_sight(const MetricChange *change);
+
 /* For a scenario that ran on one side at most, one change stands for the whole result. False
  * where it ran on both, or where a driver now crashes on what it did not support. */
 bool change_of_presence(RunResult old, RunResult new, MetricChange *change);

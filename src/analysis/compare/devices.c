@@ -18,6 +18,7 @@ bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *cha
 {
     MetricChange again;
     return second.result && baseline_judge(baseline, second, change->metric, &again) &&
+           change_rates_agree(change, second) &&
            (again.kind == change->kind ||
             (again.kind == CHANGE_FIXED && change->kind == CHANGE_IMPROVED));
 }
@@ -120,7 +121,8 @@ static void follow_metric(const ScenarioComparison *scenario, const char *metric
     const MetricChange silent = {CHANGE_UNCHANGED, .metric = metric, .old = old,
                                  .new = scenario->new};
     const MetricChange *change = scenario_change(scenario, metric);
-    if (!old.result || change_moves_baseline(change ? change : &silent))
+    if (old.result ? change_moves_baseline(change ? change : &silent)
+                   : !change || change->kind != CHANGE_REGRESSED)
         baselines_set(scenario->baseline->metrics, metric, scenario->new);
 }
 

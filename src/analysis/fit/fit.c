@@ -85,6 +85,23 @@ static void set_levels(Fit *fit, Series series, Points points)
     }
 }
 
+/* A curve that rose at one slope for most of the run, and faster only at its end, may return to
+ * that slope, as it does when a backlog is worked off. */
+static void allow_earlier_slope(Fit *fit, Points points)
+{
+    const Points first = points_part(points, SECOND_QUARTER, SECOND_HALF);
+    const Points next = points_part(points, SECOND_HALF, (SECOND_HALF + LAST_QUARTER) / 2);
+    if ((fit->shape != SHAPE_LINEAR && fit->shape != SHAPE_LATE_ONSET) || next.count < MIN_WINDOW)
+        return;
+    const LineFit earlier = regress(first), later = regress(next);
+    if (earlier.slope > earlier.margin &&
+        MAX(earlier.slope + earlier.margin, later.slope + later.margin) <
+            (1 - MIN_MARGIN) * fit->rate_low) {
+        fit->rate_low = earlier.slope - earlier.margin;
+        fit->steady_rate = MIN(fit->steady_rate, earlier.slope);
+    }
+}
+
 static void add_doubling(Fit *fit, Doubling doubling, double span)
 {
     const double rate = (doubling.rate_low + doubling.rate_high) / 2;
@@ -109,7 +126,8 @@ static bool was_emptied_once(Points points)
         const double gained = points.y[top] - points.y[0], midway = points.y[top / 2] - points.y[0];
         if (top < emptied + MIN_WINDOW || fabs(points.y[i] - points.y[0]) > EMPTIED_SHARE * gained)
             continue;
-        if (falls++ == 0 && (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
+        if (falls++ == 0 &&
+            (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
             return false;
         peak = top;
         emptied = top = i;
@@ -134,6 +152,8 @@ Fit fit_series(Series series)
     if (fit.verdict == GROWTH_INCONCLUSIVE)
         fit = leak_fit(SHAPE_DOUBLING, 0, 0, 0);
     set_levels(&fit, series, points);
+    if (fit.verdict == GROWTH_LEAK)
+        allow_earlier_slope(&fit, points);
     if (doubling.rate_low > 0)
         add_doubling(&fit, doubling, points.span);
     return fit;

@@ -32,6 +32,15 @@ static void note_lost_metrics(GArray *lost, const ScenarioComparison *scenario)
     }
 }
 
+/* A leak that nobody has seen must not join the baseline in silence, even if it is an old one. */
+static void make_news(MetricChange *change)
+{
+    if (!change_is_first_sight(change))
+        return;
+    change->kind = CHANGE_REGRESSED;
+    change->why = WHY_FIRST_SIGHT;
+}
+
 Comparison *night_compare(Baseline *baseline, const Run *night)
 {
     Comparison *comparison = comparison_new();
@@ -46,8 +55,12 @@ Comparison *night_compare(Baseline *baseline, const Run *night)
             continue;
         }
         leave_out_unasked(comparison, device);
-        for (guint s = 0; s < device->scenarios->len; s++)
-            note_lost_metrics(comparison->lost, device->scenarios->pdata[s]);
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            const ScenarioComparison *scenario = device->scenarios->pdata[s];
+            note_lost_metrics(comparison->lost, scenario);
+            for (guint i = 0; i < scenario->changes->len; i++)
+                make_news(&g_array_index(scenario->changes, MetricChange, i));
+        }
     }
     warn_of_differences(comparison);
     return comparison;
@@ -70,7 +83,10 @@ static ChangeKind kind_against(const ScenarioBaseline *baseline, RunResult entry
                                const char *metric)
 {
     MetricChange change;
-    return baseline_judge(baseline, entry, metric, &change) ? change.kind : CHANGE_UNCHANGED;
+    if (!baseline_judge(baseline, entry, metric, &change))
+        return CHANGE_UNCHANGED;
+    make_news(&change);
+    return change.kind;
 }
 
 /* Whether this result shows that an open regression is over. Not seeing it is not enough. */
@@ -141,7 +157,8 @@ static void confirm(const ScenarioComparison *scenario, MetricChange *change, Ru
 {
     if (change->why == WHY_FOOTPRINT
             ? change_footprint_grew(change->old, second, change->metric, footprint_limit)
-            : baseline_confirms(scenario->baseline, change, second))
+        : change->why == WHY_FIRST_SIGHT ? leaks_or_fails(second, change->metric)
+                                         : baseline_confirms(scenario->baseline, change, second))
         return;
     change->why =
         change->kind == CHANGE_REGRESSED ? WHY_REGRESSION_UNCONFIRMED : WHY_IMPROVEMENT_UNCONFIRMED;

@@ -27,6 +27,7 @@ static const char *const reasons[] = {
     [WHY_NEW_CAUSE] = "it leaks in a new place",
     [WHY_FOOTPRINT] = "the one-time cost grew by more than --footprint",
     [WHY_FLAKY] = "flaky: it fails in some measurements and not in others",
+    [WHY_FIRST_SIGHT] = "the baseline failed before it could show this leak",
 };
 
 static const char *const differences[] = {
