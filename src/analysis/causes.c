@@ -148,7 +148,8 @@ static Blame blame_of_stack(const Result *result, const Stack *stack)
 static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 {
     const char *heap = metric_table[METRIC_HEAP].name;
-    const bool pinned = result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
+    const bool pinned =
+        result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
         g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
@@ -233,24 +234,14 @@ const Stack *causes_find_new(RunResult old, RunResult new)
     return NULL;
 }
 
-static void add_once(char ***list, const char *text)
-{
-    const guint length = *list ? g_strv_length(*list) : 0;
-    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
-        return;
-    *list = g_renew(char *, *list, length + 2);
-    (*list)[length] = g_strdup(text);
-    (*list)[length + 1] = NULL;
-}
-
 static void link_to_cause(Run *run, Result *result, const char *id)
 {
     Cause *cause = causes_find(run->causes, id);
     if (!cause)
         return;
-    add_once(&result->causes, id);
-    add_once(&cause->scenarios, result->scenario);
-    add_once(&cause->drivers, result->driver);
+    texts_add_once(&result->causes, id);
+    texts_add_once(&cause->scenarios, result->scenario);
+    texts_add_once(&cause->drivers, result->driver);
 }
 
 void causes_assign(Run *run)
@@ -264,7 +255,7 @@ void causes_assign(Run *run)
         for (guint k = 0; k < causes->len; k++) {
             const Cause *cause = causes->pdata[k];
             add_cause(run->causes, g_strdup(cause->id), *cause);
-            add_once(&result->causes, cause->id);
+            texts_add_once(&result->causes, cause->id);
         }
     }
     /* A leak that another result shows by itself may lie behind a larger one here. */

@@ -62,6 +62,11 @@ bool gate_tolerates(const Gate *gate, const Result *result)
     return has_leak(result) && gate_leak_size(result) < (double)gate->tolerate;
 }
 
+bool gate_excuses(const Gate *gate, const Result *result)
+{
+    return result->leaks_are_known || gate_tolerates(gate, result);
+}
+
 /* A leak passes the gate of one side only where it is known to be the other's. */
 static bool fails_on_leak(const Gate *gate, Blame blame)
 {
@@ -84,10 +89,11 @@ static bool is_listed(const Gate *gate, const Result *result)
         (gate->unreleased && result_unreleased(result) > 0) ||
         ((gate->misuse || gate->application) && result->misuses->len > 0))
         return true;
-    if (result->verdict != VERDICT_LEAK && gate->verdicts[result->verdict])
+    if (result->verdict != VERDICT_LEAK && gate->verdicts[result->verdict] &&
+        !result->failure_is_known)
         return true;
     if (has_leak(result))
-        return fails_on_leak(gate, result->blame) && !gate_tolerates(gate, result);
+        return fails_on_leak(gate, result->blame) && !gate_excuses(gate, result);
     return result->metrics->len > 0 && gate->verdicts[result->growth];
 }
 

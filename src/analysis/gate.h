@@ -10,7 +10,7 @@ typedef struct {
     bool application; /* a leak that is not the driver's alone; likewise the next */
     bool driver;
     bool unreleased;
-    bool misuse; /* `application` covers it too */
+    bool misuse;      /* `application` covers it too */
     bool status;      /* a watched command failed */
     guint64 tolerate; /* bytes */
 } Gate;
@@ -22,8 +22,12 @@ double gate_leak_size(const Result *result);
 /* Whether it leaks, but less than the gate tolerates. */
 bool gate_tolerates(const Gate *gate, const Result *result);
 
+/* Whether it leaks, but that is tolerated or known. */
+bool gate_excuses(const Gate *gate, const Result *result);
+
 /* STATUS_UNABLE where a gate on leaks cannot tell: the result is inconclusive and grew by more than
- * is tolerated, or its process was not measured whole. Likewise where a gate on handles saw no calls. */
+ * is tolerated, or its process was not measured whole. Likewise where a gate on handles saw no
+ * calls. */
 Status gate_status(const Gate *gate, const Result *result);
 
 #endif

@@ -85,3 +85,13 @@ char *text_drop_colours(char *text)
         *to = '\0';
     return text;
 }
+
+void texts_add_once(char ***list, const char *text)
+{
+    const guint length = *list ? g_strv_length(*list) : 0;
+    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
+        return;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = g_strdup(text);
+    (*list)[length + 1] = NULL;
+}

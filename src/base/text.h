@@ -29,4 +29,7 @@ void text_sort(GPtrArray *strings);
 /* False where either is NULL, and so unknown. */
 bool texts_differ(const char *a, const char *b);
 
+/* Adds a copy to a list that may be NULL, unless it has that text or the text is NULL. */
+void texts_add_once(char ***list, const char *text);
+
 #endif

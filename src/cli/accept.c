@@ -1,15 +1,20 @@
 #include "analysis/nightly/accept.h"
+#include "analysis/known.h"
+#include "base/text.h"
+#include "cli/choice.h"
 #include "cli/cli.h"
+#include "cli/show.h"
 #include "host/interrupt.h"
 #include "present/compare/nightly.h"
 #include "store/baseline.h"
 #include "store/comparison_json.h"
+#include "store/known.h"
 #include "store/nights.h"
 
 #include <string.h>
 
 static gboolean json;
-static char *note, *driver, *until;
+static char *note, *driver, *until, *known_path;
 
 static bool take_nights(StoredBaseline *stored, Acceptance *acceptance, GError **error)
 {
@@ -33,23 +38,36 @@ static bool take_nights(StoredBaseline *stored, Acceptance *acceptance, GError *
 
 static bool check_until(const char *now, GError **error)
 {
-    g_autofree char *text = g_strconcat(until, "T00:00:00Z", NULL);
-    g_autoptr(GDateTime) day = g_date_time_new_from_iso8601(text, NULL);
-    g_autofree char *written = day ? g_date_time_format(day, "%F") : NULL;
-    if (g_strcmp0(written, until) != 0)
+    if (!is_day(until))
         return fail(error, STATUS_BAD_INPUT, "--until takes a day such as 2027-03-31, not \"%s\"",
                     until);
     return strncmp(until, now, strlen(until)) >= 0 ||
            fail(error, STATUS_BAD_INPUT, "--until %s has passed", until);
 }
 
-static bool accept_in(const char *dir, char *const *patterns, GError **error)
+/* The words, with each id of one of the latest night's causes replaced by that cause's scenarios.
+ */
+static char **patterns_of(char *const *words, const char *dir, const GPtrArray *nights)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *time = g_date_time_format(now, "%FT%TZ");
-    if (until && !check_until(time, error))
-        return false;
+    g_autoptr(Run) night = NULL;
+    for (guint i = nights->len; i-- > 0 && !(night && night->complete);) {
+        g_autofree char *path = g_build_filename(dir, nights->pdata[i], NULL);
+        run_free(night);
+        night = load_run(path, NULL);
+    }
+    char **patterns = NULL;
+    for (; words && *words; words++) {
+        const Cause *cause = night ? causes_find(night->causes, *words) : NULL;
+        for (char *const *name = cause ? cause->scenarios : (char *[]){*words, NULL}; *name; name++)
+            texts_add_once(&patterns, *name);
+    }
+    return patterns;
+}
+
+static bool accept_in(const char *dir, char *const *words, const char *time, GError **error)
+{
     g_autoptr(GPtrArray) nights = nights_list(dir);
+    g_auto(GStrv) patterns = words ? patterns_of(words, dir, nights) : NULL;
     if (nights->len == 0)
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
     g_autoptr(NightsLock) lock = nights_lock(dir, interrupted, error);
@@ -67,6 +85,62 @@ static bool accept_in(const char *dir, char *const *patterns, GError **error)
     return true;
 }
 
+/* NULL where the file already covers the cause in every result on the chosen drivers. */
+static KnownCause *line_for(const Known *known, const Cause *cause, const Run *run)
+{
+    g_autoptr(KnownCause) line = g_new0(KnownCause, 1);
+    *line = (KnownCause){g_strdup(cause->id), g_strdup(driver), g_strdup(until),
+                         .note = g_strdup(note ? note : cause->title)};
+    bool is_needed = false;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (!result->causes || !g_strv_contains((const char *const *)result->causes, cause->id) ||
+            !result_is_on_driver(result, driver))
+            continue;
+        g_auto(GStrv) metrics = cause->verdict == VERDICT_LEAK && !result->leaks_are_known
+                                    ? known_uncaused_metrics((RunResult){run, result})
+                                    : NULL;
+        for (char **metric = metrics; metric && *metric; metric++)
+            texts_add_once(&line->also, *metric);
+        is_needed = is_needed || line->also || !known_find(known, cause->id, result);
+    }
+    return is_needed ? g_steal_pointer(&line) : NULL;
+}
+
+static bool accept_causes(const char *path, char *const *ids, GError **error)
+{
+    g_autoptr(Run) run = choice_load_run(path, error);
+    g_autoptr(Known) known = !run ? NULL
+                             : g_file_test(known_path, G_FILE_TEST_EXISTS)
+                                 ? store_load_known(known_path, error)
+                                 : known_new(NULL);
+    if (!known)
+        return false;
+    for (char *const *id = ids; id && *id; id++)
+        if (!causes_find(run->causes, *id))
+            return fail(error, STATUS_BAD_INPUT,
+                        "%s has no cause \"%s\"; `clleak report` lists them", path, *id);
+    known_mark_run(known, run);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)known_cause_free);
+    g_autoptr(Document) document = document_new(NULL);
+    for (guint i = 0; i < run->causes->len; i++) {
+        const Cause *cause = run->causes->pdata[i];
+        KnownCause *line = !ids || g_strv_contains((const char *const *)ids, cause->id)
+                               ? line_for(known, cause, run)
+                               : NULL;
+        if (line) {
+            g_ptr_array_add(lines, line);
+            document_text(document, TONE_PLAIN, "Added %s, the %s.", cause->id, cause->title);
+        }
+    }
+    if (lines->len == 0)
+        document_text(document, TONE_PLAIN, "There is no such cause that %s lacks.", known_path);
+    if (!store_add_known(known_path, lines, error))
+        return false;
+    cli_print(document, json ? store_added_causes_json(lines) : NULL);
+    return true;
+}
+
 static Status accept_main(char **argv)
 {
     const GOptionEntry options[] = {
@@ -75,6 +149,8 @@ static Status accept_main(char **argv)
          "Only on this driver: its label, its family or a glob", "NAME"},
         {"until", 0, 0, G_OPTION_ARG_FILENAME, &until,
          "After this day, in UTC, the old baseline holds again", "YYYY-MM-DD"},
+        {"known", 0, 0, G_OPTION_ARG_FILENAME, &known_path,
+         "Add the causes of a run to this file, and change no baseline", "FILE"},
         cli_json_option(&json),
         {0},
     };
@@ -82,21 +158,26 @@ static Status accept_main(char **argv)
     g_auto(GStrv) words =
         cli_parse(&command_accept, argv, (const GOptionEntry *[]){options, NULL}, &error);
     if (words && !words[0])
-        fail(&error, STATUS_BAD_INPUT, "accept needs the directory of `clleak nightly`");
-    if (!words || error)
+        fail(&error, STATUS_BAD_INPUT,
+             "accept needs the directory of `clleak nightly`, or a run and --known FILE");
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *time = g_date_time_format(now, "%FT%TZ");
+    if (!words || error || (until && !check_until(time, &error)))
         return report_error(error);
     const bool everything = !words[1] || g_strv_contains((const char *const *)words + 1, "all");
-    return accept_in(words[0], everything ? NULL : words + 1, &error) ? STATUS_DONE
-                                                                      : report_error(error);
+    char *const *chosen = everything ? NULL : words + 1;
+    const bool done = known_path ? accept_causes(words[0], chosen, &error)
+                                 : accept_in(words[0], chosen, time, &error);
+    return done ? STATUS_DONE : report_error(error);
 }
 
 const Command command_accept = {
     .name = "accept",
-    .arguments = "DIR [SCENARIO...]",
-    .summary = "Make the latest results of a nightly directory its baseline",
+    .arguments = "DIR [SCENARIO|ID...] | RUN [ID...] --known FILE",
+    .summary = "Make the latest results of a nightly directory its baseline, or list known causes",
     .details =
-        "A SCENARIO is a name or a glob. With none, everything is accepted, including that a\n"
-        "driver or device is gone.",
+        "A SCENARIO is a name or a glob, and an ID that of a cause. With none, everything is\n"
+        "accepted, including that a driver or device is gone.",
     .example = "clleak accept /var/lib/clleak svm-enqueue-free --note \"reported as bug 1234\"",
     .main = accept_main,
 };

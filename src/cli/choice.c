@@ -2,6 +2,7 @@
 
 #include "analysis/ticket/choose.h"
 #include "cli/show.h"
+#include "model/known.h"
 #include "present/words.h"
 #include "store/nights.h"
 #include "store/store.h"
@@ -38,7 +39,7 @@ static bool choose(const Run *run, const Result **result, GError **error)
 }
 
 /* One that is under way, or was killed, may lack results. */
-static Run *load_run_or_night(const char *path, GError **error)
+Run *choice_load_run(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) nights = nights_list(path);
     for (guint i = store_is_run(path) ? 0 : nights->len; i-- > 0;) {
@@ -52,9 +53,32 @@ static Run *load_run_or_night(const char *path, GError **error)
     return load_run(path, error);
 }
 
+/* Of the results that show the cause, the one with the fewest others. NULL where none does. */
+static const Result *plainest_with_cause(const Run *run, const char *id)
+{
+    const Result *plainest = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (result->causes && g_strv_contains((const char *const *)result->causes, id) &&
+            result_is_on_driver(result, given[KEY_DRIVER]) &&
+            (!plainest || g_strv_length(result->causes) < g_strv_length(plainest->causes)))
+            plainest = result;
+    }
+    return plainest;
+}
+
 Run *choice_load(const char *path, char *scenario, const Result **result, GError **error)
 {
     given[KEY_SCENARIO] = scenario;
-    g_autoptr(Run) run = load_run_or_night(path, error);
-    return run && choose(run, result, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(Run) run = choice_load_run(path, error);
+    *result = run ? plainest_with_cause(run, scenario) : NULL;
+    if (*result && (given[KEY_DEVICE] || given[KEY_VARIANT]) &&
+        !fail(error, STATUS_BAD_INPUT,
+              "--device and --variant go with a scenario's name, not with an id"))
+        return NULL;
+    if (*result)
+        notice("taking %s on %s, which shows that cause%s", (*result)->scenario,
+               words_or((*result)->driver, "its driver"),
+               (*result)->causes[1] ? " among others" : "");
+    return run && (*result || choose(run, result, error)) ? g_steal_pointer(&run) : NULL;
 }

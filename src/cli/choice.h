@@ -11,4 +11,7 @@ extern const GOptionEntry choice_options[];
 /* Loads a run, or a nightly directory's latest night, and sets `result` to one of its own. */
 Run *choice_load(const char *path, char *scenario, const Result **result, GError **error);
 
+/* A run, or the latest finished night of a nightly directory. */
+Run *choice_load_run(const char *path, GError **error);
+
 #endif

@@ -3,8 +3,10 @@
 #include "analysis/compare/devices.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/page.h"
+#include "cli/show.h"
 #include "present/compare/words.h"
 #include "store/comparison_json.h"
 #include "store/selection.h"
@@ -17,7 +19,9 @@ static double footprint_limit;
 static Status show(Comparison *comparison, const char *title)
 {
     comparison_limit_footprint(comparison, footprint_limit);
+    const Status status = conclude_comparison(comparison);
     g_autoptr(Document) document = document_new(title);
+    compare_add_upgrade(document, comparison);
     compare_fill_document(document, comparison);
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
     cli_print(document, json ? store_comparison_json(comparison, &sentences) : NULL);
@@ -28,7 +32,7 @@ static Status show(Comparison *comparison, const char *title)
     compare_add_charts(document, comparison, store_load_samples);
     if (!page_write(document, output, "results", "compare.html", &error))
         return report_error(error);
-    return comparison_count(comparison, CHANGE_REGRESSED) > 0 ? STATUS_GATE_FAILED : STATUS_DONE;
+    return status;
 }
 
 static Status compare_two(const char *old_argument, const char *new_argument)
@@ -39,6 +43,8 @@ static Status compare_two(const char *old_argument, const char *new_argument)
     g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, &error) : NULL;
     if (!new)
         return exports_report_error(error);
+    find_causes(new);
+    known_apply_to_run(new);
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
     g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
@@ -55,6 +61,8 @@ static Status compare_within(const char *argument)
              "%s holds fewer than two drivers; name a second run to compare it with", argument);
     if (!run || error)
         return exports_report_error(error);
+    find_causes(run);
+    known_apply_to_run(run);
     g_autoptr(Comparison) comparison = compare_drivers(run);
     g_autofree char *title = g_strdup_printf("The drivers of %s", argument);
     return show(comparison, title);
@@ -70,10 +78,11 @@ static Status compare_main(char **argv)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) runs = cli_parse(
         &command_compare, argv,
-        (const GOptionEntry *[]){options, footprint_options, export_options, NULL}, &error);
+        (const GOptionEntry *[]){options, footprint_options, known_options, export_options, NULL},
+        &error);
     if (runs && (!runs[0] || g_strv_length(runs) > 2))
         fail(&error, STATUS_BAD_INPUT, "compare takes OLD NEW, or one RUN with several drivers");
-    if (!runs || error || !options_take_footprint(&footprint_limit, &error))
+    if (!runs || error || !options_take_footprint(&footprint_limit, &error) || !known_take(&error))
         return report_error(error);
     return runs[1] ? compare_two(runs[0], runs[1]) : compare_within(runs[0]);
 }

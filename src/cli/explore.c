@@ -1,6 +1,7 @@
 #include "collect/explore/explore.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/show.h"
 
@@ -20,7 +21,7 @@ static Run *explore_drivers(char **argv, GError **error)
         {0},
     };
     const GOptionEntry *const tables[] = {
-        measure_options, worker_options, gate_options, export_options, own, NULL};
+        measure_options, worker_options, gate_options, known_options, export_options, own, NULL};
     g_auto(GStrv) words = cli_parse(&command_explore, argv, tables, error);
     g_auto(Options) options = {0};
     if (!words || !options_take(&options, error))

@@ -2,6 +2,7 @@
 #include "analysis/compare/history.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "collect/night.h"
@@ -63,6 +64,8 @@ static Status run_night(const NightOrder *order, double days)
     if (!night)
         return exports_report_error(error);
     find_causes(night->outcome.run);
+    known_apply_to_run(night->outcome.run);
+    night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, &error) &&
                    show_night(&night->outcome, document, &error) &&
@@ -90,13 +93,9 @@ static Status nightly_main(char **argv)
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {measure_options,
-                                          scenario_options,
-                                          worker_options,
-                                          own,
-                                          footprint_options,
-                                          export_options,
-                                          NULL};
+    const GOptionEntry *const tables[] = {
+        measure_options,   scenario_options, worker_options, own,
+        footprint_options, known_options,    export_options, NULL};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = cli_parse(&command_nightly, argv, tables, &error);
     g_auto(Options) options = {0};

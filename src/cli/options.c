@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/known.h"
 #include "model/samples.h"
 #include "present/figure.h"
 
@@ -171,9 +172,10 @@ static bool take_gate_word(const char *word, GError **error)
         if (g_str_equal(others[i].word, word))
             return *others[i].is_set = true;
     g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return fail(error, STATUS_BAD_INPUT,
-                "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status",
-                word, known);
+    return fail(
+        error, STATUS_BAD_INPUT,
+        "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status", word,
+        known);
 }
 
 static bool take_gate(char **lists, GError **error)
@@ -219,7 +221,7 @@ bool options_take_for_watch(Options *options, GError **error)
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
            take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&
-           check_settings(given.env, error) && take_gate(given.fail_on, error);
+           check_settings(given.env, error) && take_gate(given.fail_on, error) && known_take(error);
 }
 
 bool options_take(Options *options, GError **error)

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "collect/run/measure.h"
@@ -21,6 +22,7 @@ static Run *run_scenarios(char **argv, GError **error)
                                           worker_options,
                                           source_options,
                                           gate_options,
+                                          known_options,
                                           export_options,
                                           own,
                                           NULL};

@@ -2,9 +2,11 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/causes.h"
+#include "analysis/compare/comparison.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/known.h"
 #include "present/chart/gnuplot.h"
 #include "present/finding_words.h"
 #include "present/run/causes.h"
@@ -13,13 +15,29 @@
 #include "store/run_index.h"
 #include "store/store.h"
 
+static void word_causes(const GPtrArray *causes)
+{
+    for (guint i = 0; i < causes->len; i++) {
+        Cause *cause = causes->pdata[i];
+        cause->title = words_cause(cause);
+    }
+}
+
 void find_causes(Run *run)
 {
     causes_assign(run);
-    for (guint i = 0; i < run->causes->len; i++) {
-        Cause *cause = run->causes->pdata[i];
-        cause->title = words_cause(cause);
-    }
+    word_causes(run->causes);
+}
+
+Status conclude_comparison(Comparison *comparison)
+{
+    known_apply_to_comparison(comparison);
+    comparison_find_turnover(comparison);
+    word_causes(comparison->came);
+    word_causes(comparison->went);
+    if (comparison->lost->len > 0)
+        return STATUS_UNABLE;
+    return comparison_count(comparison, CHANGE_REGRESSED) > 0 ? STATUS_GATE_FAILED : STATUS_DONE;
 }
 
 Run *load_run(const char *path, GError **error)
@@ -106,6 +124,7 @@ bool show_write_report(const Run *run, GError **error)
 bool show_run(Run *run, bool json, GError **error)
 {
     find_causes(run);
+    known_apply_to_run(run);
     const bool stored = store_save(run, error);
     show_verdicts(run, json);
     if (!stored || !show_write_report(run, error))

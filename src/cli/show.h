@@ -3,6 +3,7 @@
 #define CLI_SHOW_H
 
 #include "base/error.h"
+#include "model/comparison.h"
 #include "model/history.h"
 #include "model/run.h"
 
@@ -24,6 +25,9 @@ bool show_write_png(const Run *run, const Result *result, const char *path, GErr
 
 /* Groups the results by cause, and gives each cause its title. */
 void find_causes(Run *run);
+
+/* Applies --known, finds the causes that came and went, and returns the exit status. */
+Status conclude_comparison(Comparison *comparison);
 
 /* The runs under a directory, each with its causes. */
 RunIndex load_index(const char *dir);

@@ -110,7 +110,7 @@ static Status ticket_main(char **argv)
 
 const Command command_ticket = {
     .name = "ticket",
-    .arguments = "RUN SCENARIO -o DIR",
+    .arguments = "RUN SCENARIO|ID -o DIR",
     .summary = "Write a vendor ticket for one result, with a stand-alone reproducer",
     .details = "For a clean result it writes the opposite note. Nothing is run without --verify,\n"
                "which compiles the run's stored source and loads the driver that the run names,\n"

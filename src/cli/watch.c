@@ -1,6 +1,7 @@
 #include "collect/watch/watch.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "cli/status_line.h"
@@ -49,8 +50,10 @@ static Run *watch_command(char **argv, GError **error)
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {
-        measure_options, memory_options, source_options, gate_options, own, export_options, NULL};
+    const GOptionEntry *const tables[] = {measure_options, memory_options,
+                                          source_options,  gate_options,
+                                          known_options,   own,
+                                          export_options,  NULL};
     g_auto(GStrv) command = cli_parse(&command_watch, argv, tables, error);
     g_auto(Options) options = {0};
     if (!command || !options_take_for_watch(&options, error))

@@ -81,10 +81,6 @@ static bool judge_night(NightOutcome *night, Baseline *baseline, const NightOrde
         !(again = measure_again(night->run, order->options, scenarios, doubts, error)))
         return false;
     night_settle(baseline, night->comparison, again);
-    if (night->comparison->lost->len > 0)
-        night->status = STATUS_UNABLE;
-    else if (comparison_count(night->comparison, CHANGE_REGRESSED) > 0)
-        night->status = STATUS_GATE_FAILED;
     return true;
 }
 

@@ -11,6 +11,7 @@ void cause_free(Cause *cause)
         return;
     g_free(cause->id);
     g_free(cause->title);
+    g_free(cause->known);
     g_free(cause->subject);
     g_free(cause->call);
     stack_free(cause->stack);

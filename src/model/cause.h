@@ -12,6 +12,7 @@ typedef struct {
     char *call;      /* the OpenCL call, where it is known */
     Stack *stack;    /* NULL where there is none */
     Blame blame;
+    char *known;      /* its note, where a file of known causes lists it */
     char **scenarios; /* each once, in the run's order */
     char **drivers;   /* their labels, likewise */
 } Cause;

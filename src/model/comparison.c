@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const char *const change_names[CHANGE_KINDS] = {
-    "regressed", "removed", "fixed", "improved", "inconclusive", "added", "unchanged",
+    "regressed", "removed", "fixed", "improved", "inconclusive", "known", "added", "unchanged",
 };
 
 void comparison_sentences_clear(ComparisonSentences *sentences)
@@ -27,6 +27,8 @@ Comparison *comparison_new(void)
         g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
         g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
         g_array_new(FALSE, FALSE, sizeof(Episode)),
+        g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
+        g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
         g_ptr_array_new_with_free_func((GDestroyNotify)baseline_free),
         NAN,
         g_string_chunk_new(BUFSIZ),
@@ -42,6 +44,8 @@ void comparison_free(Comparison *comparison)
     g_array_unref(comparison->warnings);
     g_array_unref(comparison->lost);
     g_array_unref(comparison->episodes);
+    g_ptr_array_unref(comparison->came);
+    g_ptr_array_unref(comparison->went);
     g_ptr_array_unref(comparison->baselines);
     g_string_chunk_free(comparison->texts);
     g_free(comparison);

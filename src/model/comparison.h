@@ -12,6 +12,7 @@ typedef enum {
     CHANGE_FIXED,
     CHANGE_IMPROVED,
     CHANGE_INCONCLUSIVE,
+    CHANGE_KNOWN, /* a regression whose causes --known lists */
     CHANGE_ADDED,
     CHANGE_UNCHANGED,
 } ChangeKind;
@@ -51,6 +52,7 @@ typedef struct {
     RunResult new;
     bool one_time_changed; /* by enough to show */
     bool setup_changed;    /* the same for the cost of loading and set-up */
+    const char *known;     /* the note of a CHANGE_KNOWN */
 } MetricChange;
 
 typedef struct {
@@ -108,6 +110,8 @@ typedef struct {
     GArray *warnings;       /* ComparisonWarning */
     GArray *lost;           /* the same, for what a nightly baseline has and the night lacks */
     GArray *episodes;       /* Episode, where a run's drivers are compared in turn */
+    GPtrArray *came;        /* Cause: those that the changes have brought */
+    GPtrArray *went;        /* Cause: those that they have ended */
     GPtrArray *baselines;   /* those of `devices` that it owns */
     double footprint_limit; /* in percent; NAN where a one-time cost is no regression */
     GStringChunk *texts;    /* owns the warnings' values that no run holds */

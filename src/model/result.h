@@ -111,6 +111,7 @@ typedef struct {
     char *culprit; /* the file name of the library or program whose code keeps the memory */
     Fate fate;     /* of most of a heap leak */
     char **causes; /* the ids of its run's causes that it shows, the largest first */
+    bool failure_is_known, leaks_are_known; /* by --known; never stored */
     guint64 iterations;
     double seconds;
     StopReason stop_reason;

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "present/compare/words.h"
 #include "present/document/escape.h"
-#include "present/site_words.h"
 #include "present/run/answer.h"
 #include "present/run/summary.h"
+#include "present/site_words.h"
 #include "present/stack_words.h"
 #include "present/words.h"
 
@@ -134,18 +134,25 @@ static CaseState result_state(const Result *result, const Gate *gate)
     const Status status = gate_status(gate, result);
     if (status != STATUS_DONE && !verdict_is_failure(result->verdict))
         return status == STATUS_GATE_FAILED ? CASE_FAILURE : CASE_ERROR;
-    if (result->verdict < VERDICT_INCONCLUSIVE)
+    if (result->verdict < VERDICT_INCONCLUSIVE ||
+        (result->failure_is_known && status == STATUS_DONE))
         return CASE_PASSED;
     if (result->verdict == VERDICT_LEAK)
-        return gate_tolerates(gate, result) ? CASE_PASSED : CASE_FAILURE;
+        return gate_excuses(gate, result) ? CASE_PASSED : CASE_FAILURE;
     return verdict_is_failure(result->verdict) ? CASE_ERROR : CASE_SKIPPED;
 }
 
-static void add_result(JunitWriter *writer, const Result *result, const Gate *gate)
+static void add_result(JunitWriter *writer, const Run *run, const Result *result, const Gate *gate)
 {
     g_autoptr(Document) text = document_new(NULL);
     g_autofree char *missing = words_not_measured(result);
     answer_add(text, result);
+    for (char **id = result->causes; id && *id; id++) {
+        const Cause *cause = causes_find(run->causes, *id);
+        if (cause && cause->known)
+            document_text(text, TONE_PLAIN, "The cause %s is known: %s", *id,
+                          words_or(cause->known, "no note"));
+    }
     summary_add_notes(text, result);
     if (missing)
         document_text(text, TONE_DIM, "%s", missing);
@@ -157,7 +164,7 @@ static void add_result(JunitWriter *writer, const Result *result, const Gate *ga
         g_autofree char *leaks = words_leaks_in_phase(result, *phase);
         g_autofree char *message =
             g_strconcat("keeps ", words_or(leaks, "nothing that leaks"), NULL);
-        const bool fails = leaks && !gate_tolerates(gate, result);
+        const bool fails = leaks && !gate_excuses(gate, result);
         add_case(writer, result, *phase, fails ? CASE_FAILURE : CASE_PASSED, message);
     }
 }
@@ -169,7 +176,7 @@ char *junit_of_run(const Run *run, const Gate *gate)
     for (guint g = 0; g < groups->len; g++) {
         const GPtrArray *results = groups->pdata[g];
         for (guint i = 0; i < results->len; i++)
-            add_result(&writer, results->pdata[i], gate);
+            add_result(&writer, run, results->pdata[i], gate);
         g_autofree char *name = words_target(results->pdata[0]);
         end_suite(&writer, name);
     }

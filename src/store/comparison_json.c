@@ -1,7 +1,9 @@
 /* These keys are public: add to them, and never rename or drop one. */
 #include "store/comparison_json.h"
 
+#include "model/known.h"
 #include "store/json.h"
+#include "store/schema.h"
 
 #include <math.h>
 
@@ -79,7 +81,9 @@ static json_t *change_json(const ScenarioComparison *scenario, const MetricChang
     return JSON_ADD(
         subject_json(scenario_result(scenario), change->metric),
         {"change", json_string(change_names[change->kind])}, {"why", store_json_text(why)},
-        {"note", store_json_text(scenario->baseline ? scenario->baseline->note : NULL)},
+        {"note", store_json_text(change->known        ? change->known
+                                 : scenario->baseline ? scenario->baseline->note
+                                                      : NULL)},
         {"flaky",
          change->why == WHY_FLAKY ? store_flake_json(&scenario->baseline->flake) : json_null()},
         {"one_time_changed", json_boolean(change->one_time_changed || change->setup_changed)},
@@ -97,6 +101,14 @@ static json_t *footprint_json(const Comparison *comparison)
                     {"new", store_json_number(footprint_of(change->new, change->metric))});
 }
 
+static json_t *causes_json(const GPtrArray *causes)
+{
+    json_t *json = json_array();
+    for (guint i = 0; i < causes->len; i++)
+        json_array_append_new(json, schema_write(&cause_schema, causes->pdata[i]));
+    return json;
+}
+
 static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
 {
     json_t *changes = json_array();
@@ -110,7 +122,9 @@ static json_t *comparison_json(const Comparison *comparison, const ComparisonSen
         }
     }
     return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
-                    {"changes", changes}, {"footprint", footprint_json(comparison)});
+                    {"changes", changes}, {"came", causes_json(comparison->came)},
+                    {"went", causes_json(comparison->went)},
+                    {"footprint", footprint_json(comparison)});
 }
 
 char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
@@ -137,6 +151,14 @@ static json_t *accepted_json(const ScenarioBaseline *scenario)
     const char *metric = headline && !leaks_or_fails(entry, NULL) ? headline->name : NULL;
     return JSON_ADD(subject_json(entry.result, metric), {"note", store_json_text(scenario->note)},
                     {"until", store_json_text(scenario->until)}, {"new", side_json(entry, metric)});
+}
+
+char *store_added_causes_json(const GPtrArray *causes)
+{
+    json_t *added = json_array();
+    for (guint i = 0; i < causes->len; i++)
+        json_array_append_new(added, store_json_text(((const KnownCause *)causes->pdata[i])->id));
+    return store_json_dump(JSON_ADD(store_json_document(), {"added", added}));
 }
 
 char *store_acceptance_json(const Acceptance *acceptance)

@@ -6,6 +6,7 @@
 
 char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences);
 char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences);
+char *store_added_causes_json(const GPtrArray *causes); /* KnownCause */
 char *store_acceptance_json(const Acceptance *acceptance);
 char *store_history_json(const History *history, const RunIndex *index);
 

@@ -56,7 +56,8 @@ json_t *schema_write(const Schema *schema, const void *object);
 /* Fills a newly constructed object. Keys that the schema does not know are ignored. */
 bool schema_read(const Schema *schema, json_t *json, void *object, GError **error);
 
-extern const Schema run_schema, result_schema, driver_schema, frame_schema, stack_schema,
-    site_schema, balance_schema, holder_schema, misuse_schema, evidence_schema, finding_schema, watched_schema;
+extern const Schema run_schema, result_schema, driver_schema, cause_schema, frame_schema,
+    stack_schema, site_schema, balance_schema, holder_schema, misuse_schema, evidence_schema,
+    finding_schema, watched_schema;
 
 #endif

@@ -82,12 +82,13 @@ static const Field cause_fields[] = {
     {FIELD("subject", TEXT, Cause, subject)},
     {FIELD("call", TEXT, Cause, call)},
     {FIELD("blame", WORD, Cause, blame), .words = blame_names},
+    {FIELD("known", TEXT, Cause, known), .presence = PRESENCE_IF_SET},
     {FIELD("scenarios", TEXTS, Cause, scenarios)},
     {FIELD("drivers", TEXTS, Cause, drivers)},
     {FIELD("stack", POINTER, Cause, stack), .schema = &stack_schema},
     {0},
 };
-static const Schema cause_schema = {cause_fields, (Constructor)cause_new};
+const Schema cause_schema = {cause_fields, (Constructor)cause_new};
 
 static const Field explored_fields[] = {
     {FIELD("seed", COUNT, Explored, seed)},

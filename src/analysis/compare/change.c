@@ -255,7 +255,8 @@ MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, R
     const bool setup = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0 && ran(old) &&
                        ran(new) &&
                        cost_changed(result_setup_cost(old.result), result_setup_cost(new.result));
-    return (MetricChange){kind, why, metric, old, new, one_time_changed(old, new, metric), setup};
+    return (MetricChange){kind,  why, metric, old, new, one_time_changed(old, new, metric),
+                          setup, NULL};
 }
 
 const Stack *change_new_cause(RunResult old, RunResult new, const char *metric)

@@ -3,6 +3,7 @@
 #include "analysis/compare/devices.h"
 #include "analysis/compare/warnings.h"
 #include "analysis/nightly/flakes.h"
+#include "model/known.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -18,17 +19,11 @@ static bool matches(const char *pattern, const Result *result)
            (result->own_scenario && g_str_equal(file, result->scenario));
 }
 
-static bool is_of_driver(const char *pattern, const Result *result)
-{
-    return !pattern || (result->driver && fnmatch(pattern, result->driver, 0) == 0) ||
-           (result->family && fnmatch(pattern, result->family, 0) == 0);
-}
-
 static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
                       const Result *result)
 {
     if (g_ptr_array_find(acceptance->taken, baseline, NULL) ||
-        !is_of_driver(acceptance->driver, result))
+        !result_is_on_driver(result, acceptance->driver))
         return false;
     for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++)
         if (matches(*pattern, result))
@@ -104,7 +99,7 @@ void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
         if (device->new.result) {
             take_device(baseline, device, acceptance);
         } else if (!acceptance->patterns && !acceptance->has_latest_night &&
-                   is_of_driver(acceptance->driver, device->old.result)) {
+                   result_is_on_driver(device->old.result, acceptance->driver)) {
             g_array_append_val(acceptance->retired, device->old);
             g_ptr_array_remove(baseline->devices, device->baseline);
         }

@@ -6,6 +6,10 @@
 #include "model/samples.h"
 #include "present/document/document.h"
 
+/* Adds a sentence for each device on both sides: its versions, what got worse and what was fixed.
+ */
+void compare_add_upgrade(Document *document, const Comparison *comparison);
+
 /* Adds the tally, the warnings and the tables. */
 void compare_fill_document(Document *document, const Comparison *comparison);
 

@@ -1,6 +1,7 @@
 #include "present/compare/compare.h"
 #include "present/compare/words.h"
 #include "present/finding_words.h"
+#include "present/run/causes.h"
 #include "present/words.h"
 
 static const Tone change_tones[CHANGE_KINDS] = {
@@ -150,6 +151,27 @@ static void add_episodes(Document *document, const GArray *episodes)
     }
 }
 
+static void add_cause_rows(Document *document, const GPtrArray *causes, Tone tone, const char *word)
+{
+    for (guint i = 0; i < causes->len; i++) {
+        const Cause *cause = causes->pdata[i];
+        g_autofree char *scenarios = words_some_names(cause->scenarios);
+        g_autofree char *drivers = words_some_names(cause->drivers);
+        document_cell(document, tone, word);
+        document_cell(document, TONE_DIM, cause->id);
+        document_cell(document, TONE_PLAIN, cause->title);
+        document_note(document, "in %s; with %s", scenarios, words_or(drivers, "the new side"));
+    }
+}
+
+static void add_turnover(Document *document, const Comparison *comparison)
+{
+    document_heading(document, "Causes that came and went");
+    document_table(document, "lll", (const char *const[]){"change", "id", "cause"});
+    add_cause_rows(document, comparison->came, TONE_BAD, "came");
+    add_cause_rows(document, comparison->went, TONE_GOOD, "went");
+}
+
 void compare_fill_document(Document *document, const Comparison *comparison)
 {
     const bool regressed = comparison_count(comparison, CHANGE_REGRESSED) > 0;
@@ -171,4 +193,6 @@ void compare_fill_document(Document *document, const Comparison *comparison)
         add_episodes(document, comparison->episodes);
     for (guint i = 0; i < comparison->devices->len; i++)
         add_device(document, comparison->devices->pdata[i]);
+    if (comparison->came->len + comparison->went->len > 0)
+        add_turnover(document, comparison);
 }

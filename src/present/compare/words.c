@@ -239,6 +239,8 @@ GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricCh
     if (change->why == WHY_FLAKY)
         add_note(notes, "", words_flake(&scenario->baseline->flake));
     note_cause(notes, change);
+    if (change->known)
+        add_note(notes, "known: ", g_strdup(words_or(change->known, "no note")));
     if (!scenario->baseline)
         return notes;
     const RunResult since = baselines_get(scenario->baseline->open, change->metric);

@@ -56,5 +56,7 @@ void causes_add_table(Document *document, const Run *run)
         document_cell(document, TONE_PLAIN, cause->title);
         document_note(document, "in %s%s%s", scenarios, run->drivers->len > 1 ? "; on " : "",
                       run->drivers->len > 1 ? drivers : "");
+        if (cause->known)
+            document_note(document, "known: %s", words_or(cause->known, "no note"));
     }
 }

@@ -1,0 +1,54 @@
+#include "model/known.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+void known_cause_free(KnownCause *cause)
+{
+    g_free(cause->id);
+    g_free(cause->driver);
+    g_free(cause->until);
+    g_strfreev(cause->also);
+    g_free(cause->note);
+    g_free(cause);
+}
+
+Known *known_new(const char *today)
+{
+    Known *known = g_new(Known, 1);
+    *known =
+        (Known){g_ptr_array_new_with_free_func((GDestroyNotify)known_cause_free), g_strdup(today)};
+    return known;
+}
+
+void known_free(Known *known)
+{
+    if (!known)
+        return;
+    g_ptr_array_unref(known->causes);
+    g_free(known->today);
+    g_free(known);
+}
+
+bool known_has_expired(const Known *known, const KnownCause *cause)
+{
+    return cause->until && strcmp(cause->until, known->today) < 0;
+}
+
+static bool matches(const char *pattern, const char *name)
+{
+    return name && (g_str_equal(pattern, name) || fnmatch(pattern, name, 0) == 0);
+}
+
+bool result_is_on_driver(const Result *result, const char *pattern)
+{
+    return !pattern || matches(pattern, result->driver) || matches(pattern, result->family);
+}
+
+bool is_day(const char *text)
+{
+    g_autofree char *time = g_strconcat(text, "T00:00:00Z", NULL);
+    g_autoptr(GDateTime) day = g_date_time_new_from_iso8601(time, NULL);
+    g_autofree char *written = day ? g_date_time_format(day, "%F") : NULL;
+    return g_strcmp0(written, text) == 0;
+}
