@@ -14,10 +14,17 @@ char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *sta
 
 struct Symbols {
     Dwfl *dwfl;
-    GHashTable *frames;    /* by address: a look-up reads the whole symbol table */
+    GHashTable *frames;    /* by address */
+    GHashTable *tables;    /* GArray of Function, by module: libdw decodes all for each look-up */
     GHashTable *inlined;   /* GPtrArray of Frame, by address */
     GHashTable *functions; /* GArray of Dwarf_Die, by unit: finding them reads the whole unit */
 };
+
+typedef struct {
+    GElf_Addr start, size;
+    const char *name;
+    int rank; /* among its aliases */
+} Function;
 
 static char *hexadecimal(const unsigned char *bytes, size_t count)
 {
@@ -73,6 +80,7 @@ Symbols *symbols_new(const char *maps)
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)frame_free);
     symbols->inlined = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
                                              (GDestroyNotify)g_ptr_array_unref);
+    symbols->tables = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     symbols->functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autofree char *text = g_strdup(maps);
     FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
@@ -92,6 +100,7 @@ void symbols_free(Symbols *symbols)
     g_hash_table_unref(symbols->frames);
     g_hash_table_unref(symbols->inlined);
     g_hash_table_unref(symbols->functions);
+    g_hash_table_unref(symbols->tables);
     g_free(symbols);
 }
 
@@ -113,13 +122,38 @@ static char *demangle(const char *name)
     return demangled ? demangled : g_steal_pointer(&plain);
 }
 
-/* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
-static char *look_up_function(Dwfl_Module *module, guint64 address)
+static const GArray *table_of(Symbols *symbols, Dwfl_Module *module)
 {
-    GElf_Off into;
-    GElf_Sym symbol;
-    const char *name = dwfl_module_addrinfo(module, address, &into, &symbol, NULL, NULL, NULL);
-    return name && into < symbol.st_size ? demangle(name) : NULL;
+    GArray *functions = g_hash_table_lookup(symbols->tables, module);
+    if (functions)
+        return functions;
+    functions = g_array_new(FALSE, FALSE, sizeof(Function));
+    for (int i = 1, count = dwfl_module_getsymtab(module); i < count; i++) {
+        GElf_Sym symbol = {0};
+        Function function;
+        function.name =
+            dwfl_module_getsym_info(module, i, &symbol, &function.start, NULL, NULL, NULL);
+        function.size = symbol.st_size;
+        function.rank = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL) +
+                        (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL);
+        if (function.name && symbol.st_shndx != SHN_UNDEF &&
+            GELF_ST_TYPE(symbol.st_info) != STT_TLS)
+            g_array_append_val(functions, function);
+    }
+    g_hash_table_insert(symbols->tables, module, functions);
+    return functions;
+}
+
+/* In a stripped library the nearest symbol is somebody else's, so it must cover the address. */
+static char *look_up_function(const GArray *functions, guint64 address)
+{
+    const Function *best = NULL;
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (address - function->start < function->size && (!best || function->rank > best->rank))
+            best = function;
+    }
+    return best ? demangle(best->name) : NULL;
 }
 
 /* Without .debug_aranges, which clang omits, libdw cannot find the unit by itself. */
@@ -266,8 +300,9 @@ static Frame *look_up_frame(Symbols *symbols, guint64 address)
     frame->offset -= dwfl_module_getelf(module, &bias) ? bias : start;
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
-    frame->function = look_up_function(module, address);
-    add_line(symbols, frame);
+    frame->function = look_up_function(table_of(symbols, module), address);
+    if (!frame_is(frame, FRAME_RUNTIME)) /* unpacking the C library's lines takes 50 ms */
+        add_line(symbols, frame);
     return frame;
 }
 
@@ -289,6 +324,9 @@ static bool exports(Elf *elf, const char *prefix)
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
+            continue;
+        const Elf_Data *names = elf_getdata(elf_getscn(elf, header.sh_link), NULL);
+        if (!names || !names->d_buf || !memmem(names->d_buf, names->d_size, prefix, strlen(prefix)))
             continue;
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {

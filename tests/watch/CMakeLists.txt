@@ -1,16 +1,17 @@
 find_library(OPENCL_LIBRARY OpenCL REQUIRED)
 
 # Never sanitized, since they are watched.
-foreach(program IN ITEMS app handles phases opens_loader)
+foreach(program IN ITEMS app handles phases opens_loader resources)
   add_executable(watched-${program} ${program}.c)
   set_target_properties(watched-${program} PROPERTIES OUTPUT_NAME ${program})
   target_compile_options(watched-${program} PRIVATE -g -O0)
   target_link_libraries(watched-${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-  foreach(test IN ITEMS watch-blame watch-handles watch-origins watch-pocl watch-processes)
+  foreach(test IN ITEMS watch-blame watch-handles watch-origins watch-pocl watch-processes
+                        watch-resources)
     add_dependencies(${test} watched-${program} clleak-layer clleak-front clleak-preload)
   endforeach()
 endforeach()
-foreach(program IN ITEMS app handles phases)
+foreach(program IN ITEMS app handles phases resources)
   target_link_libraries(watched-${program} PRIVATE "${OPENCL_LIBRARY}")
 endforeach()
 

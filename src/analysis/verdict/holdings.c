@@ -48,7 +48,8 @@ bool holding_rises(const Evidence *evidence, size_t id)
 /* A retain adds no object. A site that takes over from another may add objects that pin more. */
 static bool adds_objects(const Site *site)
 {
-    return !site_is_heap(site) && !site->in_phase && signatures[call_of(site)].action != ACTION_RETAIN &&
+    return !site_is_heap(site) && !site_is_resource(site) && !site->in_phase &&
+           signatures[call_of(site)].action != ACTION_RETAIN &&
            (site->state > SITE_IN_USE || site->is_rising);
 }
 

@@ -67,12 +67,12 @@ static bool holds_that_much(const Evidence *evidence, const Metric *metric, Seri
     if (!bytes || metric->unit != UNIT_BYTES)
         return false;
     const double held = highest_gain((Series){(const double *)evidence->iterations->data,
-                                      (const double *)bytes->levels->data,
-                                      MIN(evidence->iterations->len, bytes->levels->len)});
+                                              (const double *)bytes->levels->data,
+                                              MIN(evidence->iterations->len, bytes->levels->len)});
     return held > 0 && highest_gain(series) <= 2 * (held + info->largest_page);
 }
 
-/* No site tells where these come from. Objects that are no leak may bring them along. */
+/* Objects that are no leak may bring these along. */
 static void judge_resource(const Result *result, Metric *metric, Series series, bool objects_leak)
 {
     const Series steady = series_from(series, holdings_steady_from(result));
@@ -90,15 +90,18 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     g_auto(Sampled) sampled = samples_series(samples, samples_column(samples, rss->name));
     const Column *column = samples_column(samples, metric_table[METRIC_WRITABLE].name);
     g_auto(Sampled) writable = column ? samples_series(samples, column) : (Sampled){0};
-    const Series late = series_from(writable.series, sampled.series.x[sampled.series.count - 1] / 2);
+    const Series late =
+        series_from(writable.series, sampled.series.x[sampled.series.count - 1] / 2);
     if (result->watched->from_outside) {
-        if (rss->fit.verdict == GROWTH_LEAK && !(late.count > 0 && late.y[late.count - 1] > late.y[0]))
+        if (rss->fit.verdict == GROWTH_LEAK &&
+            !(late.count > 0 && late.y[late.count - 1] > late.y[0]))
             rss->fit = fit_doubt_leak(&(Curve){sampled.series, rss->fit, 0});
         return;
     }
     rss->informational = true;
     if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
-        !holds_that_much(result->evidence, rss, sampled.series))
+        !holds_that_much(result->evidence, rss, sampled.series) &&
+        highest_gain(sampled.series) > 2 * (double)result->watched->allocator_keeps)
         result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
             highest_gain(sampled.series);
 }
@@ -132,5 +135,11 @@ Growth verdict_of_metrics(Result *result, const Samples *samples)
         explain(mappings, heap->name);
     if (fitted(rss) >= GROWTH_INCONCLUSIVE && !rss->explained_by)
         judge_resident(result, rss, samples);
-    return MAX(objects, blocks);
+    if (result->watched->allocator_keeps >= LEAST_KEPT_LEAK)
+        result_add_finding(result, FINDING_ALLOCATOR_RETENTION, NULL, NAN)->bytes =
+            (double)result->watched->allocator_keeps;
+    /* Not every descriptor or thread has a site, so their metrics keep their say. */
+    const Growth descriptors = follow_sites(result, NULL, metric_table[METRIC_FDS].name);
+    const Growth threads = follow_sites(result, NULL, metric_table[METRIC_THREADS].name);
+    return MAX(MAX(objects, blocks), MAX(descriptors, threads));
 }

@@ -85,9 +85,12 @@ void set_rising(const Judging *judging, const SiteFit *fitted, SiteState state, 
     const double gained = fitted->bytes[last] - series_from(main_curve(fitted), 1).y[0];
     site->state = state;
     site->rate = leaks && site_growth(site) == GROWTH_LEAK ? fit->rate : 0;
-    site->leaked = !site_is_heap(site) ? fmax((double)site->bytes, fitted->released ? judging->freed_with_objects : 0)
-                   : leaks             ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
-                                       : fmax(gained, 0);
+    site->leaked =
+        !site_is_heap(site)
+            ? fmax((double)site->bytes,
+                   fitted->released && !site_is_resource(site) ? judging->freed_with_objects : 0)
+        : leaks ? fmin(fit->rate * fitted->x[last], (double)site->bytes)
+                : fmax(gained, 0);
     const Fit blocks = site_is_heap(site) ? fit_of(judging, curve_of(fitted, fitted->count)) : *fit;
     site->blocks = blocks.verdict == GROWTH_LEAK
                        ? blocks.rate
@@ -121,7 +124,7 @@ CallId call_of(const Site *site)
 static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 {
     const Site *site = fitted->site;
-    if (!site_is_heap(site) || !site_leaks_itself(site) || !judging->evidence->ended)
+    if (!site_is_heap(site) || site_growth(site) != GROWTH_LEAK || !judging->evidence->ended)
         return FATE_UNKNOWN;
     if (site->in_phase ? 2 * site->left_bytes < site->bytes : fitted->released)
         return FATE_RELEASED;
@@ -133,6 +136,10 @@ static Fate fate_of(const Judging *judging, const SiteFit *fitted)
 /* A language binding makes a few blocks for each object, from the same line of the user's. */
 static bool wraps(const Site *blocks, const Site *objects)
 {
+    /* The dynamic linker allocates a table for each thread, or for one that comes after it. */
+    if (g_str_equal(objects->type, metric_table[METRIC_THREADS].name))
+        return site_leaks_itself(objects) && blocks->frames->len > 0 &&
+               frame_is(blocks->frames->pdata[0], FRAME_DYNAMIC_LINKER);
     const Frame *one = frames_first_own(objects->frames), *other = frames_first_own(blocks->frames);
     return !site_is_heap(objects) && (site_growth(objects) == GROWTH_LEAK || objects->state == SITE_GROWS) && blocks->library &&
            one && other && one->file && one->line == other->line &&

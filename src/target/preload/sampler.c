@@ -19,9 +19,10 @@ enum {
     /* Past the first iterations, one sample in so many has the costly metrics. */
     COSTLY_AT_FIRST = 64,
     COSTLY_EVERY = 4,
-    /* The mappings are counted where the address space has changed, and once in so many readings.
-     */
-    RECOUNT_EVERY = 16,
+    FIRST_RECOUNT = 15, /* readings between two counts of the mappings */
+    /* What the allocator keeps is measured where the resident memory or the heap has moved by this
+     * fraction of the resident memory. */
+    REMEASURE_FRACTION = 32,
     /* Queries and the like are sampled only after so many without any other call. */
     MINOR_RUN = 64,
 };
@@ -41,7 +42,8 @@ static struct {
     uint64_t random;
     _Atomic uint64_t minor_run;
     int64_t address_space, outside_heap, mappings; /* as last read; the first in pages */
-    unsigned readings;
+    uint64_t readings, recount_at;
+    int64_t allocator_keeps, rss_then, heap_then;
 } sampler;
 
 typedef struct {
@@ -67,11 +69,11 @@ static void read_memory(Sample *sample)
     const Pages pages = read_pages();
     if (pages.size == 0)
         return;
-    sample->value[METRIC_RSS] = pages.resident * getpagesize();
+    sample->value[METRIC_RSS] = pages.resident * getpagesize() - blocks_table_resident();
     if (pages.size != sampler.address_space) {
         sampler.outside_heap =
             pages.size * getpagesize() - allocator_address_space() - blocks_table_size();
-        sampler.readings = 0;
+        sampler.readings = sampler.recount_at = 0;
         sampler.address_space = read_pages().size == pages.size ? pages.size : 0;
     }
     sample->value[METRIC_MAPPED] = sampler.address_space ? sampler.outside_heap : NOT_SAMPLED;
@@ -82,12 +84,28 @@ static void read_costly(Sample *sample)
     sample->value[METRIC_FDS] = procfs_descriptors();
     sample->value[METRIC_THREADS] = procfs_threads();
     sample->value[METRIC_UNNAMED] = procfs_unnamed();
-    if (sampler.readings++ % RECOUNT_EVERY == 0)
-        sampler.mappings = procfs_mappings();
+    /* Mappings are counted ever more seldom while they and the address space stay the same. */
+    if (sampler.readings++ >= sampler.recount_at) {
+        const int64_t mappings = procfs_mappings();
+        sampler.readings = mappings == sampler.mappings ? sampler.readings : 0;
+        sampler.recount_at = 2 * sampler.readings + FIRST_RECOUNT;
+        sampler.mappings = mappings;
+    }
     sample->value[METRIC_MAPPINGS] = sampler.mappings;
     sample->value[METRIC_DEVICE] = sampler.record->device = device_memory_read();
     if (sample->value[METRIC_DEVICE] == NOT_SAMPLED)
         snprintf(sampler.record->device_problem, RECORD_TEXT, "%s", device_memory_problem());
+}
+
+static void measure_allocator(const Sample *sample)
+{
+    const int64_t rss = sample->value[METRIC_RSS], heap = sample->value[METRIC_HEAP];
+    if (rss == NOT_SAMPLED ||
+        llabs(rss - sampler.rss_then) + llabs(heap - sampler.heap_then) < rss / REMEASURE_FRACTION)
+        return;
+    sampler.allocator_keeps = allocator_keeps();
+    sampler.rss_then = rss;
+    sampler.heap_then = heap;
 }
 
 static WatchRow read_row(SeriesId series, bool costly)
@@ -105,8 +123,11 @@ static WatchRow read_row(SeriesId series, bool costly)
     row.sample.iteration = record->calls[series].count;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         row.references[type] = record_references(record, (ObjectType)type);
-    if (costly)
+    if (costly) {
         read_costly(&row.sample);
+        measure_allocator(&row.sample);
+    }
+    row.allocator_keeps = sampler.allocator_keeps;
     return row;
 }
 

@@ -10,12 +10,16 @@
 #include <stddef.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+/* For what the path of malloc seldom needs, so that it stays short. */
+#define SELDOM __attribute__((noinline, cold))
 /* In any other model, a thread's first use would allocate. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+#define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+
 static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 {
-    const uint64_t mixed = (hash ^ word ^ 1) * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t mixed = (hash ^ word ^ 1) * HASH_FACTOR;
     return mixed ^ (mixed >> 32);
 }
 
@@ -88,11 +92,12 @@ extern THREAD_LOCAL bool blocks_poll_is_barred;
 
 void blocks_enter(Block block);
 /* Its site is 0 where it was never entered. */
-Block blocks_take_out(const void *address);
+Block blocks_take_out(const void *start);
 /* Copies up to `room` live blocks in the order of their addresses, and returns how many exist. */
 size_t blocks_list(Block *blocks, size_t room);
-/* The address space that their table takes. */
+/* The address space that their table takes, and how much of that is resident. */
 int64_t blocks_table_size(void);
+int64_t blocks_table_resident(void);
 
 /* heap_sites.c: what each site holds on the heap. */
 
@@ -101,6 +106,9 @@ int64_t blocks_table_size(void);
 void heap_sites_take_stacks(size_t application_size, size_t driver_size);
 /* The site of a block that the calling thread allocates. */
 HeapSiteId heap_site_find(size_t size, const void *caller);
+/* The same for a descriptor or a thread that the function `maker` has made. These count for no
+ * heap. 0 until a log has begun. */
+HeapSiteId heap_site_find_resource(const char *maker, const void *caller);
 void heap_site_add(Block block);
 void heap_site_remove(Block block);
 HeapParts heap_sites_total(void);
@@ -158,9 +166,10 @@ Record *files_create_record(void);
 bool files_extend_record(size_t references);
 /* In a forked child, whose entries do not belong in its parent's log. */
 void files_forget(void);
-/* Each adds to the log, where there is one. Levels wait for their checkpoint, one thread at a time. */
-void files_log(LogKind kind, const void *data, size_t size);
-void files_log_stack(const SiteStack *stack);
+/* Each adds to the log, where there is one, and the first two return whether they could. Levels
+ * wait for their checkpoint, one thread at a time. */
+bool files_log(LogKind kind, const void *data, size_t size);
+bool files_log_stack(const SiteStack *stack);
 void files_log_level(SiteLevel level);
 void files_log_checkpoint(const Checkpoint *checkpoint);
 /* It is safe in a signal handler. */
