@@ -74,6 +74,11 @@ static bool fails_on_leak(const Gate *gate, Blame blame)
            (gate->driver && blame != BLAME_APPLICATION);
 }
 
+bool gate_is_on_leaks(const Gate *gate)
+{
+    return fails_on_leak(gate, BLAME_UNKNOWN);
+}
+
 /* A command that clleak itself has ended has not failed. */
 static bool command_failed(const Result *result)
 {
@@ -114,6 +119,5 @@ Status gate_status(const Gate *gate, const Result *result)
     if (is_on_handles && result->watched && !result->variant && !result->watched->is_parent &&
         !result_has_account(result))
         return STATUS_UNABLE;
-    const bool is_on_leaks = fails_on_leak(gate, BLAME_UNKNOWN);
-    return is_on_leaks && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
+    return gate_is_on_leaks(gate) && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
 }

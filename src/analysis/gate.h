@@ -25,6 +25,8 @@ bool gate_tolerates(const Gate *gate, const Result *result);
 /* Whether it leaks, but that is tolerated or known. */
 bool gate_excuses(const Gate *gate, const Result *result);
 
+bool gate_is_on_leaks(const Gate *gate);
+
 /* STATUS_UNABLE where a gate on leaks cannot tell: the result is inconclusive and grew by more than
  * is tolerated, or its process was not measured whole. Likewise where a gate on handles saw no
  * calls. */

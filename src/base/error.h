@@ -9,7 +9,8 @@ typedef enum {
     STATUS_DONE = 0,
     STATUS_GATE_FAILED = 1,
     STATUS_BAD_INPUT = 2,
-    STATUS_UNABLE = 3, /* could not measure or could not write */
+    STATUS_UNABLE = 3,        /* could not measure or could not write */
+    STATUS_SKIP_COMMIT = 125, /* only with --bisect */
 } Status;
 
 /* Sets `error` and returns false. */

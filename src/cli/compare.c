@@ -19,6 +19,8 @@ static double footprint_limit;
 static Status show(Comparison *comparison, const char *title)
 {
     comparison_limit_footprint(comparison, footprint_limit);
+    known_apply_to_comparison(comparison);
+    const bool has_doubt = comparison_doubt_failures(comparison);
     const Status status = conclude_comparison(comparison);
     g_autoptr(Document) document = document_new(title);
     compare_add_upgrade(document, comparison);
@@ -32,7 +34,7 @@ static Status show(Comparison *comparison, const char *title)
     compare_add_charts(document, comparison, store_load_samples);
     if (!page_write(document, output, "results", "compare.html", &error))
         return report_error(error);
-    return status;
+    return status == STATUS_DONE && has_doubt ? STATUS_UNABLE : status;
 }
 
 static Status compare_two(const char *old_argument, const char *new_argument)
@@ -92,7 +94,7 @@ const Command command_compare = {
     .arguments = "OLD NEW | RUN",
     .summary = "Tell what regressed and what was fixed between two runs or drivers",
     .details = "Each side is RUN or RUN:DRIVER. One RUN compares its drivers in the order given.\n"
-               "Exits with 1 on a regression.",
+               "Exits with 1 on a regression, and else with 3 on a new crash that may be chance.",
     .example = "clleak compare results/reference/pocl-5.0 results/reference/pocl-6.0",
     .main = compare_main,
 };

@@ -1,5 +1,6 @@
 #include "present/compare/nightly.h"
 #include "analysis/compare/history.h"
+#include "analysis/nightly/rules.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
 #include "cli/known.h"
@@ -16,7 +17,7 @@
 
 enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
-static gboolean json;
+static gboolean json, fails_on_find;
 static char *keep, *explore_time;
 
 static bool show_night(const NightOutcome *night, const Document *document, GError **error)
@@ -65,6 +66,9 @@ static Status run_night(const NightOrder *order, double days)
         return exports_report_error(error);
     find_causes(night->outcome.run);
     known_apply_to_run(night->outcome.run);
+    night_mark_finds(night->outcome.comparison, night->outcome.found,
+                     fails_on_find ? CHANGE_REGRESSED : CHANGE_ADDED);
+    known_apply_to_comparison(night->outcome.comparison);
     night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, &error) &&
@@ -90,6 +94,8 @@ static Status nightly_main(char **argv)
          "Remove older nights, but never those of the baseline", "DAYS"},
         {"explore", 0, 0, G_OPTION_ARG_FILENAME, &explore_time,
          "Search for new faults too, and measure each every night from then on", "SECONDS"},
+        {"fail-on-find", 0, 0, G_OPTION_ARG_NONE, &fails_on_find,
+         "A new find of --explore is a regression on its first night", NULL},
         cli_json_option(&json),
         {0},
     };

@@ -93,8 +93,8 @@ const GOptionEntry footprint_options[] = {
     {0},
 };
 
-static bool take_count(const char *option, const char *text, guint64 most, guint64 *count,
-                       GError **error)
+bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
+                        GError **error)
 {
     return !text || g_ascii_string_to_unsigned(text, 10, 1, most, count, NULL) ||
            fail(error, STATUS_BAD_INPUT,
@@ -213,9 +213,9 @@ bool options_take_for_watch(Options *options, GError **error)
                                      .fresh_context = given.fresh_context,
                                      .cflags = given.cflags,
                                      .ldflags = given.ldflags});
-    return take_count("--iterations", given.iterations, MOST_ITERATIONS, &options->iterations,
-                      error) &&
-           take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
+    return options_take_count("--iterations", given.iterations, MOST_ITERATIONS,
+                              &options->iterations, error) &&
+           options_take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
            options_take_seconds("--time", given.time, &options->time, error) &&
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
@@ -242,6 +242,12 @@ bool options_take_footprint(double *percent, GError **error)
 const Gate *options_gate(void)
 {
     return &gate;
+}
+
+void options_gate_faults_by_default(void)
+{
+    for (Verdict verdict = 0; !given.fail_on && verdict <= VERDICT_CRASH; verdict++)
+        gate.verdicts[verdict] = verdict_is_fault(verdict);
 }
 
 static void explain_undecided(const Result *result)

@@ -36,10 +36,17 @@ bool options_min_time_is_given(void);
 /* Leaves `seconds` as it is where `text` is NULL. */
 bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error);
 
+/* Likewise, for a whole number from 1. */
+bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
+                        GError **error);
+
 /* NAN where none was given. */
 bool options_take_footprint(double *percent, GError **error);
 
 const Gate *options_gate(void);
+
+/* Makes the gate fail on any leak, crash or hang, unless --fail-on was given. */
+void options_gate_faults_by_default(void);
 
 /* The exit status that the gate gives. A result that fails it wins over one that it cannot decide.
  * Says which those are, and which leaks are tolerated. */

@@ -31,7 +31,6 @@ void find_causes(Run *run)
 
 Status conclude_comparison(Comparison *comparison)
 {
-    known_apply_to_comparison(comparison);
     comparison_find_turnover(comparison);
     word_causes(comparison->came);
     word_causes(comparison->went);
@@ -80,12 +79,13 @@ void show_verdicts(const Run *run, bool json)
 }
 
 /* Only one result's samples are in memory at a time. */
-static bool add_chart(GPtrArray *charts, const Run *run, const Result *result, GError **error)
+static bool add_chart(GPtrArray *charts, const Run *run, const Result *result,
+                      Chart *(*plot)(const Result *, const Samples *), GError **error)
 {
     const bool sampled = result->samples && result->iterations > 0;
     g_autoptr(Samples) samples = sampled ? store_load_samples(run, result, error) : samples_new();
     if (samples)
-        g_ptr_array_add(charts, plot_chart(result, samples));
+        g_ptr_array_add(charts, plot(result, samples));
     return samples != NULL;
 }
 
@@ -106,7 +106,7 @@ bool show_write_report(const Run *run, GError **error)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     for (guint i = 0; i < run->results->len; i++)
-        if (!add_chart(charts, run, run->results->pdata[i], error))
+        if (!add_chart(charts, run, run->results->pdata[i], plot_chart, error))
             return false;
     g_autoptr(Document) page = report_page(run, charts);
     g_ptr_array_set_free_func(charts,
@@ -138,7 +138,7 @@ bool show_run(Run *run, bool json, GError **error)
 bool show_write_png(const Run *run, const Result *result, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
-    if (!add_chart(charts, run, result, error))
+    if (!add_chart(charts, run, result, plot_leaks_chart, error))
         return false;
     gnuplot_draw(charts);
     GBytes *png = ((const Chart *)charts->pdata[0])->png;

@@ -26,7 +26,7 @@ bool show_write_png(const Run *run, const Result *result, const char *path, GErr
 /* Groups the results by cause, and gives each cause its title. */
 void find_causes(Run *run);
 
-/* Applies --known, finds the causes that came and went, and returns the exit status. */
+/* Finds the causes that came and went, and returns the exit status. */
 Status conclude_comparison(Comparison *comparison);
 
 /* The runs under a directory, each with its causes. */

@@ -27,3 +27,11 @@ Cause *causes_find(const GPtrArray *causes, const char *id)
             return causes->pdata[i];
     return NULL;
 }
+
+bool causes_any_known(const GPtrArray *causes)
+{
+    for (guint i = 0; i < causes->len; i++)
+        if (((const Cause *)causes->pdata[i])->known)
+            return true;
+    return false;
+}

@@ -23,4 +23,6 @@ void cause_free(Cause *cause);
 /* NULL where the array of Cause has none with this id. */
 Cause *causes_find(const GPtrArray *causes, const char *id);
 
+bool causes_any_known(const GPtrArray *causes);
+
 #endif

@@ -42,6 +42,8 @@ typedef enum {
     WHY_FOOTPRINT,
     WHY_FLAKY,
     WHY_FIRST_SIGHT,
+    WHY_MAY_BE_CHANCE,
+    WHY_FOUND,
 } ChangeReason;
 
 typedef struct {

@@ -114,6 +114,7 @@ typedef struct {
     bool failure_is_known, leaks_are_known; /* by --known; never stored */
     guint64 iterations;
     double seconds;
+    guint64 measurements, failed_measurements; /* with --repeat; otherwise both are 0 */
     StopReason stop_reason;
     char *reason;     /* why it is unsupported */
     Failure *failure; /* set for crash, timeout and error, and for STOP_EXHAUSTED */

@@ -68,6 +68,7 @@ typedef struct {
     double timeout;
     guint64 max_memory;
     guint64 jobs;
+    guint64 repeat;
     bool no_stacks;
     bool fresh_context;
     bool follows_calls; /* already in the first worker, for a call log; never stored */

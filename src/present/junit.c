@@ -190,6 +190,9 @@ static CaseState scenario_state(const ScenarioComparison *scenario)
     const ChangeKind kind = scenario_kind(scenario);
     if (kind == CHANGE_REGRESSED)
         return CASE_FAILURE;
+    const MetricChange *ending = scenario_change(scenario, NULL);
+    if (ending && ending->why == WHY_MAY_BE_CHANCE && leaks_or_fails(ending->new, NULL))
+        return CASE_ERROR;
     return kind == CHANGE_REMOVED || kind == CHANGE_INCONCLUSIVE ||
                    scenario_result(scenario)->verdict == VERDICT_UNSUPPORTED
                ? CASE_SKIPPED

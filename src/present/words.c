@@ -271,9 +271,10 @@ char *words_growth(const Result *result)
         return g_strdup("Nothing was sampled.");
     g_autofree char *by_site = words_leading_site(result);
     if (by_site && !(result->watched && result->watched->problem && result->growth != GROWTH_LEAK))
-        return g_strdup_printf(result->growth == GROWTH_LEAK           ? "Leaks %s."
-                               : result->growth == GROWTH_INCONCLUSIVE ? "No verdict on %s."
-                                                                       : "No leak, but it grows with its input: %s.",
+        return g_strdup_printf(result->growth == GROWTH_LEAK ? "Leaks %s."
+                               : result->growth == GROWTH_INCONCLUSIVE
+                                   ? "No verdict on %s."
+                                   : "No leak, but it grows with its input: %s.",
                                by_site);
     if (result->growth < GROWTH_INCONCLUSIVE && metric->fit.verdict >= GROWTH_INCONCLUSIVE)
         return g_strdup("No leak: all that it gathered is in use, or was released.");
@@ -356,4 +357,10 @@ char *words_tally(const GPtrArray *results)
     if (weak > 0)
         g_string_append_printf(text, "; %u of those without a leak could hide one", weak);
     return g_string_free(text, FALSE);
+}
+
+char *words_failed_share(const Result *result)
+{
+    return g_strdup_printf("failed %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT,
+                           result->failed_measurements, result->measurements);
 }

@@ -73,4 +73,7 @@ char *words_cases(const Result *result);
 /* "2 leak, 1 one-time, 3 flat" for these results, worst first; or "no leak: 3 flat". */
 char *words_tally(const GPtrArray *results);
 
+/* "failed 2 of 5", for a result of --repeat. */
+char *words_failed_share(const Result *result);
+
 #endif

@@ -101,6 +101,8 @@ static const Field result_fields[] = {
     {FIELD("causes", TEXTS, Result, causes), .presence = PRESENCE_IF_SET},
     {FIELD("iterations", COUNT, Result, iterations)},
     {FIELD("seconds", NUMBER, Result, seconds)},
+    {FIELD("measurements", COUNT, Result, measurements), .presence = PRESENCE_IF_SET},
+    {FIELD("failed_measurements", COUNT, Result, failed_measurements), .presence = PRESENCE_IF_SET},
     {FIELD("stop_reason", WORD, Result, stop_reason), .words = stop_reason_names},
     {FIELD("reason", TEXT, Result, reason), .presence = PRESENCE_IF_SET},
     {FIELD("failure", POINTER, Result, failure), .presence = PRESENCE_IF_SET,

@@ -64,6 +64,7 @@ static const Field options_fields[] = {
     {FIELD("timeout", NUMBER, Options, timeout)},
     {FIELD("max_memory", COUNT, Options, max_memory), .presence = PRESENCE_IF_SET},
     {FIELD("jobs", COUNT, Options, jobs), .presence = PRESENCE_IF_SET},
+    {FIELD("repeat", COUNT, Options, repeat), .presence = PRESENCE_IF_SET},
     {FIELD("no_stacks", FLAG, Options, no_stacks)},
     {FIELD("fresh_context", FLAG, Options, fresh_context)},
     {FIELD("label", TEXT, Options, label), .presence = PRESENCE_IF_SET},

@@ -106,8 +106,9 @@ TEST(a_nights_find_is_new_once_and_measured_from_then_on)
         return;
     g_autoptr(Outcome) first = NIGHTLY("-j", "2");
     CHECK_STATUS(first, 0);
-    g_autoptr(Outcome) second = NIGHTLY("--explore", "2");
-    CHECK_STATUS(second, 0);
+    g_autoptr(Outcome) second = NIGHTLY("--explore", "2", "--fail-on-find", "--junit", "j.xml");
+    CHECK_STATUS(second, 1);
+    CHECK_CONTAINS(test_read("j.xml"), "search has found it");
     CHECK_INT(count_at(second, "found"), 1); /* `context` shows the other leak */
     const char *name = text_at(second->json, "found/0");
     g_autoptr(Outcome) third = NIGHTLY("--explore", "2");

@@ -9,7 +9,7 @@
 #define OLD "leak=64@clBuildProgram"
 #define BOTH OLD ",leak=32@clCreateKernel"
 #define ON(faults)                                                                                 \
-    "lifecycle", "--driver", ("d=" TEST_DRIVER_ICD), "--env", TEST_FAULT(faults), "-n", "100"
+    "lifecycle", "--driver", TEST_DRIVER_ICD, "--env", TEST_FAULT(faults), "-n", "100"
 #define GATED(faults, ...)                                                                         \
     CLLEAK("run", ON(faults), "--fail-on", "leak,crash", "--known", "k", __VA_ARGS__)
 
@@ -59,7 +59,7 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
     CHECK_INT(json_array_size(json_at(more->json, "came")), 1);
     CHECK_STR(text_at(more->json, "came/0/call"), "clCreateKernel");
     g_autoptr(Outcome) went = CLLEAK("compare", "old", "gone");
-    CHECK_CONTAINS(went->out, "From d (1.0) to d (1.0) on Test Device, lifecycle got fixed.");
+    CHECK_CONTAINS(went->out, "From test-1.0 to test-1.0 on Test Device, lifecycle got fixed.");
     CHECK_CONTAINS(went->out, id);
 
     CHECK_INT(status_of(CLLEAK("ticket", "old", id, "-o", "t")), 0);

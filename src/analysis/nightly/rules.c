@@ -240,3 +240,20 @@ void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
     for (guint i = 0; i < endings->len; i++)
         show_ending(scenarios, &g_array_index(endings, MetricChange, i));
 }
+
+void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind)
+{
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    for (guint s = 0; names && s < scenarios->len; s++) {
+        const ScenarioComparison *scenario = scenarios->pdata[s];
+        if (!g_strv_contains((const char *const *)names, scenario_result(scenario)->scenario))
+            continue;
+        for (guint i = 0; i < scenario->changes->len; i++) {
+            MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+            if (change->kind == CHANGE_ADDED && leaks_or_fails(change->new, change->metric)) {
+                change->kind = kind;
+                change->why = WHY_FOUND;
+            }
+        }
+    }
+}

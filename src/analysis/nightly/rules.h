@@ -16,4 +16,7 @@ GHashTable *night_doubts(const Comparison *comparison);
  * `again` may be NULL where there were no doubts, and is not borrowed. */
 void night_settle(Baseline *baseline, Comparison *comparison, const Run *again);
 
+/* After that: gives this kind to the changes that added the named finds of tonight's search. */
+void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind);
+
 #endif

@@ -2,6 +2,7 @@
 #include "collect/run/measure.h"
 
 #include "analysis/blame/blame.h"
+#include "base/files.h"
 #include "collect/run/progress.h"
 #include "host/interrupt.h"
 #include "host/leftovers.h"
@@ -162,20 +163,72 @@ static bool measure_once(Schedule *schedule, Task *task, GError **error)
     return true;
 }
 
+static void start_again(Schedule *schedule, Task *task, const Result *blank)
+{
+    publish(schedule, task, TASK_MEASURING, NULL);
+    result_free(task->result);
+    task->result = store_copy_result(blank);
+}
+
+static bool measure_to_a_verdict(Schedule *schedule, Task *task, const Result *blank,
+                                 GError **error)
+{
+    task->awaits_end = false;
+    task->seconds_used = 0;
+    if (!measure_once(schedule, task, error))
+        return false;
+    if (interrupted() || !task_may_be_cache(task))
+        return true;
+    task->awaits_end = true;
+    task->seconds_used = task->result->seconds;
+    start_again(schedule, task, blank);
+    return measure_once(schedule, task, error);
+}
+
+/* Measures in a directory of its own, and keeps nothing but whether that failed. */
+static bool measure_aside(const Task *task, const Result *blank, bool *failed, GError **error)
+{
+    g_autofree char *dir = make_temp_dir(error);
+    g_autofree char *stem = g_strdup("aside");
+    g_autoptr(Result) result = store_copy_result(blank);
+    Task aside = *task;
+    aside.run_dir = dir;
+    aside.stem = stem;
+    aside.result = result;
+    const bool measured = dir && task_measure(&aside, error);
+    *failed = verdict_is_failure(result->verdict);
+    if (dir)
+        remove_tree(dir);
+    return measured;
+}
+
+/* The result is that of the first measurement that failed, or else of the last. */
+static void measure_repeatedly(Schedule *schedule, Task *task, GError **error)
+{
+    g_autoptr(Result) blank = store_copy_result(task->result);
+    guint64 count = 0, failures = 0;
+    do {
+        bool failed = false;
+        if (count > 0 && failures == 0)
+            start_again(schedule, task, blank);
+        if (failures > 0 ? !measure_aside(task, blank, &failed, error)
+                         : !measure_to_a_verdict(schedule, task, blank, error))
+            return;
+        failures += failures > 0 ? failed : verdict_is_failure(task->result->verdict);
+    } while (!interrupted() && ++count < task->options->repeat &&
+             task->result->verdict != VERDICT_UNSUPPORTED);
+    if (count > 1) {
+        task->result->measurements = count;
+        task->result->failed_measurements = MIN(failures, count);
+    }
+}
+
 static gpointer work(gpointer data)
 {
     Schedule *schedule = data;
     for (Task *task; (task = take_task(schedule));) {
         GError *error = NULL;
-        g_autoptr(Result) blank = store_copy_result(task->result);
-        if (measure_once(schedule, task, &error) && !interrupted() && task_may_be_cache(task)) {
-            publish(schedule, task, TASK_MEASURING, NULL);
-            task->awaits_end = true;
-            task->seconds_used = task->result->seconds;
-            result_free(task->result);
-            task->result = g_steal_pointer(&blank);
-            measure_once(schedule, task, &error);
-        }
+        measure_repeatedly(schedule, task, &error);
         publish(schedule, task, TASK_DONE, error);
     }
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);

@@ -28,6 +28,8 @@ static const char *const reasons[] = {
     [WHY_FOOTPRINT] = "the one-time cost grew by more than --footprint",
     [WHY_FLAKY] = "flaky: it fails in some measurements and not in others",
     [WHY_FIRST_SIGHT] = "the baseline failed before it could show this leak",
+    [WHY_MAY_BE_CHANCE] = "that may be chance; measure both sides with a --repeat of 3 or more",
+    [WHY_FOUND] = "tonight's search has found it, and from now on it is part of the baseline",
 };
 
 static const char *const differences[] = {
@@ -128,6 +130,8 @@ char *words_standing(RunResult entry, const char *name)
         return g_strdup("not run");
     const Verdict verdict = entry.result->verdict;
     const Metric *metric = metric_of(entry, name);
+    if (!name && entry.result->measurements > 0)
+        return words_failed_share(entry.result);
     if (!metric && verdict >= VERDICT_UNSUPPORTED)
         return g_strdup(verdict_names[verdict]);
     if (!metric)
@@ -245,7 +249,7 @@ GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricCh
         return notes;
     const RunResult since = baselines_get(scenario->baseline->open, change->metric);
     if (since.result ||
-        (change->kind == CHANGE_REGRESSED &&
+        (change->kind == CHANGE_REGRESSED && change->old.result &&
          change->old.result != baselines_get(scenario->baseline->metrics, change->metric).result))
         add_note(notes, "judged against ", words_when(change->old));
     if (since.result && since.run != scenario->new.run)

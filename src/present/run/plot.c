@@ -106,8 +106,9 @@ static void add_whole_run(Chart *chart, const PlotRow *row)
 static void add_after_warm_up(Chart *chart, const PlotRow *row)
 {
     g_autofree char *title =
-        g_strdup_printf("growth after warm-up, from %s %s", words_step(row->result),
-                        figure_number(row->shown.x[0]).text);
+        g_strdup_printf("%s after warm-up, from %s %s",
+                        chart->columns > 1 ? "growth" : words_noun(row->metric->name),
+                        words_step(row->result), figure_number(row->shown.x[0]).text);
     const Metric *metric = row->metric;
     g_autofree char *rate = metric->fit.verdict == GROWTH_LEAK
                                 ? words_rate(metric->fit.rate, metric->unit, NULL, row->result->per)
@@ -147,7 +148,8 @@ static void add_metric(Chart *chart, const Result *result, const Samples *sample
         return;
     PlotRow row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit, 0}};
     skip_warm_up(&row);
-    add_whole_run(chart, &row);
+    if (chart->columns > 1)
+        add_whole_run(chart, &row);
     add_after_warm_up(chart, &row);
 }
 
@@ -170,17 +172,22 @@ static char *footer(const Result *result)
     return g_string_free(text, FALSE);
 }
 
-Chart *plot_chart(const Result *result, const Samples *samples)
+static Chart *empty_chart(const Result *result, guint columns)
 {
     g_autofree char *scenario = words_scenario(result);
     g_autofree char *title =
         g_strdup_printf("%.48s%s%.36s: %s", scenario, result->driver ? " on " : "",
                         words_or(result->driver, ""), verdict_names[result->verdict]);
     g_autofree char *sentence = words_sentence(result);
-    Chart *chart = chart_new(title, sentence, 2);
+    Chart *chart = chart_new(title, sentence, columns);
     chart->footer = footer(result);
     chart->wants_png = true;
+    return chart;
+}
 
+Chart *plot_chart(const Result *result, const Samples *samples)
+{
+    Chart *chart = empty_chart(result, 2);
     const Metric *headline = result_headline(result);
     if (headline)
         add_metric(chart, result, samples, headline);
@@ -189,4 +196,15 @@ Chart *plot_chart(const Result *result, const Samples *samples)
             (result->kind == RESULT_LOG || is_worth_a_row(result->metrics->pdata[i])))
             add_metric(chart, result, samples, result->metrics->pdata[i]);
     return chart;
+}
+
+Chart *plot_leaks_chart(const Result *result, const Samples *samples)
+{
+    g_autoptr(Chart) chart = empty_chart(result, 1);
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
+            add_metric(chart, result, samples, metric);
+    }
+    return chart->panels->len > 0 ? g_steal_pointer(&chart) : plot_chart(result, samples);
 }

@@ -9,4 +9,7 @@
 /* It has no panels where there are too few samples to draw. */
 Chart *plot_chart(const Result *result, const Samples *samples);
 
+/* One wide panel for each metric that leaks in its own right. Without one, as plot_chart. */
+Chart *plot_leaks_chart(const Result *result, const Samples *samples);
+
 #endif

@@ -66,7 +66,10 @@ char *summary_growth(const Result *result)
         return g_strdup("");
     const Site *site = result_leading_site(result);
     if (site && !site->in_phase && metric->leaked > 0)
-        return rate_cell(&(Metric){.unit = metric->unit, .fit = {.verdict = GROWTH_LEAK, .rate = metric->leaked / (double)result->iterations}}, site_is_heap(site) ? NULL : metric->name);
+        return rate_cell(&(Metric){.unit = metric->unit,
+                                   .fit = {.verdict = GROWTH_LEAK,
+                                           .rate = metric->leaked / (double)result->iterations}},
+                         site_is_heap(site) ? NULL : metric->name);
     if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
         return g_strdup_printf("%s in all", figure_size(site->leaked).text);
     if (site)
@@ -218,6 +221,9 @@ void summary_add_notes(Document *document, const Result *result)
             document, TONE_WARN,
             "it needs, and holds, kernel code of the application's: read it before you post it");
     add_failure(document, result);
+    g_autofree char *share = result->failed_measurements > 0 ? words_failed_share(result) : NULL;
+    if (share)
+        document_item(document, TONE_PLAIN, "it %s measurements", share);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))

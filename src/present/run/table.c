@@ -145,7 +145,7 @@ void report_table(FILE *out, const Run *run)
         document_text(document, TONE_DIM,
                       "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_extent(document, run);
-    if (run->results->len != 1)
+    if (run->results->len != 1 || causes_any_known(run->causes))
         causes_add_table(document, run);
     document_print(document, out);
 }
