@@ -61,7 +61,11 @@ TEST(an_application_goes_from_watch_to_a_ticket_without_its_text)
 
     g_auto(GStrv) steps = g_regex_split_simple("```sh\n(.*?)```", note, G_REGEX_DOTALL, 0);
     const char *script = test_keep(g_strconcat("cd t\n", steps[1], NULL));
-    g_autoptr(Outcome) typed = RUN("sh", "-ec", script);
+    g_autoptr(Outcome) typed =
+        RUN("env",
+            test_keep(g_strconcat("OCL_ICD_VENDORS=", text_at(run->json, "drivers/0/library/path"),
+                                  NULL)),
+            "sh", "-ec", script);
     CHECK_STATUS(typed, 1);
     g_autoptr(Outcome) fixed = RUN(
         "env", test_keep(g_strconcat("OCL_ICD_VENDORS=", TEST_DRIVER_VENDORS, NULL)), "t/a.out");

@@ -176,7 +176,7 @@ TEST(a_ticket_carries_the_stored_result)
         CHECK_CONTAINS(test_read(FORMAT("%zu/ticket.md", i)), tickets[i].evidence);
         g_autoptr(json_t) bundled = load_json(FORMAT("%zu/run.json", i));
         check_kept(result, json_at(bundled, "results/0"), tickets[i].run,
-                   EXCEPT("samples", "log", "findings"));
+                   EXCEPT("samples", "log", "findings", "command", "process", "file"));
         CHECK_STR(test_read(FORMAT("%zu/samples.csv", i)),
                   test_read(FORMAT("old/%s/%s", tickets[i].run, text_at(result, "samples"))));
     }

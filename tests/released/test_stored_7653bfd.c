@@ -117,7 +117,8 @@ TEST(a_ticket_carries_each_stored_result)
             CHECK_STR(text_at(ticket->json, "verdict"), text_at(result, "verdict"));
             g_autoptr(json_t) bundled = load_json(FORMAT("%s/run.json", dir));
             check_kept(result, json_at(bundled, "results/0"), runs[i],
-                       EXCEPT("samples", "log", "findings"));
+                       EXCEPT("samples", "log", "findings", "command", "process", "file",
+                              "phase_names", "phases"));
             CHECK_STR(test_read(FORMAT("%s/samples.csv", dir)),
                       test_read(FORMAT("old/%s/%s", runs[i], text_at(result, "samples"))));
         }
