@@ -174,7 +174,8 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
 GPtrArray *causes_of_result(const Run *run, const Result *result)
 {
     GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
-    if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result))
+    if (verdict_is_failure(result->verdict) && result->failure && !result_was_refused(result) &&
+        !result_is_failed_test(result))
         add_failure(causes, run, result);
     const Metric *headline = result_headline(result);
     if (result->growth != GROWTH_LEAK || !headline || result->kind == RESULT_LOG)

@@ -39,6 +39,20 @@ TEST(a_watched_command_gives_nothing_away_and_is_unconfirmed)
     CHECK_CONTAINS(note, "also set POCL_INHERITED, MINE, POCL_TOKEN, GPU_DB;");
 }
 
+TEST(a_repeated_program_is_named_without_its_arguments)
+{
+    test_file("s3cr3t-src/main.c",
+              "#include <CL/cl.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+              "void *volatile lost; /* s3cr3t-5 */\n"
+              "int main(int argc, char **argv) {\n"
+              "    cl_uint count;\n    fputs(argv[1], stderr);\n    lost = malloc(64);\n"
+              "    return clGetPlatformIDs(0, NULL, &count);\n}\n");
+    succeeds(CLLEAK("run", "--driver", LEAKY("leak@clGetPlatformInfo"), SETTINGS, "--cflags",
+                    "-DKEY=s3cr3t-3", "-n", "50", "-o", "r", "--", "s3cr3t-src/main.c",
+                    "--password=s3cr3t-4"));
+    note_without_secrets(CLLEAK("ticket", "-o", "t", "r", "main --password=s3cr3t-4"));
+}
+
 TEST(what_a_users_scenario_prints_stays_out)
 {
     g_setenv("INHERITED", "s3cr3t-3", TRUE);

@@ -68,15 +68,30 @@ static void set_command(char ***command, char *name)
     *command = g_strdupv((char *[]){name, NULL});
 }
 
+/* A repeated program's scenario is named after all of its command, and its source is no reproducer.
+ */
+static void name_by_program(Result *result)
+{
+    char *const *command = result->program->command;
+    if (command && command[0] && command[1]) {
+        g_free(result->scenario);
+        result->scenario = g_path_get_basename(command[0]);
+    }
+    g_clear_pointer(&result->source, g_free);
+    g_clear_pointer(&result->reason, g_free); /* it quotes the command */
+}
+
 /* Leaves of the run only what a vendor needs of the results that are like this one, and of its
  * partner. `like` belongs to another copy of a run. */
 static void admit_run(const Privacy *privacy, Run *run, const Result *like, const Result *partner)
 {
     g_ptr_array_set_size(run->causes, 0); /* they are found again on opening it */
     for (guint i = run->results->len; i-- > 0;) {
-        const Result *result = run->results->pdata[i];
+        Result *result = run->results->pdata[i];
         if (result != partner && !same_scenario(result, like))
             g_ptr_array_remove_index(run->results, i);
+        else if (result->program)
+            name_by_program(result);
     }
     for (guint i = 0; i < run->drivers->len; i++) {
         Driver *driver = run->drivers->pdata[i];
@@ -87,7 +102,7 @@ static void admit_run(const Privacy *privacy, Run *run, const Result *like, cons
         g_clear_pointer(&run->options.label, g_free);
         g_clear_pointer(&run->machine.label, g_free);
     }
-    if (!like->own_scenario || !like->source) {
+    if (!like->own_scenario || !like->source || like->program) {
         g_clear_pointer(&run->options.cflags, g_free);
         g_clear_pointer(&run->options.cxxflags, g_free);
         g_clear_pointer(&run->options.ldflags, g_free);
@@ -98,6 +113,8 @@ static void admit_run(const Privacy *privacy, Run *run, const Result *like, cons
         Result *result = run->results->pdata[i];
         for (guint k = 0; k < result->sites->len; k++)
             g_ptr_array_set_size(((Site *)result->sites->pdata[k])->phases, 0);
+        if (result->program)
+            set_command(&result->program->command, result->scenario);
         if (result->watched) {
             set_command(&result->watched->command, result->scenario);
             set_command(&result->watched->process, result->scenario);
@@ -187,8 +204,8 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
         !read_stored(entry.run, result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
         !read_stored(entry.run, result->log, LARGEST_LOG, &ticket->log, error))
         return NULL;
-    ticket->source = result->source ? source_load(entry.run, result, error) : NULL;
-    if (result->source && !ticket->source)
+    if (result->source && !result->program &&
+        !(ticket->source = source_load(entry.run, result, error)))
         return NULL;
 
     guint index = 0;

@@ -13,9 +13,9 @@ enum { MOST_OF_ONE_KIND = 3, MOST_RESULTS = 3 };
 
 static const char *subject_of(const Result *result)
 {
-    return result->watched        ? "Your program"
-           : result->own_scenario ? "Your scenario"
-                                  : "The scenario";
+    return result->watched || result->program ? "Your program"
+           : result->own_scenario             ? "Your scenario"
+                                              : "The scenario";
 }
 
 static char *place_of(GPtrArray *frames)
@@ -76,7 +76,7 @@ static void say_failure(GPtrArray *lines, const Result *result)
     else if (result->verdict != VERDICT_CRASH || !stack)
         say(lines, "%s %s.", result_was_refused(result) ? "The measurement" : subject_of(result),
             what);
-    else if (result->watched && stack->place == PLACE_APPLICATION)
+    else if (result->program ? !stack->call : result->watched && stack->place == PLACE_APPLICATION)
         say(lines, "%s %s.%s It was in no OpenCL call, so debug it from that backtrace.",
             subject_of(result), what, handles);
     else
@@ -129,10 +129,14 @@ static char *origin_and_cure(const Site *site, const Result *result)
         return g_strdup_printf(
             "%s at %s. It releases them only as it ends: %s each one once it has served.", verb,
             place, own && own->script ? "drop" : "release");
+    if (site->library && !site->handed_over && !site_leaks_itself(site))
+        return g_strdup_printf("%s at %s. Unless that call gave you something to destroy, the "
+                               "library keeps it until the exit.",
+                               verb, place);
     if (own && own->script)
         return g_strdup_printf("%s at %s. Drop the script's references to them, or release them.",
                                verb, place);
-    if (site->library)
+    if (site->library && !site->handed_over)
         return g_strdup_printf("%s at %s. Destroy what that call gives you, so that %s is called.",
                                verb, place, release);
     if (retain)
@@ -228,7 +232,8 @@ static void say_drivers_leak(GPtrArray *lines, const Result *result, const Findi
     say(lines, "The driver leaks %s%s%s. %s`clleak %s a report for its vendor.",
         words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "",
         words_or(place, ""), result_is_known_legal(result) ? "" : "That is not your fault. ",
-        result->watched ? "reduce` and then `clleak ticket` write" : "ticket` writes");
+        result->watched || result->program ? "reduce` and then `clleak ticket` write"
+                                           : "ticket` writes");
 }
 
 static void say_commands(GPtrArray *lines, const Result *result, const Finding *finding,
@@ -300,12 +305,19 @@ static void say_finding(GPtrArray *lines, const Result *result, guint index)
         say_as_found(lines, result, index);
 }
 
-/* A leak of the user's own comes before growth that is none. */
+static bool is_no_leak(const Finding *finding)
+{
+    return finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
+}
+
+/* Growth that is no leak is left to the evidence where it is small, or the user has a leak to fix.
+ */
 static double weight_of(const Finding *finding, const Result *result)
 {
-    const bool is_no_leak =
-        finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
-    if (is_no_leak && result->growth >= GROWTH_INCONCLUSIVE && result->blame != BLAME_DRIVER)
+    if (is_no_leak(finding) && result->growth >= GROWTH_INCONCLUSIVE &&
+        result->blame != BLAME_DRIVER)
+        return -1;
+    if (is_no_leak(finding) && finding->bytes < LEAST_LARGE_HEAP)
         return -1;
     return isnan(finding->bytes) ? 0 : finding->bytes;
 }
@@ -322,7 +334,8 @@ static void say_findings(GPtrArray *lines, const Result *result)
                                       weight_of(result->findings->pdata[next], result)))
                 next = i;
         is_said[next] = true;
-        say_finding(lines, result, next);
+        if (weight_of(result->findings->pdata[next], result) >= 0)
+            say_finding(lines, result, next);
     }
 }
 
@@ -425,7 +438,7 @@ void answer_add_run(Document *document, const Run *run)
     guint count = 0;
     for (guint i = 0; i < sorted->len && count < MOST_RESULTS; i++) {
         const Result *result = sorted->pdata[i];
-        if (!needs_attention(result) ||
+        if (!needs_attention(result) || result_is_failed_test(result) ||
             (result->causes && *result->causes && !g_hash_table_add(causes, *result->causes)))
             continue;
         g_autoptr(GPtrArray) lines = answer_lines(result);

@@ -39,6 +39,20 @@ char *words_some_names(char *const *names)
     return g_string_free(text, FALSE);
 }
 
+/* Of the programs that show the cause, the one with the fewest calls. NULL without one. */
+static const Result *shortest_program(const Run *run, const Cause *cause)
+{
+    const Result *shortest = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (result->program && result->causes &&
+            g_strv_contains((const char *const *)result->causes, cause->id) &&
+            (!shortest || result->program->calls < shortest->program->calls))
+            shortest = result;
+    }
+    return shortest;
+}
+
 void causes_add_table(Document *document, const Run *run)
 {
     if (run->causes->len == 0)
@@ -58,5 +72,9 @@ void causes_add_table(Document *document, const Run *run)
                       run->drivers->len > 1 ? drivers : "");
         if (cause->known)
             document_note(document, "known: %s", words_or(cause->known, "no note"));
+        const Result *shortest = shortest_program(run, cause);
+        if (shortest && cause->scenarios[1])
+            document_note(document, "the shortest is %s, with %s calls", shortest->scenario,
+                          figure_number((double)shortest->program->calls).text);
     }
 }

@@ -140,13 +140,19 @@ static void add_tables(Document *document, const GPtrArray *results)
 void report_table(FILE *out, const Run *run)
 {
     g_autoptr(Document) document = document_new(NULL);
+    const bool is_suite =
+        run->results->len > 1 && ((const Result *)run->results->pdata[0])->program;
     answer_add_run(document, run);
+    if (is_suite && run->causes->len > 0) {
+        causes_add_table(document, run);
+        document_heading(document, "Each program");
+    }
     add_tables(document, run->results);
     if (has_phases(run->results))
         document_text(document, TONE_DIM,
                       "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_extent(document, run);
-    if (run->results->len != 1 || causes_any_known(run->causes))
+    if (run->results->len == 1 ? causes_any_known(run->causes) : !is_suite)
         causes_add_table(document, run);
     document_print(document, out);
 }

@@ -45,7 +45,7 @@ static void watched_steps(Document *note, const Ticket *ticket)
     g_auto(GStrv) settings = repro_environment(ticket->run);
     g_autoptr(GString) command = g_string_new(settings[0] ? "env" : "");
     shell_add_all(command, settings);
-    shell_add_all(command, ticket->result->watched->command);
+    shell_add(command, ticket->result->scenario);
     document_text(
         note, TONE_PLAIN,
         "This is an unmodified application, which is not attached. Its arguments are left out.");
@@ -56,7 +56,7 @@ void note_steps(Document *note, const Ticket *ticket)
 {
     const Result *result = ticket->result;
     document_heading(note, "Steps to reproduce");
-    if (!ticket->source && !result->watched) {
+    if (!ticket->source && !result->watched && !result->program) {
         document_text(note, TONE_PLAIN,
                       "Not known: the run holds samples, and not the code that made them.");
         return;
@@ -118,15 +118,17 @@ static void add_scenario(GString *command, const Ticket *ticket)
 
 void note_repeat(Document *note, const Ticket *ticket)
 {
-    if (!ticket->source && !ticket->result->watched)
+    const Program *program = ticket->result->program;
+    if (!ticket->source && !ticket->result->watched && !program)
         return;
-    g_autoptr(GString) commands = g_string_new(ticket->source ? "clleak run" : "clleak watch");
+    g_autoptr(GString) commands =
+        g_string_new(ticket->source || program ? "clleak run" : "clleak watch");
     if (ticket->source)
         add_scenario(commands, ticket);
     add_target(commands, ticket);
     if (!ticket->source) {
         shell_add(commands, "--");
-        shell_add_all(commands, ticket->result->watched->command);
+        shell_add(commands, ticket->result->scenario);
     }
     g_string_append(commands, "\nclleak compare . ../again");
     document_heading(note, "Measuring it again");
@@ -178,7 +180,8 @@ void note_environment(Document *note, const Ticket *ticket)
     document_fact(note, "PCI display devices", run->machine.pci_devices);
     document_fact(note, "boot parameters", run->machine.boot_parameters);
     document_fact(note, "variables", variables);
-    document_fact(note, "kernel cache", result->source ? "empty at the start" : NULL);
+    document_fact(note, "kernel cache",
+                  result->source || result->program ? "empty at the start" : NULL);
     document_fact(note, "measured", run->started);
     document_fact(note, "with clleak", run->clleak_version);
 }

@@ -24,6 +24,8 @@ static void set_owner(int fd, HeapSiteId site)
 {
     if (fd < 0 || fd >= MOST_DESCRIPTORS)
         return;
+    if (descriptor_changes)
+        descriptor_changes(fd, false);
     const HeapSiteId before = site || owners[fd] ? atomic_exchange(&owners[fd], site) : 0;
     if (before)
         heap_site_remove((Block){(uintptr_t)fd, 1, before});
@@ -40,6 +42,8 @@ static void enter(int fd, const char *maker, const char *caller)
         return;
     is_entering = true;
     set_owner(fd, heap_site_find_resource(maker, caller));
+    if (descriptor_changes)
+        descriptor_changes(fd, true);
     is_entering = false;
 }
 
