@@ -1,8 +1,10 @@
 # Copy this to .github/workflows/ in a copy of clleak's repository. Each driver keeps its nights and
 # its baseline in the Actions cache. A partial version follows that series' newest release.
+# A pull request needs no baseline: it fails on any cause that known.txt does not list.
 name: OpenCL leaks
 
 on:
+  pull_request:
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
@@ -17,7 +19,7 @@ on:
 permissions:
   contents: read
 
-concurrency: clleak-nightly
+concurrency: clleak-${{ github.event.pull_request.number || 'nightly' }}
 
 jobs:
   nightly:
@@ -45,7 +47,14 @@ jobs:
       - name: Install the driver
         run: scripts/fetch-driver "$DRIVER" "$RUNNER_TEMP/driver"
 
+      - name: Gate the pull request
+        if: github.event_name == 'pull_request'
+        run: >
+          build/bin/clleak run all --driver "$RUNNER_TEMP/driver" --known known.txt
+          --fail-on leak,crash,timeout,error --junit clleak.xml --markdown "$GITHUB_STEP_SUMMARY"
+
       - name: Restore the earlier nights
+        if: github.event_name != 'pull_request'
         uses: actions/cache/restore@v5
         with:
           path: nights
@@ -61,6 +70,7 @@ jobs:
 
       # Each job gets a new machine, so the label is what keeps the nights in one series.
       - name: Measure
+        if: github.event_name != 'pull_request'
         run: >
           build/bin/clleak nightly nights --driver "$RUNNER_TEMP/driver" --label "ci-$DRIVER"
           --keep 30 --junit clleak.xml --markdown "$GITHUB_STEP_SUMMARY"
