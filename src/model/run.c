@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include <string.h>
-
 void options_copy(Options *to, const Options *from)
 {
     *to = *from;
