@@ -62,11 +62,21 @@ bool gate_tolerates(const Gate *gate, const Result *result)
     return has_leak(result) && gate_leak_size(result) < (double)gate->tolerate;
 }
 
+bool gate_excuses(const Gate *gate, const Result *result)
+{
+    return result->leaks_are_known || gate_tolerates(gate, result);
+}
+
 /* A leak passes the gate of one side only where it is known to be the other's. */
 static bool fails_on_leak(const Gate *gate, Blame blame)
 {
     return gate->verdicts[VERDICT_LEAK] || (gate->application && blame != BLAME_DRIVER) ||
            (gate->driver && blame != BLAME_APPLICATION);
+}
+
+bool gate_is_on_leaks(const Gate *gate)
+{
+    return fails_on_leak(gate, BLAME_UNKNOWN);
 }
 
 /* A command that clleak itself has ended has not failed. */
@@ -84,10 +94,11 @@ static bool is_listed(const Gate *gate, const Result *result)
         (gate->unreleased && result_unreleased(result) > 0) ||
         ((gate->misuse || gate->application) && result->misuses->len > 0))
         return true;
-    if (result->verdict != VERDICT_LEAK && gate->verdicts[result->verdict])
+    if (result->verdict != VERDICT_LEAK && gate->verdicts[result->verdict] &&
+        !result->failure_is_known)
         return true;
     if (has_leak(result))
-        return fails_on_leak(gate, result->blame) && !gate_tolerates(gate, result);
+        return fails_on_leak(gate, result->blame) && !gate_excuses(gate, result);
     return result->metrics->len > 0 && gate->verdicts[result->growth];
 }
 
@@ -108,6 +119,5 @@ Status gate_status(const Gate *gate, const Result *result)
     if (is_on_handles && result->watched && !result->variant && !result->watched->is_parent &&
         !result_has_account(result))
         return STATUS_UNABLE;
-    const bool is_on_leaks = fails_on_leak(gate, BLAME_UNKNOWN);
-    return is_on_leaks && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
+    return gate_is_on_leaks(gate) && may_hide_leak(gate, result) ? STATUS_UNABLE : STATUS_DONE;
 }

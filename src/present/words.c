@@ -362,3 +362,9 @@ char *words_tally(const GPtrArray *results)
         g_string_append_printf(text, "; %u of those without a leak could hide one", weak);
     return g_string_free(text, FALSE);
 }
+
+char *words_failed_share(const Result *result)
+{
+    return g_strdup_printf("failed %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT,
+                           result->failed_measurements, result->measurements);
+}

@@ -150,7 +150,7 @@ TEST(a_drivers_leak_goes_through_reduce_to_a_ticket)
     CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
     g_autoptr(Outcome) note = CLLEAK("ticket", measured_path(""), "app plain", "-o", "note");
     CHECK_CONTAINS(note->err, "`clleak reduce` makes one");
-    CHECK_CONTAINS(test_read("note/ticket.md"), "/app plain");
+    CHECK_CONTAINS(test_read("note/ticket.md"), "-- app\n");
     g_autoptr(Outcome) reduced =
         CLLEAK("reduce", measured_path(""), "app plain", "-o", "small", "--json");
     if (!CHECK_STATUS(reduced, 0))

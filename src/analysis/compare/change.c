@@ -255,7 +255,8 @@ MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, R
     const bool setup = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0 && ran(old) &&
                        ran(new) &&
                        cost_changed(result_setup_cost(old.result), result_setup_cost(new.result));
-    return (MetricChange){kind, why, metric, old, new, one_time_changed(old, new, metric), setup};
+    return (MetricChange){kind,  why, metric, old, new, one_time_changed(old, new, metric),
+                          setup, NULL};
 }
 
 const Stack *change_new_cause(RunResult old, RunResult new, const char *metric)
@@ -285,6 +286,23 @@ bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange
         decision = (Decision){CHANGE_REGRESSED, WHY_NEW_CAUSE};
     *change = change_new(decision.kind, decision.why, metric, old, new);
     return true;
+}
+
+bool change_rates_agree(const MetricChange *change, RunResult second)
+{
+    const Metric *before = metric_of(change->old, change->metric);
+    const Metric *first = metric_of(change->new, change->metric);
+    const Metric *again = metric_of(second, change->metric);
+    return !leaks(before) || !leaks(first) || !leaks(again) || change->why == WHY_NEW_CAUSE ||
+           !(clearly_faster(&first->fit, &again->fit) || clearly_faster(&again->fit, &first->fit));
+}
+
+bool change_is_first_sight(const MetricChange *change)
+{
+    const Metric *before = metric_of(change->old, change->metric);
+    return change->old.result && failed(change->old.result) &&
+           leaks_itself(metric_of(change->new, change->metric)) &&
+           (!before || metric_growth(before) == GROWTH_INCONCLUSIVE);
 }
 
 bool change_of_presence(RunResult old, RunResult new, MetricChange *change)
