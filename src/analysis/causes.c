@@ -241,24 +241,14 @@ const Stack *causes_find_new(RunResult old, RunResult new)
     return NULL;
 }
 
-static void add_once(char ***list, const char *text)
-{
-    const guint length = *list ? g_strv_length(*list) : 0;
-    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
-        return;
-    *list = g_renew(char *, *list, length + 2);
-    (*list)[length] = g_strdup(text);
-    (*list)[length + 1] = NULL;
-}
-
 static void link_to_cause(Run *run, Result *result, const char *id)
 {
     Cause *cause = causes_find(run->causes, id);
     if (!cause)
         return;
-    add_once(&result->causes, id);
-    add_once(&cause->scenarios, result->scenario);
-    add_once(&cause->drivers, result->driver);
+    texts_add_once(&result->causes, id);
+    texts_add_once(&cause->scenarios, result->scenario);
+    texts_add_once(&cause->drivers, result->driver);
 }
 
 void causes_assign(Run *run)
@@ -272,7 +262,7 @@ void causes_assign(Run *run)
         for (guint k = 0; k < causes->len; k++) {
             const Cause *cause = causes->pdata[k];
             add_cause(run->causes, g_strdup(cause->id), *cause);
-            add_once(&result->causes, cause->id);
+            texts_add_once(&result->causes, cause->id);
         }
     }
     /* A leak that another result shows by itself may lie behind a larger one here. */

@@ -22,6 +22,11 @@ double gate_leak_size(const Result *result);
 /* Whether it leaks, but less than the gate tolerates. */
 bool gate_tolerates(const Gate *gate, const Result *result);
 
+/* Whether it leaks, but that is tolerated or known. */
+bool gate_excuses(const Gate *gate, const Result *result);
+
+bool gate_is_on_leaks(const Gate *gate);
+
 /* STATUS_UNABLE where a gate on leaks cannot tell: the result is inconclusive and grew by more than
  * is tolerated, or its process was not measured whole. Likewise where a gate on handles saw no
  * calls. */

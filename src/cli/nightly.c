@@ -1,7 +1,9 @@
 #include "present/compare/nightly.h"
 #include "analysis/compare/history.h"
+#include "analysis/nightly/rules.h"
 #include "cli/cli.h"
 #include "cli/exports.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/show.h"
 #include "collect/night.h"
@@ -15,7 +17,7 @@
 
 enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
-static gboolean json;
+static gboolean json, fails_on_find;
 static char *keep, *explore_time;
 
 static bool show_night(const NightOutcome *night, const Document *document, GError **error)
@@ -63,6 +65,11 @@ static Status run_night(const NightOrder *order, double days)
     if (!night)
         return exports_report_error(error);
     find_causes(night->outcome.run);
+    known_apply_to_run(night->outcome.run);
+    night_mark_finds(night->outcome.comparison, night->outcome.found,
+                     fails_on_find ? CHANGE_REGRESSED : CHANGE_ADDED);
+    known_apply_to_comparison(night->outcome.comparison);
+    night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, &error) &&
                    show_night(&night->outcome, document, &error) &&
@@ -87,16 +94,14 @@ static Status nightly_main(char **argv)
          "Remove older nights, but never those of the baseline", "DAYS"},
         {"explore", 0, 0, G_OPTION_ARG_FILENAME, &explore_time,
          "Search for new faults too, and measure each every night from then on", "SECONDS"},
+        {"fail-on-find", 0, 0, G_OPTION_ARG_NONE, &fails_on_find,
+         "A new find of --explore is a regression on its first night", NULL},
         cli_json_option(&json),
         {0},
     };
-    const GOptionEntry *const tables[] = {measure_options,
-                                          scenario_options,
-                                          worker_options,
-                                          own,
-                                          footprint_options,
-                                          export_options,
-                                          NULL};
+    const GOptionEntry *const tables[] = {
+        measure_options,   scenario_options, worker_options, own,
+        footprint_options, known_options,    export_options, NULL};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = cli_parse(&command_nightly, argv, tables, &error);
     g_auto(Options) options = {0};

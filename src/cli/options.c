@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/known.h"
 #include "collect/run/scenarios.h"
 #include "model/samples.h"
 #include "present/figure.h"
@@ -223,7 +224,7 @@ bool options_take_for_watch(Options *options, GError **error)
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
            take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&
-           check_settings(given.env, error) && take_gate(given.fail_on, error);
+           check_settings(given.env, error) && take_gate(given.fail_on, error) && known_take(error);
 }
 
 bool options_take(Options *options, GError **error)
@@ -259,6 +260,12 @@ bool options_take_footprint(double *percent, GError **error)
 const Gate *options_gate(void)
 {
     return &gate;
+}
+
+void options_gate_faults_by_default(void)
+{
+    for (Verdict verdict = 0; !given.fail_on && verdict <= VERDICT_CRASH; verdict++)
+        gate.verdicts[verdict] = verdict_is_fault(verdict);
 }
 
 static void explain_undecided(const Result *result)

@@ -11,6 +11,7 @@ void cause_free(Cause *cause)
         return;
     g_free(cause->id);
     g_free(cause->title);
+    g_free(cause->known);
     g_free(cause->subject);
     g_free(cause->call);
     stack_free(cause->stack);
@@ -25,4 +26,12 @@ Cause *causes_find(const GPtrArray *causes, const char *id)
         if (g_str_equal(((const Cause *)causes->pdata[i])->id, id))
             return causes->pdata[i];
     return NULL;
+}
+
+bool causes_any_known(const GPtrArray *causes)
+{
+    for (guint i = 0; i < causes->len; i++)
+        if (((const Cause *)causes->pdata[i])->known)
+            return true;
+    return false;
 }

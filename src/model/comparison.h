@@ -12,6 +12,7 @@ typedef enum {
     CHANGE_FIXED,
     CHANGE_IMPROVED,
     CHANGE_INCONCLUSIVE,
+    CHANGE_KNOWN, /* a regression whose causes --known lists */
     CHANGE_ADDED,
     CHANGE_UNCHANGED,
 } ChangeKind;
@@ -40,6 +41,9 @@ typedef enum {
     WHY_NEW_CAUSE,
     WHY_FOOTPRINT,
     WHY_FLAKY,
+    WHY_FIRST_SIGHT,
+    WHY_MAY_BE_CHANCE,
+    WHY_FOUND,
 } ChangeReason;
 
 typedef struct {
@@ -50,6 +54,7 @@ typedef struct {
     RunResult new;
     bool one_time_changed; /* by enough to show */
     bool setup_changed;    /* the same for the cost of loading and set-up */
+    const char *known;     /* the note of a CHANGE_KNOWN */
 } MetricChange;
 
 typedef struct {
@@ -107,6 +112,8 @@ typedef struct {
     GArray *warnings;       /* ComparisonWarning */
     GArray *lost;           /* the same, for what a nightly baseline has and the night lacks */
     GArray *episodes;       /* Episode, where a run's drivers are compared in turn */
+    GPtrArray *came;        /* Cause: those that the changes have brought */
+    GPtrArray *went;        /* Cause: those that they have ended */
     GPtrArray *baselines;   /* those of `devices` that it owns */
     double footprint_limit; /* in percent; NAN where a one-time cost is no regression */
     GStringChunk *texts;    /* owns the warnings' values that no run holds */

@@ -58,12 +58,14 @@ static const Field options_fields[] = {
     {FIELD("drivers", TEXTS, Options, drivers)},
     {FIELD("devices", TEXTS, Options, devices)},
     {FIELD("env", TEXTS, Options, env)},
+    {FIELD("withheld", TEXTS, Options, withheld), .presence = PRESENCE_IF_SET},
     {FIELD("iterations", COUNT, Options, iterations), .presence = PRESENCE_IF_SET},
     {FIELD("time", NUMBER, Options, time)},
     {FIELD("min_time", NUMBER, Options, min_time)},
     {FIELD("timeout", NUMBER, Options, timeout)},
     {FIELD("max_memory", COUNT, Options, max_memory), .presence = PRESENCE_IF_SET},
     {FIELD("jobs", COUNT, Options, jobs), .presence = PRESENCE_IF_SET},
+    {FIELD("repeat", COUNT, Options, repeat), .presence = PRESENCE_IF_SET},
     {FIELD("no_stacks", FLAG, Options, no_stacks)},
     {FIELD("fresh_context", FLAG, Options, fresh_context)},
     {FIELD("label", TEXT, Options, label), .presence = PRESENCE_IF_SET},
@@ -82,12 +84,13 @@ static const Field cause_fields[] = {
     {FIELD("subject", TEXT, Cause, subject)},
     {FIELD("call", TEXT, Cause, call)},
     {FIELD("blame", WORD, Cause, blame), .words = blame_names},
+    {FIELD("known", TEXT, Cause, known), .presence = PRESENCE_IF_SET},
     {FIELD("scenarios", TEXTS, Cause, scenarios)},
     {FIELD("drivers", TEXTS, Cause, drivers)},
     {FIELD("stack", POINTER, Cause, stack), .schema = &stack_schema},
     {0},
 };
-static const Schema cause_schema = {cause_fields, (Constructor)cause_new};
+const Schema cause_schema = {cause_fields, (Constructor)cause_new};
 
 static const Field explored_fields[] = {
     {FIELD("seed", COUNT, Explored, seed)},

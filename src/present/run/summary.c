@@ -221,6 +221,9 @@ void summary_add_notes(Document *document, const Result *result)
             document, TONE_WARN,
             "it needs, and holds, kernel code of the application's: read it before you post it");
     add_failure(document, result);
+    g_autofree char *share = result->failed_measurements > 0 ? words_failed_share(result) : NULL;
+    if (share)
+        document_item(document, TONE_PLAIN, "it %s measurements", share);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
