@@ -1,6 +1,8 @@
 #include "driver/mock_nvml.h"
 
+#include <pthread.h>
 #include <stddef.h>
+#include <unistd.h>
 
 enum { SUCCESS = 0, NO_PERMISSION = 4, INSUFFICIENT_SIZE = 7, MOST_GPUS = 4 };
 
@@ -25,8 +27,19 @@ int nvmlDeviceGetMigDeviceHandleByIndex(const unsigned *gpu, unsigned index,
 
 MockNvml mock_nvml = {.gpus = 1};
 
+static void *wait_for_ever(void *unused)
+{
+    for (;;)
+        pause();
+    return unused;
+}
+
+/* The real one starts a thread too. */
 int nvmlInit_v2(void)
 {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, wait_for_ever, NULL) == 0)
+        pthread_detach(thread);
     return mock_nvml.init_status;
 }
 

@@ -19,6 +19,14 @@ TEST(each_round_starts_as_a_new_process)
               "Test Device\ndestructor\n");
 }
 
+TEST(the_thread_that_reads_device_memory_is_not_the_programs)
+{
+    g_autoptr(Outcome) run = MEASURE("-n", "50", "--env", "CLLEAK_TEST_VENDOR_ID=0x10de", "--env",
+                                     "CLLEAK_TEST_TYPE=gpu", "--", APP, "untidy");
+    CHECK_STR(FIRST_TEXT(run, "blame"), "none");
+    CHECK_STR(FIRST_TEXT(run, "metrics/device/verdict"), "flat");
+}
+
 TEST(cpp_statics_and_streams_are_renewed)
 {
     const char *path = test_file(

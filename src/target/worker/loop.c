@@ -2,6 +2,7 @@
 
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
+#include "target/recorder/recorder.h"
 #include "target/worker/account.h"
 #include "target/worker/channel.h"
 #include "target/worker/crash.h"
@@ -172,7 +173,9 @@ static void load(Loop *loop)
     const int64_t before = probe_thread_heap();
     loop->scenario =
         program_scenario ? program_scenario(job, &loop->driver) : module_load(job->module, false);
+    thread_place = IN_DRIVER; /* NVML starts a thread, which is not the scenario's */
     open_device_memory(loop);
+    thread_place = IN_APPLICATION;
     loop->own_heap = probe_thread_heap() - before;
 }
 
