@@ -23,7 +23,8 @@ static void log_run_free(gpointer data)
 LeakLog *leak_log_new(LogTool tool)
 {
     LeakLog *log = g_new(LeakLog, 1);
-    *log = (LeakLog){tool, g_ptr_array_new_with_free_func(log_run_free), g_string_chunk_new(4096)};
+    *log = (LeakLog){tool, g_ptr_array_new_with_free_func(log_run_free), g_string_chunk_new(4096),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return log;
 }
 
@@ -31,6 +32,7 @@ void leak_log_free(LeakLog *log)
 {
     g_ptr_array_unref(log->runs);
     g_string_chunk_free(log->strings);
+    g_hash_table_unref(log->failed_calls);
     g_free(log);
 }
 
@@ -49,6 +51,15 @@ LogStack *log_run_add_stack(LogRun *run, guint64 line)
     *stack = (LogStack){.line = line, .frames = g_array_new(FALSE, FALSE, sizeof(LogFrame))};
     g_ptr_array_add(run->stacks, stack);
     return stack;
+}
+
+LogStack *log_run_add_freed(LogRun *run, guint64 line)
+{
+    LogStack *access = run && run->stacks->len ? run->stacks->pdata[run->stacks->len - 1] : NULL;
+    LogStack *freed = access && access->bad_access ? log_run_add_stack(run, line) : NULL;
+    if (freed)
+        access->freed = freed;
+    return freed;
 }
 
 LogStack *log_run_add_record(LogRun *run, LossRecord record, guint64 line)

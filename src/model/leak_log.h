@@ -32,11 +32,12 @@ struct LogFrame {
     const char *entry_point; /* the OpenCL call, where the driver was entered by this frame */
 };
 
-typedef struct {
+typedef struct LogStack {
     guint64 line;           /* in the log, from 1 */
     const char *bad_access; /* "Invalid write"; NULL for a loss record's stack */
     GArray *frames;         /* LogFrame, innermost first; inlined ones repeat an address */
     StackOrigin origin;
+    const struct LogStack *freed; /* of a bad access: where its block had been freed, or NULL */
 } LogStack;
 
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
     const char *culprit;  /* the module that allocated a leak or the application's block, or NULL */
     const char *scenario; /* the call's, or the one that decided the verdict; or NULL */
     bool repeated;        /* it has many blocks, and they look left by a loop */
+    bool call_failed;     /* the log shows its call failing, so the caller may have got no object */
+    Verdict likely;       /* what the log suggests of an unknown record; otherwise inconclusive */
 } LossRecord;
 
 typedef enum {
@@ -76,8 +79,8 @@ typedef struct {
     bool has_banner;
     bool has_summary;                   /* a leak summary, or "no leaks are possible" */
     guint64 summary_blocks[LEAK_KINDS]; /* 0 without one */
-    GPtrArray *stacks;                  /* LogStack, of the records and the bad accesses */
-    GPtrArray *records;                 /* LossRecord */
+    GPtrArray *stacks;  /* LogStack, of the records, the bad accesses and their frees */
+    GPtrArray *records; /* LossRecord */
 
     DriverLoad load;
     const char *vendor; /* of the driver that it used most, where that is known by name */
@@ -88,6 +91,7 @@ typedef struct {
     LogTool tool;
     GPtrArray *runs; /* LogRun */
     GStringChunk *strings;
+    GHashTable *failed_calls; /* the OpenCL calls that the program printed an error for */
 } LeakLog;
 
 LeakLog *leak_log_new(LogTool tool);
@@ -96,6 +100,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LeakLog, leak_log_free)
 
 LogRun *leak_log_add_run(LeakLog *log);
 LogStack *log_run_add_stack(LogRun *run, guint64 line);
+/* The stack at which the block of the run's last bad access was freed. NULL without such an access.
+ */
+LogStack *log_run_add_freed(LogRun *run, guint64 line);
 /* `record` gets a new stack, which is returned. */
 LogStack *log_run_add_record(LogRun *run, LossRecord record, guint64 line);
 /* Adds a frame with the log's own copies of its strings, unless the stack is absurdly deep. */

@@ -12,6 +12,8 @@ static json_t *record_to_json(const LossRecord *record, guint run, const char *w
     json_object_set_new(json, "call", store_json_text(origin->call));
     json_object_set_new(json, "scenario", store_json_text(record->scenario));
     json_object_set_new(json, "verdict", json_string(reason_verdict_name(record->reason)));
+    if (record->likely != VERDICT_INCONCLUSIVE)
+        json_object_set_new(json, "likely", json_string(verdict_names[record->likely]));
     json_object_set_new(json, "why", json_string(why));
     json_object_set_new(json, "blame", json_string(blame_names[record->blame]));
     json_object_set_new(json, "culprit", store_json_text(record->culprit));

@@ -49,16 +49,71 @@ TEST(a_bare_summary_gets_the_missing_flags)
     CHECK_CONTAINS(advice_of(outcome), "--leak-check=full --show-leak-kinds=all --num-callers=100");
 }
 
-TEST(another_drivers_log_stays_unknown_beside_what_this_one_does)
+TEST(another_drivers_log_stays_unknown_and_gets_none_of_this_ones_leaks)
 {
     g_autoptr(Outcome) outcome = CLLEAK("explain", SAMPLE, "--driver", TEST_DRIVER_ICD, "--env",
                                         FAULTS, "--suppressions", "out.supp");
     CHECK_STATUS(outcome, 0);
     CHECK_CONTAINS(outcome->out, "4 loss records in 1 run: 0 leak, 1 one-time, 3 unknown");
     CHECK_CONTAINS(outcome->out, "another driver (AMD)");
-    CHECK_CONTAINS(outcome->out, "build: Leaks 48 B");
+    CHECK_LACKS(outcome->out, "48 B");
+    CHECK(strstr(outcome->out, "another driver") < strstr(outcome->out, "4 loss records"));
+    CHECK(strstr(outcome->out, "clEnqueueNDRangeKernel, definitely lost") <
+          strstr(outcome->out, "  clBuildProgram"));
     CHECK_CONTAINS(outcome->out, "out.supp was not written");
     CHECK(!g_file_test("out.supp", G_FILE_TEST_EXISTS));
+}
+
+static const char *advice_on(const char *log)
+{
+    g_autoptr(Outcome) outcome = without_driver(test_file("log", log));
+    return advice_of(outcome);
+}
+
+TEST(a_use_after_free_and_a_double_free_are_named_by_both_lines)
+{
+    const char *used = advice_on("==1== Invalid read of size 4\n"
+                                 "==1==    at 0x5A1: lock (lock.c:6)\n"
+                                 "==1==    by 0x5A2: clSetKernelArg (api.c:9)\n"
+                                 "==1==    by 0x101: main (app.c:41)\n"
+                                 "==1==  Address 0x9b is 8 bytes inside a block of size 24 free'd\n"
+                                 "==1==    at 0x481: free (vg_replace_malloc.c:9)\n"
+                                 "==1==    by 0x5A3: clReleaseMemObject (api.c:5)\n"
+                                 "==1==    by 0x102: main (app.c:39)\n");
+    CHECK_CONTAINS(used, "Use after free at line 1: memory is used under clSetKernelArg (called "
+                         "from main at app.c:41) after it was freed under clReleaseMemObject "
+                         "(called from main at app.c:39). That is probably the application's");
+    const char *twice = advice_on("==1==ERROR: AddressSanitizer: attempting double-free on 0x60\n"
+                                  "    #0 0x7f1 in free (/lib/libasan.so.8+0x1)\n"
+                                  "    #1 0x7f2 in clReleaseEvent (/lib/libacme.so+0x2)\n"
+                                  "    #2 0x551 in main /src/app.c:12\n\n"
+                                  "freed by thread T0 here:\n"
+                                  "    #0 0x7f1 in free (/lib/libasan.so.8+0x1)\n"
+                                  "    #1 0x7f2 in clReleaseEvent (/lib/libacme.so+0x2)\n"
+                                  "    #2 0x552 in main /src/app.c:10\n");
+    CHECK_CONTAINS(twice, "Double free");
+    CHECK_CONTAINS(
+        twice, "app.c:12) after it was freed under clReleaseEvent (called from main at app.c:10)");
+}
+
+#define LOST_UNDER(call)                                                                           \
+    "==1== 88 bytes in 1 blocks are definitely lost in loss record 4 of 9\n"                       \
+    "==1==    at 0x481: calloc (vg_replace_malloc.c:9)\n"                                          \
+    "==1==    by 0x5A1: " call " (api.c:9)\n"                                                      \
+    "==1==    by 0x101: main (app.c:14)\n"
+
+TEST(a_foreign_record_gets_what_is_likely)
+{
+    g_autoptr(Outcome) outcome = without_driver(
+        test_file("log", LOST_UNDER("clGetPlatformIDs") LOST_UNDER("clCreateContext")));
+    CHECK_STR(text_at(outcome->json, "records/0/verdict"), "unknown");
+    CHECK_STR(text_at(outcome->json, "records/0/likely"), "one-time");
+    CHECK_STR(text_at(outcome->json, "records/1/likely"), "leak");
+    CHECK_CONTAINS(advice_of(outcome), "probably paid once");
+    CHECK_CONTAINS(advice_of(outcome), "never released");
+    const char *failed = advice_on("clCreateContext failed: -2\n" LOST_UNDER("clCreateContext"));
+    CHECK_CONTAINS(failed, "nothing to release");
+    CHECK_LACKS(failed, "never released");
 }
 
 TEST(bad_usage_names_its_cause)

@@ -49,7 +49,7 @@ TEST(reads_records_frames_errors_and_the_summary)
     CHECK_INT(log->runs->len, 1);
     CHECK_STR(run->command, "./solver 500");
     CHECK_INT(run->summary_blocks[KIND_INDIRECT], 1000);
-    if (!CHECK_INT(run->records->len, 4) || !CHECK_INT(run->stacks->len, 5))
+    if (!CHECK_INT(run->records->len, 4) || !CHECK_INT(run->stacks->len, 6))
         return;
     const LogStack *access = run->stacks->pdata[0];
     CHECK_STR(access->bad_access, "Invalid write");

@@ -73,7 +73,8 @@ TEST(a_log_from_elsewhere_gets_what_it_suggests_by_itself)
     g_autoptr(Outcome) outcome = CLLEAK("explain", log, "--time", "1", "--json");
     CHECK_STR(text_at(outcome->json, "records/0/verdict"), "unknown");
     CHECK_CONTAINS(outcome->out, "main at app.c:9). That is probably 1 object");
-    CHECK_CONTAINS(outcome->out, "50 lost blocks from one place, label at wrap.c:3: probably one");
+    CHECK_CONTAINS(outcome->out,
+                   "50 lost blocks from one place, label at wrap.c:3: they probably grow");
 }
 
 static Outcome *run_example(const char *icd, const char *cache, const char *forgotten)

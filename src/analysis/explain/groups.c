@@ -30,8 +30,9 @@ static RecordGroup *group_of(GArray *groups, GHashTable *places, const LossRecor
 {
     const StackOrigin *origin = &record->stack->origin;
     char *key =
-        g_strdup_printf("%d %d %s %s", (int)record->reason, (int)record->blame,
-                        origin->call ? origin->call : "", origin->library ? origin->library : "");
+        g_strdup_printf("%d %d %d %d %s %s", record->kind == KIND_DEFINITE, (int)record->likely,
+                        (int)record->reason, (int)record->blame, origin->call ? origin->call : "",
+                        origin->library ? origin->library : "");
     guint count = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
     if (count == 0) {
         count = groups->len + 1;
@@ -44,6 +45,8 @@ static RecordGroup *group_of(GArray *groups, GHashTable *places, const LossRecor
 static int in_reading_order(gconstpointer a, gconstpointer b)
 {
     const RecordGroup *left = a, *right = b;
+    if (group_is_lost(left) != group_is_lost(right))
+        return group_is_lost(left) ? -1 : 1;
     const char *left_call = left->example->stack->origin.call;
     const char *right_call = right->example->stack->origin.call;
     if (left_call != right_call) /* those without a call come last */

@@ -15,7 +15,13 @@ typedef struct {
 /* Definitely lost, or repeated. */
 bool record_stands_out(const LossRecord *record);
 
-/* RecordGroup, ordered by call, then leaks first, then the largest first. */
+static inline bool group_is_lost(const RecordGroup *group)
+{
+    return group->example->kind == KIND_DEFINITE;
+}
+
+/* RecordGroup: the definitely lost first, then by call, then leaks first, then the largest first.
+ */
 GArray *explanation_groups(const Explanation *explanation);
 
 static inline const RecordGroup *group_at(const GArray *groups, guint index)

@@ -201,7 +201,7 @@ static Reason without_measuring(const LossRecord *record, Reason otherwise)
     if (record->kind != KIND_DEFINITE || api_discovers(origin->call))
         return otherwise;
     if (origin->allocated_by == ALLOCATED_BY_OPENCL && origin->caller && origin->call &&
-        api_creates(origin->call))
+        api_creates(origin->call) && !record->call_failed)
         return REASON_MAY_BE_OBJECT;
     return record->repeated ? REASON_MANY_BLOCKS : otherwise;
 }
@@ -270,6 +270,28 @@ static void assign_blame(LossRecord *record)
         record->culprit = origin->module;
 }
 
+/* The program said so, or the block is an exception that the driver threw. */
+static bool call_failed(const LeakLog *log, const LogStack *stack)
+{
+    for (guint i = 0; i < stack->origin.inside; i++)
+        if (g_strcmp0(frame_at(stack->frames, i)->function, "__cxa_allocate_exception") == 0)
+            return true;
+    return stack->origin.call && g_hash_table_contains(log->failed_calls, stack->origin.call);
+}
+
+static Verdict find_likely(const LossRecord *record)
+{
+    const StackOrigin *origin = &record->stack->origin;
+    if (reason_verdict(record->reason) != VERDICT_INCONCLUSIVE)
+        return VERDICT_INCONCLUSIVE;
+    if (api_discovers(origin->call))
+        return record->blocks <= FEW_BLOCKS ? VERDICT_ONE_TIME : VERDICT_INCONCLUSIVE;
+    const bool is_object = record->reason == REASON_MAY_BE_OBJECT && origin->call &&
+                           origin->caller && !record->call_failed;
+    return record->kind == KIND_DEFINITE && (is_object || record->repeated) ? VERDICT_LEAK
+                                                                            : VERDICT_INCONCLUSIVE;
+}
+
 static void judge_run(const Explanation *explanation, const LogRun *run)
 {
     g_autoptr(GHashTable) neighbours = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -291,7 +313,9 @@ static void judge_run(const Explanation *explanation, const LogRun *run)
         LossRecord *record = record_at(run, i);
         record->repeated = looks_repeated(&evidence, record);
         record->scenario = api_scenario(explanation->catalogue, record->stack->origin.call);
+        record->call_failed = call_failed(explanation->log, record->stack);
         record->reason = find_reason(&evidence, record);
+        record->likely = find_likely(record);
         assign_blame(record);
     }
 }

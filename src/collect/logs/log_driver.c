@@ -30,7 +30,7 @@ bool log_driver_measure(const Explanation *explanation, Options *options, const 
 {
     const Driver *driver = explanation->driver;
     options->scenarios = explanation_scenarios(explanation);
-    if (!driver || !options->scenarios[0])
+    if (!driver || !options->scenarios[0] || (!output && !leak_log_same_driver(explanation->log)))
         return true;
     g_strfreev(options->drivers);
     options->drivers = g_new0(char *, 2);

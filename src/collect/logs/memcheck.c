@@ -82,6 +82,8 @@ static void read_remark(const MemcheckReader *reader, LoggedProcess *process, co
         run_of(reader, process, summed_up(process));
     else if (g_str_has_prefix(line, command) && process->run && process->pid)
         process->run->command = leak_log_keep(reader->log, line + strlen(command));
+    else
+        line_note_failed_call(line, reader->log);
 }
 
 /* `last` says that the log ends inside this line, where half a name could pass for another. */
@@ -103,8 +105,13 @@ static void read_message(const MemcheckReader *reader, guint64 pid, char *text, 
     LeakKind kind;
     guint64 blocks;
     const char *access = line_access(line);
+    const LogStack *freed = strstr(line, " inside a block of size ") && strstr(line, " free'd")
+                                ? log_run_add_freed(process->run, reader->line)
+                                : NULL;
     if (access)
         open_stack(reader, process)->bad_access = access;
+    else if (freed)
+        process->stack = freed->frames;
     else if (line_record(line, &record))
         add_record(reader, process, record);
     else if (line_total(line, &kind, &blocks))

@@ -169,3 +169,15 @@ const char *line_access(const char *line)
         return "Invalid read";
     return strstr(line, "Invalid free()") ? "Invalid free" : NULL;
 }
+
+void line_note_failed_call(const char *line, LeakLog *log)
+{
+    static GRegex *failure;
+    g_autoptr(GMatchInfo) match =
+        text_match(&failure,
+                   "^(?!.*CL_SUCCESS)(?=.*(?:(?i:\\bfail|\\berror\\b(?![ :=]*0\\b))|CL_INVALID_|[ "
+                   "(=]-\\d+\\b)).*?\\b(cl[A-Z]\\w+)",
+                   line);
+    if (g_match_info_matches(match))
+        g_hash_table_add(log->failed_calls, g_match_info_fetch(match, 1));
+}

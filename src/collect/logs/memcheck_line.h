@@ -26,4 +26,7 @@ bool line_total(const char *line, LeakKind *kind, guint64 *blocks);
 /* "Invalid write", "Invalid read" or "Invalid free" where the line opens such an error, or NULL. */
 const char *line_access(const char *line);
 
+/* Adds to the log's failed calls for a line such as "clCreateContext failed: -2". */
+void line_note_failed_call(const char *line, LeakLog *log);
+
 #endif

@@ -71,7 +71,8 @@ static bool read_frame(SanitizerReader *reader, const char *line)
                       .load_address = module ? address - number_in(match, "offset", 16) : 0,
                       .build_id = build_id};
     /* The sanitizer's own allocator, which clang links into the program. */
-    if (first && !reader->stack->bad_access)
+    if (first &&
+        (!reader->stack->bad_access || g_str_equal(reader->stack->bad_access, "Invalid free")))
         frame = (LogFrame){address, function, .module = "libasan.so"};
     leak_log_add_frame(reader->log, reader->stack->frames, frame);
     return true;
@@ -128,6 +129,10 @@ static void read_line(SanitizerReader *reader, const char *line, guint number)
         reader->stack->bad_access = access_of(line);
     } else if (strstr(line, "SUMMARY: ") && strstr(line, "Sanitizer")) {
         read_summary(reader, line);
+    } else if (strstr(line, "freed by thread ")) {
+        reader->stack = log_run_add_freed(reader->run, number);
+    } else {
+        line_note_failed_call(line, reader->log);
     }
 }
 

@@ -62,14 +62,64 @@ static char *words_place(const StackOrigin *origin)
     return origin->call ? g_strconcat("under ", call, NULL) : g_strdup("inside the driver");
 }
 
+static bool is_release(const char *call)
+{
+    return call && signatures[call_by_name(call)].action == ACTION_RELEASE;
+}
+
+static bool is_under_opencl(const LogStack *stack)
+{
+    return stack->origin.call || stack->origin.inside > 0;
+}
+
+/* As words_place, and "by main at app.c:42" for a stack that OpenCL has no part in. */
+static char *words_actor(const LogStack *stack)
+{
+    if (is_under_opencl(stack))
+        return words_place(&stack->origin);
+    g_autofree char *site = stack->origin.site < stack->frames->len
+                                ? words_caller(frame_at(stack->frames, stack->origin.site))
+                                : g_strdup("code that the log does not name");
+    return g_strconcat("by ", site, NULL);
+}
+
+/* A release of one kind of object that touches what another's freed may be the driver's fault. */
+static void advise_on_freed(Advice *advice, const LogRun *run, const LogStack *access)
+{
+    const char *call = access->origin.call, *freeing = access->freed->origin.call;
+    const bool is_twice =
+        g_str_equal(access->bad_access, "Invalid free") || (is_release(call) && call == freeing);
+    g_autofree char *used = words_actor(access), *freed = words_actor(access->freed);
+    g_autofree char *command = run_command(advice, run, "release-order");
+    g_autofree char *next =
+        is_release(call) && is_release(freeing) && call != freeing
+            ? g_strdup_printf(
+                  "Either the application releases an object once too often, or the driver needs "
+                  "another order of releases: `%s`, on the log's driver, lists the safe ones",
+                  command)
+        : is_release(freeing) || !is_under_opencl(access->freed) || !is_under_opencl(access)
+            ? g_strdup_printf("That is probably the application's fault: %s",
+                              is_twice ? "release it only once"
+                                       : "release it only after its last use")
+            : g_strdup_printf(
+                  "`clleak watch -- %s` tells whether the application released a handle too "
+                  "early. If it did not, the fault is the driver's",
+                  words_or(run->command, "COMMAND"));
+    g_autofree char *topic = g_strconcat(used, freed, NULL);
+    say(advice, topic,
+        "%s at line %" G_GUINT64_FORMAT ": memory is %s %s after it was freed %s. %s.",
+        is_twice ? "Double free" : "Use after free", access->line,
+        is_twice ? "released again" : "used", used, freed, next);
+}
+
 static void advise_on_access(Advice *advice, const LogRun *run, const LogStack *access)
 {
     const StackOrigin *origin = &access->origin;
-    const bool releases =
-        origin->call && signatures[call_by_name(origin->call)].action == ACTION_RELEASE;
     g_autofree char *place = words_place(origin);
     g_autofree char *command = run_command(advice, run, "release-order");
-    if (releases)
+    if (access->freed && (is_under_opencl(access) || is_under_opencl(access->freed)))
+        advise_on_freed(advice, run, access);
+    else if (is_release(origin->call))
         say(advice, origin->call,
             "%s at line %" G_GUINT64_FORMAT ", %s: some drivers touch freed memory when objects "
             "are released in a certain order. `%s`, on the log's driver, lists the safe orders. If "
@@ -80,7 +130,7 @@ static void advise_on_access(Advice *advice, const LogRun *run, const LogStack *
             "%s at line %" G_GUINT64_FORMAT ", %s. If that call is a release, run `%s` on the "
             "log's driver.",
             access->bad_access, access->line, place, command);
-    else if (origin->allocated_by == ALLOCATED_BY_OPENCL && !origin->initialiser)
+    else if ((origin->call || origin->allocated_by == ALLOCATED_BY_OPENCL) && !origin->initialiser)
         say(advice, "access",
             "%s at line %" G_GUINT64_FORMAT ", %s. That is no leak: check the sizes, pointers and "
             "lifetimes of what the application passes to the call.",
@@ -126,7 +176,7 @@ static char *words_reading(const LossRecord *record, bool measures_clean)
         return g_strdup_printf("`%s` measures clean here, which points to the application",
                                record->scenario);
     return g_strdup(record->repeated
-                        ? "So many from one place are probably one for each call, kept by the "
+                        ? "So many from one place probably grow with the work, and are kept by the "
                           "driver or by an object that is never released"
                         : "That may be the application's doing, such as an object never released");
 }
@@ -138,8 +188,8 @@ static void advise_on_repeats(Advice *advice, const RecordGroup *group)
                                  ? words_caller(frame_at(stack->frames, stack->origin.site))
                                  : g_strdup("which the log does not name");
     say(advice, "repeats",
-        "The record at line %" G_GUINT64_FORMAT " has %s lost blocks from one place, %s: probably "
-        "one is lost in each call. Make a second log with twice the work, and a leak's blocks "
+        "The record at line %" G_GUINT64_FORMAT " has %s lost blocks from one place, %s: they "
+        "probably grow with the work. Make a second log with twice the work, and a leak's blocks "
         "double.",
         stack->line, figure_number((double)group->example->blocks).text, place);
 }
@@ -180,6 +230,21 @@ static void advise_on_group(Advice *advice, const RecordGroup *group)
     g_autofree char *command = run_command(advice, group->run, words_or(record->scenario, "all"));
     if (record->reason == REASON_MATCHES_LEAK)
         advise_on_leak(advice, group);
+    else if (record->likely == VERDICT_ONE_TIME)
+        say(advice, "discovery",
+            "The record at line %" G_GUINT64_FORMAT
+            " is probably paid once, and needs no fix: it is a "
+            "few blocks under %s, which only finds platforms or devices.",
+            record->stack->line, origin->call);
+    else if (record->call_failed && record->kind == KIND_DEFINITE &&
+             reason_verdict(record->reason) == VERDICT_INCONCLUSIVE)
+        say(advice, origin->call,
+            "The record at line %" G_GUINT64_FORMAT
+            " is lost under %s, which the log shows failing. A call "
+            "that fails gives the caller nothing to release, so what it loses is the driver's. "
+            "`clleak watch -- %s` tells whether other calls left objects.",
+            record->stack->line, words_or(origin->call, "an OpenCL call"),
+            words_or(group->run->command, "COMMAND"));
     else if (record->repeated && record->kind == KIND_DEFINITE && !origin->call &&
              !origin->inside && record->reason != REASON_INITIALISER &&
              record->reason != REASON_NOT_GROWING)
@@ -298,8 +363,6 @@ static void advise_on_flags(Advice *advice, const LogRun *run)
 
 static void advise_on_groups(Advice *advice, const GArray *groups)
 {
-    for (guint i = 0; i < groups->len; i++)
-        advise_on_driver(advice, group_at(groups, i));
     for (Reason reason = REASON_MATCHES_LEAK; reason <= REASON_INITIALISER; reason++) {
         const RecordGroup *last = NULL;
         for (guint i = 0; i < groups->len; i++) {
@@ -308,9 +371,12 @@ static void advise_on_groups(Advice *advice, const GArray *groups)
             last = group_at(groups, i);
             advise_on_group(advice, last);
         }
-        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching)
+        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching &&
+            !last->example->call_failed)
             advise_watching(advice, last);
     }
+    for (guint i = 0; i < groups->len; i++)
+        advise_on_driver(advice, group_at(groups, i));
 }
 
 static bool can_suppress(const GArray *groups)

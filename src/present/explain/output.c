@@ -45,9 +45,12 @@ static void add_groups(Document *document, const GArray *groups)
         const RecordGroup *group = group_at(groups, i);
         const LossRecord *record = group->example;
         const StackOrigin *origin = &record->stack->origin;
-        if (i == 0 || origin->call != group_at(groups, i - 1)->example->stack->origin.call)
-            document_wide_cell(document, TONE_BOLD,
-                               words_or(origin->call, "no OpenCL call in the stack"));
+        g_autofree char *heading =
+            g_strconcat(words_or(origin->call, "no OpenCL call in the stack"),
+                        group_is_lost(group) ? ", definitely lost" : "", NULL);
+        if (i == 0 || origin->call != group_at(groups, i - 1)->example->stack->origin.call ||
+            group_is_lost(group) != group_is_lost(group_at(groups, i - 1)))
+            document_wide_cell(document, TONE_BOLD, heading);
         document_cell_take(document, verdict_tone(reason_verdict(record->reason)),
                            g_strconcat("  ", reason_verdict_name(record->reason), NULL));
         document_cell(document, TONE_PLAIN, figure_number(group->records).text);
@@ -56,7 +59,10 @@ static void add_groups(Document *document, const GArray *groups)
         document_cell_take(document, TONE_DIM,
                            g_strdup_printf("%" G_GUINT64_FORMAT, record->stack->line));
         document_cell(document, TONE_PLAIN, words_or(origin->library, "?"));
-        document_cell(document, TONE_PLAIN, reason_words[record->reason]);
+        document_cell_take(document, TONE_PLAIN,
+                           g_strconcat(reason_words[record->reason],
+                                       record->likely == VERDICT_INCONCLUSIVE ? NULL : "; likely ",
+                                       verdict_names[record->likely], NULL));
         if (record->reason == REASON_MATCHES_LEAK || record->blame == BLAME_APPLICATION)
             summary_add_blame(document_row_notes(document), blame_names[record->blame],
                               record->culprit);
@@ -65,10 +71,7 @@ static void add_groups(Document *document, const GArray *groups)
 
 static void add_measured(Document *document, const Explanation *explanation)
 {
-    document_heading(document, "Measured on %s, %s", explanation->driver->label,
-                     leak_log_same_driver(explanation->log)
-                         ? "the log's own driver"
-                         : "which is not shown to be the log's driver");
+    document_heading(document, "Measured on %s, the log's own driver", explanation->driver->label);
     for (guint i = 0; i < explanation->measured->results->len; i++) {
         const Result *result = explanation->measured->results->pdata[i];
         g_autofree char *sentence = words_sentence(result);
@@ -83,12 +86,13 @@ Document *explanation_document(const Explanation *explanation, const GPtrArray *
     Document *document =
         document_new(explanation->log->tool == TOOL_VALGRIND ? "A valgrind log explained"
                                                              : "A sanitizer's report explained");
-    add_tally(document, explanation->log, groups);
-    add_groups(document, groups);
-    if (explanation->measured)
-        add_measured(document, explanation);
-    document_heading(document, "What to do next");
     for (guint i = 0; i < advice->len; i++)
-        document_item(document, TONE_PLAIN, "%s", (const char *)advice->pdata[i]);
+        document_item(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s",
+                      (const char *)advice->pdata[i]);
+    add_tally(document, explanation->log, groups);
+    if (groups->len > 0)
+        add_groups(document, groups);
+    if (explanation->measured && leak_log_same_driver(explanation->log))
+        add_measured(document, explanation);
     return document;
 }
