@@ -320,6 +320,8 @@ void judge(Result *result, const Samples *samples)
         verdict_of_sites(result);
     result->growth = result->kind == RESULT_PROGRAM ? growth_of_program(result, samples)
                                                     : worst_growth(result, GROWTH_INCONCLUSIVE);
+    if (result->may_be_mixed || result_rising_uncounted(result))
+        result->growth = MAX(result->growth, GROWTH_INCONCLUSIVE);
     if (result->verdict <= VERDICT_LEAK)
         result->verdict = (Verdict)result->growth;
 }

@@ -114,3 +114,17 @@ bool remove_tree(const char *path)
 {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
 }
+
+static int remove_inner_entry(const char *path, const struct stat *info, int type,
+                              struct FTW *position)
+{
+    return position->level > 0 ? remove_entry(path, info, type, position) : 0;
+}
+
+void remove_output(const char *dir, bool existed)
+{
+    g_autofree char *inside = g_build_filename(dir, ".", NULL); /* `dir` may be a link */
+    nftw(inside, remove_inner_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (!existed)
+        remove(dir);
+}

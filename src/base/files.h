@@ -31,4 +31,7 @@ GPtrArray *list_dir(const char *path);
 /* Does not follow symbolic links. */
 bool remove_tree(const char *path);
 
+/* Removes what a failed command wrote. The directory stays where it `existed` before. */
+void remove_output(const char *dir, bool existed);
+
 #endif

@@ -10,7 +10,7 @@
 #include "store/table/cell.h"
 
 static LogChoice choice;
-static char *output, *time_unit, *decimal_mark;
+static char *output, *time_unit, *decimal_mark, *pattern;
 
 static Run *analyze_run(const char *path, GError **error)
 {
@@ -48,14 +48,16 @@ static void show_reading(const char *name, const LogTable *table, const LogReadi
         notice("%s: %s", name, *clause);
 }
 
-static bool take_order(LogOrder *order, GError **error)
+static bool take_order(LogOrder *order, const GRegex *match, GError **error)
 {
     const CellUnit *unit = time_unit ? cell_unit(time_unit) : NULL;
     if (time_unit && (!unit || unit->quantity != QUANTITY_TIME))
         return fail(error, STATUS_BAD_INPUT, "--time-unit takes ns, us, ms, s, min, h or day");
     if (decimal_mark && !g_str_equal(decimal_mark, ".") && !g_str_equal(decimal_mark, ","))
         return fail(error, STATUS_BAD_INPUT, "--decimal-mark takes \".\" or \",\"");
-    *order = (LogOrder){choice, decimal_mark ? *decimal_mark : '\0', show_reading};
+    *order = (LogOrder){choice, decimal_mark ? *decimal_mark : '\0', match, show_reading};
+    order->choice.is_one_series = choice.split_by && g_str_equal(choice.split_by[0], "none");
+    order->choice.split_by = order->choice.is_one_series ? NULL : choice.split_by;
     order->choice.time_unit = unit ? unit->factor : 0;
     return true;
 }
@@ -65,13 +67,21 @@ static Run *analyze_logs(char *const *paths, GError **error)
     LogOrder order;
     g_autoptr(Run) run = run_new();
     run->complete = true;
-    if (!take_order(&order, error) || (output && !(run->dir = store_create(output, error))))
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GRegex) match =
+        pattern ? g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, &cause) : NULL;
+    if (cause) {
+        fail(error, STATUS_BAD_INPUT, "--match: %s", cause->message);
+        return NULL;
+    }
+    const bool output_existed = output && g_file_test(output, G_FILE_TEST_IS_DIR);
+    if (!take_order(&order, match, error) || (output && !(run->dir = store_create(output, error))))
         return NULL;
     for (; *paths; paths++) {
         if (memory_log_add(run, *paths, &order, error))
             continue;
         if (run->dir)
-            remove_tree(run->dir);
+            remove_output(run->dir, output_existed);
         return NULL;
     }
     return g_steal_pointer(&run);
@@ -102,7 +112,9 @@ static Status analyze_main(char **argv)
         {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &choice.columns,
          "Fit this column, by its heading or number; repeatable", "COLUMN"},
         {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice.split_by,
-         "Each of its values is a series of its own; repeatable", "COLUMN"},
+         "Each of its values is a series of its own; repeatable, or \"none\"", "COLUMN"},
+        {"match", 0, 0, G_OPTION_ARG_STRING, &pattern,
+         "Read only the lines that it finds; its groups are the columns", "REGEX"},
         {"axis", 0, 0, G_OPTION_ARG_STRING, &choice.axis, "The column of iterations or times",
          "COLUMN"},
         {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,

@@ -73,10 +73,11 @@ static bool make_ticket(char **arguments, GError **error)
                     "give a run, one of its scenarios and -o DIR; see `clleak ticket --help`");
     g_autoptr(Ticket) ticket =
         store_ticket_check_place(output, error) ? prepare(arguments[0], arguments[1], error) : NULL;
+    const bool existed = g_file_test(output, G_FILE_TEST_IS_DIR);
     if (!ticket || !make_new_dir(output, error))
         return false;
     if (!write_ticket(ticket, error)) {
-        remove_tree(output);
+        remove_output(output, existed);
         return false;
     }
     print_summary(ticket);

@@ -7,10 +7,14 @@
 
 enum { FEWEST_ROWS = 3 }; /* of a series */
 
+/* It starts the name of a metric that is how far a column has fallen. */
+#define FALL_PREFIX "fall_in_"
+
 /* The columns that the user has named, each by its heading or its number. NULL where none. */
 typedef struct {
     char **columns;
     char **split_by;
+    bool is_one_series; /* the user says that all rows are of one thing */
     char *axis;
     double time_unit; /* in seconds, of a time whose heading has none; or 0 */
 } LogChoice;
@@ -20,16 +24,16 @@ typedef struct {
     Samples *samples;
     const LogColumn *axis; /* NULL where each row counts as an iteration */
     double seconds;        /* from its first row to its last; NAN where the log does not say */
+    bool may_be_mixed;     /* its rows may be of several things */
 } LogSeries;
 
 /* How a table was read. It borrows the table's columns. */
 typedef struct {
     GPtrArray *fitted;    /* LogColumn */
-    GPtrArray *uncounted; /* LogColumn: those of them that may be no memory, beside one that is */
+    GPtrArray *uncounted; /* LogColumn: those of them that may be memory, or something else */
     GPtrArray *falling;   /* LogColumn: those of them that fall steadily, and may be free memory */
     bool is_guess;        /* neither a heading nor the user says that any of them is memory */
     GPtrArray *split_by;  /* LogColumn */
-    guint period;         /* over 1 where so many series take turns, with no column to name them */
     guint too_short;      /* series that were left out */
     GPtrArray *series;    /* LogSeries */
 } LogReading;

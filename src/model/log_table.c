@@ -53,3 +53,11 @@ bool log_column_is_numeric(const LogColumn *column)
             return true;
     return false;
 }
+
+bool log_values_are_constant(const GArray *values)
+{
+    for (guint i = 1; i < values->len; i++)
+        if (g_array_index(values, double, i) != g_array_index(values, double, 0))
+            return false;
+    return true;
+}

@@ -7,7 +7,8 @@
 #include <glib.h>
 
 typedef enum {
-    COLUMN_IGNORED, /* it cannot leak: a running total, a load, a difference */
+    COLUMN_IGNORED,  /* it cannot leak: a running total, a load, a duration */
+    COLUMN_DOUBTFUL, /* it may be memory, or a clock or a running total */
     COLUMN_UNKNOWN,
     COLUMN_CACHE, /* beside free memory, the page cache */
     /* What can leak. Of the last three, only the last that a log has is fitted. */
@@ -35,6 +36,7 @@ typedef struct {
     ColumnRole role;
     Unit unit;
     double seconds;    /* in one unit of a time; 0 where the log does not say */
+    bool has_decimals; /* a cell has a decimal mark */
     bool is_clock;     /* its cells are times of day */
     GArray *values;    /* double, one for each row; NAN for an empty cell */
     GPtrArray *labels; /* for a column of text, whose values index it; otherwise NULL */
@@ -45,7 +47,10 @@ typedef struct {
     GArray *lines;         /* guint: where each row is in the log, from 1 */
     guint64 skipped_lines; /* that have numbers but another shape */
     guint skipped_example; /* one of them, from 1 */
-    bool is_csv;           /* or a Markdown table: a character separates its cells */
+    guint listings; /* how often aligned columns have their header, as each call of a tool prints it
+                     */
+    bool is_csv;    /* or a Markdown table: a character separates its cells */
+    bool is_aside;  /* lines of another shape name the memory */
 } LogTable;
 
 LogTable *log_table_new(void);
@@ -59,6 +64,9 @@ bool log_table_has(const LogTable *table, ColumnRole role);
 
 /* Whether any cell holds a number. */
 bool log_column_is_numeric(const LogColumn *column);
+
+/* `values` holds doubles. */
+bool log_values_are_constant(const GArray *values);
 
 static inline bool log_table_has_sizes(const LogTable *table)
 {

@@ -215,6 +215,18 @@ static const Metric *metric_of_first_site(const Result *result)
     return whole ? whole : metric;
 }
 
+const Metric *result_rising_uncounted(const Result *result)
+{
+    for (guint i = 0; result->kind == RESULT_LOG && i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        const MetricInfo *info = metric_info(metric->name);
+        if (metric->informational && !(info && info->informational) &&
+            (metric->fit.verdict == GROWTH_LEAK || metric->observed > 0))
+            return metric;
+    }
+    return NULL;
+}
+
 const Metric *result_headline(const Result *result)
 {
     const Metric *heap = result_metric(result, metric_table[METRIC_HEAP].name);
@@ -230,6 +242,7 @@ const Metric *result_headline(const Result *result)
         if (!best || tells_more(metric, best))
             best = metric;
     }
+    best = best ? best : result_rising_uncounted(result);
     return best || result->metrics->len == 0 ? best : result->metrics->pdata[0];
 }
 

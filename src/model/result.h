@@ -133,6 +133,7 @@ typedef struct {
     char *log;
     char *source;        /* the scenario's own file; the kernels that it declares lie beside it */
     char *source_sha256; /* of that file and its kernels */
+    bool may_be_mixed;   /* a log's rows may be of several things, which nothing tells apart */
     bool own_scenario;   /* the user's, not a built-in one */
 
     Phases phases;
@@ -188,6 +189,9 @@ Growth metric_growth(const Metric *metric);
 
 /* Whether the metric has a say in the verdict: neither informational nor explained by another. */
 bool metric_counts(const Metric *metric);
+
+/* Of a log: a column that rises, and may be memory or something else. NULL where there is none. */
+const Metric *result_rising_uncounted(const Result *result);
 
 /* The metric that the result is summed up by: of those with the result's growth the most telling
  * leak, or without a leak the heap where it can be. NULL for a result without metrics. */

@@ -2,6 +2,8 @@
 
 #include "present/words.h"
 
+#include <string.h>
+
 static void add_clause(GStrvBuilder *clauses, char *taken)
 {
     g_strv_builder_add(clauses, taken);
@@ -57,11 +59,7 @@ char **words_log_reading(const LogTable *table, const LogReading *reading)
     add_columns(clauses, lead, reading->fitted);
     add_clause(clauses, axis_clause(table, axis));
     add_columns(clauses, "split into series by", reading->split_by);
-    if (reading->period > 1)
-        add_clause(clauses, g_strdup_printf("%u series take turns, row by row", reading->period));
-    add_columns(clauses,
-                "not known to be memory, so left out of the verdict unless --column names it:",
-                reading->uncounted);
+    add_columns(clauses, "not known to be memory, so a rise is inconclusive:", reading->uncounted);
     add_columns(clauses,
                 "a steady fall is a leak if it is of free memory; say so with \"free\" in the "
                 "heading, or name memory in use with --column:",
@@ -74,7 +72,26 @@ char **words_log_reading(const LogTable *table, const LogReading *reading)
     if (table->skipped_lines > 0)
         add_clause(clauses,
                    g_strdup_printf("lines of another shape, left out: %" G_GUINT64_FORMAT
-                                   ", such as line %u; if they hold memory, give them alone",
+                                   ", such as line %u; if they hold memory, take them with --match",
                                    table->skipped_lines, table->skipped_example));
     return g_strv_builder_end(clauses);
+}
+
+char *words_log_doubt(const Result *result)
+{
+    const Metric *metric = result_rising_uncounted(result);
+    if (!metric)
+        return g_strdup(
+            "No verdict: the rows have the same times or take turns, and may be of different "
+            "things. Name the column that tells them apart with --split-by, or give "
+            "--split-by none if they are of one.");
+    if (g_str_has_prefix(metric->name, FALL_PREFIX))
+        return g_strdup_printf("No verdict: \"%s\" falls steadily, which is a leak if it is free "
+                               "memory. Say so with \"free\" in its heading, or name the memory in "
+                               "use with --column.",
+                               metric->name + strlen(FALL_PREFIX));
+    return g_strdup_printf(
+        "No verdict: \"%s\" rises, and may be memory. If it is, give --column "
+        "%s. If not, name the memory with --column, or give a counter or a clock as --axis.",
+        metric->name, metric->name);
 }

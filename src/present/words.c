@@ -1,5 +1,6 @@
 #include "present/words.h"
 
+#include "present/log_words.h"
 #include "present/site_words.h"
 
 #include <math.h>
@@ -147,6 +148,8 @@ static char *inconclusive_sentence(const Result *result, const Metric *metric)
 {
     if (result->watched && result->watched->problem)
         return g_strdup_printf("No verdict: %s.", result->watched->problem);
+    if (result->may_be_mixed || result_rising_uncounted(result))
+        return words_log_doubt(result);
     g_autofree char *horizon = horizon_of(result, metric);
     g_autofree char *rate = words_rate(metric->observed, metric->unit, metric->name, result->per);
     if (metric->observed > 0)

@@ -126,6 +126,7 @@ static const Field result_fields[] = {
     {FIELD("metrics", MAP, Result, metrics), .schema = &metric_schema},
     {FIELD("not_measured", LIST, Result, not_measured), .schema = &not_measured_schema},
     {FIELD("stacks", LIST, Result, stacks), .schema = &stack_schema},
+    {FIELD("may_be_mixed", FLAG, Result, may_be_mixed), .presence = PRESENCE_IF_SET},
     {FIELD("stacks_share", NUMBER, Result, stacks_share), .presence = PRESENCE_IF_SET},
     {FIELD("stacks_note", TEXT, Result, stacks_note), .presence = PRESENCE_IF_SET},
     {FIELD("balances", LIST, Result, balances), .presence = PRESENCE_IF_SET,

@@ -73,6 +73,67 @@ TEST(a_steady_fall_is_not_cleared_where_it_may_be_of_free_memory)
     CHECK_STR(verdict_on("free: # MB", -4, NULL), "leak");
 }
 
+TEST(a_log_is_not_clean_while_what_may_be_memory_rises)
+{
+    CHECK_STR(verdict_on("rss 5 MB, widgets #", 4, NULL), "inconclusive");
+    g_autoptr(Outcome) kept = CLLEAK("analyze", "log", "-o", "run");
+    CHECK_CONTAINS(kept->out, "--column widgets");
+    g_autoptr(Outcome) again = CLLEAK("analyze", "run", "--json");
+    CHECK_STR(text_at(again->json, "results/0/verdict"), "inconclusive");
+    CHECK_STR(verdict_on("rss 5 MB, widgets #", 4, "--column=widgets"), "leak");
+    CHECK_STR(verdict_on("rss 5 MB, widgets #", 4, "--column=rss"), "flat");
+    CHECK_STR(verdict_on("memcached 500\npython #", 4, NULL), "flat");
+    g_autoptr(Outcome) other_shape = CLLEAK("analyze", "log", "--fail-on", "inconclusive");
+    CHECK_STATUS(other_shape, 1);
+    CHECK_CONTAINS(other_shape->out, "--column python");
+}
+
+TEST(rows_of_one_moment_that_nothing_tells_apart_are_not_clean)
+{
+    g_autoptr(GString) text = g_string_new("seconds,heap\n");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int row = 0; row < 400; row++)
+        g_string_append_printf(text, "%d,%d\n", row / 4,
+                               9000 + g_rand_int_range(random, 0, 4) * 50);
+    g_autoptr(Outcome) mixed =
+        CLLEAK("analyze", test_file("log", text->str), "--fail-on", "inconclusive");
+    CHECK_STATUS(mixed, 1);
+    CHECK_CONTAINS(mixed->out, "--split-by none");
+    g_autoptr(Outcome) one = CLLEAK("analyze", "log", "--split-by", "none", "--json");
+    CHECK_STR(text_at(one->json, "results/0/verdict"), "flat");
+
+    g_string_truncate(text, 0);
+    for (int row = 0; row < 1000; row++)
+        g_string_append_printf(text, "%s%d 1\n", row % 25 ? "" : "RSS DIRTY\n",
+                               9000 + g_rand_int_range(random, 0, 4) * 50);
+    g_autoptr(Outcome) listed = CLLEAK("analyze", test_file("log", text->str));
+    CHECK_CONTAINS(listed->out, "--split-by none");
+}
+
+TEST(match_takes_lines_and_its_groups_are_columns)
+{
+    const char *form = "a: used 5 MB\nb: used # MB x7";
+    CHECK_STR(verdict_on(form, 4, "--match=^a:"), "flat");
+    CHECK_STR(verdict_on(form, 4, "--match=^b:"), "leak");
+    CHECK_STR(verdict_on(form, -4, "--match=b: used (?<free>\\d+)"), "leak");
+    g_autoptr(Outcome) none = CLLEAK("analyze", "log", "--match", "^c");
+    CHECK_CONTAINS(none->err, "--match finds no");
+    g_autoptr(Outcome) broken = CLLEAK("analyze", "log", "--match", "(");
+    CHECK_STATUS(broken, 2);
+}
+
+TEST(a_failure_leaves_the_users_own_output_directory)
+{
+    CHECK(g_mkdir_with_parents("mine", 0777) == 0);
+    write_log("a.csv", "iteration,heap", 0, 1, 16);
+    g_autoptr(Outcome) own = CLLEAK("analyze", "a.csv", "missing.csv", "-o", "mine");
+    CHECK_STATUS(own, 2);
+    CHECK(rmdir("mine") == 0);
+    g_autoptr(Outcome) made = CLLEAK("analyze", "a.csv", "missing.csv", "-o", "mine");
+    CHECK_STATUS(made, 2);
+    CHECK(!g_file_test("mine", G_FILE_TEST_EXISTS));
+}
+
 TEST(chinese_words_need_no_spaces_and_are_shown_whole)
 {
     CHECK_STR(verdict_on("内存使用#兆", 4, NULL), "leak");

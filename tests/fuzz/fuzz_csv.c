@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     samples_free(csv_read_samples(fuzz_file(data, size), NULL));
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) log = g_bytes_new_static(data, size);
-    g_autoptr(GPtrArray) tables = table_read_log(log, 0, &error);
+    g_autoptr(GPtrArray) tables = table_read_log(log, NULL, 0, &error);
     g_assert(tables ? !error : error->code == STATUS_BAD_INPUT);
     for (guint i = 0; tables && i < tables->len; i++)
         check_reading(tables->pdata[i]);

@@ -32,10 +32,10 @@ TEST(a_phase_a_state_or_a_batch_splits_nothing)
 {
     static const char *const cases[][2] = {
         {"phase,heap\na,1\na,1\na,1\nb,9\nb,9\nb,9\n", "at 0 1 2 3 4 5; heap/bytes 1 1 1 9 9 9"},
-        {"state,heap\nR,1\nS,2\nR,3\nS,4\nR,5\nS,6\n", "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
+        {"state,heap\nR,1\nR,2\nS,3\nS,4\nS,5\nR,6\n", "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6"},
         {"i,heap\n0,1\n1,90\n2,1\n3,90\n4,1\n5,90\n", "at 0 1 2 3 4 5; heap/bytes 1 90 1 90 1 90"},
-        {"young old\n1 1\n90 2\n50 3\n1 4\n90 5\n50 6\n1 7\n90 8\n50 9\n",
-         "at 0 1 2 3 4 5 6 7 8; young/unknown 1 90 50 1 90 50 1 90 50; old/unknown 1 2 3 4 5 6 7 8 "
+        {"young old\n1 1\n90 2\n50 3\n2 4\n91 5\n51 6\n3 7\n92 8\n52 9\n",
+         "at 0 1 2 3 4 5 6 7 8; young/unknown 1 90 50 2 91 51 3 92 52; old/unknown 1 2 3 4 5 6 7 8 "
          "9"},
         {"heap\n1\n90\n2\n90\n3\n90\n", "at 0 1 2 3 4 5; heap/bytes 1 90 2 90 3 90"},
         {"rss\n1\n20\n40\n60\n1\n20\n40\n60\n1\n20\n40\n60\n",
@@ -118,13 +118,41 @@ TEST(running_totals_are_not_memory_unless_the_user_says_so)
     CHECK_STR(
         SERIES_OF(
             "5B / 9B  1B / 2B  3B / 1B\n5B / 9B  2B / 4B  4B / 1B\n5B / 9B  4B / 7B  6B / 1B\n"),
-        "at 0 1 2; column_1/bytes 5 5 5");
+        "at 0 1 2; column_1/bytes 5 5 5; column_3/uncounted 1 2 4; total/uncounted 2 4 7; "
+        "column_5/uncounted 3 4 6");
     CHECK_STR(SERIES_OF("heap,allocated,freed,h2d_bytes\n5,6,1,1\n5,8,3,2\n5,9,4,4\n"),
-              "at 0 1 2; heap/bytes 5 5 5");
+              "at 0 1 2; heap/bytes 5 5 5; allocated/uncounted 6 8 9");
     CHECK_STR(series_of(log, &(LogChoice){.columns = (char *[]){(char *)"4", NULL}}),
               "at 0 1 2; widgets/unknown 1 3 4");
     CHECK_STR(series_of(log, &(LogChoice){.axis = (char *)"Widgets"}),
               "at 1 3 4; heap/bytes 5 5 5");
     CHECK_CONTAINS(series_of(log, &(LogChoice){.split_by = (char *[]){(char *)"gpu", NULL}}),
                    "there is no column \"gpu\"; the columns are \"heap\", \"total_alloc\"");
+}
+
+TEST(a_heading_that_only_resembles_a_running_total_is_not_left_out)
+{
+    CHECK_STR(SERIES_OF("rss,bytes_not_freed,read_buffer,bytes_read\n5,1,2,1\n5,2,4,2\n"),
+              "at 0 1; rss/bytes 5 5; bytes_not_freed/bytes 1 2; read_buffer/uncounted 2 4");
+    CHECK_STR(
+        SERIES_OF("i,Arbeitssatz,fds\n0,1500000000,4\n1,1500000010,4\n2,1500000020,4\n"),
+        "at 0 1 2; arbeitssatz/unknown 1.5e+09 1.50000001e+09 1.50000002e+09; fds/count 4 4 4");
+}
+
+TEST(labels_tell_columns_and_lines_apart)
+{
+    CHECK_STR(SERIES_OF("rss_bytes{job=\"sent\"};rss_bytes{job=\"b\"}\n1;5\n2;5\n"),
+              "at 0 1; rss_job_sent/bytes 1 2; rss_job_b/bytes 5 5");
+    const char *scrape = "heap_bytes{at=\"a:90\"} 5\nheap_bytes{at=\"a:91\"} 7\n";
+    const char *series = SERIES_OF(test_keep(g_strconcat(scrape, scrape, scrape, NULL)));
+    CHECK_CONTAINS(series, "90] at 0 1 2; heap/bytes 5 5 5 | [");
+    CHECK_CONTAINS(series, "91] at 0 1 2; heap/bytes 7 7 7");
+}
+
+TEST(a_mapping_that_moves_is_refused_and_not_lost)
+{
+    g_autoptr(GString) log = g_string_new("address,rss\n");
+    for (int i = 0; i < 10; i++)
+        g_string_append_printf(log, "xa,5\nxb,6\nxc,7\nxd,8\ny%d,%d\n", i, i);
+    CHECK_CONTAINS(SERIES_OF(log->str), "--match");
 }

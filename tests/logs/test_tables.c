@@ -11,7 +11,7 @@ TEST(files_as_people_save_them_give_one_table)
         "\xef\xbb\xbf\"Iteration\";\"HEAP\"\n\"0\";\" 1000\"\n\n ;\n10;2000\n;\n",
         "iteration\theap\t\n0\t1000\t\n10\t2000\n",
         "iteration , heap\n0 , 1e3\n10.0, 2.000E+03,\n",
-        "run,batch,step,heap,heap delta\nA,32,0,1000,0\nA,32,10,2000,1000\n",
+        "run,batch,step,heap,heap delta\nA,32,0,1000,1000\nA,32,10,2000,1000\n",
         "iteration,heap\n0,1000\niteration,heap\n10,2000\nTotal:,3000\n",
         "heap,Iteration no.\n1000,0\n2000,10\n",
         "Memory, by the 5\" board, run A\n\niteration,heap\n0,1000\n10,2000\n",
@@ -36,7 +36,12 @@ TEST(rows_count_the_iterations_unless_a_column_does)
     CHECK_STR(SERIES_OF("heap\n5\n6\n"), "at 0 1; heap/bytes 5 6");
     CHECK_STR(SERIES_OF("time,heap\n10,5\n20,6\n"), "at 0 1; heap/bytes 5 6");
     CHECK_STR(SERIES_OF("minutes,heap_min\n10,5\n20,6\n"), "second 0 600; heap_min/unknown 5 6");
-    CHECK_STR(SERIES_OF("Durchlauf,heap\n10,5\n20,6\n30,7\n"), "at 10 20 30; heap/bytes 5 6 7");
+    CHECK_STR(SERIES_OF("Durchlauf,heap\n1,5\n2,6\n3,7\n"), "at 1 2 3; heap/bytes 5 6 7");
+    CHECK_STR(SERIES_OF("Durchlauf,heap\n10,5\n20,6\n30,7\n"),
+              "at 0 1 2; durchlauf/uncounted 10 20 30; heap/bytes 5 6 7");
+    CHECK_STR(
+        series_of("1700000000 5\n1700000002 6\n1700000004 7\n", &(LogChoice){.axis = (char *)"1"}),
+        "second 0 2 4; column_2/unknown 5 6 7");
     CHECK_STR(SERIES_OF("value\n0\n8\n16\n"), "at 0 1 2; value/unknown 0 8 16");
     CHECK_STR(SERIES_OF("fds,y\n1,5\n2,5\n3,5\n"), "at 0 1 2; fds/count 1 2 3; y/unknown 5 5 5");
 }
@@ -53,8 +58,8 @@ TEST(units_are_right_or_unknown)
     CHECK_STR(SERIES_OF("heap\n512KiB\n1 MiB\n"), "at 0 1; heap/bytes 524288 1048576");
     CHECK_STR(SERIES_OF("memory.used [MiB]\n1 MiB\n"), "at 0; memory_used/bytes 1048576");
     CHECK_STR(SERIES_OF("bytes_in_use\n3\n"), "at 0; bytes_in_use/bytes 3");
-    CHECK_STR(SERIES_OF("memory,heap_b,RSS %\n3,4,5\n"),
-              "at 0; memory/unknown 3; heap_b/unknown 4; rss/uncounted 5");
+    CHECK_STR(SERIES_OF("memory,heap_b,RSS %\n3,4,5\n3,4,6\n"),
+              "at 0 1; memory/unknown 3 3; heap_b/unknown 4 4; rss/uncounted 5 6");
     CHECK_STR(SERIES_OF("heap_driver\n3\n"), "at 0; heap_driver/bytes 3");
     CHECK_STR(SERIES_OF("cl_event,cl_mem\n3,4\n"), "at 0; cl_event/count 3; cl_mem/count 4");
     CHECK_STR(SERIES_OF("heap\n900 kB\n1 MB\n"), "at 0 1; heap/bytes 921600 1048576");
@@ -81,6 +86,8 @@ TEST(damage_is_named_with_its_line)
         {"iteration,heap\n", "no rows"},
         {"iteration,time,note\n0,1,a\n", "the columns are \"iteration\", \"time\", \"note\""},
         {"i,heap\r\n0,5\r\n\r\n1,NaN\r\n", "line 4: \"NaN\" in column \"heap\" is not a fin"},
+        {"who,heap\na,about 5\na,6\na,7\n",
+         "line 2: \"about 5\" in column \"heap\" is not a number"},
         {"heap\n-inf\n5\n", "line 2: \"-inf\""},
         {"heap\n1e999\n", "not a finite number"},
         {"i,heap\n0,5\n1,#REF!\n2,6\n", "line 3: \"#REF!\" in column \"heap\" is not a number"},
@@ -104,7 +111,7 @@ TEST(lines_of_one_shape_form_a_table)
         {"start\nround 0: used 100.5 MB\nok\nround 5: used 104 MB\nround 10: used 107.5 MB\n",
          "at 0 5 10; used_mb/unknown 100.5 104 107.5"},
         {"i=1 loss=0.5 rss=2KiB\ni=2 loss=0.4 rss=3KiB\ni=3 loss=0.6 rss=1MiB\n",
-         "at 1 2 3; rss/bytes 2048 3072 1048576"},
+         "at 1 2 3; loss/uncounted 0.5 0.4 0.6; rss/bytes 2048 3072 1048576"},
         {"{\"step\": 1, \"heap\": 5}\n{\"step\": 2, \"heap\": 6}\n{\"step\": 4, \"heap\": 7}\n",
          "at 1 2 4; heap/unknown 5 6 7"},
         {"2026-03-01 23:59:58,120 INFO rss 5 KiB\n2026-03-02 00:00:00,120 INFO rss 6 KiB\n"
@@ -125,7 +132,8 @@ TEST(lines_of_one_shape_form_a_table)
          "10:00:04  0  7  9.00  2  app\n10:00:06  0  7  0.00  3  app\nAverage:  0  7  3.33  2  "
          "app\n",
          "second 0 2 4; rss/bytes 1024 2048 3072"},
-        {"1700000000 5\n1700000000 6\n1700000001 7\n", "second 0 0.5 1; column_2/unknown 5 6 7"},
+        {"1700000000 5\n1700000000 6\n1700000001 7\n",
+         "at 0 1 2; column_1/uncounted 1.7e+09 1.7e+09 1.7e+09; column_2/unknown 5 6 7"},
         {"Name:\ta\nState:\tS\nVmRSS:\t1 kB\nState:\tS\nVmRSS:\t2 kB\nVmRSS:\t3 kB\n",
          "at 0 1 2; vmrss/bytes 1024 2048 3072"},
         {"| 0 A100 | 0 |\n| P0 | 1MiB / 9MiB |\n| 0 A100 | 0 |\n| P0 | 2MiB / 9MiB |\n| 0 A100 | 0 "
@@ -174,7 +182,7 @@ TEST(no_row_is_lost_for_the_words_beside_its_numbers)
          "[Web Content, PID 7] at 0 1 2; rss/bytes 1024 2048 3072 | [7z, PID 8] at 0 1 2; "
          "rss/bytes 5120 5120 5120"},
         {"70 S 0.5\n71 R 0.0\n75 S 0.5\n",
-         "at 0 1 2; column_1/unknown 70 71 75; column_2/unknown 0.5 0 0.5"},
+         "at 0 1 2; column_1/uncounted 70 71 75; column_2/unknown 0.5 0 0.5"},
         {"| Uptime | Heap | Note |\n|--|--|--|\n| 0 min | ~5 B | start |\n| 30 min | ~6 B | |\n"
          "| 1h 0m | 8 B | |\n",
          "at 0 1 2; heap/bytes 5 6 8"},
@@ -195,10 +203,12 @@ TEST(a_counter_or_a_clock_is_not_taken_for_the_memory)
          "at 1 2 4; memory_check/unknown 9 9 8"},
         {"heap 5 calls: 1\nheap 6 calls: 2\nheap 8 calls: 3\n", "at 1 2 3; heap/unknown 5 6 8"},
         {"mem after 5 delta 1\nmem after 6 delta 1\nmem after 8 delta 2\n",
-         "at 0 1 2; mem_after/unknown 5 6 8"},
+         "at 0 1 2; mem_after/unknown 5 6 8; delta/uncounted 1 1 2"},
         {"mem after: 5 items: 1\nmem after: 6 items: 1\nmem after: 8 items: 1\n",
          "at 0 1 2; mem_after/unknown 5 6 8"},
-        {"0.000,190\n1.003,190\n2.011,191\n", "at 0 1 2; column_2/unknown 190 190 191"},
+        {"0.000,190\n1.003,190\n2.011,191\n",
+         "at 0 1 2; column_1/uncounted 0 1.003 2.011; column_2/unknown 190 190 191"},
+        {"7 50\n8 50\n9 51\n", "at 0 1 2; column_1/uncounted 7 8 9; column_2/unknown 50 50 51"},
         {"0.0\n1.5\n2.5\n", "at 0 1 2; column_1/unknown 0 1.5 2.5"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

@@ -76,3 +76,21 @@ TEST(a_full_disk_is_reported_on_closing)
     CHECK_INT(error->code, STATUS_UNABLE);
     CHECK_CONTAINS(error->message, "No space left");
 }
+
+TEST(stored_samples_are_read_strictly)
+{
+    static const char *const cases[][2] = {
+        {"", "line 1: the file is empty"},
+        {"iteration,heap,heap\n", "line 1: the header needs"},
+        {"iteration,heap\n0,5\n1,6 MB\n", "line 3: \"6 MB\" in column \"heap\" is not a number"},
+        {"iteration,heap\n0,nan\n", "line 2: \"nan\""},
+        {"iteration,heap\n0,5\n1", "line 3: the row is cut off"},
+        {"iteration,heap\n0,5,6\n", "line 2: more cells"},
+        {"iteration,heap\n1,5\n1,6\n", "line 3: iteration 1 is out of order"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        if (CHECK(!csv_read_samples(test_file("a.csv", cases[i][0]), &error)))
+            CHECK_CONTAINS(error->message, cases[i][1]);
+    }
+}

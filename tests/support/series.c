@@ -33,12 +33,14 @@ const char *series_of(const char *log, const LogChoice *choice)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = g_bytes_new_static(log, strlen(log));
-    g_autoptr(GPtrArray) tables = table_read_log(bytes, 0, &error);
+    g_autoptr(GPtrArray) tables = table_read_log(bytes, NULL, 0, &error);
     g_autoptr(GString) text = g_string_new(NULL);
     if (tables)
         log_choose_tables(tables, choice, &error);
     for (guint i = 0; !error && i < tables->len; i++) {
-        g_autoptr(LogReading) reading = reading_of_table(tables->pdata[i], choice, &error);
+        LogTable *table = tables->pdata[i];
+        g_autoptr(LogReading) reading =
+            reading_of_table(table, choice, table->is_aside ? NULL : &error);
         for (guint k = 0; reading && k < reading->series->len; k++)
             append_series(text, reading->series->pdata[k]);
     }

@@ -90,6 +90,11 @@ static bool is_peer(const LogTable *table, const LogTable *longest)
             2 * table->lines->len >= longest->lines->len && roles_may_measure(table));
 }
 
+static int aside_last(gconstpointer a, gconstpointer b)
+{
+    return (*(LogTable *const *)a)->is_aside - (*(LogTable *const *)b)->is_aside;
+}
+
 bool log_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **error)
 {
     if (!check_named(tables, choice->columns, error) ||
@@ -103,15 +108,18 @@ bool log_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **erro
     guint64 left_out = 0;
     guint example = 0;
     for (guint i = tables->len; i-- > 0;) {
-        const LogTable *table = tables->pdata[i];
+        LogTable *table = tables->pdata[i];
         const bool is_best =
             best == COLUMN_UNKNOWN ? is_peer(table, longest) : merit_of(table, choice) == best;
         if (is_best || (!choice->columns && adds_to_memory(table)))
             continue;
         left_out += table->lines->len;
         example = g_array_index(table->lines, guint, 0);
-        g_ptr_array_remove_index(tables, i);
+        table->is_aside = true;
+        if (choice->columns || !roles_may_measure(table))
+            g_ptr_array_remove_index(tables, i);
     }
+    g_ptr_array_sort(tables, aside_last);
     LogTable *first = tables->pdata[0];
     first->skipped_lines += left_out;
     first->skipped_example = example ? example : first->skipped_example;

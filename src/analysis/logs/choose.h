@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "model/log_series.h"
 
-/* Removes the LogTable that hold no memory, or none of the chosen columns. A chosen column that
- * none has is bad input. */
+/* Removes the LogTable that can hold no memory, or hold none of the chosen columns. Those that only
+ * might are marked as aside, and come last. A chosen column that none has is bad input. */
 bool log_choose_tables(GPtrArray *tables, const LogChoice *choice, GError **error);
 
 /* Fails with the cause and the table's headings. */

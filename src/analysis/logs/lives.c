@@ -81,7 +81,8 @@ static bool memory_falls_back(const LogReading *reading, Life life, guint i)
     for (guint k = 0; k < reading->fitted->len; k++) {
         const LogColumn *column = reading->fitted->pdata[k];
         const double gained = log_value(column, life.rows[i - 1]) - log_value(column, life.rows[0]);
-        if (gained > 0 && -step_to(column, life, i) > gained / 2)
+        if (!g_ptr_array_find(reading->uncounted, column, NULL) && gained > 0 &&
+            -step_to(column, life, i) > gained / 2)
             return true;
     }
     return false;

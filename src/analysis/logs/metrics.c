@@ -46,17 +46,9 @@ static bool falls_steadily(const Samples *samples, const GArray *levels)
     return fit_by_floor(series_before_cleanup(sampled.series)).fit.verdict == GROWTH_LEAK;
 }
 
-static bool is_constant(const GArray *values)
-{
-    for (guint i = 1; i < values->len; i++)
-        if (g_array_index(values, double, i) != g_array_index(values, double, 0))
-            return false;
-    return true;
-}
-
 static Column *add_metric(Samples *samples, const LogColumn *column, GArray *levels, bool as_fall)
 {
-    g_autoptr(GString) name = g_string_new(as_fall ? "fall_in_" : "");
+    g_autoptr(GString) name = g_string_new(as_fall ? FALL_PREFIX : "");
     g_string_append(name, *column->name ? column->name : "value");
     const size_t stem = name->len;
     for (unsigned twin = 2; samples_column(samples, name->str); twin++)
@@ -85,6 +77,6 @@ void life_add_metrics(const LogTable *table, LogReading *reading, Life life, Sam
     }
     for (guint i = 0; any_in_doubt && i < samples->columns->len; i++) {
         Column *metric = samples->columns->pdata[i];
-        metric->informational |= is_constant(metric->values);
+        metric->informational |= log_values_are_constant(metric->values);
     }
 }

@@ -19,17 +19,13 @@ LogColumn *roles_find_column(const LogTable *table, const char *name)
                : NULL;
 }
 
-/* Whether it runs 0, 1, 2... or 10, 20, 30..., whatever language its heading is in. */
+/* Whether it runs 0, 1, 2... or 1, 2, 3..., whatever language its heading is in. */
 static bool counts_rows(const LogColumn *column)
 {
-    const guint rows = column->values->len;
-    if (rows < 3)
-        return false;
-    const double start = log_value(column, 0), step = log_value(column, 1) - start;
-    for (guint row = 2; row < rows; row++)
-        if (log_value(column, row) != start + step * row)
+    for (guint row = 0; row < column->values->len; row++)
+        if (log_value(column, row) != row + (log_value(column, 0) == 1))
             return false;
-    return step >= 1 && step == floor(step) && (start == 0 || start == 1 || start == step);
+    return column->values->len >= FEWEST_ROWS;
 }
 
 /* Seconds in one unit of a time since 1970, which may be in s, ms, µs or ns. Otherwise 0. */
@@ -44,88 +40,68 @@ static double epoch_unit(const LogColumn *column)
     return 0;
 }
 
-/* The clock of a log never goes back, and moves by less than a day from row to row. */
-static bool is_epoch_time(const LogColumn *column)
-{
-    const double unit = epoch_unit(column);
-    for (guint row = 1; unit > 0 && row < column->values->len; row++) {
-        const double step = (log_value(column, row) - log_value(column, row - 1)) * unit;
-        if (!(step >= 0 && step <= 24 * 3600))
-            return false;
-    }
-    return unit > 0;
-}
-
-static bool always_rises(const LogColumn *column)
-{
-    for (guint row = 1; row < column->values->len; row++)
-        if (!(log_value(column, row) > log_value(column, row - 1)))
-            return false;
-    return column->values->len >= 3;
-}
-
-/* It starts within two steps of 0, and rises at every row. */
-static bool may_be_elapsed(const LogColumn *column)
+static bool only_rises(const LogColumn *column)
 {
     const guint last = column->values->len - 1;
-    return always_rises(column) &&
-           log_value(column, 0) * last <= 2 * (log_value(column, last) - log_value(column, 0));
+    for (guint row = 1; row <= last; row++)
+        if (!(log_value(column, row) >= log_value(column, row - 1)))
+            return false;
+    return log_value(column, last) > log_value(column, 0);
 }
 
 bool roles_may_measure(const LogTable *table)
 {
     for (guint i = 0; i < table->columns->len; i++) {
         const LogColumn *column = table->columns->pdata[i];
-        if (column->role == COLUMN_UNKNOWN && log_column_is_numeric(column) &&
-            !counts_rows(column) && !is_epoch_time(column))
+        if ((column->role == COLUMN_UNKNOWN || column->role == COLUMN_DOUBTFUL) &&
+            log_column_is_numeric(column) && !counts_rows(column))
             return true;
     }
     return false;
 }
 
-static guint count_measured(const LogTable *table)
+static guint count_roles(const LogTable *table, ColumnRole least, ColumnRole most)
 {
     guint count = 0;
     for (guint i = 0; i < table->columns->len; i++) {
         const LogColumn *column = table->columns->pdata[i];
-        count += log_column_is_numeric(column) &&
-                 (column->role == COLUMN_UNKNOWN || column_role_can_leak(column->role));
+        count += column->role >= least && column->role <= most && log_column_is_numeric(column);
     }
     return count;
 }
 
-static guint last_numeric(const LogTable *table)
-{
-    guint last = table->columns->len - 2; /* the one after it has the times of other lines */
-    while (last > 0 && !log_column_is_numeric(table->columns->pdata[last]))
-        last--;
-    return last;
-}
-
-static ColumnRole axis_by_values(const LogTable *table, guint index)
+/* Values alone make a column an axis only where it counts the rows, or is a time since 1970 with
+ * fractions of a second and no heading. Any other that looks like one may also be the memory. */
+static ColumnRole role_by_values(const LogTable *table, guint index, double time_unit)
 {
     const LogColumn *column = table->columns->pdata[index];
     const bool has_time = log_table_has(table, COLUMN_TIME);
-    if (!has_time && is_epoch_time(column))
+    const bool has_counter = count_roles(table, COLUMN_COUNTER, COLUMN_ITERATION) > 0;
+    if (index <= has_time && counts_rows(column))
+        return has_counter ? COLUMN_IGNORED : COLUMN_COUNTER;
+    const bool may_be_clock = !has_time && epoch_unit(column) > 0;
+    if (!only_rises(column) ||
+        !(may_be_clock || (index <= has_time && !has_counter && !(has_time && column->has_title))))
+        return COLUMN_UNKNOWN;
+    if (!has_time &&
+        (time_unit > 0 || (may_be_clock && column->has_decimals && !column->has_title)))
         return COLUMN_TIME;
-    if ((index == 0 || (index == 1 && has_time)) && counts_rows(column))
-        return log_table_has(table, COLUMN_ITERATION) || log_table_has(table, COLUMN_COUNTER)
-                   ? COLUMN_IGNORED
-                   : COLUMN_COUNTER;
-    if (!column->has_title && index < 2 && index < last_numeric(table) && may_be_elapsed(column))
-        return COLUMN_TIME;
-    return COLUMN_UNKNOWN;
+    const guint others = count_roles(table, COLUMN_UNKNOWN, COLUMN_MEMORY) - 1 -
+                         count_roles(table, COLUMN_RESOURCE, COLUMN_RESOURCE);
+    return others > 0 || !column->has_title ? COLUMN_DOUBTFUL : COLUMN_UNKNOWN;
 }
 
 /* A column without a known heading is taken for an axis only while another is left to fit. */
-static void find_axes(LogTable *table, double time_unit)
+static void find_axes(LogTable *table, const LogChoice *choice)
 {
+    const double time_unit = choice->time_unit;
     for (guint i = 0; i < table->columns->len; i++) {
         LogColumn *column = table->columns->pdata[i];
         if (!log_column_is_numeric(column))
             continue;
-        if (column->role == COLUMN_UNKNOWN && count_measured(table) > 1)
-            column->role = axis_by_values(table, i);
+        if (!choice->axis && column->role == COLUMN_UNKNOWN &&
+            count_roles(table, COLUMN_UNKNOWN, COLUMN_MEMORY) > 1)
+            column->role = role_by_values(table, i, time_unit);
         if (column->role == COLUMN_TIME && column->seconds == 0)
             column->seconds = time_unit > 0 ? time_unit : epoch_unit(column);
     }
@@ -138,7 +114,9 @@ static void choose_axis(LogTable *table, LogColumn *axis, double time_unit)
         if (column->role == COLUMN_COUNTER || column->role == COLUMN_ITERATION)
             column->role = COLUMN_IGNORED;
     }
-    axis->seconds = axis->seconds > 0 ? axis->seconds : time_unit;
+    axis->seconds = axis->seconds > 0 ? axis->seconds
+                    : time_unit > 0   ? time_unit
+                                      : epoch_unit(axis);
     axis->role = axis->seconds > 0 ? COLUMN_TIME : COLUMN_ITERATION;
 }
 
@@ -151,39 +129,41 @@ ColumnRole roles_surest(const LogTable *table)
     return COLUMN_UNKNOWN;
 }
 
-/* Somebody chose each column of a CSV file, while a tool or a program prints much else beside the
- * memory. */
+/* Beside a running total of what has been freed, what has been allocated may be one too. */
+static bool may_be_allocation_total(const LogTable *table, const LogColumn *column)
+{
+    for (guint i = 0; strstr(column->name, "allocated") && i < table->columns->len; i++) {
+        const LogColumn *other = table->columns->pdata[i];
+        if (other->role == COLUMN_IGNORED && strstr(other->name, "freed"))
+            return true;
+    }
+    return false;
+}
+
+/* Every column that could be memory is fitted. Those that are not known to be are uncounted: they
+ * cannot make the log a leak, but it is not clean while they rise. */
 static void add_what_can_leak(const LogTable *table, LogReading *reading)
 {
     const ColumnRole surest = roles_surest(table);
-    reading->is_guess = surest <= COLUMN_SIZE;
+    const bool shows_free = count_roles(table, COLUMN_FREE_MEMORY, COLUMN_AVAILABLE_MEMORY) > 0;
+    const bool has_surer = table->is_aside || surest > COLUMN_RESOURCE ||
+                           (surest == COLUMN_RESOURCE && !table->is_csv);
+    reading->is_guess = surest <= COLUMN_SIZE && !table->is_aside;
     for (guint i = 0; i < table->columns->len; i++) {
         LogColumn *column = table->columns->pdata[i];
-        const bool is_unknown = column->role == COLUMN_UNKNOWN ||
-                                (column->role == COLUMN_CACHE && !column_role_falls(surest));
-        const bool is_wanted = is_unknown ? table->is_csv || surest == COLUMN_UNKNOWN
-                                          : column->role == surest || column->role == COLUMN_SIZE ||
-                                                column->role == COLUMN_RESOURCE;
-        if (!is_wanted || !log_column_is_numeric(column))
+        const ColumnRole role = column->role;
+        const bool is_unknown = role == COLUMN_UNKNOWN || (role == COLUMN_CACHE && !shows_free);
+        const bool is_doubtful = role == COLUMN_DOUBTFUL || (is_unknown && has_surer) ||
+                                 role == COLUMN_NAME ||
+                                 (role == COLUMN_MEMORY && may_be_allocation_total(table, column));
+        const bool is_known =
+            !table->is_aside && (role == surest || role == COLUMN_SIZE || role == COLUMN_RESOURCE);
+        if (!(is_unknown || is_doubtful || is_known) || !log_column_is_numeric(column) ||
+            (is_doubtful && log_values_are_constant(column->values)))
             continue;
         g_ptr_array_add(reading->fitted, column);
-        if (is_unknown && log_table_has_sizes(table))
+        if (is_doubtful)
             g_ptr_array_add(reading->uncounted, column);
-    }
-}
-
-/* Beside a running total of what has been freed, what has been allocated is one too. */
-static void ignore_allocation_totals(const LogTable *table)
-{
-    bool has_freed = false;
-    for (guint i = 0; i < table->columns->len; i++) {
-        const LogColumn *column = table->columns->pdata[i];
-        has_freed |= strstr(column->name, "freed") && always_rises(column);
-    }
-    for (guint i = 0; has_freed && i < table->columns->len; i++) {
-        LogColumn *column = table->columns->pdata[i];
-        if (strstr(column->name, "allocated") && always_rises(column))
-            column->role = COLUMN_IGNORED;
     }
 }
 
@@ -200,11 +180,9 @@ void roles_assign(LogTable *table, const LogChoice *choice, LogReading *reading)
     for (char **name = choice->split_by; name && *name; name++)
         if (roles_find_column(table, *name))
             roles_find_column(table, *name)->role = COLUMN_PID;
-    find_axes(table, choice->time_unit);
     if (choice->axis && roles_find_column(table, choice->axis))
         choose_axis(table, roles_find_column(table, choice->axis), choice->time_unit);
-    if (choice->columns)
-        return;
-    ignore_allocation_totals(table);
-    add_what_can_leak(table, reading);
+    find_axes(table, choice);
+    if (!choice->columns)
+        add_what_can_leak(table, reading);
 }

@@ -10,8 +10,7 @@ LogColumn *roles_find_column(const LogTable *table, const char *name);
 /* Of the roles in the table that show a leak, the surest. COLUMN_UNKNOWN where it has none. */
 ColumnRole roles_surest(const LogTable *table);
 
-/* Whether it has numbers under no known heading that are neither a count of its rows nor a clock.
- */
+/* Whether it has numbers under no known heading that are no count of its rows. */
 bool roles_may_measure(const LogTable *table);
 
 /* Settles the roles, and fills the reading's `fitted`. */

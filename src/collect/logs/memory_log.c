@@ -41,13 +41,13 @@ static char *scenario_of(const MemoryLog *log, const LogSeries *series, const ch
     return g_string_free(name, FALSE);
 }
 
+/* A series of a table that is aside gets a result only where it keeps the log from being clean. */
 static bool add_result(const MemoryLog *log, const LogSeries *series, const char *metric,
-                       GError **error)
+                       bool is_aside, GError **error)
 {
     Result *result = result_new();
     result->kind = RESULT_LOG;
-    g_ptr_array_add(log->run->results, result);
-    result->scenario = scenario_of(log, series, metric);
+    result->may_be_mixed = series->may_be_mixed;
     result->stop_reason = STOP_ITERATIONS;
     result->seconds = series->seconds;
     if (series->axis && series->axis->role == COLUMN_TIME) {
@@ -55,6 +55,12 @@ static bool add_result(const MemoryLog *log, const LogSeries *series, const char
         result->per = g_strdup(PER_SECOND);
     }
     judge(result, series->samples);
+    if (is_aside && !result_rising_uncounted(result)) {
+        result_free(result);
+        return true;
+    }
+    g_ptr_array_add(log->run->results, result);
+    result->scenario = scenario_of(log, series, metric);
     blame_assign(result, log->run);
     if (!log->run->dir) {
         result->samples = g_strdup(log->name);
@@ -69,23 +75,28 @@ static bool add_result(const MemoryLog *log, const LogSeries *series, const char
 static bool add_tables(const MemoryLog *log, GBytes *text, GError **error)
 {
     /* Its records are sorted by size, and would read as growth. */
-    if (!log->order->choice.columns && leak_report_has_records(text))
+    if (!log->order->choice.columns && !log->order->match && leak_report_has_records(text))
         return fail(error, STATUS_BAD_INPUT,
                     "this is a leak report, which `clleak explain` reads. If it also holds a "
                     "memory log, name that with --column");
-    g_autoptr(GPtrArray) tables = table_read_log(text, log->order->decimal_mark, error);
+    g_autoptr(GPtrArray) tables =
+        table_read_log(text, log->order->match, log->order->decimal_mark, error);
     if (!tables || !log_choose_tables(tables, &log->order->choice, error))
         return false;
+    const bool has_several = tables->len > 1 && !((const LogTable *)tables->pdata[1])->is_aside;
     for (guint i = 0; i < tables->len; i++) {
+        LogTable *table = tables->pdata[i];
         g_autoptr(LogReading) reading =
-            reading_of_table(tables->pdata[i], &log->order->choice, error);
-        if (!reading)
+            reading_of_table(table, &log->order->choice, table->is_aside ? NULL : error);
+        if (!reading && !table->is_aside)
             return false;
-        log->order->show_reading(log->name, tables->pdata[i], reading);
-        for (guint k = 0; k < reading->series->len; k++) {
+        if (!table->is_aside)
+            log->order->show_reading(log->name, table, reading);
+        for (guint k = 0; reading && k < reading->series->len; k++) {
             const LogSeries *series = reading->series->pdata[k];
-            if (!add_result(log, series, tables->len > 1 ? main_metric(reading, series) : NULL,
-                            error))
+            const char *metric =
+                has_several || table->is_aside ? main_metric(reading, series) : NULL;
+            if (!add_result(log, series, metric, table->is_aside, error))
                 return false;
         }
     }

@@ -8,7 +8,8 @@
 
 typedef struct {
     LogChoice choice;
-    char decimal_mark; /* 0 for the numbers to show it */
+    char decimal_mark;   /* 0 for the numbers to show it */
+    const GRegex *match; /* for the lines to read, or NULL */
     void (*show_reading)(const char *name, const LogTable *table, const LogReading *reading);
 } LogOrder;
 

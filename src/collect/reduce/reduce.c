@@ -210,9 +210,7 @@ static Run *reduce_log(Reduction *reduction, const char *log, const char *dir, G
         if (with_kernels || reduction->wanted->len == 0 || !makes_program(recording))
             return report_unreproduced(reduction, recording, run, error) ? g_steal_pointer(&run)
                                                                          : NULL;
-        remove_tree(dir);
-        if (!make_new_dir(dir, error))
-            return NULL;
+        remove_output(dir, true);
     }
 }
 
@@ -260,10 +258,11 @@ Run *reduce(RunResult entry, const char *output, GError **error)
     g_autoptr(Plan) plan = plan_without_scenarios(&plain, error);
     if (!plan && entry.result->watched)
         notice("if the program sets variables for its driver, watch it again with those in --env");
+    const bool existed = output && g_file_test(output, G_FILE_TEST_IS_DIR);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     Reduction reduction = {.entry = entry, .plan = plan};
     Run *run = dir ? reduce_into(&reduction, &options, dir, error) : NULL;
     if (dir && !run)
-        remove_tree(dir);
+        remove_output(dir, existed);
     return run;
 }

@@ -1,4 +1,4 @@
-/* Reads the samples that clleak stored. */
+/* Reads the samples that clleak stored, strictly and apart from the reader of people's logs. */
 #ifndef STORE_CSV_READ_H
 #define STORE_CSV_READ_H
 

@@ -17,6 +17,7 @@ typedef struct {
     bool mixes_units;
     bool has_fractions;
     CellKind kind;      /* of the first cell that is not empty */
+    guint first_line;   /* of that cell */
     double last_time;   /* of day */
     GHashTable *labels; /* the index of each, plus 1 */
 } ColumnBuilder;
@@ -124,6 +125,7 @@ static const char *convert(TableBuilder *builder, ColumnBuilder *column, Cell *c
         g_array_append_vals(builder->ambiguous,
                             &(AmbiguousCell){column, column->column->values->len, cell->mark}, 1);
     column->mixes_units |= cell->unit && cell->unit != column->unit;
+    column->column->has_decimals |= cell->mark != 0;
     column->has_fractions |= cell->value != floor(cell->value);
     cell->value *= cell->unit ? cell->unit->factor : column->unit ? column->unit->factor : 1;
     return NULL;
@@ -139,18 +141,22 @@ static bool add_cell(TableBuilder *builder, ColumnBuilder *column, const char *t
                           builder->separator != SEPARATOR_SPACE);
     Cell cell = column->counts_minutes ? cell_read_duration(text) : cell_read(text);
     const bool first = column->kind == CELL_EMPTY;
+    column->first_line = first ? line : column->first_line;
     column->kind = first ? cell.kind : column->kind;
     const char *problem = NULL;
     if (column->kind == CELL_TEXT && !(matters && cell.kind == CELL_NUMBER))
         cell = (Cell){.kind = CELL_TEXT, .value = label_index(column, text)};
     else if (cell.kind != column->kind && (cell.kind != CELL_EMPTY || role == COLUMN_ITERATION))
-        problem = cell.kind == CELL_NUMBER ? "is a number below text" : "is not a number";
+        problem = "is not a number";
     else if (cell.kind == CELL_TIME)
         cell.value = after_midnights(column, cell.value);
     else if (cell.kind == CELL_NUMBER)
         problem = convert(builder, column, &cell, first);
+    const bool follows_text = problem && cell.kind == CELL_NUMBER && column->column->labels;
     if (problem && matters)
-        return line_fail(error, line, "\"%.40s\" in column \"%.40s\" %s", text,
+        return line_fail(error, follows_text ? column->first_line : line,
+                         "\"%.40s\" in column \"%.40s\" %s",
+                         follows_text ? (const char *)column->column->labels->pdata[0] : text,
                          column->column->title, problem);
     const double value = problem || cell.kind == CELL_EMPTY ? NAN : cell.value;
     g_array_append_val(column->column->values, value);
@@ -200,10 +206,8 @@ static bool settle_ambiguous(const TableBuilder *builder, GError **error)
 /* As MemTotal is. A total that changes is memory in use. */
 static bool is_capacity(const ColumnBuilder *builder)
 {
-    for (guint row = 1; row < builder->column->values->len; row++)
-        if (log_value(builder->column, row) != log_value(builder->column, 0))
-            return false;
-    return strstr(builder->heading.name, "total") != NULL;
+    return strstr(builder->heading.name, "total") &&
+           log_values_are_constant(builder->column->values);
 }
 
 static ColumnRole final_role(const ColumnBuilder *column)
@@ -214,7 +218,9 @@ static ColumnRole final_role(const ColumnBuilder *column)
         return role == COLUMN_IGNORED ? role : COLUMN_TIME;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
         return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN : COLUMN_IGNORED;
-    if (!unit || role == COLUMN_IGNORED || role == COLUMN_CACHE || column_role_falls(role))
+    if (unit && unit->quantity == QUANTITY_TIME && role == COLUMN_DOUBTFUL)
+        return COLUMN_IGNORED;
+    if (!unit || role <= COLUMN_DOUBTFUL || role == COLUMN_CACHE || column_role_falls(role))
         return role;
     if (unit->quantity == QUANTITY_TIME)
         return COLUMN_TIME;

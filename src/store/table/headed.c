@@ -46,16 +46,30 @@ static bool has_kind(const CellRow *row, CellKind kind)
     return false;
 }
 
-/* It has a number, and is no comment or summary. */
-static bool may_be_sample(const CellRow *row)
+static bool is_remark(const CellRow *row)
 {
     static GRegex *remark;
-    if (!has_kind(row, CELL_NUMBER) || g_ascii_isdigit(*row->cells[0]))
-        return has_kind(row, CELL_NUMBER);
+    if (g_ascii_isdigit(*row->cells[0]))
+        return false;
     g_autoptr(GMatchInfo) match = text_match(
         &remark, "^(#([ #]|$)|(?i)((grand )?totals?|sum|average|avg|mean|median|min|max):?$)",
-        row->cells[!*row->cells[0]]);
-    return !g_match_info_matches(match);
+        row->cells[row->count > 1 && !*row->cells[0]]);
+    return g_match_info_matches(match);
+}
+
+static bool may_be_sample(const CellRow *row)
+{
+    return has_kind(row, CELL_NUMBER) && !is_remark(row);
+}
+
+/* A row of a CSV file whose memory is text with digits, such as "about 5", is a damaged sample. */
+static bool is_damaged_sample(const TableLayout *layout, const CellRow *row)
+{
+    for (size_t i = 0; !is_aligned(layout) && i < MIN(row->count, layout->titles->len); i++)
+        if (layout->can_leak[i] && strpbrk(row->cells[i], G_CSET_DIGITS) &&
+            !g_str_has_prefix(layout->titles->pdata[i], row->cells[i]))
+            return !is_remark(row);
+    return false;
 }
 
 /* A process's name may have spaces. Joins the cells that it makes too many. */
@@ -209,10 +223,11 @@ static bool is_better(const TableLayout *layout, const TableLayout *best, bool r
 static bool may_be_header(const CellRow *row, char separator)
 {
     const char *line = row->line->str;
-    return line[strspn(line, G_CSET_DIGITS ".,\n")] && has_kind(row, CELL_TEXT) &&
+    return line[strspn(line, G_CSET_DIGITS "., \n")] && has_kind(row, CELL_TEXT) &&
            !has_kind(row, CELL_NUMBER) && !strstr(row->line->str, "---") &&
            !strstr(row->line->str, "-|") && !g_str_has_suffix(row->cells[0], ":") &&
-           !strstr(row->line->str, "iB / ") && row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
+           !strstr(row->line->str, "iB / ") && !(separator == ',' && has_kind(row, CELL_TIME)) &&
+           row->count >= (separator == SEPARATOR_GAP ? 1U : 2U);
 }
 
 static void try_separator(LineCursor cursor, char separator, TableLayout *best)
@@ -255,17 +270,20 @@ static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char de
     g_auto(CellRow) row = {0};
     g_autoptr(GError) cause = NULL;
     guint64 skipped = 0;
-    guint example = 0;
+    guint example = 0, headers = 0;
     double time = NAN;
     for (guint line;
          !cause && (line = cursor.line + 1) && next_row(layout, &cursor, &row, &cause);) {
-        const bool is_sample = cursor.line > layout->body.line && may_be_sample(&row);
+        const bool is_sample = cursor.line > layout->body.line &&
+                               (may_be_sample(&row) || is_damaged_sample(layout, &row));
         if (is_sample && has_width(layout, &row) && has_shape(layout, &row)) {
             builder_add(builder, row.cells, line, time, &cause);
         } else if (is_sample && !is_aligned(layout)) {
             refuse_width(layout, &row, line, &cause);
         } else {
             const double found = cell_find_time(row.line->str);
+            headers += row.count > 0 && g_str_equal(row.cells[0], layout->titles->pdata[0]) &&
+                       *row.cells[0];
             time = isnan(found) ? time : found;
             skipped += is_sample && isnan(found);
             example = is_sample && isnan(found) ? line : example;
@@ -276,6 +294,7 @@ static LogTable *read_rows(const TableLayout *layout, LineCursor cursor, char de
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
+    table->listings = is_aligned(layout) ? headers : 0;
     table->skipped_lines = skipped;
     table->skipped_example = example;
     return table;
@@ -291,15 +310,4 @@ LogTable *headed_find(LineCursor start, char decimal_mark, GError **error)
     if (!best.titles)
         return NULL;
     return read_rows(&best, is_aligned(&best) ? start : best.body, decimal_mark, error);
-}
-
-LogTable *headed_read_csv(LineCursor start, GError **error)
-{
-    g_auto(CellRow) header = {0};
-    if (!cell_row_next(&start, ',', &header, NULL) || !has_kind(&header, CELL_TEXT)) {
-        line_fail(error, 1, "the file is empty, or has no header");
-        return NULL;
-    }
-    g_auto(TableLayout) layout = layout_under(&header, ',', start);
-    return read_rows(&layout, start, '.', error);
 }

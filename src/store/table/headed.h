@@ -9,7 +9,4 @@
  * most rows. NULL without an error where there is no header. */
 LogTable *headed_find(LineCursor start, char decimal_mark, GError **error);
 
-/* A CSV file whose first line is its header. */
-LogTable *headed_read_csv(LineCursor start, GError **error);
-
 #endif

@@ -14,6 +14,12 @@
 #define KERNELS "[a-z]*rss[a-z]*|vsz|vm[a-z]+|[pu]ss|res|virt|shr"
 #define MEMORY KERNELS "|sz|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live"
 
+#define FLOWS                                                                                      \
+    "sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|processed|(block|net)?i_?o|net|"  \
+    "h2d|d2h|memcpy|copies|transferred|(up|down)load(ed|ing)?|copied|disk|freed|frees|m?allocs|"   \
+    "allocations"
+#define KEPT "rss|heap|mem|memory|v?ram|used|alloc(ated)?|live|not|pending|queued"
+
 /* The first that matches decides. */
 static const struct {
     ColumnRole role;
@@ -31,16 +37,14 @@ static const struct {
     {COLUMN_TIME, ONLY("(e|up|date|wall|unix|run)?times?|(time)?stamp|date|ts?|elapsed|clock|wall|"
                        "unix|utc|when|now|" TIME_UNITS,
                        "mins?|h|hrs?|epoch|since|start|in|local")},
-    /* Durations, rates and differences; then running totals. */
-    {COLUMN_IGNORED, "(time|_(" TIME_UNITS "))$"},
-    {COLUMN_IGNORED, ANY("duration|latency|took|delta|diff|util[a-z]*") "|_by$"},
-    {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total|cumul"},
+    {COLUMN_MEMORY, ANY("(not_|never_|un)(freed|released)|leaked|working_?set")},
+    /* Durations and rates; then running totals, where the last word says so and no other denies it.
+     */
     {COLUMN_IGNORED,
-     ANY("sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|processed|(block|net)?"
-         "i_?o|net|"
-         "h2d|d2h|memcpy|copies|cum|transferred|(up|down)load(ed|ing)?|copied|disk|freed|frees|m?"
-         "allocs|"
-         "allocations")},
+     "(time|_(" TIME_UNITS "))$|" ANY("duration|latency|took|util[a-z]*|switches|faults")},
+    {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total"},
+    {COLUMN_IGNORED, "^(?!.*" ANY(KEPT) ").*(^|_)(" FLOWS ")(_(bytes|[kmg]?i?b|total|count))*$"},
+    {COLUMN_DOUBTFUL, ANY(FLOWS "|delta|diff|cum|cumul[a-z]*") "|_by$"},
     {COLUMN_IGNORED, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
     {COLUMN_MEMORY, ANY("(before|after)_free")},
     {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},
@@ -52,7 +56,7 @@ static const struct {
     {COLUMN_SIZE,
      "^(shmem|vmalloc)|^(?=.*" ANY("max|limit|capacity|reserved|total") ").*" ANY(MEMORY)},
     {COLUMN_MEMORY, ANY(MEMORY)},
-    {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|power|fps|version|year|month")},
+    {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|power|fps|accuracy|version|year|month")},
 };
 
 static bool matches(GRegex **cache, const char *pattern, const char *name)
@@ -100,8 +104,18 @@ static void set_unit(Heading *heading, const char *text)
     }
 }
 
-Heading heading_read(const char *text)
+/* Labels tell columns apart, and say nothing of their role or unit. */
+static void add_labels(Heading *heading, const char *labels)
 {
+    g_autofree char *stem = g_strndup(heading->name, heading->stem_length);
+    g_autofree char *whole = g_strconcat(stem, labels, NULL);
+    set_name(heading, whole);
+}
+
+Heading heading_read(const char *title)
+{
+    const char *labels = g_str_has_suffix(title, "}") ? strchr(title + 1, '{') : NULL;
+    g_autofree char *text = labels ? g_strndup(title, (size_t)(labels - title)) : g_strdup(title);
     static GRegex *compiled[G_N_ELEMENTS(rules)], *kernels;
     Heading heading = {.role = COLUMN_UNKNOWN};
     set_name(&heading, text);
@@ -120,5 +134,7 @@ Heading heading_read(const char *text)
     else if (heading.role == COLUMN_UNKNOWN && heading.unit &&
              heading.unit->quantity == QUANTITY_SIZE)
         heading.role = COLUMN_SIZE;
+    if (labels)
+        add_labels(&heading, labels);
     return heading;
 }

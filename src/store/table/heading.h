@@ -15,6 +15,7 @@ typedef struct {
     bool is_kernels;                /* RSS and its like, whose kB is 1024 bytes */
 } Heading;
 
-Heading heading_read(const char *text);
+/* It may end in labels, as in rss_bytes{job="a"}. */
+Heading heading_read(const char *title);
 
 #endif

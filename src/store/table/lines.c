@@ -5,11 +5,8 @@
 
 #include <csv.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define MARKDOWN_EMPHASIS "*`"
-
-enum { RESIDENT_TEXT = 4 * 1024 * 1024 };
 
 bool line_fail(GError **error, guint line, const char *format, ...)
 {
@@ -18,16 +15,6 @@ bool line_fail(GError **error, guint line, const char *format, ...)
     g_autofree char *cause = g_strdup_vprintf(format, args);
     va_end(args);
     return fail(error, STATUS_BAD_INPUT, "line %u: %s", line, cause);
-}
-
-static void move_to(LineCursor *cursor, const char *at)
-{
-    if (cursor->mapping) {
-        const size_t passed = (size_t)(at - cursor->mapping) / RESIDENT_TEXT * RESIDENT_TEXT;
-        if (cursor->at < cursor->mapping + passed)
-            madvise((char *)cursor->mapping, passed, MADV_DONTNEED);
-    }
-    cursor->at = at;
 }
 
 bool line_next(LineCursor *cursor, GString *line, GError **error)
@@ -44,7 +31,7 @@ bool line_next(LineCursor *cursor, GString *line, GError **error)
         g_string_append_c(line, *at ? *at : '?'); /* a NUL would hide the rest of the line */
     }
     at += cursor->end - at > 1 && at[0] == '\r' && at[1] == '\n';
-    move_to(cursor, at + (at < cursor->end));
+    cursor->at = at + (at < cursor->end);
     g_string_truncate(line, strlen(text_drop_colours(line->str)));
     return true;
 }

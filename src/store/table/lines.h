@@ -14,8 +14,6 @@ typedef struct {
     const char *at;
     const char *end;
     guint line; /* the one that was read last, from 1 */
-    /* Where the text is a mapped file, its start. What has been read then stops being resident. */
-    const char *mapping;
 } LineCursor;
 
 /* The next line, without its end and its colour codes. False after the last, or with an error. */

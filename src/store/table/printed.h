@@ -7,6 +7,6 @@
 #include "store/table/lines.h"
 
 /* A LogTable for each of the commonest shapes, from the most lines; perhaps none. */
-GPtrArray *printed_tables(LineCursor start, char decimal_mark, GError **error);
+GPtrArray *printed_tables(LineCursor start, const GRegex *match, char decimal_mark, GError **error);
 
 #endif

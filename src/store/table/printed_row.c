@@ -14,10 +14,13 @@
     "|\\d+,\\d+(?=" UNIT_PATTERN "\\b)|\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)"
 /* "0:07" may be hours or minutes, so it is passed over as text. */
 #define SHORT_TIME "\\d+:\\d\\d(?:\\.\\d+)?(?!\\d|" UNIT_PATTERN "\\b)(*SKIP)(*FAIL)"
+/* As Prometheus writes them after a name. They say whose the value is. */
+#define LABELS "\\{\\w+=\"[^{}]*\\}"
 /* It is no part of a word. From U+0800 on, as in Chinese, no space need stand between the two. */
 #define VALUE_PATTERN                                                                              \
-    "(?<![A-Za-z0-9_.-])(?:" TIME_PATTERN "|" SHORT_TIME "|" NUMBER_PATTERN UNIT_PATTERN "?)"      \
-    "(?!\\.?[A-Za-z0-9_\\xc2-\\xdf])"
+    LABELS "(*SKIP)(*FAIL)|(?<![A-Za-z0-9_.-])(?:" TIME_PATTERN "|" SHORT_TIME                     \
+           "|" NUMBER_PATTERN UNIT_PATTERN "?)"                                                    \
+           "(?!\\.?[A-Za-z0-9_\\xc2-\\xdf])"
 #define LETTERS "A-Za-z\\x80-\\xff"
 /* Up to two words, or one before "=": "heap used:", "rss=". A log's level is no name, nor is a lone
  * capital such as a process's state. */
@@ -41,8 +44,16 @@
 
 void printed_row_clear(PrintedRow *row)
 {
-    g_ptr_array_unref(row->titles);
-    g_ptr_array_unref(row->cells);
+    g_clear_pointer(&row->titles, g_ptr_array_unref);
+    g_clear_pointer(&row->cells, g_ptr_array_unref);
+    g_clear_pointer(&row->starts, g_array_unref);
+}
+
+static PrintedRow row_new(void)
+{
+    return (PrintedRow){g_ptr_array_new_with_free_func(g_free),
+                        g_ptr_array_new_with_free_func(g_free),
+                        g_array_new(FALSE, FALSE, sizeof(guint))};
 }
 
 static char *word_of(const GMatchInfo *match)
@@ -54,6 +65,12 @@ static char *word_of(const GMatchInfo *match)
 static char *name_of(const char *gap, const char *from, const char *to, GString *rest)
 {
     static GRegex *before, *after, *state;
+    const bool has_labels = from - gap > 3 && g_str_has_prefix(from - 3, "\"} ");
+    const char *labels = has_labels ? memchr(gap, '{', (size_t)(from - gap)) : NULL;
+    if (labels) {
+        g_string_append_len(rest, labels, from - labels);
+        from = labels;
+    }
     const char *near = MAX(gap, from - MIN(from - gap, LONGEST_HEADING));
     g_autofree char *words = g_strndup(near, (size_t)(from - near));
     g_autoptr(GMatchInfo) leading = text_match(&before, NAME_BEFORE, words);
@@ -107,8 +124,7 @@ static void pass_title_on(const PrintedRow *row, const char *gap, size_t length)
 PrintedRow printed_row_of(const char *line)
 {
     static GRegex *values;
-    PrintedRow row = {g_ptr_array_new_with_free_func(g_free),
-                      g_ptr_array_new_with_free_func(g_free)};
+    PrintedRow row = row_new();
     GString *rest = g_string_new(NULL);
     const char *gap = line;
     bool may_be_index = false; /* the value before; not where it follows ":" or "=" */
@@ -117,6 +133,7 @@ PrintedRow printed_row_of(const char *line)
                        g_match_info_fetch_pos(match, 0, &from, &to);
          g_match_info_next(match, NULL)) {
         g_ptr_array_add(row.cells, g_match_info_fetch(match, 0));
+        g_array_append_val(row.starts, from);
         g_ptr_array_add(row.titles, title_of(&row, gap, line + from, line + to, rest));
         const size_t length = (size_t)(line + from - gap);
         if (may_be_index)
@@ -129,5 +146,34 @@ PrintedRow printed_row_of(const char *line)
     g_ptr_array_add(row.titles, g_strdup("text"));
     g_ptr_array_add(row.cells,
                     g_strstrip(g_strdelimit(g_string_free(rest, FALSE), "[](){}\"':=,|", ' ')));
+    return row;
+}
+
+/* GLib cannot list the names of groups, so they are looked for in the pattern's text. */
+static char *group_name(const GRegex *pattern, int group)
+{
+    static GRegex *names;
+    g_autoptr(GMatchInfo) found =
+        text_match(&names, "\\(\\?P?<(\\w+)>", g_regex_get_pattern(pattern));
+    for (; g_match_info_matches(found); g_match_info_next(found, NULL)) {
+        g_autofree char *name = g_match_info_fetch(found, 1);
+        if (g_regex_get_string_number(pattern, name) == group)
+            return g_steal_pointer(&name);
+    }
+    return g_strdup("");
+}
+
+PrintedRow printed_row_matched(const GRegex *pattern, const char *line)
+{
+    PrintedRow row = row_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(pattern, line, 0, &match);
+    for (int group = 1; group <= MIN(g_regex_get_capture_count(pattern), MOST_CELLS - 1); group++) {
+        char *cell = g_match_info_fetch(match, group);
+        g_ptr_array_add(row.titles, group_name(pattern, group));
+        g_ptr_array_add(row.cells, cell ? g_strstrip(cell) : g_strdup(""));
+    }
+    g_ptr_array_add(row.titles, g_strdup("text"));
+    g_ptr_array_add(row.cells, g_strdup(""));
     return row;
 }
