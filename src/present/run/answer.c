@@ -271,12 +271,13 @@ static void say_as_found(GPtrArray *lines, const Result *result, guint index)
     g_autofree char *doubt = is_doubted && index + 1 < result->findings->len
                                  ? words_finding(result->findings->pdata[index + 1], result)
                                  : NULL;
-    const bool is_unknown =
-        is_doubted || finding->kind == FINDING_UNEXPLAINED || finding->kind == FINDING_NOT_COUNTED;
-    g_autofree char *sentence = is_unknown && lines->len == 0 ? words_growth(result) : NULL;
+    const bool lacks_rate =
+        finding->kind == FINDING_UNEXPLAINED || finding->kind == FINDING_NOT_COUNTED;
+    g_autofree char *sentence = lacks_rate && lines->len == 0 ? words_growth(result) : NULL;
     if (sentence)
-        say(lines, "%s Whose fault that is has not been proven.", sentence);
-    say(lines, "%s%s%s.", clause, doubt ? ", " : "", words_or(doubt, ""));
+        say(lines, "%s", sentence);
+    say(lines, "%s%s%s%s.", is_doubted ? "Whose leak it is has not been proven: " : "", clause,
+        doubt ? ", " : "", words_or(doubt, ""));
 }
 
 static void say_growth(GPtrArray *lines, const Result *result, const Site *site)
