@@ -2,12 +2,10 @@
 #include "analysis/judge.h"
 #include "base/files.h"
 #include "cli/cli.h"
-#include "cli/options.h"
-#include "cli/show.h"
-#include "collect/logs/memory_log.h"
-#include "present/log_words.h"
+#include "collect/logs/logs.h"
+#include "present/words.h"
 #include "store/store.h"
-#include "store/table/cell.h"
+#include "store/table/table.h"
 
 static LogChoice choice;
 static char *output, *time_unit, *decimal_mark, *pattern;

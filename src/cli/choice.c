@@ -1,7 +1,6 @@
-#include "cli/choice.h"
+#include "cli/cli.h"
 
-#include "analysis/ticket/choose.h"
-#include "cli/show.h"
+#include "analysis/ticket/ticket.h"
 #include "model/known.h"
 #include "present/words.h"
 #include "store/nights.h"

@@ -1,13 +1,10 @@
-#include "analysis/explain/reasons.h"
+#include "analysis/explain/explain.h"
 #include "base/files.h"
 #include "cli/cli.h"
-#include "cli/options.h"
-#include "collect/logs/leak_report.h"
-#include "collect/logs/log_driver.h"
-#include "collect/run/scenarios.h"
-#include "present/explain/advice.h"
-#include "present/explain/output.h"
-#include "store/explanation_json.h"
+#include "collect/logs/logs.h"
+#include "collect/run/run.h"
+#include "present/explain/explain.h"
+#include "store/exports.h"
 
 #include <sys/stat.h>
 

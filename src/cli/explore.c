@@ -1,9 +1,5 @@
 #include "collect/explore/explore.h"
 #include "cli/cli.h"
-#include "cli/exports.h"
-#include "cli/known.h"
-#include "cli/options.h"
-#include "cli/show.h"
 #include "model/samples.h"
 
 enum { DEFAULT_SECONDS = 60 };

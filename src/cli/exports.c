@@ -1,8 +1,7 @@
-#include "cli/exports.h"
+#include "cli/cli.h"
 
-#include "cli/options.h"
 #include "present/junit.h"
-#include "present/run/report.h"
+#include "present/run/run.h"
 
 #include <errno.h>
 

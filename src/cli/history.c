@@ -1,9 +1,7 @@
 #include "present/history/history.h"
-#include "analysis/compare/history.h"
+#include "analysis/compare/compare.h"
 #include "cli/cli.h"
-#include "cli/page.h"
-#include "cli/show.h"
-#include "store/comparison_json.h"
+#include "store/exports.h"
 
 static gboolean json;
 static char *output;

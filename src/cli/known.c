@@ -1,4 +1,4 @@
-#include "cli/known.h"
+#include "cli/cli.h"
 
 #include "analysis/known.h"
 #include "store/known.h"

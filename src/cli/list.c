@@ -1,10 +1,9 @@
 #include "present/list.h"
 #include "cli/cli.h"
-#include "cli/options.h"
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 #include "host/drivers.h"
 #include "host/interrupt.h"
-#include "store/list_json.h"
+#include "store/exports.h"
 
 #include <string.h>
 

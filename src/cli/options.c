@@ -1,7 +1,6 @@
-#include "cli/options.h"
+#include "cli/cli.h"
 
-#include "cli/known.h"
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 #include "model/samples.h"
 #include "present/figure.h"
 

@@ -1,4 +1,4 @@
-#include "cli/page.h"
+#include "cli/cli.h"
 
 GOptionEntry page_option(char **output, const char *help)
 {

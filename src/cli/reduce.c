@@ -1,7 +1,5 @@
 #include "collect/reduce/reduce.h"
-#include "cli/choice.h"
 #include "cli/cli.h"
-#include "cli/show.h"
 
 static char *output;
 static gboolean json;

@@ -1,5 +1,4 @@
 #include "cli/cli.h"
-#include "cli/show.h"
 #include "store/store.h"
 
 static bool report(char **argv, GError **error)

@@ -1,9 +1,5 @@
+#include "collect/run/run.h"
 #include "cli/cli.h"
-#include "cli/exports.h"
-#include "cli/known.h"
-#include "cli/options.h"
-#include "cli/show.h"
-#include "collect/run/measure.h"
 #include "store/store.h"
 
 enum { MOST_REPEATS = 10000 };

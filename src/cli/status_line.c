@@ -1,4 +1,4 @@
-#include "cli/status_line.h"
+#include "cli/cli.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,11 +1,6 @@
 #include "collect/watch/watch.h"
 #include "cli/cli.h"
-#include "cli/exports.h"
-#include "cli/known.h"
-#include "cli/options.h"
-#include "cli/show.h"
-#include "cli/status_line.h"
-#include "present/watched_words.h"
+#include "present/words.h"
 #include "store/store.h"
 
 static const double STATUS_SECONDS = 0.5;

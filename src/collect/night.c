@@ -1,11 +1,9 @@
 #include "collect/night.h"
 
-#include "analysis/compare/devices.h"
-#include "analysis/nightly/rules.h"
+#include "analysis/compare/compare.h"
+#include "analysis/nightly/nightly.h"
 #include "collect/explore/explore.h"
-#include "collect/explore/found.h"
-#include "collect/run/plan.h"
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 #include "host/interrupt.h"
 #include "store/store.h"
 

@@ -85,7 +85,7 @@ extern const HandleInfo handle_table[HANDLE_TYPES];
 
 bool handle_fits(ObjectType type, ObjectType parameter);
 
-/* model/sequence/constants.h has the members of each. */
+/* model/sequence/constants.c has the members of each. */
 typedef enum {
     SET_NONE,
     SET_BOOL,

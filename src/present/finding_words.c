@@ -1,10 +1,6 @@
-#include "present/finding_words.h"
+#include "present/words.h"
 
 #include "analysis/verdict/verdict.h"
-#include "present/site_words.h"
-#include "present/stack_words.h"
-#include "present/watched_words.h"
-#include "present/words.h"
 
 #include <math.h>
 

@@ -1,12 +1,9 @@
 #include "present/junit.h"
 
 #include "base/text.h"
-#include "present/compare/words.h"
+#include "present/compare/compare.h"
 #include "present/document/escape.h"
-#include "present/run/answer.h"
-#include "present/run/summary.h"
-#include "present/site_words.h"
-#include "present/stack_words.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 #include <math.h>

@@ -1,5 +1,3 @@
-#include "present/log_words.h"
-
 #include "present/words.h"
 
 #include <string.h>

@@ -1,6 +1,3 @@
-#include "present/site_words.h"
-
-#include "present/stack_words.h"
 #include "present/words.h"
 
 enum { MOST_OWN_FRAMES = 3 };

@@ -1,7 +1,6 @@
-#include "present/stack_words.h"
+#include "present/words.h"
 
 #include "base/text.h"
-#include "present/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,6 @@
-#include "present/watched_words.h"
+#include "present/words.h"
 
 #include "present/figure.h"
-#include "present/site_words.h"
 
 #include <math.h>
 

@@ -1,8 +1,5 @@
 #include "present/words.h"
 
-#include "present/log_words.h"
-#include "present/site_words.h"
-
 #include <math.h>
 #include <string.h>
 

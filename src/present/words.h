@@ -3,6 +3,9 @@
 #ifndef PRESENT_WORDS_H
 #define PRESENT_WORDS_H
 
+#include "model/evidence.h"
+#include "model/log_series.h"
+#include "model/result.h"
 #include "model/run.h"
 #include "present/figure.h"
 
@@ -75,5 +78,84 @@ char *words_tally(const GPtrArray *results);
 
 /* "failed 2 of 5", for a result of --repeat. */
 char *words_failed_share(const Result *result);
+
+/* finding_words.c: whose leak it is and why, in plain words. The text may hold a stranger's. */
+
+/* "application", "driver", "both", "layer", "loader" or "unknown"; NULL where there is nothing to
+ * blame for. */
+const char *words_blame(const Result *result);
+
+/* What the blame rests on, and what else is known of a watched process, as one clause each. */
+char **words_findings(const Result *result);
+
+/* One of them. */
+char *words_finding(const Finding *finding, const Result *result);
+
+/* log_words.c */
+
+/* Which columns were taken for what, in a few clauses. */
+char **words_log_reading(const LogTable *table, const LogReading *reading);
+
+/* Why a log whose rows may be mixed, or that has a rising uncounted column, is not clean. */
+char *words_log_doubt(const Result *result);
+
+/* site_words.c: a watched program's sites in words. Each string is newly allocated, and still needs
+ * escaping. */
+
+/* "cl_mem", "heap", "driver's heap". */
+const char *words_site_type(const Site *site);
+
+/* "app.c:42, clCreateBuffer through libclblast.so.1". */
+char *words_site(const Site *site);
+
+/* A phrase that can follow "at": "app.c:42, called from app.c:77", "batch.py:11, through pyopencl",
+ * "a line of Go that clleak cannot see". For the driver's heap too, it is the user's line. */
+char *words_site_place(const Site *site);
+
+/* "500 cl_mem (125 MiB) from test_gpu.py:10, clCreateBuffer". NULL where the phase has no part in
+ * any leak. */
+char *words_leaks_in_phase(const Result *result, const char *phase);
+
+/* "100 cl_mem (400 KiB) from app.c:42, clCreateBuffer". */
+char *words_site_growth(const Site *site);
+
+/* stack_words.c: frames and stacks as text. Each string is newly allocated, and still needs
+ * escaping. */
+
+/* A demangled C++ name without its template arguments, parameters, return type and anonymous
+ * namespaces: "std::vector::push_back", "main::{lambda#1}". Other names stay as they are. */
+char *words_function(const char *function);
+
+/* "parse at parse.c:12 (libfoo.so+0x1a2b)", or as much of that as is known. */
+char *words_frame(const Frame *frame);
+
+/* "app.c:42", or as much as is known of the frame. */
+char *words_line(const Frame *frame);
+
+/* What stands for the user's line where a stack ends before it, in Go or Java. Otherwise NULL. */
+const char *words_unseen_line(const GPtrArray *frames);
+
+/* "from clCreateBuffer at app.c:42". */
+char *words_holder(const Holder *holder);
+
+/* The stack's short name: "llvm::sys::RemoveFileOnSignal in libLLVM.so.19.1, via clBuildProgram".
+ * NULL for an empty stack. */
+char *words_culprit(const Stack *stack);
+
+/* "16 B in 1 block per build", "219 B per build, in 1 block every 28 builds". */
+char *words_stack_rate(const Stack *stack, const char *per);
+
+/* A numbered line for each of the innermost `most` frames, then "... 12 more". Each line ends in a
+ * newline and holds no other control character. */
+char *words_stack(const Stack *stack, guint most);
+
+/* watched_words.c: what is known of a watched process beside its verdict: its loop, its phases, how
+ * it ended. */
+
+/* Adds a newly allocated clause for each. */
+void words_add_watched(GPtrArray *lines, const Result *result);
+
+/* One line for a terminal, while the watch goes on. */
+char *words_watch_status(const WatchStatus *status);
 
 #endif

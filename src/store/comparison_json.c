@@ -1,5 +1,5 @@
 /* These keys are public: add to them, and never rename or drop one. */
-#include "store/comparison_json.h"
+#include "store/exports.h"
 
 #include "model/known.h"
 #include "store/json.h"

@@ -1,4 +1,4 @@
-#include "store/explanation_json.h"
+#include "store/exports.h"
 
 #include "store/json.h"
 

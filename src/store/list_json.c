@@ -1,4 +1,4 @@
-#include "store/list_json.h"
+#include "store/exports.h"
 
 #include "model/scenario.h"
 #include "store/json.h"

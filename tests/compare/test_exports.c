@@ -1,7 +1,7 @@
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/compare.h"
 #include "present/compare/compare.h"
 #include "present/junit.h"
-#include "present/run/report.h"
+#include "present/run/run.h"
 #include "support/program.h"
 #include "support/runs.h"
 

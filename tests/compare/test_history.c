@@ -1,6 +1,5 @@
-#include "analysis/compare/comparison.h"
-#include "analysis/compare/history.h"
-#include "present/compare/words.h"
+#include "analysis/compare/compare.h"
+#include "present/compare/compare.h"
 #include "present/history/history.h"
 #include "support/check.h"
 #include "support/runs.h"

@@ -1,4 +1,4 @@
-#include "analysis/compare/pairing.h"
+#include "analysis/compare/compare.h"
 #include "support/check.h"
 #include "support/runs.h"
 

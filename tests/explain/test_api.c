@@ -1,5 +1,5 @@
-#include "analysis/explain/api.h"
-#include "collect/run/scenarios.h"
+#include "analysis/explain/explain.h"
+#include "collect/run/run.h"
 #include "support/program.h"
 
 #include <string.h>

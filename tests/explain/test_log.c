@@ -1,4 +1,4 @@
-#include "collect/logs/leak_report.h"
+#include "collect/logs/logs.h"
 #include "support/check.h"
 
 #include <string.h>

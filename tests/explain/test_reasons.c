@@ -1,5 +1,4 @@
-#include "present/explain/advice.h"
-#include "present/explain/output.h"
+#include "present/explain/explain.h"
 #include "support/check.h"
 #include "support/logs.h"
 #include "support/runs.h"

@@ -1,5 +1,5 @@
 /* The reports of LeakSanitizer and AddressSanitizer. */
-#include "collect/logs/leak_report.h"
+#include "collect/logs/logs.h"
 #include "support/program.h"
 
 #include <string.h>

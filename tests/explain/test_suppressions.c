@@ -1,5 +1,4 @@
-#include "present/explain/pattern.h"
-#include "present/explain/suppressions.h"
+#include "present/explain/explain.h"
 #include "support/check.h"
 #include "support/logs.h"
 

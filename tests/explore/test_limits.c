@@ -1,7 +1,7 @@
 /* Suspects that cannot be measured are kept, and are not taken for cleared. */
 #include "analysis/generate/generate.h"
-#include "collect/explore/confirm.h"
-#include "collect/run/task.h"
+#include "collect/explore/explore.h"
+#include "collect/run/run.h"
 #include "host/interrupt.h"
 #include "store/store.h"
 #include "support/measured.h"

@@ -1,10 +1,9 @@
 /* Whatever the generator, the shrinker and the emitter make is a correct program. */
 #include "analysis/generate/generate.h"
-#include "analysis/sequence/repair.h"
-#include "analysis/sequence/shrink.h"
+#include "analysis/sequence/sequence.h"
 #include "common/mistakes.h"
-#include "model/sequence/naming.h"
-#include "store/sequence/scenario_file.h"
+#include "model/sequence/sequence.h"
+#include "store/sequence/sequence.h"
 #include "support/measured.h"
 #include "support/strict.h"
 

@@ -1,7 +1,7 @@
 /* Recordings of programs under a garbage collector. */
 #include "analysis/judge.h"
 #include "base/files.h"
-#include "store/csv/read.h"
+#include "store/csv/csv.h"
 #include "support/check.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "analysis/judge.h"
-#include "analysis/logs/reading.h"
+#include "analysis/logs/logs.h"
 #include "fuzz/fuzz.h"
-#include "present/log_words.h"
-#include "store/csv/read.h"
-#include "store/table/read.h"
+#include "present/words.h"
+#include "store/csv/csv.h"
+#include "store/table/table.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.h"
-#include "present/run/report.h"
+#include "present/run/run.h"
 #include "store/json.h"
 #include "store/store.h"
 

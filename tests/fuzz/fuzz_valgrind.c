@@ -1,12 +1,8 @@
-#include "analysis/explain/origin.h"
-#include "analysis/explain/reasons.h"
-#include "collect/logs/leak_report.h"
-#include "collect/logs/load_address.h"
+#include "analysis/explain/explain.h"
+#include "collect/logs/logs.h"
 #include "fuzz/fuzz.h"
-#include "present/explain/advice.h"
-#include "present/explain/output.h"
-#include "present/explain/suppressions.h"
-#include "store/explanation_json.h"
+#include "present/explain/explain.h"
+#include "store/exports.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Wherever a leak is planted in a random table, the log is not clean. */
-#include "collect/logs/memory_log.h"
+#include "collect/logs/logs.h"
 #include "support/check.h"
 
 #include <string.h>

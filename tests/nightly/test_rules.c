@@ -1,5 +1,4 @@
-#include "analysis/nightly/accept.h"
-#include "analysis/nightly/rules.h"
+#include "analysis/nightly/nightly.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,7 +1,6 @@
 /* What a plot shows, checked on the chart that gnuplot is given. */
-#include "present/chart/axis.h"
-#include "present/chart/script.h"
-#include "present/run/plot.h"
+#include "present/chart/drawing.h"
+#include "present/run/run.h"
 #include "support/check.h"
 #include "support/sampled.h"
 

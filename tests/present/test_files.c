@@ -1,6 +1,6 @@
 /* The files that `clleak report` writes. */
 #include "base/files.h"
-#include "present/chart/gnuplot.h"
+#include "present/chart/drawing.h"
 #include "store/store.h"
 #include "support/program.h"
 #include "support/sampled.h"

@@ -1,6 +1,6 @@
-#include "present/finding_words.h"
 #include "present/junit.h"
-#include "present/run/report.h"
+#include "present/run/run.h"
+#include "present/words.h"
 #include "support/check.h"
 #include "support/sampled.h"
 

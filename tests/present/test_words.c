@@ -1,4 +1,3 @@
-#include "present/stack_words.h"
 #include "present/words.h"
 #include "support/check.h"
 #include "support/sampled.h"

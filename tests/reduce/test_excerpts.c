@@ -1,8 +1,6 @@
 /* Which parts of a recording are replayed. */
-#include "analysis/reduce/anonymous.h"
-#include "analysis/reduce/excerpt.h"
-#include "analysis/reduce/uses.h"
-#include "store/sequence/scenario_file.h"
+#include "analysis/reduce/reduce.h"
+#include "store/sequence/sequence.h"
 #include "support/check.h"
 
 /* Returns the object that it makes, if any. */

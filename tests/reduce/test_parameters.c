@@ -1,5 +1,5 @@
 /* Taking parameters from empty kernels. */
-#include "analysis/sequence/parameters.h"
+#include "analysis/sequence/sequence.h"
 #include "support/check.h"
 
 static const char source[] = "kernel void a(global char *a0, int a1, local char *a2) {}\n"

@@ -1,5 +1,4 @@
-#include "store/csv/read.h"
-#include "store/csv/write.h"
+#include "store/csv/csv.h"
 #include "support/check.h"
 
 #include <math.h>

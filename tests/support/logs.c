@@ -1,9 +1,7 @@
 #include "support/logs.h"
 
-#include "analysis/explain/origin.h"
-#include "analysis/explain/reasons.h"
-#include "collect/logs/load_address.h"
-#include "collect/logs/memcheck.h"
+#include "analysis/explain/explain.h"
+#include "collect/logs/logs.h"
 #include "model/scenario.h"
 #include "support/runs.h"
 

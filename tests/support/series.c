@@ -1,9 +1,8 @@
 #include "support/series.h"
 
-#include "analysis/logs/choose.h"
-#include "analysis/logs/reading.h"
+#include "analysis/logs/logs.h"
 #include "model/result.h"
-#include "store/table/read.h"
+#include "store/table/table.h"
 #include "support/check.h"
 
 #include <string.h>

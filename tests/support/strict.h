@@ -2,8 +2,8 @@
 #ifndef SUPPORT_STRICT_H
 #define SUPPORT_STRICT_H
 
-#include "collect/explore/screener.h"
-#include "collect/run/plan.h"
+#include "collect/explore/explore.h"
+#include "collect/run/run.h"
 
 typedef struct {
     Plan *plan;

@@ -1,5 +1,5 @@
-#include "analysis/ticket/last_good.h"
-#include "present/ticket/claims.h"
+#include "analysis/ticket/ticket.h"
+#include "present/ticket/ticket.h"
 #include "support/check.h"
 #include "support/runs.h"
 

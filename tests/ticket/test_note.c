@@ -1,4 +1,4 @@
-#include "present/ticket/note.h"
+#include "present/ticket/ticket.h"
 #include "support/check.h"
 #include "support/runs.h"
 

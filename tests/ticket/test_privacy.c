@@ -1,4 +1,4 @@
-#include "collect/ticket/gather.h"
+#include "collect/ticket/ticket.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,6 +1,6 @@
 /* Reproducers are built and run as a vendor would, against faults planted in the test driver. */
 #include "base/files.h"
-#include "present/ticket/repro.h"
+#include "present/ticket/ticket.h"
 #include "store/source.h"
 #include "support/driver.h"
 #include "support/program.h"

@@ -1,4 +1,4 @@
-#include "analysis/ticket/settings.h"
+#include "analysis/ticket/ticket.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,5 +1,5 @@
 /* A leak is named by the user's own line, and a library is its culprit only on evidence. */
-#include "present/site_words.h"
+#include "present/words.h"
 #include "store/store.h"
 #include "support/watching.h"
 

@@ -1,6 +1,5 @@
 #include "analysis/blame/blame.h"
 
-#include "analysis/blame/owner.h"
 #include "analysis/verdict/verdict.h"
 
 #include <math.h>

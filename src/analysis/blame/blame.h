@@ -1,13 +1,38 @@
-/* Whose leak or failure it is. docs/blame.md states the rule. */
+/* Whose leak or failure a result is. */
 #ifndef ANALYSIS_BLAME_BLAME_H
 #define ANALYSIS_BLAME_BLAME_H
 
 #include "model/run.h"
+
+#include <stddef.h>
+
+/* blame.c: whose leak or failure it is. docs/blame.md states the rule. */
 
 /* Sets a judged result's blame and culprit, and adds the findings that they rest on. */
 void blame_assign(Result *result, const Run *run);
 
 /* The same for each result that has none, as in a run that an older clleak stored. */
 void blame_assign_missing(Run *run);
+
+/* owner.c: whose code allocated a block, by its stack. */
+
+/* Whose code a frame lies in. */
+typedef enum {
+    ROLE_OTHER,   /* a library that anyone may call, such as a compiler */
+    ROLE_RUNTIME, /* the C or C++ library, which only allocates for its caller */
+    ROLE_APPLICATION,
+    ROLE_LOADER,
+    ROLE_LAYER,
+    ROLE_DRIVER,
+} Role;
+
+typedef struct {
+    Role owner;  /* the application, the loader, a layer or the driver; else ROLE_OTHER */
+    size_t site; /* the first frame outside the runtime; the count where there is none */
+} Ownership;
+
+/* `roles` are innermost first. `otherwise` is the owner where no frame tells: what is known of the
+ * thread, or ROLE_OTHER. */
+Ownership stack_ownership(const Role *roles, size_t count, Role otherwise);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/blame/owner.h"
+#include "analysis/blame/blame.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/compare/cause_history.h"
+#include "analysis/compare/compare.h"
 
 static void add_sighting(CauseHistory *seen, const Run *run, const Cause *cause)
 {

@@ -1,5 +1,5 @@
 /* A crash or a hang may be a race, which comes and goes on one and the same driver. */
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/compare.h"
 
 #include <math.h>
 

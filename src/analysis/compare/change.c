@@ -1,4 +1,4 @@
-#include "analysis/compare/change.h"
+#include "analysis/compare/compare.h"
 
 #include "analysis/causes.h"
 #include "base/text.h"

@@ -1,8 +1,4 @@
-#include "analysis/compare/comparison.h"
-
-#include "analysis/compare/devices.h"
-#include "analysis/compare/history.h"
-#include "analysis/compare/warnings.h"
+#include "analysis/compare/compare.h"
 
 static void add_devices(Comparison *comparison, RunSelection old, RunSelection new)
 {

@@ -1,4 +1,4 @@
-#include "analysis/compare/devices.h"
+#include "analysis/compare/compare.h"
 
 static void scenario_free(ScenarioComparison *scenario)
 {

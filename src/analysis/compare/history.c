@@ -1,7 +1,5 @@
-#include "analysis/compare/history.h"
+#include "analysis/compare/compare.h"
 
-#include "analysis/compare/cause_history.h"
-#include "analysis/compare/devices.h"
 #include "base/text.h"
 
 /* A timeline while runs are being added to it. */

@@ -1,5 +1,5 @@
 #include "analysis/causes.h"
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/compare.h"
 
 #include "base/text.h"
 

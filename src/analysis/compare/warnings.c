@@ -1,4 +1,4 @@
-#include "analysis/compare/warnings.h"
+#include "analysis/compare/compare.h"
 
 #include "base/text.h"
 

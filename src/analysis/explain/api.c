@@ -1,4 +1,4 @@
-#include "analysis/explain/api.h"
+#include "analysis/explain/explain.h"
 
 #include "common/calls.h"
 #include "model/scenario.h"

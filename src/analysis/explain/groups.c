@@ -1,4 +1,4 @@
-#include "analysis/explain/groups.h"
+#include "analysis/explain/explain.h"
 
 bool record_stands_out(const LossRecord *record)
 {

@@ -1,6 +1,6 @@
 /* Two frames agree when they lie in modules of one name, and the log's address is the stack's
  * offset plus a load address: one that is aligned, and the same throughout that module. */
-#include "analysis/explain/match.h"
+#include "analysis/explain/explain.h"
 
 enum { FRAMES_TO_RECOGNISE = 8 };
 

@@ -1,7 +1,6 @@
-#include "analysis/explain/origin.h"
+#include "analysis/explain/explain.h"
 
-#include "analysis/blame/owner.h"
-#include "analysis/explain/api.h"
+#include "analysis/blame/blame.h"
 #include "model/vendors.h"
 
 /* What the stacks of one run show about its modules. */

@@ -1,7 +1,4 @@
-#include "analysis/explain/reasons.h"
-
-#include "analysis/explain/api.h"
-#include "analysis/explain/match.h"
+#include "analysis/explain/explain.h"
 
 /* More blocks than this in one record suggest a loop. */
 enum { FEW_BLOCKS = 8 };

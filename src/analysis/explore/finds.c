@@ -1,6 +1,6 @@
 #include "analysis/explore/finds.h"
 
-#include "analysis/sequence/repair.h"
+#include "analysis/sequence/sequence.h"
 
 /* For one place. One without a stack stands for many faults. */
 enum { MOST_SHRINKS = 4, MOST_SHRINKS_WITHOUT_STACK = 24 };

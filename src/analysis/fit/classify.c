@@ -1,7 +1,4 @@
-#include "analysis/fit/classify.h"
-
-#include "analysis/fit/recurrence.h"
-#include "analysis/fit/trend.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 

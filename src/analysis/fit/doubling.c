@@ -1,7 +1,4 @@
-#include "analysis/fit/doubling.h"
-
-#include "analysis/fit/filter.h"
-#include "analysis/fit/steps.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

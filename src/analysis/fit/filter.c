@@ -1,4 +1,4 @@
-#include "analysis/fit/filter.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,6 @@
 #include "analysis/fit/fit.h"
 
-#include "analysis/fit/classify.h"
-#include "analysis/fit/doubling.h"
-#include "analysis/fit/level.h"
-#include "analysis/fit/regression.h"
+#include "analysis/fit/parts.h"
 
 static double span_of(Series series)
 {

@@ -1,6 +1,6 @@
 #include "analysis/fit/floor.h"
 
-#include "analysis/fit/points.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 

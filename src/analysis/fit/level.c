@@ -1,6 +1,4 @@
-#include "analysis/fit/level.h"
-
-#include "analysis/fit/filter.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 

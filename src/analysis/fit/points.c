@@ -1,4 +1,4 @@
-#include "analysis/fit/points.h"
+#include "analysis/fit/parts.h"
 
 #include <float.h>
 #include <math.h>

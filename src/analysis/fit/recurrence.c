@@ -1,6 +1,4 @@
-#include "analysis/fit/recurrence.h"
-
-#include "analysis/fit/steps.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/fit/regression.h"
+#include "analysis/fit/parts.h"
 
 /* The averages of consecutive points. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/fit/slope.h"
+#include "analysis/fit/parts.h"
 
 static size_t count_falls(Points curve, double slope, double depth)
 {

@@ -1,6 +1,4 @@
-#include "analysis/fit/steps.h"
-
-#include "analysis/fit/filter.h"
+#include "analysis/fit/parts.h"
 
 #include <math.h>
 

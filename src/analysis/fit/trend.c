@@ -1,6 +1,4 @@
-#include "analysis/fit/trend.h"
-
-#include "analysis/fit/filter.h"
+#include "analysis/fit/parts.h"
 
 enum { LATE_EIGHTHS = 4 };
 

@@ -1,7 +1,7 @@
 /* Arguments that the table of calls describes well enough, and those of the simpler calls. */
 #include "analysis/generate/generator.h"
 
-#include "model/sequence/constants.h"
+#include "model/sequence/sequence.h"
 
 enum { ANSWER_ROOM = 16384, OUT_ROOM = 16, LONGEST_WAIT_LIST = 6 };
 

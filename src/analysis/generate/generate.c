@@ -2,8 +2,7 @@
 #include "analysis/generate/generate.h"
 
 #include "analysis/generate/generator.h"
-#include "analysis/sequence/legality.h"
-#include "analysis/sequence/repair.h"
+#include "analysis/sequence/sequence.h"
 #include "common/mistakes.h"
 
 enum { LONGEST_ITERATION = 48, MOST_BUILDS = 3, THEME_FACTOR = 8 };

@@ -1,4 +1,4 @@
-/* What the parts of the generator share. They propose steps, and legality.h decides on them. */
+/* What the parts of the generator share. They propose steps, and legality.c decides on them. */
 #ifndef ANALYSIS_GENERATE_GENERATOR_H
 #define ANALYSIS_GENERATE_GENERATOR_H
 

@@ -1,8 +1,7 @@
 /* Adds one step: picks its objects, proposes its other arguments, and keeps what is allowed. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/legality.h"
-#include "analysis/sequence/repair.h"
+#include "analysis/sequence/sequence.h"
 
 enum { TRIES = 6, DEEPEST_NEED = 5 };
 

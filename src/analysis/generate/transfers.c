@@ -1,7 +1,7 @@
 /* The parts of memory that commands use. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 enum { LONGEST_LIST = 3 };
 

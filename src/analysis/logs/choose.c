@@ -1,6 +1,4 @@
-#include "analysis/logs/choose.h"
-
-#include "analysis/logs/roles.h"
+#include "analysis/logs/logs.h"
 
 bool log_fail_naming_columns(const LogTable *table, const char *cause, GError **error)
 {

@@ -1,4 +1,4 @@
-#include "analysis/logs/groups.h"
+#include "analysis/logs/logs.h"
 
 #include <math.h>
 #include <string.h>

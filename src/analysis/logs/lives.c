@@ -1,4 +1,4 @@
-#include "analysis/logs/lives.h"
+#include "analysis/logs/logs.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/logs/metrics.h"
+#include "analysis/logs/logs.h"
 
 #include "analysis/fit/floor.h"
 

@@ -1,10 +1,4 @@
-#include "analysis/logs/reading.h"
-
-#include "analysis/logs/choose.h"
-#include "analysis/logs/groups.h"
-#include "analysis/logs/lives.h"
-#include "analysis/logs/metrics.h"
-#include "analysis/logs/roles.h"
+#include "analysis/logs/logs.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/logs/roles.h"
+#include "analysis/logs/logs.h"
 
 #include <math.h>
 #include <string.h>

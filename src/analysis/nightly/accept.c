@@ -1,8 +1,6 @@
-#include "analysis/nightly/accept.h"
+#include "analysis/nightly/nightly.h"
 
-#include "analysis/compare/devices.h"
-#include "analysis/compare/warnings.h"
-#include "analysis/nightly/flakes.h"
+#include "analysis/compare/compare.h"
 #include "model/known.h"
 
 #include <fnmatch.h>

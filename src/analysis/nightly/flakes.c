@@ -1,6 +1,6 @@
-#include "analysis/nightly/flakes.h"
+#include "analysis/nightly/nightly.h"
 
-#include "analysis/compare/devices.h"
+#include "analysis/compare/compare.h"
 #include "base/text.h"
 
 static const char *call_of(const Result *result)

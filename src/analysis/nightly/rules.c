@@ -1,9 +1,6 @@
-#include "analysis/nightly/rules.h"
+#include "analysis/nightly/nightly.h"
 
-#include "analysis/compare/devices.h"
-#include "analysis/compare/warnings.h"
-#include "analysis/nightly/accept.h"
-#include "analysis/nightly/flakes.h"
+#include "analysis/compare/compare.h"
 
 static void leave_out_unasked(Comparison *comparison, DeviceComparison *device)
 {

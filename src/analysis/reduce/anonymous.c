@@ -1,4 +1,4 @@
-#include "analysis/reduce/anonymous.h"
+#include "analysis/reduce/reduce.h"
 
 #include <string.h>
 

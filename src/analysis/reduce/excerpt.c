@@ -1,7 +1,6 @@
-#include "analysis/reduce/excerpt.h"
+#include "analysis/reduce/reduce.h"
 
-#include "analysis/sequence/legality.h"
-#include "analysis/sequence/repair.h"
+#include "analysis/sequence/sequence.h"
 
 typedef enum { USE_NONE, USE_IN_SETUP, USE_IN_LOOP } StepUse;
 

@@ -1,4 +1,4 @@
-#include "analysis/reduce/same_fault.h"
+#include "analysis/reduce/reduce.h"
 #include "base/text.h"
 
 static const GPtrArray *stacks_of(const Result *result)

@@ -1,4 +1,4 @@
-#include "analysis/reduce/uses.h"
+#include "analysis/reduce/reduce.h"
 
 enum { MOST_WAYS = 8 };
 

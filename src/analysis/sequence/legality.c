@@ -1,5 +1,5 @@
 /* The checks that the table of calls alone can make. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 #include "common/mistakes.h"
 

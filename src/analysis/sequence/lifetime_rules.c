@@ -1,5 +1,5 @@
 /* Nothing is given up while it is needed, and an iteration leaves nothing to the next. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 /* Whether the commands under way could still be waited for without this queue or event. */
 static bool stays_waitable(const SequenceState *state, const ModelObject *without)

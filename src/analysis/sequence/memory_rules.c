@@ -1,5 +1,5 @@
 /* Flags, sizes and bounds. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 enum {
     DEVICE_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,

@@ -1,5 +1,5 @@
 /* No deadlock, and no race between commands or with the host. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 static Legality check_waits(const SequenceState *state, const CallStep *step)
 {

@@ -1,4 +1,4 @@
-#include "analysis/sequence/parameters.h"
+#include "analysis/sequence/sequence.h"
 
 #include "base/text.h"
 

@@ -1,5 +1,5 @@
 /* Builds, kernels, their arguments and their launches. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 #include <string.h>
 

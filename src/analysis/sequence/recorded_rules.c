@@ -1,5 +1,5 @@
 /* For a real program's steps, which were legal as it made them: what shrinking must not break. */
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 void state_note_setting(SequenceState *state, const CallStep *step, Value value)
 {

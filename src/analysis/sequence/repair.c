@@ -1,6 +1,4 @@
-#include "analysis/sequence/repair.h"
-
-#include "analysis/sequence/legality.h"
+#include "analysis/sequence/sequence.h"
 
 static bool close_with(Sequence *sequence, SequenceState *state, CallStep step)
 {

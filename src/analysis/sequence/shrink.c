@@ -1,9 +1,6 @@
 /* Steps are dropped from the end first, in halves and then singly. Then each argument is given a
  * plainer value, which may leave more steps without a use. */
-#include "analysis/sequence/shrink.h"
-
-#include "analysis/sequence/repair.h"
-#include "analysis/sequence/simplify.h"
+#include "analysis/sequence/sequence.h"
 
 enum { MOST_ROUNDS = 4, SHORT_ITERATION = 10 };
 

@@ -1,7 +1,6 @@
-#include "analysis/sequence/simplify.h"
+#include "analysis/sequence/sequence.h"
 
-#include "analysis/sequence/parameters.h"
-#include "model/sequence/kernels.h"
+#include "model/sequence/sequence.h"
 
 #include <string.h>
 

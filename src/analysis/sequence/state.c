@@ -1,6 +1,6 @@
 #include "analysis/sequence/state.h"
 
-#include "model/sequence/constants.h"
+#include "model/sequence/sequence.h"
 
 #include <string.h>
 

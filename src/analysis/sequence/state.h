@@ -2,7 +2,6 @@
 #ifndef ANALYSIS_SEQUENCE_STATE_H
 #define ANALYSIS_SEQUENCE_STATE_H
 
-#include "model/sequence/kernels.h"
 #include "model/sequence/sequence.h"
 
 /* A bit for each command that is not known to have finished. */

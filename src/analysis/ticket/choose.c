@@ -1,4 +1,4 @@
-#include "analysis/ticket/choose.h"
+#include "analysis/ticket/ticket.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
-#include "analysis/ticket/last_good.h"
+#include "analysis/ticket/ticket.h"
 
-#include "analysis/compare/change.h"
-#include "analysis/compare/pairing.h"
+#include "analysis/compare/compare.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/ticket/privacy.h"
+#include "analysis/ticket/ticket.h"
 
 #include "model/vendors.h"
 

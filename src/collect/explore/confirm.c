@@ -1,12 +1,10 @@
-#include "collect/explore/confirm.h"
+#include "collect/explore/explore.h"
 
 #include "analysis/blame/blame.h"
 #include "base/files.h"
-#include "collect/explore/distinct.h"
-#include "collect/explore/screener.h"
 #include "host/interrupt.h"
-#include "model/sequence/naming.h"
-#include "store/sequence/scenario_file.h"
+#include "model/sequence/sequence.h"
+#include "store/sequence/sequence.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
 

@@ -1,4 +1,4 @@
-#include "collect/explore/distinct.h"
+#include "collect/explore/explore.h"
 
 #include "analysis/causes.h"
 #include "analysis/explore/finds.h"

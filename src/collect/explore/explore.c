@@ -1,7 +1,5 @@
 #include "collect/explore/explore.h"
 
-#include "collect/explore/confirm.h"
-#include "collect/explore/distinct.h"
 #include "host/interrupt.h"
 #include "host/provenance.h"
 #include "store/store.h"

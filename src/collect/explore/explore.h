@@ -1,8 +1,35 @@
-/* Searches for leaks and crashes, and confirms them: all of `clleak explore` but for its output. */
+/* Searches for faults with generated sequences. */
 #ifndef COLLECT_EXPLORE_EXPLORE_H
 #define COLLECT_EXPLORE_EXPLORE_H
 
-#include "collect/explore/search.h"
+#include "analysis/explore/finds.h"
+#include "analysis/generate/generate.h"
+#include "base/error.h"
+#include "collect/run/run.h"
+#include "common/protocol.h"
+#include "host/drivers.h"
+#include "model/run.h"
+#include "model/sequence/sequence.h"
+
+/* search.c: searches each of a plan's devices in turn, on all cores. */
+
+/* The devices share it. The search ends at whichever of the first two it reaches. */
+typedef struct {
+    double seconds;    /* 0 for no limit */
+    guint64 sequences; /* likewise */
+    bool is_bounded;   /* the suspects have to be confirmed within CONFIRMED_BY times the seconds */
+} Budget;
+
+/* The rest of one and a half times the seconds is for ending workers and for the report. */
+#define CONFIRMED_BY 1.4
+
+/* Returns a shrunk Sequence for each suspect, and fills in the rest of `explored`, which has its
+ * seed. The seconds count from `began`, in microseconds. Ctrl-C ends it early. */
+GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explored *explored,
+                          GError **error);
+
+/* explore.c: searches for leaks and crashes, and confirms them: all of `clleak explore` but for its
+ * output. */
 
 typedef struct {
     const Options *options; /* its time and its scenarios play no part */
@@ -14,5 +41,117 @@ typedef struct {
 
 /* Ctrl-C ends the search, and a second one the confirming. Either leaves the run not complete. */
 Run *explore(const ExploreOrder *order, GError **error);
+
+/* confirm.c: measures sequences as any scenario is measured. */
+
+/* The plan gets a scenario for each Sequence. `dir` is made by store_create.
+ * `explored` may be NULL. It gets the count of those that neither leak nor fail anywhere, and a
+ * file in the run for each that was not measured to the end. */
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, Explored *explored,
+                       GError **error);
+
+/* Gives each result the `calls` and `listing` of the Result that the table has under its name. It
+ * is then known to be legal, so its blame is decided anew. */
+void confirm_mark_sequences(Run *run, GHashTable *made);
+
+/* distinct.c: of the results that sequences gave, one for each cause. */
+
+/* Whether this scenario leaks, crashes or hangs on any device. */
+bool shows_fault(const Run *run, const char *scenario);
+
+/* With its files. */
+void remove_result(Run *run, guint index);
+
+/* Removes each result that has `calls` and shows no cause beyond those of the
+ * results without them, and of plainer ones. */
+void keep_distinct(Run *run);
+
+/* found.c: the finds that a nightly directory keeps, as scenario files in its folder `found`. */
+
+char **found_paths(const char *dir);
+
+/* Copies the finds of a run of `explore` there. Returns each Result, borrowed, by its new name. */
+GHashTable *found_store(const char *dir, const Run *search, GError **error);
+
+/* Removes those of the new finds that the night's other scenarios explain, from the night and from
+ * the folder. Returns the names of the rest. */
+char **found_keep_new(const char *dir, Run *night, GHashTable *finds);
+
+/* screener.c: a worker that runs one sequence after another, and is started anew whenever that is
+ * needed. It belongs to one thread. */
+
+typedef struct Screener Screener;
+
+/* The options and the driver must outlive it. */
+Screener *screener_new(const FoundDriver *driver, const Device *device, const Options *options,
+                       GError **error);
+void screener_free(Screener *screener);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screener, screener_free)
+
+/* What the device says that it offers. */
+Capabilities screener_capabilities(const Screener *screener);
+
+typedef struct {
+    uint32_t window; /* as in ScreenOrder; likewise the next three */
+    bool traced;
+    bool all_metrics;
+    bool patient;
+    double timeout; /* the seconds after which an iteration is a hang */
+    bool
+        by_call; /* each call has symptoms, not only each family; also for what may be kept alive */
+} ScreenPlan;
+
+typedef struct {
+    Screening screening;
+    GArray *symptoms; /* Symptom. A heap that grew has them only where it was traced */
+} Observation;
+
+void observation_clear(Observation *observation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
+
+/* It has no symptoms where clleak was interrupted, or the screener has failed. */
+Observation screener_observe(Screener *screener, const Sequence *sequence, ScreenPlan plan);
+
+/* Whether it starts no more workers: after an error, or beside one that cannot be killed. */
+bool screener_has_ended(const Screener *screener);
+
+/* Why a worker could not be started, or NULL. */
+const GError *screener_error(const Screener *screener);
+
+/* The ScreenOrder and the sequence, as a worker takes them. */
+GByteArray *screener_encode(const Sequence *sequence, ScreenPlan plan);
+
+/* searcher.c: one thread's part in a search: it screens sequences, and shrinks those that show
+ * something new. */
+
+/* What the threads that search one device share. */
+typedef struct {
+    const FoundDriver *driver;
+    const Device *device;
+    const Options *options;
+    guint32 seed;
+    gint64 began; /* in microseconds, as is the next */
+    _Atomic gint64 deadline;
+    guint64 most_sequences; /* 0 for no limit */
+    double longest_shrink;  /* seconds, for one suspect */
+
+    GMutex lock; /* for all that follows */
+    Finds *finds;
+    guint64 taken[SEQUENCE_KINDS]; /* how many sequences of each kind */
+    bool called[CALL_IDS];
+    GHashTable *mistakes; /* the pairs of a call and a mistake that were made */
+    guint mistakes_offered;
+    GError *error;
+} Search;
+
+/* How many have been taken, of all kinds. */
+guint64 search_sequences(const Search *search);
+
+/* Returns after the last sequence, at the deadline, or a bounded time later where it is shrinking.
+ */
+void searcher_run(Search *search);
+
+/* Looks at one given sequence for all that it may show, and shrinks it for each new fault. */
+void searcher_examine(Search *search, Screener *screener, const Sequence *sequence);
 
 #endif

@@ -1,8 +1,6 @@
-#include "collect/explore/found.h"
+#include "collect/explore/explore.h"
 
 #include "base/files.h"
-#include "collect/explore/confirm.h"
-#include "collect/explore/distinct.h"
 #include "store/nights.h"
 
 #include <glib/gstdio.h>

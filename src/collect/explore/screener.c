@@ -1,6 +1,6 @@
-#include "collect/explore/screener.h"
+#include "collect/explore/explore.h"
 
-#include "collect/run/task.h"
+#include "collect/run/run.h"
 #include "host/interrupt.h"
 
 enum {

@@ -1,7 +1,6 @@
-#include "collect/explore/search.h"
+#include "collect/explore/explore.h"
 
-#include "collect/explore/searcher.h"
-#include "collect/run/progress.h"
+#include "collect/run/run.h"
 #include "host/interrupt.h"
 #include "host/trouble.h"
 

@@ -1,6 +1,6 @@
-#include "collect/explore/searcher.h"
+#include "collect/explore/explore.h"
 
-#include "analysis/sequence/shrink.h"
+#include "analysis/sequence/sequence.h"
 #include "host/interrupt.h"
 
 enum {

@@ -1,8 +1,6 @@
-#include "collect/logs/leak_report.h"
+#include "collect/logs/logs.h"
 
 #include "base/files.h"
-#include "collect/logs/memcheck.h"
-#include "collect/logs/sanitizer.h"
 
 #include <string.h>
 

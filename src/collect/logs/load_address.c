@@ -1,8 +1,8 @@
 /* Valgrind gives addresses, and no load address. Each possible one is tried: the right one puts
  * every return address just after a call instruction, and every named frame inside its function. */
-#include "collect/logs/load_address.h"
+#include "collect/logs/logs.h"
 
-#include "analysis/explain/api.h"
+#include "analysis/explain/explain.h"
 #include "host/binary.h"
 
 enum {

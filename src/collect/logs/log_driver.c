@@ -1,10 +1,8 @@
-#include "collect/logs/log_driver.h"
+#include "collect/logs/logs.h"
 
-#include "analysis/explain/origin.h"
-#include "analysis/explain/reasons.h"
+#include "analysis/explain/explain.h"
 #include "base/files.h"
-#include "collect/logs/load_address.h"
-#include "collect/run/measure.h"
+#include "collect/run/run.h"
 #include "store/store.h"
 
 static const Driver *try_driver(LeakLog *log, const FoundDriver *found)

@@ -1,6 +1,4 @@
-#include "collect/logs/memcheck.h"
-
-#include "collect/logs/memcheck_line.h"
+#include "collect/logs/logs.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-#include "collect/logs/memcheck_line.h"
 #include "base/text.h"
+#include "collect/logs/logs.h"
 
 #include <string.h>
 

@@ -1,14 +1,12 @@
-#include "collect/logs/memory_log.h"
+#include "collect/logs/logs.h"
 
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
-#include "analysis/logs/choose.h"
-#include "analysis/logs/reading.h"
+#include "analysis/logs/logs.h"
 #include "base/files.h"
-#include "collect/logs/leak_report.h"
-#include "store/csv/write.h"
+#include "store/csv/csv.h"
 #include "store/store.h"
-#include "store/table/read.h"
+#include "store/table/table.h"
 
 typedef struct {
     Run *run;

@@ -1,8 +1,7 @@
-#include "collect/logs/sanitizer.h"
+#include "collect/logs/logs.h"
 
 #include "base/text.h"
-#include "collect/logs/memcheck_line.h"
-#include "store/table/lines.h"
+#include "store/table/table.h"
 
 #include <string.h>
 

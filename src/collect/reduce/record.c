@@ -1,9 +1,8 @@
-#include "collect/reduce/record.h"
+#include "collect/reduce/reduce.h"
 
 #include "base/files.h"
 #include "base/shell.h"
-#include "collect/run/measure.h"
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 #include "collect/watch/watch.h"
 #include "common/call_log.h"
 #include "store/store.h"

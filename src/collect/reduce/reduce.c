@@ -2,17 +2,13 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/causes.h"
-#include "analysis/reduce/anonymous.h"
-#include "analysis/reduce/same_fault.h"
-#include "analysis/ticket/settings.h"
+#include "analysis/reduce/reduce.h"
+#include "analysis/ticket/ticket.h"
 #include "base/files.h"
-#include "collect/explore/confirm.h"
-#include "collect/explore/distinct.h"
-#include "collect/reduce/record.h"
-#include "collect/reduce/replays.h"
+#include "collect/explore/explore.h"
 #include "host/interrupt.h"
 #include "model/vendors.h"
-#include "store/sequence/call_log.h"
+#include "store/sequence/sequence.h"
 #include "store/store.h"
 
 enum { SHRINK_SECONDS = 40 };

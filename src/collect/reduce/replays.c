@@ -1,7 +1,6 @@
-#include "collect/reduce/replays.h"
+#include "collect/reduce/reduce.h"
 
-#include "analysis/reduce/excerpt.h"
-#include "analysis/reduce/uses.h"
+#include "analysis/reduce/reduce.h"
 #include "model/cause.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "collect/run/cases.h"
+#include "collect/run/run.h"
 
 enum { MOST_CASES = 10000 };
 

@@ -1,6 +1,6 @@
 /* From a user's source file to a module. */
 #include "base/files.h"
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 #include "host/interrupt.h"
 #include "host/trouble.h"
 #include "store/source.h"

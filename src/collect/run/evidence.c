@@ -1,6 +1,6 @@
 /* The second worker keeps the account that a watched program keeps, which would disturb the
  * measured run. */
-#include "collect/run/task.h"
+#include "collect/run/run.h"
 
 #include "analysis/verdict/verdict.h"
 #include "collect/account/account.h"

@@ -1,9 +1,8 @@
 /* Shares a plan's tasks among threads, one for each worker, and keeps run.json up to date. */
-#include "collect/run/measure.h"
+#include "collect/run/run.h"
 
 #include "analysis/blame/blame.h"
 #include "base/files.h"
-#include "collect/run/progress.h"
 #include "host/interrupt.h"
 #include "host/leftovers.h"
 #include "host/provenance.h"

@@ -1,4 +1,4 @@
-#include "collect/run/plan.h"
+#include "collect/run/run.h"
 
 #include "base/files.h"
 #include "common/screening.h"

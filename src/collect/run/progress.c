@@ -1,4 +1,4 @@
-#include "collect/run/progress.h"
+#include "collect/run/run.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "collect/run/scenarios.h"
+#include "collect/run/run.h"
 
 #include "base/files.h"
 #include "base/text.h"

@@ -1,12 +1,11 @@
 /* The first worker: decides how long it runs, keeps its samples, and concludes. */
-#include "collect/run/task.h"
+#include "collect/run/run.h"
 
 #include "analysis/judge.h"
 #include "base/files.h"
-#include "collect/run/cases.h"
 #include "common/record.h"
 #include "host/interrupt.h"
-#include "store/csv/write.h"
+#include "store/csv/csv.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -1,7 +1,6 @@
-#include "collect/ticket/gather.h"
+#include "collect/ticket/ticket.h"
 
-#include "analysis/ticket/last_good.h"
-#include "analysis/ticket/settings.h"
+#include "analysis/ticket/ticket.h"
 #include "base/files.h"
 #include "store/nights.h"
 #include "store/selection.h"

@@ -1,6 +1,6 @@
-#include "collect/ticket/verify.h"
+#include "collect/ticket/ticket.h"
 
-#include "analysis/ticket/settings.h"
+#include "analysis/ticket/ticket.h"
 #include "base/files.h"
 #include "base/shell.h"
 #include "host/drivers.h"

@@ -1,6 +1,6 @@
 #include "collect/watch/parts.h"
 
-#include "store/csv/write.h"
+#include "store/csv/csv.h"
 
 #include <errno.h>
 #include <math.h>

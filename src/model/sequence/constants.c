@@ -1,4 +1,4 @@
-#include "model/sequence/constants.h"
+#include "model/sequence/sequence.h"
 
 /* clang-format off */
 #define C(name) {#name, name}

@@ -1,4 +1,4 @@
-#include "model/sequence/kernels.h"
+#include "model/sequence/sequence.h"
 
 #include <string.h>
 

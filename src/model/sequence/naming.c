@@ -1,4 +1,4 @@
-#include "model/sequence/naming.h"
+#include "model/sequence/sequence.h"
 
 #include "common/mistakes.h"
 

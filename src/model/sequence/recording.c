@@ -1,4 +1,4 @@
-#include "model/sequence/recording.h"
+#include "model/sequence/sequence.h"
 
 Recording *recording_new(void)
 {

@@ -1,11 +1,15 @@
-/* Building and reading a Sequence. Items and bytes are only ever added, so a Value stays valid in
- * its sequence and in every copy of it. */
+/* Sequences of OpenCL calls, as plain data. */
 #ifndef MODEL_SEQUENCE_SEQUENCE_H
 #define MODEL_SEQUENCE_SEQUENCE_H
 
+#include "common/calls.h"
 #include "common/sequence.h"
 
 #include <glib.h>
+#include <stddef.h>
+
+/* sequence.c: building and reading a Sequence. Items and bytes are only ever added, so a Value
+ * stays valid in its sequence and in every copy of it. */
 
 Sequence *sequence_new(void);
 Sequence *sequence_copy(const Sequence *sequence);
@@ -76,5 +80,133 @@ GBytes *sequence_fingerprint(const Sequence *sequence);
 
 /* The functions of one iteration, in order. */
 char **sequence_calls(const Sequence *sequence);
+
+/* constants.c: OpenCL's named constants, by the parameter that takes them. */
+
+typedef struct {
+    const char *name;
+    uint64_t value;
+} Constant;
+
+typedef struct {
+    const Constant *members; /* the most ordinary first */
+    size_t count;
+} Constants;
+
+extern const Constants constant_sets[CONSTANT_SETS];
+
+/* NULL for a value that the set lacks. */
+const char *constant_name(ConstantSet set, uint64_t value);
+
+/* The set of the value that follows this key in a list of properties. */
+ConstantSet property_set(uint64_t key);
+
+/* In bytes. For a format outside the sets it is no less than the true size. */
+size_t pixel_size(uint64_t order, uint64_t type);
+
+/* kernels.c: the kernels that generated sequences launch. Each is free of races for any range and
+ * any arguments: it writes at most one word, from one work-item, through its first argument. */
+
+typedef enum {
+    ARGUMENT_NONE,
+    ARGUMENT_OUT, /* a buffer, shared virtual memory or NULL */
+    ARGUMENT_IN,  /* the same */
+    ARGUMENT_LOCAL,
+    ARGUMENT_WORD,
+    ARGUMENT_PAIR, /* a struct of two words */
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER,
+} ArgumentKind;
+
+enum { MOST_KERNEL_ARGUMENTS = 3, KERNEL_SHAPES = 5 };
+
+typedef struct {
+    const char *name;
+    ArgumentKind arguments[MOST_KERNEL_ARGUMENTS + 1];
+    const char *head; /* up to a declaration of `uint x` */
+} KernelShape;
+
+extern const KernelShape kernel_shapes[KERNEL_SHAPES];
+
+/* What follows a head and any statements that change x. */
+extern const char kernel_tail[];
+
+/* The one that this source defines, or NULL. */
+const KernelShape *kernel_shape_in(const char *source);
+
+size_t kernel_argument_count(const KernelShape *shape);
+
+/* What keeps a source from building. */
+typedef enum {
+    FLAW_WARNING = 1,
+    FLAW_ERROR = 2,
+    FLAW_MISSING_HEADER = 4,
+    FLAW_MISSING_FUNCTION = 8,
+} Flaw;
+
+enum { FLAWED_LINES = 4 };
+
+typedef struct {
+    Flaw flaw;
+    const char *text;
+} FlawedLine;
+
+extern const FlawedLine flawed_lines[FLAWED_LINES];
+
+/* What makes up for the last two, and an option that no compiler has. */
+extern const char missing_header[], missing_function[], unknown_option[];
+
+/* The sum of its Flaw. */
+unsigned kernel_flaws_in(const char *source);
+
+/* naming.c: what a scenario that is made from a sequence is called. */
+
+/* From its most telling calls: "sub-buffer-copy-buffer-rect". */
+char *sequence_name(const Sequence *sequence);
+
+/* Where `call` is one that nearly every sequence has, the first of `calls` that is not. Else NULL.
+ */
+const char *more_telling_call(char *const *calls, const char *call);
+
+/* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */
+char *sequence_summary(const Sequence *sequence);
+
+/* What is wrong with the call, and what it has to return. NULL for a step without a mistake. */
+char *step_mistake_sentence(const CallStep *step);
+
+/* What a reader has to know before trusting a finding of these calls, or NULL. */
+char *sequence_premise(const Sequence *sequence);
+
+/* recording.c: all that a process called, in order. */
+
+typedef struct {
+    ObjectType type; /* OBJECT_NONE for one that was not seen being made */
+    guint made_at;   /* the index of a step */
+    guint gone_at;   /* that of its last release, or G_MAXUINT */
+    bool was_binary; /* a program that is made from source in place of the application's binary */
+} RecordedObject;
+
+/* A recording has more objects than a Handle can count. So the number in a VALUE_HANDLE is an index
+ * into `objects`, whose first are NO_HANDLE, THE_PLATFORM and THE_DEVICE. */
+typedef struct {
+    Sequence *calls;         /* its steps have no `result` */
+    GArray *results;         /* guint: for each step, the object that it returned, or 0 */
+    GArray *objects;         /* RecordedObject */
+    bool left_out[CALL_IDS]; /* the calls that a sequence cannot hold */
+} Recording;
+
+Recording *recording_new(void);
+void recording_free(Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
+
+static inline RecordedObject *recorded_object(const Recording *recording, uint64_t index)
+{
+    return &g_array_index(recording->objects, RecordedObject, index);
+}
+
+static inline guint recorded_result(const Recording *recording, size_t step)
+{
+    return g_array_index(recording->results, guint, step);
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "present/chart/axis.h"
+#include "present/chart/drawing.h"
 
 #include <math.h>
 

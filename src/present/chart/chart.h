@@ -1,4 +1,4 @@
-/* A picture to draw: a titled grid of panels, each with lines. gnuplot.h draws it.
+/* A picture to draw: a titled grid of panels, each with lines. gnuplot.c draws it.
  * All text is copied, may be a stranger's, and may be NULL. */
 #ifndef PRESENT_CHART_CHART_H
 #define PRESENT_CHART_CHART_H

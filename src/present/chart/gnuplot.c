@@ -1,6 +1,4 @@
-#include "present/chart/gnuplot.h"
-
-#include "present/chart/script.h"
+#include "present/chart/drawing.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,5 @@
-#include "present/chart/script.h"
+#include "present/chart/drawing.h"
 
-#include "present/chart/axis.h"
 #include "present/document/escape.h"
 
 #include <math.h>

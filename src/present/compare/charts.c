@@ -1,6 +1,5 @@
 /* The old and the new curve of a change on one plot. */
 #include "present/compare/compare.h"
-#include "present/compare/words.h"
 #include "present/words.h"
 
 enum { MOST_CHARTS = 100 };

@@ -1,10 +1,13 @@
-/* A comparison for people. */
+/* Shows a comparison, and a night. */
 #ifndef PRESENT_COMPARE_COMPARE_H
 #define PRESENT_COMPARE_COMPARE_H
 
 #include "model/comparison.h"
+#include "model/nightly.h"
 #include "model/samples.h"
 #include "present/document/document.h"
+
+/* A comparison for people. */
 
 /* Adds a sentence for each device on both sides: its versions, what got worse and what was fixed.
  */
@@ -20,5 +23,50 @@ void compare_add_charts(Document *document, const Comparison *comparison, Sample
 
 /* Whether the tables show it: something changed, or is wrong on one side. */
 bool change_is_shown(const ScenarioComparison *scenario, const MetricChange *change);
+
+/* nightly.c: what `nightly` and `accept` say. */
+
+/* `dir` is the nightly directory. */
+Document *night_document(const NightOutcome *night, const char *dir);
+
+Document *acceptance_document(const Acceptance *acceptance);
+
+/* words.c: changes in plain words. Each char * is newly allocated, and still needs escaping. */
+
+/* "pocl-7.1 on cpu-znver3". */
+char *words_target(const Result *result);
+
+/* The driver's label, with its version where the label does not hold that. */
+char *words_version(const Result *result);
+
+/* "pocl-6.0 on cpu-znver3, against pocl-5.0". */
+char *words_device_comparison(const DeviceComparison *device);
+
+/* One side of a change, per iteration: "leak of 856 B", "no leak", "crash", "not run". */
+char *words_standing(RunResult entry, const char *name);
+
+/* The metric's name, or for a failure its verdict. */
+const char *words_episode_subject(const Episode *episode);
+
+/* "driver", or "driver, now both". NULL where neither side has a problem with a known blame. */
+char *words_change_blame(const MetricChange *change);
+
+/* "regressed: heap: no leak before, leak of 856 B now; blame: driver". */
+char *words_change(const MetricChange *change);
+
+/* Sentences that help to act on the change: why, the failure's cause, where the leak is allocated,
+ * since when, and the note that it was accepted with. */
+GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change);
+
+/* "52 MiB to 120 MiB (+131%)". */
+char *words_footprint(const MetricChange *change);
+
+/* "1 regressed, 2 fixed, 35 unchanged". */
+char *words_changes(const Comparison *comparison);
+
+ComparisonSentences words_comparison(const Comparison *comparison);
+
+/* "2026-01-05 02:00", in UTC. */
+char *words_started(const Run *run);
 
 #endif

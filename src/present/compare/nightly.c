@@ -1,9 +1,6 @@
-#include "present/compare/nightly.h"
-
 #include "present/compare/compare.h"
-#include "present/compare/words.h"
-#include "present/run/report.h"
-#include "present/run/summary.h"
+
+#include "present/run/run.h"
 #include "present/words.h"
 
 static void add_advice(Document *document, const Comparison *comparison, const char *dir)

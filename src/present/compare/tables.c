@@ -1,7 +1,5 @@
 #include "present/compare/compare.h"
-#include "present/compare/words.h"
-#include "present/finding_words.h"
-#include "present/run/causes.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 static const Tone change_tones[CHANGE_KINDS] = {

@@ -2,8 +2,7 @@
 #include "present/compare/compare.h"
 
 #include "base/text.h"
-#include "present/compare/words.h"
-#include "present/run/causes.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 /* The scenarios with a change of this kind, or NULL. One may get worse and better at once. */

@@ -1,9 +1,7 @@
-#include "present/compare/words.h"
+#include "present/compare/compare.h"
 
-#include "analysis/compare/change.h"
+#include "analysis/compare/compare.h"
 #include "base/text.h"
-#include "present/finding_words.h"
-#include "present/stack_words.h"
 #include "present/words.h"
 
 #include <math.h>

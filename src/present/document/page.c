@@ -1,6 +1,6 @@
 /* Shows a Document as a page. templates/page.css styles it. */
 #include "base/files.h"
-#include "present/chart/gnuplot.h"
+#include "present/chart/drawing.h"
 #include "present/document/blocks.h"
 #include "present/document/escape.h"
 

@@ -1,8 +1,6 @@
-#include "present/explain/advice.h"
+#include "present/explain/explain.h"
 
-#include "analysis/explain/api.h"
-#include "analysis/explain/groups.h"
-#include "analysis/explain/reasons.h"
+#include "analysis/explain/explain.h"
 #include "model/vendors.h"
 #include "present/words.h"
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "present/explain/output.h"
+#include "present/explain/explain.h"
 
-#include "analysis/explain/groups.h"
-#include "present/run/summary.h"
+#include "analysis/explain/explain.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 const char *const reason_words[] = {

@@ -1,6 +1,6 @@
 /* Suppressions match mangled names and logs show demangled ones. Every mangling spells out a
  * function's own name after its length, so "a::b::run(int)" becomes "_*3run*". */
-#include "present/explain/pattern.h"
+#include "present/explain/explain.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A suppression of LeakSanitizer's is one name, and hides each leak that has it anywhere in its
  * stack. So it names the driver's function nearest to the allocation, and never a whole library. */
-#include "present/explain/suppression_forms.h"
+#include "present/explain/explain.h"
 
-#include "analysis/explain/api.h"
+#include "analysis/explain/explain.h"
 
 static bool is_one_time(const LossRecord *record)
 {

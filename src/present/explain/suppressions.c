@@ -1,7 +1,6 @@
-#include "present/explain/suppressions.h"
+#include "present/explain/explain.h"
 
 #include "base/text.h"
-#include "present/explain/suppression_forms.h"
 
 SuppressionFile explanation_suppressions(const Explanation *explanation, const char *path)
 {

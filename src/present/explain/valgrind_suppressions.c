@@ -1,8 +1,6 @@
 /* A suppression lists a record's frames one by one. Valgrind shortens it to its own --num-callers,
  * so one made from a deep log also serves a shallow run. */
-#include "present/explain/suppression_forms.h"
-
-#include "present/explain/pattern.h"
+#include "present/explain/explain.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Rate and one-time cost over time: a chart for each scenario, with a line for each device. */
-#include "present/compare/words.h"
+#include "present/compare/compare.h"
 #include "present/history/history.h"
 #include "present/words.h"
 

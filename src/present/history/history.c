@@ -1,8 +1,7 @@
 #include "present/history/history.h"
 
-#include "present/compare/words.h"
-#include "present/finding_words.h"
-#include "present/run/causes.h"
+#include "present/compare/compare.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 enum { MOST_HOSTS_NAMED = 8 };

@@ -1,10 +1,6 @@
-#include "present/run/answer.h"
+#include "present/run/run.h"
 
 #include "analysis/verdict/verdict.h"
-#include "present/finding_words.h"
-#include "present/run/summary.h"
-#include "present/site_words.h"
-#include "present/stack_words.h"
 #include "present/words.h"
 
 #include <math.h>

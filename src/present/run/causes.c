@@ -1,6 +1,5 @@
-#include "present/run/causes.h"
+#include "present/run/run.h"
 
-#include "present/stack_words.h"
 #include "present/words.h"
 
 enum { MOST_NAMES = 6 };

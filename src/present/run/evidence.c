@@ -1,7 +1,5 @@
-#include "present/run/evidence.h"
+#include "present/run/run.h"
 
-#include "present/run/summary.h"
-#include "present/stack_words.h"
 #include "present/words.h"
 
 #include <math.h>

@@ -1,7 +1,5 @@
-#include "present/run/inventory.h"
+#include "present/run/run.h"
 
-#include "present/site_words.h"
-#include "present/stack_words.h"
 #include "present/words.h"
 
 enum {

@@ -1,13 +1,6 @@
 /* report.html: a matrix of verdicts, a card for each result, then the provenance. */
 #include "model/selection.h"
-#include "present/finding_words.h"
-#include "present/run/answer.h"
-#include "present/run/causes.h"
-#include "present/run/evidence.h"
-#include "present/run/inventory.h"
-#include "present/run/provenance.h"
-#include "present/run/report.h"
-#include "present/run/summary.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 /* More drivers and devices than this continue in another table. */

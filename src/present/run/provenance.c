@@ -1,4 +1,4 @@
-#include "present/run/provenance.h"
+#include "present/run/run.h"
 
 #include "present/words.h"
 

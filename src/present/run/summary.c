@@ -1,8 +1,6 @@
-#include "present/run/summary.h"
+#include "present/run/run.h"
 
 #include "model/selection.h"
-#include "present/finding_words.h"
-#include "present/stack_words.h"
 #include "present/words.h"
 
 #include <math.h>

@@ -1,9 +1,5 @@
 /* The verdict table, for the terminal and for a job summary. */
-#include "present/run/answer.h"
-#include "present/run/causes.h"
-#include "present/run/inventory.h"
-#include "present/run/report.h"
-#include "present/run/summary.h"
+#include "present/run/run.h"
 #include "present/words.h"
 
 #include <math.h>

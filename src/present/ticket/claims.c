@@ -1,7 +1,6 @@
-#include "present/ticket/claims.h"
+#include "present/ticket/ticket.h"
 
-#include "model/sequence/naming.h"
-#include "present/finding_words.h"
+#include "model/sequence/sequence.h"
 #include "present/words.h"
 
 /* A layer or the loader, which are neither the application nor the driver. */

@@ -1,8 +1,6 @@
 /* The order of a ticket, and its first screen. */
-#include "present/ticket/note.h"
+#include "present/ticket/ticket.h"
 
-#include "present/finding_words.h"
-#include "present/ticket/claims.h"
 #include "present/words.h"
 
 #include <string.h>

@@ -1,8 +1,7 @@
 /* The sections that answer what a maintainer would ask next. */
-#include "analysis/compare/pairing.h"
-#include "present/finding_words.h"
-#include "present/run/evidence.h"
-#include "present/ticket/note.h"
+#include "analysis/compare/compare.h"
+#include "present/run/run.h"
+#include "present/ticket/ticket.h"
 #include "present/words.h"
 
 #include <math.h>

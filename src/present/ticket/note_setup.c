@@ -1,8 +1,8 @@
 /* The sections that say where it happened, and how to make it happen again. */
-#include "analysis/ticket/settings.h"
+#include "analysis/ticket/ticket.h"
 #include "base/shell.h"
-#include "present/run/provenance.h"
-#include "present/ticket/note.h"
+#include "present/run/run.h"
+#include "present/ticket/ticket.h"
 #include "present/words.h"
 
 static void repro_commands(Document *note, const Ticket *ticket)

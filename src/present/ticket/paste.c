@@ -1,4 +1,4 @@
-#include "present/ticket/paste.h"
+#include "present/ticket/ticket.h"
 
 #include "base/files.h"
 #include "base/text.h"

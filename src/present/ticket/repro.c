@@ -1,11 +1,9 @@
-#include "present/ticket/repro.h"
+#include "present/ticket/ticket.h"
 
-#include "analysis/ticket/settings.h"
+#include "analysis/ticket/ticket.h"
 #include "base/files.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "present/ticket/paste.h"
-#include "present/ticket/repro_short.h"
 #include "present/words.h"
 
 #include <string.h>

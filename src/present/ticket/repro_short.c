@@ -1,8 +1,6 @@
-#include "present/ticket/repro_short.h"
+#include "present/ticket/ticket.h"
 
 #include "model/source.h"
-#include "present/ticket/claims.h"
-#include "present/ticket/paste.h"
 #include "present/words.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "store/csv/read.h"
+#include "store/csv/csv.h"
 
 #include "base/files.h"
 

@@ -1,4 +1,4 @@
-#include "store/csv/write.h"
+#include "store/csv/csv.h"
 
 #include "common/metric.h"
 

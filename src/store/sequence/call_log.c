@@ -1,4 +1,4 @@
-#include "store/sequence/call_log.h"
+#include "store/sequence/sequence.h"
 
 #include "base/files.h"
 #include "common/call_log.h"

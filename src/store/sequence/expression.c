@@ -1,8 +1,8 @@
-#include "store/sequence/expression.h"
+#include "store/sequence/sequence.h"
 
 #include "base/text.h"
 #include "common/mistakes.h"
-#include "model/sequence/constants.h"
+#include "model/sequence/sequence.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
-#include "store/sequence/scenario_file.h"
+#include "store/sequence/sequence.h"
 
 #include "base/text.h"
 #include "model/source.h"
-#include "store/sequence/statement.h"
 
 #include <string.h>
 

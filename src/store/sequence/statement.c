@@ -1,6 +1,6 @@
-#include "store/sequence/statement.h"
+#include "store/sequence/sequence.h"
 
-#include "model/sequence/naming.h"
+#include "model/sequence/sequence.h"
 
 #include <string.h>
 

@@ -1,8 +1,6 @@
-#include "store/table/builder.h"
+#include "store/table/table.h"
 
 #include "model/samples.h"
-#include "store/table/heading.h"
-#include "store/table/lines.h"
 
 #include <math.h>
 #include <string.h>

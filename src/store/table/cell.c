@@ -1,4 +1,4 @@
-#include "store/table/cell.h"
+#include "store/table/table.h"
 
 #include "base/text.h"
 

@@ -1,8 +1,6 @@
-#include "store/table/headed.h"
+#include "store/table/table.h"
 
 #include "base/text.h"
-#include "store/table/builder.h"
-#include "store/table/heading.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "store/table/heading.h"
+#include "store/table/table.h"
 
 #include "base/text.h"
 

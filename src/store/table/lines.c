@@ -1,7 +1,6 @@
-#include "store/table/lines.h"
+#include "store/table/table.h"
 
 #include "base/text.h"
-#include "store/table/cell.h"
 
 #include <csv.h>
 #include <string.h>

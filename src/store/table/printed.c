@@ -1,8 +1,4 @@
-#include "store/table/printed.h"
-
-#include "store/table/builder.h"
-#include "store/table/cell.h"
-#include "store/table/printed_row.h"
+#include "store/table/table.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,6 @@
-#include "store/table/printed_row.h"
+#include "store/table/table.h"
 
 #include "base/text.h"
-#include "store/table/heading.h"
-#include "store/table/lines.h"
 
 #include <string.h>
 

@@ -1,7 +1,4 @@
-#include "store/table/read.h"
-
-#include "store/table/headed.h"
-#include "store/table/printed.h"
+#include "store/table/table.h"
 
 #include <string.h>
 

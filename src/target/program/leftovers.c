@@ -1,7 +1,7 @@
 /* The system's libraries allocate for the program too, and they outlive a round. So a
  * block is freed only where none of their static data leads to it. */
 #include "target/program/program.h"
-#include "target/worker/channel.h"
+#include "target/worker/worker.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 #include "target/program/program.h"
-#include "target/worker/channel.h"
+#include "target/worker/worker.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,8 +1,6 @@
 #include "target/preload/preload.h"
 #include "target/program/program.h"
-#include "target/worker/account.h"
-#include "target/worker/channel.h"
-#include "target/worker/module.h"
+#include "target/worker/worker.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>

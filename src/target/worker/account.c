@@ -1,10 +1,7 @@
-#include "target/worker/account.h"
+#include "target/worker/worker.h"
 
 #include "target/layer/front.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/channel.h"
-#include "target/worker/driver.h"
-#include "target/worker/own_mappings.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "target/worker/capabilities.h"
+#include "target/worker/worker.h"
 
 #include <limits.h>
 

@@ -1,5 +1,5 @@
-#include "target/worker/channel.h"
 #include "target/recorder/recorder.h"
+#include "target/worker/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>

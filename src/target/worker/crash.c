@@ -1,7 +1,6 @@
-#include "target/worker/crash.h"
+#include "target/worker/worker.h"
 
 #include "target/recorder/recorder.h"
-#include "target/worker/channel.h"
 
 #undef NDEBUG /* for the declaration of __assert_fail */
 #include <assert.h>

@@ -1,10 +1,9 @@
-#include "target/worker/driver.h"
+#include "target/worker/worker.h"
 
 #include "target/probe/device.h"
 #include "target/probe/device_address.h"
 #include "target/probe/device_sources.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/channel.h"
 
 #include <dlfcn.h>
 

@@ -1,6 +1,5 @@
-#include "target/worker/guard.h"
+#include "target/worker/worker.h"
 
-#include "target/worker/channel.h"
 #include "target/worker/quarantine.h"
 
 #include <jemalloc/jemalloc.h>

@@ -1,14 +1,8 @@
-#include "target/worker/loop.h"
+#include "target/worker/worker.h"
 
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/account.h"
-#include "target/worker/channel.h"
-#include "target/worker/crash.h"
-#include "target/worker/guard.h"
-#include "target/worker/module.h"
-#include "target/worker/shared_memory.h"
 
 #include <unistd.h>
 

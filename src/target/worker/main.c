@@ -1,12 +1,7 @@
 /* The measured process: one driver and one scenario, beside libc, libm and a static jemalloc. */
 #include "target/probe/probe.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/channel.h"
-#include "target/worker/crash.h"
-#include "target/worker/loop.h"
-#include "target/worker/module.h"
-#include "target/worker/screen.h"
-#include "target/worker/survey.h"
+#include "target/worker/worker.h"
 
 #include <jemalloc/jemalloc.h>
 #include <unistd.h>

@@ -1,8 +1,7 @@
-#include "target/worker/marshal.h"
+#include "target/worker/worker.h"
 
 #include "common/mistakes.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/channel.h"
 
 #include <dlfcn.h>
 #include <string.h>

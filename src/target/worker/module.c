@@ -1,8 +1,6 @@
-#include "target/worker/module.h"
+#include "target/worker/worker.h"
 
 #include "common/screening.h"
-#include "target/worker/channel.h"
-#include "target/worker/replayed.h"
 
 #include <dlfcn.h>
 

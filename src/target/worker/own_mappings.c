@@ -1,4 +1,4 @@
-#include "target/worker/own_mappings.h"
+#include "target/worker/worker.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>

@@ -1,8 +1,6 @@
-#include "target/worker/replay.h"
+#include "target/worker/worker.h"
 
 #include "target/probe/probe.h"
-#include "target/worker/channel.h"
-#include "target/worker/marshal.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,7 +1,4 @@
-#include "target/worker/replayed.h"
-
-#include "target/worker/channel.h"
-#include "target/worker/replay.h"
+#include "target/worker/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,9 @@
-#include "target/worker/screen.h"
+#include "target/worker/worker.h"
 
 #include "target/probe/device.h"
 #include "target/probe/probe.h"
 #include "target/probe/procfs.h"
 #include "target/recorder/recorder.h"
-#include "target/worker/capabilities.h"
-#include "target/worker/channel.h"
-#include "target/worker/replay.h"
 
 #include <stdalign.h>
 #include <unistd.h>

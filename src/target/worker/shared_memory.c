@@ -1,4 +1,4 @@
-#include "target/worker/shared_memory.h"
+#include "target/worker/worker.h"
 
 #include "target/recorder/recorder.h"
 

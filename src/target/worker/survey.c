@@ -1,10 +1,8 @@
-#include "target/worker/survey.h"
+#include "target/worker/worker.h"
 
 #include "common/calls.h"
 #include "target/probe/device.h"
 #include "target/probe/device_sources.h"
-#include "target/worker/channel.h"
-#include "target/worker/driver.h"
 
 #include <dlfcn.h>
 #include <jemalloc/jemalloc.h>

@@ -1,0 +1,129 @@
+/* What differs between two runs, and over many. */
+#ifndef ANALYSIS_COMPARE_COMPARE_H
+#define ANALYSIS_COMPARE_COMPARE_H
+
+#include "model/comparison.h"
+#include "model/history.h"
+#include "model/selection.h"
+
+/* cause_history.c: when and where each cause has been seen. */
+
+/* Fills the causes of a history that has its timelines. */
+void history_follow_causes(History *history, const RunIndex *index);
+
+/* change.c: what changed from one result to another. docs/nightly.md states the rules. */
+
+/* Also notes whether a one-time cost changed. */
+MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, RunResult old,
+                        RunResult new);
+
+/* The change of one metric that at least one of two results has, or with NULL of how they ended.
+ * False where there is nothing to report: neither failed, or the metric does not count by itself.
+ */
+bool change_judge(RunResult old, RunResult new, const char *metric, MetricChange *change);
+
+/* Where the metric is the heap and leaks on both sides, a stack of a leak that the old side lacks.
+ */
+const Stack *change_new_cause(RunResult old, RunResult new, const char *metric);
+
+/* Whether the metric's one-time cost grew by more than so many percent. */
+bool change_footprint_grew(RunResult old, RunResult new, const char *metric, double percent);
+
+/* False where the change is one of a leak's rate, and a second measurement has another rate still.
+ */
+bool change_rates_agree(const MetricChange *change, RunResult second);
+
+/* Whether the metric leaks, and the old side failed before it had an answer. */
+bool change_is_first_sight(const MetricChange *change);
+
+/* For a scenario that ran on one side at most, one change stands for the whole result. False
+ * where it ran on both, or where a driver now crashes on what it did not support. */
+bool change_of_presence(RunResult old, RunResult new, MetricChange *change);
+
+/* Whether the new result is the better one to hold later results against. That never raises the
+ * upper bound of a rate, so small increases add up until they are a regression. */
+bool change_moves_baseline(const MetricChange *change);
+
+/* comparison.c: what `compare` answers. */
+
+Comparison *compare_selections(RunSelection old, RunSelection new);
+
+/* Each of the run's drivers with the one before it. */
+Comparison *compare_drivers(const Run *run);
+
+/* Makes each new crash or hang inconclusive that came too seldom to rule out chance, and returns
+ * whether there was one. Likewise for the fix of one that --repeat has shown to be rare. */
+bool comparison_doubt_failures(Comparison *comparison);
+
+/* Once its changes are final: lists the causes that they have brought and ended. */
+void comparison_find_turnover(Comparison *comparison);
+
+/* pairing.c: which result of one run continues which result of another. */
+
+typedef enum {
+    /* What the user put side by side: any two devices of one family pair, and two sides that each
+     * hold one driver and device always do. */
+    PAIR_FREELY,
+    /* One machine over time: a device under another name pairs only where something, such as an
+     * upgrade, explains the new name. */
+    PAIR_SAME_DEVICE,
+} PairRule;
+
+enum { UNPAIRED = -1 };
+
+/* Whether two results that are alone on their sides compare under any name: those of watched
+ * programs and of logs, which are named after a file. */
+bool pair_by_position(const Result *a, const Result *b);
+
+/* For each RunResult of `new`, the index of its partner in `old`, or UNPAIRED. No partner is used
+ * twice. Free it with g_free. */
+int *pair_devices(const GArray *old, const GArray *new, PairRule rule);
+
+/* The result in `old` that `new` continues, or NULL. */
+const Result *pair_result(RunSelection old, RunResult new);
+
+/* The result's partner in a night's second measurement, which may be NULL. Empty where it did not
+ * run again. */
+RunResult pair_measured_again(const Run *again, RunResult first);
+
+/* devices.c: a run compared with a baseline, device by device and scenario by scenario. */
+
+/* A DeviceComparison for each device of the selection, then for each that only the baseline has. */
+GPtrArray *compare_devices(const Baseline *baseline, RunSelection selection, PairRule rule);
+
+/* Takes into the baseline what the device's new results add, and what they do better. */
+void baseline_follow(Baseline *baseline, DeviceComparison *device);
+
+/* The change from the baseline to a result that ran, as change_judge gives it. */
+bool baseline_judge(const ScenarioBaseline *baseline, RunResult new, const char *metric,
+                    MetricChange *change);
+
+/* Whether a second result, which may be empty, makes the same change. */
+bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *change,
+                       RunResult second);
+
+/* Replaces the metric's change, or adds it. */
+void scenario_set_change(ScenarioComparison *scenario, MetricChange change);
+
+/* Makes a regression of each one-time cost that grew by more. NAN sets no limit. */
+void comparison_limit_footprint(Comparison *comparison, double percent);
+
+/* history.c: follows each scenario through a series of runs. */
+
+/* Runs of different hosts never pair, and nor do those of different jobs, which lets one host keep
+ * two drivers of a family apart. */
+History *history_of_runs(const RunIndex *index);
+
+/* Takes the run's drivers for successive versions of one. */
+History *history_of_drivers(const Run *run);
+
+/* warnings.c: why two sides may differ for another reason than the driver. */
+
+/* Adds a warning for each such reason. */
+void warn_of_differences(Comparison *comparison);
+
+/* Adds a warning, unless the array has it. `name` and `on`, a result on the device that it is
+ * about, may be NULL. */
+void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on);
+
+#endif

@@ -1,0 +1,156 @@
+/* Plans a run of scenarios, and measures it. */
+#ifndef COLLECT_RUN_RUN_H
+#define COLLECT_RUN_RUN_H
+
+#include "base/error.h"
+#include "host/drivers.h"
+#include "host/session.h"
+#include "model/run.h"
+#include "model/scenario.h"
+
+/* cases.c: the named cases of a scenario that guards freed memory: which were safe, and which were
+ * not. */
+
+/* Starts as all zeroes. */
+typedef struct {
+    char *current;
+    GHashTable *unsafe; /* for each name, whether it ever was */
+    GPtrArray *names;   /* in the order in which they were first tried */
+} Cases;
+
+void cases_begin(Cases *cases, const char *name);
+
+/* `damage` is empty for a safe case. The first unsafe one is the session's failure, a crash. */
+void cases_end(Cases *cases, const char *damage, Session *session);
+
+/* Lists the cases in the result, and frees them. One that was under way when the worker crashed or
+ * hung is unsafe, and is named in the failure. */
+void cases_conclude(Cases *cases, Session *session, Result *result);
+
+/* measure.c: measures scenarios on drivers: the whole of `clleak run` but for its output. */
+
+typedef struct Plan Plan;
+
+/* Resolves the scenarios, compiles the user's own and finds the drivers. Writes no run. */
+Plan *plan_new(const Options *options, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Runs the plan into `dir`, made by store_create, with progress on stderr. run.json is saved after
+ * each result. Ctrl-C gives a run that is not complete; NULL means that writing failed,
+ * or that the machine made a worker fail. */
+Run *measure(const Plan *plan, const char *dir, GError **error);
+
+/* Fails for a run that was interrupted, or in which no scenario could start. */
+bool measure_check(const Run *run, GError **error);
+
+/* scenarios.c: which scenarios a command line means. */
+
+/* A Scenario for each one that the names, globs, "all" and paths stand for, and for each command
+ * line in `programs`. With neither, the core six. */
+GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GError **error);
+
+/* Whether it ends like a C or C++ file. */
+bool names_source(const char *argument);
+/* Whether it is a path, an executable in this directory, or a source with a main. */
+bool names_program(const char *argument);
+Scenario *program_new(char *const *command, GError **error);
+/* The command, quoted as for a shell. */
+char *program_line(char *const *command);
+/* Sets the options' programs from the lines of these files and from a command. Either may be NULL.
+ */
+bool programs_take(Options *options, char *const *files, char *const *command, GError **error);
+
+/* Every built-in Scenario, with what it declares: the core six, then the rest by name. */
+GPtrArray *scenarios_catalogue(const Options *options, GError **error);
+
+/* Whether the C compiler is installed. */
+bool scenario_has_compiler(void);
+
+/* Compiles a user's scenario into `dir`. The compiler's own messages go to stderr as they are. */
+bool scenario_compile(Scenario *scenario, const Options *options, const char *dir, GError **error);
+
+/* plan.c: what a run will measure. */
+
+struct Plan {
+    Options options;      /* with the default limits filled in */
+    bool shares_gpus;     /* -j was given, so several workers may use one GPU */
+    bool spares_stuck;    /* nothing is started on a device whose worker cannot be killed */
+    GPtrArray *scenarios; /* Scenario */
+    GPtrArray *sources;   /* Source, as it was when compiled, or NULL, for each scenario */
+    GPtrArray *drivers;   /* FoundDriver */
+    char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
+    bool replays;         /* it holds a SEQUENCE_MODULE for each of them, so nothing is compiled */
+};
+
+/* The two halves of plan_new, for scenarios that are only known later. */
+Plan *plan_without_scenarios(const Options *options, GError **error);
+bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error);
+
+/* task.c: one scenario on one device. */
+
+typedef enum { TASK_WAITING, TASK_MEASURING, TASK_TRACING, TASK_DONE } TaskState;
+
+typedef struct {
+    const Options *options;
+    const FoundDriver *found;
+    const Device *device;
+    const Scenario *scenario;
+    const char *run_dir;
+    char *stem;          /* its files in the run directory, without an extension */
+    Result *result;      /* the task's own until it is done; the run holds a copy */
+    bool awaits_end;     /* an earlier measurement found a leak that may be a cache */
+    double seconds_used; /* by that one */
+    TaskState state;
+    _Atomic guint iteration; /* for the progress line */
+} Task;
+
+/* One without a scenario. */
+Job device_job(JobKind kind, const FoundDriver *found, const Device *device,
+               const Options *options);
+
+/* The job that measures it. */
+Job task_job(const Task *task);
+
+/* Puts the library that sees each OpenCL call in front of the loader. */
+void job_follow_calls(Job *job);
+
+/* Makes a worker's sandbox, and has a program start in it. */
+Sandbox *task_sandbox(const Task *task, Job *job, GError **error);
+
+/* programs.c, for a scenario that is a program. */
+
+/* Concludes the result, and returns false, where the file is nothing to preload a worker into. */
+bool program_check_file(const Task *task);
+void program_prepare(const Task *task, Job *job, Sandbox *sandbox);
+/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated.
+ */
+void program_check_ending(const Task *task, Session *session, const char *log);
+
+/* Runs the first worker and judges its samples. False means that writing failed, or that the
+ * machine made the worker fail. */
+bool task_measure(Task *task, GError **error);
+
+/* Whether a longer measurement, for which there is time, could show the leak to be a cache. */
+bool task_may_be_cache(const Task *task);
+
+/* Whether a second worker could add stacks or reference counts to the result. */
+bool task_wants_evidence(const Task *task);
+
+/* Gives the result the account that the worker has kept in `records` so far. */
+void task_read_account(const Task *task, const Session *session, const char *records);
+
+/* Runs the second worker. Whatever goes wrong there ends up in the result's stacks_note. */
+void task_gather_evidence(Task *task);
+
+/* progress.c: progress on stderr: a line that is rewritten on a terminal, else a line for each
+ * result. */
+
+void progress_show(const Task *tasks, size_t count);
+void progress_task_done(const Task *tasks, size_t count, const Task *task);
+void progress_clear(void);
+
+/* Replaces the live line, where there is one. */
+void progress_line(const char *line);
+
+#endif
