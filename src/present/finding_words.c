@@ -47,8 +47,8 @@ static const char *const clauses[] = {
         "but after a misuse a driver may do anything; a run without it would tell",
     [FINDING_GROWS_WITH_INPUT] =
         "it grows with its input: {site}. That is no leak while it is released, and under {least}",
-    [FINDING_UNDECIDED] = "the run cannot tell whether this goes on: {site}. A longer one that "
-                          "releases all its objects at the end would",
+    [FINDING_UNDECIDED] = ("it is too early to call this a leak: {site}. Run the program for "
+                           "longer, and let it release its objects at the end"),
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "

@@ -1,6 +1,7 @@
 #include "present/run/run.h"
 
 #include "analysis/verdict/verdict.h"
+#include "base/shell.h"
 #include "present/words.h"
 
 #include <math.h>
@@ -247,7 +248,7 @@ static void say_commands(GPtrArray *lines, const Result *result, const Finding *
     g_autofree char *place = words_site_place(site), *rate = rate_of(finding->rate, NULL, result);
     say(lines, "%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s",
         subject_of(result), figure_number(most).text, place, figure_size(finding->bytes).text,
-        rate ? ", or " : "", words_or(rate, ""),
+        rate ? ", and add " : "", words_or(rate, ""),
         user_events ? "Set the user events that they wait for."
                     : "Wait for them now and then, with clFinish.");
 }
@@ -272,7 +273,7 @@ static void say_as_found(GPtrArray *lines, const Result *result, guint index)
     g_autofree char *sentence = lacks_rate && lines->len == 0 ? words_growth(result) : NULL;
     if (sentence)
         say(lines, "%s", sentence);
-    say(lines, "%s%s%s%s.", is_doubted ? "Whose leak it is has not been proven: " : "", clause,
+    say(lines, "%s%s%s%s.", is_doubted ? "The cause is not proven: " : "", clause,
         doubt ? ", " : "", words_or(doubt, ""));
 }
 
@@ -382,9 +383,13 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
             said > 0 ? "" : "There is nothing to fix. ", objects, cost);
     else if (said == 0)
         say(lines, "Your program shows no leak in the time that it ran.%s", cost);
+    g_autoptr(GString) command = g_string_new("clleak run --");
+    shell_add_all(command, result->watched->process);
     if (!result_has_loop(result) && result->evidence->ended)
-        say(lines, "It has no loop. `clleak run -- COMMAND` repeats it, and shows whether the "
-                   "driver leaks.");
+        say(lines,
+            "Your program has no loop, so growth was not looked at. `%s` repeats its main, and "
+            "shows whether the driver leaks.",
+            command->str);
 }
 
 static GPtrArray *answer_lines(const Result *result)
@@ -401,12 +406,11 @@ static GPtrArray *answer_lines(const Result *result)
         say(lines, "%s", sentence);
     if (result->evidence || result->kind == RESULT_SCENARIO)
         say_findings(lines, result);
-    if (is_accounted && result->verdict <= VERDICT_ONE_TIME) {
+    if (is_accounted && result->verdict <= VERDICT_ONE_TIME && result->misuses->len == 0) {
         say_no_leak(lines, result);
         if (caveat && result_has_loop(result))
             say(lines, "%s", caveat);
-    }
-    if (!result->watched && result->verdict <= VERDICT_ONE_TIME)
+    } else if (result->verdict <= VERDICT_ONE_TIME)
         say_unreleased(lines, result);
     if (lines->len == 0)
         say(lines, "%s", sentence);
