@@ -66,12 +66,13 @@ Samples *store_load_samples(const Run *run, const Result *result, GError **error
     g_autoptr(Samples) samples = path ? csv_read_samples(path, error) : NULL;
     if (!samples)
         return NULL;
-    /* What a log's headings said of its columns is kept in the result. */
-    for (guint i = 0; result->kind == RESULT_LOG && i < samples->columns->len; i++) {
+    /* The result keeps each column's unit, and all that a log's headings said of it. */
+    for (guint i = 0; i < samples->columns->len; i++) {
         Column *column = samples->columns->pdata[i];
         const Metric *metric = result_metric(result, column->name);
         column->unit = metric ? metric->unit : column->unit;
-        column->informational = metric && metric->informational;
+        if (result->kind == RESULT_LOG)
+            column->informational = metric && metric->informational;
     }
     const GArray *rows = samples->iterations;
     if (rows->len > 0 &&

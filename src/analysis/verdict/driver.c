@@ -41,8 +41,8 @@ static Proof proof_by_facts(const Judging *judging, const SiteFit *fitted)
     /* A driver may lose track of what waits for a user event that is released before it is set. */
     if (2 * site->lost_bytes > site->bytes && !holding_rises(evidence, HOLDING_USER_EVENTS))
         return PROOF_LOST;
-    /* A driver's thread may still be freeing a backlog as the program exits. */
-    bool all_released = evidence->ended && !evidence->backlog;
+    /* A driver's thread that has begun to free a backlog may not be done as the program exits. */
+    bool all_released = evidence->ended && (!evidence->backlog || site->left == site->calls);
     for (guint i = 0; i < evidence->holdings->len; i++)
         all_released &= ((const Holding *)evidence->holdings->pdata[i])->left == 0;
     if (all_released && (double)site->left > halfway(fitted, fitted->count) &&
