@@ -380,7 +380,10 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
         say(lines, "That happens once%s.%s", said > 0 ? "" : ", so nothing grows", cost);
     else if (result->evidence->ended && made > 0)
         say(lines, "%sYour program released all of its %s.%s",
-            said > 0 ? "" : "There is nothing to fix. ", objects, cost);
+            said > 0 || !result_has_loop(result) || result_is_weak(result)
+                ? ""
+                : "There is nothing to fix. ",
+            objects, cost);
     else if (said == 0)
         say(lines, "Your program shows no leak in the time that it ran.%s", cost);
     g_autoptr(GString) command = g_string_new("clleak run --");
@@ -410,8 +413,12 @@ static GPtrArray *answer_lines(const Result *result)
         say_no_leak(lines, result);
         if (caveat && result_has_loop(result))
             say(lines, "%s", caveat);
-    } else if (result->verdict <= VERDICT_ONE_TIME)
+    } else if (result->verdict <= VERDICT_ONE_TIME) {
         say_unreleased(lines, result);
+    }
+    if (lines->len == 0 && result->program && result->verdict <= VERDICT_ONE_TIME && !caveat)
+        say(lines, "There is nothing to fix: neither your program nor the driver leaks. %s",
+            sentence);
     if (lines->len == 0)
         say(lines, "%s", sentence);
     if (result->premise && verdict_is_fault(result->verdict))
