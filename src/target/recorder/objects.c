@@ -17,7 +17,8 @@ static atomic_uint links_under_way;
 bool objects_open(Record *new_record)
 {
     lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    calls_begun = calls_ended = links_under_way = 0;
+    calls_begun = calls_ended = 0;
+    links_under_way = 0;
     record = references_open(new_record) ? new_record : NULL;
     return record;
 }
