@@ -13,8 +13,8 @@ static const char *const clauses[] = {
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
     [FINDING_QUEUED_COMMANDS] =
-        "the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
-        "for them now and then, and to set each user event that they wait for",
+        ("the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
+         "for them now and then, and to set each user event that they wait for"),
     [FINDING_KEPT_CALLBACKS] =
         "the {who} keeps adding callbacks to an object that lives on{enqueued}",
     [FINDING_PINNED_HEAP] =

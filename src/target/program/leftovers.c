@@ -190,9 +190,11 @@ static void close_files(bool releases)
 
 int64_t leftovers_end_round(bool releases)
 {
-    if (!releases) /* so that the table never adds to resident memory later */
-        for (size_t i = 0; i < BUCKETS; i++)
-            buckets[i] += 0;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; !releases && i < BUCKETS;
+         i++) /* so that none adds to resident memory later */
+        atomic_store(&buckets[i], atomic_load(&buckets[i]));
+    pthread_mutex_unlock(&lock);
     close_files(releases);
     int64_t bytes = 0;
     for (uint32_t i = mark_reached() ? sorted_count : 0; i-- > 0;) {
