@@ -206,7 +206,10 @@ static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *
     const char *library = site_leaking_library(site, result);
     g_autofree char *who =
         library ? g_strconcat("The library ", library, NULL) : g_strdup(subject_of(result));
-    const double bytes = isnan(finding->bytes) ? site->leaked : finding->bytes;
+    /* A scenario's sites are those of its second worker, whose total is not the run's. */
+    const double bytes = !result->watched        ? 0
+                         : isnan(finding->bytes) ? site->leaked
+                                                 : finding->bytes;
     g_autofree char *rate = rate_of(
         !isnan(finding->rate) || site->in_phase ? finding->rate : site->rate, site->type, result);
     g_autofree char *total =
@@ -221,7 +224,7 @@ static void say_own_leak(GPtrArray *lines, const Result *result, const Finding *
     g_autofree char *others = words_counted(count - 1, "more place");
     say(lines, "%s leaks %s, %s%s", who, total, count > 1 && rate ? "some of it " : "", rest);
     if (count > 1)
-        say(lines, "It does so in %s, listed below.", others);
+        say(lines, "It does so in %s.", others);
 }
 
 static void say_drivers_leak(GPtrArray *lines, const Result *result, const Finding *finding,
