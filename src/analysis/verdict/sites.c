@@ -188,7 +188,7 @@ static void count_what_is_pinned(const Judging *judging)
 void verdict_of_sites(Result *result)
 {
     const guint count = result->sites->len;
-    Judging judging = {result, result->evidence, g_new(SiteFit, count), count, false, 0};
+    Judging judging = {result, result->evidence, g_new(SiteFit, count + 1), count, false, 0};
     result->evidence->backlog = holding_rises(result->evidence, HOLDING_COMMANDS);
     for (guint i = 0; i < count; i++) {
         Site *site = result->sites->pdata[i];
