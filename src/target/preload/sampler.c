@@ -155,7 +155,8 @@ static uint64_t spacing_of(SeriesId series)
     const Record *record = sampler.record;
     SampleSchedule *schedule = &sampler.schedules[series];
     const uint64_t marks = record->calls[SERIES_MARKS].count;
-    const uint64_t progress = marks + (call_is_launch((CallId)series) ? 0 : record->launches);
+    const uint64_t progress =
+        marks + (series != SERIES_MARKS && call_is_launch((CallId)series) ? 0 : record->launches);
     const bool among_others = progress != schedule->progress;
     schedule->progress = progress;
     return among_others && series != SERIES_MARKS && series != sampler.per ? WIDE_SPACING : SPACING;

@@ -113,7 +113,7 @@ static void take_if_due(SeriesId series, uint64_t tick)
 {
     enum { SHORTEST_WAIT = 16 };
     const bool is_best = series == state.series || series == SERIES_MARKS ||
-                         (call_is_launch((CallId)series) && state.series != SERIES_MARKS);
+                         (state.series != SERIES_MARKS && call_is_launch((CallId)series));
     if (tick < state.due + (is_best ? 0 : state.wait) || pthread_mutex_trylock(&state.lock) != 0)
         return;
     take(false);
