@@ -114,11 +114,6 @@ static char *origin_and_cure(const Site *site, const Result *result)
                                g_str_equal(site->type, metric_table[METRIC_FDS].name)
                                    ? "Close each"
                                    : "End and join each");
-    if (site_is_resource(site))
-        return g_strdup_printf(
-            "made by %s at %s. %s each one once it has served.", words_or(site->call, "a call"),
-            place,
-            g_str_equal(site->type, metric_table[METRIC_FDS].name) ? "Close" : "End and join");
     if (site_is_retained_too_often(site))
         return g_strdup_printf(
             "retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
@@ -346,8 +341,9 @@ static void say_findings(GPtrArray *lines, const Result *result)
 
 static void say_unreleased(GPtrArray *lines, const Result *result)
 {
+    const guint64 unreleased = result_unreleased(result);
     guint places = 0;
-    for (guint i = 0; result_unreleased(result) > 0 && i < result->sites->len; i++) {
+    for (guint i = 0; unreleased > 0 && i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
         if (site_unreleased(site) == 0 || ++places > MOST_OF_ONE_KIND)
             continue;
@@ -358,7 +354,7 @@ static void say_unreleased(GPtrArray *lines, const Result *result)
     }
     if (places > MOST_OF_ONE_KIND)
         say(lines, "In all it left %s references, from %u places.",
-            figure_number((double)result_unreleased(result)).text, places);
+            figure_number((double)unreleased).text, places);
 }
 
 static void say_no_leak(GPtrArray *lines, const Result *result)
