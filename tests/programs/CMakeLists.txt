@@ -3,7 +3,6 @@ find_library(OPENCL_LIBRARY OpenCL REQUIRED)
 # Never sanitized, since they run on jemalloc.
 add_library(repeated-own SHARED own_library.c)
 add_library(repeated-library SHARED library.c)
-target_compile_definitions(repeated-library PUBLIC CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(repeated-library PUBLIC "${OPENCL_LIBRARY}")
 # Beside a loader, it counts as one of the system's.
 set(system "${CMAKE_CURRENT_BINARY_DIR}/system")

@@ -2,6 +2,7 @@
 #ifndef PROGRAMS_LIBRARY_H
 #define PROGRAMS_LIBRARY_H
 
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 /* Whether its constructor has run once, and this function never before. */

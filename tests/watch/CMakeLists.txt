@@ -17,7 +17,6 @@ endforeach()
 
 add_library(lines-library SHARED lines/library.c)
 target_compile_options(lines-library PRIVATE -g0 -O0)
-target_compile_definitions(lines-library PUBLIC CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(lines-library PUBLIC "${OPENCL_LIBRARY}")
 foreach(level IN ITEMS O0 O2)
   add_executable(lines-${level} lines/app/main.c)

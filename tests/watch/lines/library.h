@@ -2,6 +2,7 @@
 #ifndef LIBRARY_H
 #define LIBRARY_H
 
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 typedef struct Plan Plan;
