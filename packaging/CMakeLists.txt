@@ -2,7 +2,7 @@
 # and their libraries, and the linker has to drop those.
 add_library(newer_glibc STATIC EXCLUDE_FROM_ALL newer_glibc.c)
 if(CLLEAK_PORTABLE)
-  target_link_libraries(clleak_base INTERFACE newer_glibc -Wl,--gc-sections,-u,close_range)
+  target_link_libraries(clleak_util INTERFACE newer_glibc -Wl,--gc-sections,-u,close_range)
 endif()
 
 # The manual page takes its commands and options from --help, so the two cannot disagree.

@@ -1,10 +1,10 @@
 # What runs inside a measured process: plain libc.
-file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
+file(GLOB protocol_sources CONFIGURE_DEPENDS protocol/*.c)
 file(GLOB probe_sources CONFIGURE_DEPENDS target/probe/*.c)
-add_library(clleak_common STATIC ${common_sources})
+add_library(clleak_protocol STATIC ${protocol_sources})
 add_library(clleak_probe STATIC ${probe_sources})
-target_link_libraries(clleak_probe PUBLIC clleak_common ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
-set_target_properties(clleak_common clleak_probe PROPERTIES C_VISIBILITY_PRESET hidden)
+target_link_libraries(clleak_probe PUBLIC clleak_protocol ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
+set_target_properties(clleak_protocol clleak_probe PROPERTIES C_VISIBILITY_PRESET hidden)
 add_subdirectory(target/recorder)
 add_subdirectory(target/worker)
 add_subdirectory(target/program)
@@ -17,7 +17,7 @@ target_link_libraries(clleak_target INTERFACE clleak_probe)
 
 # clleak itself, which never loads a driver: a library clleak_LAYER for each of the other layers.
 include("${PROJECT_SOURCE_DIR}/cmake/layers.cmake")
-list(REMOVE_ITEM layers common target)
+list(REMOVE_ITEM layers protocol target)
 foreach(layer IN LISTS layers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${layer}/*.c)
   list(FILTER sources EXCLUDE REGEX "${not_compiled}")
@@ -31,7 +31,7 @@ foreach(layer IN LISTS layers)
   endif()
   target_link_libraries(${name} PUBLIC ${used} ${${layer}_LINKS} sanitizers)
 endforeach()
-target_compile_definitions(clleak_base PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_definitions(clleak_util PUBLIC "CLLEAK_VERSION=\"${PROJECT_VERSION}\"")
 clleak_place(clleak bin)
 
 # Every library, for tests.

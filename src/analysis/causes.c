@@ -1,5 +1,5 @@
 #include "analysis/causes.h"
-#include "base/text.h"
+#include "util/util.h"
 
 #include <math.h>
 #include <string.h>

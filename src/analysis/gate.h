@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_GATE_H
 #define ANALYSIS_GATE_H
 
-#include "base/error.h"
 #include "model/run.h"
+#include "util/util.h"
 
 typedef struct {
     bool verdicts[VERDICT_CRASH + 1];

@@ -1,13 +1,11 @@
 #include "analysis/known.h"
 #include "analysis/nightly/nightly.h"
-#include "base/text.h"
 #include "cli/cli.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "present/compare/compare.h"
-#include "store/baseline.h"
 #include "store/exports.h"
-#include "store/known.h"
-#include "store/nights.h"
+#include "store/store.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
-#include "base/files.h"
 #include "cli/cli.h"
 #include "collect/logs/logs.h"
 #include "present/words.h"
 #include "store/store.h"
 #include "store/table/table.h"
+#include "util/util.h"
 
 static LogChoice choice;
 static char *output, *time_unit, *decimal_mark, *pattern;

@@ -3,7 +3,6 @@
 #include "analysis/ticket/ticket.h"
 #include "model/known.h"
 #include "present/words.h"
-#include "store/nights.h"
 #include "store/store.h"
 
 static char *given[RESULT_KEYS];

@@ -3,11 +3,11 @@
 #define CLI_CLI_H
 
 #include "analysis/gate.h"
-#include "base/error.h"
 #include "model/comparison.h"
 #include "model/history.h"
 #include "model/run.h"
 #include "present/document/document.h"
+#include "util/util.h"
 
 /* cli.c: what the commands share. Each command is one file that ends in a Command. */
 

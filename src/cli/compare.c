@@ -2,7 +2,6 @@
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
 #include "store/exports.h"
-#include "store/selection.h"
 #include "store/store.h"
 
 static gboolean json;

@@ -1,10 +1,10 @@
 #include "analysis/explain/explain.h"
-#include "base/files.h"
 #include "cli/cli.h"
 #include "collect/logs/logs.h"
 #include "collect/run/run.h"
 #include "present/explain/explain.h"
 #include "store/exports.h"
+#include "util/util.h"
 
 #include <sys/stat.h>
 

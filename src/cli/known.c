@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "analysis/known.h"
-#include "store/known.h"
+#include "store/store.h"
 
 static char *path;
 static Known *known;

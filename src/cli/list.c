@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "collect/run/run.h"
 #include "host/drivers.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "store/exports.h"
 
 #include <string.h>

@@ -3,13 +3,11 @@
 #include "analysis/blame/blame.h"
 #include "analysis/causes.h"
 #include "analysis/compare/compare.h"
-#include "base/files.h"
-#include "base/text.h"
 #include "present/chart/drawing.h"
 #include "present/run/run.h"
 #include "present/words.h"
-#include "store/run_index.h"
 #include "store/store.h"
+#include "util/util.h"
 
 static void word_causes(const GPtrArray *causes)
 {

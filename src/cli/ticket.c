@@ -1,12 +1,10 @@
 #include "cli/cli.h"
 
-#include "base/files.h"
-#include "base/text.h"
 #include "collect/ticket/ticket.h"
 #include "present/ticket/ticket.h"
 #include "present/words.h"
 #include "store/store.h"
-#include "store/ticket.h"
+#include "util/util.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "analysis/nightly/nightly.h"
 #include "collect/explore/explore.h"
 #include "collect/run/run.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "store/store.h"
 
 #include <errno.h>

@@ -2,9 +2,8 @@
 #ifndef COLLECT_NIGHT_H
 #define COLLECT_NIGHT_H
 
-#include "model/nightly.h"
-#include "store/baseline.h"
-#include "store/nights.h"
+#include "model/comparison.h"
+#include "store/store.h"
 
 typedef struct {
     NightsLock *lock; /* held until the night is freed */

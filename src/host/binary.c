@@ -1,5 +1,3 @@
-#include "host/binary.h"
-
 #include "host/symbols.h"
 
 #include <fcntl.h>

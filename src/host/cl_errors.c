@@ -1,6 +1,6 @@
-#include "host/cl_errors.h"
+#include "host/drivers.h"
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,6 @@
 #include "host/drivers.h"
 
-#include "host/sandbox.h"
-#include "host/survey.h"
+#include "host/process.h"
 
 #include <string.h>
 

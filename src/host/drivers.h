@@ -1,11 +1,32 @@
-/* Finds drivers and asks them, in a worker, what they are. */
+/* Finds drivers, and describes them and the machine. No driver is loaded here. */
 #ifndef HOST_DRIVERS_H
 #define HOST_DRIVERS_H
 
-#include "base/error.h"
-#include "host/locate.h"
-#include "host/stack_naming.h"
+#include "host/symbols.h"
 #include "model/run.h"
+#include "model/source.h"
+#include "util/util.h"
+
+/* locate.c: from what --driver is given to driver libraries. Nothing is loaded. */
+
+typedef struct {
+    char *name;    /* the NAME of NAME=PATH, or NULL */
+    char *given;   /* the .icd file or library that chooses this driver alone */
+    char *library; /* what to dlopen: a path, or a name for the dynamic linker to find */
+    char *prefix;  /* the install prefix that it belongs to, or NULL */
+    bool optional; /* one of several in a directory, so it may lack a device */
+    bool direct;   /* a vendor's own libOpenCL.so, used without a loader; known once surveyed */
+} Location;
+
+void location_free(Location *location);
+
+/* Adds a Location for each driver that "[NAME=]PATH" stands for. */
+bool locate_given(const char *argument, GPtrArray *locations, GError **error);
+
+/* Adds a Location for each driver that a loader would find in this environment. */
+void locate_installed(char **env, GPtrArray *locations);
+
+/* drivers.c: finds drivers and asks them, in a worker, what they are. */
 
 typedef struct {
     Location *location;
@@ -23,5 +44,39 @@ GPtrArray *drivers_survey(const Options *options, GError **error);
 /* The ones to measure, each with only the devices that options->devices chooses. Fails where a
  * named driver does not work, or none is left. */
 GPtrArray *drivers_choose(const Options *options, GError **error);
+
+/* survey.c: asks a short-lived worker what a driver or a scenario is. */
+
+/* From found->location, fills in the rest of `found` but for the label. A driver that does not work
+ * gets a problem; false means that no worker could start. */
+bool survey_driver(FoundDriver *found, const Options *options, GError **error);
+
+/* Fills in what the module declares. Fails as bad input where it is no scenario. */
+bool survey_scenario(Scenario *scenario, const Options *options, GError **error);
+
+/* hardware.c: what a GPU vendor's form asks about a machine. Each is one line. */
+
+/* "card0, renderD128", or "none". */
+char *hardware_dri_devices(void);
+
+/* "0000:00:02.0 class 030000 [8086:9a49] i915", for each display controller and accelerator. */
+char *hardware_pci_devices(void);
+
+/* Without the values that may identify a disk, a network or a person. */
+char *hardware_boot_parameters(void);
+
+/* provenance.c: where a run was made. */
+
+/* A run without results, started now on this machine, to be stored in `dir`. */
+Run *provenance_begin(const Options *options, const char *dir);
+void provenance_finish(Run *run, bool complete);
+
+/* Which package a library belongs to, or NULL. */
+char *provenance_package(const char *library, const char *prefix);
+
+/* cl_errors.c */
+
+/* "CL_OUT_OF_RESOURCES" for -5; NULL for a code that the specification does not name. */
+const char *cl_error_name(int code);
 
 #endif

@@ -1,6 +1,6 @@
-#include "host/hardware.h"
+#include "host/drivers.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #define PCI_DEVICES "/sys/bus/pci/devices"
 

@@ -1,4 +1,4 @@
-#include "host/interrupt.h"
+#include "host/process.h"
 
 #include <signal.h>
 #include <stdatomic.h>

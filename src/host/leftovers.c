@@ -1,7 +1,6 @@
-#include "host/leftovers.h"
+#include "host/process.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "util/util.h"
 
 #include <signal.h>
 #include <sys/prctl.h>

@@ -1,4 +1,4 @@
-#include "host/limits.h"
+#include "host/process.h"
 
 #include <math.h>
 #include <string.h>

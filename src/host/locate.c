@@ -1,6 +1,6 @@
-#include "host/locate.h"
+#include "host/drivers.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <string.h>
 

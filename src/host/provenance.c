@@ -1,9 +1,8 @@
-#include "host/provenance.h"
+#include "host/drivers.h"
 
-#include "base/files.h"
-#include "host/hardware.h"
-#include "host/limits.h"
+#include "host/process.h"
 #include "model/vendors.h"
+#include "util/util.h"
 
 #include <gnu/libc-version.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "host/sandbox.h"
+#include "host/process.h"
 
-#include "base/files.h"
 #include "model/vendors.h"
+#include "util/util.h"
 
 #include <fcntl.h>
 #include <unistd.h>

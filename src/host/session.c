@@ -1,11 +1,8 @@
-#include "host/session.h"
+#include "host/process.h"
 
-#include "base/text.h"
-#include "host/cl_errors.h"
-#include "host/interrupt.h"
-#include "host/limits.h"
-#include "host/stack_naming.h"
-#include "host/trouble.h"
+#include "host/drivers.h"
+#include "host/symbols.h"
+#include "util/util.h"
 
 #include <string.h>
 #include <sys/wait.h>

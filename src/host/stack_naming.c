@@ -1,4 +1,4 @@
-#include "host/stack_naming.h"
+#include "host/symbols.h"
 
 enum { MOST_FRAMES = 64 };
 

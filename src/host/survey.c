@@ -1,7 +1,7 @@
-#include "host/survey.h"
+#include "host/drivers.h"
 
-#include "base/files.h"
-#include "host/session.h"
+#include "host/process.h"
+#include "util/util.h"
 
 #include <stdlib.h>
 #include <string.h>

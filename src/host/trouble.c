@@ -1,4 +1,4 @@
-#include "host/trouble.h"
+#include "host/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,6 @@
-#include "host/worker.h"
+#include "host/process.h"
 
-#include "base/files.h"
-#include "host/leftovers.h"
+#include "util/util.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "model/baseline.h"
+#include "model/comparison.h"
 
 static void scenario_free(ScenarioBaseline *scenario)
 {

@@ -2,8 +2,63 @@
 #ifndef MODEL_COMPARISON_H
 #define MODEL_COMPARISON_H
 
-#include "model/baseline.h"
 #include "model/history.h"
+#include "model/selection.h"
+#include "util/util.h"
+
+/* baseline.c: what later results are compared with. It starts as one run, and each metric then
+ * moves on to later runs by itself. It borrows from all of those runs. */
+
+typedef struct {
+    const char *metric; /* NULL for how the scenario ended */
+    RunResult entry;
+} MetricBaseline;
+
+/* A failure that comes in some measurements and not in others. */
+typedef struct {
+    Verdict verdict;
+    char *call;     /* where it is known */
+    guint failures; /* on so many nights; 0 where there is no flake */
+    guint nights;   /* since the first of those */
+    bool accepted;
+} Flake;
+
+/* One scenario on one device. Only a nightly baseline has more than `metrics`. */
+typedef struct {
+    GArray *metrics; /* MetricBaseline; the first is the one without a metric */
+    GArray *open;    /* MetricBaseline: the start of each regression not yet fixed or accepted */
+    char *accepted;  /* when, in ISO 8601; NULL where it never was */
+    char *note;
+    char *until;    /* the last day of the acceptance, in ISO 8601; NULL where it has no end */
+    GArray *before; /* MetricBaseline: what `metrics` become again after that day */
+    Flake flake;
+} ScenarioBaseline;
+
+/* One device under one driver, through the driver's upgrades. */
+typedef struct {
+    RunResult latest;     /* a result from when it was last seen, which has its current name */
+    GPtrArray *scenarios; /* ScenarioBaseline */
+} DeviceBaseline;
+
+typedef struct {
+    GPtrArray *devices; /* DeviceBaseline */
+} Baseline;
+
+Baseline *baseline_new(void);
+void baseline_free(Baseline *baseline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
+
+DeviceBaseline *baseline_add_device(Baseline *baseline, RunResult latest);
+ScenarioBaseline *baseline_add_scenario(DeviceBaseline *device, RunResult entry);
+
+/* Makes this result the baseline of how the scenario ends, and of every metric. */
+void baseline_reset(ScenarioBaseline *scenario, RunResult entry);
+RunResult baseline_ending(const ScenarioBaseline *scenario);
+
+/* For an array of MetricBaseline. A metric that it lacks gives an empty result. */
+RunResult baselines_get(const GArray *metrics, const char *metric);
+void baselines_set(GArray *metrics, const char *metric, RunResult entry);
+void baselines_remove(GArray *metrics, const char *metric);
 
 /* From the most pressing to the least. */
 typedef enum {
@@ -152,5 +207,27 @@ const Result *scenario_result(const ScenarioComparison *scenario);
 ChangeKind scenario_kind(const ScenarioComparison *scenario);
 /* NULL where the metric has none. */
 MetricChange *scenario_change(const ScenarioComparison *scenario, const char *metric);
+
+/* What `nightly` and `accept` answer. */
+
+typedef struct {
+    Run *run;
+    Comparison *comparison; /* with the baseline */
+    bool first;             /* it began the baseline */
+    Explored *explored;     /* NULL without a search */
+    char **found;           /* the names of its new finds */
+    Status status;
+} NightOutcome;
+
+typedef struct {
+    char *const *patterns; /* scenario names or globs; NULL for everything */
+    const char *driver;    /* a label, a family or a glob; NULL for all */
+    const char *until;     /* as in ScenarioBaseline */
+    const char *note;      /* may be NULL */
+    const char *time;
+    GPtrArray *taken;      /* filled with each accepted ScenarioBaseline; does not own them */
+    GArray *retired;       /* filled with a RunResult for each device that left the baseline */
+    bool has_latest_night; /* set once a night has been offered */
+} Acceptance;
 
 #endif

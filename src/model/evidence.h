@@ -2,8 +2,8 @@
 #ifndef MODEL_EVIDENCE_H
 #define MODEL_EVIDENCE_H
 
-#include "common/account.h"
 #include "model/stack.h"
+#include "protocol/account.h"
 
 /* The references of one type that the application took and gave back. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "model/frames.h"
+#include "model/stack.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef MODEL_HISTORY_H
 #define MODEL_HISTORY_H
 
-#include "base/error.h"
 #include "model/selection.h"
+#include "util/util.h"
 
 typedef struct {
     char *path;

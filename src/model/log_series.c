@@ -1,4 +1,4 @@
-#include "model/log_series.h"
+#include "model/memory_log.h"
 
 static void series_free(gpointer data)
 {

@@ -1,4 +1,4 @@
-#include "model/log_table.h"
+#include "model/memory_log.h"
 
 #include <math.h>
 

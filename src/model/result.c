@@ -1,5 +1,5 @@
 #include "model/result.h"
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,12 +3,12 @@
 #ifndef MODEL_RESULT_H
 #define MODEL_RESULT_H
 
-#include "common/metric.h"
-#include "common/phase.h"
 #include "model/evidence.h"
 #include "model/fit.h"
 #include "model/site.h"
 #include "model/watched.h"
+#include "protocol/metric.h"
+#include "protocol/phase.h"
 
 typedef enum {
     RESULT_SCENARIO,

@@ -2,8 +2,8 @@
 #ifndef MODEL_SAMPLES_H
 #define MODEL_SAMPLES_H
 
-#include "common/metric.h"
 #include "model/fit.h"
+#include "protocol/metric.h"
 
 #include <glib.h>
 

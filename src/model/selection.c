@@ -1,6 +1,6 @@
 #include "model/selection.h"
 
-#include "base/text.h"
+#include "util/util.h"
 #include <math.h>
 
 bool same_device(const Result *a, const Result *b)

@@ -1,6 +1,6 @@
 #include "model/site.h"
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 
 const char *const site_state_names[] = {"settled", "in-use",    "grows",     "new-code",
                                         "runtime", "undecided", "forgotten", "kept",

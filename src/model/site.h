@@ -3,9 +3,9 @@
 #ifndef MODEL_SITE_H
 #define MODEL_SITE_H
 
-#include "common/calls.h"
 #include "model/fit.h"
 #include "model/stack.h"
+#include "protocol/calls.h"
 
 #define SITE_HEAP "heap"
 /* What explains a metric whose sites have been judged to be less than its curve suggests. */

@@ -1,6 +1,6 @@
 #include "model/source.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 static void kernel_free(KernelSource *kernel)
 {

@@ -2,9 +2,10 @@
 #ifndef MODEL_SOURCE_H
 #define MODEL_SOURCE_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     char *name; /* "stamp" for stamp.cl */
@@ -26,5 +27,19 @@ char *source_kernel_definitions(const Source *source);
 
 /* Appends the macro without which OpenCL's header warns of this call, unless the code has it. */
 void source_allow_deprecated(GString *code, CallId call);
+
+/* A scenario that can be run. */
+
+typedef struct {
+    char *name;
+    char *source;   /* its .c or .cpp file; NULL for an executable */
+    char *module;   /* what the worker loads; NULL until a user's own has been compiled */
+    char **command; /* for a program, whose module is its executable; else NULL */
+    bool own;       /* the user's */
+
+    /* What the module declares; NULL until it has been surveyed. */
+    char *summary; /* optional */
+    char **calls;  /* the OpenCL calls that it tests */
+} Scenario;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MODEL_WATCHED_H
 #define MODEL_WATCHED_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <glib.h>
 

@@ -5,7 +5,7 @@
 #ifndef PRESENT_FIGURE_H
 #define PRESENT_FIGURE_H
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 
 typedef struct {
     char text[48];

@@ -1,10 +1,10 @@
 #include "present/junit.h"
 
-#include "base/text.h"
 #include "present/compare/compare.h"
 #include "present/document/escape.h"
 #include "present/run/run.h"
 #include "present/words.h"
+#include "util/util.h"
 
 #include <math.h>
 

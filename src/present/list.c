@@ -1,6 +1,6 @@
 #include "present/list.h"
 
-#include "model/scenario.h"
+#include "model/source.h"
 #include "present/words.h"
 
 Document *scenarios_document(const GPtrArray *scenarios)

@@ -1,6 +1,6 @@
 #include "present/words.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 #include <math.h>
 #include <string.h>

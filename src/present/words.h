@@ -4,7 +4,7 @@
 #define PRESENT_WORDS_H
 
 #include "model/evidence.h"
-#include "model/log_series.h"
+#include "model/memory_log.h"
 #include "model/result.h"
 #include "model/run.h"
 #include "present/figure.h"

@@ -1,8 +1,7 @@
-#include "store/baseline.h"
-
-#include "base/files.h"
-#include "store/json.h"
 #include "store/store.h"
+
+#include "store/json.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
 /* Where things lie in a run directory, and that they lie nowhere else. */
-#include "base/files.h"
-#include "base/text.h"
 #include "store/csv/csv.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include <errno.h>
 #include <math.h>

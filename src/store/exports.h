@@ -2,8 +2,8 @@
 #ifndef STORE_EXPORTS_H
 #define STORE_EXPORTS_H
 
+#include "model/comparison.h"
 #include "model/explanation.h"
-#include "model/nightly.h"
 
 #include <glib.h>
 

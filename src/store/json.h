@@ -2,9 +2,9 @@
 #ifndef STORE_JSON_H
 #define STORE_JSON_H
 
-#include "base/error.h"
-#include "model/baseline.h"
+#include "model/comparison.h"
 #include "model/run.h"
+#include "util/util.h"
 
 #include <jansson.h>
 

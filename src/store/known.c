@@ -1,7 +1,6 @@
-#include "store/known.h"
+#include "store/store.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "util/util.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "store/exports.h"
 
-#include "model/scenario.h"
+#include "model/source.h"
 #include "store/json.h"
 #include "store/schema.h"
 

@@ -1,10 +1,6 @@
-#include "store/run_index.h"
-
-#include "base/files.h"
-#include "store/baseline.h"
-#include "store/nights.h"
-#include "store/selection.h"
 #include "store/store.h"
+
+#include "util/util.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,9 @@
 /* run.json: the whole document, its version, and the file. */
-#include "base/files.h"
 #include "store/schema.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include "store/json.h"
-#include "store/upgrade.h"
 #include <string.h>
 
 enum { LARGEST_RUN_JSON = 64 << 20 };

@@ -2,7 +2,8 @@
 #ifndef STORE_SCHEMA_H
 #define STORE_SCHEMA_H
 
-#include "base/error.h"
+#include "model/result.h"
+#include "util/util.h"
 
 #include <jansson.h>
 
@@ -59,5 +60,11 @@ bool schema_read(const Schema *schema, json_t *json, void *object, GError **erro
 extern const Schema run_schema, result_schema, driver_schema, cause_schema, frame_schema,
     stack_schema, site_schema, balance_schema, holder_schema, misuse_schema, evidence_schema,
     finding_schema, watched_schema;
+
+/* upgrade.c: runs that an older clleak stored. This is the only code that reads facts out of
+ * sentences. */
+
+/* Fills in the fields that the result lacks and that its older ones imply. */
+void upgrade_result(Result *result);
 
 #endif

@@ -1,7 +1,6 @@
-#include "store/selection.h"
+#include "store/store.h"
 
 #include "model/selection.h"
-#include "store/store.h"
 
 #include <string.h>
 

@@ -1,8 +1,6 @@
-#include "store/source.h"
-
-#include "base/files.h"
-#include "base/text.h"
 #include "store/store.h"
+
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,10 +1,19 @@
-/* The run directory. Only src/store knows its formats; docs/formats.md describes them. */
+/* Reads and writes runs, and what lies beside them. docs/formats.md describes the formats. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "base/error.h"
+#include "model/comparison.h"
+#include "model/history.h"
+#include "model/known.h"
 #include "model/run.h"
 #include "model/samples.h"
+#include "model/source.h"
+#include "model/ticket.h"
+#include "util/util.h"
+
+#include <stdio.h>
+
+/* The run directory. Only src/store knows its formats; docs/formats.md describes them. */
 
 /* Creates a new, empty run directory: `path`, or with NULL results/<UTC time>. Returns its path. */
 char *store_create(const char *path, GError **error);
@@ -57,5 +66,128 @@ typedef enum {
 /* Visits each stored text. The visitor may replace it, or remove it by leaving NULL. */
 typedef void (*TextVisitor)(void *data, TextKind kind, char **text);
 void store_visit_texts(Run *run, TextVisitor visit, void *data);
+
+/* baseline.c: baseline.json, which points into the runs that lie beside it. docs/nightly.md
+ * describes it. */
+
+typedef struct {
+    char *dir;
+    Baseline *baseline; /* without devices before the first night */
+    GHashTable *runs;   /* owns each Run that was loaded, by its directory's name */
+} StoredBaseline;
+
+typedef enum {
+    MISSING_RUN_FAILS,
+    MISSING_RUN_IS_FORGOTTEN, /* with the scenarios that rest on it */
+} MissingRun;
+
+bool store_has_baseline(const char *dir);
+
+/* An empty baseline where `dir` has none. */
+StoredBaseline *store_load_baseline(const char *dir, MissingRun missing, GError **error);
+void stored_baseline_free(StoredBaseline *stored);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredBaseline, stored_baseline_free)
+
+/* Every result of the baseline must be of a run directly in its directory. */
+bool store_save_baseline(const StoredBaseline *stored, GError **error);
+
+/* Loads the run of that name once. `stored` owns it. */
+const Run *stored_baseline_run(StoredBaseline *stored, const char *name, GError **error);
+
+/* The names of the runs that the baseline points into, as a set. */
+GHashTable *stored_baseline_run_names(const StoredBaseline *stored);
+
+/* nights.c: a nightly directory: its lock, and which of the runs in it are nights. */
+
+/* The run, inside a night, of the scenarios that were measured again. */
+#define NIGHT_AGAIN "again.run"
+/* Inside a night: its search. */
+#define NIGHT_SEARCH "explore.run"
+/* Beside the nights: the scenarios that their searches have found. */
+#define NIGHTS_FOUND "found"
+
+/* Held until it is closed, or until the process dies. */
+typedef FILE NightsLock;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(NightsLock, fclose)
+
+/* Waits, and says so, while another process holds it, until `gives_up`. The directory must exist.
+ */
+NightsLock *nights_lock(const char *dir, bool (*gives_up)(void), GError **error);
+
+/* Creates an empty run directory in `dir` that is marked as a night, and returns its path. */
+char *nights_begin(const char *dir, GError **error);
+
+/* Keeps the night's outcome, as `nightly --json` prints it. */
+bool nights_finish(const char *night, const char *outcome, GError **error);
+
+bool nights_is_night(const char *path);
+
+/* The status that the night ended with. STATUS_DONE where that is unknown. */
+Status nights_status(const char *night);
+
+/* The names of the nights in `dir`, oldest first. A link is not a night. */
+GPtrArray *nights_list(const char *dir);
+
+/* Removes the nights that started more than `days` ago, but for the names in the set `kept`.
+ * Returns the names of those removed. */
+GPtrArray *nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
+
+/* source.c: reads a scenario's source, and keeps it in a run. */
+
+/* Kernels are looked for beside the file, then among the built-in ones. */
+Source *source_read(const char *path, GError **error);
+
+/* The source that a run keeps for this result. */
+Source *source_load(const Run *run, const Result *result, GError **error);
+
+/* Keeps the source in the run directory, and sets the result's source and source_sha256. */
+bool source_store(const Source *source, const Run *run, Result *result, GError **error);
+
+/* known.c: reads a file of known causes, and adds to one. */
+
+/* A malformed line is bad input, and is named by its number. */
+Known *store_load_known(const char *path, GError **error);
+
+/* Appends a line for each KnownCause, and leaves the others as they are. It creates the file. */
+bool store_add_known(const char *path, const GPtrArray *causes, GError **error);
+
+/* run_index.c: finds and loads every run under a directory. */
+
+/* At any depth. Links are followed, and no directory is read twice. */
+RunIndex store_load_index(const char *root);
+
+/* selection.c: loads what a command line calls RUN or RUN:DRIVER. */
+
+/* Sets `driver` to the label, which the run owns, or to NULL where none is named. A path that is a
+ * run as it stands is never split, so it may hold colons. */
+Run *store_load_selection(const char *argument, const char **driver, GError **error);
+
+/* Pairing takes time by the square of a run's size, so a run beyond any real one is bad input. */
+bool store_check_comparable(const Run *run, GError **error);
+
+/* tarball.c */
+
+/* The paths of the files below `dir`, relative to it and sorted. */
+GPtrArray *tarball_members(const char *dir);
+
+/* Packs them into a new .tar.gz, below the folder `top` and without their owners. */
+bool tarball_write(const char *path, const char *dir, const char *top, GError **error);
+
+/* ticket.c: a ticket on disk: a directory that is also a run of one result, and its archive beside
+ * it. */
+
+char *store_ticket_archive_path(const char *dir);
+
+/* Whether neither the directory nor the archive is in the way. */
+bool store_ticket_check_place(const char *dir, GError **error);
+
+/* Writes all but the plot and the note. The ticket's run and result then name the new files. */
+bool store_ticket_files(Ticket *ticket, const char *dir, GError **error);
+
+/* Then writes the note, and packs the directory. */
+bool store_ticket_finish(const Ticket *ticket, const char *note, GError **error);
+
+/* The document that --json prints of a finished ticket. */
+char *store_ticket_json(const Ticket *ticket, const char *title);
 
 #endif

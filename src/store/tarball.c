@@ -1,6 +1,6 @@
-#include "store/tarball.h"
+#include "store/store.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <archive.h>
 #include <archive_entry.h>

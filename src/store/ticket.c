@@ -1,10 +1,6 @@
-#include "store/ticket.h"
-
-#include "base/files.h"
-#include "base/text.h"
-#include "store/source.h"
 #include "store/store.h"
-#include "store/tarball.h"
+
+#include "util/util.h"
 
 #include "store/json.h"
 #include <string.h>

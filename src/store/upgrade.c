@@ -1,4 +1,4 @@
-#include "store/upgrade.h"
+#include "store/schema.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "support/check.h"
+#include "util/util.h"
 
 TEST(control_characters_become_spaces)
 {

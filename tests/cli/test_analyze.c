@@ -1,7 +1,7 @@
-#include "base/files.h"
 #include "store/store.h"
 #include "support/program.h"
 #include "support/runs.h"
+#include "util/util.h"
 
 #include <unistd.h>
 

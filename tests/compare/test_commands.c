@@ -1,10 +1,10 @@
 /* `compare` and `history` as a user runs them. */
-#include "base/files.h"
 #include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"
 #include "support/runs.h"
 #include "support/watching.h"
+#include "util/util.h"
 
 #include <unistd.h>
 

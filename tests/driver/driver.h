@@ -2,7 +2,7 @@
 #ifndef DRIVER_DRIVER_H
 #define DRIVER_DRIVER_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -13,7 +13,7 @@
 /* Defining do_clNAME implements a call. The others fail with CL_INVALID_OPERATION. */
 #define CALL(name, type, failure, effect, parameters, arguments)                                   \
     __attribute__((weak, visibility("hidden"))) type do_##name parameters;
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 
 extern const cl_icd_dispatch dispatch;

@@ -28,12 +28,12 @@ static cl_int begin(const char *call, bool implemented)
         const cl_int struck = begin(#name, do_##name != NULL);                                     \
         RESULT_##failure(struck, do_##name arguments);                                             \
     }
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 
 const cl_icd_dispatch dispatch = {
 #define CALL(name, ...) .name = ENTRY(name),
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 };
 

@@ -277,7 +277,7 @@ static bool is_call(const char *name)
         "load",
         "atomics",
 #define CALL(name, ...) #name,
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)

@@ -1,5 +1,5 @@
 /* An OpenCL layer that loses 48 bytes in each clFinish. */
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <CL/cl_layer.h>
 #include <stdlib.h>

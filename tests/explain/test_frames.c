@@ -1,4 +1,4 @@
-#include "model/frames.h"
+#include "model/stack.h"
 #include "support/check.h"
 
 static bool function_is(const char *function, FrameKind kind)

@@ -1,6 +1,6 @@
 /* `clleak explore` and `nightly --explore` on the test drivers. */
-#include "base/files.h"
 #include "support/measured.h"
+#include "util/util.h"
 
 #define EXPLORE(...) CLLEAK("explore", "--json", "-o", "found", "--seed", "1", __VA_ARGS__)
 #define PLANTED(names) "--driver", STRICT_DRIVER_ICD, "--env", ("CLLEAK_TEST_PLANTED=" names)

@@ -2,7 +2,7 @@
 #include "analysis/generate/generate.h"
 #include "collect/explore/explore.h"
 #include "collect/run/run.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "store/store.h"
 #include "support/measured.h"
 #include "support/strict.h"

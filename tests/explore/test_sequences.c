@@ -1,8 +1,8 @@
 /* Whatever the generator, the shrinker and the emitter make is a correct program. */
 #include "analysis/generate/generate.h"
 #include "analysis/sequence/sequence.h"
-#include "common/mistakes.h"
 #include "model/sequence/sequence.h"
+#include "protocol/mistakes.h"
 #include "store/sequence/sequence.h"
 #include "support/measured.h"
 #include "support/strict.h"

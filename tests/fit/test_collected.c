@@ -1,8 +1,8 @@
 /* Recordings of programs under a garbage collector. */
 #include "analysis/judge.h"
-#include "base/files.h"
 #include "store/csv/csv.h"
 #include "support/check.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "base/files.h"
 #include "fuzz/fuzz.h"
-#include "store/baseline.h"
+#include "store/store.h"
+#include "util/util.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
-#include "common/metric.h"
 #include "fuzz/fuzz.h"
+#include "protocol/metric.h"
 #include "target/probe/device_sources.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 /* Runs a fuzz target without libFuzzer: on each file in a directory, whole and cut short. */
-#include "base/files.h"
 #include "fuzz/fuzz.h"
+#include "util/util.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Plays both the loader above the layer and the driver beneath it. */
-#include "common/record.h"
+#include "protocol/record.h"
 #include "support/check.h"
 #include "target/layer/observer.h"
 

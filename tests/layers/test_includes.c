@@ -19,14 +19,14 @@ TEST(an_include_that_goes_the_wrong_way_is_named)
         const char *file, *line, *complaint; /* NULL where it is allowed */
     } cases[] = {
         {"present/a.c", "#include \"analysis/b.h\"", NULL},
-        {"cli/a.c", "#include \"common/b.h\"", NULL},
+        {"cli/a.c", "#include \"protocol/b.h\"", NULL},
         {"store/a.c", "#include <jansson.h>", NULL},
         {"store/json.h", "#include <jansson.h>", NULL},
         {"present/run/a.c", "#include \"store/b.h\"", "present may not include store/b.h"},
         {"store/a.h", "#include \"analysis/b.h\"", "store may not include analysis/b.h"},
         {"collect/a.c", " #  include <present/b.h> /* a; b */",
          "collect may not include present/b.h"},
-        {"target/a.c", "#include \"base/b.h\"", "target may not include base/b.h"},
+        {"target/a.c", "#include \"util/b.h\"", "target may not include util/b.h"},
         {"model/a.c", "#include \"../store/b.h\"", "must be named from src/"},
         {"cli/a.c", "#include <jansson.h>", "jansson.h is private to store"},
         {"collect/a.c", "#include \"store/json.h\"", "store/json.h is private to store"},

@@ -1,7 +1,7 @@
 /* A file of known causes, through the commands that take it. */
 #include "analysis/causes.h"
 #include "analysis/known.h"
-#include "store/known.h"
+#include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"
 #include "support/runs.h"

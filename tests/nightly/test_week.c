@@ -1,9 +1,8 @@
 /* `nightly` and `accept` on the test driver. */
-#include "base/files.h"
-#include "store/nights.h"
 #include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"
+#include "util/util.h"
 
 #include <signal.h>
 #include <sys/wait.h>

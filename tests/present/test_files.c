@@ -1,9 +1,9 @@
 /* The files that `clleak report` writes. */
-#include "base/files.h"
 #include "present/chart/drawing.h"
 #include "store/store.h"
 #include "support/program.h"
 #include "support/sampled.h"
+#include "util/util.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "common/metric.h"
 #include "driver/mock_nvml.h"
+#include "protocol/metric.h"
 #include "support/check.h"
 #include "support/driver.h"
 #include "target/probe/device.h"

@@ -1,7 +1,7 @@
 /* What differs on clusters and with other vendors' drivers. */
-#include "common/calls.h"
-#include "host/limits.h"
+#include "host/process.h"
 #include "model/vendors.h"
+#include "protocol/calls.h"
 #include "support/program.h"
 
 #include <glib/gstdio.h>

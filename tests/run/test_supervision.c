@@ -1,7 +1,7 @@
 /* Limits, signals, and what is left behind. */
-#include "base/files.h"
 #include "store/store.h"
 #include "support/measured.h"
+#include "util/util.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "scenarios/faults.h"
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 #include "scenarios/prebuilt.h"
 
 #include <CL/cl_layer.h>
@@ -55,7 +55,7 @@ static bool fails(CallId id)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ALL_CALLS
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 
 static void *CL_API_CALL look_up(cl_platform_id platform, const char *name)
@@ -63,7 +63,7 @@ static void *CL_API_CALL look_up(cl_platform_id platform, const char *name)
     static void *const wrappers[CALL_IDS] = {
 #define CALL(name, ...) [CALL_##name] = (void *)wrap_##name,
 #define ALL_CALLS
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
     };
     void *function = wrap_clGetExtensionFunctionAddressForPlatform(platform, name);
@@ -97,7 +97,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *targe
 {
     static cl_icd_dispatch wrappers = {
 #define CALL(name, ...) .name = wrap_##name,
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
     };
     wrappers.clGetExtensionFunctionAddressForPlatform = look_up;

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_FAULTS_H
 #define SCENARIOS_FAULTS_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #define FAULTS_SYMBOL "clleak_faults"
 

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_PREBUILT_H
 #define SCENARIOS_PREBUILT_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 /* Changes the table so that a source which has yielded a kernel is replaced by its binary. */
 void use_prebuilt_programs(cl_icd_dispatch *calls);

@@ -1,8 +1,8 @@
 /* Runs of real drivers open whole: the reference runs, and one that the released version stored. */
-#include "base/files.h"
 #include "store/json.h"
 #include "store/store.h"
 #include "support/program.h"
+#include "util/util.h"
 
 #define REFERENCE SOURCE_DIR "/results/reference"
 

@@ -115,13 +115,13 @@ static Word enter(CallId id, const Word *words)
         const volatile Word result = enter(CALL_##name, ROW_WORDS row);                            \
         GIVE_##failure(type) result;                                                               \
     }
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 /* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */
 
 const cl_icd_dispatch dispatch = {
 #define CALL(name, ...) .name = strict_##name,
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 };
 

@@ -2,7 +2,7 @@
 #ifndef STRICT_STRICT_H
 #define STRICT_STRICT_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 #include <stdlib.h>
 #include <string.h>

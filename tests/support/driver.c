@@ -1,7 +1,7 @@
 #include "support/driver.h"
 
-#include "base/files.h"
 #include "support/check.h"
+#include "util/util.h"
 
 const char *test_driver_copy(const char *name, const char *const *settings)
 {

@@ -2,7 +2,7 @@
 
 #include "analysis/explain/explain.h"
 #include "collect/logs/logs.h"
-#include "model/scenario.h"
+#include "model/source.h"
 #include "support/runs.h"
 
 #include <link.h>

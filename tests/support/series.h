@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SERIES_H
 #define SUPPORT_SERIES_H
 
-#include "model/log_series.h"
+#include "model/memory_log.h"
 
 /* "at 0 1; heap/bytes 5 6", or the error's message. Several series are joined by " | ", each after
  * its label in brackets. The string lives until the test ends. */

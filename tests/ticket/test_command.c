@@ -1,7 +1,7 @@
 /* `clleak ticket` on runs that clleak made of the test driver. */
-#include "base/files.h"
 #include "support/driver.h"
 #include "support/program.h"
+#include "util/util.h"
 
 #define LEAKS "CLLEAK_TEST_FAULT=leak=64@clBuildProgram"
 

@@ -1,10 +1,10 @@
 /* Reproducers are built and run as a vendor would, against faults planted in the test driver. */
-#include "base/files.h"
 #include "present/ticket/ticket.h"
-#include "store/source.h"
+#include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"
 #include "support/runs.h"
+#include "util/util.h"
 
 #include <string.h>
 

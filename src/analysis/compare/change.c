@@ -1,7 +1,7 @@
 #include "analysis/compare/compare.h"
 
 #include "analysis/causes.h"
-#include "base/text.h"
+#include "util/util.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/compare/compare.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 /* A timeline while runs are being added to it. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "analysis/causes.h"
 #include "analysis/compare/compare.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 static bool side_shows(const DeviceComparison *device, bool is_new, const char *id)
 {

@@ -1,6 +1,6 @@
 #include "analysis/compare/compare.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 static void add_once(GArray *warnings, ComparisonWarning warning)
 {

@@ -1,7 +1,7 @@
 #include "analysis/explain/explain.h"
 
-#include "common/calls.h"
-#include "model/scenario.h"
+#include "model/source.h"
+#include "protocol/calls.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "analysis/generate/generator.h"
 #include "analysis/sequence/sequence.h"
-#include "common/mistakes.h"
+#include "protocol/mistakes.h"
 
 enum { LONGEST_ITERATION = 48, MOST_BUILDS = 3, THEME_FACTOR = 8 };
 static const double WRONG_SHARE = 0.1, SAME_AGAIN_SHARE = 0.15, REFUSED_WEIGHT = 0.05;

@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_LOGS_LOGS_H
 #define ANALYSIS_LOGS_LOGS_H
 
-#include "base/error.h"
-#include "model/log_series.h"
+#include "model/memory_log.h"
+#include "util/util.h"
 
 /* choose.c: which of a log's tables are judged, where its lines have several shapes. */
 

@@ -1,7 +1,7 @@
 #include "analysis/nightly/nightly.h"
 
 #include "analysis/compare/compare.h"
-#include "base/text.h"
+#include "util/util.h"
 
 static const char *call_of(const Result *result)
 {

@@ -3,7 +3,6 @@
 #define ANALYSIS_NIGHTLY_NIGHTLY_H
 
 #include "model/comparison.h"
-#include "model/nightly.h"
 
 /* accept.c: makes the latest results the baseline, because the user says so. No I/O. */
 

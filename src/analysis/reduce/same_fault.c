@@ -1,5 +1,5 @@
 #include "analysis/reduce/reduce.h"
-#include "base/text.h"
+#include "util/util.h"
 
 static const GPtrArray *stacks_of(const Result *result)
 {

@@ -1,7 +1,7 @@
 /* The checks that the table of calls alone can make. */
 #include "analysis/sequence/sequence.h"
 
-#include "common/mistakes.h"
+#include "protocol/mistakes.h"
 
 static bool gives_up(const CallStep *step, size_t index)
 {

@@ -1,6 +1,6 @@
 #include "analysis/sequence/sequence.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 static GMatchInfo *match_empty_kernels(const char *source)
 {

@@ -2,9 +2,9 @@
 #ifndef COLLECT_ACCOUNT_ACCOUNT_H
 #define COLLECT_ACCOUNT_ACCOUNT_H
 
-#include "common/record.h"
 #include "host/symbols.h"
 #include "model/result.h"
+#include "protocol/record.h"
 
 typedef struct {
     guint checkpoint; /* the index of the one from which it holds this */

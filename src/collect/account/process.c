@@ -1,7 +1,7 @@
-/* Reads the files of common/record.h. */
+/* Reads the files of protocol/record.h. */
 #include "collect/account/account.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* From a site's logged stack to its frames, with those of the user's own code marked. */
 #include "collect/account/account.h"
 
-#include "host/stack_naming.h"
+#include "host/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "collect/explore/explore.h"
 
 #include "analysis/blame/blame.h"
-#include "base/files.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "model/sequence/sequence.h"
 #include "store/sequence/sequence.h"
+#include "util/util.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
 

@@ -1,7 +1,7 @@
 #include "collect/explore/explore.h"
 
-#include "host/interrupt.h"
-#include "host/provenance.h"
+#include "host/drivers.h"
+#include "host/process.h"
 #include "store/store.h"
 
 /* Seconds. No sequence needs longer for an iteration, and each hang costs this much twice. */

@@ -4,12 +4,12 @@
 
 #include "analysis/explore/finds.h"
 #include "analysis/generate/generate.h"
-#include "base/error.h"
 #include "collect/run/run.h"
-#include "common/protocol.h"
 #include "host/drivers.h"
 #include "model/run.h"
 #include "model/sequence/sequence.h"
+#include "protocol/messages.h"
+#include "util/util.h"
 
 /* search.c: searches each of a plan's devices in turn, on all cores. */
 

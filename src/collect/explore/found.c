@@ -1,7 +1,7 @@
 #include "collect/explore/explore.h"
 
-#include "base/files.h"
-#include "store/nights.h"
+#include "store/store.h"
+#include "util/util.h"
 
 #include <glib/gstdio.h>
 

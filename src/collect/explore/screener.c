@@ -1,7 +1,7 @@
 #include "collect/explore/explore.h"
 
 #include "collect/run/run.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 
 enum {
     /* More would tell one leak apart by each call that leads to it, and fewer may be an

@@ -1,8 +1,7 @@
 #include "collect/explore/explore.h"
 
 #include "collect/run/run.h"
-#include "host/interrupt.h"
-#include "host/trouble.h"
+#include "host/process.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "collect/logs/logs.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "collect/logs/logs.h"
 
 #include "analysis/explain/explain.h"
-#include "host/binary.h"
+#include "host/symbols.h"
 
 enum {
     MOST_CLUES = 256,

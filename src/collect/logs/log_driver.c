@@ -1,9 +1,9 @@
 #include "collect/logs/logs.h"
 
 #include "analysis/explain/explain.h"
-#include "base/files.h"
 #include "collect/run/run.h"
 #include "store/store.h"
+#include "util/util.h"
 
 static const Driver *try_driver(LeakLog *log, const FoundDriver *found)
 {

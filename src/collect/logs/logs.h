@@ -2,12 +2,12 @@
 #ifndef COLLECT_LOGS_LOGS_H
 #define COLLECT_LOGS_LOGS_H
 
-#include "base/error.h"
 #include "host/drivers.h"
 #include "model/explanation.h"
 #include "model/leak_log.h"
-#include "model/log_series.h"
+#include "model/memory_log.h"
 #include "model/run.h"
+#include "util/util.h"
 
 /* leak_report.c: reads valgrind's or a sanitizer's report, whichever it is. */
 

@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "collect/logs/logs.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "analysis/logs/logs.h"
-#include "base/files.h"
 #include "store/csv/csv.h"
 #include "store/store.h"
 #include "store/table/table.h"
+#include "util/util.h"
 
 typedef struct {
     Run *run;

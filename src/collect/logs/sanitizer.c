@@ -1,7 +1,7 @@
 #include "collect/logs/logs.h"
 
-#include "base/text.h"
 #include "store/table/table.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,11 +1,10 @@
 #include "collect/reduce/reduce.h"
 
-#include "base/files.h"
-#include "base/shell.h"
 #include "collect/run/run.h"
 #include "collect/watch/watch.h"
-#include "common/call_log.h"
+#include "protocol/call_log.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -4,12 +4,12 @@
 #include "analysis/causes.h"
 #include "analysis/reduce/reduce.h"
 #include "analysis/ticket/ticket.h"
-#include "base/files.h"
 #include "collect/explore/explore.h"
-#include "host/interrupt.h"
+#include "host/process.h"
 #include "model/vendors.h"
 #include "store/sequence/sequence.h"
 #include "store/store.h"
+#include "util/util.h"
 
 enum { SHRINK_SECONDS = 40 };
 

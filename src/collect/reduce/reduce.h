@@ -2,10 +2,10 @@
 #ifndef COLLECT_REDUCE_REDUCE_H
 #define COLLECT_REDUCE_REDUCE_H
 
-#include "base/error.h"
 #include "collect/explore/explore.h"
 #include "model/selection.h"
 #include "model/sequence/sequence.h"
+#include "util/util.h"
 
 /* reduce.c: shrinks a result to the calls that cause it: all of `clleak reduce` but for its output.
  */

@@ -1,9 +1,8 @@
 /* From a user's source file to a module. */
-#include "base/files.h"
 #include "collect/run/run.h"
-#include "host/interrupt.h"
-#include "host/trouble.h"
-#include "store/source.h"
+#include "host/process.h"
+#include "store/store.h"
+#include "util/util.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,13 +2,10 @@
 #include "collect/run/run.h"
 
 #include "analysis/blame/blame.h"
-#include "base/files.h"
-#include "host/interrupt.h"
-#include "host/leftovers.h"
-#include "host/provenance.h"
-#include "host/trouble.h"
-#include "store/source.h"
+#include "host/drivers.h"
+#include "host/process.h"
 #include "store/store.h"
+#include "util/util.h"
 
 enum { TICK_US = 100 * 1000 };
 

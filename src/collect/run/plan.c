@@ -1,11 +1,10 @@
 #include "collect/run/run.h"
 
-#include "base/files.h"
-#include "common/screening.h"
-#include "host/interrupt.h"
-#include "host/limits.h"
-#include "host/survey.h"
-#include "store/source.h"
+#include "host/drivers.h"
+#include "host/process.h"
+#include "protocol/screening.h"
+#include "store/store.h"
+#include "util/util.h"
 
 static char *after_variable(const char *variable, const char *flags)
 {

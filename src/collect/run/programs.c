@@ -1,8 +1,7 @@
 /* A user's program as a scenario: how it is named, started and concluded. */
-#include "base/files.h"
-#include "base/shell.h"
 #include "collect/run/run.h"
-#include "common/record.h"
+#include "protocol/record.h"
+#include "util/util.h"
 
 #include <elf.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "collect/run/run.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

@@ -2,11 +2,11 @@
 #ifndef COLLECT_RUN_RUN_H
 #define COLLECT_RUN_RUN_H
 
-#include "base/error.h"
 #include "host/drivers.h"
-#include "host/session.h"
+#include "host/process.h"
 #include "model/run.h"
-#include "model/scenario.h"
+#include "model/source.h"
+#include "util/util.h"
 
 /* cases.c: the named cases of a scenario that guards freed memory: which were safe, and which were
  * not. */

@@ -1,8 +1,7 @@
 #include "collect/run/run.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "host/survey.h"
+#include "host/drivers.h"
+#include "util/util.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -2,10 +2,10 @@
 #include "collect/run/run.h"
 
 #include "analysis/judge.h"
-#include "base/files.h"
-#include "common/record.h"
-#include "host/interrupt.h"
+#include "host/process.h"
+#include "protocol/record.h"
 #include "store/csv/csv.h"
+#include "util/util.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -1,11 +1,8 @@
 #include "collect/ticket/ticket.h"
 
 #include "analysis/ticket/ticket.h"
-#include "base/files.h"
-#include "store/nights.h"
-#include "store/selection.h"
-#include "store/source.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include <pwd.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 
 #include "analysis/compare/compare.h"
 #include "analysis/ticket/ticket.h"
-#include "base/error.h"
 #include "model/ticket.h"
+#include "util/util.h"
 
 /* gather.c: reads what a ticket needs from stored runs, and nothing else. */
 

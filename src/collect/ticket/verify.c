@@ -1,10 +1,9 @@
 #include "collect/ticket/ticket.h"
 
 #include "analysis/ticket/ticket.h"
-#include "base/files.h"
-#include "base/shell.h"
 #include "host/drivers.h"
-#include "host/sandbox.h"
+#include "host/process.h"
+#include "util/util.h"
 
 #include <string.h>
 #include <sys/wait.h>

@@ -3,8 +3,8 @@
 #include "analysis/judge.h"
 #include "collect/watch/parts.h"
 #include "collect/watch/watch.h"
-#include "host/interrupt.h"
-#include "host/provenance.h"
+#include "host/drivers.h"
+#include "host/process.h"
 #include "store/store.h"
 
 #include <math.h>

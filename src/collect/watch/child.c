@@ -1,8 +1,7 @@
 #include "collect/watch/parts.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "host/interrupt.h"
+#include "host/process.h"
+#include "util/util.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "collect/watch/parts.h"
 
-#include "base/files.h"
-#include "common/call_log.h"
-#include "common/record.h"
+#include "protocol/call_log.h"
+#include "protocol/record.h"
+#include "util/util.h"
 
 #include <errno.h>
 #include <fcntl.h>

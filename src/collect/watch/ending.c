@@ -1,6 +1,6 @@
 #include "collect/watch/parts.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 #include <math.h>
 #include <sys/wait.h>

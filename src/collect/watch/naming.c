@@ -1,9 +1,9 @@
 #include "collect/watch/parts.h"
 
-#include "base/text.h"
-#include "host/provenance.h"
-#include "host/sandbox.h"
+#include "host/drivers.h"
+#include "host/process.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include <stdlib.h>
 

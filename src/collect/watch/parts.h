@@ -5,7 +5,7 @@
 #include "collect/account/account.h"
 #include "collect/watch/watch.h"
 #include "host/drivers.h"
-#include "host/sandbox.h"
+#include "host/process.h"
 #include "model/samples.h"
 
 #include <sys/types.h>

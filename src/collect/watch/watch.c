@@ -1,10 +1,10 @@
 #include "collect/watch/watch.h"
 
-#include "base/files.h"
 #include "collect/watch/parts.h"
-#include "host/interrupt.h"
-#include "host/provenance.h"
+#include "host/drivers.h"
+#include "host/process.h"
 #include "store/store.h"
+#include "util/util.h"
 
 #include <glib/gstdio.h>
 

@@ -2,9 +2,9 @@
 #ifndef COLLECT_WATCH_WATCH_H
 #define COLLECT_WATCH_WATCH_H
 
-#include "base/error.h"
-#include "common/calls.h"
 #include "model/run.h"
+#include "protocol/calls.h"
+#include "util/util.h"
 
 typedef struct {
     char **command;

@@ -1,6 +1,6 @@
 #include "model/sequence/sequence.h"
 
-#include "common/mistakes.h"
+#include "protocol/mistakes.h"
 
 enum { CALLS_IN_NAME = 2 };
 

@@ -2,8 +2,8 @@
 #ifndef MODEL_SEQUENCE_SEQUENCE_H
 #define MODEL_SEQUENCE_SEQUENCE_H
 
-#include "common/calls.h"
-#include "common/sequence.h"
+#include "protocol/calls.h"
+#include "protocol/sequence.h"
 
 #include <glib.h>
 #include <stddef.h>

@@ -3,8 +3,8 @@
 #ifndef PRESENT_CHART_CHART_H
 #define PRESENT_CHART_CHART_H
 
-#include "common/metric.h"
 #include "model/fit.h"
+#include "protocol/metric.h"
 
 #include <glib.h>
 

@@ -2,9 +2,9 @@
 #ifndef PRESENT_CHART_DRAWING_H
 #define PRESENT_CHART_DRAWING_H
 
-#include "base/error.h"
 #include "present/chart/chart.h"
 #include "present/figure.h"
+#include "util/util.h"
 
 /* axis.c: a panel's ranges, and ticks at round amounts of its unit. */
 

@@ -3,7 +3,6 @@
 #define PRESENT_COMPARE_COMPARE_H
 
 #include "model/comparison.h"
-#include "model/nightly.h"
 #include "model/samples.h"
 #include "present/document/document.h"
 

@@ -1,9 +1,9 @@
 /* The answer to "should we upgrade?". */
 #include "present/compare/compare.h"
 
-#include "base/text.h"
 #include "present/run/run.h"
 #include "present/words.h"
+#include "util/util.h"
 
 /* The scenarios with a change of this kind, or NULL. One may get worse and better at once. */
 static char *names_with(const DeviceComparison *device, ChangeKind kind)

@@ -1,8 +1,8 @@
 #include "present/compare/compare.h"
 
 #include "analysis/compare/compare.h"
-#include "base/text.h"
 #include "present/words.h"
+#include "util/util.h"
 
 #include <math.h>
 #include <string.h>

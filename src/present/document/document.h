@@ -3,9 +3,9 @@
 #ifndef PRESENT_DOCUMENT_DOCUMENT_H
 #define PRESENT_DOCUMENT_DOCUMENT_H
 
-#include "base/error.h"
 #include "model/result.h"
 #include "present/chart/chart.h"
+#include "util/util.h"
 
 #include <stdio.h>
 

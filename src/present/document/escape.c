@@ -1,6 +1,6 @@
 #include "present/document/escape.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Shows a Document as a page. templates/page.css styles it. */
-#include "base/files.h"
 #include "present/chart/drawing.h"
 #include "present/document/blocks.h"
 #include "present/document/escape.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "present/explain/explain.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 SuppressionFile explanation_suppressions(const Explanation *explanation, const char *path)
 {

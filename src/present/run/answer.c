@@ -1,8 +1,8 @@
 #include "present/run/run.h"
 
 #include "analysis/verdict/verdict.h"
-#include "base/shell.h"
 #include "present/words.h"
+#include "util/util.h"
 
 #include <math.h>
 

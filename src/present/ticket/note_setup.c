@@ -1,9 +1,9 @@
 /* The sections that say where it happened, and how to make it happen again. */
 #include "analysis/ticket/ticket.h"
-#include "base/shell.h"
 #include "present/run/run.h"
 #include "present/ticket/ticket.h"
 #include "present/words.h"
+#include "util/util.h"
 
 static void repro_commands(Document *note, const Ticket *ticket)
 {

@@ -1,7 +1,6 @@
 #include "present/ticket/ticket.h"
 
-#include "base/files.h"
-#include "base/text.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -1,10 +1,8 @@
 #include "present/ticket/ticket.h"
 
 #include "analysis/ticket/ticket.h"
-#include "base/files.h"
-#include "base/shell.h"
-#include "base/text.h"
 #include "present/words.h"
+#include "util/util.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #ifndef PRESENT_TICKET_TICKET_H
 #define PRESENT_TICKET_TICKET_H
 
-#include "base/error.h"
 #include "model/ticket.h"
 #include "present/document/document.h"
+#include "util/util.h"
 
 /* claims.c: what a ticket asserts, and no more than its evidence bears. Each char * is plain text.
  */

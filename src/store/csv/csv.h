@@ -2,8 +2,8 @@
 #ifndef STORE_CSV_CSV_H
 #define STORE_CSV_CSV_H
 
-#include "base/error.h"
 #include "model/samples.h"
+#include "util/util.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "store/csv/csv.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <csv.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "store/csv/csv.h"
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 
 #include <csv.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "store/sequence/sequence.h"
 
-#include "base/files.h"
-#include "common/call_log.h"
+#include "protocol/call_log.h"
+#include "util/util.h"
 
 #include <string.h>
 

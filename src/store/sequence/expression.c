@@ -1,8 +1,8 @@
 #include "store/sequence/sequence.h"
 
-#include "base/text.h"
-#include "common/mistakes.h"
 #include "model/sequence/sequence.h"
+#include "protocol/mistakes.h"
+#include "util/util.h"
 
 #include <string.h>
 

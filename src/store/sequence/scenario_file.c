@@ -1,7 +1,7 @@
 #include "store/sequence/sequence.h"
 
-#include "base/text.h"
 #include "model/source.h"
+#include "util/util.h"
 
 #include <string.h>
 

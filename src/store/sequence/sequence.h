@@ -2,10 +2,10 @@
 #ifndef STORE_SEQUENCE_SEQUENCE_H
 #define STORE_SEQUENCE_SEQUENCE_H
 
-#include "base/error.h"
 #include "model/sequence/sequence.h"
+#include "util/util.h"
 
-/* call_log.c: reads the file of common/call_log.h. */
+/* call_log.c: reads the file of protocol/call_log.h. */
 
 /* A file that ends within a record is read up to there. */
 Recording *call_log_read(const char *path, GError **error);

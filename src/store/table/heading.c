@@ -1,6 +1,6 @@
 #include "store/table/table.h"
 
-#include "base/text.h"
+#include "util/util.h"
 
 #include <string.h>
 

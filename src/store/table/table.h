@@ -2,8 +2,8 @@
 #ifndef STORE_TABLE_TABLE_H
 #define STORE_TABLE_TABLE_H
 
-#include "base/error.h"
-#include "model/log_table.h"
+#include "model/memory_log.h"
+#include "util/util.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 add_library(layer_objects OBJECT call_log.c trampoline.c wrappers.c)
 set_target_properties(layer_objects PROPERTIES C_VISIBILITY_PRESET hidden)
-target_link_libraries(layer_objects PUBLIC clleak_common ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
+target_link_libraries(layer_objects PUBLIC clleak_protocol ${CMAKE_DL_LIBS} PRIVATE target_sanitizers)
 # Drivers keep pointers into it.
 target_link_options(layer_objects INTERFACE -Wl,-z,nodelete -Wl,-z,defs -Wl,-Bsymbolic-functions)
 

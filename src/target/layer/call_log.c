@@ -1,4 +1,4 @@
-#include "common/call_log.h"
+#include "protocol/call_log.h"
 #include "target/layer/layer.h"
 
 #include <fcntl.h>

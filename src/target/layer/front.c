@@ -120,4 +120,4 @@ __attribute__((visibility("hidden"))) __typeof__(clGetPlatformIDs) clGetPlatform
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define LOADER_CALLS
-#include "common/calls.def"
+#include "protocol/calls.def"

@@ -29,7 +29,7 @@ void layer_gap(Gap gap, const char *name);
  * callback keeps no state, and its user data reaches it untouched. */
 Function trampoline_to(Function function, CallId place, const char *uncounted_name);
 
-/* These write the file of common/call_log.h, where the environment asks for one. */
+/* These write the file of protocol/call_log.h, where the environment asks for one. */
 extern bool calls_are_logged;
 void call_log_start(void);
 void call_log_before(const Call *call);

@@ -3,7 +3,7 @@
 #ifndef TARGET_LAYER_OBSERVER_H
 #define TARGET_LAYER_OBSERVER_H
 
-#include "common/account.h"
+#include "protocol/account.h"
 
 #define OBSERVER_SYMBOL "clleak_observer"
 

@@ -1,6 +1,6 @@
 /* A wrapper for each call of the table. It follows where the thread is, and tells the observer,
  * where there is one, what the call's row says that it has changed. */
-#include "common/unrecorded.h"
+#include "protocol/unrecorded.h"
 #include "target/layer/layer.h"
 
 #include <dlfcn.h>
@@ -226,7 +226,7 @@ static uintptr_t leave(Wrapping *wrapping, uintptr_t result)
         FINISH_##report(Type, ((__typeof__(&wrap_##name))function)arguments);                      \
     }
 #define ALL_CALLS
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
 /* NOLINTEND(bugprone-macro-parentheses, performance-no-int-to-ptr) */
 
@@ -235,7 +235,7 @@ Function layer_wrapper(CallId id)
     static const Function wrappers[CALL_IDS] = {
 #define CALL(name, ...) [CALL_##name] = (Function)wrap_##name,
 #define ALL_CALLS
-#include "common/calls.def"
+#include "protocol/calls.def"
 #undef CALL
     };
     return wrappers[id];

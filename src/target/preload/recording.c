@@ -1,6 +1,6 @@
 /* The watch of one process. It begins at the first OpenCL call or mark; or once the heap is large,
  * since the process may be the parent of those that call OpenCL. */
-#include "common/unrecorded.h"
+#include "protocol/unrecorded.h"
 #include "target/preload/preload.h"
 #include "target/probe/probe.h"
 

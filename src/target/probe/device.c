@@ -1,6 +1,6 @@
 #include "target/probe/device.h"
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 #include "target/probe/device_sources.h"
 
 #include <stddef.h>

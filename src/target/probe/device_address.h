@@ -2,7 +2,7 @@
 #ifndef TARGET_PROBE_DEVICE_ADDRESS_H
 #define TARGET_PROBE_DEVICE_ADDRESS_H
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 
 /* From now on DRM memory counts only on the devices given here. One that has no PCI address stands
  * for every GPU. */

@@ -1,5 +1,5 @@
 /* The kernel's DRM client usage statistics: Documentation/gpu/drm-usage-stats.rst. */
-#include "common/metric.h"
+#include "protocol/metric.h"
 #include "target/probe/device_sources.h"
 
 #include <dirent.h>

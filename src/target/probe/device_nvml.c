@@ -1,5 +1,5 @@
 /* NVIDIA's management library, loaded at run time. */
-#include "common/metric.h"
+#include "protocol/metric.h"
 #include "target/probe/device_sources.h"
 
 #include <dlfcn.h>

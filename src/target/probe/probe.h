@@ -3,7 +3,7 @@
 #ifndef TARGET_PROBE_PROBE_H
 #define TARGET_PROBE_PROBE_H
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 
 /* Without a thread cache a step of 8 B repeats exactly. Without decay, RSS changes only when the
  * probe purges. One arena halves the cost of a reading. */

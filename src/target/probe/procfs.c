@@ -1,6 +1,6 @@
 #include "target/probe/procfs.h"
 
-#include "common/metric.h"
+#include "protocol/metric.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 #ifndef TARGET_RECORDER_RECORDER_H
 #define TARGET_RECORDER_RECORDER_H
 
-#include "common/record.h"
+#include "protocol/record.h"
 #include "target/layer/observer.h"
 
 #include <stddef.h>

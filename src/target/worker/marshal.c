@@ -1,6 +1,6 @@
 #include "target/worker/worker.h"
 
-#include "common/mistakes.h"
+#include "protocol/mistakes.h"
 #include "target/recorder/recorder.h"
 
 #include <dlfcn.h>

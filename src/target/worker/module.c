@@ -1,6 +1,6 @@
 #include "target/worker/worker.h"
 
-#include "common/screening.h"
+#include "protocol/screening.h"
 
 #include <dlfcn.h>
 

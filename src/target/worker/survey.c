@@ -1,6 +1,6 @@
 #include "target/worker/worker.h"
 
-#include "common/calls.h"
+#include "protocol/calls.h"
 #include "target/probe/device.h"
 #include "target/probe/device_sources.h"
 

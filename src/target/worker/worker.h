@@ -3,16 +3,16 @@
 #define TARGET_WORKER_WORKER_H
 
 #include "clleak/scenario.h"
-#include "common/protocol.h"
-#include "common/screening.h"
-#include "common/sequence.h"
+#include "protocol/messages.h"
+#include "protocol/screening.h"
+#include "protocol/sequence.h"
 #include "target/recorder/recorder.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* account.c: the account that a second worker keeps, in the files of common/record.h. Each function
- * does nothing where the job asks for none. */
+/* account.c: the account that a second worker keeps, in the files of protocol/record.h. Each
+ * function does nothing where the job asks for none. */
 
 extern EXPORTED Observer clleak_observer;
 

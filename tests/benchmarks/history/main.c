@@ -1,8 +1,8 @@
 /* Times `clleak history` over 1,000 made-up runs: 10 hosts, 100 nights, one upgrade that leaks.
  * usage: history-benchmark [DIR]    With DIR, which must be new, the runs and the page are kept. */
-#include "base/files.h"
 #include "store/store.h"
 #include "support/runs.h"
+#include "util/util.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "score.h"
 
-#include "base/files.h"
+#include "util/util.h"
 
 #include <jansson.h>
 #include <unistd.h>

@@ -1,0 +1,97 @@
+#include "util/util.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum { LONGEST_FILE_NAME = 80 };
+
+char *text_one_line(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *line = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar c = g_utf8_get_char(at);
+        g_string_append_unichar(line, g_unichar_iscntrl(c) ? ' ' : c);
+    }
+    return g_string_free(line, FALSE);
+}
+
+char *text_file_name(const char *text)
+{
+    char *name = g_strndup(*text ? text : "_", LONGEST_FILE_NAME);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_');
+    if (name[0] == '.' || name[0] == '-')
+        name[0] = '_';
+    return name;
+}
+
+char *text_c_escaped(const char *text)
+{
+    g_autofree char *escaped = g_strescape(text, NULL);
+    GString *literal = g_string_new(escaped);
+    g_string_replace(literal, "??", "?\\077", 0); /* trigraphs */
+    return g_string_free(literal, FALSE);
+}
+
+/* glibc has these names only from 2.32 on. */
+char *text_signal(int number)
+{
+#define NAMED(signal) [signal] = #signal
+    static const char *const names[NSIG] = {
+        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT),   NAMED(SIGILL),  NAMED(SIGTRAP),
+        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),    NAMED(SIGKILL), NAMED(SIGUSR1),
+        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE),   NAMED(SIGALRM), NAMED(SIGTERM),
+        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF), NAMED(SIGSYS)};
+    return number > 0 && number < NSIG && names[number] ? g_strdup(names[number])
+                                                        : g_strdup_printf("signal %d", number);
+}
+
+static int compare_strings(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void text_sort(GPtrArray *strings)
+{
+    g_ptr_array_sort(strings, compare_strings);
+}
+
+bool texts_differ(const char *a, const char *b)
+{
+    return a && b && !g_str_equal(a, b);
+}
+
+GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)
+{
+    if (g_once_init_enter(cache))
+        g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+    GMatchInfo *match = NULL;
+    g_regex_match(*cache, text, 0, &match);
+    return match;
+}
+
+char *text_drop_colours(char *text)
+{
+    char *to = strchr(text, '\033');
+    for (const char *from = to; from && *from;) {
+        if (from[0] == '\033' && from[1] == '[') {
+            from += 2 + strspn(from + 2, G_CSET_DIGITS ";?");
+            from += g_ascii_isalpha(*from);
+        } else {
+            *to++ = *from++;
+        }
+    }
+    if (to)
+        *to = '\0';
+    return text;
+}
+
+void texts_add_once(char ***list, const char *text)
+{
+    const guint length = *list ? g_strv_length(*list) : 0;
+    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
+        return;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = g_strdup(text);
+    (*list)[length + 1] = NULL;
+}
