@@ -21,7 +21,7 @@ layer(util     LINKS PkgConfig::GLIB m)
 layer(model    USES util protocol)
 layer(analysis USES model)
 layer(store    USES model LINKS PkgConfig::JANSSON PkgConfig::LIBARCHIVE ${CSV_LIBRARY}
-               PRIVATE jansson.h store/json.h store/schema.h)
+               PRIVATE jansson.h store/json.h)
 layer(host     USES model LINKS PkgConfig::LIBDW ${DEMANGLER_LIBRARY})
 layer(collect  USES analysis store host target)
 layer(present  USES analysis)

@@ -12,7 +12,7 @@ static void scenario_free(ScenarioBaseline *scenario)
     g_free(scenario);
 }
 
-static void device_free(DeviceBaseline *device)
+static void device_baseline_free(DeviceBaseline *device)
 {
     g_ptr_array_unref(device->scenarios);
     g_free(device);
@@ -21,7 +21,7 @@ static void device_free(DeviceBaseline *device)
 Baseline *baseline_new(void)
 {
     Baseline *baseline = g_new(Baseline, 1);
-    baseline->devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_free);
+    baseline->devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_baseline_free);
     return baseline;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     double rate;    /* for a scenario: how fast its sites leak them. NAN for a watched program */
     bool rose_late; /* for a scenario: a site of theirs was still rising, or may have been */
 } Balance;
+DECLARE_SCHEMA(Balance, balance)
 
 /* The references that one line of the application took and did not give back. */
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     char *through;     /* the library that it called, if any */
     bool by_library;   /* which keeps them for itself */
 } Holder;
+DECLARE_SCHEMA(Holder, holder)
 
 /* A place that was given a handle after the application's last release of it. */
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     GPtrArray *frames;      /* Frame, innermost first */
     GPtrArray *released_at; /* likewise, of that release */
 } Misuse;
+DECLARE_SCHEMA(Misuse, misuse)
 
 extern const char *const misuse_kind_names[];
 
@@ -43,6 +46,7 @@ typedef struct {
     char *call; /* always */
     double rate;
 } CallGrowth;
+DECLARE_SCHEMA(CallGrowth, call_growth)
 
 /* How much the application held of one thing that can pin the driver's memory. */
 typedef struct {
@@ -50,6 +54,7 @@ typedef struct {
     GArray *levels; /* double, at the evidence's iterations; empty where it did not change */
     guint64 left;   /* when the process ended */
 } Holding;
+DECLARE_SCHEMA(Holding, holding)
 
 typedef struct {
     GPtrArray *grows_in; /* CallGrowth */
@@ -75,6 +80,7 @@ typedef struct {
         bool freed_by_wait;
     } retired;
 } Evidence;
+DECLARE_SCHEMA(Evidence, evidence)
 
 typedef enum {
     /* Whose leak it is. Most have a rate. */
@@ -124,34 +130,18 @@ typedef struct {
     double rate;  /* per iteration, or NAN */
     double bytes; /* in all, or NAN */
 } Finding;
+DECLARE_SCHEMA(Finding, finding)
 
-Balance *balance_new(void);
-void balance_free(Balance *balance);
 /* Taken and not given back. */
 double balance_outstanding(const Balance *balance);
 
-Holder *holder_new(void);
-void holder_free(Holder *holder);
-
-Misuse *misuse_new(void);
-void misuse_free(Misuse *misuse);
-
-CallGrowth *call_growth_new(void);
-Holding *holding_new(void);
-void holding_free(Holding *holding);
 /* Of an ObjectType or a HoldingId. */
 const char *holding_name(size_t id);
-
-Evidence *evidence_new(void);
-void evidence_free(Evidence *evidence);
 
 /* Whether all calls and objects could be followed. */
 bool evidence_is_complete(const Evidence *evidence);
 
 /* NULL where the application never had any. */
 const Holding *evidence_holding(const Evidence *evidence, size_t id);
-
-Finding *finding_new(void);
-void finding_free(Finding *finding);
 
 #endif

@@ -1,5 +1,4 @@
 #include "model/result.h"
-#include "protocol/calls.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,114 +18,6 @@ const char *const shape_names[] = {
 const char *const blame_names[] = {"", "none", "application", "driver", "both", "unknown", NULL};
 const char *const phase_names[] = {"start", "load", "setup", "loop", "teardown", "exit", NULL};
 const char *const unit_names[] = {"bytes", "count", "nanoseconds", "unknown", NULL};
-
-Metric *metric_new(void)
-{
-    Metric *metric = g_new0(Metric, 1);
-    metric->fit = (Fit){GROWTH_INCONCLUSIVE, SHAPE_UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
-    metric->observed = metric->leaked = NAN;
-    return metric;
-}
-
-static void metric_free(Metric *metric)
-{
-    g_free(metric->name);
-    g_free(metric->explained_by);
-    g_free(metric);
-}
-
-NotMeasured *not_measured_new(void)
-{
-    return g_new0(NotMeasured, 1);
-}
-
-static void not_measured_free(NotMeasured *missing)
-{
-    g_free(missing->metric);
-    g_free(missing->reason);
-    g_free(missing);
-}
-
-Failure *failure_new(void)
-{
-    Failure *failure = g_new0(Failure, 1);
-    failure->backtraces = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
-    return failure;
-}
-
-void failure_free(Failure *failure)
-{
-    if (!failure)
-        return;
-    g_free(failure->cause);
-    g_free(failure->signal);
-    g_free(failure->call);
-    g_free(failure->error);
-    g_ptr_array_unref(failure->backtraces);
-    g_free(failure);
-}
-
-Program *program_facts_new(void)
-{
-    return g_new0(Program, 1);
-}
-
-Result *result_new(void)
-{
-    Result *result = g_new0(Result, 1);
-    result->per = g_strdup("iteration");
-    result->verdict = VERDICT_INCONCLUSIVE;
-    result->growth = GROWTH_INCONCLUSIVE;
-    result->seconds = result->stacks_share = NAN;
-    result->phases = (Phases){NAN, NAN, NAN};
-    result->metrics = g_ptr_array_new_with_free_func((GDestroyNotify)metric_free);
-    result->not_measured = g_ptr_array_new_with_free_func((GDestroyNotify)not_measured_free);
-    result->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
-    result->balances = g_ptr_array_new_with_free_func((GDestroyNotify)balance_free);
-    result->sites = g_ptr_array_new_with_free_func((GDestroyNotify)site_free);
-    result->misuses = g_ptr_array_new_with_free_func((GDestroyNotify)misuse_free);
-    result->holders = g_ptr_array_new_with_free_func((GDestroyNotify)holder_free);
-    result->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    return result;
-}
-
-void result_free(Result *result)
-{
-    if (!result)
-        return;
-    char *const strings[] = {
-        result->driver,        result->family,      result->driver_version,
-        result->device,        result->scenario,    result->variant,
-        result->summary,       result->per,         result->reason,
-        result->samples,       result->log,         result->source,
-        result->source_sha256, result->stacks_note, result->culprit,
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
-        g_free(strings[i]);
-    failure_free(result->failure);
-    g_ptr_array_unref(result->metrics);
-    g_ptr_array_unref(result->not_measured);
-    g_ptr_array_unref(result->stacks);
-    g_ptr_array_unref(result->balances);
-    g_ptr_array_unref(result->sites);
-    g_ptr_array_unref(result->misuses);
-    g_ptr_array_unref(result->holders);
-    evidence_free(result->evidence);
-    g_ptr_array_unref(result->findings);
-    g_strfreev(result->causes);
-    g_strfreev(result->calls);
-    g_free(result->listing);
-    g_free(result->premise);
-    g_strfreev(result->safe_cases);
-    g_strfreev(result->unsafe_cases);
-    watched_free(result->watched);
-    if (result->program) {
-        g_strfreev(result->program->command);
-        g_free(result->program->directory);
-        g_free(result->program);
-    }
-    g_free(result);
-}
 
 const char *failure_call(const Failure *failure)
 {
@@ -153,22 +44,12 @@ Finding *result_add_finding(Result *result, FindingKind kind, const char *subjec
 
 const Metric *result_metric(const Result *result, const char *name)
 {
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const Metric *metric = result->metrics->pdata[i];
-        if (strcmp(metric->name, name) == 0)
-            return metric;
-    }
-    return NULL;
+    return FIND_BY(result->metrics, Metric, name, name);
 }
 
 const Balance *result_balance(const Result *result, const char *type)
 {
-    for (guint i = 0; i < result->balances->len; i++) {
-        const Balance *balance = result->balances->pdata[i];
-        if (strcmp(balance->type, type) == 0)
-            return balance;
-    }
-    return NULL;
+    return FIND_BY(result->balances, Balance, type, type);
 }
 
 double result_leak_rate(const Result *result, const char *name)
@@ -337,7 +218,7 @@ bool result_is_built_in(const Result *result)
     return result->kind == RESULT_SCENARIO && !result->own_scenario;
 }
 
-/* An application's kernels run on other data than they were written for. */
+/* A reduced scenario runs an application's kernels on other data than they were written for. */
 bool result_is_known_legal(const Result *result)
 {
     bool runs_own_kernel = false;

@@ -59,18 +59,19 @@ typedef struct {
     Unit unit;
     Fit fit;
     double observed; /* where inconclusive: the mean growth per iteration so far, past the start */
-    double
-        cleanup_at; /* in a log: where the fall at the program's end begins, which is not fitted */
+    double cleanup_at; /* in a log: where the last fall begins, which is not fitted */
     bool informational;
     char *explained_by; /* the metric whose growth this one only follows, or INVENTORY */
     double leaked;      /* by its sites in all, where they leak and its fit does not show that */
 } Metric;
+DECLARE_SCHEMA(Metric, metric)
 
 typedef struct {
     char *metric; /* always */
     char *reason; /* always */
     bool absent;  /* there is none to measure, as of device memory on a CPU */
 } NotMeasured;
+DECLARE_SCHEMA(NotMeasured, not_measured)
 
 /* Heap growth in bytes. The last is the level after teardown less the level before loading. */
 typedef struct {
@@ -89,6 +90,7 @@ typedef struct {
     int error_code;        /* what `call` returned; 0 where no call returned an error */
     GPtrArray *backtraces; /* Stack: the thread that crashed, or each thread of a hang */
 } Failure;
+DECLARE_SCHEMA(Failure, failure)
 
 /* A program whose main was run again and again. The figures are those of one round. */
 typedef struct {
@@ -98,8 +100,7 @@ typedef struct {
     guint64 calls;
     guint64 heap_left; /* bytes, for the exit to free */
 } Program;
-
-Program *program_facts_new(void);
+DECLARE_SCHEMA(Program, program_facts)
 
 typedef struct {
     ResultKind kind;
@@ -111,9 +112,8 @@ typedef struct {
     char *variant;  /* "fresh-context" */
     char *summary;  /* the scenario's one line */
     char **calls;   /* of one iteration, in order, where clleak made the scenario; else NULL */
-    char
-        *listing; /* with `calls`: the same as plain OpenCL C, in the functions setup and iterate */
-    char *premise;        /* with `calls`: sentences on those that are not plainly legal, or NULL */
+    char *listing;  /* with `calls`: the same as C, in the functions setup and iterate */
+    char *premise;  /* with `calls`: sentences on those that are not plainly legal, or NULL */
     bool has_own_kernels; /* a reduced scenario holds source or binaries of the application's */
     char *per;            /* always; what one iteration is: "build", "iteration" */
 
@@ -163,15 +163,7 @@ typedef struct {
     Watched *watched;
     Program *program; /* NULL unless the scenario is one */
 } Result;
-
-Result *result_new(void);
-void result_free(Result *result);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
-
-Metric *metric_new(void);
-NotMeasured *not_measured_new(void);
-Failure *failure_new(void);
-void failure_free(Failure *failure);
+DECLARE_SCHEMA(Result, result)
 
 /* The OpenCL call that failed, or that it crashed or hung in. NULL where that is unknown. */
 const char *failure_call(const Failure *failure);
@@ -236,8 +228,7 @@ double result_rate_of_fate(const Result *result, Fate fate);
 /* The heap that loading the driver and setting the scenario up took. */
 double result_setup_cost(const Result *result);
 
-/* Whether it is of one of clleak's own scenarios, which are tested to be legal and to leak nothing.
- */
+/* Whether its scenario is clleak's own. Those are tested to be legal and to leak nothing. */
 bool result_is_built_in(const Result *result);
 
 /* The same, or of a sequence that clleak made, which is legal by construction. */

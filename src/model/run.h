@@ -2,7 +2,7 @@
 #ifndef MODEL_RUN_H
 #define MODEL_RUN_H
 
-#include "model/cause.h"
+#include "model/result.h"
 
 typedef struct {
     char *path;
@@ -19,6 +19,7 @@ typedef struct {
     char *pci_address; /* "0000:03:00.0" */
     char *pci_id;      /* "10de:2330" */
 } Device;
+DECLARE_SCHEMA(Device, device)
 
 typedef struct {
     char *label;  /* always; unique in its run */
@@ -31,6 +32,7 @@ typedef struct {
     Library loader;
     GPtrArray *devices; /* Device */
 } Driver;
+DECLARE_SCHEMA(Driver, driver)
 
 /* A driver as `list drivers` shows it. Both are borrowed. */
 typedef struct {
@@ -72,8 +74,7 @@ typedef struct {
     guint64 jobs;
     guint64 repeat;
     bool no_stacks;
-    bool gates_handles; /* so a scenario of the user's needs an account even if it is clean; never
-                           stored */
+    bool gates_handles; /* so even a clean scenario needs an account; never stored */
     bool fresh_context;
     bool follows_calls; /* already in the first worker, for a call log; never stored */
     char *label;
@@ -82,6 +83,7 @@ typedef struct {
     char *ldflags;
 } Options;
 
+extern const Schema options_schema;
 void options_copy(Options *to, const Options *from);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -103,10 +105,27 @@ typedef struct {
     char **suspects;        /* the files in the run of those that were not measured to the end */
     char **hardly_searched; /* "DEVICE of DRIVER", where too few sequences ran to tell anything */
 } Explored;
+DECLARE_SCHEMA(Explored, explored)
 
-Explored *explored_new(void);
-void explored_free(Explored *explored);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explored, explored_free)
+/* One distinct leak or failure, and the results that show it. */
+typedef struct {
+    char *id;        /* always; the same in every run that has this cause */
+    char *title;     /* present/ words it, for the JSON */
+    Verdict verdict; /* a leak, or a kind of failure */
+    char *subject;   /* what leaks: a metric or an object type. Of a failure, its signal or error */
+    char *call;      /* the OpenCL call, where it is known */
+    Stack *stack;    /* NULL where there is none */
+    Blame blame;
+    char *known;      /* its note, where a file of known causes lists it */
+    char **scenarios; /* each once, in the run's order */
+    char **drivers;   /* their labels, likewise */
+} Cause;
+DECLARE_SCHEMA(Cause, cause)
+
+/* NULL where the array of Cause has none with this id. */
+Cause *causes_find(const GPtrArray *causes, const char *id);
+
+bool causes_any_known(const GPtrArray *causes);
 
 typedef struct {
     char *dir; /* where it is stored; NULL for one that is not */
@@ -124,14 +143,7 @@ typedef struct {
     GPtrArray *causes;  /* Cause, the worst first */
     Explored *explored; /* NULL unless it is a run of `explore` */
 } Run;
-
-Run *run_new(void);
-void run_free(Run *run);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
-
-Driver *driver_new(void);
-void driver_free(Driver *driver);
-Device *device_new(void);
+DECLARE_SCHEMA(Run, run)
 
 /* Seconds since 1970, or NAN where the run does not say. */
 double run_start_time(const Run *run);

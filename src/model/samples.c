@@ -1,7 +1,6 @@
 #include "model/samples.h"
 
 #include <math.h>
-#include <string.h>
 
 static void column_free(gpointer data)
 {
@@ -53,12 +52,7 @@ void samples_add_row(Samples *samples, double iteration, const double *values)
 
 const Column *samples_column(const Samples *samples, const char *name)
 {
-    for (guint i = 0; i < samples->columns->len; i++) {
-        const Column *column = samples->columns->pdata[i];
-        if (strcmp(column->name, name) == 0)
-            return column;
-    }
-    return NULL;
+    return FIND_BY(samples->columns, Column, name, name);
 }
 
 Sampled samples_series(const Samples *samples, const Column *column)

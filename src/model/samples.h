@@ -4,8 +4,7 @@
 
 #include "model/fit.h"
 #include "protocol/metric.h"
-
-#include <glib.h>
+#include "util/util.h"
 
 enum { MOST_ITERATIONS = 10 * 1000 * 1000 };
 

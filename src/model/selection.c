@@ -1,6 +1,5 @@
 #include "model/selection.h"
 
-#include "util/util.h"
 #include <math.h>
 
 bool same_device(const Result *a, const Result *b)

@@ -8,47 +8,6 @@ const char *const site_state_names[] = {"settled", "in-use",    "grows",     "ne
 const char *const proof_names[] = {
     "", "same-holdings", "lost", "outlives-objects", "outlives-programs", NULL};
 
-PhaseShare *phase_share_new(void)
-{
-    return g_new0(PhaseShare, 1);
-}
-
-static void phase_share_free(PhaseShare *share)
-{
-    g_free(share->phase);
-    g_free(share);
-}
-
-static GArray *numbers_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(double));
-}
-
-Site *site_new(void)
-{
-    Site *site = g_new0(Site, 1);
-    site->frames = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
-    site->retained_at = g_ptr_array_new_with_free_func((GDestroyNotify)frame_free);
-    site->phases = g_ptr_array_new_with_free_func((GDestroyNotify)phase_share_free);
-    site->curve = (SiteCurve){numbers_new(), numbers_new(), numbers_new(), numbers_new()};
-    return site;
-}
-
-void site_free(Site *site)
-{
-    g_free(site->type);
-    g_free(site->call);
-    g_free(site->library);
-    g_ptr_array_unref(site->frames);
-    g_ptr_array_unref(site->retained_at);
-    g_ptr_array_unref(site->phases);
-    g_array_unref(site->curve.seconds);
-    g_array_unref(site->curve.iterations);
-    g_array_unref(site->curve.held);
-    g_array_unref(site->curve.bytes);
-    g_free(site);
-}
-
 guint site_points(const Site *site)
 {
     const SiteCurve *curve = &site->curve;

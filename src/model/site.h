@@ -48,6 +48,7 @@ typedef struct {
     guint64 held;
     guint64 bytes;
 } PhaseShare;
+DECLARE_SCHEMA(PhaseShare, phase_share)
 
 /* Arrays of double, all of one length. */
 typedef struct {
@@ -105,10 +106,7 @@ typedef struct {
         bool late;
     } retired;
 } Site;
-
-Site *site_new(void);
-void site_free(Site *site);
-PhaseShare *phase_share_new(void);
+DECLARE_SCHEMA(Site, site)
 
 /* The length of its curve, even where a stored run is damaged. */
 guint site_points(const Site *site);

@@ -1,7 +1,5 @@
 #include "model/source.h"
 
-#include "util/util.h"
-
 static void kernel_free(KernelSource *kernel)
 {
     g_free(kernel->name);

@@ -3,9 +3,7 @@
 #define MODEL_SOURCE_H
 
 #include "protocol/calls.h"
-
-#include <glib.h>
-#include <stdbool.h>
+#include "util/util.h"
 
 typedef struct {
     char *name; /* "stamp" for stamp.cl */

@@ -2,10 +2,9 @@
 #ifndef MODEL_STACK_H
 #define MODEL_STACK_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "model/schema.h"
 
-/* frames.c: what a frame's names say about it, whether clleak took the stack or another tool's log
+/* What a frame's names say about it, whether clleak took the stack or another tool's log
  * gives it. */
 
 /* Each may be NULL. */
@@ -57,6 +56,7 @@ typedef struct {
     bool own;        /* it is the user's code, and no library's */
     bool script;     /* it is an interpreted one, whose module is the script's file name */
 } Frame;
+DECLARE_SCHEMA(Frame, frame)
 
 /* Where a thread was as it allocated: in OpenCL means inside a call, or on a driver's thread. */
 typedef enum { PLACE_UNKNOWN, PLACE_APPLICATION, PLACE_OPENCL } Place;
@@ -81,11 +81,7 @@ typedef struct {
     Fate fate;
     GPtrArray *frames; /* Frame, innermost first */
 } Stack;
-
-Frame *frame_new(void);
-Frame *frame_copy(const Frame *frame);
-void frame_free(Frame *frame);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frame, frame_free)
+DECLARE_SCHEMA(Stack, stack)
 
 bool frame_is(const Frame *frame, FrameKind kind);
 
@@ -94,11 +90,6 @@ const Frame *frames_first_own(const GPtrArray *frames);
 
 /* Whether a stack ends where its callers cannot be followed: in Go, or in code without a file. */
 bool frames_end_unseen(const GPtrArray *frames);
-
-Stack *stack_new(void);
-Stack *stack_copy(const Stack *stack);
-void stack_free(Stack *stack);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stack, stack_free)
 
 /* The frame to name the stack by. It lies in the innermost module that is not the C or C++
  * library, and has a function where one of that module's frames does. NULL for an empty stack. */

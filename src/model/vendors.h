@@ -1,5 +1,4 @@
-/* What is known about each vendor's driver. clleak measures one that is not listed just the same.
- */
+/* What is known about each vendor's driver. clleak also measures one that is not listed. */
 #ifndef MODEL_VENDORS_H
 #define MODEL_VENDORS_H
 

@@ -2,9 +2,8 @@
 #ifndef MODEL_WATCHED_H
 #define MODEL_WATCHED_H
 
+#include "model/schema.h"
 #include "protocol/calls.h"
-
-#include <glib.h>
 
 /* The iteration of a process that is sampled by the clock. */
 #define PER_SECOND "second"
@@ -17,6 +16,7 @@ typedef struct {
     guint64 count;
     guint64 first, last; /* when it was made, in the count of all calls that may */
 } RepeatedCall;
+DECLARE_SCHEMA(RepeatedCall, repeated_call)
 
 typedef struct {
     char **command;
@@ -35,8 +35,7 @@ typedef struct {
 
     char *missing_call; /* the one that --per names, where the program never makes it */
     char *other_loop;   /* a call that repeats outside the loop that was measured */
-    double
-        stood_still; /* seconds from the last iteration until it was stopped, where many; or NAN */
+    double stood_still; /* seconds from its last iteration until it was stopped, if many; or NAN */
     bool other_devices; /* it used more than the result's */
     bool marked;        /* the program marks its own iterations */
     bool no_kernel;     /* it launched none */
@@ -52,6 +51,7 @@ typedef struct {
     char **phases;    /* the names that it gave them */
     GPtrArray *loops; /* RepeatedCall: those from which the iteration was chosen */
 } Watched;
+DECLARE_SCHEMA(Watched, watched)
 
 /* The running processes of a watch, summed up. */
 typedef struct {
@@ -64,11 +64,5 @@ typedef struct {
     double most_growth; /* of one process's resident or device memory */
     bool analysing;     /* the command has ended */
 } WatchStatus;
-
-RepeatedCall *repeated_call_new(void);
-
-Watched *watched_new(void);
-void watched_free(Watched *watched);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watched, watched_free)
 
 #endif

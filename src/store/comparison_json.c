@@ -3,7 +3,6 @@
 
 #include "model/known.h"
 #include "store/json.h"
-#include "store/schema.h"
 
 #include <math.h>
 
@@ -101,14 +100,6 @@ static json_t *footprint_json(const Comparison *comparison)
                     {"new", store_json_number(footprint_of(change->new, change->metric))});
 }
 
-static json_t *causes_json(const GPtrArray *causes)
-{
-    json_t *json = json_array();
-    for (guint i = 0; i < causes->len; i++)
-        json_array_append_new(json, schema_write(&cause_schema, causes->pdata[i]));
-    return json;
-}
-
 static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
 {
     json_t *changes = json_array();
@@ -122,8 +113,9 @@ static json_t *comparison_json(const Comparison *comparison, const ComparisonSen
         }
     }
     return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
-                    {"changes", changes}, {"came", causes_json(comparison->came)},
-                    {"went", causes_json(comparison->went)},
+                    {"changes", changes},
+                    {"came", schema_write_list(&cause_schema, comparison->came)},
+                    {"went", schema_write_list(&cause_schema, comparison->went)},
                     {"footprint", footprint_json(comparison)});
 }
 

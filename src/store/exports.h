@@ -5,8 +5,6 @@
 #include "model/comparison.h"
 #include "model/explanation.h"
 
-#include <glib.h>
-
 /* comparison_json.c: what --json prints for compare, nightly, accept and history. docs/nightly.md
  * lists the keys. */
 

@@ -3,8 +3,6 @@
 #define STORE_JSON_H
 
 #include "model/comparison.h"
-#include "model/run.h"
-#include "util/util.h"
 
 #include <jansson.h>
 
@@ -29,6 +27,16 @@ json_t *store_json_document(void);
 
 /* The text that clleak prints and stores, with a final newline. It takes the document. */
 char *store_json_dump(json_t *document);
+
+json_t *schema_write(const Schema *schema, const void *object);
+json_t *schema_write_list(const Schema *schema, const GPtrArray *items);
+
+/* Fills a new object. Keys that the schema does not know are ignored. */
+bool schema_read(const Schema *schema, json_t *json, void *object, GError **error);
+
+/* upgrade.c: fills in the members that the result of an older clleak lacks, and that its other ones
+ * imply. This is the only code that reads facts out of sentences. */
+void upgrade_result(Result *result);
 
 json_t *store_run_to_json(const Run *run);
 Run *store_run_from_json(json_t *json, GError **error);

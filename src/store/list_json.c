@@ -2,7 +2,6 @@
 
 #include "model/source.h"
 #include "store/json.h"
-#include "store/schema.h"
 
 static const Field scenario_fields[] = {
     {FIELD("name", TEXT, Scenario, name)},
@@ -18,10 +17,7 @@ static const Field listed_driver_fields[] = {
 
 char *store_scenarios_json(const GPtrArray *scenarios)
 {
-    json_t *items = json_array();
-    for (guint i = 0; i < scenarios->len; i++)
-        json_array_append_new(
-            items, schema_write(&(Schema){.fields = scenario_fields}, scenarios->pdata[i]));
+    json_t *items = schema_write_list(&(Schema){.fields = scenario_fields}, scenarios);
     return store_json_dump(JSON_ADD(store_json_document(), {"scenarios", items}));
 }
 

@@ -24,7 +24,7 @@ static void add_accepted(GPtrArray *all, const char *dir, const char *job)
                 continue;
             AcceptedResult *accepted = g_new(AcceptedResult, 1);
             *accepted = (AcceptedResult){
-                g_strdup(job), store_copy_result(baseline_ending(scenario).result),
+                g_strdup(job), result_copy(baseline_ending(scenario).result),
                 g_strdup(scenario->accepted), g_strdup(scenario->note), g_strdup(scenario->until)};
             g_free(accepted->result->device);
             accepted->result->device = g_strdup(device->latest.result->device);

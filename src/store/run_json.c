@@ -1,9 +1,7 @@
 /* run.json: the whole document, its version, and the file. */
-#include "store/schema.h"
-#include "store/store.h"
-#include "util/util.h"
-
 #include "store/json.h"
+#include "store/store.h"
+
 #include <string.h>
 
 enum { LARGEST_RUN_JSON = 64 << 20 };
@@ -34,7 +32,7 @@ static bool stays_inside(const char *path)
     if (!path)
         return true;
     g_auto(GStrv) steps = g_strsplit(path, "/", -1);
-    return !g_path_is_absolute(path) && !g_strv_contains((const char *const *)steps, "..");
+    return !g_path_is_absolute(path) && !texts_contain(steps, "..");
 }
 
 static bool check_paths(const Run *run, GError **error)
@@ -136,28 +134,4 @@ Run *store_load(const char *path, GError **error)
 Run *store_load_without_stacks(const char *path, GError **error)
 {
     return load(path, false, error);
-}
-
-static void *copy(const Schema *schema, const void *object)
-{
-    json_t *json = schema_write(schema, object);
-    void *twin = schema->create();
-    schema_read(schema, json, twin, NULL);
-    json_decref(json);
-    return twin;
-}
-
-Run *store_copy_run(const Run *run)
-{
-    return copy(&run_schema, run);
-}
-
-Result *store_copy_result(const Result *result)
-{
-    return copy(&result_schema, result);
-}
-
-Driver *store_copy_driver(const Driver *driver)
-{
-    return copy(&driver_schema, driver);
 }

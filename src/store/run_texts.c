@@ -1,5 +1,4 @@
 /* Says which texts of a run may leave the machine. A key that is not listed here may not. */
-#include "store/schema.h"
 #include "store/store.h"
 
 #include <string.h>
@@ -49,7 +48,7 @@ static void visit_object(const Schema *schema, void *object, TextVisitor visit, 
     for (const Field *field = schema->fields; object && field->key; field++) {
         void *member = (char *)object + field->offset;
         if (field->type == FIELD_TEXT) {
-            if (*(char **)member)
+            if (*(char **)member && field->presence != PRESENCE_NEVER)
                 visit(data, kind_of(field->key, result), member);
         } else if (field->type == FIELD_TEXTS) {
             visit_texts(*(char ***)member, kind_of(field->key, result), visit, data);

@@ -1,7 +1,5 @@
 #include "store/store.h"
 
-#include "model/selection.h"
-
 #include <string.h>
 
 enum { MOST_RESULTS = 10000, MOST_TARGETS = 256, MOST_METRICS = 1000 };

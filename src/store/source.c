@@ -1,7 +1,5 @@
 #include "store/store.h"
 
-#include "util/util.h"
-
 #include <string.h>
 
 enum { LARGEST_SOURCE = 16 << 20 };

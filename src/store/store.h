@@ -3,13 +3,11 @@
 #define STORE_STORE_H
 
 #include "model/comparison.h"
-#include "model/history.h"
 #include "model/known.h"
 #include "model/run.h"
 #include "model/samples.h"
 #include "model/source.h"
 #include "model/ticket.h"
-#include "util/util.h"
 
 #include <stdio.h>
 
@@ -48,11 +46,6 @@ char *store_plot_path(const Run *run, const Result *result, const char *extensio
 
 /* The text of its run.json. */
 char *store_run_json(const Run *run);
-
-/* Deep copies, made through the stored form. */
-Run *store_copy_run(const Run *run);
-Result *store_copy_result(const Result *result);
-Driver *store_copy_driver(const Driver *driver);
 
 /* What a stored text is, to somebody who is sent the run. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "store/schema.h"
+#include "store/json.h"
 
 #include <math.h>
 #include <string.h>

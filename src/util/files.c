@@ -38,6 +38,16 @@ char *read_file(const char *path, size_t limit, size_t *size, GError **error)
     return data;
 }
 
+char *read_system_file(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *path = g_strdup_vprintf(format, args);
+    va_end(args);
+    char *text;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
+}
+
 GBytes *map_file(const char *path, size_t limit, GError **error)
 {
     g_autoptr(GMappedFile) file =

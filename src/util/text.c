@@ -89,9 +89,60 @@ char *text_drop_colours(char *text)
 void texts_add_once(char ***list, const char *text)
 {
     const guint length = *list ? g_strv_length(*list) : 0;
-    if (!text || (*list && g_strv_contains((const char *const *)*list, text)))
+    if (!text || texts_contain(*list, text))
         return;
     *list = g_renew(char *, *list, length + 2);
     (*list)[length] = g_strdup(text);
     (*list)[length + 1] = NULL;
+}
+
+void *find_by_text(const GPtrArray *items, size_t offset, const char *text)
+{
+    for (guint i = 0; i < items->len; i++)
+        if (g_strcmp0(G_STRUCT_MEMBER(char *, items->pdata[i], offset), text) == 0)
+            return items->pdata[i];
+    return NULL;
+}
+
+char *text_unique(const char *name, const char *separator, NameIsTaken *is_taken, const void *among)
+{
+    GString *unique = g_string_new(name);
+    for (unsigned number = 2; is_taken(among, unique->str); number++)
+        g_string_printf(unique, "%s%s%u", name, separator, number);
+    return g_string_free(unique, FALSE);
+}
+
+bool name_is_key(const void *table, const char *name)
+{
+    return g_hash_table_contains((GHashTable *)table, name);
+}
+
+bool texts_contain(char *const *list, const char *text)
+{
+    return list && g_strv_contains((const char *const *)list, text);
+}
+
+char *text_now(const char *format)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    return g_date_time_format(now, format);
+}
+
+void shell_add(GString *command, const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%~";
+    if (command->len > 0 && command->str[command->len - 1] != '\n')
+        g_string_append_c(command, ' ');
+    if (g_str_has_prefix(word, "~/")) {
+        g_string_append(command, "~/");
+        word += strlen("~/");
+    }
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append(command, *word && *word != '~' && !word[strspn(word, plain)] ? word : quoted);
+}
+
+void shell_add_all(GString *command, char *const *words)
+{
+    for (; words && *words; words++)
+        shell_add(command, *words);
 }

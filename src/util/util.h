@@ -32,7 +32,10 @@ char *installed_path(const char *relative);
 /* Reads a regular file of at most `limit` bytes. `size` may be NULL. Fails as bad input. */
 char *read_file(const char *path, size_t limit, size_t *size, GError **error);
 
-/* The same without a copy. */
+/* The text of a small file, such as one in /proc or /sys; NULL where it cannot be read. */
+char *read_system_file(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* As read_file, without a copy. */
 GBytes *map_file(const char *path, size_t limit, GError **error);
 
 /* As map_file, for a log that a user names: it may also be a pipe, or "-" for standard input. */
@@ -55,14 +58,6 @@ bool remove_tree(const char *path);
 
 /* Removes what a failed command wrote. The directory stays where it `existed` before. */
 void remove_output(const char *dir, bool existed);
-
-/* shell.c: commands as a reader would type them. */
-
-/* Adds a word, quoted where the shell would otherwise act on it. A leading "~/" stays unquoted. */
-void shell_add(GString *command, const char *word);
-
-/* `words` may be NULL. */
-void shell_add_all(GString *command, char *const *words);
 
 /* text.c: operations on text, most of which make other people's safe to show. */
 
@@ -92,5 +87,27 @@ bool texts_differ(const char *a, const char *b);
 
 /* Adds a copy to a list that may be NULL, unless it has that text or the text is NULL. */
 void texts_add_once(char ***list, const char *text);
+
+/* `list` may be NULL. */
+bool texts_contain(char *const *list, const char *text);
+
+/* FIND_BY(run->drivers, Driver, label, "pocl") is the first Driver with that label, or NULL. */
+#define FIND_BY(items, Type, member, text)                                                         \
+    ((Type *)find_by_text(items, offsetof(Type, member), text))
+void *find_by_text(const GPtrArray *items, size_t offset, const char *text);
+
+/* The first of "name", "name-2", "name-3" and so on that is not taken, for the separator "-". */
+typedef bool NameIsTaken(const void *among, const char *name);
+char *text_unique(const char *name, const char *separator, NameIsTaken *is_taken,
+                  const void *among);
+NameIsTaken name_is_key; /* among those of a GHashTable */
+
+/* The time in UTC, in a format of g_date_time_format. */
+char *text_now(const char *format);
+
+/* Adds a word to a command, quoted where the shell would otherwise act on it. A leading "~/" stays
+ * unquoted. `words` may be NULL. */
+void shell_add(GString *command, const char *word);
+void shell_add_all(GString *command, char *const *words);
 
 #endif

@@ -14,3 +14,13 @@ TEST(file_names_stay_in_their_directory)
     CHECK_STR(test_keep(text_file_name("-rf")), "_rf");
     CHECK_STR(test_keep(text_file_name("")), "_");
 }
+
+TEST(a_name_that_is_taken_gets_the_first_free_number)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(taken, g_strdup("app"));
+    g_hash_table_add(taken, g_strdup("app-2"));
+    CHECK_STR(test_keep(text_unique("other", "-", name_is_key, taken)), "other");
+    CHECK_STR(test_keep(text_unique("app", "-", name_is_key, taken)), "app-3");
+    CHECK_STR(test_keep(text_unique("app", " #", name_is_key, taken)), "app #2");
+}

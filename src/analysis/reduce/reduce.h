@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_REDUCE_REDUCE_H
 #define ANALYSIS_REDUCE_REDUCE_H
 
-#include "model/cause.h"
+#include "model/run.h"
 #include "model/sequence/sequence.h"
 
 /* anonymous.c: takes an application's own text and data out of its recording. */

@@ -1,7 +1,6 @@
 #include "collect/reduce/reduce.h"
 
 #include "analysis/reduce/reduce.h"
-#include "model/cause.h"
 
 enum {
     SHORTEST_EXCERPT = 8, /* steps; each try has four times as many */

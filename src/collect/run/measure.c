@@ -70,7 +70,7 @@ static bool make_tasks(GArray *tasks, const Plan *plan, Run *run, GError **error
     bool made = true;
     for (guint i = 0; made && i < plan->drivers->len; i++) {
         const FoundDriver *found = plan->drivers->pdata[i];
-        g_ptr_array_add(run->drivers, store_copy_driver(found->driver));
+        g_ptr_array_add(run->drivers, driver_copy(found->driver));
         for (guint k = 0; made && k < found->driver->devices->len; k++)
             made = add_tasks(tasks, plan, found, found->driver->devices->pdata[k], run, error);
     }
@@ -131,7 +131,7 @@ static void put_in_run(Schedule *schedule, const Task *task)
     for (size_t i = 0; i < index; i++)
         position += schedule->published[i] != NULL;
     g_ptr_array_remove(schedule->run->results, schedule->published[index]);
-    schedule->published[index] = store_copy_result(task->result);
+    schedule->published[index] = result_copy(task->result);
     g_ptr_array_insert(schedule->run->results, position, schedule->published[index]);
 }
 
@@ -186,7 +186,7 @@ static void start_again(Schedule *schedule, Task *task, const Result *blank)
 {
     publish(schedule, task, TASK_MEASURING, NULL);
     result_free(task->result);
-    task->result = store_copy_result(blank);
+    task->result = result_copy(blank);
 }
 
 static bool measure_to_a_verdict(Schedule *schedule, Task *task, const Result *blank,
@@ -209,7 +209,7 @@ static bool measure_aside(const Task *task, const Result *blank, bool *failed, G
 {
     g_autofree char *dir = make_temp_dir(error);
     g_autofree char *stem = g_strdup("aside");
-    g_autoptr(Result) result = store_copy_result(blank);
+    g_autoptr(Result) result = result_copy(blank);
     Task aside = *task;
     aside.run_dir = dir;
     aside.stem = stem;
@@ -224,7 +224,7 @@ static bool measure_aside(const Task *task, const Result *blank, bool *failed, G
 /* The result is that of the first measurement that failed, or else of the last. */
 static void measure_repeatedly(Schedule *schedule, Task *task, GError **error)
 {
-    g_autoptr(Result) blank = store_copy_result(task->result);
+    g_autoptr(Result) blank = result_copy(task->result);
     guint64 count = 0, failures = 0;
     do {
         bool failed = false;

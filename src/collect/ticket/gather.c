@@ -142,7 +142,7 @@ static bool try_baseline(Ticket *ticket, RunResult entry, Run *taken)
 /* The run itself is tried first, and then the other nights beside it, from the latest. */
 static void find_baseline(Ticket *ticket, RunResult entry)
 {
-    if (try_baseline(ticket, entry, store_copy_run(entry.run)) || !entry.run->dir ||
+    if (try_baseline(ticket, entry, run_copy(entry.run)) || !entry.run->dir ||
         entry.result->verdict < VERDICT_LEAK || !nights_is_night(entry.run->dir))
         return;
     g_autofree char *dir = g_build_filename(entry.run->dir, "..", NULL);
@@ -206,7 +206,7 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
 
     guint index = 0;
     g_ptr_array_find(entry.run->results, result, &index);
-    ticket->run = store_copy_run(entry.run);
+    ticket->run = run_copy(entry.run);
     ticket->result = ticket->run->results->pdata[index];
     ticket->before_is_last_good =
         is_last_good((RunResult){ticket->baseline, ticket->before}, entry);

@@ -52,7 +52,7 @@ static bool leads_to(const FoundDriver *found, const char *path)
 
 static Driver *copy_found(const FoundDriver *found, Run *run)
 {
-    Driver *driver = store_copy_driver(found->driver);
+    Driver *driver = driver_copy(found->driver);
     if (!driver->installed_by)
         driver->installed_by = provenance_package(driver->library.path, found->location->prefix);
     if (!run->jemalloc_version)

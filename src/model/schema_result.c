@@ -1,6 +1,7 @@
 /* The keys of one result. They are public: add to them, and never rename or drop one. */
 #include "model/result.h"
-#include "store/schema.h"
+
+#include <math.h>
 
 static const char *const growth_names[] = {"flat", "one-time", "inconclusive", "leak", NULL};
 
@@ -15,7 +16,7 @@ static const Field frame_fields[] = {
     {FIELD("script", FLAG, Frame, script), .presence = PRESENCE_IF_SET},
     {0},
 };
-const Schema frame_schema = {frame_fields, (Constructor)frame_new};
+DEFINE_SCHEMA(Frame, frame, 0);
 
 static const Field stack_fields[] = {
     {FIELD("rate", NUMBER, Stack, rate), .presence = PRESENCE_IF_SET},
@@ -26,9 +27,10 @@ static const Field stack_fields[] = {
     {FIELD("frames", LIST, Stack, frames), .schema = &frame_schema},
     {0},
 };
-const Schema stack_schema = {stack_fields, (Constructor)stack_new};
+DEFINE_SCHEMA(Stack, stack, .rate = NAN, .blocks = NAN);
 
 static const Field metric_fields[] = {
+    {FIELD("name", TEXT, Metric, name), .presence = PRESENCE_NEVER}, /* it is the key */
     {FIELD("verdict", WORD, Metric, fit.verdict), .presence = PRESENCE_REQUIRED,
      .words = growth_names},
     {FIELD("shape", WORD, Metric, fit.shape), .words = shape_names},
@@ -48,7 +50,9 @@ static const Field metric_fields[] = {
     {FIELD("explained_by", TEXT, Metric, explained_by), .presence = PRESENCE_IF_SET},
     {0},
 };
-static const Schema metric_schema = {metric_fields, (Constructor)metric_new};
+DEFINE_SCHEMA(Metric, metric,
+              .fit = {GROWTH_INCONCLUSIVE, SHAPE_UNKNOWN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
+              .observed = NAN, .leaked = NAN);
 
 static const Field not_measured_fields[] = {
     {FIELD("metric", TEXT, NotMeasured, metric), .presence = PRESENCE_REQUIRED},
@@ -56,7 +60,7 @@ static const Field not_measured_fields[] = {
     {FIELD("absent", FLAG, NotMeasured, absent), .presence = PRESENCE_IF_SET},
     {0},
 };
-static const Schema not_measured_schema = {not_measured_fields, (Constructor)not_measured_new};
+DEFINE_SCHEMA(NotMeasured, not_measured, 0);
 
 static const Field phases_fields[] = {
     {FIELD("load", NUMBER, Phases, load)},
@@ -64,7 +68,7 @@ static const Field phases_fields[] = {
     {FIELD("kept_after_teardown", NUMBER, Phases, kept_after_teardown)},
     {0},
 };
-static const Schema phases_schema = {phases_fields, NULL};
+static const Schema phases_schema = {.fields = phases_fields};
 
 static const Field failure_fields[] = {
     {FIELD("phase", WORD, Failure, phase), .words = phase_names},
@@ -77,9 +81,9 @@ static const Field failure_fields[] = {
     {FIELD("backtraces", LIST, Failure, backtraces), .schema = &stack_schema},
     {0},
 };
-static const Schema failure_schema = {failure_fields, (Constructor)failure_new};
+DEFINE_SCHEMA(Failure, failure, 0);
 
-static const Field program_fields[] = {
+static const Field program_facts_fields[] = {
     {FIELD("command", TEXTS, Program, command), .presence = PRESENCE_REQUIRED},
     {FIELD("directory", TEXT, Program, directory)},
     {FIELD("exit_status", INTEGER, Program, exit_status)},
@@ -87,7 +91,49 @@ static const Field program_fields[] = {
     {FIELD("heap_left", COUNT, Program, heap_left)},
     {0},
 };
-static const Schema program_schema = {program_fields, (Constructor)program_facts_new};
+DEFINE_SCHEMA(Program, program_facts, 0);
+
+static const Field repeated_call_fields[] = {
+    {FIELD("call", TEXT, RepeatedCall, call), .presence = PRESENCE_REQUIRED},
+    {FIELD("count", COUNT, RepeatedCall, count)},
+    {FIELD("first", COUNT, RepeatedCall, first)},
+    {FIELD("last", COUNT, RepeatedCall, last)},
+    {0},
+};
+DEFINE_SCHEMA(RepeatedCall, repeated_call, 0);
+
+static const Field watched_fields[] = {
+    {FIELD("command", TEXTS, Watched, command)},
+    {FIELD("findings", TEXTS, Watched, sentences)},
+    {FIELD("process", TEXTS, Watched, process)},
+    {FIELD("pid", COUNT, Watched, pid)},
+    {FIELD("exit_status", NUMBER, Watched, exit_status)},
+    {FIELD("signal", TEXT, Watched, signal)},
+    {FIELD("command_status", NUMBER, Watched, command_status)},
+    {FIELD("command_signal", TEXT, Watched, command_signal), .presence = PRESENCE_IF_SET},
+    {FIELD("reached_exit", FLAG, Watched, reached_exit), .presence = PRESENCE_IF_SET},
+    {FIELD("missing_call", TEXT, Watched, missing_call), .presence = PRESENCE_IF_SET},
+    {FIELD("other_loop", TEXT, Watched, other_loop), .presence = PRESENCE_IF_SET},
+    {FIELD("stood_still", NUMBER, Watched, stood_still), .presence = PRESENCE_IF_SET},
+    {FIELD("other_devices", FLAG, Watched, other_devices), .presence = PRESENCE_IF_SET},
+    {FIELD("parent", COUNT, Watched, parent), .presence = PRESENCE_IF_SET},
+    {FIELD("rank", TEXT, Watched, rank), .presence = PRESENCE_IF_SET},
+    {FIELD("workers", COUNT, Watched, workers), .presence = PRESENCE_IF_SET},
+    {FIELD("marked", FLAG, Watched, marked), .presence = PRESENCE_IF_SET},
+    {FIELD("no_kernel", FLAG, Watched, no_kernel), .presence = PRESENCE_IF_SET},
+    {FIELD("running", FLAG, Watched, running), .presence = PRESENCE_IF_SET},
+    {FIELD("is_parent", FLAG, Watched, is_parent), .presence = PRESENCE_IF_SET},
+    {FIELD("from_outside", FLAG, Watched, from_outside), .presence = PRESENCE_IF_SET},
+    {FIELD("last_call", NUMBER, Watched, last_call)},
+    {FIELD("lifetime", NUMBER, Watched, lifetime)},
+    {FIELD("allocator_keeps", COUNT, Watched, allocator_keeps), .presence = PRESENCE_IF_SET},
+    {FIELD("problem", TEXT, Watched, problem), .presence = PRESENCE_IF_SET},
+    {FIELD("phase_names", TEXTS, Watched, phases), .presence = PRESENCE_IF_SET},
+    {FIELD("loops", LIST, Watched, loops), .presence = PRESENCE_IF_SET,
+     .schema = &repeated_call_schema},
+    {0},
+};
+DEFINE_SCHEMA(Watched, watched, .exit_status = NAN, .command_status = NAN, .stood_still = NAN);
 
 static const Field result_fields[] = {
     {FIELD("kind", WORD, Result, kind), .words = result_kind_names},
@@ -124,7 +170,7 @@ static const Field result_fields[] = {
     {FIELD("source_sha256", TEXT, Result, source_sha256), .presence = PRESENCE_IF_SET},
     {FIELD("own_scenario", FLAG, Result, own_scenario), .presence = PRESENCE_IF_SET},
     {FIELD("repeated", POINTER, Result, program), .presence = PRESENCE_IF_SET,
-     .schema = &program_schema},
+     .schema = &program_facts_schema},
     {FIELD("phases", EMBEDDED, Result, phases), .schema = &phases_schema},
     {FIELD("metrics", MAP, Result, metrics), .schema = &metric_schema},
     {FIELD("not_measured", LIST, Result, not_measured), .schema = &not_measured_schema},
@@ -147,4 +193,6 @@ static const Field result_fields[] = {
     {FIELD("command", MERGED, Result, watched), .schema = &watched_schema},
     {0},
 };
-const Schema result_schema = {result_fields, (Constructor)result_new};
+DEFINE_SCHEMA(Result, result, .per = (char[]){"iteration"}, .verdict = VERDICT_INCONCLUSIVE,
+              .growth = GROWTH_INCONCLUSIVE, .seconds = NAN, .stacks_share = NAN,
+              .phases = {NAN, NAN, NAN});

@@ -1,6 +1,7 @@
 /* The keys of a result's sites, evidence and findings. */
 #include "model/result.h"
-#include "store/schema.h"
+
+#include <math.h>
 
 static const Field phase_share_fields[] = {
     {FIELD("phase", TEXT, PhaseShare, phase), .presence = PRESENCE_REQUIRED},
@@ -8,7 +9,7 @@ static const Field phase_share_fields[] = {
     {FIELD("bytes", COUNT, PhaseShare, bytes)},
     {0},
 };
-static const Schema phase_share_schema = {phase_share_fields, (Constructor)phase_share_new};
+DEFINE_SCHEMA(PhaseShare, phase_share, 0);
 
 static const Field curve_fields[] = {
     {FIELD("seconds", NUMBERS, SiteCurve, seconds)},
@@ -17,7 +18,7 @@ static const Field curve_fields[] = {
     {FIELD("bytes", NUMBERS, SiteCurve, bytes)},
     {0},
 };
-static const Schema curve_schema = {curve_fields, NULL};
+static const Schema curve_schema = {.fields = curve_fields};
 
 static const Field site_fields[] = {
     {FIELD("type", TEXT, Site, type), .presence = PRESENCE_REQUIRED},
@@ -59,7 +60,7 @@ static const Field site_fields[] = {
     {FIELD("curve", EMBEDDED, Site, curve), .schema = &curve_schema},
     {0},
 };
-const Schema site_schema = {site_fields, (Constructor)site_new};
+DEFINE_SCHEMA(Site, site, 0);
 
 static const Field balance_fields[] = {
     {FIELD("type", TEXT, Balance, type), .presence = PRESENCE_REQUIRED},
@@ -70,7 +71,7 @@ static const Field balance_fields[] = {
     {FIELD("rose_late", FLAG, Balance, rose_late), .presence = PRESENCE_IF_SET},
     {0},
 };
-const Schema balance_schema = {balance_fields, (Constructor)balance_new};
+DEFINE_SCHEMA(Balance, balance, .rate = NAN);
 
 static const Field holder_fields[] = {
     {FIELD("type", TEXT, Holder, type), .presence = PRESENCE_REQUIRED},
@@ -82,7 +83,7 @@ static const Field holder_fields[] = {
     {FIELD("frames", LIST, Holder, frames), .schema = &frame_schema},
     {0},
 };
-const Schema holder_schema = {holder_fields, (Constructor)holder_new};
+DEFINE_SCHEMA(Holder, holder, 0);
 
 static const Field misuse_fields[] = {
     {FIELD("kind", WORD, Misuse, kind), .presence = PRESENCE_REQUIRED, .words = misuse_kind_names},
@@ -93,14 +94,14 @@ static const Field misuse_fields[] = {
     {FIELD("released_at", LIST, Misuse, released_at), .schema = &frame_schema},
     {0},
 };
-const Schema misuse_schema = {misuse_fields, (Constructor)misuse_new};
+DEFINE_SCHEMA(Misuse, misuse, 0);
 
 static const Field call_growth_fields[] = {
     {FIELD("call", TEXT, CallGrowth, call), .presence = PRESENCE_REQUIRED},
     {FIELD("rate", NUMBER, CallGrowth, rate)},
     {0},
 };
-static const Schema call_growth_schema = {call_growth_fields, (Constructor)call_growth_new};
+DEFINE_SCHEMA(CallGrowth, call_growth, 0);
 
 static const Field holding_fields[] = {
     {FIELD("name", TEXT, Holding, name), .presence = PRESENCE_REQUIRED},
@@ -108,7 +109,7 @@ static const Field holding_fields[] = {
     {FIELD("left", COUNT, Holding, left)},
     {0},
 };
-static const Schema holding_schema = {holding_fields, (Constructor)holding_new};
+DEFINE_SCHEMA(Holding, holding, 0);
 
 static const Field evidence_fields[] = {
     {FIELD("grows_in", LIST, Evidence, grows_in), .schema = &call_growth_schema},
@@ -130,7 +131,7 @@ static const Field evidence_fields[] = {
     {FIELD("freed_by_wait", FLAG, Evidence, retired.freed_by_wait), .presence = PRESENCE_IF_SET},
     {0},
 };
-const Schema evidence_schema = {evidence_fields, (Constructor)evidence_new};
+DEFINE_SCHEMA(Evidence, evidence, .loop_end = NAN);
 
 static const Field finding_fields[] = {
     {FIELD("kind", WORD, Finding, kind), .presence = PRESENCE_REQUIRED,
@@ -140,4 +141,4 @@ static const Field finding_fields[] = {
     {FIELD("bytes", NUMBER, Finding, bytes), .presence = PRESENCE_IF_SET},
     {0},
 };
-const Schema finding_schema = {finding_fields, (Constructor)finding_new};
+DEFINE_SCHEMA(Finding, finding, .rate = NAN, .bytes = NAN);

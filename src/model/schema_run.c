@@ -1,13 +1,12 @@
 /* The keys of a run. They are public: add to them, and never rename or drop one. */
 #include "model/run.h"
-#include "store/schema.h"
 
 static const Field library_fields[] = {
     {FIELD("path", TEXT, Library, path)},
     {FIELD("build_id", TEXT, Library, build_id)},
     {0},
 };
-static const Schema library_schema = {library_fields, NULL};
+static const Schema library_schema = {.fields = library_fields};
 
 static const Field device_fields[] = {
     {FIELD("index", COUNT, Device, index)},
@@ -20,7 +19,7 @@ static const Field device_fields[] = {
     {FIELD("pci_id", TEXT, Device, pci_id)},
     {0},
 };
-static const Schema device_schema = {device_fields, (Constructor)device_new};
+DEFINE_SCHEMA(Device, device, 0);
 
 static const Field driver_fields[] = {
     {FIELD("label", TEXT, Driver, label), .presence = PRESENCE_REQUIRED},
@@ -34,7 +33,7 @@ static const Field driver_fields[] = {
     {FIELD("devices", LIST, Driver, devices), .schema = &device_schema},
     {0},
 };
-const Schema driver_schema = {driver_fields, (Constructor)driver_new};
+DEFINE_SCHEMA(Driver, driver, 0);
 
 static const Field machine_fields[] = {
     {FIELD("label", TEXT, Machine, label)},
@@ -50,11 +49,12 @@ static const Field machine_fields[] = {
     {FIELD("boot_parameters", TEXT, Machine, boot_parameters), .presence = PRESENCE_IF_SET},
     {0},
 };
-static const Schema machine_schema = {machine_fields, NULL};
+static const Schema machine_schema = {.fields = machine_fields};
 
 static const Field options_fields[] = {
     {FIELD("scenarios", TEXTS, Options, scenarios)},
     {FIELD("programs", TEXTS, Options, programs), .presence = PRESENCE_IF_SET},
+    {FIELD("directory", TEXT, Options, directory), .presence = PRESENCE_NEVER},
     {FIELD("drivers", TEXTS, Options, drivers)},
     {FIELD("devices", TEXTS, Options, devices)},
     {FIELD("env", TEXTS, Options, env)},
@@ -75,7 +75,7 @@ static const Field options_fields[] = {
     {FIELD("ldflags", TEXT, Options, ldflags), .presence = PRESENCE_IF_SET},
     {0},
 };
-static const Schema options_schema = {options_fields, NULL};
+const Schema options_schema = {.fields = options_fields};
 
 static const Field cause_fields[] = {
     {FIELD("id", TEXT, Cause, id), .presence = PRESENCE_REQUIRED},
@@ -90,7 +90,7 @@ static const Field cause_fields[] = {
     {FIELD("stack", POINTER, Cause, stack), .schema = &stack_schema},
     {0},
 };
-const Schema cause_schema = {cause_fields, (Constructor)cause_new};
+DEFINE_SCHEMA(Cause, cause, 0);
 
 static const Field explored_fields[] = {
     {FIELD("seed", COUNT, Explored, seed)},
@@ -104,9 +104,10 @@ static const Field explored_fields[] = {
     {FIELD("hardly_searched", TEXTS, Explored, hardly_searched), .presence = PRESENCE_IF_SET},
     {0},
 };
-static const Schema explored_schema = {explored_fields, (Constructor)explored_new};
+DEFINE_SCHEMA(Explored, explored, 0);
 
 static const Field run_fields[] = {
+    {FIELD("dir", TEXT, Run, dir), .presence = PRESENCE_NEVER},
     {FIELD("clleak_version", TEXT, Run, clleak_version)},
     {FIELD("jemalloc_version", TEXT, Run, jemalloc_version)},
     {FIELD("started", TEXT, Run, started)},
@@ -122,4 +123,4 @@ static const Field run_fields[] = {
     {FIELD("results", LIST, Run, results), .presence = PRESENCE_REQUIRED, .schema = &result_schema},
     {0},
 };
-const Schema run_schema = {run_fields, (Constructor)run_new};
+DEFINE_SCHEMA(Run, run, 0);
