@@ -1,5 +1,6 @@
 #include "host/symbols.h"
 
+#include <dwarf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -7,38 +8,53 @@
 enum { LONGEST_CALL = 7 }; /* bytes, from the opcode on */
 
 struct Binary {
-    char *path;
     int fd;
     Elf *elf;
     GElf_Half machine;
     OffsetRange code;
     const guint8 *bytes;   /* of the code */
     GHashTable *functions; /* name to OffsetRange */
-    GHashTable *starts;    /* what binary_function_start has looked up */
 };
+
+/* The one layout of .eh_frame_hdr that linkers write. Addresses are relative to this header. */
+typedef struct {
+    uint8_t version, frames_encoding, count_encoding, table_encoding;
+    int32_t frames;
+    uint32_t count;
+    struct {
+        int32_t function, entry;
+    } table[];
+} UnwindHeader;
 
 void binary_free(Binary *binary)
 {
     g_hash_table_unref(binary->functions);
-    g_hash_table_unref(binary->starts);
     elf_end(binary->elf);
     close(binary->fd);
-    g_free(binary->path);
     g_free(binary);
 }
 
-static void find_code(Binary *binary)
+/* NULL where the segment does not lie inside the file. */
+static const void *segment_bytes(Elf *elf, const GElf_Phdr *segment)
 {
     size_t size;
-    const char *file = elf_rawfile(binary->elf, &size);
+    const char *file = elf_rawfile(elf, &size);
+    return file && segment->p_offset <= size && segment->p_filesz <= size - segment->p_offset
+               ? file + segment->p_offset
+               : NULL;
+}
+
+/* The code is the largest executable segment. */
+static void find_code(Binary *binary)
+{
     GElf_Phdr segment;
-    for (int i = 0; file && gelf_getphdr(binary->elf, i, &segment); i++) {
-        if (segment.p_type != PT_LOAD || !(segment.p_flags & PF_X) || segment.p_offset > size ||
-            segment.p_filesz > size - segment.p_offset ||
-            segment.p_filesz <= binary->code.end - binary->code.start)
-            continue;
-        binary->code = (OffsetRange){segment.p_vaddr, segment.p_vaddr + segment.p_filesz};
-        binary->bytes = (const guint8 *)file + segment.p_offset;
+    for (int i = 0; gelf_getphdr(binary->elf, i, &segment); i++) {
+        const guint8 *bytes = segment_bytes(binary->elf, &segment);
+        if (bytes && segment.p_type == PT_LOAD && (segment.p_flags & PF_X) &&
+            segment.p_filesz > binary->code.end - binary->code.start) {
+            binary->code = (OffsetRange){segment.p_vaddr, segment.p_vaddr + segment.p_filesz};
+            binary->bytes = bytes;
+        }
     }
 }
 
@@ -61,11 +77,9 @@ Binary *binary_open(const char *path)
         return NULL;
     elf_version(EV_CURRENT);
     g_autoptr(Binary) binary = g_new0(Binary, 1);
-    binary->path = g_strdup(path);
     binary->fd = fd;
     binary->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
     binary->functions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    binary->starts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 
     GElf_Ehdr header;
     if (!gelf_getehdr(binary->elf, &header))
@@ -90,21 +104,41 @@ const OffsetRange *binary_function(const Binary *binary, const char *name)
     return name ? g_hash_table_lookup(binary->functions, name) : NULL;
 }
 
-guint64 binary_function_start(Binary *binary, guint64 offset)
+static bool is_unwind_header(const UnwindHeader *header, size_t size)
 {
-    typedef struct {
-        guint64 offset; /* first, as the hash key */
-        guint64 start;
-    } Lookup;
-    Lookup *known = g_hash_table_lookup(binary->starts, &offset);
-    if (!known) {
-        known = g_new(Lookup, 1);
-        known->offset = offset;
-        if (!library_function_start(binary->path, offset, &known->start))
-            known->start = 0;
-        g_hash_table_add(binary->starts, known);
+    return header && (uintptr_t)header % _Alignof(UnwindHeader) == 0 && size >= sizeof *header &&
+           header->version == 1 && header->frames_encoding == (DW_EH_PE_pcrel | DW_EH_PE_sdata4) &&
+           header->count_encoding == DW_EH_PE_udata4 &&
+           header->table_encoding == (DW_EH_PE_datarel | DW_EH_PE_sdata4) &&
+           header->count <= (size - sizeof *header) / sizeof *header->table;
+}
+
+/* libdw has no call that searches this table. */
+guint64 elf_function_start(Elf *elf, guint64 offset)
+{
+    const UnwindHeader *header = NULL;
+    GElf_Phdr segment = {0};
+    for (int i = 0; !header && gelf_getphdr(elf, i, &segment); i++)
+        header = segment.p_type == PT_GNU_EH_FRAME ? segment_bytes(elf, &segment) : NULL;
+    if (!is_unwind_header(header, segment.p_filesz))
+        return 0;
+    guint64 start = 0;
+    for (size_t low = 0, high = header->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const guint64 function = segment.p_vaddr + (guint64)(gint64)header->table[middle].function;
+        if (function <= offset) {
+            start = function;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    return known->start;
+    return start;
+}
+
+guint64 binary_function_start(const Binary *binary, guint64 offset)
+{
+    return elf_function_start(binary->elf, offset);
 }
 
 static guint32 little_endian(const guint8 *bytes)

@@ -2,8 +2,6 @@
 
 #include "protocol/calls.h"
 
-#include <stddef.h>
-
 #define NAMED(code)                                                                                \
     {                                                                                              \
         code, #code                                                                                \
@@ -84,7 +82,7 @@ static const struct {
 
 const char *cl_error_name(int code)
 {
-    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
         if (errors[i].code == code)
             return errors[i].name;
     return NULL;

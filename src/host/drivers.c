@@ -1,6 +1,5 @@
+/* Surveys the drivers, labels them, and chooses those of them and of their devices to measure. */
 #include "host/drivers.h"
-
-#include "host/process.h"
 
 #include <string.h>
 
@@ -54,8 +53,9 @@ static char *default_label(const FoundDriver *found)
     return g_strconcat(name, "-", number, NULL);
 }
 
-static bool label_is_taken(const GPtrArray *drivers, const char *label)
+static bool label_is_taken(const void *found_drivers, const char *label)
 {
+    const GPtrArray *drivers = found_drivers;
     for (guint i = 0; i < drivers->len; i++)
         if (g_strcmp0(((const FoundDriver *)drivers->pdata[i])->driver->label, label) == 0)
             return true;
@@ -67,12 +67,7 @@ static void give_default_label(FoundDriver *found, const GPtrArray *drivers)
     g_autofree char *own = default_label(found);
     const char *name = found->location->name;
     g_autofree char *base = name ? g_strconcat(name, "-", own, NULL) : g_strdup(own);
-    char *label = g_strdup(base);
-    for (unsigned twin = 2; label_is_taken(drivers, label); twin++) {
-        g_free(label);
-        label = g_strdup_printf("%s-%u", base, twin);
-    }
-    found->driver->label = label;
+    found->driver->label = text_unique(base, "-", label_is_taken, drivers);
 }
 
 /* A NAME given to a directory with several working drivers is only the start of their labels. */
@@ -104,19 +99,6 @@ static bool give_labels(const GPtrArray *drivers, GError **error)
     return true;
 }
 
-static GPtrArray *locate_all(const Options *options, GError **error)
-{
-    g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func((GDestroyNotify)location_free);
-    for (char **given = options->drivers; given && *given; given++)
-        if (!locate_given(*given, locations, error))
-            return NULL;
-    if (!options->drivers) {
-        g_auto(GStrv) env = environment_with(options->env);
-        locate_installed(env, locations);
-    }
-    return g_steal_pointer(&locations);
-}
-
 /* One library can be installed twice, by two .icd files or by OCL_ICD_FILENAMES as well. */
 static bool repeats_earlier(const GPtrArray *drivers, const FoundDriver *found)
 {
@@ -129,7 +111,7 @@ static bool repeats_earlier(const GPtrArray *drivers, const FoundDriver *found)
 
 GPtrArray *drivers_survey(const Options *options, GError **error)
 {
-    g_autoptr(GPtrArray) locations = locate_all(options, error);
+    g_autoptr(GPtrArray) locations = locate_drivers(options, error);
     if (!locations)
         return NULL;
     g_autoptr(GPtrArray) drivers = g_ptr_array_new_with_free_func((GDestroyNotify)found_free);
@@ -142,4 +124,91 @@ GPtrArray *drivers_survey(const Options *options, GError **error)
             g_ptr_array_remove(drivers, found);
     }
     return give_labels(drivers, error) ? g_steal_pointer(&drivers) : NULL;
+}
+
+static bool selects(const char *selector, const Device *device)
+{
+    guint64 index;
+    if (strcmp(selector, "all") == 0)
+        return true;
+    /* A number that no device could have, such as 4090, is part of a name. */
+    if (g_ascii_string_to_unsigned(selector, 10, 0, 255, &index, NULL))
+        return index == device->index;
+    g_autofree char *name = g_ascii_strdown(device->name, -1);
+    g_autofree char *part = g_ascii_strdown(selector, -1);
+    return strstr(name, part) || g_strcmp0(part, device->type) == 0;
+}
+
+static bool is_chosen(char *const *selectors, const Device *device)
+{
+    if (!selectors)
+        return device->index == 0;
+    for (; *selectors; selectors++)
+        if (selects(*selectors, device))
+            return true;
+    return false;
+}
+
+static char *device_names(const GPtrArray *devices)
+{
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < devices->len; i++)
+        g_string_append_printf(names, "%s%u \"%s\"", i ? ", " : "", i,
+                               ((const Device *)devices->pdata[i])->name);
+    return g_string_free(names, FALSE);
+}
+
+static void keep_chosen_devices(FoundDriver *found, char *const *selectors)
+{
+    GPtrArray *devices = found->driver->devices;
+    g_autofree char *names = device_names(devices);
+    for (guint i = devices->len; i-- > 0;)
+        if (!is_chosen(selectors, devices->pdata[i]))
+            g_ptr_array_remove_index(devices, i);
+    if (devices->len == 0)
+        found->problem = g_strdup_printf("--device matches none of its devices: %s", names);
+}
+
+static bool selects_any(const char *selector, const GPtrArray *drivers)
+{
+    for (guint i = 0; i < drivers->len; i++) {
+        const GPtrArray *devices = ((const FoundDriver *)drivers->pdata[i])->driver->devices;
+        for (guint k = 0; k < devices->len; k++)
+            if (selects(selector, devices->pdata[k]))
+                return true;
+    }
+    return false;
+}
+
+static bool check_choice(const GPtrArray *drivers, const Options *options, GError **error)
+{
+    if (drivers->len == 0)
+        return fail(error, STATUS_UNABLE,
+                    "no OpenCL driver with a device to measure; install one, such as Debian's "
+                    "pocl-opencl-icd, or name one with --driver (see `clleak list drivers`)");
+    for (char **selector = options->devices; selector && *selector; selector++)
+        if (!selects_any(*selector, drivers))
+            return fail(error, STATUS_UNABLE, "--device %s matches no device", *selector);
+    return true;
+}
+
+GPtrArray *drivers_choose(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) drivers = drivers_survey(options, error);
+    for (guint i = 0; drivers && i < drivers->len;) {
+        FoundDriver *found = drivers->pdata[i];
+        if (!found->problem)
+            keep_chosen_devices(found, options->devices);
+        if (!found->problem) {
+            i++;
+        } else if (found->location->optional) {
+            notice("skipping %s: %s", found->driver->label, found->problem);
+            g_ptr_array_remove_index(drivers, i);
+        } else {
+            fail(error, STATUS_UNABLE, "cannot measure the driver %s: %s", found->location->given,
+                 found->problem);
+            return NULL;
+        }
+    }
+    return drivers && check_choice(drivers, options, error) ? g_steal_pointer(&drivers) : NULL;
 }

@@ -5,7 +5,6 @@
 #include "host/symbols.h"
 #include "model/run.h"
 #include "model/source.h"
-#include "util/util.h"
 
 /* locate.c: from what --driver is given to driver libraries. Nothing is loaded. */
 
@@ -20,8 +19,8 @@ typedef struct {
 
 void location_free(Location *location);
 
-/* Adds a Location for each driver that "[NAME=]PATH" stands for. */
-bool locate_given(const char *argument, GPtrArray *locations, GError **error);
+/* A Location for each driver that options->drivers names, or else for each installed one. */
+GPtrArray *locate_drivers(const Options *options, GError **error);
 
 /* Adds a Location for each driver that a loader would find in this environment. */
 void locate_installed(char **env, GPtrArray *locations);
@@ -37,8 +36,7 @@ typedef struct {
     char *problem;           /* why it cannot be measured; NULL where it can */
 } FoundDriver;
 
-/* FoundDriver for each driver that options->drivers names, or each installed one, working or not.
- */
+/* A FoundDriver for each of those locations, whether it works or not. */
 GPtrArray *drivers_survey(const Options *options, GError **error);
 
 /* The ones to measure, each with only the devices that options->devices chooses. Fails where a
@@ -54,22 +52,14 @@ bool survey_driver(FoundDriver *found, const Options *options, GError **error);
 /* Fills in what the module declares. Fails as bad input where it is no scenario. */
 bool survey_scenario(Scenario *scenario, const Options *options, GError **error);
 
-/* hardware.c: what a GPU vendor's form asks about a machine. Each is one line. */
-
-/* "card0, renderD128", or "none". */
-char *hardware_dri_devices(void);
-
-/* "0000:00:02.0 class 030000 [8086:9a49] i915", for each display controller and accelerator. */
-char *hardware_pci_devices(void);
-
-/* Without the values that may identify a disk, a network or a person. */
-char *hardware_boot_parameters(void);
-
 /* provenance.c: where a run was made. */
 
 /* A run without results, started now on this machine, to be stored in `dir`. */
 Run *provenance_begin(const Options *options, const char *dir);
 void provenance_finish(Run *run, bool complete);
+
+/* "10de:2330" for the device at "0000:03:00.0", or NULL. */
+char *provenance_pci_id(const char *address);
 
 /* Which package a library belongs to, or NULL. */
 char *provenance_package(const char *library, const char *prefix);

@@ -2,14 +2,12 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
 
 static atomic_bool flag;
 static _Atomic gint64 limit;
 
-static void on_signal(int signal)
+static void on_signal(G_GNUC_UNUSED int signal)
 {
-    (void)signal;
     flag = true;
 }
 

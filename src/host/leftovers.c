@@ -1,7 +1,5 @@
 #include "host/process.h"
 
-#include "util/util.h"
-
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
@@ -18,18 +16,12 @@ void leftovers_adopt(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-/* Returns whether any child is left. */
-static bool reap(void)
+bool leftovers_reap(void)
 {
     pid_t ended;
     while ((ended = waitpid(-1, NULL, WNOHANG | __WNOTHREAD)) > 0)
         continue;
     return ended == 0;
-}
-
-void leftovers_reap(void)
-{
-    reap();
 }
 
 /* Adds the name of each that is new to `killed`, by its pid. */
@@ -42,19 +34,18 @@ static void kill_children(GHashTable *killed)
         if (pid <= 0 || waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
             info.si_pid != 0)
             continue; /* another's child, or one that has ended */
-        g_autofree char *path = g_strdup_printf("/proc/%d/comm", (int)pid), *name = NULL;
-        g_file_get_contents(path, &name, NULL, NULL);
+        g_autofree char *name = read_system_file("/proc/%d/comm", (int)pid);
         g_hash_table_insert(killed, GINT_TO_POINTER(pid),
                             text_one_line(name ? g_strchomp(name) : "?"));
         kill(pid, SIGKILL);
     }
 }
 
-/* Those that were killed with their worker's group get a moment to end first. */
+/* The processes that were killed with their worker's group get a moment to end first. */
 void leftovers_kill(void)
 {
     g_autoptr(GHashTable) killed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (int generation = 0; reap() && generation < MOST_GENERATIONS; generation++) {
+    for (int generation = 0; leftovers_reap() && generation < MOST_GENERATIONS; generation++) {
         g_usleep(GENERATION_US);
         kill_children(killed);
     }

@@ -1,6 +1,6 @@
 #include "host/drivers.h"
 
-#include "util/util.h"
+#include "host/process.h"
 
 #include <string.h>
 
@@ -113,7 +113,8 @@ static bool add_path(const char *path, GPtrArray *locations, GError **error)
                 vendors);
 }
 
-bool locate_given(const char *argument, GPtrArray *locations, GError **error)
+/* Adds a Location for each driver that "[NAME=]PATH" stands for. */
+static bool locate_given(const char *argument, GPtrArray *locations, GError **error)
 {
     const char *equals = g_file_test(argument, G_FILE_TEST_EXISTS) ? NULL : strchr(argument, '=');
     const char *path = equals ? equals + 1 : argument;
@@ -154,4 +155,17 @@ void locate_installed(char **env, GPtrArray *locations)
             g_ptr_array_add(locations, from_file(*library));
     for (guint i = first; i < locations->len; i++)
         ((Location *)locations->pdata[i])->optional = true;
+}
+
+GPtrArray *locate_drivers(const Options *options, GError **error)
+{
+    g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func((GDestroyNotify)location_free);
+    for (char **given = options->drivers; given && *given; given++)
+        if (!locate_given(*given, locations, error))
+            return NULL;
+    if (!options->drivers) {
+        g_auto(GStrv) env = environment_with(options->env);
+        locate_installed(env, locations);
+    }
+    return g_steal_pointer(&locations);
 }

@@ -3,14 +3,9 @@
 #define HOST_PROCESS_H
 
 #include "host/drivers.h"
-#include "host/symbols.h"
-#include "model/run.h"
 #include "protocol/messages.h"
 #include "protocol/metric.h"
-#include "util/util.h"
 
-#include <glib.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* sandbox.c: the surroundings of one measured process: one driver, an empty kernel cache, and a
@@ -63,7 +58,7 @@ void worker_send(const Worker *worker, const void *data, size_t size);
 /* Makes each thread send a backtrace, the main one first. Returns how many were asked. */
 unsigned worker_ask_backtraces(const Worker *worker);
 
-/* Empty and 0 once it has gone. */
+/* NULL and 0 once it has gone. */
 char *worker_maps(const Worker *worker);
 int64_t worker_rss(const Worker *worker);
 
@@ -120,8 +115,7 @@ bool session_check_machine(const Session *session, const Sandbox *sandbox, GErro
 /* Why it did not end normally, as a clause; NULL where it did. */
 const char *session_problem(const Session *session);
 
-/* interrupt.c: ctrl-C, SIGTERM and SIGHUP as a flag, so that a measurement can end in good order.
- */
+/* interrupt.c: SIGINT, SIGTERM and SIGHUP as a flag, so that a measurement ends in good order. */
 
 /* After this, such a signal sets the flag. */
 void interrupt_catch(void);
@@ -145,15 +139,15 @@ void interrupt_forget(void);
 /* From now on a worker's descendants become children of the main thread when their parents end. */
 void leftovers_adopt(void);
 
-/* For the main thread, while it has started no child itself. The first reaps those that have ended.
- * The second also kills the rest and says so, and adopts no more. */
-void leftovers_reap(void);
+/* For the main thread, while it has started no child itself. The first reaps those that have ended,
+ * and returns whether any is left. The second also kills the rest, says so, and adopts no more. */
+bool leftovers_reap(void);
 void leftovers_kill(void);
 
 /* Before the worker is reaped, while its pid is still its own. */
 void leftovers_remove_segments(pid_t worker);
 
-/* limits.c: the limits that apply where the user gives none. */
+/* limits.c: the machine's limits, and those of a measurement where the user gives none. */
 
 /* The lowest memory limit from the groups in a /proc/PID/cgroup up to the root, or G_MAXUINT64. */
 guint64 cgroup_limit(const char *membership, const char *mount);
@@ -164,18 +158,11 @@ guint64 usable_memory(void);
 /* Fills in the time, the timeout, the memory limit and the number of jobs where they are 0. */
 void limits_apply(Options *options);
 
-/* trouble.c: conditions of the machine that make a driver or a compiler fail through no fault of
- * its own. */
-
 #define PROCESS_LIMIT                                                                              \
     "the limit on processes or address space has been reached (see ulimit -u, ulimit -v and the "  \
     "cgroup's pids.max)"
 
 /* Fails as STATUS_UNABLE where this folder in TMPDIR is full, or no code can be loaded from it. */
 bool trouble_check_temp_dir(const char *dir, GError **error);
-
-/* Always fails, for a process that could get no more of this metric although it does not leak it.
- */
-bool trouble_with_limit(MetricId metric, GError **error);
 
 #endif

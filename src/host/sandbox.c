@@ -1,12 +1,11 @@
 #include "host/process.h"
 
 #include "model/vendors.h"
-#include "util/util.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-/* What the user's shell has set for other programs would be measured as part of the driver. */
+/* These variables are dropped, or what they load would be measured as part of the driver. */
 static const char *const not_inherited[] = {"MALLOC_CONF", "OPENCL_LAYERS", "OPENCL_LAYER_PATH"};
 
 static char **apply(char **env, char *const *settings)
@@ -77,7 +76,8 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
     return !location || choose_driver(sandbox, location, error) ? g_steal_pointer(&sandbox) : NULL;
 }
 
-/* The list has no way to quote a space or a colon, so such a path goes by a descriptor of ours. */
+/* LD_PRELOAD has no way to quote a space or a colon, so such a path goes by a descriptor of ours.
+ */
 void sandbox_preload(Sandbox *sandbox, const char *const *libraries)
 {
     g_autoptr(GString) list = g_string_new(NULL);

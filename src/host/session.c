@@ -1,9 +1,5 @@
 #include "host/process.h"
 
-#include "host/drivers.h"
-#include "host/symbols.h"
-#include "util/util.h"
-
 #include <string.h>
 #include <sys/wait.h>
 
@@ -220,11 +216,15 @@ const Message *session_next(Session *session)
 
 bool session_check_machine(const Session *session, const Sandbox *sandbox, GError **error)
 {
+    static const char *const limits[METRICS] = {
+        [METRIC_FDS] = "the limit on open files has been reached (see ulimit -n)",
+        [METRIC_MAPPINGS] = "no more memory can be mapped (see ulimit -v and vm.max_map_count)",
+    };
     if (session->ending != ENDING_FAILED && session->ending != ENDING_REFUSED)
         return true;
     for (size_t id = 0; id < METRICS; id++)
         if (session->exhausted[id])
-            return trouble_with_limit((MetricId)id, error);
+            return fail(error, STATUS_UNABLE, "%s", limits[id] ? limits[id] : PROCESS_LIMIT);
     return trouble_check_temp_dir(sandbox->dir, error);
 }
 

@@ -7,7 +7,7 @@ static bool is_worker(const Frame *frame)
     return g_strcmp0(frame->module, "clleak-worker") == 0;
 }
 
-/* So far. The worker's own malloc and abort stand in for that library's. */
+/* Whether all frames so far are the C library's. The worker's malloc and abort stand in for its. */
 static bool is_in_c_library(const Stack *stack)
 {
     const Frame *culprit = stack_culprit(stack);
@@ -30,14 +30,13 @@ const char *call_starting_at(const GPtrArray *entry_points, const char *module, 
 
 /* Loaders jump to the driver and leave no frame, and a driver's own name for a call may be
  * stripped, so the function is looked for in the driver's dispatch table. */
-static const char *call_of(const Frame *frame, const char *module, const GPtrArray *entry_points)
+static const char *call_of(Symbols *symbols, const Frame *frame, const GPtrArray *entry_points)
 {
     if (frame->function && g_regex_match_simple("^cl[A-Z]\\w+$", frame->function, G_REGEX_RAW, 0))
         return frame->function;
-    guint64 start;
-    const bool known =
-        module && entry_points && library_function_start(module, frame->offset, &start);
-    return known ? call_starting_at(entry_points, module, start) : NULL;
+    const char *module = symbols_module_path(symbols, frame->address);
+    const guint64 start = module && entry_points ? symbols_function_start(symbols, frame) : 0;
+    return start ? call_starting_at(entry_points, module, start) : NULL;
 }
 
 Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
@@ -51,7 +50,7 @@ Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
         if (frame_is(frame, FRAME_CLLEAK) ||
             (stack->frames->len == 0 && frame_is(frame, FRAME_ALLOCATOR)))
             continue;
-        const char *call = call_of(frame, symbols_module_path(symbols, addresses[i]), entry_points);
+        const char *call = call_of(symbols, frame, entry_points);
         if (call) { /* the outermost is the one that the program made */
             g_free(stack->call);
             stack->call = g_strdup(call);

@@ -1,7 +1,6 @@
 #include "host/drivers.h"
 
 #include "host/process.h"
-#include "util/util.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,10 +28,15 @@ static Session *ask_worker(Job *job, const Location *location, const Options *op
                                                                        : g_steal_pointer(&session);
 }
 
-static void set_library(Library *library, const char *path)
+static char *real_path(const char *path)
 {
     char *real = realpath(path, NULL);
-    library->path = real ? real : g_strdup(path);
+    return real ? real : g_strdup(path);
+}
+
+static void set_library(Library *library, const char *path)
+{
+    library->path = real_path(path);
     library->build_id = library_build_id(library->path);
 }
 
@@ -42,47 +46,21 @@ static void add_entry_point(FoundDriver *found, const char *text, int64_t offset
     if (!text[length])
         return;
     EntryPoint *entry = g_new(EntryPoint, 1);
-    *entry =
-        (EntryPoint){g_strndup(text, length), realpath(text + length + 1, NULL), (guint64)offset};
-    if (!entry->module)
-        entry->module = g_strdup(text + length + 1);
+    *entry = (EntryPoint){g_strndup(text, length), real_path(text + length + 1), (guint64)offset};
     g_ptr_array_add(found->entry_points, entry);
 }
 
-static bool has_device(const Driver *driver, const char *name)
+static bool has_device(const void *devices, const char *name)
 {
-    for (guint i = 0; i < driver->devices->len; i++)
-        if (strcmp(((const Device *)driver->devices->pdata[i])->name, name) == 0)
-            return true;
-    return false;
+    return FIND_BY(devices, Device, name, name);
 }
 
 static void add_device(Driver *driver, const char *name)
 {
     Device *device = device_new();
     device->index = driver->devices->len;
-    device->name = g_strdup(name);
-    for (unsigned twin = 2; has_device(driver, device->name); twin++) {
-        g_free(device->name);
-        device->name = g_strdup_printf("%s #%u", name, twin);
-    }
+    device->name = text_unique(name, " #", has_device, driver->devices);
     g_ptr_array_add(driver->devices, device);
-}
-
-/* The four digits of sysfs's "0x10de\n". */
-static char *pci_attribute(const char *address, const char *attribute)
-{
-    g_autofree char *path = g_build_filename("/sys/bus/pci/devices", address, attribute, NULL);
-    g_autofree char *text = NULL;
-    const bool read = g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, "0x");
-    return read ? g_strndup(text + 2, 4) : NULL;
-}
-
-static void find_pci_id(Device *device)
-{
-    g_autofree char *vendor = pci_attribute(device->pci_address, "vendor");
-    g_autofree char *model = pci_attribute(device->pci_address, "device");
-    device->pci_id = vendor && model ? g_strconcat(vendor, ":", model, NULL) : NULL;
 }
 
 /* Where a fact that is only text belongs; NULL for any other. */
@@ -149,9 +127,10 @@ bool survey_driver(FoundDriver *found, const Options *options, GError **error)
         ask_worker(&job, location, options, take_driver_fact, found, error);
     if (!session)
         return false;
-    for (guint i = 0; i < driver->devices->len; i++)
-        if (((Device *)driver->devices->pdata[i])->pci_address)
-            find_pci_id(driver->devices->pdata[i]);
+    for (guint i = 0; i < driver->devices->len; i++) {
+        Device *device = driver->devices->pdata[i];
+        device->pci_id = device->pci_address ? provenance_pci_id(device->pci_address) : NULL;
+    }
     location->direct = driver->library.path && !driver->loader.path;
     found->problem = problem_of(session, driver);
     return true;

@@ -26,20 +26,15 @@ typedef struct {
     int rank; /* among its aliases */
 } Function;
 
-static char *hexadecimal(const unsigned char *bytes, size_t count)
-{
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++)
-        g_string_append_printf(text, "%02x", bytes[i]);
-    return g_string_free(text, FALSE);
-}
-
 static char *module_build_id(Dwfl_Module *module)
 {
     const unsigned char *bytes;
     GElf_Addr unused;
     const int count = dwfl_module_build_id(module, &bytes, &unused);
-    return count > 1 ? hexadecimal(bytes, (size_t)count) : NULL;
+    GString *id = g_string_new(NULL);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(id, "%02x", bytes[i]);
+    return g_string_free(id, count <= 1);
 }
 
 /* Installed debug packages, and then the servers in DEBUGINFOD_URLS. A compiler is not asked for
@@ -83,7 +78,7 @@ Symbols *symbols_new(const char *maps)
     symbols->tables = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     symbols->functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autofree char *text = g_strdup(maps);
-    FILE *file = *text ? fmemopen(text, strlen(text), "r") : NULL;
+    FILE *file = text && *text ? fmemopen(text, strlen(text), "r") : NULL;
     if (file) {
         dwfl_linux_proc_maps_report(symbols->dwfl, file);
         fclose(file);
@@ -317,6 +312,13 @@ Frame *symbols_frame(Symbols *symbols, guint64 address)
 const char *symbols_module_path(Symbols *symbols, guint64 address)
 {
     return dwfl_module_info(module_at(symbols, address), NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+guint64 symbols_function_start(Symbols *symbols, const Frame *frame)
+{
+    Dwarf_Addr bias;
+    return elf_function_start(dwfl_module_getelf(module_at(symbols, frame->address), &bias),
+                              frame->offset);
 }
 
 static bool exports(Elf *elf, const char *prefix)

@@ -5,14 +5,11 @@
 #include "model/stack.h"
 #include "protocol/account.h"
 
-#include <glib.h>
-#include <stdbool.h>
-
 /* symbols.c: from addresses to frames with names. */
 
 typedef struct Symbols Symbols;
 
-/* `maps` is the text of a process's /proc/PID/maps. The files that it names must still exist. */
+/* `maps` is the text of a process's /proc/PID/maps, or NULL. Its files must still exist. */
 Symbols *symbols_new(const char *maps);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
@@ -28,18 +25,16 @@ const GPtrArray *symbols_inlined(Symbols *symbols, const Frame *frame);
 /* The path of the library that holds the address, or NULL. */
 const char *symbols_module_path(Symbols *symbols, guint64 address);
 
+/* As binary_function_start, in the library of a frame that has one. */
+guint64 symbols_function_start(Symbols *symbols, const Frame *frame);
+
 /* The file names of the OpenCL layers among the libraries, other than clleak's own. */
 char **symbols_layers(Symbols *symbols);
-
-/* The start of the function that holds this offset of a library, from its unwind table, which
- * stripping leaves in place. */
-bool library_function_start(const char *path, guint64 offset, guint64 *start);
 
 /* In hexadecimal, or NULL. */
 char *library_build_id(const char *path);
 
-/* binary.c: a library on this machine, read to check a log's addresses against. It is never loaded.
- */
+/* binary.c: a library on this machine, to check a log's addresses against. It is never loaded. */
 
 typedef struct Binary Binary;
 
@@ -64,8 +59,11 @@ OffsetRange binary_code(const Binary *binary);
 /* Where the symbol tables put the function of this name, or NULL. */
 const OffsetRange *binary_function(const Binary *binary, const char *name);
 
-/* By the unwind table. 0 where that does not cover the offset. */
-guint64 binary_function_start(Binary *binary, guint64 offset);
+/* The start of the function that holds the offset, by the unwind table, which stripping leaves in
+ * place. 0 where that does not cover the offset. */
+guint64 binary_function_start(const Binary *binary, guint64 offset);
+struct Elf;
+guint64 elf_function_start(struct Elf *elf, guint64 offset);
 
 typedef enum { SITE_NO_CALL, SITE_CALL, SITE_UNDECODED } CallSite;
 

@@ -1,7 +1,5 @@
 #include "host/process.h"
 
-#include "util/util.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -126,7 +124,7 @@ static bool has_exited(Worker *worker)
     return worker->exited;
 }
 
-/* A driver that hangs may print without end. */
+/* The log has a limit, since a driver that hangs may print without end. */
 static void cut_log(const Worker *worker)
 {
     if (lseek(worker->log, 0, SEEK_END) > LARGEST_LOG && ftruncate(worker->log, LARGEST_LOG) != 0)
@@ -237,20 +235,14 @@ unsigned worker_ask_backtraces(const Worker *worker)
     return asked;
 }
 
-static char *read_proc(const Worker *worker, const char *name)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/%s", (int)worker->pid, name);
-    char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
-}
-
 char *worker_maps(const Worker *worker)
 {
-    return read_proc(worker, "maps");
+    return read_system_file("/proc/%d/maps", (int)worker->pid);
 }
 
 int64_t worker_rss(const Worker *worker)
 {
-    g_autofree char *statm = read_proc(worker, "statm");
-    return g_ascii_strtoll(statm + strcspn(statm, " "), NULL, 10) * sysconf(_SC_PAGESIZE);
+    g_autofree char *statm = read_system_file("/proc/%d/statm", (int)worker->pid);
+    const char *resident = statm ? strchr(statm, ' ') : NULL;
+    return resident ? g_ascii_strtoll(resident, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
 }
