@@ -5,12 +5,22 @@
 #include "present/compare/compare.h"
 #include "store/exports.h"
 #include "store/store.h"
-#include "util/util.h"
 
 #include <string.h>
 
-static gboolean json;
 static char *note, *driver, *until, *known_path;
+
+static const GOptionEntry own_options[] = {
+    {"note", 0, 0, ARG_TEXT, &note, "Why, such as the ticket's link", "TEXT"},
+    {"driver", 0, 0, ARG_TEXT, &driver, "Only on this driver: its label, its family or a glob",
+     "NAME"},
+    {"until", 0, 0, ARG_TEXT, &until, "After this day, in UTC, the old baseline holds again",
+     "YYYY-MM-DD"},
+    {"known", 0, 0, ARG_TEXT, &known_path,
+     "Add the causes of a run to this file, and change no baseline", "FILE"},
+    {JSON_OPTION},
+    {0},
+};
 
 static bool take_nights(StoredBaseline *stored, Acceptance *acceptance, GError **error)
 {
@@ -77,7 +87,7 @@ static bool accept_in(const char *dir, char *const *words, const char *time, GEr
     if (!stored || !take_nights(stored, &acceptance, error) || !store_save_baseline(stored, error))
         return false;
     g_autoptr(Document) document = acceptance_document(&acceptance);
-    cli_print(document, json ? store_acceptance_json(&acceptance) : NULL);
+    cli_print(document, wants_json ? store_acceptance_json(&acceptance) : NULL);
     return true;
 }
 
@@ -133,38 +143,22 @@ static bool accept_causes(const char *path, char *const *ids, GError **error)
         document_text(document, TONE_PLAIN, "There is no such cause that %s lacks.", known_path);
     if (!store_add_known(known_path, lines, error))
         return false;
-    cli_print(document, json ? store_added_causes_json(lines) : NULL);
+    cli_print(document, wants_json ? store_added_causes_json(lines) : NULL);
     return true;
 }
 
-static Status accept_main(char **argv)
+static bool accept_main(Invocation *invocation, GError **error)
 {
-    const GOptionEntry options[] = {
-        {"note", 0, 0, G_OPTION_ARG_FILENAME, &note, "Why, such as the ticket's link", "TEXT"},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME, &driver,
-         "Only on this driver: its label, its family or a glob", "NAME"},
-        {"until", 0, 0, G_OPTION_ARG_FILENAME, &until,
-         "After this day, in UTC, the old baseline holds again", "YYYY-MM-DD"},
-        {"known", 0, 0, G_OPTION_ARG_FILENAME, &known_path,
-         "Add the causes of a run to this file, and change no baseline", "FILE"},
-        cli_json_option(&json),
-        {0},
-    };
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words =
-        cli_parse(&command_accept, argv, (const GOptionEntry *[]){options, NULL}, &error);
-    if (words && !words[0])
-        fail(&error, STATUS_BAD_INPUT,
-             "accept needs the directory of `clleak nightly`, or a run and --known FILE");
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *time = g_date_time_format(now, "%FT%TZ");
-    if (!words || error || (until && !check_until(time, &error)))
-        return report_error(error);
-    const bool everything = !words[1] || g_strv_contains((const char *const *)words + 1, "all");
-    char *const *chosen = everything ? NULL : words + 1;
-    const bool done = known_path ? accept_causes(words[0], chosen, &error)
-                                 : accept_in(words[0], chosen, time, &error);
-    return done ? STATUS_DONE : report_error(error);
+    char **words = invocation->arguments;
+    if (!words[0])
+        return fail(error, STATUS_BAD_INPUT,
+                    "accept needs the directory of `clleak nightly`, or a run and --known FILE");
+    g_autofree char *time = text_now("%FT%TZ");
+    if (until && !check_until(time, error))
+        return false;
+    char *const *chosen = !words[1] || texts_contain(words + 1, "all") ? NULL : words + 1;
+    return known_path ? accept_causes(words[0], chosen, error)
+                      : accept_in(words[0], chosen, time, error);
 }
 
 const Command command_accept = {
@@ -175,5 +169,6 @@ const Command command_accept = {
         "A SCENARIO is a name or a glob, and an ID that of a cause. With none, everything is\n"
         "accepted, including that a driver or device is gone.",
     .example = "clleak accept /var/lib/clleak svm-enqueue-free --note \"reported as bug 1234\"",
+    .options = {own_options},
     .main = accept_main,
 };

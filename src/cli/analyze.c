@@ -5,10 +5,28 @@
 #include "present/words.h"
 #include "store/store.h"
 #include "store/table/table.h"
-#include "util/util.h"
 
 static LogChoice choice;
 static char *output, *time_unit, *decimal_mark, *pattern;
+
+static const GOptionEntry own_options[] = {
+    {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &choice.columns,
+     "Fit this column, by its heading or number; repeatable", "COLUMN"},
+    {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice.split_by,
+     "Each of its values is a series of its own; repeatable, or \"none\"", "COLUMN"},
+    {"match", 0, 0, G_OPTION_ARG_STRING, &pattern,
+     "Read only the lines that it finds; its groups are the columns", "REGEX"},
+    {"axis", 0, 0, G_OPTION_ARG_STRING, &choice.axis, "The column of iterations or times",
+     "COLUMN"},
+    {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,
+     "Of a time whose heading has none: ms, s, min...", "UNIT"},
+    {"decimal-mark", 0, 0, G_OPTION_ARG_STRING, &decimal_mark, "Where the numbers leave it open",
+     ".|,"},
+    {"output", 'o', 0, ARG_TEXT, &output,
+     "Keep a run, with plots and a page, in this new directory", "DIR"},
+    {JSON_OPTION},
+    {0},
+};
 
 static Run *analyze_run(const char *path, GError **error)
 {
@@ -103,39 +121,15 @@ static Run *analyze(char *const *paths, GError **error)
     return any_run ? analyze_run(paths[0], error) : analyze_logs(paths, error);
 }
 
-static Status analyze_main(char **argv)
+static bool analyze_main(Invocation *invocation, GError **error)
 {
-    gboolean json = FALSE;
-    const GOptionEntry own[] = {
-        {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &choice.columns,
-         "Fit this column, by its heading or number; repeatable", "COLUMN"},
-        {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice.split_by,
-         "Each of its values is a series of its own; repeatable, or \"none\"", "COLUMN"},
-        {"match", 0, 0, G_OPTION_ARG_STRING, &pattern,
-         "Read only the lines that it finds; its groups are the columns", "REGEX"},
-        {"axis", 0, 0, G_OPTION_ARG_STRING, &choice.axis, "The column of iterations or times",
-         "COLUMN"},
-        {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,
-         "Of a time whose heading has none: ms, s, min...", "UNIT"},
-        {"decimal-mark", 0, 0, G_OPTION_ARG_STRING, &decimal_mark,
-         "Where the numbers leave it open", ".|,"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         "Keep a run, with plots and a page, in this new directory", "DIR"},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {gate_options, own, NULL};
-    g_autoptr(GError) error = NULL;
-    g_auto(Options) options = {0};
-    g_auto(GStrv) paths = cli_parse(&command_analyze, argv, tables, &error);
-    g_autoptr(Run) run = paths && options_take(&options, &error) ? analyze(paths, &error) : NULL;
-    if (!run)
-        return report_error(error);
+    g_autoptr(Run) run = analyze(invocation->arguments, error);
+    if (!run || (output && !show_run(run, error)))
+        return false;
     if (!output)
-        show_verdicts(run, json);
-    else if (!show_run(run, json, &error))
-        return report_error(error);
-    return options_gate_status(run);
+        show_verdicts(run);
+    invocation->status = options_gate_status(run);
+    return true;
 }
 
 const Command command_analyze = {
@@ -147,5 +141,6 @@ const Command command_analyze = {
         "Markdown table, or lines such as \"round 3: used 110.5 MB\". \"-\" is standard input.\n"
         "Each process, GPU and restart gets a result. A run stays as it is.",
     .example = "clleak analyze memory.csv --fail-on leak",
+    .options = {gate_options, own_options},
     .main = analyze_main,
 };

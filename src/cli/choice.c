@@ -8,11 +8,11 @@
 static char *given[RESULT_KEYS];
 
 const GOptionEntry choice_options[] = {
-    {"driver", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DRIVER],
-     "Which driver, where the run has several", "NAME"},
-    {"device", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_DEVICE],
-     "Which device, where the driver has several", "N|TEXT"},
-    {"variant", 0, 0, G_OPTION_ARG_FILENAME, &given[KEY_VARIANT],
+    {"driver", 0, 0, ARG_TEXT, &given[KEY_DRIVER], "Which driver, where the run has several",
+     "NAME"},
+    {"device", 0, 0, ARG_TEXT, &given[KEY_DEVICE], "Which device, where the driver has several",
+     "N|TEXT"},
+    {"variant", 0, 0, ARG_TEXT, &given[KEY_VARIANT],
      "fresh-context or none; default: the one that fared worst", "NAME"},
     {0},
 };
@@ -36,7 +36,7 @@ static bool choose(const Run *run, const Result **result, GError **error)
                 noun, given[choice.key], words_or(list, "no results"));
 }
 
-/* One that is under way, or was killed, may lack results. */
+/* A night that is under way, or was killed, may lack results. */
 Run *choice_load_run(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) nights = nights_list(path);
@@ -57,8 +57,7 @@ static const Result *plainest_with_cause(const Run *run, const char *id)
     const Result *plainest = NULL;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (result->causes && g_strv_contains((const char *const *)result->causes, id) &&
-            result_is_on_driver(result, given[KEY_DRIVER]) &&
+        if (texts_contain(result->causes, id) && result_is_on_driver(result, given[KEY_DRIVER]) &&
             (!plainest || g_strv_length(result->causes) < g_strv_length(plainest->causes)))
             plainest = result;
     }
@@ -70,10 +69,11 @@ Run *choice_load(const char *path, char *scenario, const Result **result, GError
     given[KEY_SCENARIO] = scenario;
     g_autoptr(Run) run = choice_load_run(path, error);
     *result = run ? plainest_with_cause(run, scenario) : NULL;
-    if (*result && (given[KEY_DEVICE] || given[KEY_VARIANT]) &&
-        !fail(error, STATUS_BAD_INPUT,
-              "--device and --variant go with a scenario's name, not with an id"))
+    if (*result && (given[KEY_DEVICE] || given[KEY_VARIANT])) {
+        fail(error, STATUS_BAD_INPUT,
+             "--device and --variant go with a scenario's name, not with an id");
         return NULL;
+    }
     if (*result)
         notice("taking %s on %s, which shows that cause%s", (*result)->scenario,
                words_or((*result)->driver, "its driver"),

@@ -4,12 +4,17 @@
 
 #include "analysis/gate.h"
 #include "model/comparison.h"
-#include "model/history.h"
-#include "model/run.h"
 #include "present/document/document.h"
-#include "util/util.h"
 
-/* cli.c: what the commands share. Each command is one file that ends in a Command. */
+/* main.c: parses the command line, and runs a command. Each is one file that ends in a Command. */
+
+/* One use of a command. */
+typedef struct {
+    char **argv;      /* as given, from the command's name on */
+    char **arguments; /* the words that are no options, and all those after "--" */
+    Options options;  /* checked, and without scenarios. The time is 0 where none was given */
+    Status status;    /* to exit with, where the command has no error */
+} Invocation;
 
 typedef struct {
     const char *name;
@@ -17,20 +22,24 @@ typedef struct {
     const char *summary;   /* one line, for `clleak --help` */
     const char *details;   /* for its own --help; optional */
     const char *example;
-    Status (*main)(char **argv); /* argv[0] is the command's name */
+    const GOptionEntry *options[10]; /* tables, in the order of its --help */
+    bool (*main)(Invocation *invocation, GError **error);
+    Status (*exit_status)(Status status); /* optional; it has the last word, even on an error */
 } Command;
 
-/* Parses the command's options, given as a NULL-ended list of tables, and returns the other
- * arguments. Prints --help and exits where that is asked for. Everything after "--" is an
- * argument. Use G_OPTION_ARG_FILENAME for text: it leaves the bytes alone in any locale. */
-char **cli_parse(const Command *command, char **argv, const GOptionEntry *const *tables,
-                 GError **error);
+/* Types for a GOptionEntry. Those for text leave the bytes alone in any locale. */
+#define ARG_TEXT G_OPTION_ARG_FILENAME
+#define ARG_TEXTS G_OPTION_ARG_FILENAME_ARRAY
+#define ARG_FLAG G_OPTION_ARG_NONE
 
-/* The --json option, for a command's table. */
-GOptionEntry cli_json_option(gboolean *json);
+/* Rows that several commands' tables have. */
+#define JSON_OPTION                                                                                \
+    "json", 0, 0, ARG_FLAG, &wants_json, "Print one JSON document and nothing else", NULL
+#define NEW_RUN_OPTION(output)                                                                     \
+    "output", 'o', 0, ARG_TEXT, output,                                                            \
+        "A new directory for the run (default: results/<UTC time>)", "DIR"
 
-/* Prints `json` on stdout and frees it, or where that is NULL prints the document. */
-void cli_print(const Document *document, char *json);
+extern gboolean wants_json;
 
 extern const Command command_run, command_explore, command_reduce, command_list, command_analyze,
     command_report, command_compare, command_nightly, command_accept, command_history,
@@ -47,8 +56,7 @@ Run *choice_load(const char *path, char *scenario, const Result **result, GError
 /* A run, or the latest finished night of a nightly directory. */
 Run *choice_load_run(const char *path, GError **error);
 
-/* exports.c: the files that a CI server reads. Each call writes those that the options asked for.
- */
+/* exports.c: the files that a CI server reads. Each call writes those that the options ask for. */
 
 /* --junit FILE and --markdown FILE. */
 extern const GOptionEntry export_options[];
@@ -58,15 +66,15 @@ bool exports_write_run(const Run *run, GError **error);
 bool exports_write_comparison(const Comparison *comparison, const Document *document,
                               GError **error);
 
-/* For a job that could not measure, so that the server does not show an earlier job's files. Then
- * does as report_error. */
-Status exports_report_error(const GError *error);
+/* For a command that has failed before it wrote them, so that the server does not show an earlier
+ * job's files. */
+void exports_write_error(const GError *error);
 
 /* known.c: --known FILE, for every command that takes it. */
 
 extern const GOptionEntry known_options[];
 
-/* After cli_parse: reads the file, if one was given. */
+/* Reads the file, if one was given. */
 bool known_take(GError **error);
 
 /* Marks what the file covers in a run whose causes are assigned, and names the lines that have
@@ -93,18 +101,13 @@ extern const GOptionEntry gate_options[];
 /* --footprint. */
 extern const GOptionEntry footprint_options[];
 
-/* After cli_parse: checks what those tables were given and fills `options`, but for its
- * scenarios. The time is 0 where none was given. */
-bool options_take(Options *options, GError **error);
+/* Checks what those tables were given, and fills `options` but for its scenarios. */
+bool options_take(const Command *command, Options *options, GError **error);
 
-/* Adds the scenarios and the programs. `words` is what cli_parse has left of `argv`. */
-bool options_take_scenarios(Options *options, char *const *argv, char *const *words,
-                            GError **error);
+/* Adds the scenarios and the programs. `words` are the last of the invocation's arguments. */
+bool options_take_scenarios(Invocation *invocation, char *const *words, GError **error);
 
-/* As options_take, where --fail-on may also list "status". */
-bool options_take_for_watch(Options *options, GError **error);
-
-/* A command's default applies only where it is not, since `--min-time 0` turns that off. */
+/* A command's default needs this, since `--min-time 0` turns that default off. */
 bool options_min_time_is_given(void);
 
 /* Leaves `seconds` as it is where `text` is NULL. */
@@ -126,22 +129,20 @@ void options_gate_faults_by_default(void);
  * Says which those are, and which leaks are tolerated. */
 Status options_gate_status(const Run *run);
 
-/* page.c: the page of `compare` and `history`. */
+/* show.c: prints documents and writes pages, and shows a run: its table, its plots and its page. */
 
-/* -o PATH. */
-GOptionEntry page_option(char **output, const char *help);
+#define REPORT_PAGE "report.html"
+
+/* Prints `json` on stdout and frees it, or where that is NULL prints the document. */
+void cli_print(const Document *document, char *json);
 
 /* Writes to `output`, a file that ends in .html or else a directory to hold `name`. Without one
  * it writes `name` in `dir`, and only says so where it cannot: the runs may be read-only. */
 bool page_write(const Document *document, const char *output, const char *dir, const char *name,
                 GError **error);
 
-/* show.c: shows a stored run: its table, its plots and its page. */
-
-#define REPORT_PAGE "report.html"
-
 /* Prints the table, or the JSON document. */
-void show_verdicts(const Run *run, bool json);
+void show_verdicts(const Run *run);
 
 /* Writes the plots and the page in run->dir. Without gnuplot it says so, writes the page without
  * plots and succeeds. */
@@ -149,7 +150,7 @@ bool show_write_report(const Run *run, GError **error);
 
 /* For a command that has measured: stores the run with its causes, does both, and says where the
  * files are. The verdicts are printed even where nothing can be stored. */
-bool show_run(Run *run, bool json, GError **error);
+bool show_run(Run *run, GError **error);
 
 /* Draws one result. Without gnuplot, or with nothing to draw, it writes no file and succeeds. */
 bool show_write_png(const Run *run, const Result *result, const char *path, GError **error);
@@ -168,12 +169,5 @@ Run *load_run(const char *path, GError **error);
 
 /* Puts a watched result's findings in words, for its JSON. */
 void word_findings(Result *result);
-
-/* status_line.c: a line at the bottom of the terminal, which another program's output scrolls past.
- */
-
-/* NULL takes it away. Does nothing unless stderr is a terminal that clleak has in the foreground.
- */
-void status_line_show(const char *text);
 
 #endif

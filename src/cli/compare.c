@@ -4,81 +4,78 @@
 #include "store/exports.h"
 #include "store/store.h"
 
-static gboolean json;
 static char *output;
 static double footprint_limit;
 
-static Status show(Comparison *comparison, const char *title)
+static const GOptionEntry own_options[] = {
+    {"output", 'o', 0, ARG_TEXT, &output,
+     "The page: FILE.html or a directory; default results/compare.html", "PATH"},
+    {JSON_OPTION},
+    {0},
+};
+
+static bool show(Comparison *comparison, const char *title, Status *status, GError **error)
 {
     comparison_limit_footprint(comparison, footprint_limit);
     known_apply_to_comparison(comparison);
     const bool has_doubt = comparison_doubt_failures(comparison);
-    const Status status = conclude_comparison(comparison);
+    *status = conclude_comparison(comparison);
+    if (*status == STATUS_DONE && has_doubt)
+        *status = STATUS_UNABLE;
     g_autoptr(Document) document = document_new(title);
     compare_add_upgrade(document, comparison);
     compare_fill_document(document, comparison);
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
-    cli_print(document, json ? store_comparison_json(comparison, &sentences) : NULL);
+    cli_print(document, wants_json ? store_comparison_json(comparison, &sentences) : NULL);
 
-    g_autoptr(GError) error = NULL;
-    if (!exports_write_comparison(comparison, document, &error))
-        return report_error(error);
+    if (!exports_write_comparison(comparison, document, error))
+        return false;
     compare_add_charts(document, comparison, store_load_samples);
-    if (!page_write(document, output, "results", "compare.html", &error))
-        return report_error(error);
-    return status == STATUS_DONE && has_doubt ? STATUS_UNABLE : status;
+    return page_write(document, output, "results", "compare.html", error);
 }
 
-static Status compare_two(const char *old_argument, const char *new_argument)
+static bool compare_two(const char *old_argument, const char *new_argument, Status *status,
+                        GError **error)
 {
-    g_autoptr(GError) error = NULL;
     const char *old_driver, *new_driver;
-    g_autoptr(Run) old = store_load_selection(old_argument, &old_driver, &error);
-    g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, &error) : NULL;
+    g_autoptr(Run) old = store_load_selection(old_argument, &old_driver, error);
+    g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, error) : NULL;
     if (!new)
-        return exports_report_error(error);
+        return false;
     find_causes(new);
     known_apply_to_run(new);
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
     g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
-    return show(comparison, title);
+    return show(comparison, title, status, error);
 }
 
-static Status compare_within(const char *argument)
+static bool compare_within(const char *argument, Status *status, GError **error)
 {
-    g_autoptr(GError) error = NULL;
     const char *driver;
-    g_autoptr(Run) run = store_load_selection(argument, &driver, &error);
-    if (run && (driver || run->drivers->len < 2))
-        fail(&error, STATUS_BAD_INPUT,
-             "%s holds fewer than two drivers; name a second run to compare it with", argument);
-    if (!run || error)
-        return exports_report_error(error);
+    g_autoptr(Run) run = store_load_selection(argument, &driver, error);
+    if (!run)
+        return false;
+    if (driver || run->drivers->len < 2)
+        return fail(error, STATUS_BAD_INPUT,
+                    "%s holds fewer than two drivers; name a second run to compare it with",
+                    argument);
     find_causes(run);
     known_apply_to_run(run);
     g_autoptr(Comparison) comparison = compare_drivers(run);
     g_autofree char *title = g_strdup_printf("The drivers of %s", argument);
-    return show(comparison, title);
+    return show(comparison, title, status, error);
 }
 
-static Status compare_main(char **argv)
+static bool compare_main(Invocation *invocation, GError **error)
 {
-    const GOptionEntry options[] = {
-        page_option(&output, "The page: FILE.html or a directory; default results/compare.html"),
-        cli_json_option(&json),
-        {0},
-    };
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) runs = cli_parse(
-        &command_compare, argv,
-        (const GOptionEntry *[]){options, footprint_options, known_options, export_options, NULL},
-        &error);
-    if (runs && (!runs[0] || g_strv_length(runs) > 2))
-        fail(&error, STATUS_BAD_INPUT, "compare takes OLD NEW, or one RUN with several drivers");
-    if (!runs || error || !options_take_footprint(&footprint_limit, &error) || !known_take(&error))
-        return report_error(error);
-    return runs[1] ? compare_two(runs[0], runs[1]) : compare_within(runs[0]);
+    char **runs = invocation->arguments;
+    if (!runs[0] || g_strv_length(runs) > 2)
+        return fail(error, STATUS_BAD_INPUT,
+                    "compare takes OLD NEW, or one RUN with several drivers");
+    return options_take_footprint(&footprint_limit, error) &&
+           (runs[1] ? compare_two(runs[0], runs[1], &invocation->status, error)
+                    : compare_within(runs[0], &invocation->status, error));
 }
 
 const Command command_compare = {
@@ -88,5 +85,6 @@ const Command command_compare = {
     .details = "Each side is RUN or RUN:DRIVER. One RUN compares its drivers in the order given.\n"
                "Exits with 1 on a regression, and else with 3 on a new crash that may be chance.",
     .example = "clleak compare results/reference/pocl-5.0 results/reference/pocl-6.0",
+    .options = {own_options, footprint_options, known_options, export_options},
     .main = compare_main,
 };

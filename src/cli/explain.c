@@ -4,13 +4,19 @@
 #include "collect/run/run.h"
 #include "present/explain/explain.h"
 #include "store/exports.h"
-#include "util/util.h"
 
 #include <sys/stat.h>
 
-static gboolean json;
 static char *suppressions_path;
 static char *output_dir;
+
+static const GOptionEntry own_options[] = {
+    {"suppressions", 0, 0, ARG_TEXT, &suppressions_path,
+     "Write suppressions for the one-time records", "FILE"},
+    {"output", 'o', 0, ARG_TEXT, &output_dir, "Keep the measurements as a run directory", "DIR"},
+    {JSON_OPTION},
+    {0},
+};
 
 /* FoundDriver. A machine without any is no error, unless the user asked for one. */
 static GPtrArray *find_drivers(const Options *options, GError **error)
@@ -31,7 +37,8 @@ static bool show(const Explanation *explanation, GError **error)
         return false;
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, file.path ? &file : NULL);
     g_autoptr(Document) document = explanation_document(explanation, advice);
-    cli_print(document, json ? store_explanation_json(explanation, advice, reason_words) : NULL);
+    cli_print(document,
+              wants_json ? store_explanation_json(explanation, advice, reason_words) : NULL);
     return true;
 }
 
@@ -68,24 +75,12 @@ static bool check_arguments(char **arguments, GError **error)
     return true;
 }
 
-static Status explain_main(char **argv)
+static bool explain_main(Invocation *invocation, GError **error)
 {
-    const GOptionEntry own_options[] = {
-        {"suppressions", 0, 0, G_OPTION_ARG_FILENAME, &suppressions_path,
-         "Write suppressions for the one-time records", "FILE"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output_dir,
-         "Keep the measurements as a run directory", "DIR"},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {own_options, measure_options, NULL};
-    g_autoptr(GError) error = NULL;
-    g_auto(Options) options = {0};
-    g_auto(GStrv) arguments = cli_parse(&command_explain, argv, tables, &error);
-    if (!arguments || !check_arguments(arguments, &error) || !options_take(&options, &error))
-        return report_error(error);
-    g_autoptr(LeakLog) log = leak_report_read(arguments[0], &error);
-    return log && explain(log, &options, &error) ? STATUS_DONE : report_error(error);
+    char **arguments = invocation->arguments;
+    g_autoptr(LeakLog) log =
+        check_arguments(arguments, error) ? leak_report_read(arguments[0], error) : NULL;
+    return log && explain(log, &invocation->options, error);
 }
 
 const Command command_explain = {
@@ -97,5 +92,6 @@ const Command command_explain = {
         "The best log comes from\n  valgrind " VALGRIND_FLAGS
         "\nor from a program built with -fsanitize=address and run with\n  " SANITIZER_OPTIONS,
     .example = "clleak explain valgrind.log --suppressions opencl.supp",
+    .options = {own_options, measure_options},
     .main = explain_main,
 };

@@ -4,31 +4,23 @@
 
 enum { DEFAULT_SECONDS = 60 };
 
-static gboolean json;
 static char *output, *seed, *sequences, *iterations;
 
-static Run *explore_drivers(char **argv, GError **error)
+static const GOptionEntry own_options[] = {
+    {"seed", 0, 0, ARG_TEXT, &seed, "Which sequences to generate (default: a new one)", "N"},
+    {"sequences", 0, 0, ARG_TEXT, &sequences,
+     "Search this many sequences, in place of --time seconds", "N"},
+    {"iterations", 'n', 0, ARG_TEXT, &iterations,
+     "Measure each suspect this many times (default: clleak decides)", "N"},
+    {NEW_RUN_OPTION(&output)},
+    {JSON_OPTION},
+    {0},
+};
+
+static Run *explore_drivers(char *const *words, Options *options, GError **error)
 {
-    const GOptionEntry own[] = {
-        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed,
-         "Which sequences to generate (default: a new one)", "N"},
-        {"sequences", 0, 0, G_OPTION_ARG_FILENAME, &sequences,
-         "Search this many sequences, in place of --time seconds", "N"},
-        {"iterations", 'n', 0, G_OPTION_ARG_FILENAME, &iterations,
-         "Measure each suspect this many times (default: clleak decides)", "N"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         "A new directory for the run (default: results/<UTC time>)", "DIR"},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {
-        measure_options, worker_options, gate_options, known_options, export_options, own, NULL};
-    g_auto(GStrv) words = cli_parse(&command_explore, argv, tables, error);
-    g_auto(Options) options = {0};
-    if (!words || !options_take(&options, error))
-        return NULL;
     guint64 number = g_random_int();
-    Budget budget = {.seconds = options.time > 0 || sequences ? options.time : DEFAULT_SECONDS};
+    Budget budget = {.seconds = options->time > 0 || sequences ? options->time : DEFAULT_SECONDS};
     budget.is_bounded = budget.seconds > 0;
     if (words[0])
         fail(error, STATUS_BAD_INPUT, "explore makes its own scenarios, and takes no \"%s\"",
@@ -37,24 +29,24 @@ static Run *explore_drivers(char **argv, GError **error)
         fail(error, STATUS_BAD_INPUT, "--seed takes a whole number from 0 to %u, not \"%s\"",
              G_MAXUINT32, seed);
     else if (options_take_count("--sequences", sequences, G_MAXUINT32, &budget.sequences, error) &&
-             options_take_count("--iterations", iterations, MOST_ITERATIONS, &options.iterations,
+             options_take_count("--iterations", iterations, MOST_ITERATIONS, &options->iterations,
                                 error))
         return explore(
-            &(ExploreOrder){&options, budget, (guint32)number, output, options.iterations}, error);
+            &(ExploreOrder){options, budget, (guint32)number, output, options->iterations}, error);
     return NULL;
 }
 
-static Status explore_main(char **argv)
+static bool explore_main(Invocation *invocation, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = explore_drivers(argv, &error);
-    if (!run || !show_run(run, json, &error) ||
-        !(run->complete ||
-          fail(&error, STATUS_UNABLE, "interrupted; the run has what was found until then")))
-        return exports_report_error(error);
-    if (!exports_write_run(run, &error))
-        return report_error(error);
-    return options_gate_status(run);
+    g_autoptr(Run) run = explore_drivers(invocation->arguments, &invocation->options, error);
+    if (!run || !show_run(run, error))
+        return false;
+    if (!run->complete)
+        return fail(error, STATUS_UNABLE, "interrupted; the run has what was found until then");
+    if (!exports_write_run(run, error))
+        return false;
+    invocation->status = options_gate_status(run);
+    return true;
 }
 
 const Command command_explore = {
@@ -66,5 +58,7 @@ const Command command_explore = {
         "then measures those as `run` would, and keeps one result and one scenario file for\n"
         "each cause. It ends within 1.5 times --time, and lists the suspects that are left.",
     .example = "clleak explore --driver /etc/OpenCL/vendors/pocl.icd --time 120 --seed 7",
+    .options = {measure_options, worker_options, gate_options, known_options, export_options,
+                own_options},
     .main = explore_main,
 };

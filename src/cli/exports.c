@@ -7,10 +7,11 @@
 
 static char *junit_path;
 static char *markdown_path;
+static bool are_written;
 
 const GOptionEntry export_options[] = {
-    {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit_path, "Write JUnit XML for a CI server", "FILE"},
-    {"markdown", 0, 0, G_OPTION_ARG_FILENAME, &markdown_path,
+    {"junit", 0, 0, ARG_TEXT, &junit_path, "Write JUnit XML for a CI server", "FILE"},
+    {"markdown", 0, 0, ARG_TEXT, &markdown_path,
      "Write a Markdown summary; $GITHUB_STEP_SUMMARY is appended to", "FILE"},
     {0},
 };
@@ -28,6 +29,7 @@ static bool write_export(const char *path, const char *text, GError **error)
 
 static bool write_both(const char *junit, const Document *document, GError **error)
 {
+    are_written = true;
     g_autofree char *markdown = document_job_summary(document);
     return (!junit_path || write_export(junit_path, junit, error)) &&
            (!markdown_path || write_export(markdown_path, markdown, error));
@@ -48,11 +50,11 @@ bool exports_write_comparison(const Comparison *comparison, const Document *docu
     return write_both(junit, document, error);
 }
 
-Status exports_report_error(const GError *error)
+void exports_write_error(const GError *error)
 {
     g_autofree char *junit = junit_of_error(error->message);
     g_autoptr(Document) document = document_new("clleak failed");
     document_text(document, TONE_FAILED, "%s", error->message);
-    write_both(junit, document, NULL);
-    return report_error(error);
+    if (!are_written)
+        write_both(junit, document, NULL);
 }

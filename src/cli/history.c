@@ -3,38 +3,32 @@
 #include "cli/cli.h"
 #include "store/exports.h"
 
-static gboolean json;
 static char *output;
 
-static bool show_history(const char *dir, GError **error)
+static const GOptionEntry own_options[] = {
+    {"output", 'o', 0, ARG_TEXT, &output,
+     "The page: FILE.html or a directory; default DIR/" HISTORY_PAGE, "PATH"},
+    {JSON_OPTION},
+    {0},
+};
+
+static bool history_main(Invocation *invocation, GError **error)
 {
+    if (g_strv_length(invocation->arguments) != 1)
+        return fail(error, STATUS_BAD_INPUT, "history takes one directory");
+    const char *dir = invocation->arguments[0];
     if (!g_file_test(dir, G_FILE_TEST_IS_DIR))
         return fail(error, STATUS_BAD_INPUT, "%s is not a directory", dir);
     g_auto(RunIndex) index = load_index(dir);
-    for (guint i = 0; (json || index.runs->len == 0) && i < index.skipped->len; i++)
+    for (guint i = 0; (wants_json || index.runs->len == 0) && i < index.skipped->len; i++)
         notice("skipped: %s", ((const IndexedRun *)index.skipped->pdata[i])->problem);
     if (index.runs->len == 0)
         return fail(error, STATUS_BAD_INPUT, "there is no finished run under %s", dir);
 
     g_autoptr(History) history = history_of_runs(&index);
     g_autoptr(Document) document = history_document(history, &index, dir);
-    cli_print(document, json ? store_history_json(history, &index) : NULL);
+    cli_print(document, wants_json ? store_history_json(history, &index) : NULL);
     return page_write(document, output, dir, HISTORY_PAGE, error);
-}
-
-static Status history_main(char **argv)
-{
-    const GOptionEntry options[] = {
-        page_option(&output, "The page: FILE.html or a directory; default DIR/" HISTORY_PAGE),
-        cli_json_option(&json),
-        {0},
-    };
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) dirs =
-        cli_parse(&command_history, argv, (const GOptionEntry *[]){options, NULL}, &error);
-    if (dirs && g_strv_length(dirs) != 1)
-        fail(&error, STATUS_BAD_INPUT, "history takes one directory");
-    return dirs && !error && show_history(dirs[0], &error) ? STATUS_DONE : report_error(error);
 }
 
 const Command command_history = {
@@ -43,5 +37,6 @@ const Command command_history = {
     .summary = "Show every run under a directory over time, and when each regression began",
     .details = "The runs may come from many machines, and lie at any depth.",
     .example = "clleak history /var/lib/clleak",
+    .options = {own_options},
     .main = history_main,
 };

@@ -7,7 +7,7 @@ static char *path;
 static Known *known;
 
 const GOptionEntry known_options[] = {
-    {"known", 0, 0, G_OPTION_ARG_FILENAME, &path,
+    {"known", 0, 0, ARG_TEXT, &path,
      "The causes that it lists are shown with their note, and fail no gate", "FILE"},
     {0},
 };

@@ -1,13 +1,12 @@
 #include "present/list.h"
 #include "cli/cli.h"
 #include "collect/run/run.h"
-#include "host/drivers.h"
 #include "host/process.h"
 #include "store/exports.h"
 
 #include <string.h>
 
-static gboolean json;
+static const GOptionEntry own_options[] = {{JSON_OPTION}, {0}};
 
 static bool list_scenarios(const Options *options, GError **error)
 {
@@ -15,7 +14,7 @@ static bool list_scenarios(const Options *options, GError **error)
     if (!scenarios)
         return false;
     g_autoptr(Document) document = scenarios_document(scenarios);
-    cli_print(document, json ? store_scenarios_json(scenarios) : NULL);
+    cli_print(document, wants_json ? store_scenarios_json(scenarios) : NULL);
     return true;
 }
 
@@ -32,31 +31,20 @@ static bool list_drivers(const Options *options, GError **error)
     if (drivers->len == 0)
         notice("no OpenCL driver is installed; Debian's pocl-opencl-icd is one for any CPU");
     g_autoptr(Document) document = drivers_document(drivers);
-    cli_print(document, json ? store_drivers_json(drivers) : NULL);
+    cli_print(document, wants_json ? store_drivers_json(drivers) : NULL);
     return true;
 }
 
-static bool list(char **argv, GError **error)
+static bool list_main(Invocation *invocation, GError **error)
 {
-    const GOptionEntry own[] = {cli_json_option(&json), {0}};
-    const GOptionEntry *const tables[] = {driver_options, own, NULL};
-    g_auto(GStrv) arguments = cli_parse(&command_list, argv, tables, error);
-    g_auto(Options) options = {0};
-    if (!arguments || !options_take(&options, error))
-        return false;
+    char **arguments = invocation->arguments;
     interrupt_catch();
     const char *what = g_strv_length(arguments) == 1 ? arguments[0] : "";
     if (strcmp(what, "scenarios") == 0)
-        return list_scenarios(&options, error);
+        return list_scenarios(&invocation->options, error);
     if (strcmp(what, "drivers") == 0)
-        return list_drivers(&options, error);
+        return list_drivers(&invocation->options, error);
     return fail(error, STATUS_BAD_INPUT, "say `clleak list scenarios` or `clleak list drivers`");
-}
-
-static Status list_main(char **argv)
-{
-    g_autoptr(GError) error = NULL;
-    return list(argv, &error) ? STATUS_DONE : report_error(error);
 }
 
 const Command command_list = {
@@ -64,5 +52,6 @@ const Command command_list = {
     .arguments = "scenarios|drivers",
     .summary = "List the built-in scenarios, or the drivers and their devices",
     .example = "clleak list drivers --env RUSTICL_ENABLE=llvmpipe",
+    .options = {driver_options, own_options},
     .main = list_main,
 };

@@ -11,15 +11,25 @@
 
 enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
-static gboolean json, fails_on_find;
+static gboolean fails_on_find;
 static char *keep, *explore_time;
+
+static const GOptionEntry own_options[] = {
+    {"keep", 0, 0, ARG_TEXT, &keep, "Remove older nights, but never those of the baseline", "DAYS"},
+    {"explore", 0, 0, ARG_TEXT, &explore_time,
+     "Search for new faults too, and measure each every night from then on", "SECONDS"},
+    {"fail-on-find", 0, 0, ARG_FLAG, &fails_on_find,
+     "A new find of --explore is a regression on its first night", NULL},
+    {JSON_OPTION},
+    {0},
+};
 
 static bool show_night(const NightOutcome *night, const Document *document, GError **error)
 {
     g_auto(ComparisonSentences) sentences = words_comparison(night->comparison);
     g_autofree char *outcome = store_night_json(night, &sentences);
-    cli_print(document, json ? g_strdup(outcome) : NULL);
-    for (guint i = 0; json && i < sentences.lost->len; i++)
+    cli_print(document, wants_json ? g_strdup(outcome) : NULL);
+    for (guint i = 0; wants_json && i < sentences.lost->len; i++)
         notice("%s", (const char *)sentences.lost->pdata[i]);
     return nights_finish(night->run->dir, outcome, error) &&
            exports_write_comparison(night->comparison, document, error);
@@ -51,26 +61,22 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
     return true;
 }
 
-static Status run_night(const NightOrder *order, double days)
+static bool run_night(const NightOrder *order, double days, Status *status, GError **error)
 {
     const char *dir = order->dir;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Night) night = night_run(order, &error);
+    g_autoptr(Night) night = night_run(order, error);
     if (!night)
-        return exports_report_error(error);
+        return false;
     find_causes(night->outcome.run);
     known_apply_to_run(night->outcome.run);
     night_mark_finds(night->outcome.comparison, night->outcome.found,
                      fails_on_find ? CHANGE_REGRESSED : CHANGE_ADDED);
     known_apply_to_comparison(night->outcome.comparison);
-    night->outcome.status = conclude_comparison(night->outcome.comparison);
+    *status = night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
-    return store_save(night->outcome.run, &error) &&
-                   show_night(&night->outcome, document, &error) &&
-                   (isinf(days) || prune(night, days, &error)) &&
-                   write_pages(&night->outcome, dir, document, &error)
-               ? night->outcome.status
-               : report_error(error);
+    return store_save(night->outcome.run, error) && show_night(&night->outcome, document, error) &&
+           (isinf(days) || prune(night, days, error)) &&
+           write_pages(&night->outcome, dir, document, error);
 }
 
 static bool take_days(double *days, GError **error)
@@ -81,42 +87,25 @@ static bool take_days(double *days, GError **error)
            fail(error, STATUS_BAD_INPUT, "--keep takes a number of days, not \"%s\"", keep);
 }
 
-static Status nightly_main(char **argv)
+static bool nightly_main(Invocation *invocation, GError **error)
 {
-    const GOptionEntry own[] = {
-        {"keep", 0, 0, G_OPTION_ARG_FILENAME, &keep,
-         "Remove older nights, but never those of the baseline", "DAYS"},
-        {"explore", 0, 0, G_OPTION_ARG_FILENAME, &explore_time,
-         "Search for new faults too, and measure each every night from then on", "SECONDS"},
-        {"fail-on-find", 0, 0, G_OPTION_ARG_NONE, &fails_on_find,
-         "A new find of --explore is a regression on its first night", NULL},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {
-        measure_options,   scenario_options, worker_options, own,
-        footprint_options, known_options,    export_options, NULL};
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = cli_parse(&command_nightly, argv, tables, &error);
-    g_auto(Options) options = {0};
-    NightOrder order = {words ? words[0] : NULL, &options, NAN, 0};
+    char **words = invocation->arguments;
+    Options *options = &invocation->options;
+    if (!words[0])
+        return fail(error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
+    NightOrder order = {words[0], options, NAN, 0};
     double days;
-    if (words && !words[0])
-        fail(&error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
-    if (!words || error || !options_take(&options, &error) || !take_days(&days, &error) ||
-        !options_take_scenarios(&options, argv, words + 1, &error) ||
-        !options_take_footprint(&order.footprint_limit, &error) ||
-        !options_take_seconds("--explore", explore_time, &order.explore_seconds, &error))
-        return exports_report_error(error);
-    if (!words[1] && !options.programs) {
-        g_strfreev(options.scenarios);
-        options.scenarios = g_strsplit("all", " ", -1);
-    }
-    if (options.time == 0)
-        options.time = fmax(DEFAULT_SECONDS, 2 * options.min_time);
-    if (!options_min_time_is_given() && !options.iterations)
-        options.min_time = MIN(DEFAULT_MIN_SECONDS, options.time / 2);
-    return run_night(&order, days);
+    if (!take_days(&days, error) || !options_take_scenarios(invocation, words + 1, error) ||
+        !options_take_footprint(&order.footprint_limit, error) ||
+        !options_take_seconds("--explore", explore_time, &order.explore_seconds, error))
+        return false;
+    if (!words[1] && !options->programs)
+        texts_add_once(&options->scenarios, "all");
+    if (options->time == 0)
+        options->time = fmax(DEFAULT_SECONDS, 2 * options->min_time);
+    if (!options_min_time_is_given() && !options->iterations)
+        options->min_time = MIN(DEFAULT_MIN_SECONDS, options->time / 2);
+    return run_night(&order, days, &invocation->status, error);
 }
 
 const Command command_nightly = {
@@ -128,5 +117,7 @@ const Command command_nightly = {
         "baseline. Exits with 1 on a regression, and with 3 where a driver, device or metric of\n"
         "the baseline is missing.",
     .example = "clleak nightly /var/lib/clleak --keep 90 --junit clleak.xml",
+    .options = {measure_options, scenario_options, worker_options, own_options, footprint_options,
+                known_options, export_options},
     .main = nightly_main,
 };

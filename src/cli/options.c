@@ -18,80 +18,77 @@ static struct {
 
 static Gate gate;
 
-#define TEXT G_OPTION_ARG_FILENAME
-#define TEXTS G_OPTION_ARG_FILENAME_ARRAY
-#define FLAG G_OPTION_ARG_NONE
-
 #define DRIVER_OPTION                                                                              \
-    "driver", 0, 0, TEXTS, &given.drivers,                                                         \
+    "driver", 0, 0, ARG_TEXTS, &given.drivers,                                                     \
         "An .icd file, library, vendors directory or install prefix; repeatable", "[NAME=]PATH"
 #define ENV_OPTION                                                                                 \
-    "env", 0, 0, TEXTS, &given.env, "Set for the measured process, and recorded; repeatable",      \
+    "env", 0, 0, ARG_TEXTS, &given.env, "Set for the measured process, and recorded; repeatable",  \
         "NAME=VALUE"
 
 const GOptionEntry driver_options[] = {{DRIVER_OPTION}, {ENV_OPTION}, {0}};
 
 const GOptionEntry measure_options[] = {
     {DRIVER_OPTION},
-    {"device", 0, 0, TEXTS, &given.devices,
+    {"device", 0, 0, ARG_TEXTS, &given.devices,
      "By index, part of the name, or all; repeatable (default: the first)", "N|TEXT|all"},
     {ENV_OPTION},
-    {"time", 0, 0, TEXT, &given.time,
+    {"time", 0, 0, ARG_TEXT, &given.time,
      "The most that a measurement gets (default: 10; nightly, explore 60; watch no limit)",
      "SECONDS"},
-    {"label", 0, 0, TEXT, &given.label, "This host's name (default: a hash of the machine id)",
+    {"label", 0, 0, ARG_TEXT, &given.label, "This host's name (default: a hash of the machine id)",
      "NAME"},
     {0},
 };
 
 const GOptionEntry scenario_options[] = {
-    {"iterations", 'n', 0, TEXT, &given.iterations, "Exactly this many (default: clleak decides)",
-     "N"},
-    {"min-time", 0, 0, TEXT, &given.min_time,
+    {"iterations", 'n', 0, ARG_TEXT, &given.iterations,
+     "Exactly this many (default: clleak decides)", "N"},
+    {"min-time", 0, 0, ARG_TEXT, &given.min_time,
      "The least that a scenario gets when clleak decides (nightly: 3)", "SECONDS"},
-    {"no-stacks", 0, 0, FLAG, &given.no_stacks, "Do not find where leaks are allocated", NULL},
-    {"fresh-context", 0, 0, FLAG, &given.fresh_context, "Set up and tear down in every iteration",
-     NULL},
-    {"programs", 0, 0, TEXTS, &given.programs, "Commands to repeat, one a line; repeatable",
+    {"no-stacks", 0, 0, ARG_FLAG, &given.no_stacks, "Do not find where leaks are allocated", NULL},
+    {"fresh-context", 0, 0, ARG_FLAG, &given.fresh_context,
+     "Set up and tear down in every iteration", NULL},
+    {"programs", 0, 0, ARG_TEXTS, &given.programs, "Commands to repeat, one a line; repeatable",
      "FILE"},
-    {"cflags", 0, 0, TEXT, &given.cflags, "Compiler flags for your own scenarios", "FLAGS"},
-    {"ldflags", 0, 0, TEXT, &given.ldflags, "Linker flags for your own scenarios", "FLAGS"},
+    {"cflags", 0, 0, ARG_TEXT, &given.cflags, "Compiler flags for your own scenarios", "FLAGS"},
+    {"ldflags", 0, 0, ARG_TEXT, &given.ldflags, "Linker flags for your own scenarios", "FLAGS"},
     {0},
 };
 
 const GOptionEntry worker_options[] = {
-    {"timeout", 0, 0, TEXT, &given.timeout,
+    {"timeout", 0, 0, ARG_TEXT, &given.timeout,
      "The longest without finishing an iteration (default: 60)", "SECONDS"},
-    {"max-memory", 0, 0, TEXT, &given.max_memory,
+    {"max-memory", 0, 0, ARG_TEXT, &given.max_memory,
      "Stop a worker that has grown by this much (default: up to 2G)", "SIZE"},
-    {"jobs", 'j', 0, TEXT, &given.jobs, "Workers at once (default: one a core, one a GPU)", "N"},
+    {"jobs", 'j', 0, ARG_TEXT, &given.jobs, "Workers at once (default: one a core, one a GPU)",
+     "N"},
     {0},
 };
 
 const GOptionEntry memory_options[] = {
-    {"max-memory", 0, 0, TEXT, &given.max_memory,
+    {"max-memory", 0, 0, ARG_TEXT, &given.max_memory,
      "End the program once a process has grown by this much", "SIZE"},
     {0},
 };
 
 const GOptionEntry source_options[] = {
-    {"mine", 0, 0, TEXTS, &given.mine,
+    {"mine", 0, 0, ARG_TEXTS, &given.mine,
      "Source under it is yours, so a leak is named by its line there; repeatable", "DIR"},
     {0},
 };
 
 const GOptionEntry gate_options[] = {
-    {"fail-on", 0, 0, TEXTS, &given.fail_on,
+    {"fail-on", 0, 0, ARG_TEXTS, &given.fail_on,
      "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, misuse",
      "LIST"},
-    {"tolerate", 0, 0, TEXT, &given.tolerate, "A leak that adds up to less does not fail the gate",
-     "SIZE"},
+    {"tolerate", 0, 0, ARG_TEXT, &given.tolerate,
+     "A leak that adds up to less does not fail the gate", "SIZE"},
     {0},
 };
 
 const GOptionEntry footprint_options[] = {
-    {"footprint", 0, 0, TEXT, &given.footprint, "A one-time cost that grew by more is a regression",
-     "PERCENT"},
+    {"footprint", 0, 0, ARG_TEXT, &given.footprint,
+     "A one-time cost that grew by more is a regression", "PERCENT"},
     {0},
 };
 
@@ -180,7 +177,7 @@ static bool take_gate_word(const char *word, GError **error)
         known);
 }
 
-static bool take_gate(char **lists, GError **error)
+static bool take_gate_words(char **lists, GError **error)
 {
     if (!lists)
         return true;
@@ -192,7 +189,8 @@ static bool take_gate(char **lists, GError **error)
     return *words || take_gate_word("", error);
 }
 
-/* A directory need not exist, since the program may have been compiled on another machine. */
+/* A directory of --mine need not exist, since the program may have been compiled on another
+ * machine. */
 static void take_mine(char **dirs)
 {
     for (; dirs && *dirs; dirs++) {
@@ -203,7 +201,17 @@ static void take_mine(char **dirs)
     }
 }
 
-bool options_take_for_watch(Options *options, GError **error)
+static bool take_gate(const Command *command, Options *options, GError **error)
+{
+    if (!take_size("--tolerate", given.tolerate, &gate.tolerate, error) ||
+        !take_gate_words(given.fail_on, error))
+        return false;
+    options->gates_handles = gate.unreleased || gate.misuse || gate.application;
+    return !gate.status || command == &command_watch ||
+           fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch");
+}
+
+bool options_take(const Command *command, Options *options, GError **error)
 {
     take_mine(given.mine);
     options_copy(options, &(Options){.drivers = given.drivers,
@@ -222,20 +230,14 @@ bool options_take_for_watch(Options *options, GError **error)
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
-           take_size("--tolerate", given.tolerate, &gate.tolerate, error) &&
-           check_settings(given.env, error) && take_gate(given.fail_on, error) && known_take(error);
+           check_settings(given.env, error) && take_gate(command, options, error) &&
+           known_take(error);
 }
 
-bool options_take(Options *options, GError **error)
+bool options_take_scenarios(Invocation *invocation, char *const *words, GError **error)
 {
-    if (!options_take_for_watch(options, error))
-        return false;
-    options->gates_handles = gate.unreleased || gate.misuse || gate.application;
-    return (!gate.status || fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch"));
-}
-
-bool options_take_scenarios(Options *options, char *const *argv, char *const *words, GError **error)
-{
+    Options *options = &invocation->options;
+    char *const *argv = invocation->argv;
     while (*argv && !g_str_equal(*argv, "--"))
         argv++;
     char *const *command = *argv ? argv + 1 : argv;

@@ -4,40 +4,22 @@
 
 enum { MOST_REPEATS = 10000 };
 
-static gboolean json, bisects;
+static gboolean bisects;
 static char *output, *repeat;
 
-static Run *run_scenarios(char **argv, GError **error)
+static const GOptionEntry own_options[] = {
+    {NEW_RUN_OPTION(&output)},
+    {"repeat", 0, 0, ARG_TEXT, &repeat, "Measure each scenario this often, and count its failures",
+     "N"},
+    {"bisect", 0, 0, ARG_FLAG, &bisects,
+     "Exit as `git bisect run` expects: 1 on a fault, and 125 where it cannot tell", NULL},
+    {JSON_OPTION},
+    {0},
+};
+
+static Run *run_scenarios(const Options *options, GError **error)
 {
-    const GOptionEntry own[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         "A new directory for the run (default: results/<UTC time>)", "DIR"},
-        {"repeat", 0, 0, G_OPTION_ARG_FILENAME, &repeat,
-         "Measure each scenario this often, and count its failures", "N"},
-        {"bisect", 0, 0, G_OPTION_ARG_NONE, &bisects,
-         "Exit as `git bisect run` expects: 1 on a fault, and 125 where it cannot tell", NULL},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {measure_options,
-                                          scenario_options,
-                                          worker_options,
-                                          source_options,
-                                          gate_options,
-                                          known_options,
-                                          export_options,
-                                          own,
-                                          NULL};
-    g_auto(GStrv) scenarios = cli_parse(&command_run, argv, tables, error);
-    g_auto(Options) options = {0};
-    if (!scenarios || !options_take(&options, error) ||
-        !options_take_scenarios(&options, argv, scenarios, error))
-        return NULL;
-    if (!options_take_count("--repeat", repeat, MOST_REPEATS, &options.repeat, error))
-        return NULL;
-    if (bisects)
-        options_gate_faults_by_default();
-    g_autoptr(Plan) plan = plan_new(&options, error);
+    g_autoptr(Plan) plan = plan_new(options, error);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     return dir ? measure(plan, dir, error) : NULL;
 }
@@ -59,21 +41,26 @@ static Status check_all_answered(const Run *run)
     return STATUS_DONE;
 }
 
-static Status run_and_gate(char **argv)
+static bool run_main(Invocation *invocation, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = run_scenarios(argv, &error);
-    if (!run || !show_run(run, json, &error) || !measure_check(run, &error))
-        return exports_report_error(error);
-    if (!exports_write_run(run, &error))
-        return report_error(error);
-    const Status status = options_gate_status(run);
-    return bisects && status == STATUS_DONE ? check_all_answered(run) : status;
+    Options *options = &invocation->options;
+    if (!options_take_scenarios(invocation, invocation->arguments, error) ||
+        !options_take_count("--repeat", repeat, MOST_REPEATS, &options->repeat, error))
+        return false;
+    if (bisects)
+        options_gate_faults_by_default();
+    g_autoptr(Run) run = run_scenarios(options, error);
+    if (!run || !show_run(run, error) || !measure_check(run, error) ||
+        !exports_write_run(run, error))
+        return false;
+    invocation->status = options_gate_status(run);
+    if (bisects && invocation->status == STATUS_DONE)
+        invocation->status = check_all_answered(run);
+    return true;
 }
 
-static Status run_main(char **argv)
+static Status exit_status(Status status)
 {
-    const Status status = run_and_gate(argv);
     return bisects && status > STATUS_GATE_FAILED ? STATUS_SKIP_COMMIT : status;
 }
 
@@ -86,5 +73,8 @@ const Command command_run = {
         "program, as an executable or a source file: its main is repeated. The default is\n"
         "platform context build enqueue buffer lifecycle, on each installed driver.",
     .example = "clleak run build 'buffer*' --driver /etc/OpenCL/vendors/pocl.icd --fail-on leak",
+    .options = {measure_options, scenario_options, worker_options, source_options, gate_options,
+                known_options, export_options, own_options},
     .main = run_main,
+    .exit_status = exit_status,
 };

@@ -7,7 +7,6 @@
 #include "present/run/run.h"
 #include "present/words.h"
 #include "store/store.h"
-#include "util/util.h"
 
 static void word_causes(const GPtrArray *causes)
 {
@@ -63,9 +62,35 @@ void word_findings(Result *result)
     result->watched->sentences = sentences;
 }
 
-void show_verdicts(const Run *run, bool json)
+void cli_print(const Document *document, char *json)
 {
     if (json)
+        fputs(json, stdout);
+    else
+        document_print(document, stdout);
+    fflush(stdout);
+    g_free(json);
+}
+
+bool page_write(const Document *document, const char *output, const char *dir, const char *name,
+                GError **error)
+{
+    g_autofree char *path = output && g_str_has_suffix(output, ".html")
+                                ? g_strdup(output)
+                                : g_build_filename(output ? output : dir, name, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (document_write_page(document, path, &cause))
+        notice("wrote %s", path);
+    else if (output)
+        return fail(error, STATUS_UNABLE, "%s", cause->message);
+    else
+        notice("wrote no page: %s; name another place with -o", cause->message);
+    return true;
+}
+
+void show_verdicts(const Run *run)
+{
+    if (wants_json)
         cli_print(NULL, store_run_json(run));
     else
         report_table(stdout, run);
@@ -103,8 +128,8 @@ bool show_write_report(const Run *run, GError **error)
         if (!add_chart(charts, run, run->results->pdata[i], plot_chart, error))
             return false;
     g_autoptr(Document) page = report_page(run, charts);
-    g_ptr_array_set_free_func(charts,
-                              NULL); /* they are the page's now, and writing it draws them */
+    /* The page owns the charts now, and writing it draws them. */
+    g_ptr_array_set_free_func(charts, NULL);
     g_autofree char *path = g_build_filename(run->dir, REPORT_PAGE, NULL);
     bool written = document_write_page(page, path, error);
     for (guint i = 0; written && i < charts->len; i++) {
@@ -115,16 +140,16 @@ bool show_write_report(const Run *run, GError **error)
     return written;
 }
 
-bool show_run(Run *run, bool json, GError **error)
+bool show_run(Run *run, GError **error)
 {
     find_causes(run);
     known_apply_to_run(run);
     const bool stored = store_save(run, error);
-    show_verdicts(run, json);
+    show_verdicts(run);
     if (!stored || !show_write_report(run, error))
         return false;
     g_autofree char *dir = text_one_line(run->dir);
-    fprintf(json ? stderr : stdout, "\nSamples%s and " REPORT_PAGE " are in %s\n",
+    fprintf(wants_json ? stderr : stdout, "\nSamples%s and " REPORT_PAGE " are in %s\n",
             gnuplot_is_installed() ? ", plots" : "", dir);
     return true;
 }

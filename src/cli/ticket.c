@@ -4,12 +4,20 @@
 #include "present/ticket/ticket.h"
 #include "present/words.h"
 #include "store/store.h"
-#include "util/util.h"
 
 #include <stdio.h>
 
 static char *output, *baseline;
-static gboolean verifies, json;
+static gboolean verifies;
+
+static const GOptionEntry own_options[] = {
+    {"output", 'o', 0, ARG_TEXT, &output, "The new directory; its archive is DIR.tar.gz", "DIR"},
+    {"baseline", 0, 0, ARG_TEXT, &baseline,
+     "Where the last good version is (default: this run, or earlier nights)", "RUN[:DRIVER]"},
+    {"verify", 0, 0, ARG_FLAG, &verifies, "Build the reproducer and run it three times", NULL},
+    {JSON_OPTION},
+    {0},
+};
 
 static Ticket *prepare(const char *path, char *scenario, GError **error)
 {
@@ -47,7 +55,7 @@ static void print_line(const char *label, const char *text)
 static void print_summary(const Ticket *ticket)
 {
     g_autofree char *title = claims_title(ticket->result);
-    if (json) {
+    if (wants_json) {
         cli_print(NULL, store_ticket_json(ticket, title));
         return;
     }
@@ -62,8 +70,9 @@ static void print_summary(const Ticket *ticket)
     print_line("  attach  ", archive);
 }
 
-static bool make_ticket(char **arguments, GError **error)
+static bool ticket_main(Invocation *invocation, GError **error)
 {
+    char **arguments = invocation->arguments;
     if (g_strv_length(arguments) != 2 || !output || !*output)
         return fail(error, STATUS_BAD_INPUT,
                     "give a run, one of its scenarios and -o DIR; see `clleak ticket --help`");
@@ -86,25 +95,6 @@ static bool make_ticket(char **arguments, GError **error)
                 "the reproducer did not build; ticket.md quotes the compiler");
 }
 
-static Status ticket_main(char **argv)
-{
-    const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         "The new directory; its archive is DIR.tar.gz", "DIR"},
-        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
-         "Where the last good version is (default: this run, or earlier nights)", "RUN[:DRIVER]"},
-        {"verify", 0, 0, G_OPTION_ARG_NONE, &verifies,
-         "Build the reproducer and run it three times", NULL},
-        cli_json_option(&json),
-        {0},
-    };
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) arguments =
-        cli_parse(&command_ticket, argv,
-                  (const GOptionEntry *const[]){options, choice_options, NULL}, &error);
-    return arguments && make_ticket(arguments, &error) ? STATUS_DONE : report_error(error);
-}
-
 const Command command_ticket = {
     .name = "ticket",
     .arguments = "RUN SCENARIO|ID -o DIR",
@@ -113,5 +103,6 @@ const Command command_ticket = {
                "which compiles the run's stored source and loads the driver that the run names,\n"
                "with its recorded flags and environment: use it only on runs that you trust.",
     .example = "clleak ticket results/today build --driver pocl-7.1 --verify -o pocl-build",
+    .options = {own_options, choice_options},
     .main = ticket_main,
 };

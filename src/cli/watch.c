@@ -1,12 +1,49 @@
 #include "collect/watch/watch.h"
 #include "cli/cli.h"
 #include "present/words.h"
-#include "store/store.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 static const double STATUS_SECONDS = 0.5;
 
-static gboolean json, no_stacks;
+static gboolean no_stacks;
 static char *output, *per, *pid;
+
+static const GOptionEntry own_options[] = {
+    {"pid", 0, 0, ARG_TEXT, &pid, "Sample a running process from outside, in place of a command",
+     "PID"},
+    {"per", 0, 0, ARG_TEXT, &per,
+     "The OpenCL call that marks an iteration (default: clleak picks one)", "FUNCTION"},
+    {"no-stacks", 0, 0, ARG_FLAG, &no_stacks,
+     "Do not find where the heap grows, which makes malloc cheaper", NULL},
+    {NEW_RUN_OPTION(&output)},
+    {JSON_OPTION},
+    {0},
+};
+
+#define SAVE_CURSOR "\0337"
+#define RESTORE_CURSOR "\0338"
+#define MAKE_ROOM "\033D\033M"
+#define SCROLL_ROWS_UP_TO "\033[1;%ur"
+#define CLEAR_ROW "\033[%u;1H\033[K"
+
+/* A line at the bottom of the terminal, which the program's output scrolls past. NULL takes it
+ * away. It does nothing unless stderr is a terminal that clleak has in the foreground. */
+static void status_line_show(const char *text)
+{
+    static unsigned taken_row;
+    struct winsize window = {0};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_row < 2 || window.ws_col < 2 ||
+        tcgetpgrp(STDERR_FILENO) != getpgrp() || g_strcmp0(g_getenv("TERM"), "dumb") == 0 ||
+        (!text && !taken_row))
+        return;
+    const unsigned last = window.ws_row;
+    fprintf(stderr, "%s" SAVE_CURSOR SCROLL_ROWS_UP_TO CLEAR_ROW "%.*s" RESTORE_CURSOR,
+            text && taken_row != last ? MAKE_ROOM : "", text ? last - 1 : last, last,
+            window.ws_col - 1, text ? text : "");
+    taken_row = text ? last : 0;
+}
 
 static void show_status(const WatchStatus *status)
 {
@@ -31,31 +68,11 @@ static Run *watch_running(const WatchOrder *order, GError **error)
     return NULL;
 }
 
-static Run *watch_command(char **argv, GError **error)
+static Run *watch_command(char **command, Options *options, GError **error)
 {
-    const GOptionEntry own[] = {
-        {"pid", 0, 0, G_OPTION_ARG_FILENAME, &pid,
-         "Sample a running process from outside, in place of a command", "PID"},
-        {"per", 0, 0, G_OPTION_ARG_FILENAME, &per,
-         "The OpenCL call that marks an iteration (default: clleak picks one)", "FUNCTION"},
-        {"no-stacks", 0, 0, G_OPTION_ARG_NONE, &no_stacks,
-         "Do not find where the heap grows, which makes malloc cheaper", NULL},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-         "A new directory for the run (default: results/<UTC time>)", "DIR"},
-        cli_json_option(&json),
-        {0},
-    };
-    const GOptionEntry *const tables[] = {measure_options, memory_options,
-                                          source_options,  gate_options,
-                                          known_options,   own,
-                                          export_options,  NULL};
-    g_auto(GStrv) command = cli_parse(&command_watch, argv, tables, error);
-    g_auto(Options) options = {0};
-    if (!command || !options_take_for_watch(&options, error))
-        return NULL;
-    options.no_stacks = no_stacks;
-    const WatchOrder order = {command, &options, per ? call_by_name(per) : IN_APPLICATION,
-                              output,  json,     show_status};
+    options->no_stacks = no_stacks;
+    const WatchOrder order = {command, options,    per ? call_by_name(per) : IN_APPLICATION,
+                              output,  wants_json, show_status};
     if (pid)
         return watch_running(&order, error);
     if (!command[0])
@@ -79,19 +96,19 @@ static bool check_all_seen(const Run *run, GError **error)
     return run->complete || fail(error, STATUS_UNABLE, "the run is partial");
 }
 
-static Status watch_main(char **argv)
+static bool watch_main(Invocation *invocation, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run = watch_command(argv, &error);
-    for (guint i = 0; run && i < run->results->len; i++)
+    g_autoptr(Run) run = watch_command(invocation->arguments, &invocation->options, error);
+    if (!run)
+        return false;
+    for (guint i = 0; i < run->results->len; i++)
         word_findings(run->results->pdata[i]);
-    if (run && !json)
+    if (!wants_json)
         putchar('\n'); /* after the program's own output */
-    if (!run || !show_run(run, json, &error))
-        return exports_report_error(error);
-    if (!exports_write_run(run, &error) || !check_all_seen(run, &error))
-        return report_error(error);
-    return options_gate_status(run);
+    if (!show_run(run, error) || !exports_write_run(run, error) || !check_all_seen(run, error))
+        return false;
+    invocation->status = options_gate_status(run);
+    return true;
 }
 
 const Command command_watch = {
@@ -103,5 +120,7 @@ const Command command_watch = {
         "With --driver or --device the program is run once for each driver chosen, and sees\n"
         "only what was chosen. Without them it sees every device, as usual.",
     .example = "clleak watch --fail-on leak -- ./app input.dat",
+    .options = {measure_options, memory_options, source_options, gate_options, known_options,
+                own_options, export_options},
     .main = watch_main,
 };
