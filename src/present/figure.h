@@ -27,8 +27,7 @@ double figure_size_unit(double bytes);
 /* A size, a time or a plain number, by the unit. */
 Figure figure_amount(double value, Unit unit);
 
-/* A one-time cost. Memory that was given back is no cost, so it is never below 0. A count is whole.
- */
+/* A one-time cost, never below 0, since memory that was given back is none. A count is whole. */
 Figure figure_cost(double value, Unit unit);
 
 /* An upper bound, rounded up to two digits so that it still holds. Never below 0. */

@@ -262,18 +262,13 @@ static const Metric *grown_once(const Result *result, const Metric *headline)
     return headline;
 }
 
-static char *words_leading_site(const Result *result)
-{
-    const Site *site = result_leading_site(result);
-    return site ? words_site_growth(site) : NULL;
-}
-
 char *words_growth(const Result *result)
 {
     const Metric *metric = result_headline(result);
     if (!metric)
         return g_strdup("Nothing was sampled.");
-    g_autofree char *by_site = words_leading_site(result);
+    const Site *site = result_leading_site(result);
+    g_autofree char *by_site = site ? words_site_growth(site) : NULL;
     if (by_site && !(result->watched && result->watched->problem && result->growth != GROWTH_LEAK))
         return g_strdup_printf(result->growth == GROWTH_LEAK ? "Leaks %s."
                                : result->growth == GROWTH_INCONCLUSIVE

@@ -3,9 +3,7 @@
 #ifndef PRESENT_WORDS_H
 #define PRESENT_WORDS_H
 
-#include "model/evidence.h"
 #include "model/memory_log.h"
-#include "model/result.h"
 #include "model/run.h"
 #include "present/figure.h"
 

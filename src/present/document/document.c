@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-/* Stores in `text` the new string that the function's `format` and variable arguments make. */
-#define FORMAT(text, format)                                                                       \
+/* Declares `text` as the string that the function's `format` and variable arguments make. */
+#define DECLARE_FORMATTED_TEXT()                                                                   \
     va_list args;                                                                                  \
     va_start(args, format);                                                                        \
-    (text) = g_strdup_vprintf(format, args);                                                       \
+    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
     va_end(args)
 
 Tone verdict_tone(Verdict verdict)
@@ -95,22 +95,19 @@ static Block *add_block(Document *document, BlockKind kind, Tone tone, const cha
 
 void document_heading(Document *document, const char *format, ...)
 {
-    g_autofree char *text = NULL;
-    FORMAT(text, format);
+    DECLARE_FORMATTED_TEXT();
     add_block(document, BLOCK_HEADING, TONE_PLAIN, text);
 }
 
 void document_text(Document *document, Tone tone, const char *format, ...)
 {
-    g_autofree char *text = NULL;
-    FORMAT(text, format);
+    DECLARE_FORMATTED_TEXT();
     add_block(document, BLOCK_TEXT, tone, text);
 }
 
 void document_item(Document *document, Tone tone, const char *format, ...)
 {
-    g_autofree char *text = NULL;
-    FORMAT(text, format);
+    DECLARE_FORMATTED_TEXT();
     add_block(document, BLOCK_ITEM, tone, text);
 }
 
@@ -142,9 +139,8 @@ Document *document_card(Document *document, Tone tone, const char *title)
 
 Document *document_folded(Document *document, bool open, const char *format, ...)
 {
-    g_autofree char *title = NULL;
-    FORMAT(title, format);
-    Block *block = add_block(document, BLOCK_FOLDED, TONE_PLAIN, title);
+    DECLARE_FORMATTED_TEXT();
+    Block *block = add_block(document, BLOCK_FOLDED, TONE_PLAIN, text);
     block->open = open;
     return block->content = document_new(NULL);
 }
@@ -194,15 +190,13 @@ Document *document_row_notes(Document *document)
 
 void document_note(Document *document, const char *format, ...)
 {
-    g_autofree char *text = NULL;
-    FORMAT(text, format);
+    DECLARE_FORMATTED_TEXT();
     add_block(document_row_notes(document), BLOCK_TEXT, TONE_DIM, text);
 }
 
 void document_more(Document *document, Tone tone, const char *format, ...)
 {
-    g_autofree char *text = NULL;
-    FORMAT(text, format);
+    DECLARE_FORMATTED_TEXT();
     add_span(document->latest_line, tone, text);
 }
 

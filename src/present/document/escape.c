@@ -2,7 +2,6 @@
 
 #include "util/util.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 /* Invisible, and keeps its neighbours from being read as one token. */

@@ -2,7 +2,6 @@
 #include "present/chart/drawing.h"
 #include "present/document/blocks.h"
 #include "present/document/escape.h"
-#include "util/util.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* Shows a Document on a terminal, or as plain text. A line takes the tone of its first span. */
 #include "present/document/blocks.h"
-#include "util/util.h"
 
 #include <string.h>
 #include <unistd.h>
