@@ -1,39 +1,16 @@
 #include "model/evidence.h"
 
 const char *const finding_kind_names[] = {
-    "kept-references",
-    "own-heap",
-    "library-heap",
-    "queued-commands",
-    "kept-callbacks",
-    "driver-heap",
-    "pinned-heap",
-    "unpinned-builds",
-    "layer-heap",
-    "loader-heap",
-    "driver-resource",
-    "own-resource",
-    "unexplained",
-    "not-counted",
-    "outside-calls",
-    "inside-driver",
-    "second-loader",
-    "too-many-functions",
-    "unsettled-count",
-    "uncounted-extension",
-    "backlog",
-    "callbacks",
-    "through-layer",
-    "after-misuse",
-    "grows-with-input",
-    "undecided",
-    "fills-allocated",
-    "allocator-retention",
-    "new-code",
-    "drained",
-    "bounded-objects",
-    "runtime-heap",
+#define ROW(kind, word, tells) word,
+#include "model/findings.def"
+#undef ROW
     NULL,
+};
+
+const FindingTells finding_tells[] = {
+#define ROW(kind, word, tells) tells,
+#include "model/findings.def"
+#undef ROW
 };
 
 double balance_outstanding(const Balance *balance)

@@ -83,43 +83,15 @@ typedef struct {
 DECLARE_SCHEMA(Evidence, evidence)
 
 typedef enum {
-    /* Whose leak it is. Most have a rate. */
-    FINDING_KEPT_REFERENCES, /* the subject is their type */
-    FINDING_OWN_HEAP,
-    FINDING_LIBRARY_HEAP, /* the subject is the library */
-    FINDING_QUEUED_COMMANDS,
-    FINDING_KEPT_CALLBACKS,
-    FINDING_DRIVER_HEAP, /* the subject is the proof */
-    FINDING_PINNED_HEAP,
-    FINDING_UNPINNED_BUILDS,
-    FINDING_LAYER_HEAP, /* the subject is the library, as for the next */
-    FINDING_LOADER_HEAP,
-    FINDING_DRIVER_RESOURCE, /* the subject is the metric, as for the next two */
-    FINDING_OWN_RESOURCE,
-    FINDING_UNEXPLAINED,
-    FINDING_NOT_COUNTED,
-    /* Where it grows, followed by one of the doubts below. */
-    FINDING_OUTSIDE_CALLS,
-    FINDING_INSIDE_DRIVER,
-    FINDING_SECOND_LOADER,
-    FINDING_TOO_MANY_FUNCTIONS,
-    FINDING_UNSETTLED_COUNT,     /* the subject is the type */
-    FINDING_UNCOUNTED_EXTENSION, /* the subject is the function */
-    FINDING_BACKLOG,
-    FINDING_CALLBACKS,
-    FINDING_THROUGH_LAYER, /* the subject is the library */
-    FINDING_AFTER_MISUSE,
-    /* Why growth in a watched program is not called a leak. */
-    FINDING_GROWS_WITH_INPUT, /* the subject is what grows, as for the next */
-    FINDING_UNDECIDED,
-    FINDING_FILLS_ALLOCATED,
-    FINDING_ALLOCATOR_RETENTION,
-    /* Only stored runs have these. */
-    FINDING_NEW_CODE,
-    FINDING_DRAINED,
-    FINDING_BOUNDED_OBJECTS,
-    FINDING_RUNTIME_HEAP,
+#define ROW(kind, word, tells) kind,
+#include "model/findings.def"
+#undef ROW
 } FindingKind;
+
+typedef enum { TELLS_OWNER, TELLS_PLACE, TELLS_DOUBT, TELLS_UNDECIDED, TELLS_NO_LEAK } FindingTells;
+
+/* Indexed by FindingKind. */
+extern const FindingTells finding_tells[];
 
 /* The public words, ended by NULL. */
 extern const char *const finding_kind_names[];

@@ -251,18 +251,11 @@ static void say_commands(GPtrArray *lines, const Result *result, const Finding *
                     : "Wait for them now and then, with clFinish.");
 }
 
-/* A doubt follows the finding that says where memory grows, and is said with it. */
-static bool is_doubt(FindingKind kind)
-{
-    return kind >= FINDING_SECOND_LOADER && kind <= FINDING_AFTER_MISUSE;
-}
-
 static void say_as_found(GPtrArray *lines, const Result *result, guint index)
 {
     const Finding *finding = result->findings->pdata[index];
     g_autofree char *clause = words_finding(finding, result);
-    const bool is_doubted =
-        finding->kind == FINDING_OUTSIDE_CALLS || finding->kind == FINDING_INSIDE_DRIVER;
+    const bool is_doubted = finding_tells[finding->kind] == TELLS_PLACE;
     g_autofree char *doubt = is_doubted && index + 1 < result->findings->len
                                  ? words_finding(result->findings->pdata[index + 1], result)
                                  : NULL;
@@ -301,13 +294,13 @@ static void say_finding(GPtrArray *lines, const Result *result, guint index)
         say_growth(lines, result, site);
     else if (site)
         say_own_leak(lines, result, finding, site, count);
-    else if (kind != FINDING_PINNED_HEAP && !is_doubt(kind))
+    else if (kind != FINDING_PINNED_HEAP && finding_tells[kind] != TELLS_DOUBT)
         say_as_found(lines, result, index);
 }
 
 static bool is_no_leak(const Finding *finding)
 {
-    return finding->kind >= FINDING_GROWS_WITH_INPUT && finding->kind != FINDING_UNDECIDED;
+    return finding_tells[finding->kind] == TELLS_NO_LEAK;
 }
 
 /* Growth that is no leak is left to the evidence where it is small, or the user has a leak to fix.
