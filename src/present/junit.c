@@ -46,13 +46,11 @@ static char *class_name(const Result *result)
 /* GitLab drops all but the first of the cases that share a name. */
 static char *unique_name(JunitWriter *writer, const char *class, const char *name)
 {
-    char *unique = text_one_line(name);
-    for (guint twin = 2; !g_hash_table_add(writer->names, g_strjoin("\n", class, unique, NULL));
-         twin++) {
-        g_free(unique);
-        unique = g_strdup_printf("%s #%u", name, twin);
-    }
-    return unique;
+    g_autofree char *line = text_one_line(name);
+    g_autofree char *key = g_strjoin("\n", class, line, NULL);
+    char *unique = text_unique(key, " #", name_is_key, writer->names);
+    g_hash_table_add(writer->names, unique);
+    return g_strdup(unique + strlen(class) + 1);
 }
 
 static void count(JunitCounts *counts, CaseState state, double seconds)

@@ -11,8 +11,7 @@
 
 char *store_create_in(const char *parent, GError **error)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H-%M-%SZ");
+    g_autofree char *time = text_now("%Y-%m-%dT%H-%M-%SZ");
     int cause = g_mkdir_with_parents(parent, 0777) == 0 ? EEXIST : errno;
     /* mkdir decides between runs that start in the same second. */
     for (unsigned attempt = 1; cause == EEXIST; attempt++) {
@@ -94,15 +93,12 @@ char *store_plot_path(const Run *run, const Result *result, const char *extensio
     return dir ? g_strdup_printf("%s/%s.%s", dir, name, extension) : NULL;
 }
 
-static bool stem_is_taken(const Run *run, const Result *self, const char *stem)
+static bool stem_is_taken(const void *run_result, const char *stem)
 {
+    const RunResult *entry = run_result;
     g_autofree char *samples = g_strconcat(stem, ".csv", NULL);
-    for (guint i = 0; i < run->results->len; i++) {
-        const Result *other = run->results->pdata[i];
-        if (other != self && g_strcmp0(other->samples, samples) == 0)
-            return true;
-    }
-    return false;
+    const Result *user = FIND_BY(entry->run->results, Result, samples, samples);
+    return user && user != entry->result;
 }
 
 static void append_part(GString *stem, char separator, const char *text)
@@ -116,7 +112,7 @@ char *store_stem(const Run *run, const Result *result)
     g_autofree char *folder = text_file_name(result->driver               ? result->driver
                                              : result->kind == RESULT_LOG ? "logs"
                                                                           : "driver");
-    GString *stem = g_string_new(folder);
+    g_autoptr(GString) stem = g_string_new(folder);
     if (strcmp(folder, "run.json") == 0 || strcmp(folder, "report.html") == 0)
         g_string_append_c(stem, '_');
     append_part(stem, '/', result->scenario);
@@ -125,9 +121,5 @@ char *store_stem(const Run *run, const Result *result)
     const Device *device = run_device(run, result);
     if (device && run_driver(run, result)->devices->len > 1)
         g_string_append_printf(stem, ".device-%" G_GUINT64_FORMAT, device->index);
-
-    const size_t length = stem->len;
-    for (unsigned twin = 2; stem_is_taken(run, result, stem->str); twin++)
-        g_string_append_printf(g_string_truncate(stem, length), "-%u", twin);
-    return g_string_free(stem, FALSE);
+    return text_unique(stem->str, "-", stem_is_taken, &(RunResult){run, result});
 }

@@ -46,15 +46,18 @@ static bool falls_steadily(const Samples *samples, const GArray *levels)
     return fit_by_floor(series_before_cleanup(sampled.series)).fit.verdict == GROWTH_LEAK;
 }
 
+static bool has_column(const void *samples, const char *name)
+{
+    return samples_column(samples, name);
+}
+
 static Column *add_metric(Samples *samples, const LogColumn *column, GArray *levels, bool as_fall)
 {
-    g_autoptr(GString) name = g_string_new(as_fall ? FALL_PREFIX : "");
-    g_string_append(name, *column->name ? column->name : "value");
-    const size_t stem = name->len;
-    for (unsigned twin = 2; samples_column(samples, name->str); twin++)
-        g_string_append_printf(g_string_truncate(name, stem), "_%u", twin);
+    g_autofree char *stem =
+        g_strconcat(as_fall ? FALL_PREFIX : "", *column->name ? column->name : "value", NULL);
+    g_autofree char *name = text_unique(stem, "_", has_column, samples);
     g_autoptr(GArray) values = as_fall ? falls_of(levels) : g_array_ref(levels);
-    return samples_share_column(samples, name->str, column->unit, values);
+    return samples_share_column(samples, name, column->unit, values);
 }
 
 /* A column that may be free memory, and falls, clears nothing. Nor does a constant beside it, which

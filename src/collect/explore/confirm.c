@@ -13,11 +13,7 @@ static char *write_scenario(const Sequence *sequence, const char *dir, GHashTabl
                             GError **error)
 {
     g_autofree char *stem = sequence_name(sequence);
-    char *name = g_strdup(stem);
-    for (unsigned twin = 2; g_hash_table_contains(made, name); twin++) {
-        g_free(name);
-        name = g_strdup_printf("%s-%u", stem, twin);
-    }
+    char *name = text_unique(stem, "-", name_is_key, made);
     Result *known = result_new();
     known->calls = sequence_calls(sequence);
     known->premise = sequence_premise(sequence);

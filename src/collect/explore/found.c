@@ -25,15 +25,16 @@ char **found_paths(const char *dir)
     return g_strv_builder_end(all);
 }
 
+static bool is_found(const void *dir, const char *name)
+{
+    g_autofree char *path = path_of(dir, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static char *unused_name(const char *dir, const char *scenario)
 {
-    for (unsigned twin = 1;; twin++) {
-        g_autofree char *name = twin == 1 ? g_strconcat("found-", scenario, NULL)
-                                          : g_strdup_printf("found-%s-%u", scenario, twin);
-        g_autofree char *path = path_of(dir, name);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&name);
-    }
+    g_autofree char *name = g_strconcat("found-", scenario, NULL);
+    return text_unique(name, "-", is_found, dir);
 }
 
 GHashTable *found_store(const char *dir, const Run *search, GError **error)

@@ -27,16 +27,14 @@ static const char *main_metric(const LogReading *reading, const LogSeries *serie
 /* "app.log", "app.log: pid 102", and for one of several tables "app.log: vmrss". */
 static char *scenario_of(const MemoryLog *log, const LogSeries *series, const char *metric)
 {
-    GString *name = g_string_new(log->name);
+    g_autoptr(GString) name = g_string_new(log->name);
     if (metric)
         g_string_append_printf(name, ": %s", metric);
     if (*series->label)
         g_string_append_printf(name, "%s %s", metric ? "," : ":", series->label);
-    const size_t stem = name->len;
-    for (unsigned twin = 2; g_hash_table_contains(log->scenarios, name->str); twin++)
-        g_string_append_printf(g_string_truncate(name, stem), " #%u", twin);
-    g_hash_table_add(log->scenarios, name->str);
-    return g_string_free(name, FALSE);
+    char *scenario = text_unique(name->str, " #", name_is_key, log->scenarios);
+    g_hash_table_add(log->scenarios, scenario);
+    return scenario;
 }
 
 /* A series of a table that is aside gets a result only where it keeps the log from being clean. */

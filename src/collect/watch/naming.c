@@ -75,21 +75,15 @@ static Driver *survey(const Identity *identity, const char *icd, Run *run)
     return driver;
 }
 
-static const Driver *with_label(const Run *run, const char *label)
+static bool has_label(const void *drivers, const char *label)
 {
-    for (guint i = 0; i < run->drivers->len; i++)
-        if (strcmp(((const Driver *)run->drivers->pdata[i])->label, label) == 0)
-            return run->drivers->pdata[i];
-    return NULL;
+    return FIND_BY(drivers, Driver, label, label);
 }
 
 static Driver *add_driver(Run *run, Driver *driver, const Identity *identity)
 {
-    g_autofree char *label = g_strdup(driver->label);
-    for (unsigned twin = 2; with_label(run, driver->label); twin++) {
-        g_free(driver->label);
-        driver->label = g_strdup_printf("%s-%u", label, twin);
-    }
+    g_autofree char *label = driver->label;
+    driver->label = text_unique(label, "-", has_label, run->drivers);
     replace_library(&driver->loader, identity->loader);
     g_ptr_array_add(run->drivers, driver);
     return driver;
@@ -126,7 +120,7 @@ const Driver *name_driver(const Identity *identity, const FoundDriver *chosen, R
     g_autofree char *path = realpath(identity->library, NULL);
     if (!chosen || (path && !leads_to(chosen, path)))
         return path ? unchosen_driver(identity, path, run) : NULL;
-    const Driver *known = with_label(run, chosen->driver->label);
+    const Driver *known = FIND_BY(run->drivers, Driver, label, chosen->driver->label);
     return known ? known : add_driver(run, copy_found(chosen, run), identity);
 }
 
@@ -166,13 +160,14 @@ static char *program_name(char *const *arguments)
     return text_file_name(name);
 }
 
-static bool name_is_taken(const Run *run, const Result *result)
+static bool name_is_taken(const void *run_result, const char *name)
 {
-    for (guint i = 0; i < run->results->len; i++) {
-        const Result *other = run->results->pdata[i];
-        if (g_strcmp0(other->driver, result->driver) == 0 &&
-            g_strcmp0(other->variant, result->variant) == 0 &&
-            strcmp(other->scenario, result->scenario) == 0)
+    const RunResult *entry = run_result;
+    for (guint i = 0; i < entry->run->results->len; i++) {
+        const Result *other = entry->run->results->pdata[i];
+        if (g_strcmp0(other->driver, entry->result->driver) == 0 &&
+            g_strcmp0(other->variant, entry->result->variant) == 0 &&
+            strcmp(other->scenario, name) == 0)
             return true;
     }
     return false;
@@ -183,10 +178,8 @@ void name_by_arguments(Result *result, char *const *arguments, const Run *run)
     const char *rank = result->watched ? result->watched->rank : NULL;
     g_autofree char *program = program_name(arguments);
     g_autofree char *name = g_strconcat(program, rank ? "-rank" : NULL, rank, NULL);
-    for (unsigned twin = 1; twin == 1 || name_is_taken(run, result); twin++) {
-        g_free(result->scenario);
-        result->scenario = twin == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, twin);
-    }
+    g_free(result->scenario);
+    result->scenario = text_unique(name, "-", name_is_taken, &(RunResult){run, result});
     g_autofree char *stem = store_stem(run, result);
     result->samples = g_strconcat(stem, ".csv", NULL);
 }
