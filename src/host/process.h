@@ -25,6 +25,8 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
+/* LD_PRELOAD and its like cannot quote a space or a colon, so such a path goes by a descriptor. */
+char *sandbox_listable_path(Sandbox *sandbox, const char *library);
 /* Puts these libraries, ended by NULL, and then a space before the user's LD_PRELOAD. */
 void sandbox_preload(Sandbox *sandbox, const char *const *libraries);
 

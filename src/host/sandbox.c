@@ -76,19 +76,21 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
     return !location || choose_driver(sandbox, location, error) ? g_steal_pointer(&sandbox) : NULL;
 }
 
-/* LD_PRELOAD has no way to quote a space or a colon, so such a path goes by a descriptor of ours.
- */
+char *sandbox_listable_path(Sandbox *sandbox, const char *library)
+{
+    const int file = strpbrk(library, " :") ? open(library, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return g_strdup(library);
+    g_array_append_val(sandbox->descriptors, file);
+    return g_strdup_printf("/proc/%d/fd/%d", (int)getpid(), file);
+}
+
 void sandbox_preload(Sandbox *sandbox, const char *const *libraries)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     for (; *libraries; libraries++) {
-        const int file = strpbrk(*libraries, " :") ? open(*libraries, O_RDONLY | O_CLOEXEC) : -1;
-        if (file >= 0) {
-            g_array_append_val(sandbox->descriptors, file);
-            g_string_append_printf(list, "/proc/%d/fd/%d:", (int)getpid(), file);
-        } else {
-            g_string_append_printf(list, "%s:", *libraries);
-        }
+        g_autofree char *path = sandbox_listable_path(sandbox, *libraries);
+        g_string_append_printf(list, "%s:", path);
     }
     const char *users = g_environ_getenv(sandbox->env, "LD_PRELOAD");
     if (users)

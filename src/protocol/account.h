@@ -13,15 +13,16 @@ enum { CHANGES = CHANGE_RELEASED + 1 };
 
 typedef enum { MISUSE_RELEASED_TWICE, MISUSE_USED_AFTER_RELEASE } MisuseKind;
 
-/* What the layer cannot see. */
+/* What an account lacks. It is complete where it has no gap. */
 typedef enum {
     GAP_EXTENSION,   /* references that an extension's function may hand out */
     GAP_LOADER,      /* calls through a second loader */
     GAP_TRAMPOLINES, /* whether some function is the application's or the driver's */
+    GAP_REFERENCES,  /* those for which its table had no room */
 } Gap;
-enum { GAPS = GAP_TRAMPOLINES + 1 };
+enum { GAPS = GAP_REFERENCES + 1 };
 
-enum { TRACE_DEPTH = 64 };
+enum { TRACE_DEPTH = 64, DEEPEST_BACKTRACE = 128 };
 
 typedef struct {
     uint32_t depth;

@@ -103,7 +103,7 @@ typedef enum {
     MESSAGE_SCREENING,
 } MessageType;
 
-enum { LONGEST_FACT = 3072, DEEPEST_BACKTRACE = 128 };
+enum { LONGEST_FACT = 3072 };
 
 /* Only the first `size` bytes are sent, in one write, so threads cannot interleave. */
 typedef struct {

@@ -21,6 +21,8 @@
 #define PER_VARIABLE "CLLEAK_WATCH_PER"         /* the only call to sample at */
 #define DEVICES_VARIABLE "CLLEAK_WATCH_DEVICES" /* in hexadecimal, a bit for each to show */
 #define NO_STACKS_VARIABLE "CLLEAK_WATCH_NO_STACKS"
+/* A setting that is repeated with this prefix is added to each environment that a program makes. */
+#define KEEP_PREFIX "CLLEAK_KEEP_"
 
 #define RECORD_SUFFIX ".record"
 #define LOG_SUFFIX ".log"
@@ -92,15 +94,32 @@ typedef struct {
     int64_t table; /* the resident memory that the table of blocks adds to the process */
 } HeapParts;
 
-/* The state just before a call. */
+/* A watched process just before a call, or as clleak sees it from outside. */
 typedef struct {
     SeriesId series;
-    Sample sample; /* its iteration is how often that call has been made before */
+    uint64_t iteration; /* how often that call has been made before */
     int64_t time_ns;
-    int64_t driver_heap;
-    int64_t allocator_keeps; /* resident bytes that are free, as last measured */
+    int64_t value[METRIC_ROWS];
     int64_t references[OBJECT_TYPES];
+    int64_t allocator_keeps; /* resident bytes that are free, as last measured */
 } WatchRow;
+
+static inline WatchRow unsampled_row(uint64_t iteration, int64_t time_ns)
+{
+    WatchRow row = {.iteration = iteration, .time_ns = time_ns};
+    for (int id = 0; id < METRIC_ROWS; id++)
+        row.value[id] = NOT_SAMPLED;
+    for (int type = 0; type < OBJECT_TYPES; type++)
+        row.references[type] = NOT_SAMPLED;
+    return row;
+}
+
+static inline void row_set_heap(WatchRow *row, HeapParts heap)
+{
+    row->value[METRIC_HEAP] = heap.application + heap.driver;
+    row->value[METRIC_HEAP_APPLICATION] = heap.application;
+    row->value[METRIC_HEAP_DRIVER] = heap.driver;
+}
 
 typedef struct {
     uint32_t site;
@@ -221,14 +240,13 @@ typedef struct {
     char iteration_name[RECORD_TEXT]; /* what its first mark gave */
     bool uses_opencl;                 /* otherwise it has a record since its heap is large */
     bool sees_heap;
-    bool searched;   /* for lost blocks */
-    int log_error;   /* errno, where the log is cut short */
-    int table_error; /* likewise for the table of references */
+    bool searched; /* for lost blocks */
+    int log_error; /* errno, where the log is cut short */
 
     int64_t began_ns;
-    WatchRow start; /* before the first call */
-    HeapParts heap; /* lately */
-    int64_t device; /* likewise, or NOT_SAMPLED */
+    HeapParts first_heap; /* before the first call */
+    HeapParts heap;       /* lately */
+    int64_t device;       /* likewise, or NOT_SAMPLED */
     ProcessEnd ending;
 
     SeriesCount calls[SERIES];

@@ -2,9 +2,8 @@
 #include "protocol/metric.h"
 #include "support/check.h"
 #include "support/driver.h"
-#include "target/probe/device.h"
-#include "target/probe/device_address.h"
 #include "target/probe/device_sources.h"
+#include "target/probe/probe.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -182,7 +182,7 @@ static Evidence *evidence_of(const Timetable *times)
     evidence->layers = symbols_layers(times->process->symbols);
     evidence->second_loader = record->gaps[GAP_LOADER];
     evidence->too_many_functions = record->gaps[GAP_TRAMPOLINES];
-    evidence->too_many_references = record->table_error != 0;
+    evidence->too_many_references = record->gaps[GAP_REFERENCES];
     if (record->gaps[GAP_EXTENSION])
         evidence->uncounted_extension = g_strdup(record->uncounted_extension);
     evidence->loop_end = times->loop_end;

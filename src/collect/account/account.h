@@ -35,9 +35,19 @@ typedef struct {
     const GPtrArray *entry_points; /* EntryPoint, for a worker alone; not owned */
     const char *scenario;          /* the path of its module, where the user wrote it; not owned */
     char *const *mine;             /* the directories that --mine names, or NULL; not owned */
-    GArray *timeline;              /* OutsideRow, for a watched process that was sampled so */
+    GArray *timeline; /* WatchRow, for a watched process that was sampled from outside */
     bool running;
 } Process;
+
+static inline const WatchRow *first_row(const GArray *rows)
+{
+    return &g_array_index(rows, WatchRow, 0);
+}
+
+static inline const WatchRow *last_row(const GArray *rows)
+{
+    return &g_array_index(rows, WatchRow, rows->len - 1);
+}
 
 /* The stems of the records in `dir`, oldest first. A stem is the path of a process's files. */
 GPtrArray *process_list(const char *dir);

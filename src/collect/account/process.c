@@ -157,9 +157,8 @@ static void add_row(Process *process, const char *data)
     WatchRow row;
     memcpy(&row, data, sizeof row);
     GArray *series = row.series < SERIES ? process->rows[row.series] : NULL;
-    if (series &&
-        (series->len == 0 ||
-         g_array_index(series, WatchRow, series->len - 1).sample.iteration < row.sample.iteration))
+    if (series && (series->len == 0 ||
+                   g_array_index(series, WatchRow, series->len - 1).iteration < row.iteration))
         g_array_append_val(series, row);
 }
 

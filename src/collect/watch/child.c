@@ -1,7 +1,8 @@
+/* The command is the child of a keeper, a copy of clleak that only waits. What the command leaves
+ * behind stays the keeper's descendant, so the keeper can end it all if clleak is killed. */
 #include "collect/watch/parts.h"
 
-#include "host/process.h"
-#include "util/util.h"
+#include "target/probe/probe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,21 +14,6 @@
 enum { PAUSE_NS = 25 * 1000 * 1000, GRACE_US = 5 * G_USEC_PER_SEC };
 
 static const int passed_on[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
-
-/* The command is the child of a keeper, a copy of clleak that only waits. What the command leaves
- * behind stays the keeper's descendant, so the keeper can end it all if clleak is killed. */
-struct Child {
-    GPid pid;
-    pid_t clleak, keeper;
-    int reports; /* from the keeper: one Started, and then an Ended for each of its children */
-    bool stdout_to_stderr;
-    sigset_t handled, former_mask;
-    GHashTable *statuses; /* by pid */
-    bool has_processes;
-    _Atomic StopReason stop_reason;
-    gint64 deadline; /* for next_signal; 0 for none */
-    int next_signal;
-};
 
 typedef struct {
     GPid pid; /* 0 where there is a problem */
@@ -73,21 +59,9 @@ static void take_signals(Child *child)
     sigprocmask(SIG_BLOCK, &child->handled, &child->former_mask);
 }
 
-/* 0 where the process has gone. */
-static pid_t parent_of(pid_t pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)pid);
-    g_autofree char *text = NULL;
-    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
-    const size_t state_length = strlen(") S ");
-    return name_end && strlen(name_end) > state_length
-               ? (pid_t)g_ascii_strtoll(name_end + state_length, NULL, 10)
-               : 0;
-}
-
 static bool descends_from(pid_t pid, pid_t ancestor)
 {
-    while (pid > 1 && (pid = parent_of(pid)) != ancestor)
+    while (pid > 1 && (pid = (pid_t)procfs_status(pid, "\nPPid:")) != ancestor)
         continue;
     return pid == ancestor;
 }
@@ -120,14 +94,14 @@ static void prepare_command(gpointer data)
     for (int number = 1; number < NSIG; number++)
         signal(number, sigismember(&inherited.ignored, number) ? SIG_IGN : SIG_DFL);
     sigprocmask(SIG_SETMASK, &child->former_mask, NULL);
-    if (child->stdout_to_stderr)
+    if (child->order->stdout_to_stderr)
         dup2(STDERR_FILENO, STDOUT_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != child->keeper)
         _exit(EXIT_FAILURE);
 }
 
-static Started start_command(Child *child, const ChildOptions *options)
+static Started start_command(Child *child, const Sandbox *sandbox)
 {
     g_autoptr(GPtrArray) names = list_dir("/proc/self/fd");
     for (guint i = 0; i < names->len; i++) {
@@ -139,14 +113,14 @@ static Started start_command(Child *child, const ChildOptions *options)
                               G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     Started started = {0};
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_async(NULL, options->command, options->env, flags, prepare_command, child,
+    if (!g_spawn_async(NULL, child->order->command, sandbox->env, flags, prepare_command, child,
                        &started.pid, &cause))
         g_strlcpy(started.problem, cause->message, sizeof started.problem);
     return started;
 }
 
 /* The keeper has a name and a session of its own, so that it is not killed along with clleak. */
-static _Noreturn void run_keeper(Child *child, const ChildOptions *options, int reports)
+static _Noreturn void run_keeper(Child *child, const Sandbox *sandbox, int reports)
 {
     sigset_t all;
     sigfillset(&all);
@@ -156,7 +130,7 @@ static _Noreturn void run_keeper(Child *child, const ChildOptions *options, int 
     prctl(PR_SET_NAME, "command-keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
-    const Started started = start_command(child, options);
+    const Started started = start_command(child, sandbox);
     setsid();
     bool abandoned = write(reports, &started, sizeof started) < 0;
     for (Ended ended; (ended.pid = waitpid(-1, &ended.status, WNOHANG)) >= 0;) {
@@ -170,27 +144,29 @@ static _Noreturn void run_keeper(Child *child, const ChildOptions *options, int 
         sigtimedwait(&all, NULL, abandoned ? &(struct timespec){0, PAUSE_NS} : NULL);
     }
     if (abandoned)
-        remove_tree(options->temp_dir);
+        remove_tree(sandbox->dir);
     _exit(EXIT_SUCCESS);
 }
 
-Child *child_start(const ChildOptions *options, GError **error)
+Child *child_start(const WatchOrder *order, const Sandbox *sandbox, GError **error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         fail(error, STATUS_UNABLE, "cannot start the command: %s", g_strerror(errno));
         return NULL;
     }
-    g_autoptr(Child) child = g_new0(Child, 1);
-    child->clleak = getpid();
-    child->reports = ends[0];
-    child->stdout_to_stderr = options->stdout_to_stderr;
-    child->statuses = g_hash_table_new(NULL, NULL);
-    child->stop_reason = STOP_EXITED;
+    g_autoptr(Child) child = g_new(Child, 1);
+    *child = (Child){.status = -1,
+                     .statuses = g_hash_table_new(NULL, NULL),
+                     .has_processes = true,
+                     .stop_reason = STOP_EXITED,
+                     .clleak = getpid(),
+                     .reports = ends[0],
+                     .order = order};
     take_signals(child);
     child->keeper = fork();
     if (child->keeper == 0)
-        run_keeper(child, options, ends[1]);
+        run_keeper(child, sandbox, ends[1]);
     Started started = {0, "cannot start a process"};
     close(ends[1]);
     const bool answered = read(child->reports, &started, sizeof started) == sizeof started;
@@ -200,10 +176,9 @@ Child *child_start(const ChildOptions *options, GError **error)
     }
     fcntl(child->reports, F_SETFL, O_NONBLOCK);
     child->pid = started.pid;
-    child->has_processes = true;
-    if (options->seconds > 0)
-        child->deadline =
-            g_get_monotonic_time() + (gint64)(MIN(options->seconds, G_MAXINT32) * G_USEC_PER_SEC);
+    if (order->options->time > 0)
+        child->deadline = g_get_monotonic_time() +
+                          (gint64)(MIN(order->options->time, G_MAXINT32) * G_USEC_PER_SEC);
     return g_steal_pointer(&child);
 }
 
@@ -250,22 +225,21 @@ static void meet_deadline(Child *child)
     child->deadline = g_get_monotonic_time() + GRACE_US;
 }
 
-static void note_status(Child *child, pid_t pid, int status)
-{
-    if (pid != child->pid || child_is_running(child))
-        g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
-}
-
 /* The keeper ends after its last child. If it is killed before, so is the command. */
 static void read_reports(Child *child)
 {
     Ended ended;
     ssize_t size;
-    while ((size = read(child->reports, &ended, sizeof ended)) == sizeof ended)
-        note_status(child, ended.pid, ended.status);
+    while ((size = read(child->reports, &ended, sizeof ended)) == sizeof ended) {
+        if (ended.pid != child->pid)
+            g_hash_table_insert(child->statuses, GINT_TO_POINTER(ended.pid),
+                                GINT_TO_POINTER(ended.status));
+        else if (child->status < 0)
+            child->status = ended.status;
+    }
     child->has_processes = size != 0;
-    if (!child->has_processes)
-        note_status(child, child->pid, W_EXITCODE(0, SIGKILL));
+    if (!child->has_processes && child->status < 0)
+        child->status = W_EXITCODE(0, SIGKILL);
 }
 
 void child_attend(Child *child)
@@ -277,37 +251,9 @@ void child_attend(Child *child)
         interrupt_now();
     else if (number == SIGINT || number == SIGTERM)
         send_stop(child, STOP_INTERRUPTED, number, from_terminal);
-    else if (number > 0 && number != SIGCHLD && !from_terminal && child_is_running(child))
+    else if (number > 0 && number != SIGCHLD && !from_terminal && child->status < 0)
         kill(child->pid, number);
     read_reports(child);
     if (child->has_processes && child->deadline && g_get_monotonic_time() >= child->deadline)
         meet_deadline(child);
-}
-
-bool child_is_running(const Child *child)
-{
-    return child_status(child) < 0;
-}
-
-bool child_has_processes(const Child *child)
-{
-    return child->has_processes;
-}
-
-StopReason child_stop_reason(const Child *child)
-{
-    return child->stop_reason;
-}
-
-int child_status_of(const Child *child, int64_t pid)
-{
-    gpointer status;
-    return g_hash_table_lookup_extended(child->statuses, GINT_TO_POINTER(pid), NULL, &status)
-               ? GPOINTER_TO_INT(status)
-               : -1;
-}
-
-int child_status(const Child *child)
-{
-    return child_status_of(child, child->pid);
 }

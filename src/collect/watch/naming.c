@@ -1,9 +1,6 @@
 #include "collect/watch/parts.h"
 
-#include "host/drivers.h"
-#include "host/process.h"
 #include "store/store.h"
-#include "util/util.h"
 
 #include <stdlib.h>
 
@@ -12,17 +9,12 @@ static char *text_of(const char *recorded)
     return *recorded ? g_strstrip(g_utf8_make_valid(recorded, -1)) : NULL;
 }
 
-static Library library_at(const char *path)
-{
-    char *real = *path ? realpath(path, NULL) : NULL;
-    return (Library){real, real ? library_build_id(real) : NULL};
-}
-
 static void replace_library(Library *library, const char *path)
 {
     g_free(library->path);
     g_free(library->build_id);
-    *library = library_at(path);
+    library->path = *path ? realpath(path, NULL) : NULL;
+    library->build_id = library->path ? library_build_id(library->path) : NULL;
 }
 
 /* An installed driver goes by its .icd file, and so gets the label that `clleak run` gives it.
@@ -44,10 +36,8 @@ static char *installed_as(const char *library, const Options *options)
 /* A program shows the library that its calls end in, and a driver may forward them to another. */
 static bool leads_to(const FoundDriver *found, const char *path)
 {
-    for (guint i = 0; i < found->entry_points->len; i++)
-        if (strcmp(((const EntryPoint *)found->entry_points->pdata[i])->module, path) == 0)
-            return true;
-    return g_strcmp0(found->driver->library.path, path) == 0;
+    return FIND_BY(found->entry_points, EntryPoint, module, path) ||
+           g_strcmp0(found->driver->library.path, path) == 0;
 }
 
 static Driver *copy_found(const FoundDriver *found, Run *run)
@@ -89,19 +79,12 @@ static Driver *add_driver(Run *run, Driver *driver, const Identity *identity)
     return driver;
 }
 
-static const Driver *driver_at(const Run *run, const char *path)
-{
-    for (guint i = 0; i < run->drivers->len; i++)
-        if (g_strcmp0(((const Driver *)run->drivers->pdata[i])->library.path, path) == 0)
-            return run->drivers->pdata[i];
-    return NULL;
-}
-
 /* The driver that a program found by itself, and whose calls end in the library at `path`. */
 static const Driver *unchosen_driver(const Identity *identity, const char *path, Run *run)
 {
-    if (driver_at(run, path))
-        return driver_at(run, path);
+    const Driver *known = FIND_BY(run->drivers, Driver, library.path, path);
+    if (known)
+        return known;
     g_autofree char *icd = installed_as(identity->library, &run->options);
     g_autoptr(GPtrArray) installed =
         icd ? NULL : drivers_survey(&(Options){.env = run->options.env}, NULL);
@@ -109,7 +92,7 @@ static const Driver *unchosen_driver(const Identity *identity, const char *path,
         const FoundDriver *found = installed->pdata[i];
         if (!leads_to(found, path))
             continue;
-        const Driver *known = driver_at(run, found->driver->library.path);
+        known = FIND_BY(run->drivers, Driver, library.path, found->driver->library.path);
         return known ? known : add_driver(run, copy_found(found, run), identity);
     }
     return add_driver(run, survey(identity, icd, run), identity);
@@ -124,12 +107,18 @@ const Driver *name_driver(const Identity *identity, const FoundDriver *chosen, R
     return known ? known : add_driver(run, copy_found(chosen, run), identity);
 }
 
-/* A program can get past --device with clCreateContextFromType. */
-static void add_device(const Driver *driver, const Result *result, const Run *run)
+void name_device(Result *result, const Identity *identity, const FoundDriver *chosen, Run *run)
 {
+    const Driver *driver = name_driver(identity, chosen, run);
+    if (!driver)
+        return;
+    result->driver = g_strdup(driver->label);
+    result->family = identity->family[0] ? text_of(identity->family) : g_strdup(driver->family);
+    result->driver_version = text_of(identity->driver_version);
+    result->device = text_of(identity->device);
     if (!result->device || run_device(run, result))
         return;
-    if (run->options.devices)
+    if (run->options.devices) /* clCreateContextFromType gets past --device */
         notice("the program chose the device \"%s\", which --device does not name", result->device);
     Device *device = device_new();
     device->index = driver->devices->len;
@@ -173,34 +162,13 @@ static bool name_is_taken(const void *run_result, const char *name)
     return false;
 }
 
-void name_by_arguments(Result *result, char *const *arguments, const Run *run)
+void name_result(Result *result, const Run *run)
 {
-    const char *rank = result->watched ? result->watched->rank : NULL;
-    g_autofree char *program = program_name(arguments);
+    const char *rank = result->watched->rank;
+    g_autofree char *program = program_name(result->watched->process);
     g_autofree char *name = g_strconcat(program, rank ? "-rank" : NULL, rank, NULL);
     g_free(result->scenario);
     result->scenario = text_unique(name, "-", name_is_taken, &(RunResult){run, result});
     g_autofree char *stem = store_stem(run, result);
     result->samples = g_strconcat(stem, ".csv", NULL);
-}
-
-Result *name_result(const Process *process, const char *variant, const FoundDriver *chosen,
-                    Run *run)
-{
-    const Identity *identity = &process->record->identity;
-    const Driver *driver = process->record->uses_opencl ? name_driver(identity, chosen, run) : NULL;
-    Result *result = result_new();
-    result->kind = RESULT_PROGRAM;
-    result->variant = g_strdup(variant);
-    if (driver) {
-        result->driver = g_strdup(driver->label);
-        result->family = identity->family[0] ? text_of(identity->family) : g_strdup(driver->family);
-        result->driver_version = text_of(identity->driver_version);
-        result->device = text_of(identity->device);
-        add_device(driver, result, run);
-    }
-    result->watched = watched_new();
-    result->watched->rank = *process->record->rank ? text_file_name(process->record->rank) : NULL;
-    name_by_arguments(result, process->arguments, run);
-    return result;
 }

@@ -1,6 +1,6 @@
 /* A watched program keeps the allocator that it would have had. */
 #include "target/preload/preload.h"
-#include "target/probe/procfs.h"
+#include "target/probe/probe.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -104,7 +104,7 @@ __attribute__((constructor)) static void look_at_allocator(void)
     dlerror();
 }
 
-void allocator_describe(Record *record)
+void allocator_describe(void)
 {
     record->sees_heap = sees_heap();
     snprintf(record->heap_problem, RECORD_TEXT, "%s",
@@ -123,22 +123,18 @@ int64_t allocator_address_space(void)
 
 /* glibc's heaps are the one that brk moves, and for other arenas nameless mappings that start at a
  * multiple of their largest size. */
-static void add_resident_heap(const char *line, void *bytes)
+static void add_resident_heap(Mapping mapping, void *bytes)
 {
     enum { ARENA_ALIGNMENT = sizeof(long) > 4 ? 64 << 20 : 1 << 20, PAGES_AT_ONCE = 4096 };
-    enum { PERMISSIONS = 1, PATH = 5 };
-    char *dash;
-    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16), page = (uintptr_t)getpagesize();
-    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
-    const char *path = procfs_field(line, PATH);
-    if (strncmp(procfs_field(line, PERMISSIONS), "rw-p", strlen("rw-p")) != 0 ||
-        (*path ? strcmp(path, "[heap]") != 0 : start % ARENA_ALIGNMENT != 0))
+    const uintptr_t start = mapping.start, end = mapping.end, page = (uintptr_t)getpagesize();
+    if (mapping.is_shared ||
+        (*mapping.path ? strcmp(mapping.path, "[heap]") != 0 : start % ARENA_ALIGNMENT != 0))
         return;
     unsigned char resident[PAGES_AT_ONCE];
     for (uintptr_t at = start; at < end; at += PAGES_AT_ONCE * page) {
         const size_t pages = (end - at) / page < PAGES_AT_ONCE ? (end - at) / page : PAGES_AT_ONCE;
-        if (mincore((void *)at, pages * page, resident) !=
-            0) /* NOLINT(performance-no-int-to-ptr) */
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        if (mincore((void *)at, pages * page, resident) != 0)
             return;
         for (size_t i = 0; i < pages; i++)
             *(int64_t *)bytes += (resident[i] & 1) * (int64_t)page;
@@ -151,7 +147,7 @@ int64_t allocator_keeps(void)
     if (!read_glibc_heap)
         return 0;
     int64_t resident = 0;
-    procfs_each_line("/proc/self/maps", add_resident_heap, &resident);
+    procfs_each_mapping(add_resident_heap, &resident);
     const GlibcHeap heap = read_glibc_heap();
     return (resident < (int64_t)heap.arena ? resident : (int64_t)heap.arena) -
            (int64_t)heap.uordblks;

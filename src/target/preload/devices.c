@@ -2,11 +2,9 @@
 
 #include <stdlib.h>
 
-enum { MOST_PLATFORMS = 32 };
-
 static __typeof__(&clGetPlatformIDs) get_platforms;
 static __typeof__(&clGetDeviceIDs) get_ids;
-static unsigned long long chosen;
+static unsigned long long chosen_bits;
 
 static cl_uint list_devices(cl_platform_id platform, cl_device_type type, cl_device_id *list,
                             cl_int *error)
@@ -18,83 +16,78 @@ static cl_uint list_devices(cl_platform_id platform, cl_device_type type, cl_dev
     return count < MOST_WATCHED_DEVICES ? count : MOST_WATCHED_DEVICES;
 }
 
-static bool is_among(cl_device_id device, const cl_device_id *list, cl_uint count)
-{
-    for (cl_uint i = 0; i < count; i++)
-        if (list[i] == device)
-            return true;
-    return false;
-}
-
 typedef struct {
-    cl_platform_id id;
-    unsigned long long chosen; /* a bit for each of its own devices */
-} Platform;
+    cl_uint count;
+    cl_device_id devices[MOST_WATCHED_DEVICES];
+    cl_platform_id platforms[MOST_WATCHED_DEVICES]; /* of each */
+} Chosen;
 
-/* Lists the platforms that have a chosen device. --device counts through all platforms in turn. */
-static cl_uint list_platforms(Platform list[MOST_PLATFORMS])
+/* --device counts through all platforms in turn. */
+static Chosen list_chosen(void)
 {
-    cl_platform_id all[MOST_PLATFORMS];
-    cl_uint total = 0, count = 0;
-    get_platforms(MOST_PLATFORMS, all, &total);
-    for (cl_uint i = 0, first = 0; i < total && i < MOST_PLATFORMS && first < MOST_WATCHED_DEVICES;
-         i++) {
+    Chosen chosen = {0};
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint total = 0;
+    get_platforms(MOST_PLATFORMS, platforms, &total);
+    unsigned long long bits = chosen_bits;
+    for (cl_uint i = 0; bits && i < total && i < MOST_PLATFORMS; i++) {
         cl_device_id devices[MOST_WATCHED_DEVICES];
         cl_int error;
-        const cl_uint own = list_devices(all[i], CL_DEVICE_TYPE_ALL, devices, &error);
-        list[count] =
-            (Platform){all[i], own ? chosen >> first & ~0ULL >> (MOST_WATCHED_DEVICES - own) : 0};
-        count += list[count].chosen != 0;
-        first += own;
+        const cl_uint count = list_devices(platforms[i], CL_DEVICE_TYPE_ALL, devices, &error);
+        for (cl_uint k = 0; k < count; k++, bits >>= 1) {
+            if (bits & 1) {
+                chosen.devices[chosen.count] = devices[k];
+                chosen.platforms[chosen.count++] = platforms[i];
+            }
+        }
     }
-    return count;
+    return chosen;
 }
 
 /* Many programs take the first platform, and give up where it has no device. */
 static cl_int CL_API_CALL get_chosen_platforms(cl_uint room, cl_platform_id *platforms,
                                                cl_uint *found)
 {
-    Platform list[MOST_PLATFORMS];
-    const cl_uint count = list_platforms(list);
-    if (count == 0 || (platforms ? room == 0 : !found))
+    const Chosen chosen = list_chosen();
+    if (chosen.count == 0 || (platforms ? room == 0 : !found))
         return get_platforms(room, platforms, found);
-    for (cl_uint i = 0; platforms && i < count && i < room; i++)
-        platforms[i] = list[i].id;
+    cl_uint count = 0;
+    for (cl_uint i = 0; i < chosen.count; i++) {
+        count += i == 0 || chosen.platforms[i] != chosen.platforms[i - 1];
+        if (platforms && count <= room)
+            platforms[count - 1] = chosen.platforms[i];
+    }
     if (found)
         *found = count;
     return CL_SUCCESS;
 }
 
-/* NULL stands for the first that has a chosen device. */
-static Platform find_platform(cl_platform_id id)
+static bool is_chosen(const Chosen *chosen, cl_device_id device)
 {
-    Platform list[MOST_PLATFORMS];
-    const cl_uint count = list_platforms(list);
-    for (cl_uint i = 0; i < count; i++)
-        if (!id || list[i].id == id)
-            return list[i];
-    return (Platform){id, 0};
+    for (cl_uint i = 0; i < chosen->count; i++)
+        if (chosen->devices[i] == device)
+            return true;
+    return false;
 }
 
-/* The first of those chosen becomes the default device. */
-static cl_int CL_API_CALL get_chosen_ids(cl_platform_id id, cl_device_type type, cl_uint room,
+/* The first device that is chosen becomes the default one, and so does its platform. */
+static cl_int CL_API_CALL get_chosen_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
                                          cl_device_id *devices, cl_uint *found)
 {
     if (devices ? room == 0 : !found)
         return CL_INVALID_VALUE;
     const bool wants_default = type == CL_DEVICE_TYPE_DEFAULT;
-    const Platform platform = find_platform(id);
-    cl_device_id all[MOST_WATCHED_DEVICES], fitting[MOST_WATCHED_DEVICES];
+    const Chosen chosen = list_chosen();
+    cl_device_id fitting[MOST_WATCHED_DEVICES];
     cl_int error;
-    const cl_uint total = list_devices(platform.id, CL_DEVICE_TYPE_ALL, all, &error);
-    const cl_uint fit =
-        list_devices(platform.id, wants_default ? CL_DEVICE_TYPE_ALL : type, fitting, &error);
+    const cl_uint total = list_devices(platform ? platform : chosen.platforms[0],
+                                       wants_default ? CL_DEVICE_TYPE_ALL : type, fitting, &error);
     cl_uint count = 0;
     for (cl_uint i = 0; i < total && !(wants_default && count > 0); i++) {
-        if (!(platform.chosen >> i & 1) || !is_among(all[i], fitting, fit))
+        if (!is_chosen(&chosen, fitting[i]))
             continue;
         if (devices && count < room)
-            devices[count] = all[i];
+            devices[count] = fitting[i];
         count++;
     }
     if (found)
@@ -107,7 +100,7 @@ void devices_filter(cl_icd_dispatch *cl)
     const char *bits = getenv(DEVICES_VARIABLE);
     if (!bits)
         return;
-    chosen = strtoull(bits, NULL, 16);
+    chosen_bits = strtoull(bits, NULL, 16);
     get_platforms = cl->clGetPlatformIDs;
     cl->clGetPlatformIDs = get_chosen_platforms;
     get_ids = cl->clGetDeviceIDs;

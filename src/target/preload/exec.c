@@ -1,20 +1,16 @@
 /* Gives clleak's settings to a program that is started with an environment of its own. These
  * functions may be called after vfork, so they keep what they build on the stack. */
+#include "target/preload/preload.h"
+
 #include <alloca.h>
 #include <dlfcn.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define PUBLIC __attribute__((visibility("default")))
-
-/* collect/watch/child_env.c repeats each setting that has to be passed on under this prefix. */
-#define KEEP_PREFIX "CLLEAK_KEEP_"
 
 enum { MOST_SETTINGS = 32 };
 
@@ -95,7 +91,7 @@ static char **complete(char *const *env, char **room)
 /* The C library's functions do not call each other through these names, so each is replaced. */
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 #define WITH_ENVIRONMENT(name, parameters, ...)                                                    \
-    PUBLIC int name parameters                                                                     \
+    EXPORTED int name parameters                                                                   \
     {                                                                                              \
         char **room = alloca(room_for(env));                                                       \
         env = complete(env, room);                                                                 \
@@ -117,18 +113,18 @@ WITH_ENVIRONMENT(execveat,
                  path, argv, env, flags)
 #endif
 
-PUBLIC int execv(const char *path, char *const argv[])
+EXPORTED int execv(const char *path, char *const argv[])
 {
     return execve(path, argv, environ);
 }
 
-PUBLIC int execvp(const char *file, char *const argv[])
+EXPORTED int execvp(const char *file, char *const argv[])
 {
     return execvpe(file, argv, environ);
 }
 
 #define WITH_LISTED_ARGUMENTS(name, exec, environment)                                             \
-    PUBLIC int name(const char *path, const char *first, ...)                                      \
+    EXPORTED int name(const char *path, const char *first, ...)                                    \
     {                                                                                              \
         va_list rest;                                                                              \
         size_t count = 0;                                                                          \
@@ -163,13 +159,13 @@ static void complete_own_environment(void)
     }
 }
 
-PUBLIC int system(const char *command)
+EXPORTED int system(const char *command)
 {
     complete_own_environment();
     return next.system(command);
 }
 
-PUBLIC FILE *popen(const char *command, const char *mode)
+EXPORTED FILE *popen(const char *command, const char *mode)
 {
     complete_own_environment();
     return next.popen(command, mode);

@@ -6,13 +6,13 @@
 /* NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*): this is the C library's other name for it. */
 int __sigaction(int number, const struct sigaction *action, struct sigaction *before);
 
-static ProcessEnd *ending;
 static pid_t process;
 static struct sigaction drivers_abort;
 
 static void note_fault(int number)
 {
-    if (getpid() != process || ending->signal)
+    ProcessEnd *ending = process == getpid() ? &record->ending : NULL;
+    if (!ending || ending->signal)
         return;
     ending->signal = number;
     ending->place = thread_place;
@@ -23,7 +23,7 @@ static void note_fault(int number)
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     if (number == SIGSEGV)
-        trace_undo_call_to((uintptr_t)info->si_addr, context);
+        stack_undo_call_to((uintptr_t)info->si_addr, context);
     note_fault(number);
     signal(number, SIG_DFL);
     raise(number);
@@ -57,11 +57,10 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
     return status;
 }
 
-void faults_catch(ProcessEnd *into)
+void faults_catch(void)
 {
     static const int faults[] = {FAULT_SIGNALS};
     const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_ONSTACK | SA_SIGINFO};
-    ending = into;
     process = getpid();
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         struct sigaction present;

@@ -21,7 +21,6 @@ enum {
 
 static _Atomic enum { UNWATCHED, NOT_BEGUN, FOLLOWS_HEAP, FOLLOWS_CALLS } state;
 static pthread_mutex_t beginning = PTHREAD_MUTEX_INITIALIZER;
-static Record *record;
 static int64_t inherited_heap;
 static atomic_bool attached;
 static CallId per;
@@ -59,30 +58,29 @@ static void note_rank(void)
 
 static bool follow_heap(void)
 {
-    record = files_create_record();
-    if (!record)
+    if (!files_create_record())
         return false;
-    allocator_describe(record);
+    allocator_describe();
     note_rank();
     record->device = record->ending.heap = NOT_SAMPLED;
     if (!no_stacks)
         heap_sites_take_stacks(APPLICATIONS_LARGE_BLOCK, DRIVERS_LARGE_BLOCK);
-    checkpoints_open(record);
+    checkpoints_open();
     state = FOLLOWS_HEAP;
     return true;
 }
 
 static void follow_calls(void)
 {
-    if ((state == NOT_BEGUN && !follow_heap()) || !objects_open(record)) {
+    if ((state == NOT_BEGUN && !follow_heap()) || !objects_open()) {
         unrecorded_report(errno);
         state = UNWATCHED;
         return;
     }
     mend_layers_variable();
-    faults_catch(&record->ending);
-    identity_open(&record->identity);
-    sampler_open(record, per);
+    faults_catch();
+    identity_open();
+    sampler_open(per);
     record->uses_opencl = true;
     state = FOLLOWS_CALLS;
 }
@@ -117,7 +115,7 @@ static void begin_if_heap_is_large(void)
     pthread_mutex_unlock(&beginning);
 }
 
-/* It does its work once for each tick of the coarse clock, a few milliseconds. */
+/* This does its work once for each tick of the coarse clock, a few milliseconds. */
 static void poll_from_malloc(void)
 {
     static _Atomic long latest_tick;
@@ -150,7 +148,7 @@ static void after_fork(void)
 static void forget_parent(void)
 {
     after_fork();
-    objects_open(NULL);
+    objects_close();
     files_forget();
     pthread_mutex_init(&beginning, NULL);
     inherited_heap = whole_heap();
@@ -165,8 +163,8 @@ static int note_if_loader(struct dl_phdr_info *module, __attribute__((unused)) s
     return 0;
 }
 
-/* It runs before the driver's own destructors where it can, since they drop or free what the driver
- * has kept. */
+/* The search runs before the driver's own destructors where it can, since they drop or free what
+ * the driver has kept. */
 static void search_at_exit(__attribute__((unused)) int status, __attribute__((unused)) void *data)
 {
     if ((state != FOLLOWS_HEAP && state != FOLLOWS_CALLS) || record->searched)
@@ -175,7 +173,7 @@ static void search_at_exit(__attribute__((unused)) int status, __attribute__((un
     record->searched = !record->heap_problem[0] && lost_blocks_log(NULL);
 }
 
-/* Registered first, so it runs after the application's own handlers and destructors. */
+/* This is registered first, so it runs after the application's own handlers and destructors. */
 static void on_ending(int status, void *data)
 {
     if (!attached)
@@ -222,9 +220,7 @@ static void note_change(const Call *call, CountChange change, ObjectType type, v
     mend_layers_variable();
     if (!atomic_exchange(&thread_places_are_known, true))
         on_exit(search_at_exit, NULL);
-    const cl_uint vendor_id = identity_learn(&record->identity, call->beneath, type, object);
-    if (vendor_id)
-        sampler_open_device(vendor_id);
+    identity_learn(call->beneath, type, object);
 }
 
 static void note_gap(Gap gap, const char *name)

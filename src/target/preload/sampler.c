@@ -1,20 +1,16 @@
 #include "target/preload/preload.h"
-#include "target/probe/device.h"
 #include "target/probe/probe.h"
-#include "target/probe/procfs.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     /* Samples lie on average this fraction of the count apart, and at least one call. */
     SPACING = 256,
-    /* The same for a call that comes among launches or marks, and so is unlikely to be the marker.
-     */
+    /* The same for a call among launches or marks, which is unlikely to be the marker. */
     WIDE_SPACING = 16,
     /* Past the first iterations, one sample in so many has the costly metrics. */
     COSTLY_AT_FIRST = 64,
@@ -36,70 +32,53 @@ typedef struct {
 
 static struct {
     pthread_mutex_t lock;
-    Record *record;
     CallId per;
     SampleSchedule schedules[SERIES];
     uint64_t random;
     _Atomic uint64_t minor_run;
-    int64_t address_space, outside_heap, mappings; /* as last read; the first in pages */
+    int64_t address_space, outside_heap, mappings; /* as last read */
     uint64_t readings, recount_at;
     int64_t allocator_keeps, rss_then, heap_then;
 } sampler;
 
-typedef struct {
-    int64_t size, resident;
-} Pages;
-
-static void take_pages(const char *line, void *pages)
-{
-    *(Pages *)pages = (Pages){strtoll(line, NULL, 10), strtoll(procfs_field(line, 1), NULL, 10)};
-}
-
-static Pages read_pages(void)
-{
-    Pages pages = {0};
-    procfs_each_line("/proc/self/statm", take_pages, &pages);
-    return pages;
-}
-
 /* Asking the allocator and listing the mappings each take up to a millisecond in a large program,
  * so both wait for the address space to change. Another thread may change it meanwhile. */
-static void read_memory(Sample *sample)
+static void read_memory(WatchRow *row)
 {
-    const Pages pages = read_pages();
-    if (pages.size == 0)
+    const MemorySizes memory = procfs_memory(THIS_PROCESS);
+    const int64_t size = memory.address_space;
+    if (size == 0)
         return;
-    sample->value[METRIC_RSS] = pages.resident * getpagesize() - blocks_table_resident();
-    if (pages.size != sampler.address_space) {
-        sampler.outside_heap =
-            pages.size * getpagesize() - allocator_address_space() - blocks_table_size();
+    row->value[METRIC_RSS] = memory.resident - blocks_table_resident();
+    if (size != sampler.address_space) {
+        sampler.outside_heap = size - allocator_address_space() - blocks_table_size();
         sampler.readings = sampler.recount_at = 0;
-        sampler.address_space = read_pages().size == pages.size ? pages.size : 0;
+        sampler.address_space = procfs_memory(THIS_PROCESS).address_space == size ? size : 0;
     }
-    sample->value[METRIC_MAPPED] = sampler.address_space ? sampler.outside_heap : NOT_SAMPLED;
+    row->value[METRIC_MAPPED] = sampler.address_space ? sampler.outside_heap : NOT_SAMPLED;
 }
 
-static void read_costly(Sample *sample)
+static void read_costly(WatchRow *row)
 {
-    sample->value[METRIC_FDS] = procfs_descriptors();
-    sample->value[METRIC_THREADS] = procfs_threads();
-    sample->value[METRIC_UNNAMED] = procfs_unnamed();
+    row->value[METRIC_FDS] = procfs_descriptors(THIS_PROCESS);
+    row->value[METRIC_THREADS] = procfs_threads(THIS_PROCESS);
+    row->value[METRIC_UNNAMED] = procfs_unnamed();
     /* Mappings are counted ever more seldom while they and the address space stay the same. */
     if (sampler.readings++ >= sampler.recount_at) {
-        const int64_t mappings = procfs_mappings();
+        const int64_t mappings = procfs_mappings(THIS_PROCESS);
         sampler.readings = mappings == sampler.mappings ? sampler.readings : 0;
         sampler.recount_at = 2 * sampler.readings + FIRST_RECOUNT;
         sampler.mappings = mappings;
     }
-    sample->value[METRIC_MAPPINGS] = sampler.mappings;
-    sample->value[METRIC_DEVICE] = sampler.record->device = device_memory_read();
-    if (sample->value[METRIC_DEVICE] == NOT_SAMPLED)
-        snprintf(sampler.record->device_problem, RECORD_TEXT, "%s", device_memory_problem());
+    row->value[METRIC_MAPPINGS] = sampler.mappings;
+    row->value[METRIC_DEVICE] = record->device = device_memory_read();
+    if (row->value[METRIC_DEVICE] == NOT_SAMPLED)
+        snprintf(record->device_problem, RECORD_TEXT, "%s", device_memory_problem());
 }
 
-static void measure_allocator(const Sample *sample)
+static void measure_allocator(const WatchRow *row)
 {
-    const int64_t rss = sample->value[METRIC_RSS], heap = sample->value[METRIC_HEAP];
+    const int64_t rss = row->value[METRIC_RSS], heap = row->value[METRIC_HEAP];
     if (rss == NOT_SAMPLED ||
         llabs(rss - sampler.rss_then) + llabs(heap - sampler.heap_then) < rss / REMEASURE_FRACTION)
         return;
@@ -110,49 +89,42 @@ static void measure_allocator(const Sample *sample)
 
 static WatchRow read_row(SeriesId series, bool costly)
 {
-    const Record *record = sampler.record;
-    WatchRow row = {.series = series, .time_ns = probe_now_ns(), .driver_heap = NOT_SAMPLED};
-    for (size_t id = 0; id < METRICS; id++)
-        row.sample.value[id] = NOT_SAMPLED;
+    WatchRow row = unsampled_row(record->calls[series].count, probe_now_ns());
+    row.series = series;
     if (record->sees_heap) {
-        read_memory(&row.sample);
-        const HeapParts heap = heap_sites_total();
-        row.sample.value[METRIC_HEAP] = heap.application + heap.driver;
-        row.driver_heap = heap.driver;
+        read_memory(&row);
+        row_set_heap(&row, heap_sites_total());
     }
-    row.sample.iteration = record->calls[series].count;
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         row.references[type] = record_references(record, (ObjectType)type);
     if (costly) {
-        read_costly(&row.sample);
-        measure_allocator(&row.sample);
+        read_costly(&row);
+        measure_allocator(&row);
     }
     row.allocator_keeps = sampler.allocator_keeps;
     return row;
 }
 
-void sampler_open(Record *record, CallId per)
+void sampler_open(CallId per)
 {
     memset(&sampler, 0, sizeof sampler);
     pthread_mutex_init(&sampler.lock, NULL);
-    sampler.record = record;
     sampler.per = per;
     for (size_t call = FIRST_CALL; call < CALL_IDS; call++)
         sampler.schedules[call].minor = call_is_minor((CallId)call);
-    record->start = read_row(IN_APPLICATION, true);
+    read_row(IN_APPLICATION, true); /* later readings start from this one */
+    record->first_heap = heap_sites_total();
 }
 
 void sampler_open_device(cl_uint vendor_id)
 {
     pthread_mutex_lock(&sampler.lock);
-    if (!sampler.record->identity.cpu)
-        device_memory_open(vendor_id);
+    device_memory_open(vendor_id);
     pthread_mutex_unlock(&sampler.lock);
 }
 
 static uint64_t spacing_of(SeriesId series)
 {
-    const Record *record = sampler.record;
     SampleSchedule *schedule = &sampler.schedules[series];
     const uint64_t marks = record->calls[SERIES_MARKS].count;
     const uint64_t progress =
@@ -182,8 +154,7 @@ static void sample(SeriesId series, uint64_t count)
         const WatchRow row = read_row(series, costly);
         files_log(LOG_ROW, &row, sizeof row);
         schedule->taken++;
-        schedule->due =
-            row.sample.iteration + next_stride(row.sample.iteration, spacing_of(series));
+        schedule->due = row.iteration + next_stride(row.iteration, spacing_of(series));
     }
     pthread_mutex_unlock(&sampler.lock);
 }
@@ -199,7 +170,7 @@ static bool may_mark_loop(SeriesId series)
 void sampler_before(SeriesId series)
 {
     const int saved_errno = errno;
-    const uint64_t count = sampler.record->calls[series].count;
+    const uint64_t count = record->calls[series].count;
     const bool may_mark = may_mark_loop(series);
     if (may_mark && (sampler.per == IN_APPLICATION || series == sampler.per) &&
         count >= sampler.schedules[series].due)

@@ -1,7 +1,4 @@
-#include "target/probe/device.h"
-
-#include "protocol/metric.h"
-#include "target/probe/device_sources.h"
+#include "target/probe/probe.h"
 
 #include <stddef.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-/* The sources behind device.h. A reading is in bytes, or NOT_SAMPLED with `problem` set. These
+/* The sources behind device.c. A reading is in bytes, or NOT_SAMPLED with `problem` set. These
  * files are also pasted into reproducers, so they stay plain libc, and valid as C++. */
 #ifndef TARGET_PROBE_DEVICE_SOURCES_H
 #define TARGET_PROBE_DEVICE_SOURCES_H

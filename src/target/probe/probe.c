@@ -1,8 +1,5 @@
 #include "target/probe/probe.h"
 
-#include "target/probe/device.h"
-#include "target/probe/procfs.h"
-
 #include <fcntl.h>
 #include <jemalloc/jemalloc.h>
 #include <stdlib.h>
@@ -40,7 +37,6 @@ static struct {
 enum { STATISTICS = sizeof statistics / sizeof *statistics };
 
 static int statm = -1;
-static int64_t page_size;
 static const char *disk_root;
 static int64_t last_costly_ns;
 
@@ -48,12 +44,6 @@ static bool look_up(Control *control)
 {
     control->length = sizeof control->path / sizeof *control->path;
     return mallctlnametomib(control->name, control->path, &control->length) == 0;
-}
-
-static void refresh_statistics(void)
-{
-    uint64_t tick = 1;
-    mallctlbymib(epoch.path, epoch.length, NULL, NULL, &tick, sizeof tick);
 }
 
 static int64_t read_statistic(const Control *control)
@@ -106,7 +96,6 @@ const char *probe_open(const char *disk_dir)
     if (!sees_shared_libraries())
         return "a block allocated from a shared library does not show in jemalloc's statistics, "
                "so a leak would go unseen";
-    page_size = sysconf(_SC_PAGESIZE);
     if (has_thread_cache())
         return "MALLOC_CONF turns on jemalloc's thread cache, which hides small leaks";
     statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -124,9 +113,9 @@ static void read_statm(Sample *sample)
         return;
     text[length] = '\0';
     char *rest;
-    const int64_t size = strtoll(text, &rest, 10) * page_size;
+    const int64_t size = strtoll(text, &rest, 10) * getpagesize();
     int64_t *value = sample->value;
-    value[METRIC_RSS] = strtoll(rest, NULL, 10) * page_size;
+    value[METRIC_RSS] = strtoll(rest, NULL, 10) * getpagesize();
     value[METRIC_MAPPED] = size - value[METRIC_JEMALLOC_MAPPED] - value[METRIC_JEMALLOC_RETAINED];
 }
 
@@ -135,7 +124,8 @@ void probe_read(Sample *sample)
     for (size_t id = 0; id < METRICS; id++)
         sample->value[id] = NOT_SAMPLED;
     mallctlbymib(purge.path, purge.length, NULL, NULL, NULL, 0);
-    refresh_statistics();
+    uint64_t tick = 1; /* a new epoch refreshes the statistics */
+    mallctlbymib(epoch.path, epoch.length, NULL, NULL, &tick, sizeof tick);
     for (size_t i = 0; i < STATISTICS; i++)
         sample->value[statistics[i].metric] = read_statistic(&statistics[i].control);
     read_statm(sample);
@@ -143,15 +133,13 @@ void probe_read(Sample *sample)
 
 void probe_read_costly(Sample *sample)
 {
-    sample->value[METRIC_FDS] = procfs_descriptors();
-    sample->value[METRIC_THREADS] = procfs_threads();
-    sample->value[METRIC_MAPPINGS] = procfs_mappings();
+    sample->value[METRIC_FDS] = procfs_descriptors(THIS_PROCESS);
+    sample->value[METRIC_THREADS] = procfs_threads(THIS_PROCESS);
+    sample->value[METRIC_MAPPINGS] = procfs_mappings(THIS_PROCESS);
     sample->value[METRIC_DISK] = disk_root ? tree_size(disk_root) : NOT_SAMPLED;
     sample->value[METRIC_DEVICE] = device_memory_read();
     sample->value[METRIC_UNNAMED] = procfs_unnamed();
-    const ChildProcesses children = procfs_children();
-    sample->value[METRIC_CHILDREN] = children.count;
-    sample->value[METRIC_CHILD_RSS] = children.rss;
+    procfs_children(sample);
     last_costly_ns = probe_now_ns();
 }
 

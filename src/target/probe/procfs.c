@@ -1,6 +1,4 @@
-#include "target/probe/procfs.h"
-
-#include "protocol/metric.h"
+#include "target/probe/probe.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -14,9 +12,71 @@
 #include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { DEEPEST_TREE = 12, BLOCK_BYTES = 512, MOST_FILES_TOLD_APART = 64 };
+enum { AS_DIRECTORY = O_RDONLY | O_DIRECTORY | O_CLOEXEC };
+
+int64_t probe_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static int open_in_proc(pid_t pid, const char *name)
+{
+    char path[64];
+    if (pid == THIS_PROCESS) /* its id in /proc may be another than getpid's */
+        snprintf(path, sizeof path, "/proc/self/%s", name);
+    else
+        snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+void procfs_read(pid_t pid, const char *name, char *text, size_t room)
+{
+    const int file = open_in_proc(pid, name);
+    const ssize_t length = file < 0 ? 0 : read(file, text, room - 1);
+    text[length > 0 ? length : 0] = '\0';
+    if (file >= 0)
+        close(file);
+}
+
+/* Where the field with this index begins, in a line that spaces divide. */
+static const char *field_in(const char *line, unsigned index)
+{
+    line += strspn(line, " ");
+    for (; index > 0; index--) {
+        line += strcspn(line, " ");
+        line += strspn(line, " ");
+    }
+    return line;
+}
+
+static int64_t number_in(const char *line, unsigned index)
+{
+    return strtoll(field_in(line, index), NULL, 10);
+}
+
+int64_t procfs_status(pid_t pid, const char *key)
+{
+    char status[4096];
+    procfs_read(pid, "status", status, sizeof status);
+    const char *line = strstr(status, key);
+    return line ? number_in(line + strlen(key), 0) : 0;
+}
+
+MemorySizes procfs_memory(pid_t pid)
+{
+    enum { SIZE, RESIDENT, DATA = 5 };
+    char pages[128];
+    procfs_read(pid, "statm", pages, sizeof pages);
+    const int64_t page = getpagesize();
+    return (MemorySizes){number_in(pages, SIZE) * page, number_in(pages, RESIDENT) * page,
+                         number_in(pages, DATA) * page};
+}
 
 /* A walk through a directory. */
 typedef struct Tally Tally;
@@ -28,10 +88,9 @@ struct Tally {
     ino_t files[MOST_FILES_TOLD_APART]; /* the first `count` that were added */
 };
 
-/* opendir would allocate. */
-static bool walk(int parent, const char *path, Tally *tally)
+/* Closes the directory, and returns false where it is not open. opendir would allocate. */
+static bool walk(int dir, Tally *tally)
 {
-    const int dir = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (dir < 0)
         return false;
     alignas(struct dirent64) char buffer[2048];
@@ -53,26 +112,27 @@ static void add_entry(Tally *tally, int dir, const char *name)
     tally->count++;
 }
 
-static int64_t count_entries(const char *path)
+static int64_t count_entries(pid_t pid, const char *name)
 {
     Tally tally = {.add = add_entry};
-    return walk(AT_FDCWD, path, &tally) ? tally.count : NOT_SAMPLED;
+    return walk(open_in_proc(pid, name), &tally) ? tally.count : NOT_SAMPLED;
 }
 
-int64_t procfs_descriptors(void)
+/* The listing's own descriptor is left out. */
+int64_t procfs_descriptors(pid_t pid)
 {
-    const int64_t with_our_own = count_entries("/proc/self/fd");
-    return with_our_own == NOT_SAMPLED ? NOT_SAMPLED : with_our_own - 1;
+    const int64_t count = count_entries(pid, "fd");
+    return count == NOT_SAMPLED ? count : count - (pid == THIS_PROCESS);
 }
 
-int64_t procfs_threads(void)
+int64_t procfs_threads(pid_t pid)
 {
-    return count_entries("/proc/self/task");
+    return count_entries(pid, "task");
 }
 
-bool procfs_each_line(const char *path, void (*take)(const char *line, void *data), void *data)
+/* Each line comes without its newline. Closes the file, and returns false where it is not open. */
+static bool each_line(int file, void (*take)(const char *line, void *data), void *data)
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
     char buffer[2 * PATH_MAX];
@@ -90,31 +150,41 @@ bool procfs_each_line(const char *path, void (*take)(const char *line, void *dat
     return true;
 }
 
-const char *procfs_field(const char *line, unsigned index)
-{
-    line += strspn(line, " ");
-    for (; index > 0; index--) {
-        line += strcspn(line, " ");
-        line += strspn(line, " ");
-    }
-    return line;
-}
-
-static int64_t number_in(const char *line, unsigned index)
-{
-    return strtoll(procfs_field(line, index), NULL, 10);
-}
-
 static void count_line(const char *line, void *lines)
 {
     (void)line;
     ++*(int64_t *)lines;
 }
 
-int64_t procfs_mappings(void)
+int64_t procfs_mappings(pid_t pid)
 {
     int64_t lines = 0;
-    return procfs_each_line("/proc/self/maps", count_line, &lines) ? lines : NOT_SAMPLED;
+    each_line(open_in_proc(pid, "maps"), count_line, &lines);
+    return lines > 0 ? lines : NOT_SAMPLED;
+}
+
+typedef struct {
+    void (*take)(Mapping mapping, void *data);
+    void *data;
+} MappingTaker;
+
+static void take_if_writable(const char *line, void *data)
+{
+    enum { PERMISSIONS = 1, PATH = 5 };
+    const MappingTaker *taker = data;
+    const char *permissions = field_in(line, PERMISSIONS);
+    char *dash;
+    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16);
+    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
+    if (strncmp(permissions, "rw", 2) == 0)
+        taker->take((Mapping){start, end, permissions[3] == 's', field_in(line, PATH)},
+                    taker->data);
+}
+
+bool procfs_each_mapping(void (*take)(Mapping mapping, void *data), void *data)
+{
+    return each_line(open_in_proc(THIS_PROCESS, "maps"), take_if_writable,
+                     &(MappingTaker){take, data});
 }
 
 /* A memfd lies on tmpfs or hugetlbfs. */
@@ -152,38 +222,33 @@ static void add_segment(const char *line, void *bytes)
 int64_t procfs_unnamed(void)
 {
     Tally tally = {.add = add_unnamed_file};
-    procfs_each_line("/proc/sysvipc/shm", add_segment, &tally.bytes);
-    return walk(AT_FDCWD, "/proc/self/fd", &tally) ? tally.bytes : NOT_SAMPLED;
+    each_line(open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC), add_segment, &tally.bytes);
+    return walk(open_in_proc(THIS_PROCESS, "fd"), &tally) ? tally.bytes : NOT_SAMPLED;
 }
 
-static void add_if_child(const char *line, void *data)
+static void add_if_child(Tally *tally, int dir, const char *name)
 {
     enum { PARENT = 2, RESIDENT_PAGES = 22 }; /* from the end of the command's name */
-    Tally *tally = data;
+    (void)dir;
+    char line[1024] = "";
+    if (*name >= '1' && *name <= '9')
+        procfs_read((pid_t)number_in(name, 0), "stat", line, sizeof line);
     const char *rest = strrchr(line, ')');
     if (rest && number_in(rest, PARENT) == getpid()) {
         tally->count++;
-        tally->bytes += number_in(rest, RESIDENT_PAGES) * sysconf(_SC_PAGESIZE);
+        tally->bytes += number_in(rest, RESIDENT_PAGES) * getpagesize();
     }
 }
 
-static void add_process(Tally *tally, int dir, const char *name)
-{
-    (void)dir;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "/proc/%s/stat", name);
-    if (*name >= '1' && *name <= '9')
-        procfs_each_line(path, add_if_child, tally);
-}
-
 /* Not every kernel lists a process's children, so all processes are read where it has any. */
-ChildProcesses procfs_children(void)
+void procfs_children(Sample *sample)
 {
-    Tally tally = {.add = add_process};
+    Tally tally = {.add = add_if_child};
     siginfo_t info;
     const bool any = waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
-    return !any || walk(AT_FDCWD, "/proc", &tally) ? (ChildProcesses){tally.count, tally.bytes}
-                                                   : (ChildProcesses){NOT_SAMPLED, NOT_SAMPLED};
+    const bool known = !any || walk(open("/proc", AS_DIRECTORY), &tally);
+    sample->value[METRIC_CHILDREN] = known ? tally.count : NOT_SAMPLED;
+    sample->value[METRIC_CHILD_RSS] = known ? tally.bytes : NOT_SAMPLED;
 }
 
 static void add_file_size(Tally *tally, int dir, const char *name)
@@ -195,7 +260,7 @@ static void add_file_size(Tally *tally, int dir, const char *name)
         tally->bytes += info.st_size;
     } else if (tally->depth < DEEPEST_TREE) {
         tally->depth++;
-        walk(dir, name, tally);
+        walk(openat(dir, name, AS_DIRECTORY), tally);
         tally->depth--;
     }
 }
@@ -203,5 +268,5 @@ static void add_file_size(Tally *tally, int dir, const char *name)
 int64_t tree_size(const char *dir)
 {
     Tally tally = {.add = add_file_size};
-    return walk(AT_FDCWD, dir, &tally) ? tally.bytes : NOT_SAMPLED;
+    return walk(open(dir, AS_DIRECTORY), &tally) ? tally.bytes : NOT_SAMPLED;
 }

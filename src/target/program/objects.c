@@ -11,16 +11,16 @@ enum { CALLBACK_US = 1000 };
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define HANDLE(word) ((void *)(word))
 
-static ObjectType type_of(const Record *record, const Reference *object)
+static ObjectType type_of(const Reference *object)
 {
     return object ? record->sites[object->site].type : OBJECT_NONE;
 }
 
 /* NULL unless the entry is an object of this type that the program holds. */
-static Reference *held(Record *record, uint32_t index, ObjectType type)
+static Reference *held(uint32_t index, ObjectType type)
 {
     Reference *entry = &record->references[index];
-    return object_find(entry->handle) == entry && type_of(record, entry) == type ? entry : NULL;
+    return object_find(entry->handle) == entry && type_of(entry) == type ? entry : NULL;
 }
 
 static cl_device_id first_device(cl_context context)
@@ -45,12 +45,11 @@ static void unmap(cl_mem buffer, void *region)
     thread_place = IN_APPLICATION;
 }
 
-static void release(const Record *record, const Reference *object, cl_platform_id platform)
+static void release(const Reference *object, cl_platform_id platform)
 {
     typedef cl_int CL_API_CALL Release(void *object);
     typedef cl_int CL_API_CALL Free(cl_context context, void *memory);
-    const ObjectType type = type_of(record, object),
-                     parent = type_of(record, object_parent(object));
+    const ObjectType type = type_of(object), parent = type_of(object_parent(object));
     const bool is_svm = record->sites[object->site].call == CALL_clSVMAlloc;
     const CallId call = type == OBJECT_MEM              ? CALL_clReleaseMemObject
                         : type == OBJECT_COMMAND_BUFFER ? CALL_clReleaseCommandBufferKHR
@@ -70,14 +69,14 @@ static void release(const Record *record, const Reference *object, cl_platform_i
 }
 
 /* Returns whether the object has one reference less. */
-static bool release_newest(Record *record, const Reference *object, cl_platform_id platform)
+static bool release_newest(const Reference *object, cl_platform_id platform)
 {
-    const ObjectType type = type_of(record, object);
+    const ObjectType type = type_of(object);
     ObjectSite *site =
         &record->sites[(object->newest ? &record->references[object->newest] : object)->site];
     const ObjectSite before = *site;
     const uint64_t released = record->changes[type][CHANGE_RELEASED];
-    release(record, object, platform);
+    release(object, platform);
     const bool is_released = site->held.count < before.held.count;
     if (type != OBJECT_REGION)
         *site = before;
@@ -85,21 +84,21 @@ static bool release_newest(Record *record, const Reference *object, cl_platform_
     return is_released;
 }
 
-void objects_end_round(Record *record, cl_platform_id platform, bool releases)
+void objects_end_round(cl_platform_id platform, bool releases)
 {
     const int64_t callbacks = record->holdings[HOLDING_CALLBACKS];
     const Reference *object;
     for (uint32_t i = 1; i <= record->reference_count; i++)
-        if ((object = held(record, i, OBJECT_EVENT)) && object->is_unset)
+        if ((object = held(i, OBJECT_EVENT)) && object->is_unset)
             clSetUserEventStatus(HANDLE(object->handle), CL_COMPLETE);
     for (uint32_t i = 1; i <= record->reference_count; i++)
-        if ((object = held(record, i, OBJECT_QUEUE)) && record->holdings[HOLDING_USER_EVENTS] == 0)
+        if ((object = held(i, OBJECT_QUEUE)) && record->holdings[HOLDING_USER_EVENTS] == 0)
             clFinish(HANDLE(object->handle));
     if (callbacks > 0) /* one may still be running, and release its object */
         usleep(CALLBACK_US);
     /* In this order, an object goes before what it was made from. */
     for (ObjectType type = OBJECT_REGION; releases && type > OBJECT_NONE; type--)
         for (uint32_t i = 1; record->holdings[type] > 0 && i <= record->reference_count; i++)
-            while ((object = held(record, i, type)) && release_newest(record, object, platform))
+            while ((object = held(i, type)) && release_newest(object, platform))
                 continue;
 }

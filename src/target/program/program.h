@@ -31,6 +31,6 @@ int64_t leftovers_end_round(bool releases);
 
 /* objects.c: waits for the round's commands, and releases its objects. The account goes on counting
  * those as never released, but no longer as held. */
-void objects_end_round(Record *record, cl_platform_id platform, bool releases);
+void objects_end_round(cl_platform_id platform, bool releases);
 
 #endif

@@ -101,7 +101,6 @@ static void take_as_first(struct clleak *t)
 static void iterate(struct clleak *t)
 {
     const bool is_first = t->iteration == 1;
-    Record *record = account_record();
     memset(&current, 0, sizeof current);
     leftovers_are_followed = true;
     current.status = process_run(input);
@@ -110,7 +109,7 @@ static void iterate(struct clleak *t)
     if (is_first)
         take_as_first(t);
     check_like_first(t->iteration);
-    objects_end_round(record, t->platform, !is_first);
+    objects_end_round(t->platform, !is_first);
     process_renew();
     const int64_t heap = leftovers_end_round(!is_first);
     if (t->iteration <= 2)

@@ -1,3 +1,4 @@
+/* A checkpoint logs what every site holds. This file decides when one is taken. */
 #include "target/probe/probe.h"
 #include "target/recorder/recorder.h"
 
@@ -20,8 +21,7 @@ enum {
 };
 
 static struct {
-    pthread_mutex_t lock; /* recursive, since a signal handler may call exit */
-    Record *record;
+    pthread_mutex_t lock;  /* recursive, since a signal handler may call exit */
     _Atomic uint64_t due;  /* in ticks, as are the next two */
     _Atomic uint64_t wait; /* how long it may be put off for the call that the last one came at */
     uint64_t news;         /* when a site last began to rise */
@@ -43,14 +43,13 @@ static struct {
     uint32_t number;
 } phases[2 * MOST_PHASES];
 
-void checkpoints_open(Record *record)
+void checkpoints_open(void)
 {
     if (state.phase_count > 0)
         memset(phases, 0, sizeof phases);
     memset(&state, 0, sizeof state);
     state.lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     heap_sites_begin_log();
-    state.record = record;
     state.idle_since_ns = record->began_ns;
 }
 
@@ -65,7 +64,6 @@ static void note_holdings(uint64_t key)
 
 static void take(bool at_exit)
 {
-    Record *record = state.record;
     Checkpoint checkpoint = {.at_exit = at_exit,
                              .phase = state.phases_are_mixed ? 0 : state.phase,
                              .time_ns = probe_now_ns(),
@@ -128,7 +126,6 @@ static void take_if_due(SeriesId series, uint64_t tick)
 
 void checkpoints_count_call(SeriesId series, bool may_mark_loop)
 {
-    Record *record = state.record;
     const uint64_t tick = may_mark_loop ? record->ticks++ : record->ticks;
     if (may_mark_loop)
         take_if_due(series, tick);
@@ -146,8 +143,8 @@ void checkpoints_by_clock(int64_t now_ns)
 {
     if (pthread_mutex_trylock(&state.lock) != 0)
         return;
-    if (state.record->ticks != state.ticks_at_poll) {
-        state.ticks_at_poll = state.record->ticks;
+    if (record->ticks != state.ticks_at_poll) {
+        state.ticks_at_poll = record->ticks;
         state.idle_since_ns = now_ns;
     }
     const int64_t idle = now_ns - state.idle_since_ns;

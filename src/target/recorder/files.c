@@ -1,5 +1,4 @@
 #include "target/probe/probe.h"
-#include "target/probe/procfs.h"
 #include "target/recorder/recorder.h"
 
 #include <errno.h>
@@ -7,7 +6,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -17,9 +15,10 @@
 
 enum { LONGEST_NAME = 64, LEVELS_AT_ONCE = 256 };
 
+Record *record;
+
 static char dir[PATH_MAX - LONGEST_NAME];
 static char draft_path[PATH_MAX], record_path[PATH_MAX], log_path[PATH_MAX], maps_path[PATH_MAX];
-static _Atomic(Record *) current;
 static int64_t mapped_code; /* when the maps were saved */
 static SiteLevel levels[LEVELS_AT_ONCE];
 static size_t level_count;
@@ -44,49 +43,38 @@ static int create(const char *path, int flags)
     return fd;
 }
 
+/* Closes the file. */
 static Record *map_record(int fd)
 {
-    errno = flock(fd, LOCK_EX) != 0 ? errno : posix_fallocate(fd, 0, sizeof(Record));
-    if (errno)
-        return NULL;
     const size_t size = sizeof(Record) + MOST_REFERENCES * sizeof(Reference);
-    Record *record = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (record == MAP_FAILED)
-        return NULL;
-    madvise(record, size, MADV_DONTFORK);
-    return record;
-}
-
-static void read_command(Record *record)
-{
-    const int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    if (read(fd, record->command, sizeof record->command - 2) < 0)
-        record->command[0] = '\0';
+    errno = flock(fd, LOCK_EX) != 0 ? errno : posix_fallocate(fd, 0, sizeof(Record));
+    Record *mapped =
+        errno ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    const int cause = errno;
     close(fd);
-    if (readlink("/proc/self/exe", record->program, sizeof record->program - 1) < 0)
-        record->program[0] = '\0';
+    if (mapped == MAP_FAILED)
+        unlink(draft_path);
+    else
+        madvise(mapped, size, MADV_DONTFORK);
+    errno = cause;
+    return mapped == MAP_FAILED ? NULL : mapped;
 }
 
-static void take_parent(const char *line, void *parent)
+/* A job may start its workers through a server of its own, or a shell, so a parent is not enough.
+ */
+static void describe_process(Record *draft)
 {
-    if (strncmp(line, "PPid:", strlen("PPid:")) == 0)
-        *(int32_t *)parent = (int32_t)strtol(line + strlen("PPid:"), NULL, 10);
+    draft->pid = getpid();
+    int32_t *ancestors = draft->ancestors;
+    ancestors[0] = getppid();
+    for (size_t i = 1; i < sizeof draft->ancestors / sizeof *ancestors && ancestors[i - 1]; i++)
+        ancestors[i] = (int32_t)procfs_status(ancestors[i - 1], "\nPPid:");
+    procfs_read(THIS_PROCESS, "cmdline", draft->command, sizeof draft->command - 1);
+    if (readlink("/proc/self/exe", draft->program, sizeof draft->program - 1) < 0)
+        draft->program[0] = '\0';
 }
 
-/* A job may start its workers through a server of its own, or a shell. */
-static void read_ancestors(Record *record)
-{
-    record->ancestors[0] = getppid();
-    for (size_t i = 1; i < sizeof record->ancestors / sizeof *record->ancestors; i++) {
-        char path[LONGEST_NAME];
-        snprintf(path, sizeof path, "/proc/%d/status", (int)record->ancestors[i - 1]);
-        procfs_each_line(path, take_parent, &record->ancestors[i]);
-    }
-}
-
-Record *files_create_record(void)
+bool files_create_record(void)
 {
     const int64_t now = probe_now_ns();
     name_file(draft_path, now, ".draft");
@@ -94,46 +82,33 @@ Record *files_create_record(void)
     name_file(log_path, now, LOG_SUFFIX);
     name_file(maps_path, now, MAPS_SUFFIX);
     const int fd = create(draft_path, O_RDWR | O_EXCL);
-    if (fd < 0)
-        return NULL;
-    Record *record = map_record(fd);
-    const int cause = errno;
-    close(fd);
-    if (!record) {
-        unlink(draft_path);
-        errno = cause;
-        return NULL;
-    }
+    Record *draft = fd >= 0 ? map_record(fd) : NULL;
+    if (!draft)
+        return false;
     close(create(log_path, O_WRONLY));
-    record->began_ns = now;
-    read_ancestors(record);
-    record->pid = getpid();
-    read_command(record);
+    draft->began_ns = now;
+    describe_process(draft);
     rename(draft_path, record_path);
     mapped_code = 0;
-    current = record;
-    return record;
+    record = draft;
+    return true;
 }
 
 bool files_extend_record(size_t references)
 {
-    Record *record = current;
     const int saved_errno = errno;
     const int fd = references <= MOST_REFERENCES ? open(record_path, O_RDWR | O_CLOEXEC) : -1;
     const off_t size = (off_t)(sizeof(Record) + references * sizeof(Reference));
-    const int error = fd >= 0                         ? posix_fallocate(fd, 0, size)
-                      : references <= MOST_REFERENCES ? errno
-                                                      : EOVERFLOW;
+    const bool extended = fd >= 0 && posix_fallocate(fd, 0, size) == 0;
     if (fd >= 0)
         close(fd);
-    record->table_error = error ? error : record->table_error;
     errno = saved_errno;
-    return !error;
+    return extended;
 }
 
 void files_forget(void)
 {
-    current = NULL;
+    record = NULL;
     level_count = 0;
 }
 
@@ -142,7 +117,6 @@ void files_forget(void)
  * there. */
 bool files_log(LogKind kind, const void *data, size_t size)
 {
-    Record *record = current;
     if (!record || record->log_error)
         return false;
     const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -212,22 +186,10 @@ void files_save_maps(void)
     close(from);
 }
 
-/* The kernel's sum of the libraries' code, which changes with each one that is loaded. */
-static int64_t read_mapped_code(void)
-{
-    char status[4096];
-    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    const ssize_t length = fd < 0 ? 0 : read(fd, status, sizeof status - 1);
-    if (fd >= 0)
-        close(fd);
-    status[length > 0 ? length : 0] = '\0';
-    const char *line = strstr(status, "VmLib:");
-    return line ? strtoll(line + strlen("VmLib:"), NULL, 10) : 0;
-}
-
+/* The kernel's sum of the libraries' code changes with each one that is loaded. */
 void files_refresh_maps(void)
 {
-    const int64_t code = read_mapped_code();
+    const int64_t code = procfs_status(THIS_PROCESS, "\nVmLib:");
     if (code == 0 || code != mapped_code)
         files_save_maps();
     mapped_code = code;

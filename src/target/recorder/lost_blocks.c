@@ -1,9 +1,8 @@
 /* Finds the blocks that nothing points to. docs/causes.md states the rule and its limits. */
-#include "target/probe/procfs.h"
+#include "target/probe/probe.h"
 #include "target/recorder/recorder.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,11 +14,10 @@ enum {
     SPARE_BLOCKS = 4096,
     SMALL_BLOCK = 64 << 10
 };
-enum { MAPS_PERMISSIONS = 1, MAPS_PATH = 5 };
 
 typedef enum { UNREFERENCED, REFERENCED, REACHED } Reach;
 
-/* It has a mapping of its own, which is never searched. */
+/* A search lies in a mapping of its own, which is never searched. */
 typedef struct {
     size_t size;
     int memory; /* reading through a file is safe while other threads unmap */
@@ -126,26 +124,20 @@ static void search_block(Search *search, const Block *block)
 }
 
 /* A device's memory may not bear reading. */
-static void search_mapping(const char *line, void *data)
+static void search_mapping(Mapping mapping, void *data)
 {
     Search *search = data;
-    char *dash;
-    uintptr_t start = (uintptr_t)strtoull(line, &dash, 16);
-    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
-    const char *path = procfs_field(line, MAPS_PATH);
+    const char *path = mapping.path;
     const bool device = strncmp(path, "/dev/", strlen("/dev/")) == 0 && !strstr(path, "(deleted)");
-    if (strncmp(procfs_field(line, MAPS_PERMISSIONS), "rw", 2) != 0 || device ||
-        strcmp(path, "[heap]") == 0)
-        return;
-    if (search->stack_from >= start && search->stack_from < end)
-        start = search->stack_from;
-    search_pages(search, start, end, true);
+    const bool is_stack = search->stack_from >= mapping.start && search->stack_from < mapping.end;
+    if (!device && strcmp(path, "[heap]") != 0)
+        search_pages(search, is_stack ? search->stack_from : mapping.start, mapping.end, true);
 }
 
 static bool search_all(Search *search)
 {
     search->marks = REACHED;
-    if (!procfs_each_line("/proc/self/maps", search_mapping, search))
+    if (!procfs_each_mapping(search_mapping, search))
         return false;
     while (search->waiting_count > 0)
         search_block(search, &search->blocks[search->waiting[--search->waiting_count]]);

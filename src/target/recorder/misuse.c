@@ -2,8 +2,6 @@
  * is given one. A handle that has been forgotten to make room is never taken for a misuse. */
 #include "target/recorder/references.h"
 
-#include <string.h>
-
 enum { SLOTS = 1 << 15 };
 
 typedef struct {
@@ -14,13 +12,13 @@ typedef struct {
 } Released;
 
 static Released slots[SLOTS];
-static Record *record;
+/* A link's callback is given the new program before the account is. */
+static unsigned links_under_way;
 
-void misuse_open(Record *new_record)
+void misuse_open(void)
 {
-    record = new_record;
-    if (record) /* so that filling them adds nothing to resident memory */
-        memset(slots, 0, sizeof slots);
+    links_under_way = 0;
+    memset(slots, 0, sizeof slots); /* so that filling them adds nothing to resident memory */
 }
 
 static Released *slot_of(uintptr_t handle)
@@ -40,7 +38,8 @@ void misuse_forget(uintptr_t handle)
         slot_of(handle)->handle = 0;
 }
 
-void misuse_lend(uintptr_t handle)
+/* A query or a callback gives the program this word, which may be a handle. */
+static void lend(uintptr_t handle)
 {
     Reference *object = object_find(handle);
     if (object)
@@ -49,20 +48,84 @@ void misuse_lend(uintptr_t handle)
         slot_of(handle)->is_lent = true;
 }
 
-/* Otherwise a new object may have the address of a released one, and the account not know it. */
-static bool sees_all_objects(void)
-{
-    return !record->table_error && !memchr(record->gaps, true, sizeof record->gaps);
-}
-
-uint32_t misuse_find(uintptr_t handle, ObjectType type, MisuseKind kind, uint64_t number)
+/* Where the account has a gap, a new object may have the address of a released one unnoticed. */
+static const Released *find(uintptr_t handle)
 {
     const Released *released = slot_of(handle);
-    if (!handle || released->handle != handle || !sees_all_objects() ||
-        (number && released->number != (uint32_t)number) ||
-        (released->is_lent && kind == MISUSE_USED_AFTER_RELEASE))
+    return handle && released->handle == handle && !memchr(record->gaps, true, sizeof record->gaps)
+               ? released
+               : NULL;
+}
+
+uint32_t misuse_of_release(uintptr_t handle, ObjectType type)
+{
+    const Released *released = find(handle);
+    return released && record->sites[released->site].type == type ? released->site : NO_SITE;
+}
+
+static uint32_t use_of_handle(uintptr_t handle, ObjectType type)
+{
+    return slot_of(handle)->is_lent ? NO_SITE : misuse_of_release(handle, type);
+}
+
+uint32_t misuse_of_argument(uintptr_t handle, uint64_t number)
+{
+    const Released *released = find(handle);
+    if (!released || released->is_lent || (number && released->number != (uint32_t)number))
         return NO_SITE;
-    const ObjectType was = record->sites[released->site].type;
-    const bool is_argument = type == OBJECT_NONE && (was == OBJECT_MEM || was == OBJECT_SAMPLER);
-    return was == type || is_argument ? released->site : NO_SITE;
+    const ObjectType type = record->sites[released->site].type;
+    return type == OBJECT_MEM || type == OBJECT_SAMPLER ? released->site : NO_SITE;
+}
+
+/* Shared memory is left out, since any pointer may have its address, and so are devices, which
+ * queries list. */
+static uint32_t find_released(const Call *call)
+{
+    const Parameter *parameters = signatures[call->id].parameters;
+    uint32_t site =
+        call->id == CALL_clSetKernelArg ? misuse_of_argument(argument_value(call), 0) : NO_SITE;
+    for (size_t i = 0, count; parameters[i].kind != PARAM_END; i++) {
+        const ParameterKind kind = parameters[i].kind;
+        const ObjectType type =
+            kind == PARAM_WAITS ? OBJECT_EVENT : object_counted_as(parameters[i].type);
+        if ((kind != PARAM_HANDLE && kind != PARAM_HANDLES && kind != PARAM_WAITS) ||
+            parameters[i].effect == EFFECT_RELEASES || parameters[i].is_uncertain ||
+            type == OBJECT_NONE || type == OBJECT_SVM || type == OBJECT_DEVICE ||
+            (type == OBJECT_PROGRAM && links_under_way > 0))
+            continue;
+        for (const uintptr_t *handle = handles_in(call, i, &count); count > 0 && site == NO_SITE;
+             count--, handle++) {
+            const Reference *kernel =
+                type == OBJECT_KERNEL && call_is_launch(call->id) ? object_find(*handle) : NULL;
+            site = kernel ? object_released_argument(kernel) : use_of_handle(*handle, type);
+        }
+    }
+    return site;
+}
+
+/* A callback is given the call's first handle, perhaps before the call returns. */
+uint32_t misuse_begin_call(const Call *call)
+{
+    const uint32_t released_at = find_released(call);
+    if (pointer_argument(call, PARAM_CALLBACK))
+        lend(first_handle(call));
+    links_under_way += call->id == CALL_clLinkProgram;
+    return released_at;
+}
+
+/* The first word of a query's reply, or 0. */
+static uintptr_t reply_of(const Call *call)
+{
+    const int index = parameter_index(call->id, PARAM_MEMORY);
+    uintptr_t word = 0;
+    if (index > 0 && call->arguments[index] && call->arguments[index - 1] >= sizeof word)
+        memcpy(&word, pointer_argument(call, PARAM_MEMORY), sizeof word);
+    return word;
+}
+
+void misuse_end_call(const Call *call)
+{
+    links_under_way -= call->id == CALL_clLinkProgram;
+    if (!call->failed && signatures[call->id].action == ACTION_QUERY)
+        lend(reply_of(call));
 }

@@ -15,6 +15,11 @@
 /* In any other model, a thread's first use would allocate. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+enum { MOST_PLATFORMS = 32 };
+
+/* This process's. It is NULL until files_create_record() has succeeded. */
+extern __attribute__((visibility("hidden"))) Record *record;
+
 #define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 
 static inline uint64_t hash_word(uint64_t hash, uint64_t word)
@@ -65,9 +70,12 @@ extern atomic_uint application_threads;
 
 /* Nothing can be unwound from an address that holds no code. This puts a signal's context back into
  * the call that went there, whose return address the processor has saved. */
-void trace_undo_call_to(uintptr_t address, ucontext_t *interrupted);
+void stack_undo_call_to(uintptr_t address, ucontext_t *interrupted);
+/* Leaves out the frames of signal handlers, and returns the count of the others. Each address lies
+ * inside its instruction. */
+size_t stack_from_signal(uint64_t addresses[DEEPEST_BACKTRACE]);
 /* The path of the innermost loader on the stack, or NULL. */
-const char *trace_loader(void);
+const char *stack_loader(void);
 /* A hash of it and its Python frames, cheap enough for every call. `caller` is on the stack. */
 uint64_t stack_key(const void *caller);
 /* Fills all but the site, from `caller` outwards. `event` is where the call puts one, or NULL. */
@@ -137,10 +145,11 @@ bool heap_sites_log(bool is_last);
  * searched. `is_allocators` may tell the pages that hold the allocator's own pointers. */
 bool lost_blocks_log(bool (*is_allocators)(uintptr_t address));
 
-/* objects.c: the references that the program holds, and all its other holdings. The first returns
- * false where memory is lacking. Without a record, the others do nothing. */
+/* objects.c: the references that the program holds, and all its other holdings. */
 
-bool objects_open(Record *record);
+/* False where memory is lacking. Until this succeeds, and after the next, the others do nothing. */
+bool objects_open(void);
+void objects_close(void);
 void objects_begin_call(const Call *call);
 void objects_release(const Call *call, ObjectType type, const void *object);
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object);
@@ -153,7 +162,7 @@ bool objects_log(Checkpoint *checkpoint, uint64_t ended_before);
 
 /* checkpoints.c: logs what every site holds, at ever longer intervals. */
 
-void checkpoints_open(Record *record);
+void checkpoints_open(void);
 /* Counts a call or a mark. Before that it takes a checkpoint, if `may_mark_loop` and one is due. */
 void checkpoints_count_call(SeriesId series, bool may_mark_loop);
 /* Takes one where the program has made no call for a while. */
@@ -167,8 +176,8 @@ void checkpoints_enter_phase(const char *name);
 
 /* Before any other. False where the path is NULL or too long. */
 bool files_set_dir(const char *path);
-/* A new record for this process, which a fork does not inherit. NULL on failure. */
-Record *files_create_record(void);
+/* A fork does not inherit the record. Sets errno where it fails. */
+bool files_create_record(void);
 /* Makes room for so many references. */
 bool files_extend_record(size_t references);
 /* In a forked child, whose entries do not belong in its parent's log. */

@@ -1,3 +1,4 @@
+/* The record's table of references, with its index by handle and its sites. */
 #include "target/recorder/references.h"
 
 #include <string.h>
@@ -21,9 +22,7 @@ typedef struct {
     uintptr_t handle;
 } Link;
 
-static Record *record;
-
-/* Its address space is taken at once, so that it never shows as growth. */
+/* The address space of these tables is taken at once, so that it never shows as growth. */
 static struct {
     uint64_t objects_made;
     uint64_t sites_key; /* the sum of a hash of each reference's site */
@@ -38,19 +37,16 @@ static struct {
     Link links[MOST_LINKS];
 } * tables;
 
-bool references_open(Record *new_record)
+bool references_open(void)
 {
     if (tables)
         munmap(tables, sizeof *tables);
-    tables = new_record ? mmap(NULL, sizeof *tables, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-                        : MAP_FAILED;
-    tables = tables == MAP_FAILED ? NULL : tables;
+    void *memory = mmap(NULL, sizeof *tables, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    tables = memory == MAP_FAILED ? NULL : memory;
     if (tables) /* so that filling them adds nothing to resident memory */
         memset(tables->buckets, 0, sizeof tables->buckets);
-    record = tables ? new_record : NULL;
-    misuse_open(record);
-    return record;
+    return tables;
 }
 
 static Reference *at(uint32_t index)
@@ -142,8 +138,7 @@ uint32_t object_released_argument(const Reference *kernel)
 {
     uint32_t site = NO_SITE;
     for (uint32_t i = kernel->links; i && site == NO_SITE; i = tables->links[i].next)
-        site = misuse_find(tables->links[i].handle, OBJECT_NONE, MISUSE_USED_AFTER_RELEASE,
-                           tables->links[i].number);
+        site = misuse_of_argument(tables->links[i].handle, tables->links[i].number);
     return site;
 }
 
@@ -159,7 +154,8 @@ void reference_take(Reference made)
 {
     ObjectSite *site = &record->sites[made.site];
     const ObjectType type = site->type;
-    Reference *object = object_find(made.handle);
+    uint32_t *link = link_to(made.handle);
+    Reference *object = at(*link);
     made.bytes = object ? 0 : made.bytes;
     made.taken = made.used = site->last_round = record->rounds;
     tables->sites_key += hash_word(0, made.site);
@@ -168,8 +164,10 @@ void reference_take(Reference made)
     site->held = (Amount){site->held.count + 1, site->held.bytes + (int64_t)made.bytes};
     misuse_forget(made.handle);
     const uint32_t index = new_entry();
-    if (!index)
+    if (!index) {
+        record->gaps[GAP_REFERENCES] = true;
         return;
+    }
     if (object) {
         *at(index) = (Reference){.object = object->object,
                                  .next = object->newest,
@@ -182,7 +180,7 @@ void reference_take(Reference made)
     Reference *parent = object_find(made.parent_handle);
     if (parent && type == OBJECT_MEM)
         parent->view = made.handle;
-    made.object = *link_to(made.handle) = index;
+    made.object = *link = index;
     made.number = ++tables->objects_made;
     made.parent_number = parent ? parent->number : 0;
     *at(index) = made;

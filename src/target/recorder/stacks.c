@@ -9,8 +9,38 @@
 enum { SETS = 128, WAYS = 8 };
 
 typedef struct {
-    const uintptr_t
-        *base; /* the frame of stack_key(); NULL where the stack cannot be known again */
+    uintptr_t above;     /* the innermost frames are left out as far as they start below this */
+    bool from_signal;    /* so are those of signal handlers */
+    bool to_interpreter; /* it ends with the first frame of Python's */
+    size_t room;
+
+    size_t depth;
+    uintptr_t address[DEEPEST_BACKTRACE]; /* return addresses, innermost first */
+    uintptr_t start[DEEPEST_BACKTRACE];   /* where each frame starts on the stack */
+} Unwinding;
+
+/* glibc's backtrace() would load the system's libgcc_s, which may shadow the one that a driver
+ * bundles. So stacks are unwound with this callback. */
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
+{
+    Unwinding *frames = data;
+    int interrupted = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+    const uintptr_t start = _Unwind_GetCFA(context);
+    if (interrupted && frames->from_signal)
+        frames->depth = 0;
+    if (address == 0 || (frames->depth == 0 && start <= frames->above))
+        return _URC_NO_REASON;
+    /* A signal leaves the address of an instruction, where a call leaves the one after it. */
+    frames->address[frames->depth] = address + (interrupted != 0);
+    frames->start[frames->depth++] = start;
+    const bool is_last =
+        frames->depth == frames->room || (frames->to_interpreter && python_is_interpreter(address));
+    return is_last ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+typedef struct {
+    const uintptr_t *base; /* the frame of stack_key(); NULL where it cannot be known again */
     bool in_script;
     uint64_t key;
     Trace trace;
@@ -23,43 +53,27 @@ static struct {
     KnownStack ways[WAYS];
 } sets[SETS];
 
-typedef struct {
-    KnownStack *stack;
-    const uintptr_t *base;
-    size_t searched; /* words from `base` */
-} Unwinding;
-
-/* A frame's return address lies in the frame that it has called: at the top on x86. */
-static void locate(Unwinding *unwinding, uintptr_t address, size_t frame_start)
+/* A frame's return address lies in the frame that it has called: at the top on x86. The
+ * interpreter's own frames change as it specialises a line, so the script's take their place. */
+SELDOM static void learn(KnownStack *stack, const uintptr_t *base, bool in_script)
 {
     enum { LARGEST_FRAME = 1 << 20 };
-    KnownStack *stack = unwinding->stack;
-    size_t word = frame_start - unwinding->searched < LARGEST_FRAME ? frame_start : 0;
-    while (word > unwinding->searched && unwinding->base[word - 1] != address)
-        word--;
-    if (word <= unwinding->searched)
-        stack->base = NULL;
-    stack->word[stack->trace.depth] = (uint32_t)word - 1;
-    unwinding->searched = frame_start;
-}
-
-/* The interpreter's own frames change as it specialises a line, and the script's say more. */
-static _Unwind_Reason_Code learn_frame(struct _Unwind_Context *context, void *data)
-{
-    Unwinding *unwinding = data;
-    KnownStack *stack = unwinding->stack;
-    const uintptr_t address = _Unwind_GetIP(context), start = _Unwind_GetCFA(context);
-    if (start <= (uintptr_t)unwinding->base && stack->trace.depth == 0)
-        return _URC_NO_REASON;
-    if (address == 0 || stack->trace.depth == TRACE_DEPTH)
-        return _URC_END_OF_STACK;
-    if (stack->base)
-        locate(unwinding, address, (start - (uintptr_t)unwinding->base) / sizeof address);
-    stack->trace.address[stack->trace.depth++] = address;
-    if (stack->in_script && python_is_interpreter(address))
-        return _URC_END_OF_STACK;
-    stack->key = hash_word(stack->key, address);
-    return _URC_NO_REASON;
+    Unwinding frames = {.above = (uintptr_t)base, .to_interpreter = in_script, .room = TRACE_DEPTH};
+    _Unwind_Backtrace(add_frame, &frames);
+    *stack = (KnownStack){base, in_script, .trace.depth = (uint32_t)frames.depth};
+    for (size_t i = 0, searched = 0; i < frames.depth; i++) {
+        const uintptr_t address = stack->trace.address[i] = frames.address[i];
+        const size_t end = (frames.start[i] - (uintptr_t)base) / sizeof address;
+        size_t word = stack->base && end - searched < LARGEST_FRAME ? end : 0;
+        while (word > searched && base[word - 1] != address)
+            word--;
+        if (word <= searched)
+            stack->base = NULL;
+        stack->word[i] = (uint32_t)word - 1;
+        searched = end;
+        if (!in_script || !python_is_interpreter(address))
+            stack->key = hash_word(stack->key, address);
+    }
 }
 
 /* Innermost first, so that it stops at the first frame that differs, and reads nothing beyond. */
@@ -84,8 +98,7 @@ __attribute__((noinline)) uint64_t stack_key(const void *caller)
         stack = is_current(&set->ways[way], base, script != 0) ? &set->ways[way] : NULL;
     if (!stack) {
         stack = owns_set ? &set->ways[set->oldest++ % WAYS] : &own;
-        *stack = (KnownStack){.base = base, .in_script = script != 0};
-        _Unwind_Backtrace(learn_frame, &(Unwinding){stack, base, 0});
+        learn(stack, base, script != 0);
     }
     const uint64_t key = hash_word(stack->key, script);
     if (owns_set)
@@ -93,31 +106,7 @@ __attribute__((noinline)) uint64_t stack_key(const void *caller)
     return key;
 }
 
-typedef struct {
-    Trace *trace;
-    uintptr_t event, receiver;
-    uintptr_t inner_start; /* of the frame before */
-} Describing;
-
-static _Unwind_Reason_Code describe_frame(struct _Unwind_Context *context, void *data)
-{
-    Describing *describing = data;
-    Trace *trace = describing->trace;
-    int interrupted = 0;
-    const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-    const uintptr_t start = _Unwind_GetCFA(context);
-    if (trace->depth > 0 && describing->event >= describing->inner_start &&
-        describing->event < start)
-        describing->receiver = trace->address[trace->depth - 1];
-    if (address == 0 || trace->depth == TRACE_DEPTH)
-        return _URC_END_OF_STACK;
-    describing->inner_start = start;
-    /* A signal leaves the address of an instruction, where a call leaves the one after it. */
-    trace->address[trace->depth++] = address + (interrupted != 0);
-    return _URC_NO_REASON;
-}
-
-void trace_undo_call_to(uintptr_t address, ucontext_t *interrupted)
+void stack_undo_call_to(uintptr_t address, ucontext_t *interrupted)
 {
     mcontext_t *context = &interrupted->uc_mcontext;
 #if defined(__x86_64__)
@@ -135,15 +124,23 @@ void trace_undo_call_to(uintptr_t address, ucontext_t *interrupted)
 #endif
 }
 
-/* backtrace() would load the system's libgcc_s, which may shadow the one that a driver bundles. */
-const char *trace_loader(void)
+size_t stack_from_signal(uint64_t addresses[DEEPEST_BACKTRACE])
 {
-    Trace trace = {0};
-    _Unwind_Backtrace(describe_frame, &(Describing){.trace = &trace});
-    for (uint32_t i = 0; i < trace.depth; i++) {
+    Unwinding frames = {.from_signal = true, .room = DEEPEST_BACKTRACE};
+    _Unwind_Backtrace(add_frame, &frames);
+    for (size_t i = 0; i < frames.depth; i++)
+        addresses[i] = frames.address[i] - 1;
+    return frames.depth;
+}
+
+const char *stack_loader(void)
+{
+    Unwinding frames = {.room = TRACE_DEPTH};
+    _Unwind_Backtrace(add_frame, &frames);
+    for (size_t i = 0; i < frames.depth; i++) {
         Dl_info module;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        if (dladdr((void *)trace.address[i], &module) && path_is_loader(module.dli_fname))
+        if (dladdr((void *)frames.address[i], &module) && path_is_loader(module.dli_fname))
             return module.dli_fname;
     }
     return NULL;
@@ -151,16 +148,17 @@ const char *trace_loader(void)
 
 void stack_describe(SiteStack *stack, const void *caller, const cl_event *event)
 {
-    Trace *trace = &stack->trace;
-    Describing describing = {.trace = trace, .event = (uintptr_t)event};
-    trace->depth = 0;
-    _Unwind_Backtrace(describe_frame, &describing);
-    uint32_t own = 0;
-    while (own < trace->depth && trace->address[own] != (uintptr_t)caller)
+    Unwinding frames = {.room = TRACE_DEPTH};
+    _Unwind_Backtrace(add_frame, &frames);
+    size_t own = 0;
+    while (own < frames.depth && frames.address[own] != (uintptr_t)caller)
         own++;
-    own = own < trace->depth ? own : 0;
-    trace->depth -= own;
-    memmove(trace->address, trace->address + own, trace->depth * sizeof *trace->address);
-    stack->receiver = describing.receiver;
+    own = own < frames.depth ? own : 0;
+    stack->trace.depth = (uint32_t)(frames.depth - own);
+    memcpy(stack->trace.address, frames.address + own, stack->trace.depth * sizeof(uintptr_t));
+    stack->receiver = 0;
+    for (size_t i = 1; i < frames.depth; i++)
+        if ((uintptr_t)event >= frames.start[i - 1] && (uintptr_t)event < frames.start[i])
+            stack->receiver = frames.address[i - 1];
     python_describe_stack(stack->script, sizeof stack->script);
 }

@@ -19,8 +19,8 @@ typedef struct {
     HeapSiteId site;
 } Start;
 
-/* It passes a Start to a new thread. A block would give an arena to a thread that never allocates.
- */
+/* This passes a Start to a new thread. Freeing a block instead would give an arena to a thread that
+ * never allocates. */
 typedef struct {
     atomic_flag is_taken;
     Start start;
@@ -43,7 +43,7 @@ CallId *thread_place_address(void)
     return &thread_place;
 }
 
-/* It is part of the thread's own stack, so no metric shows it. */
+/* The signal stack is part of the thread's own stack, so no metric shows it. */
 __attribute__((noinline)) static void *run_with_signal_stack(Start start)
 {
     alignas(max_align_t) char room[SIGNAL_STACK];
@@ -97,7 +97,7 @@ static void *run_in_place(void *data)
 /* A loader starts its drivers before its layers, so until then only the stack can tell. */
 static bool is_in_driver(void)
 {
-    return thread_place != IN_APPLICATION || (!thread_places_are_known && trace_loader());
+    return thread_place != IN_APPLICATION || (!thread_places_are_known && stack_loader());
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */

@@ -1,7 +1,6 @@
 #include "target/worker/worker.h"
 
 #include "target/layer/front.h"
-#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,8 +14,6 @@ enum {
     LARGE_IN_LOOP = 256,
 };
 
-static Record *record;
-
 EXPORTED Observer clleak_observer = {.place = thread_place_address,
                                      .begin = objects_begin_call,
                                      .releasing = objects_release,
@@ -26,13 +23,12 @@ EXPORTED Observer clleak_observer = {.place = thread_place_address,
 
 static void open_record(const Job *job)
 {
-    record = files_set_dir(job->records) ? files_create_record() : NULL;
-    if (!objects_open(record))
+    if (!files_set_dir(job->records) || !files_create_record() || !objects_open())
         refuse("it cannot keep an account: %s", strerror(errno));
     record->uses_opencl = true;
     blocks_are_followed = record->sees_heap = job->traces_blocks;
     heap_sites_take_stacks(LARGE_AT_START, LARGE_AT_START);
-    checkpoints_open(record);
+    checkpoints_open();
 }
 
 void account_open(const Job *job)
@@ -46,11 +42,6 @@ void account_open(const Job *job)
     if (!front)
         refuse("%s", dlerror());
     ((FrontOpen *)dlsym(front, FRONT_OPEN_SYMBOL))(loader);
-}
-
-Record *account_record(void)
-{
-    return record;
 }
 
 void account_before_iteration(void)

@@ -1,7 +1,5 @@
 #include "target/worker/worker.h"
 
-#include "target/recorder/recorder.h"
-
 #undef NDEBUG /* for the declaration of __assert_fail */
 #include <assert.h>
 #include <errno.h>
@@ -12,7 +10,6 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <unwind.h>
 
 /* A driver that ran short has usually given back the few that it was holding at that moment. */
 enum { SPARE = 16 };
@@ -78,31 +75,12 @@ void send_exhausted(void)
         send_fact(FACT_EXHAUSTED, "", METRIC_THREADS);
 }
 
-typedef struct {
-    uint64_t addresses[DEEPEST_BACKTRACE];
-    size_t depth;
-} Backtrace;
-
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
-{
-    Backtrace *trace = data;
-    int interrupted = 0;
-    const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-    if (interrupted)
-        trace->depth = 0; /* the frames so far were signal handlers */
-    if (address != 0)
-        trace->addresses[trace->depth++] = interrupted ? address : address - 1;
-    return trace->depth < DEEPEST_BACKTRACE ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
 static pid_t worker;
 
-/* glibc's backtrace would dlopen the system's libgcc_s, shadowing one that a driver bundles. */
 static void send_own_backtrace(int signal, int status)
 {
-    Backtrace trace = {.depth = 0};
-    _Unwind_Backtrace(add_frame, &trace);
-    send_backtrace(signal, status, trace.addresses, trace.depth);
+    uint64_t addresses[DEEPEST_BACKTRACE];
+    send_backtrace(signal, status, addresses, stack_from_signal(addresses));
 }
 
 /* clleak still needs this process's memory map. */
@@ -122,7 +100,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
         return;
     }
     if (signal == SIGSEGV)
-        trace_undo_call_to((uintptr_t)info->si_addr, context);
+        stack_undo_call_to((uintptr_t)info->si_addr, context);
     if (signal != BACKTRACE_SIGNAL)
         end_with_backtrace(signal, 0);
     const int saved_errno = errno;

@@ -1,13 +1,8 @@
 #include "target/worker/worker.h"
 
-#include "target/probe/device.h"
-#include "target/probe/device_address.h"
-#include "target/probe/device_sources.h"
-#include "target/recorder/recorder.h"
+#include "target/probe/probe.h"
 
 #include <dlfcn.h>
-
-enum { MOST_PLATFORMS = 32 };
 
 typedef __typeof__(clGetPlatformIDs) *GetPlatforms;
 

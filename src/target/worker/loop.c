@@ -1,9 +1,9 @@
 #include "target/worker/worker.h"
 
-#include "target/probe/device.h"
 #include "target/probe/probe.h"
-#include "target/recorder/recorder.h"
+#include "target/worker/quarantine.h"
 
+#include <jemalloc/jemalloc.h>
 #include <unistd.h>
 
 enum { SLOW_NS = 1000 * 1000, FAR_BYTES = 4096, SETTLE_US = 500 };
@@ -19,6 +19,32 @@ typedef struct {
     Sample first;     /* each metric's first reading */
     int64_t last_heap, last_step;
 } Loop;
+
+static bool is_guarding;
+
+static void jemalloc_free(void *block)
+{
+    dallocx(block, 0);
+}
+
+/* Reports how the case went, if one was begun. */
+static void guard_end(void)
+{
+    if (!is_guarding)
+        return;
+    is_guarding = false;
+    const char *damage = quarantine_end(jemalloc_free);
+    send_fact(FACT_CASE_ENDED, damage ? damage : "", 0);
+}
+
+/* A scenario's guard_freed, which puts the quarantine around one named case. */
+static void guard_begin(const char *name)
+{
+    guard_end();
+    send_fact(FACT_CASE_BEGUN, name, 0);
+    is_guarding = true;
+    quarantine_begin();
+}
 
 static Sample enter(const Loop *loop, Phase phase)
 {

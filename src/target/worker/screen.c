@@ -1,8 +1,6 @@
 #include "target/worker/worker.h"
 
-#include "target/probe/device.h"
 #include "target/probe/probe.h"
-#include "target/probe/procfs.h"
 #include "target/recorder/recorder.h"
 
 #include <stdalign.h>
@@ -64,7 +62,7 @@ static Sample read_levels(const Screen *screen)
     }
     /* A thread or a mapping shows in the address space too. */
     sample.value[METRIC_RSS] = NOT_SAMPLED;
-    sample.value[METRIC_FDS] = procfs_descriptors();
+    sample.value[METRIC_FDS] = procfs_descriptors(THIS_PROCESS);
     sample.value[METRIC_DEVICE] = device_memory_read();
     return sample;
 }

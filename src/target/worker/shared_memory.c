@@ -1,7 +1,5 @@
 #include "target/worker/worker.h"
 
-#include "target/recorder/recorder.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -1,21 +1,10 @@
 #include "target/worker/worker.h"
 
-#include "protocol/calls.h"
-#include "target/probe/device.h"
-#include "target/probe/device_sources.h"
+#include "target/probe/probe.h"
 
 #include <dlfcn.h>
 #include <jemalloc/jemalloc.h>
 #include <link.h>
-
-/* From cl_nv_device_attribute_query, whose header does not name them. */
-enum { NV_PCI_BUS_ID = 0x4008, NV_PCI_SLOT_ID = 0x4009, NV_PCI_DOMAIN_ID = 0x400A };
-
-/* From cl_khr_pci_bus_info, which headers from before April 2021 lack. */
-enum { KHR_PCI_BUS_INFO = 0x410F };
-typedef struct {
-    cl_uint domain, bus, device, function;
-} PciAddress;
 
 static void send_library(Fact fact, void *handle)
 {
@@ -29,27 +18,6 @@ static void send_platform_text(const LoadedDriver *driver, Fact fact, cl_platfor
     char text[1024] = "";
     if (driver->platform_info(driver->platform, name, sizeof text - 1, text, NULL) == CL_SUCCESS)
         send_fact(fact, text, 0);
-}
-
-static bool device_number(const LoadedDriver *driver, cl_device_id device, cl_device_info name,
-                          cl_uint *number)
-{
-    return driver->device_info(device, name, sizeof *number, number, NULL) == CL_SUCCESS;
-}
-
-static bool pci_address(const LoadedDriver *driver, cl_device_id device, PciAddress *pci)
-{
-    if (device_has_extension(driver, device, "cl_khr_pci_bus_info"))
-        return driver->device_info(device, KHR_PCI_BUS_INFO, sizeof *pci, pci, NULL) == 0;
-    cl_uint slot;
-    if (!device_has_extension(driver, device, "cl_nv_device_attribute_query") ||
-        !device_number(driver, device, NV_PCI_DOMAIN_ID, &pci->domain) ||
-        !device_number(driver, device, NV_PCI_BUS_ID, &pci->bus) ||
-        !device_number(driver, device, NV_PCI_SLOT_ID, &slot))
-        return false;
-    pci->device = slot >> 3;
-    pci->function = slot & 7;
-    return true;
 }
 
 static const char *type_name(cl_device_type type)
@@ -68,13 +36,10 @@ static void send_device(const LoadedDriver *driver, cl_device_id device)
     send_fact(FACT_DEVICE_TYPE, type_name(device_type(driver, device)), 0);
     send_fact(FACT_DEVICE_VERSION, device_text(driver, device, CL_DEVICE_VERSION), 0);
     send_fact(FACT_DRIVER_VERSION, device_text(driver, device, CL_DRIVER_VERSION), 0);
-    PciAddress pci;
-    if (pci_address(driver, device, &pci)) {
-        char text[48];
-        snprintf(text, sizeof text, "%04x:%02x:%02x.%x", pci.domain, pci.bus, pci.device,
-                 pci.function);
-        send_fact(FACT_PCI_ADDRESS, text, 0);
-    }
+    char address[PCI_ADDRESS_TEXT];
+    device_pci_address(driver->device_info, device, address);
+    if (address[0] && address[0] != ':')
+        send_fact(FACT_PCI_ADDRESS, address, 0);
 }
 
 static void send_entry_point(const char *call, const void *function)

@@ -19,7 +19,6 @@ extern EXPORTED Observer clleak_observer;
 /* Before the driver is loaded, puts the job's layer in front of it. */
 void account_open(const Job *job);
 
-Record *account_record(void);
 void account_before_iteration(void);
 /* Finds the blocks that are lost. */
 void account_before_teardown(void);
@@ -108,13 +107,6 @@ void crash_handlers_install(void);
 
 /* Sends FACT_EXHAUSTED for each of descriptors, threads and mappings that is used up. */
 void send_exhausted(void);
-
-/* guard.c: a scenario's guard_freed: the quarantine around one named case. */
-
-void guard_begin(const char *name);
-
-/* Reports how the case went, if one was begun. */
-void guard_end(void);
 
 /* loop.c */
 

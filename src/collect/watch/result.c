@@ -4,17 +4,19 @@
 #include "analysis/watch/watch.h"
 
 #include <math.h>
+#include <sys/wait.h>
 
-enum { FEWEST_MARKS = 3, SHORTEST_IDLE_SECONDS = 1 };
+enum { FEWEST_MARKS = 3, SHORTEST_IDLE_SECONDS = 1, SHELL_SIGNAL_BASE = 128 };
 
-static const WatchRow *loop_first_row(const Process *process, SeriesId series)
+Result *watched_result(char **command, char **arguments, pid_t pid)
 {
-    return &g_array_index(process->rows[series], WatchRow, 0);
-}
-
-static const WatchRow *loop_last_row(const Process *process, SeriesId series)
-{
-    return &g_array_index(process->rows[series], WatchRow, process->rows[series]->len - 1);
+    Result *result = result_new();
+    result->kind = RESULT_PROGRAM;
+    result->watched = watched_new();
+    result->watched->command = g_strdupv(command);
+    result->watched->process = g_strdupv(arguments);
+    result->watched->pid = (guint64)pid;
+    return result;
 }
 
 /* Stores each call that has samples, and the loop that the marker leaves out. */
@@ -45,7 +47,7 @@ static int64_t process_last_seen_ns(const Process *process)
     const GArray *timeline = process->timeline, *checkpoints = process->checkpoints;
     int64_t last = process->record->began_ns;
     if (timeline->len > 0)
-        last = MAX(last, g_array_index(timeline, OutsideRow, timeline->len - 1).time_ns);
+        last = MAX(last, last_row(timeline)->time_ns);
     if (checkpoints->len > 0)
         last = MAX(last, g_array_index(checkpoints, Checkpoint, checkpoints->len - 1).time_ns);
     return last;
@@ -63,23 +65,6 @@ static const char *name_of_iteration(const Record *record, SeriesId marker)
     if (marker == SERIES_MARKS)
         return *given && !g_str_equal(given, PER_WITHOUT_LOOP) ? given : "iteration";
     return marker == NO_LOOP ? PER_WITHOUT_LOOP : call_names[marker];
-}
-
-static double heap_between(int64_t from, int64_t to)
-{
-    return from == NOT_SAMPLED || to == NOT_SAMPLED ? NAN : (double)(to - from);
-}
-
-static void measure_length(Result *result, const Process *process, SeriesId marker)
-{
-    const Record *record = process->record;
-    const int64_t start = record->start.sample.value[METRIC_HEAP];
-    result->phases.kept_after_teardown = heap_between(start, record->ending.heap);
-    if (marker == NO_LOOP)
-        return;
-    const WatchRow *first = loop_first_row(process, marker), *last = loop_last_row(process, marker);
-    result->phases.setup = heap_between(start, first->sample.value[METRIC_HEAP]);
-    result->seconds = (double)(last->time_ns - first->time_ns) / 1e9;
 }
 
 static const char *why_not_measured(MetricId id, const Record *record, SeriesId marker)
@@ -112,7 +97,7 @@ static int64_t last_call_ns(const Process *process)
     for (SeriesId series = FIRST_CALL; series < SERIES; series++)
         if (process->rows[series]->len > 0 &&
             (series == SERIES_MARKS || !call_is_minor((CallId)series)))
-            last = MAX(last, loop_last_row(process, series)->time_ns);
+            last = MAX(last, last_row(process->rows[series])->time_ns);
     return last;
 }
 
@@ -136,36 +121,45 @@ static void describe_life(Watched *watched, const Process *process)
     }
 }
 
-static void describe_loop(Result *result, const Process *process, SeriesId marker, CallId per)
+static double heap_since_start(const Record *record, int64_t heap)
+{
+    const int64_t start = record->first_heap.application + record->first_heap.driver;
+    return heap == NOT_SAMPLED ? NAN : (double)(heap - start);
+}
+
+static void describe_loop(Result *result, const Process *process, const GArray *rows)
 {
     Watched *watched = result->watched;
-    watched->other_devices = process->record->identity.others;
-    watched->no_kernel = process->record->launches == 0;
-    watched->marked = marker == SERIES_MARKS;
-    if (marker == NO_LOOP) {
-        watched->missing_call = g_strdup(call_names[per]);
-        return;
-    }
-    watched->allocator_keeps = (guint64)MAX(loop_last_row(process, marker)->allocator_keeps, 0);
+    const WatchRow *first = first_row(rows), *last = last_row(rows);
+    result->phases.setup = heap_since_start(process->record, first->value[METRIC_HEAP]);
+    result->seconds = (double)(last->time_ns - first->time_ns) / 1e9;
+    watched->allocator_keeps = (guint64)MAX(last->allocator_keeps, 0);
     /* A program that is stopped long after its last iteration may have been hanging. */
-    const double idle =
-        watched->lifetime - process_seconds(process, loop_last_row(process, marker)->time_ns);
+    const double idle = watched->lifetime - process_seconds(process, last->time_ns);
     if (!watched->reached_exit && idle > fmax(0.5, result->seconds / 4))
         watched->stood_still = idle;
 }
 
 Samples *assess_calls(Result *result, const Process *process, CallId per)
 {
-    const SeriesId marker = choose_marker(result->watched, process, per);
+    const Record *record = process->record;
+    Watched *watched = result->watched;
+    const SeriesId marker = choose_marker(watched, process, per);
     Samples *samples = curves_of_loop(process, marker);
-    set_per(result, name_of_iteration(process->record, marker));
-    measure_length(result, process, marker);
-    describe_life(result->watched, process);
-    describe_loop(result, process, marker, per);
+    set_per(result, name_of_iteration(record, marker));
+    describe_life(watched, process);
+    watched->other_devices = record->identity.others;
+    watched->no_kernel = record->launches == 0;
+    watched->marked = marker == SERIES_MARKS;
+    result->phases.kept_after_teardown = heap_since_start(record, record->ending.heap);
+    if (marker == NO_LOOP)
+        watched->missing_call = g_strdup(call_names[per]);
+    else
+        describe_loop(result, process, process->rows[marker]);
     account_to_result(process, marker, result);
     judge(result, samples);
     result->balance_iterations = result->iterations;
-    note_not_measured(result, process->record, marker);
+    note_not_measured(result, record, marker);
     return samples;
 }
 
@@ -186,6 +180,14 @@ Samples *assess_parent(Result *result, const Process *process)
     return samples;
 }
 
+void assess_from_outside(Result *result, const Samples *samples, double seconds)
+{
+    result->watched->from_outside = true;
+    result->evidence = evidence_new();
+    result->evidence->loop_end = 0;
+    judge_by_clock(result, samples, seconds);
+}
+
 static double growth_of_column(const Samples *samples, MetricId id)
 {
     const GArray *values = samples_column(samples, metric_table[id].name)->values;
@@ -199,7 +201,7 @@ static void drop_column(Samples *samples, MetricId id)
     g_ptr_array_remove(samples->columns, (gpointer)samples_column(samples, metric_table[id].name));
 }
 
-/* The heap's origins have been judged with the calls, and with them the pages that they fill. */
+/* The heap's sites have been judged with the calls, and with them the pages that they fill. */
 Samples *assess_idle_time(Result *result, const Process *process)
 {
     const int64_t from = last_call_ns(process);
@@ -214,9 +216,107 @@ Samples *assess_idle_time(Result *result, const Process *process)
     drop_column(samples, METRIC_HEAP_DRIVER);
     describe_life(result->watched, process);
     g_clear_pointer(&result->watched->phases, g_strfreev);
-    result->watched->from_outside = true;
-    result->evidence = evidence_new();
-    result->evidence->loop_end = 0;
-    judge_by_clock(result, samples, seconds);
+    assess_from_outside(result, samples, seconds);
     return samples;
+}
+
+static Failure *crash(Result *result, int number, const char *where)
+{
+    g_autofree char *name = text_signal(number);
+    Failure *failure = failure_new();
+    failure->phase = result->iterations > 1 ? PHASE_LOOP : PHASE_SETUP;
+    failure->iteration = result->iterations;
+    failure->signal = g_strdup(name);
+    failure->cause = g_strconcat(name, where, NULL);
+    result->failure = failure;
+    result->verdict = VERDICT_CRASH;
+    result->stop_reason = STOP_FAILED;
+    return failure;
+}
+
+/* The handler's caller is the C library's return from a signal. */
+static Stack *crash_stack(const Process *process)
+{
+    ProcessEnd *ending = &process->record->ending;
+    Stack *stack = stack_new();
+    g_ptr_array_unref(stack->frames);
+    stack->frames = process_frames(process, &(SiteLog){.stack = &ending->stack});
+    stack->call = g_strdup(call_names[ending->place]);
+    stack->place = ending->place == IN_APPLICATION ? PLACE_APPLICATION : PLACE_OPENCL;
+    if (stack->frames->len > 1)
+        g_ptr_array_remove_index(stack->frames, 0);
+    return stack;
+}
+
+void ending_from_record(Result *result, const Process *process)
+{
+    const ProcessEnd *ending = &process->record->ending;
+    if (!ending->signal) {
+        result->watched->exit_status = ending->exited ? (double)ending->status : NAN;
+        return;
+    }
+    const char *call = call_names[ending->place];
+    g_autofree char *where = g_strconcat(" in ",
+                                         call                         ? call
+                                         : ending->place == IN_DRIVER ? "the driver"
+                                                                      : "the application",
+                                         NULL);
+    Failure *failure = crash(result, ending->signal, where);
+    failure->call = g_strdup(call);
+    failure->phase = ending->exited ? PHASE_EXIT : failure->phase;
+    g_ptr_array_add(failure->backtraces, crash_stack(process));
+    result->watched->signal = g_strdup(failure->signal);
+}
+
+/* A signal that asks a program to end is no crash. */
+static bool is_crash(int number, const Child *child)
+{
+    static const int faults[] = {FAULT_SIGNALS};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        if (number == faults[i])
+            return true;
+    return number == SIGKILL && child->stop_reason == STOP_EXITED;
+}
+
+/* A shell passes the signal that ended its last process on as a status. */
+static int status_told_by_command(const Child *child)
+{
+    if (WIFSIGNALED(child->status)) /* a signal that ends the watch goes to all */
+        return child->stop_reason == STOP_EXITED ? -1 : child->status;
+    const int number = WEXITSTATUS(child->status) - SHELL_SIGNAL_BASE;
+    return number > 0 && number < NSIG ? W_EXITCODE(0, number) : -1;
+}
+
+static void take_wait_status(Result *result, const Child *child, int status)
+{
+    Watched *watched = result->watched;
+    if (WIFEXITED(status)) {
+        watched->exit_status = WEXITSTATUS(status);
+        return;
+    }
+    watched->exit_status = NAN;
+    watched->signal = text_signal(WTERMSIG(status));
+    if (is_crash(WTERMSIG(status), child))
+        crash(result, WTERMSIG(status),
+              WTERMSIG(status) == SIGKILL ? ", from outside or for want of memory" : "");
+}
+
+void ending_from_command(Result *result, const Child *child, bool is_last)
+{
+    Watched *watched = result->watched;
+    const bool was_cut_short = isnan(watched->exit_status) && !watched->signal;
+    gpointer own;
+    const int status =
+        g_hash_table_lookup_extended(child->statuses, GINT_TO_POINTER(watched->pid), NULL, &own)
+            ? GPOINTER_TO_INT(own)
+        : watched->pid == (guint64)child->pid ? child->status
+        : is_last && was_cut_short            ? status_told_by_command(child)
+                                              : -1;
+    if (!watched->signal && status >= 0 && !result->variant)
+        take_wait_status(result, child, status);
+
+    const int command = child->status;
+    watched->command_status =
+        WIFEXITED(command) ? WEXITSTATUS(command) : SHELL_SIGNAL_BASE + WTERMSIG(command);
+    watched->command_signal = WIFEXITED(command) ? NULL : text_signal(WTERMSIG(command));
 }
