@@ -99,7 +99,7 @@ void site_draw_curve(Site *site, const Timetable *times, const Amount *levels)
     }
 }
 
-/* Only those that the program ever has get a curve. */
+/* Only the holdings that change get a curve. */
 static void add_holdings(Evidence *evidence, const Timetable *times)
 {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
@@ -144,11 +144,6 @@ static void add_balances(Result *result, const Record *record)
     }
 }
 
-static GPtrArray *frames_of_site(const Process *process, guint32 number)
-{
-    return process_frames(process, process_site(process, FIRST_OBJECT_SITE + number));
-}
-
 static void add_misuses(Result *result, const Process *process)
 {
     for (guint32 number = 0; number < process->record->site_count; number++) {
@@ -160,19 +155,10 @@ static void add_misuses(Result *result, const Process *process)
                            g_strdup(object_type_names[site->type]),
                            g_strdup(call_names[site->call]),
                            site->misuses,
-                           frames_of_site(process, number),
-                           frames_of_site(process, site->released_at)};
+                           process_frames(process, object_log(process, number)),
+                           process_frames(process, object_log(process, site->released_at))};
         g_ptr_array_add(result->misuses, misuse);
     }
-}
-
-GPtrArray *process_frames(const Process *process, const SiteLog *log)
-{
-    Site *site = site_new();
-    site_name_frames(site, process, log);
-    GPtrArray *frames = g_ptr_array_ref(site->frames);
-    site_free(site);
-    return frames;
 }
 
 static Evidence *evidence_of(const Timetable *times)
@@ -220,8 +206,6 @@ void account_to_result(const Process *process, SeriesId marker, Result *result)
     add_balances(result, process->record);
     add_misuses(result, process);
     account_add_objects(result, &times);
-    if (count > 0 && process->record->sees_heap)
-        account_add_heap(result, &times);
     if (count > 0)
-        account_add_resources(result, &times);
+        account_add_blocks(result, &times);
 }

@@ -64,6 +64,8 @@ void process_remove_files(const char *stem);
 double process_seconds(const Process *process, int64_t time_ns);
 /* NULL where the log has nothing on it. */
 const SiteLog *process_site(const Process *process, guint32 number);
+/* The same for the record's ObjectSite with this index. */
+const SiteLog *object_log(const Process *process, guint32 index);
 
 /* Gives the site its frames and its library. `log` may be NULL. */
 void site_name_frames(Site *site, const Process *process, const SiteLog *log);
@@ -87,10 +89,9 @@ void site_draw_curve(Site *site, const Timetable *times, const Amount *levels);
 /* Adds the site's level at each checkpoint to `levels`. `log` may be NULL. */
 void site_log_add_levels(const SiteLog *log, const Timetable *times, Amount *levels);
 
-/* Each adds Site to the result. */
+/* Each adds Site to the result: of references; and of the heap, descriptors and threads. */
 void account_add_objects(Result *result, const Timetable *times);
-void account_add_heap(Result *result, const Timetable *times);
-void account_add_resources(Result *result, const Timetable *times);
+void account_add_blocks(Result *result, const Timetable *times);
 
 /* Replaces the result's balances, evidence and sites, and judges nothing. An iteration is a call of
  * `marker`, which may be IN_APPLICATION for none. */

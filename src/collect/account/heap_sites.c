@@ -25,19 +25,9 @@ static void group_free(gpointer data)
     g_free(group);
 }
 
-static const SiteLog *first_log(const Group *group)
-{
-    return group->logs->pdata[0];
-}
-
 static const LoggedLevel *level_at(const SiteLog *log, guint index)
 {
     return &g_array_index(log->levels, LoggedLevel, index);
-}
-
-static const LoggedLevel *last_level(const SiteLog *log)
-{
-    return level_at(log, log->levels->len - 1);
 }
 
 static void add_log(Group *group, const SiteLog *log, const Timetable *times)
@@ -60,8 +50,7 @@ static void add_log(Group *group, const SiteLog *log, const Timetable *times)
     g_ptr_array_add(group->logs, (gpointer)log);
 }
 
-/* Code that is loaded again and again may lie elsewhere each time, so its addresses do not count.
- */
+/* Code that is loaded repeatedly may lie elsewhere each time, so its addresses are left out. */
 static char *key_of(const Process *process, const SiteLog *log, uint32_t depth)
 {
     GString *key = g_string_new(log->stack ? log->stack->script : "");
@@ -189,7 +178,7 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
     for (guint i = 0; i < logs->len; i++) {
         const SiteLog *log = logs->pdata[i];
         site_log_add_levels(log, times, levels);
-        site->calls += last_level(log)->calls;
+        site->calls += level_at(log, log->levels->len - 1)->calls;
         site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
         site->unreferenced += (guint64)MAX(log->loss.unreferenced, 0);
     }
@@ -224,7 +213,7 @@ static int largest_first(gconstpointer a, gconstpointer b)
 
 static void add_site(Result *result, const Timetable *times, const Group *group)
 {
-    const SiteLog *log = first_log(group);
+    const SiteLog *log = group->logs->pdata[0];
     Site *site = site_of(group->logs, times, log->place != IN_APPLICATION);
     const bool made_directly = log->maker[0] && log->place == IN_APPLICATION;
     site->call = g_strdup(made_directly ? log->maker : call_names[log->place]);
@@ -269,14 +258,12 @@ static void add_part(Result *result, const Timetable *times, bool drivers)
     g_ptr_array_add(result->sites, site);
 }
 
-void account_add_heap(Result *result, const Timetable *times)
+void account_add_blocks(Result *result, const Timetable *times)
 {
-    add_part(result, times, false);
-    add_part(result, times, true);
-}
-
-void account_add_resources(Result *result, const Timetable *times)
-{
+    if (times->process->record->sees_heap) {
+        add_part(result, times, false);
+        add_part(result, times, true);
+    }
     g_autoptr(GPtrArray) applications = groups_of(times, false, true);
     g_autoptr(GPtrArray) drivers = groups_of(times, true, true);
     move_rising(result, times, applications);

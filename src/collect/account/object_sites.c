@@ -32,7 +32,7 @@ static Amount held_at_last_work(const Record *record, const ObjectSite *stack)
 static void add_stack(Group *group, const Process *process, guint32 number)
 {
     const ObjectSite *stack = &process->record->sites[number];
-    const SiteLog *log = process_site(process, FIRST_OBJECT_SITE + number);
+    const SiteLog *log = object_log(process, number);
     const Amount held = held_at_last_work(process->record, stack);
     Site *site = group->site;
     site->stacks++;
@@ -63,22 +63,20 @@ static char *key_of(const Site *site, Amount held, guint32 number)
 static Group *group_for(GHashTable *groups, Result *result, const Process *process, guint32 number)
 {
     const ObjectSite *stack = &process->record->sites[number];
-    Site *site = site_new();
+    g_autoptr(Site) site = site_new();
     site->type = g_strdup(object_type_names[stack->type]);
     site->call = g_strdup(call_names[stack->call]);
-    site_name_frames(site, process, process_site(process, FIRST_OBJECT_SITE + number));
+    site_name_frames(site, process, object_log(process, number));
     g_autofree char *key = key_of(site, held_at_last_work(process->record, stack), number);
     Group *group = g_hash_table_lookup(groups, key);
-    if (group) {
-        site_free(site);
+    if (group)
         return group;
-    }
     group = g_new(Group, 1);
     *group = (Group){.site = site,
                      .numbers = g_array_new(FALSE, FALSE, sizeof(guint32)),
                      .unused_rounds = g_hash_table_new(g_int64_hash, g_int64_equal)};
     g_hash_table_insert(groups, g_steal_pointer(&key), group);
-    g_ptr_array_add(result->sites, site);
+    g_ptr_array_add(result->sites, g_steal_pointer(&site));
     return group;
 }
 
@@ -114,9 +112,8 @@ static void name_retain(const Group *group, const Process *process)
     const Reference *object = group->first_retained;
     if (2 * group->retained <= group->site->left)
         return;
-    const SiteLog *retain = process_site(process, FIRST_OBJECT_SITE + object->retained_at - 1);
-    g_autofree char *maker =
-        function_at(process, process_site(process, FIRST_OBJECT_SITE + object->site), 0);
+    const SiteLog *retain = object_log(process, object->retained_at - 1);
+    g_autofree char *maker = function_at(process, object_log(process, object->site), 0);
     g_autofree char *retainer = function_at(process, retain, 0);
     g_autofree char *releaser = function_at(process, NULL, object->released_by);
     if (g_strcmp0(retainer, releaser) == 0 && g_strcmp0(retainer, maker) != 0)
@@ -135,10 +132,8 @@ static void complete(const Group *group, const Timetable *times)
     site->unused_rounds = g_hash_table_size(group->unused_rounds) + counts_newest;
     g_autofree Amount *levels = g_new0(Amount, times->count + 1);
     for (guint i = 0; i < group->numbers->len; i++)
-        site_log_add_levels(
-            process_site(times->process,
-                         FIRST_OBJECT_SITE + g_array_index(group->numbers, guint32, i)),
-            times, levels);
+        site_log_add_levels(object_log(times->process, g_array_index(group->numbers, guint32, i)),
+                            times, levels);
     site_draw_curve(site, times, levels);
     name_retain(group, times->process);
 }

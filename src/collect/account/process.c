@@ -1,8 +1,6 @@
 /* Reads the files of protocol/record.h. */
 #include "collect/account/account.h"
 
-#include "util/util.h"
-
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <math.h>
@@ -140,6 +138,11 @@ const SiteLog *process_site(const Process *process, guint32 number)
     return g_hash_table_lookup(process->sites, GUINT_TO_POINTER(number));
 }
 
+const SiteLog *object_log(const Process *process, guint32 index)
+{
+    return process_site(process, FIRST_OBJECT_SITE + index);
+}
+
 static SiteLog *site_numbered(Process *process, guint32 number)
 {
     SiteLog *site = g_hash_table_lookup(process->sites, GUINT_TO_POINTER(number));
@@ -157,8 +160,7 @@ static void add_row(Process *process, const char *data)
     WatchRow row;
     memcpy(&row, data, sizeof row);
     GArray *series = row.series < SERIES ? process->rows[row.series] : NULL;
-    if (series && (series->len == 0 ||
-                   g_array_index(series, WatchRow, series->len - 1).iteration < row.iteration))
+    if (series && (series->len == 0 || last_row(series)->iteration < row.iteration))
         g_array_append_val(series, row);
 }
 
@@ -212,7 +214,7 @@ static bool add_entry(Process *process, LogKind kind, const char *data, size_t s
     return true;
 }
 
-/* It ends at the first entry that is cut off or damaged. */
+/* Reading ends at the first entry that is cut off or damaged. */
 static void read_log(Process *process, const char *stem)
 {
     size_t size;
@@ -240,7 +242,7 @@ Process *process_read(const char *stem)
     read_log(process, stem);
     size_t size;
     g_autofree char *maps = read_part(stem, MAPS_SUFFIX, &size);
-    process->symbols = symbols_new(maps ? maps : "");
+    process->symbols = symbols_new(maps);
     process->record = read_part(stem, RECORD_SUFFIX, &size);
     if (size < sizeof *process->record)
         return NULL;

@@ -1,10 +1,7 @@
 /* From a site's logged stack to its frames, with those of the user's own code marked. */
 #include "collect/account/account.h"
 
-#include "host/symbols.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 /* How likely a frame is to be the user's. The likeliest frames of a stack are marked, so a project
  * that itself lies in a folder named "external" still has its lines. */
@@ -199,4 +196,11 @@ void site_name_frames(Site *site, const Process *process, const SiteLog *log)
     }
     add_script_frames(&naming, script);
     g_free(naming.library);
+}
+
+GPtrArray *process_frames(const Process *process, const SiteLog *log)
+{
+    g_autoptr(Site) site = site_new();
+    site_name_frames(site, process, log);
+    return g_ptr_array_ref(site->frames);
 }

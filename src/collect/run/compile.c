@@ -1,12 +1,15 @@
 /* From a user's source file to a module. */
 #include "collect/run/run.h"
-#include "host/process.h"
 #include "store/store.h"
-#include "util/util.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <sys/wait.h>
+
+static void add_all(GStrvBuilder *command, const char *const *words)
+{
+    for (; *words; words++)
+        g_strv_builder_add(command, *words);
+}
 
 /* Flags are split as a shell would split them, and nothing in them is expanded. */
 static bool add_words(GStrvBuilder *command, const char *words, GError **error)
@@ -18,15 +21,8 @@ static bool add_words(GStrvBuilder *command, const char *words, GError **error)
     if (!g_shell_parse_argv(words, NULL, &split, &cause))
         return fail(error, STATUS_BAD_INPUT, "cannot read the flags \"%s\": %s", words,
                     cause->message);
-    for (char **word = split; *word; word++)
-        g_strv_builder_add(command, *word);
+    add_all(command, (const char *const *)split);
     return true;
-}
-
-static void add_all(GStrvBuilder *command, const char *const *words)
-{
-    for (; *words; words++)
-        g_strv_builder_add(command, *words);
 }
 
 static const char *compiler_of(bool is_c)

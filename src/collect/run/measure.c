@@ -2,10 +2,7 @@
 #include "collect/run/run.h"
 
 #include "analysis/blame/blame.h"
-#include "host/drivers.h"
-#include "host/process.h"
 #include "store/store.h"
-#include "util/util.h"
 
 enum { TICK_US = 100 * 1000 };
 
@@ -17,7 +14,6 @@ typedef struct {
     GMutex lock; /* for the tasks' states and all that follows */
     GCond changed;
     Run *run;
-    Result **published; /* for each task, its copy in the run, or NULL */
     unsigned threads;
     GError *error;
 } Schedule;
@@ -124,15 +120,14 @@ static Task *take_task(Schedule *schedule)
 }
 
 /* Results keep the plan's order, whichever finishes first. */
-static void put_in_run(Schedule *schedule, const Task *task)
+static void put_in_run(Schedule *schedule, Task *task)
 {
-    const size_t index = (size_t)(task - schedule->tasks);
     gint position = 0;
-    for (size_t i = 0; i < index; i++)
-        position += schedule->published[i] != NULL;
-    g_ptr_array_remove(schedule->run->results, schedule->published[index]);
-    schedule->published[index] = result_copy(task->result);
-    g_ptr_array_insert(schedule->run->results, position, schedule->published[index]);
+    for (const Task *earlier = schedule->tasks; earlier < task; earlier++)
+        position += earlier->published != NULL;
+    g_ptr_array_remove(schedule->run->results, task->published);
+    task->published = result_copy(task->result);
+    g_ptr_array_insert(schedule->run->results, position, task->published);
 }
 
 /* Takes `error`. The first one stops every worker. */
@@ -150,9 +145,8 @@ static void publish(Schedule *schedule, Task *task, TaskState state, GError *err
         else if (state == TASK_DONE)
             progress_task_done(schedule->tasks, schedule->count, task);
     }
-    Result *published = schedule->published[task - schedule->tasks];
-    if (published && time_is_up()) /* it may lack its stacks, or its second measurement */
-        published->stop_reason = STOP_INTERRUPTED;
+    if (task->published && time_is_up()) /* it may lack its stacks, or its second measurement */
+        task->published->stop_reason = STOP_INTERRUPTED;
     if (error) {
         interrupt_now();
         g_propagate_error(schedule->error ? NULL : &schedule->error, error);
@@ -208,11 +202,10 @@ static bool measure_to_a_verdict(Schedule *schedule, Task *task, const Result *b
 static bool measure_aside(const Task *task, const Result *blank, bool *failed, GError **error)
 {
     g_autofree char *dir = make_temp_dir(error);
-    g_autofree char *stem = g_strdup("aside");
     g_autoptr(Result) result = result_copy(blank);
     Task aside = *task;
     aside.run_dir = dir;
-    aside.stem = stem;
+    aside.stem = (char[]){"aside"};
     aside.result = result;
     const bool measured = dir && task_measure(&aside, error);
     *failed = verdict_is_failure(result->verdict);
@@ -308,12 +301,7 @@ Run *measure(const Plan *plan, const char *dir, GError **error)
     if (!make_tasks(tasks, plan, run, error) || !store_save(run, error))
         return NULL;
 
-    g_autofree Result **published = g_new0(Result *, tasks->len);
-    Schedule schedule = {.plan = plan,
-                         .tasks = (Task *)tasks->data,
-                         .count = tasks->len,
-                         .run = run,
-                         .published = published};
+    Schedule schedule = {plan, (Task *)tasks->data, tasks->len, .run = run};
     g_mutex_init(&schedule.lock);
     g_cond_init(&schedule.changed);
     run_tasks(&schedule);

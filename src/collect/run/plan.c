@@ -1,10 +1,6 @@
 #include "collect/run/run.h"
 
-#include "host/drivers.h"
-#include "host/process.h"
-#include "protocol/screening.h"
 #include "store/store.h"
-#include "util/util.h"
 
 static char *after_variable(const char *variable, const char *flags)
 {

@@ -1,13 +1,10 @@
 /* A user's program as a scenario: how it is named, started and concluded. */
 #include "collect/run/run.h"
 #include "protocol/record.h"
-#include "util/util.h"
 
 #include <elf.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LARGEST_TEXT = 32 << 20 };
 
@@ -123,11 +120,9 @@ bool programs_take(Options *options, char *const *files, char *const *command, G
 static bool is_newer_library(const char *path)
 {
     g_autofree char *own = realpath(path, NULL);
-    g_autofree char *maps = NULL;
-    if (!own || !g_file_get_contents("/proc/self/maps", &maps, NULL, NULL))
-        return false;
-    const char *system = strstr(maps, "/libstdc++.so");
-    return !system || strverscmp(strrchr(own, '/'), system) > 0;
+    g_autofree char *maps = read_system_file("/proc/self/maps");
+    const char *system = maps ? strstr(maps, "/libstdc++.so") : NULL;
+    return own && maps && (!system || strverscmp(strrchr(own, '/'), system) > 0);
 }
 
 void program_prepare(const Task *task, Job *job, Sandbox *sandbox)
@@ -155,31 +150,20 @@ void program_prepare(const Task *task, Job *job, Sandbox *sandbox)
         g_strlcpy(job->input, "/dev/null", sizeof job->input);
 }
 
-static void cannot_repeat(const Task *task, Session *session, const char *why)
+static char *cannot_repeat(const Task *task, const char *why)
 {
     g_autofree char *line = program_line(task->scenario->command);
-    char *reason =
-        g_strdup_printf("it cannot be repeated: %s; `clleak watch -- %s` follows one run", why,
-                        task->scenario->source ? "PROGRAM" : line);
-    g_free(session->reason);
-    session->reason = reason;
-    session->ending = ENDING_UNSUPPORTED;
-    g_clear_pointer(&session->failure, failure_free);
+    return g_strdup_printf("it cannot be repeated: %s; `clleak watch -- %s` follows one run", why,
+                           task->scenario->source ? "PROGRAM" : line);
 }
 
 bool program_check_file(const Task *task)
 {
-    char start[SELFMAG] = "";
-    FILE *file = fopen(task->scenario->module, "re");
-    if (file && fread(start, 1, sizeof start, file) == 0)
-        start[0] = '\0';
-    if (file)
-        fclose(file);
-    if (memcmp(start, ELFMAG, SELFMAG) == 0)
+    g_autoptr(GBytes) file = map_file(task->scenario->module, SIZE_MAX, NULL);
+    if (file && g_bytes_get_size(file) >= SELFMAG &&
+        memcmp(g_bytes_get_data(file, NULL), ELFMAG, SELFMAG) == 0)
         return true;
-    Session session = {0};
-    cannot_repeat(task, &session, file ? "it is a script" : "its file cannot be read");
-    task->result->reason = session.reason;
+    task->result->reason = cannot_repeat(task, file ? "it is a script" : "its file cannot be read");
     task->result->verdict = VERDICT_UNSUPPORTED;
     task->result->stop_reason = STOP_UNSUPPORTED;
     g_clear_pointer(&task->result->samples, g_free);
@@ -211,11 +195,13 @@ static char *why_unrepeatable(const Session *session)
 void program_check_ending(const Task *task, Session *session, const char *log)
 {
     g_autofree char *why = why_unrepeatable(session);
-    if (why) {
-        cannot_repeat(task, session, why);
-    } else if (session->ending == ENDING_NORMAL &&
-               file_matches(log, "^PIGLIT: \\{\"result\": \"skip\"")) { /* its status is 0 */
-        session->ending = ENDING_UNSUPPORTED;
-        session->reason = g_strdup("the test skips, by piglit's result line");
-    }
+    /* A test of piglit's exits with status 0 where it skips. */
+    if (!why && (session->ending != ENDING_NORMAL ||
+                 !file_matches(log, "^PIGLIT: \\{\"result\": \"skip\"")))
+        return;
+    g_free(session->reason);
+    session->reason =
+        why ? cannot_repeat(task, why) : g_strdup("the test skips, by piglit's result line");
+    session->ending = ENDING_UNSUPPORTED;
+    g_clear_pointer(&session->failure, failure_free);
 }

@@ -1,7 +1,5 @@
 #include "collect/run/run.h"
 
-#include "util/util.h"
-
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

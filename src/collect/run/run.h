@@ -2,47 +2,7 @@
 #ifndef COLLECT_RUN_RUN_H
 #define COLLECT_RUN_RUN_H
 
-#include "host/drivers.h"
 #include "host/process.h"
-#include "model/run.h"
-#include "model/source.h"
-#include "util/util.h"
-
-/* cases.c: the named cases of a scenario that guards freed memory: which were safe, and which were
- * not. */
-
-/* Starts as all zeroes. */
-typedef struct {
-    char *current;
-    GHashTable *unsafe; /* for each name, whether it ever was */
-    GPtrArray *names;   /* in the order in which they were first tried */
-} Cases;
-
-void cases_begin(Cases *cases, const char *name);
-
-/* `damage` is empty for a safe case. The first unsafe one is the session's failure, a crash. */
-void cases_end(Cases *cases, const char *damage, Session *session);
-
-/* Lists the cases in the result, and frees them. One that was under way when the worker crashed or
- * hung is unsafe, and is named in the failure. */
-void cases_conclude(Cases *cases, Session *session, Result *result);
-
-/* measure.c: measures scenarios on drivers: the whole of `clleak run` but for its output. */
-
-typedef struct Plan Plan;
-
-/* Resolves the scenarios, compiles the user's own and finds the drivers. Writes no run. */
-Plan *plan_new(const Options *options, GError **error);
-void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
-
-/* Runs the plan into `dir`, made by store_create, with progress on stderr. run.json is saved after
- * each result. Ctrl-C gives a run that is not complete; NULL means that writing failed,
- * or that the machine made a worker fail. */
-Run *measure(const Plan *plan, const char *dir, GError **error);
-
-/* Fails for a run that was interrupted, or in which no scenario could start. */
-bool measure_check(const Run *run, GError **error);
 
 /* scenarios.c: which scenarios a command line means. */
 
@@ -52,17 +12,11 @@ GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GErr
 
 /* Whether it ends like a C or C++ file. */
 bool names_source(const char *argument);
-/* Whether it is a path, an executable in this directory, or a source with a main. */
-bool names_program(const char *argument);
-Scenario *program_new(char *const *command, GError **error);
-/* The command, quoted as for a shell. */
-char *program_line(char *const *command);
-/* Sets the options' programs from the lines of these files and from a command. Either may be NULL.
- */
-bool programs_take(Options *options, char *const *files, char *const *command, GError **error);
 
 /* Every built-in Scenario, with what it declares: the core six, then the rest by name. */
 GPtrArray *scenarios_catalogue(const Options *options, GError **error);
+
+/* compile.c */
 
 /* Whether the C compiler is installed. */
 bool scenario_has_compiler(void);
@@ -72,7 +26,7 @@ bool scenario_compile(Scenario *scenario, const Options *options, const char *di
 
 /* plan.c: what a run will measure. */
 
-struct Plan {
+typedef struct {
     Options options;      /* with the default limits filled in */
     bool shares_gpus;     /* -j was given, so several workers may use one GPU */
     bool spares_stuck;    /* nothing is started on a device whose worker cannot be killed */
@@ -81,11 +35,26 @@ struct Plan {
     GPtrArray *drivers;   /* FoundDriver */
     char *modules;        /* the temporary directory of the user's own scenarios, or NULL */
     bool replays;         /* it holds a SEQUENCE_MODULE for each of them, so nothing is compiled */
-};
+} Plan;
+
+/* Resolves the scenarios, compiles the user's own and finds the drivers. Writes no run. */
+Plan *plan_new(const Options *options, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* The two halves of plan_new, for scenarios that are only known later. */
 Plan *plan_without_scenarios(const Options *options, GError **error);
 bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error);
+
+/* measure.c: the whole of `clleak run` but for its output. */
+
+/* Runs the plan into `dir`, made by store_create, with progress on stderr. run.json is saved after
+ * each result. Ctrl-C gives a run that is not complete; NULL means that writing failed,
+ * or that the machine made a worker fail. */
+Run *measure(const Plan *plan, const char *dir, GError **error);
+
+/* Fails for a run that was interrupted, or in which no scenario could start. */
+bool measure_check(const Run *run, GError **error);
 
 /* task.c: one scenario on one device. */
 
@@ -102,6 +71,7 @@ typedef struct {
     bool awaits_end;     /* an earlier measurement found a leak that may be a cache */
     double seconds_used; /* by that one */
     TaskState state;
+    Result *published;       /* its copy in the run, or NULL */
     _Atomic guint iteration; /* for the progress line */
 } Task;
 
@@ -118,21 +88,14 @@ void job_follow_calls(Job *job);
 /* Makes a worker's sandbox, and has a program start in it. */
 Sandbox *task_sandbox(const Task *task, Job *job, GError **error);
 
-/* programs.c, for a scenario that is a program. */
-
-/* Concludes the result, and returns false, where the file is nothing to preload a worker into. */
-bool program_check_file(const Task *task);
-void program_prepare(const Task *task, Job *job, Sandbox *sandbox);
-/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated.
- */
-void program_check_ending(const Task *task, Session *session, const char *log);
-
 /* Runs the first worker and judges its samples. False means that writing failed, or that the
  * machine made the worker fail. */
 bool task_measure(Task *task, GError **error);
 
 /* Whether a longer measurement, for which there is time, could show the leak to be a cache. */
 bool task_may_be_cache(const Task *task);
+
+/* evidence.c: the second worker. */
 
 /* Whether a second worker could add stacks or reference counts to the result. */
 bool task_wants_evidence(const Task *task);
@@ -142,6 +105,24 @@ void task_read_account(const Task *task, const Session *session, const char *rec
 
 /* Runs the second worker. Whatever goes wrong there ends up in the result's stacks_note. */
 void task_gather_evidence(Task *task);
+
+/* programs.c: a scenario that is a program. */
+
+/* Whether it is a path, an executable in this directory, or a source with a main. */
+bool names_program(const char *argument);
+Scenario *program_new(char *const *command, GError **error);
+/* The command, quoted as for a shell. */
+char *program_line(char *const *command);
+/* Sets the options' programs from the lines of these files and from a command. Either may be NULL.
+ */
+bool programs_take(Options *options, char *const *files, char *const *command, GError **error);
+
+/* Concludes the result, and returns false, where the file is nothing to preload a worker into. */
+bool program_check_file(const Task *task);
+void program_prepare(const Task *task, Job *job, Sandbox *sandbox);
+/* Makes the ending that of an unsupported scenario where the program skips or cannot be repeated.
+ */
+void program_check_ending(const Task *task, Session *session, const char *log);
 
 /* progress.c: progress on stderr: a line that is rewritten on a terminal, else a line for each
  * result. */

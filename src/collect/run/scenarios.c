@@ -1,10 +1,6 @@
 #include "collect/run/run.h"
 
-#include "host/drivers.h"
-#include "util/util.h"
-
 #include <fnmatch.h>
-#include <string.h>
 
 static const char *const core_six[] = {"platform", "context",   "build", "enqueue",
                                        "buffer",   "lifecycle", NULL};

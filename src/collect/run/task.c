@@ -2,23 +2,23 @@
 #include "collect/run/run.h"
 
 #include "analysis/judge.h"
-#include "host/process.h"
 #include "protocol/record.h"
 #include "store/csv/csv.h"
-#include "util/util.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
 
 /* A program's samples also count the references of each type that it has never released. */
 enum { COUNTED_TYPES = OBJECT_REGION - OBJECT_CONTEXT, COLUMNS = METRICS + COUNTED_TYPES };
+enum { MOST_CASES = 10000 };
 
 typedef struct {
     Task *task;
     Session *session;
     Samples *samples;
     CsvWriter *csv;
-    Cases cases;
+    char *current_case; /* of a scenario that guards freed memory, as is the next */
+    char **tried_cases;
     int64_t row[COLUMNS];
     char *no_device_memory;
     gint64 began;    /* the loop, in microseconds */
@@ -96,6 +96,28 @@ static void replace(char **slot, const char *text)
     *slot = g_utf8_make_valid(text, -1);
 }
 
+static char *in_case(const Trial *trial, const char *cause)
+{
+    return g_strdup_printf("%s, in the case \"%s\"", cause, trial->current_case);
+}
+
+static void end_case(Trial *trial, bool is_unsafe)
+{
+    g_autofree char *name = g_steal_pointer(&trial->current_case);
+    if (!trial->tried_cases || g_strv_length(trial->tried_cases) < MOST_CASES)
+        texts_add_once(&trial->tried_cases, name);
+    if (is_unsafe && texts_contain(trial->tried_cases, name))
+        texts_add_once(&trial->task->result->unsafe_cases, name);
+}
+
+/* `damage` is empty for a safe case. The first unsafe one is the session's failure, a crash. */
+static void take_case(Trial *trial, const char *damage)
+{
+    if (*damage)
+        session_fail(trial->session, VERDICT_CRASH, in_case(trial, damage));
+    end_case(trial, *damage);
+}
+
 static void take_fact(Trial *trial, Fact fact, const char *text, int64_t number)
 {
     Result *result = trial->task->result;
@@ -108,9 +130,9 @@ static void take_fact(Trial *trial, Fact fact, const char *text, int64_t number)
     else if (fact == FACT_NO_DEVICE_MEMORY)
         replace(&trial->no_device_memory, text);
     else if (fact == FACT_CASE_BEGUN)
-        cases_begin(&trial->cases, text);
-    else if (fact == FACT_CASE_ENDED)
-        cases_end(&trial->cases, text, trial->session);
+        replace(&trial->current_case, text);
+    else if (fact == FACT_CASE_ENDED && trial->current_case)
+        take_case(trial, text);
     else if (fact == FACT_EXIT_STATUS)
         result->program->exit_status = (int)number;
     else if (fact == FACT_CALL_COUNT)
@@ -250,6 +272,25 @@ static void note_not_measured(const Trial *trial)
     }
 }
 
+/* A case that was under way when the worker crashed or hung is unsafe, and the failure names it. */
+static void conclude_cases(Trial *trial)
+{
+    Result *result = trial->task->result;
+    Failure *failure = trial->session->failure;
+    if (trial->current_case && failure) {
+        if (failure->iteration > trial->session->iteration) { /* else an earlier one failed first */
+            g_autofree char *cause = failure->cause;
+            failure->cause = in_case(trial, cause);
+        }
+        end_case(trial, true);
+    }
+    for (char **name = trial->tried_cases; name && *name; name++)
+        if (!texts_contain(result->unsafe_cases, *name))
+            texts_add_once(&result->safe_cases, *name);
+    g_free(trial->current_case);
+    g_strfreev(trial->tried_cases);
+}
+
 static void conclude(Trial *trial, const char *log)
 {
     Result *result = trial->task->result;
@@ -266,7 +307,7 @@ static void conclude(Trial *trial, const char *log)
         judge(result, trial->samples);
         note_not_measured(trial);
     }
-    cases_conclude(&trial->cases, trial->session, result);
+    conclude_cases(trial);
     conclude_ending(result, trial->session);
 }
 
