@@ -278,9 +278,17 @@ static bool is_crash(int number, const Child *child)
     return number == SIGKILL && child->stop_reason == STOP_EXITED;
 }
 
-/* A shell passes the signal that ended its last process on as a status. */
-static int status_told_by_command(const Child *child)
+/* -1 where it is unknown. With `ends_command`, the way in which the command ended is the process's
+ * own, and a shell passes a signal on as a status. */
+static int wait_status_of(const Child *child, pid_t pid, bool ends_command)
 {
+    gpointer own;
+    if (g_hash_table_lookup_extended(child->statuses, GINT_TO_POINTER(pid), NULL, &own))
+        return GPOINTER_TO_INT(own);
+    if (pid == child->pid)
+        return child->status;
+    if (!ends_command)
+        return -1;
     if (WIFSIGNALED(child->status)) /* a signal that ends the watch goes to all */
         return child->stop_reason == STOP_EXITED ? -1 : child->status;
     const int number = WEXITSTATUS(child->status) - SHELL_SIGNAL_BASE;
@@ -305,13 +313,7 @@ void ending_from_command(Result *result, const Child *child, bool is_last)
 {
     Watched *watched = result->watched;
     const bool was_cut_short = isnan(watched->exit_status) && !watched->signal;
-    gpointer own;
-    const int status =
-        g_hash_table_lookup_extended(child->statuses, GINT_TO_POINTER(watched->pid), NULL, &own)
-            ? GPOINTER_TO_INT(own)
-        : watched->pid == (guint64)child->pid ? child->status
-        : is_last && was_cut_short            ? status_told_by_command(child)
-                                              : -1;
+    const int status = wait_status_of(child, (pid_t)watched->pid, is_last && was_cut_short);
     if (!watched->signal && status >= 0 && !result->variant)
         take_wait_status(result, child, status);
 
