@@ -82,7 +82,7 @@ TEST(freed_memory_that_the_allocator_keeps_is_told_and_is_no_leak)
 
 TEST(a_program_is_measured_on_an_allocator_that_the_user_preloads)
 {
-    const char *preload = "LD_PRELOAD=libstdc++.so.6:libjemalloc.so.2";
+    const char *preload = "LD_PRELOAD=libjemalloc.so.2";
     g_autoptr(Outcome) clean = WATCH("--env", preload, APP, "200");
     CHECK_RESULT(clean, "one-time", "none");
     g_autoptr(Outcome) leaks = WATCH("--env", preload, APP, "200", "malloc");

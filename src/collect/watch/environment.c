@@ -42,13 +42,15 @@ static bool append_library(Sandbox *sandbox, const char *variable, const char *l
     return true;
 }
 
-/* An allocator that the user preloads has to lie beneath ours, or it would hide the heap. */
+/* An allocator that the user preloads has to lie beneath ours, or it would hide the heap. Its
+ * operator new goes past malloc, so that of the C++ library has to come before it. */
 static void put_allocator_last(Sandbox *sandbox)
 {
     g_autoptr(GRegex) regex =
         g_regex_new("([^ :]*lib(?:je|tc|mi)malloc[^ :/]*)[ :](.*)", G_REGEX_RAW, 0, NULL);
     const char *list = g_environ_getenv(sandbox->env, "LD_PRELOAD");
-    g_autofree char *sorted = g_regex_replace(regex, list, -1, 0, "\\2:\\1", 0, NULL);
+    g_autofree char *sorted =
+        g_regex_replace(regex, list, -1, 0, "\\2:libstdc++.so.6:\\1", 0, NULL);
     set(sandbox, "LD_PRELOAD", sorted);
 }
 
