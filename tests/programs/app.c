@@ -37,9 +37,17 @@ static void *wait_if(void *waits)
     return NULL;
 }
 
+static void on_signal(int number)
+{
+    (void)number;
+}
+
 /* The number of the first thing that is not as in a new process, or 0. */
 static int what_is_stale(int argc, char **argv)
 {
+    sigset_t alarms, blocked;
+    sigemptyset(&alarms);
+    sigaddset(&alarms, SIGALRM);
     const int checks[] = {
         ++runs == 1 && ++thread_runs == 1 && constructed == 1,
         getopt(argc, argv, "x:") == 'x' && strcmp(optarg, "a,b") == 0 && strtok(optarg, ","),
@@ -48,6 +56,10 @@ static int what_is_stale(int argc, char **argv)
         library_remember("a text that outlives its round"),
         own_library_is_fresh(),
         !getenv("LD_PRELOAD"),
+        !getenv("SET_IN_A_ROUND") && setenv("SET_IN_A_ROUND", "1", 1) == 0,
+        getenv("TMPDIR") && unsetenv("TMPDIR") == 0,
+        signal(SIGUSR1, on_signal) == SIG_DFL && signal(SIGUSR2, SIG_IGN) == SIG_DFL,
+        sigprocmask(SIG_BLOCK, &alarms, &blocked) == 0 && !sigismember(&blocked, SIGALRM),
     };
     for (int i = 0; i < (int)(sizeof checks / sizeof *checks); i++)
         if (!checks[i])

@@ -31,7 +31,9 @@ typedef struct {
 static struct {
     Main *main;
     int argc;
-    char **argv;
+    char **argv, **environment;
+    struct sigaction actions[NSIG];
+    sigset_t blocked;
     Module modules[MOST_MODULES];
     size_t module_count;
     pid_t pid;
@@ -78,11 +80,17 @@ static void copy_changes(char *to, const char *from, size_t size, const char *li
     }
 }
 
+static void *map_memory(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED || process.copy_count == MOST_COPIES)
+        refuse("its static data cannot be copied");
+    return memory;
+}
+
 static void save(void *live, size_t size)
 {
-    char *first = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (first == MAP_FAILED || process.copy_count == MOST_COPIES)
-        refuse("its static data cannot be copied");
+    char *first = map_memory(size + 1);
     copy_changes(first, live, size, live);
     process.copies[process.copy_count++] = (__typeof__(*process.copies)){live, first, size};
 }
@@ -185,6 +193,37 @@ void process_open(Main *main, int argc, char **argv)
     process.directory = open(".", O_PATH | O_CLOEXEC);
 }
 
+/* The rounds get an environment of their own, since setenv may free the C library's. */
+void process_save_settings(void)
+{
+    size_t count = 0, size = sizeof *environ;
+    for (; environ[count]; count++)
+        size += sizeof *environ + strlen(environ[count]) + 1;
+    process.environment = (char **)map_memory(size);
+    char *text = (char *)(process.environment + count + 1);
+    for (size_t i = 0; i < count; i++)
+        text = stpcpy(process.environment[i] = text, environ[i]) + 1;
+    save((void *)process.environment, size);
+    environ = process.environment;
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, NULL, &process.actions[number]);
+    pthread_sigmask(SIG_SETMASK, NULL, &process.blocked);
+}
+
+/* The handler of a driver or of another library stays, since that installs it only once. */
+static void renew_signals(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction now;
+        if (sigaction(number, NULL, &now) == 0 &&
+            now.sa_handler != process.actions[number].sa_handler &&
+            (now.sa_handler == SIG_DFL || now.sa_handler == SIG_IGN ||
+             process_module_at((uintptr_t)now.sa_handler)))
+            sigaction(number, &process.actions[number], NULL);
+    }
+    pthread_sigmask(SIG_SETMASK, &process.blocked, NULL);
+}
+
 /* False for another library's handler, which waits for the real exit. */
 static bool add_handler(Handler *function, void *argument, const void *module)
 {
@@ -246,6 +285,8 @@ void process_renew(void)
     if (!freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr) ||
         fchdir(process.directory) != 0)
         refuse("its output and its directory cannot be renewed: %s", strerror(errno));
+    renew_signals();
+    environ = process.environment;
     keep_current_value((const void *)&environ, sizeof environ);
     keep_current_value(process.single_threaded, sizeof *process.single_threaded);
     for (size_t i = 0; i < process.copy_count; i++)

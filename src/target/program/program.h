@@ -13,9 +13,12 @@ typedef int Main(int argc, char **argv, char **environment);
  * libraries. */
 
 void process_open(Main *main, int argc, char **argv);
+/* Once the driver is loaded, notes the environment and the signals that each round starts with. */
+void process_save_settings(void);
 /* Runs the program as a new process would, with this file as its input. Returns its exit status. */
 int process_run(const char *input);
-/* Puts the static data, the arguments and the directory back, and silences further output. */
+/* Puts back the static data, the arguments, those settings and the directory, and silences further
+ * output. */
 void process_renew(void);
 /* The path of one of those libraries, "" for the executable, or NULL. */
 const char *process_module_at(uintptr_t address);

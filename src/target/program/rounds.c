@@ -124,6 +124,7 @@ const struct clleak_scenario *program_scenario(const Job *job, const LoadedDrive
     static const struct clleak_scenario scenario = {.version = CLLEAK_SCENARIO_VERSION,
                                                     .iterate = iterate};
     input = job->input;
+    process_save_settings();
     if (driver->device_count > 1)
         devices_filter(beneath);
     return &scenario;
