@@ -118,6 +118,7 @@ TEST(a_cache_that_fills_is_no_finding)
     g_autoptr(Outcome) run = EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "200", "--env",
                                      TEST_FAULT("cache=2000@clRetainMemObject"));
     CHECK_STATUS(run, 0);
+    CHECK(number_at(run->json, "explored/unconfirmed") >= 1); /* the search saw it grow */
     CHECK_INT(count_at(run, "results"), 0);
 }
 

@@ -108,6 +108,10 @@ TEST(a_library_that_binds_to_libc_first_shares_the_heap)
 
 TEST(min_time_finds_a_leak_that_comes_by_the_clock)
 {
+    /* Nothing but --min-time keeps a scenario going that never grows. */
+    g_autoptr(Outcome) clean = MEASURE(scenario("(void)t;"), "--min-time", "1.5", "--time", "200");
+    CHECK_STR(FIRST_TEXT(clean, "stop_reason"), "decided");
+    CHECK(FIRST_NUMBER(clean, "seconds") >= 1.5);
     const char *path =
         scenario("static double next; struct timespec now;\n"
                  "clock_gettime(CLOCK_MONOTONIC, &now);\n"

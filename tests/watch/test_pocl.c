@@ -73,7 +73,10 @@ TEST(pythons_free_lists_are_no_leak)
     if (!need_pyopencl())
         return;
     g_autoptr(Outcome) dicts = WATCH_POCL(PYTHON, SCRIPT, "80", "plain");
-    CHECK_LACKS(text_at(dicts->json, "results/0/verdict"), "leak");
+    const char *verdict = text_at(dicts->json, "results/0/verdict");
+    CHECK(g_strcmp0(verdict, "one-time") == 0 || g_strcmp0(verdict, "inconclusive") == 0);
+    CHECK_INT(number_at(dicts->json, "results/0/exit_status"), 0);
+    CHECK_INT(number_at(dicts->json, "results/0/iterations"), 80);
     g_autoptr(Outcome) tuples = WATCH_POCL(PYTHON, SCRIPT, "1500", "tuples");
     CHECK_RESULT(tuples, "one-time", "none");
 }
