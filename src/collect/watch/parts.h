@@ -116,8 +116,8 @@ typedef struct {
     GHashTable *snapshots; /* by stem: a GPtrArray that borrows the results of a running process */
 } Watch;
 
-/* The function of the gatherer's thread. */
-gpointer gather_until_end(gpointer watch);
+/* The function of the gatherer's thread, whose data is the Watch. */
+gpointer gather_until_end(gpointer data);
 /* Once that has ended, completes the results from `first` on with how the command ended. */
 void gather_endings(const Watch *watch, guint first);
 
