@@ -205,3 +205,11 @@ TEST(a_job_summary_is_appended_to_and_other_files_are_replaced)
     CHECK_LACKS(test_read("own.md"), "earlier");
     CHECK_CONTAINS(test_read("own.md"), "gone is not a run");
 }
+
+TEST(wrong_arguments_replace_an_earlier_jobs_junit_file)
+{
+    test_file("j.xml", "earlier");
+    g_autoptr(Outcome) wrong = CLLEAK("compare", "a", "b", "c", "--junit", "j.xml");
+    CHECK_STATUS(wrong, 2);
+    CHECK(strstr(test_read("j.xml"), "compare takes OLD NEW"));
+}
