@@ -1,7 +1,5 @@
 #include "analysis/judge.h"
 
-#include "analysis/fit/fit.h"
-#include "analysis/fit/floor.h"
 #include "analysis/verdict/verdict.h"
 
 #include <math.h>
@@ -20,82 +18,61 @@ enum {
 /* A column, sampled and fitted. */
 typedef struct {
     const Column *column;
+    const MetricInfo *info; /* NULL for a column that clleak does not know */
     Sampled sampled;
-    Curve curve;
-    double observed;
+    Curve curve;  /* in a log, without the clean-up at its end */
     double grain; /* the least change that it shows */
     bool informational;
     bool teeth_grow;
     const char *explained_by;
 } Judged;
 
-static void judged_clear(gpointer judged)
-{
-    sampled_clear(&((Judged *)judged)->sampled);
-}
+typedef struct {
+    Judged *begin, *end;
+} Columns;
 
-static Judged *find(GArray *all, MetricId id)
+static void columns_clear(Columns *all)
 {
-    for (guint i = 0; i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
-        if (metric_info(judged->column->name) == &metric_table[id])
+    for (Judged *judged = all->begin; judged < all->end; judged++)
+        sampled_clear(&judged->sampled);
+    g_free(all->begin);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Columns, columns_clear)
+
+static Judged *find(Columns all, MetricId id)
+{
+    for (Judged *judged = all.begin; judged < all.end; judged++)
+        if (judged->info == &metric_table[id])
             return judged;
-    }
     return NULL;
-}
-
-static double half_run(const Judged *judged)
-{
-    const Series series = judged->curve.series;
-    return (series.x[series.count - 1] - series.x[0]) / 2;
 }
 
 /* Page sizes differ, so they are read from the values of all metrics that move by the same pages.
  * Where there is none of something, its first byte would show. */
-static double grain_of(const Judged *judged, GArray *all)
+static double grain_of(const Judged *judged, Columns all)
 {
-    const MetricInfo *info = metric_info(judged->column->name);
-    if (!info || info->largest_page == 0)
+    const double page = judged->info ? judged->info->largest_page : 0;
+    if (page == 0)
         return judged->column->unit == UNIT_UNKNOWN ? 0 : 1;
     guint64 bits = 0;
-    for (guint i = 0; i < all->len; i++) {
-        const Judged *other = &g_array_index(all, Judged, i);
-        const MetricInfo *others = metric_info(other->column->name);
-        for (size_t k = 0;
-             others && others->largest_page == info->largest_page && k < other->curve.series.count;
-             k++)
-            bits |= (guint64)fmin(fabs(other->curve.series.y[k]), 0x1p63);
-    }
-    return bits ? MIN((double)(bits & -bits), info->largest_page) : 1;
-}
-
-/* The mean growth per iteration in the second half, or in a very short run after the first. */
-static double observed_growth(Series series)
-{
-    if (series.count < 2)
-        return NAN;
-    const size_t last = series.count - 1;
-    size_t from = last - 1;
-    while (from > 1 && series.x[from] > (series.x[0] + series.x[last]) / 2)
-        from--;
-    return (series.y[last] - series.y[from]) / (series.x[last] - series.x[from]);
-}
-
-static bool follows(Judged *effect, const Judged *cause)
-{
-    if (cause && fit_follows(&effect->curve, &cause->curve))
-        effect->explained_by = cause->column->name;
-    return effect->explained_by;
+    for (const Judged *other = all.begin; other < all.end; other++)
+        if (other->info && other->info->largest_page == page)
+            for (size_t i = 0; i < other->curve.series.count; i++)
+                bits |= (guint64)fmin(fabs(other->curve.series.y[i]), 0x1p63);
+    return bits ? MIN((double)(bits & -bits), page) : 1;
 }
 
 /* Marks each metric whose growth is only another's. */
-static void explain_growth(GArray *all)
+static void explain_growth(Columns all)
 {
     Judged *rss = find(all, METRIC_RSS), *child_rss = find(all, METRIC_CHILD_RSS);
     const MetricId causes[] = {METRIC_HEAP, METRIC_MAPPED, METRIC_UNNAMED};
-    for (size_t i = 0; rss && i < G_N_ELEMENTS(causes); i++)
-        if (rss->curve.fit.verdict < GROWTH_INCONCLUSIVE || follows(rss, find(all, causes[i])))
-            break;
+    const bool rss_grows = rss && rss->curve.fit.verdict >= GROWTH_INCONCLUSIVE;
+    for (size_t i = 0; rss_grows && !rss->explained_by && i < G_N_ELEMENTS(causes); i++) {
+        const Judged *cause = find(all, causes[i]);
+        if (cause && fit_follows(&rss->curve, &cause->curve))
+            rss->explained_by = cause->column->name;
+    }
     const Judged *children = find(all, METRIC_CHILDREN);
     if (child_rss && children && child_rss->curve.fit.verdict >= GROWTH_INCONCLUSIVE &&
         children->curve.fit.verdict >= child_rss->curve.fit.verdict)
@@ -110,8 +87,9 @@ static void weigh_pages(Judged *pages, bool resident, bool run_is_over)
     if (!pages || pages->explained_by || pages->curve.fit.verdict < GROWTH_INCONCLUSIVE)
         return;
     Fit *fit = &pages->curve.fit;
-    const double rate = fit->verdict == GROWTH_LEAK ? fit->rate : pages->observed;
-    const bool few = !(rate * half_run(pages) >= pages->curve.negligible);
+    const double rate =
+        fit->verdict == GROWTH_LEAK ? fit->rate : series_late_growth(pages->curve.series);
+    const bool few = !(rate * series_span(pages->curve.series) / 2 >= pages->curve.negligible);
     if (run_is_over && few && fit_is_weak(fit))
         *fit = fit_clear_leak(&pages->curve);
     else if (resident && fit->verdict == GROWTH_LEAK &&
@@ -124,12 +102,11 @@ static void weigh_pages(Judged *pages, bool resident, bool run_is_over)
 static void widen_to_grain(Judged *judged)
 {
     Fit *fit = &judged->curve.fit;
-    const MetricInfo *info = metric_info(judged->column->name);
-    const bool is_pooled = info == &metric_table[METRIC_DEVICE] && judged->grain > 1 &&
-                           judged->grain < (double)info->largest_page;
+    const bool is_pooled = judged->info == &metric_table[METRIC_DEVICE] && judged->grain > 1 &&
+                           judged->grain < (double)judged->info->largest_page;
     const double step = is_pooled ? LARGEST_POOL : judged->grain;
     if (fit->verdict < GROWTH_INCONCLUSIVE)
-        fit->rate_high = MAX(fit->rate_high, step / half_run(judged));
+        fit->rate_high = MAX(fit->rate_high, step / (series_span(judged->curve.series) / 2));
 }
 
 #define RESIDENT_NAME "rss|^(res|resident|[pu]ss|mem|memory|gpu|vram)(_|$)(?!.*heap)"
@@ -149,61 +126,44 @@ static void fit_logged(Judged *judged)
         judged->curve.fit = fit_doubt_leak(&judged->curve);
 }
 
-/* While a collector enlarges its heap, the memory that holds that heap grows with no leak. */
-static void doubt_beside_collector(GArray *all)
+/* While a collector enlarges its heap, the memory that holds that heap grows with no leak. Garbage
+ * that outlives the minor collections piles up until a full one, so a rise of less than half a
+ * tooth is not yet a leak either. */
+static void doubt_beside_collector(Columns all, const Judged *heap)
 {
-    bool enlarges = false;
-    for (guint i = 0; i < all->len; i++)
-        enlarges |= g_array_index(all, Judged, i).teeth_grow;
-    for (guint i = 0; enlarges && i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
-        if (judged->curve.fit.verdict == GROWTH_LEAK && judged->column->unit != UNIT_COUNT)
-            judged->curve.fit = fit_doubt_leak(&judged->curve);
+    const bool is_runtimes = !heap->info && strstr(heap->column->name, "heap");
+    const double tooth = is_runtimes ? tooth_depth(heap->curve.series) : 0;
+    for (Judged *judged = all.begin; judged < all.end; judged++) {
+        Curve *curve = &judged->curve;
+        const Unit unit = judged->column->unit;
+        const bool is_small = curve->fit.rate * series_span(curve->series) < tooth / 2;
+        if (curve->fit.verdict == GROWTH_LEAK &&
+            ((heap->teeth_grow && unit != UNIT_COUNT) || (unit == heap->column->unit && is_small)))
+            curve->fit = fit_doubt_leak(curve);
     }
 }
 
-/* Garbage that outlives the minor collections of a runtime's heap piles up until a full one. So a
- * rise of less than half a tooth is not yet a leak. */
-static void doubt_small_beside_teeth(GArray *all, const Judged *heap)
+static Columns fit_columns(const Samples *samples, bool is_log)
 {
-    const char *name = heap->column->name;
-    const double tooth =
-        strstr(name, "heap") && !metric_info(name) ? tooth_depth(heap->curve.series) : 0;
-    for (guint i = 0; i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
-        const Series series = judged->curve.series;
-        const double rise = judged->curve.fit.rate * (series.x[series.count - 1] - series.x[0]);
-        if (judged->curve.fit.verdict == GROWTH_LEAK &&
-            judged->column->unit == heap->column->unit && rise < tooth / 2)
-            judged->curve.fit = fit_doubt_leak(&judged->curve);
-    }
-}
-
-static GArray *fit_columns(const Samples *samples, bool is_log)
-{
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(Judged));
-    g_array_set_clear_func(all, judged_clear);
+    Columns all = {.begin = g_new(Judged, samples->columns->len + 1)};
+    all.end = all.begin;
     for (guint i = 0; i < samples->columns->len; i++) {
         const Column *column = samples->columns->pdata[i];
         const MetricInfo *info = metric_info(column->name);
-        if (info && !info->fitted)
-            continue;
-        const Sampled sampled = samples_series(samples, column);
+        const Sampled sampled =
+            !info || info->fitted ? samples_series(samples, column) : (Sampled){0};
         if (sampled.series.count == 0)
             continue;
-        Judged judged = {column,
-                         sampled,
-                         {.series = sampled.series},
-                         .informational = column->informational || (info && info->informational)};
+        Judged *judged = all.end++;
+        *judged = (Judged){
+            .column = column, .info = info, .sampled = sampled, .curve.series = sampled.series};
+        judged->informational = column->informational || (info && info->informational);
         if (is_log)
-            fit_logged(&judged);
+            fit_logged(judged);
         else
-            judged.curve.fit = fit_series(sampled.series);
-        judged.observed = observed_growth(judged.curve.series);
-        g_array_append_val(all, judged);
+            judged->curve.fit = fit_series(sampled.series);
     }
-    for (guint i = 0; i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
+    for (Judged *judged = all.begin; judged < all.end; judged++) {
         judged->grain = grain_of(judged, all);
         judged->curve.negligible = judged->grain > 1 ? FEW_PAGES * judged->grain : 0;
     }
@@ -218,33 +178,30 @@ static double total_growth(const Judged *judged)
 
 /* A run that used something up cannot be made longer. What it used up is a count, or among the
  * bytes those that grew about the most. */
-static void refit_used_up(GArray *all, StopReason stop)
+static void refit_used_up(Columns all, StopReason stop)
 {
     const Unit unit = stop == STOP_MEMORY ? UNIT_BYTES : UNIT_COUNT;
     double most = 0;
-    for (guint i = 0; i < all->len; i++)
-        if (g_array_index(all, Judged, i).column->unit == unit)
-            most = MAX(most, total_growth(&g_array_index(all, Judged, i)));
-    for (guint i = 0; i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
+    for (Judged *judged = all.begin; judged < all.end; judged++)
+        if (judged->column->unit == unit)
+            most = MAX(most, total_growth(judged));
+    for (Judged *judged = all.begin; judged < all.end; judged++)
         if (judged->column->unit == unit && (unit == UNIT_COUNT || total_growth(judged) > most / 2))
             judged->curve.fit = fit_exhausted(&judged->curve);
-    }
 }
 
-static void relate_columns(GArray *all, bool run_is_over)
+static void relate_columns(Columns all, bool run_is_over)
 {
-    doubt_beside_collector(all);
-    for (guint i = 0; i < all->len; i++)
-        doubt_small_beside_teeth(all, &g_array_index(all, Judged, i));
+    for (Judged *judged = all.begin; judged < all.end; judged++)
+        doubt_beside_collector(all, judged);
     explain_growth(all);
     if (find(all, METRIC_HEAP)) {
         weigh_pages(find(all, METRIC_MAPPED), false, run_is_over);
         weigh_pages(find(all, METRIC_RSS), true, run_is_over);
         weigh_pages(find(all, METRIC_CHILD_RSS), true, run_is_over);
     }
-    for (guint i = 0; i < all->len; i++)
-        widen_to_grain(&g_array_index(all, Judged, i));
+    for (Judged *judged = all.begin; judged < all.end; judged++)
+        widen_to_grain(judged);
 }
 
 static Metric *metric_of(const Judged *judged)
@@ -253,8 +210,9 @@ static Metric *metric_of(const Judged *judged)
     metric->name = g_strdup(judged->column->name);
     metric->unit = judged->column->unit;
     metric->fit = judged->curve.fit;
-    metric->observed = metric->fit.verdict == GROWTH_INCONCLUSIVE ? judged->observed : NAN;
     const Series whole = judged->sampled.series, fitted = judged->curve.series;
+    if (metric->fit.verdict == GROWTH_INCONCLUSIVE)
+        metric->observed = series_late_growth(fitted);
     if (fitted.count < whole.count) {
         metric->cleanup_at = fitted.x[fitted.count - 1];
         metric->fit.end_level += metric->fit.rate * (whole.x[whole.count - 1] - metric->cleanup_at);
@@ -267,17 +225,13 @@ static Metric *metric_of(const Judged *judged)
 /* `otherwise` is for a result of which no metric counts. */
 static Growth worst_growth(const Result *result, Growth otherwise)
 {
-    const GPtrArray *metrics = result->metrics;
-    Growth worst = GROWTH_FLAT;
-    bool any = false;
-    for (guint i = 0; i < metrics->len; i++) {
-        const Metric *metric = metrics->pdata[i];
-        if (!metric_counts(metric))
-            continue;
-        worst = MAX(worst, metric->fit.verdict);
-        any = true;
+    const Metric *worst = NULL;
+    for (guint i = 0; i < result->metrics->len; i++) {
+        const Metric *metric = result->metrics->pdata[i];
+        if (metric_counts(metric) && (!worst || metric->fit.verdict > worst->fit.verdict))
+            worst = metric;
     }
-    return any ? worst : otherwise;
+    return worst ? worst->fit.verdict : otherwise;
 }
 
 static Growth growth_of_program(Result *result, const Samples *samples)
@@ -307,13 +261,13 @@ static guint64 iterations_before(const Samples *samples)
 
 void judge(Result *result, const Samples *samples)
 {
-    g_autoptr(GArray) all = fit_columns(samples, result->kind == RESULT_LOG);
+    g_auto(Columns) all = fit_columns(samples, result->kind == RESULT_LOG);
     if (result->stop_reason == STOP_MEMORY || result->stop_reason == STOP_EXHAUSTED)
         refit_used_up(all, result->stop_reason);
     relate_columns(all, true);
     g_ptr_array_set_size(result->metrics, 0);
-    for (guint i = 0; i < all->len; i++)
-        g_ptr_array_add(result->metrics, metric_of(&g_array_index(all, Judged, i)));
+    for (Judged *judged = all.begin; judged < all.end; judged++)
+        g_ptr_array_add(result->metrics, metric_of(judged));
     result->iterations =
         last_iteration(samples) - (result->kind == RESULT_LOG ? iterations_before(samples) : 0);
     if (result_has_account(result))
@@ -328,7 +282,7 @@ void judge(Result *result, const Samples *samples)
 
 uint64_t judge_next_look(const Samples *samples, double seconds, bool awaits_end)
 {
-    g_autoptr(GArray) all = fit_columns(samples, false);
+    g_auto(Columns) all = fit_columns(samples, false);
     relate_columns(all, false);
     const Judged *children = find(all, METRIC_CHILDREN);
     if (children && total_growth(children) >= MOST_CHILDREN)
@@ -337,10 +291,9 @@ uint64_t judge_next_look(const Samples *samples, double seconds, bool awaits_end
     if (awaits_end && heap && heap->curve.fit.verdict == GROWTH_LEAK &&
         last_iteration(samples) < LARGEST_CACHE)
         return 2 * last_iteration(samples);
-    g_autofree Curve *curves = g_new(Curve, all->len);
+    g_autofree Curve *curves = g_new(Curve, all.end - all.begin);
     size_t count = 0;
-    for (guint i = 0; i < all->len; i++) {
-        Judged *judged = &g_array_index(all, Judged, i);
+    for (Judged *judged = all.begin; judged < all.end; judged++) {
         /* A bound that is too wide to clear it leaves the curve in doubt. */
         if (judged->column->unit == UNIT_BYTES && judged->curve.fit.verdict < GROWTH_INCONCLUSIVE &&
             judged->curve.fit.rate_high > WIDEST_CLEAN_BOUND)

@@ -6,7 +6,8 @@
 
 enum { MOST_HOLDERS_NAMED = 2 };
 
-/* {who} is the application or the scenario. {rate} is "16 B per build". */
+/* word_for() fills in the keys. {who} is the application or the scenario, and {rate} is "16 B per
+ * build". */
 static const char *const clauses[] = {
     [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{holders}",
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
@@ -25,10 +26,10 @@ static const char *const clauses[] = {
     [FINDING_LOADER_HEAP] =
         "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_DRIVER_RESOURCE] =
-        "{balance}, and only the driver can cause the growth in {noun}{made}",
-    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {noun}{made}",
+        "{balance}, and only the driver can cause the growth in {subject}{made}",
+    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {subject}{made}",
     [FINDING_UNEXPLAINED] =
-        "no kept handle explains the growth in {noun}, and nothing shows whose it is",
+        "no kept handle explains the growth in {subject}, and nothing shows whose it is",
     [FINDING_NOT_COUNTED] =
         "without counts of references and stacks, nothing shows whose leak it is",
     [FINDING_OUTSIDE_CALLS] = "{rate} is allocated outside the OpenCL calls",
@@ -94,27 +95,6 @@ static char *leaking_holders(const Result *result, const char *type)
     return g_string_free(text, FALSE);
 }
 
-/* ", at app.c:42", for the application's fastest stack. */
-static char *allocating_line(const Result *result, const Finding *finding)
-{
-    for (guint i = 0; i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        if (!site_is_heap(site) || site->place != PLACE_APPLICATION || !site_leaks_itself(site))
-            continue;
-        g_autofree char *place = words_site_place(site);
-        return g_strconcat(finding->kind == FINDING_LIBRARY_HEAP ? ", when called at " : ", at ",
-                           place, NULL);
-    }
-    for (guint i = 0; i < result->stacks->len; i++) {
-        const Stack *stack = result->stacks->pdata[i];
-        if (stack->place != PLACE_APPLICATION || !stack_culprit(stack))
-            continue;
-        g_autofree char *line = words_line(stack_culprit(stack));
-        return g_strconcat(", at ", line, NULL);
-    }
-    return NULL;
-}
-
 /* A run that was stored without its proof had balanced handles. */
 static const char *proof_clause(const Finding *finding, const Result *result)
 {
@@ -127,97 +107,70 @@ static const char *proof_clause(const Finding *finding, const Result *result)
                : "handles balance, and the growth is allocated inside the driver";
 }
 
-/* ", from app.c:42", for the largest site in the driver that the application pins. */
-static char *enqueuing_line(const Result *result)
+/* ", at app.c:42". A run that was stored without sites has the line in its stacks. */
+static char *allocating_line(const Finding *finding, const Result *result, const Site *site)
 {
-    for (guint i = 0; i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        const Frame *own = frames_first_own(site->frames);
-        if (site->state != SITE_PINNED || !own)
-            continue;
-        g_autofree char *line = words_line(own);
-        return g_strconcat(", from ", line, NULL);
+    g_autofree char *place = site ? words_site_place(site) : NULL;
+    for (guint i = 0; !place && i < result->stacks->len; i++) {
+        const Stack *stack = result->stacks->pdata[i];
+        if (stack->place == PLACE_APPLICATION && stack_culprit(stack))
+            place = words_line(stack_culprit(stack));
     }
-    return NULL;
+    const bool in_library = finding->kind == FINDING_LIBRARY_HEAP;
+    return place ? g_strconcat(in_library ? ", when called at " : ", at ", place, NULL) : NULL;
 }
 
-/* ": one block of 256 MiB, from app.c:4", where just one block can hold that many bytes. */
-static char *largest_block(const Result *result, double bytes)
+/* A leak in one phase has a total in place of a rate. */
+static char *rate_or_total(const Finding *finding, const Result *result, guint64 held)
 {
-    const Site *found = NULL;
-    for (guint i = 0; i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        if (site->held != 1 || (double)site->bytes < bytes)
-            continue;
-        if (found)
-            return NULL;
-        found = site;
-    }
-    g_autofree char *from = found ? words_site(found) : NULL;
-    return from ? g_strdup_printf(": one allocation of %s, from %s",
-                                  figure_size((double)found->bytes).text, from)
-                : NULL;
+    const bool counts = finding->kind == FINDING_KEPT_REFERENCES;
+    if (!isnan(finding->rate))
+        return words_rate(finding->rate, counts ? UNIT_COUNT : UNIT_BYTES,
+                          counts ? words_or(finding->subject, "?") : NULL, words_iteration(result));
+    return counts ? g_strdup_printf("%s %s", figure_number((double)held).text, finding->subject)
+                  : g_strdup(isnan(finding->bytes) ? "more" : figure_size(finding->bytes).text);
 }
 
-static char *growing_site(const Result *result, SiteState state)
+/* The keys that name the finding's largest site. */
+static char *word_for_site(const char *key, FindingSites sites)
 {
-    for (guint i = 0; i < result->sites->len; i++)
-        if (((const Site *)result->sites->pdata[i])->state == state)
-            return words_site_growth(result->sites->pdata[i]);
-    return NULL;
-}
-
-/* In place of a rate, for a leak in one phase. */
-static char *total_of(const Finding *finding, const Result *result)
-{
-    double count = 0;
-    for (guint i = 0; i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        count += site_leaks_itself(site) && g_strcmp0(site->type, finding->subject) == 0
-                     ? (double)site->held
-                     : 0;
-    }
-    return finding->kind == FINDING_KEPT_REFERENCES
-               ? g_strdup_printf("%s %s", figure_number(count).text, finding->subject)
-               : g_strdup(isnan(finding->bytes) ? "more" : figure_size(finding->bytes).text);
+    const Site *site = sites.largest;
+    if (g_str_equal(key, "site"))
+        return words_site_growth(site);
+    g_autofree char *from = g_str_equal(key, "enqueued")
+                                ? words_line(frames_first_own(site->frames))
+                                : words_site(site);
+    if (!g_str_equal(key, "block"))
+        return g_strconcat(", from ", from, NULL);
+    return sites.count > 1 ? NULL
+                           : g_strdup_printf(": one allocation of %s, from %s",
+                                             figure_size((double)site->bytes).text, from);
 }
 
 static char *word_for(const char *key, const Finding *finding, const Result *result)
 {
     const char *subject = words_or(finding->subject, "?");
-    const char *per = words_iteration(result);
-    if (strcmp(key, "who") == 0)
+    const FindingSites sites = finding_sites(finding, result);
+    if (g_str_equal(key, "who"))
         return g_strdup(result->watched ? "application" : result->program ? "program" : "scenario");
-    if (strcmp(key, "bytes") == 0 || strcmp(key, "least") == 0)
-        return g_strdup(figure_size(*key == 'b' ? finding->bytes : LEAST_KEPT_LEAK).text);
-    if (strcmp(key, "site") == 0)
-        return growing_site(result,
-                            finding->kind == FINDING_UNDECIDED ? SITE_UNDECIDED : SITE_GROWS);
-    if (strcmp(key, "proof") == 0)
+    if (g_str_equal(key, "subject"))
+        return g_strdup(words_noun(subject));
+    if (g_str_equal(key, "bytes"))
+        return g_strdup(figure_size(finding->bytes).text);
+    if (g_str_equal(key, "least"))
+        return g_strdup(figure_size(LEAST_KEPT_LEAK).text);
+    if (g_str_equal(key, "rate"))
+        return rate_or_total(finding, result, sites.held);
+    if (g_str_equal(key, "proof"))
         return g_strdup(proof_clause(finding, result));
-    if (strcmp(key, "enqueued") == 0)
-        return enqueuing_line(result);
-    if (strcmp(key, "made") == 0) {
-        const Site *site = result_resource_site(result, subject);
-        g_autofree char *from = site ? words_site(site) : NULL;
-        return from ? g_strconcat(", from ", from, NULL) : NULL;
-    }
-    if (strcmp(key, "block") == 0)
-        return largest_block(result, finding->bytes);
-    if (strcmp(key, "rate") == 0 && isnan(finding->rate))
-        return total_of(finding, result);
-    if (strcmp(key, "rate") == 0)
-        return finding->kind == FINDING_KEPT_REFERENCES
-                   ? words_rate(finding->rate, UNIT_COUNT, subject, per)
-                   : words_rate(finding->rate, UNIT_BYTES, NULL, per);
-    if (strcmp(key, "balance") == 0)
+    if (g_str_equal(key, "holders"))
+        return leaking_holders(result, subject);
+    if (g_str_equal(key, "line"))
+        return allocating_line(finding, result, sites.largest);
+    if (g_str_equal(key, "balance"))
         return g_strdup(result_has_finding(result, FINDING_KEPT_REFERENCES) ? "no objects pile up"
                                                                             : "handles balance");
-    if (strcmp(key, "holders") == 0)
-        return leaking_holders(result, subject);
-    if (strcmp(key, "line") == 0)
-        return allocating_line(result, finding);
-    return g_strdup(strcmp(key, "noun") == 0 ? words_noun(subject) : subject);
+    return sites.largest ? word_for_site(key, sites) : NULL;
 }
 
 char *words_finding(const Finding *finding, const Result *result)

@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_OWN_FRAMES = 3 };
+
+/* Any phase may keep a few blocks from a place that leaks in another. */
+static const double LEAST_SHARE_OF_HEAP = 0.1;
+
 static char *address(const Frame *frame)
 {
     return g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", words_or(frame->module, "?"),
@@ -60,7 +65,8 @@ char *words_function(const char *function)
     return g_string_free(kept, FALSE);
 }
 
-char *words_frame(const Frame *frame)
+/* "parse at parse.c:12 (libfoo.so+0x1a2b)", or as much of that as is known. */
+static char *words_frame(const Frame *frame)
 {
     g_autofree char *where = address(frame);
     g_autofree char *function = frame->function ? words_function(frame->function) : NULL;
@@ -81,7 +87,8 @@ char *words_line(const Frame *frame)
     return g_strdup_printf("%s:%" G_GUINT64_FORMAT, name, frame->line);
 }
 
-const char *words_unseen_line(const GPtrArray *frames)
+/* What stands for the user's line where a stack ends before it, in Go or Java. Otherwise NULL. */
+static const char *words_unseen_line(const GPtrArray *frames)
 {
     if (frames_first_own(frames) || !frames_end_unseen(frames))
         return NULL;
@@ -147,4 +154,104 @@ char *words_stack(const Stack *stack, guint most)
     if (stack->frames->len > most)
         g_string_append_printf(text, "... %u more\n", stack->frames->len - most);
     return g_string_free(text, FALSE);
+}
+
+const char *words_site_type(const Site *site)
+{
+    return site->place == PLACE_OPENCL && site_is_heap(site) ? "driver's heap" : site->type;
+}
+
+static char *name_of(const Frame *frame)
+{
+    if (frame->file && frame->own)
+        return words_line(frame);
+    g_autofree char *function = frame->function ? words_function(frame->function) : NULL;
+    return function ? g_strdup_printf("%s in %s", function, words_or(frame->module, "?"))
+                    : words_frame(frame);
+}
+
+/* An offset in a stripped program tells less than the library's code that it called. */
+static const Frame *telling_own_frame(const Site *site)
+{
+    const Frame *own = frames_first_own(site->frames);
+    return own && (own->file || own->function || !site->library) ? own : NULL;
+}
+
+/* `own` may be NULL. */
+static GString *innermost_place(const Site *site, const Frame *own)
+{
+    const char *unseen = site->place == PLACE_OPENCL ? NULL : words_unseen_line(site->frames);
+    if (site->is_rest || unseen)
+        return g_string_new(site->is_rest ? "many places" : unseen);
+    const Frame *frame = own                  ? own
+                         : site_is_heap(site) ? stack_culprit(&(Stack){.frames = site->frames})
+                                              : site_maker(site);
+    g_autofree char *name = frame ? name_of(frame) : NULL;
+    return g_string_new(words_or(name, "an unknown place"));
+}
+
+char *words_site(const Site *site)
+{
+    const Frame *own = site->place == PLACE_OPENCL ? NULL : telling_own_frame(site);
+    GString *text = innermost_place(site, own);
+    if (site->call)
+        g_string_append_printf(text, ", %s", site->call);
+    if (site->library && own)
+        g_string_append_printf(text, "%s through %s", site->call ? "" : ",", site->library);
+    return g_string_free(text, FALSE);
+}
+
+/* A site that stands for several stacks has the callers of only one, so it names none. */
+char *words_site_place(const Site *site)
+{
+    const Frame *own = telling_own_frame(site), *latest = own;
+    GString *text = innermost_place(site, own);
+    if (site->library && (own || words_unseen_line(site->frames)))
+        g_string_append_printf(text, ", through %s", site->library);
+    for (guint i = 0, count = 1;
+         own && site->stacks <= 1 && i < site->frames->len && count < MOST_OWN_FRAMES; i++) {
+        const Frame *frame = site->frames->pdata[i];
+        if (!frame->own || !frame->file ||
+            (frame->line == latest->line && g_strcmp0(frame->file, latest->file) == 0))
+            continue;
+        g_autofree char *line = words_line(frame);
+        g_string_append_printf(text, count++ == 1 ? ", called from %s" : ", from %s", line);
+        latest = frame;
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *words_site_amount(const Site *site, guint64 count, double bytes)
+{
+    if (site_is_heap(site))
+        return g_strdup_printf("%s of %s", figure_size(bytes).text, words_site_type(site));
+    g_autofree char *size = g_strdup_printf(" (%s)", figure_size(bytes).text);
+    return g_strdup_printf("%s %s%s", figure_number((double)count).text, words_noun(site->type),
+                           bytes > 0 ? size : "");
+}
+
+char *words_site_growth(const Site *site)
+{
+    g_autofree char *amount = words_site_amount(site, site->held, floor(site->leaked)),
+                    *from = words_site(site);
+    return g_strconcat(amount, " from ", from, NULL);
+}
+
+char *words_leaks_in_phase(const Result *result, const char *phase)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        for (guint k = 0; site_leaks_itself(site) && k < site->phases->len; k++) {
+            const PhaseShare *share = site->phases->pdata[k];
+            const double mean = (double)site->bytes / site->phases->len;
+            if (!g_str_equal(share->phase, phase) ||
+                (site_is_heap(site) && (double)share->bytes < LEAST_SHARE_OF_HEAP * mean))
+                continue;
+            g_autofree char *amount = words_site_amount(site, share->held, (double)share->bytes),
+                            *from = words_site(site);
+            g_string_append_printf(text, "%s%s from %s", text->len > 0 ? "; " : "", amount, from);
+        }
+    }
+    return g_string_free(text, text->len == 0);
 }

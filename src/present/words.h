@@ -99,8 +99,7 @@ char **words_log_reading(const LogTable *table, const LogReading *reading);
 /* Why a log whose rows may be mixed, or that has a rising uncounted column, is not clean. */
 char *words_log_doubt(const Result *result);
 
-/* site_words.c: a watched program's sites in words. Each string is newly allocated, and still needs
- * escaping. */
+/* stack_words.c: sites, frames and stacks. */
 
 /* "cl_mem", "heap", "driver's heap". */
 const char *words_site_type(const Site *site);
@@ -116,24 +115,18 @@ char *words_site_place(const Site *site);
  * any leak. */
 char *words_leaks_in_phase(const Result *result, const char *phase);
 
+/* "1 cl_mem (4 KiB)", "16 B of heap". */
+char *words_site_amount(const Site *site, guint64 count, double bytes);
+
 /* "100 cl_mem (400 KiB) from app.c:42, clCreateBuffer". */
 char *words_site_growth(const Site *site);
-
-/* stack_words.c: frames and stacks as text. Each string is newly allocated, and still needs
- * escaping. */
 
 /* A demangled C++ name without its template arguments, parameters, return type and anonymous
  * namespaces: "std::vector::push_back", "main::{lambda#1}". Other names stay as they are. */
 char *words_function(const char *function);
 
-/* "parse at parse.c:12 (libfoo.so+0x1a2b)", or as much of that as is known. */
-char *words_frame(const Frame *frame);
-
 /* "app.c:42", or as much as is known of the frame. */
 char *words_line(const Frame *frame);
-
-/* What stands for the user's line where a stack ends before it, in Go or Java. Otherwise NULL. */
-const char *words_unseen_line(const GPtrArray *frames);
 
 /* "from clCreateBuffer at app.c:42". */
 char *words_holder(const Holder *holder);

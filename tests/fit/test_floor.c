@@ -1,5 +1,5 @@
 /* Curves of logs whose teeth could hide a leak. */
-#include "analysis/fit/floor.h"
+#include "analysis/fit/fit.h"
 #include "support/check.h"
 
 #include <math.h>

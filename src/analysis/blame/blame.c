@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* What has been found out about one result so far. */
 typedef struct {
     Result *result;
     const Evidence *evidence;
@@ -13,7 +14,7 @@ typedef struct {
     bool driver;
 } Attribution;
 
-/* The leaking sites on the heap that have one owner and one reason. */
+/* The leaking sites that have one owner and one reason. */
 typedef struct {
     double rate, bytes;
     bool in_phase; /* all of them */
@@ -100,6 +101,24 @@ static Role role_of(const Attribution *found, const Frame *frame, const Site *si
     return is_users || strcmp(frame->module, scenario) == 0 ? ROLE_APPLICATION : ROLE_OTHER;
 }
 
+Ownership stack_ownership(const Role *roles, size_t count, Role otherwise)
+{
+    size_t site = 0;
+    while (site < count && roles[site] == ROLE_RUNTIME)
+        site++;
+    size_t known = site;
+    while (known < count && (roles[known] == ROLE_OTHER || roles[known] == ROLE_RUNTIME))
+        known++;
+    if (known == count)
+        return (Ownership){otherwise, site};
+
+    /* A driver may be several libraries, and its entry point may jump to another without leaving
+     * a frame. That library then seems to be called by whatever called the driver. */
+    const bool in_call =
+        otherwise == ROLE_DRIVER || roles[known] == ROLE_LOADER || roles[known] == ROLE_LAYER;
+    return (Ownership){known > site && in_call ? ROLE_DRIVER : roles[known], site};
+}
+
 static Role owner_of(const Attribution *found, const Site *site)
 {
     const Frame *culprit = stack_culprit(&(Stack){.frames = site->frames});
@@ -142,9 +161,8 @@ static void blame_references(Attribution *found)
         if (metric && metric_counts(metric) && metric->fit.verdict == GROWTH_LEAK)
             share = (Share){metric->fit.rate, share.bytes, false, share.largest};
         add_share(result, FINDING_KEPT_REFERENCES, type, share);
-        const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
-        found->objects_pile_up |=
-            signatures[call].action != ACTION_RETAIN && !result_took_back(result, share.largest);
+        found->objects_pile_up |= signatures[site_call(share.largest)].action != ACTION_RETAIN &&
+                                  !result_took_back(result, share.largest);
         found->application = true;
     }
     found->application = found->application && !doubt(result, found->evidence->second_loader,
@@ -166,11 +184,11 @@ static void blame_applications_heap(Attribution *found, Share share)
 static void blame_pinned_heap(Attribution *found, Share share)
 {
     Result *result = found->result;
-    const CallId call = share.largest->call ? call_by_name(share.largest->call) : IN_DRIVER;
     if (!found->objects_pile_up) {
         add_share(result,
-                  call_adds_callback(call) ? FINDING_KEPT_CALLBACKS : FINDING_QUEUED_COMMANDS, NULL,
-                  share);
+                  call_adds_callback(site_call(share.largest)) ? FINDING_KEPT_CALLBACKS
+                                                               : FINDING_QUEUED_COMMANDS,
+                  NULL, share);
         found->application |= !result_is_known_legal(result);
     }
     add_share(result, FINDING_PINNED_HEAP, NULL, share);
@@ -220,8 +238,7 @@ static double blame_heap(Attribution *found)
         if (site_leaks_itself(site) && site->place != PLACE_OPENCL)
             name_culprit(result, culprit_of(site, result));
     }
-    /* Neither a layer nor the loader is the application or the driver, so each is a culprit alone.
-     */
+    /* A layer or the loader is named as the culprit, but the blame has no word for them. */
     for (Role owner = ROLE_LAYER; owner >= ROLE_LOADER; owner--) {
         if (!of[owner].largest)
             continue;

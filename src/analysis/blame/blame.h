@@ -1,4 +1,4 @@
-/* Whose leak or failure a result is. */
+/* Whose leak or failure a result is. docs/blame.md states the rule. */
 #ifndef ANALYSIS_BLAME_BLAME_H
 #define ANALYSIS_BLAME_BLAME_H
 
@@ -6,15 +6,11 @@
 
 #include <stddef.h>
 
-/* blame.c: whose leak or failure it is. docs/blame.md states the rule. */
-
 /* Sets a judged result's blame and culprit, and adds the findings that they rest on. */
 void blame_assign(Result *result, const Run *run);
 
 /* The same for each result that has none, as in a run that an older clleak stored. */
 void blame_assign_missing(Run *run);
-
-/* owner.c: whose code allocated a block, by its stack. */
 
 /* Whose code a frame lies in. */
 typedef enum {
@@ -31,8 +27,8 @@ typedef struct {
     size_t site; /* the first frame outside the runtime; the count where there is none */
 } Ownership;
 
-/* `roles` are innermost first. `otherwise` is the owner where no frame tells: what is known of the
- * thread, or ROLE_OTHER. */
+/* Whose code allocated a block. `roles` are those of its stack, innermost first. `otherwise` is the
+ * owner where no frame tells: what is known of the thread, or ROLE_OTHER. */
 Ownership stack_ownership(const Role *roles, size_t count, Role otherwise);
 
 #endif

@@ -1,6 +1,7 @@
+/* In a container that grows by a factor, each step is larger than the last, and comes after a
+ * longer wait. */
 #include "analysis/fit/parts.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* The steps of one container, from the latest. */
@@ -128,9 +129,10 @@ static StepChain longest_chain(const StepList *steps, bool by_time)
 
 static StepChain chain_in(Points curve)
 {
-    g_auto(StepList) steps = candidates_in(curve);
+    const StepList steps = candidates_in(curve);
     const StepChain by_size = longest_chain(&steps, false);
     const StepChain by_time = longest_chain(&steps, true);
+    g_free(steps.items);
     return by_time.count > by_size.count ? by_time : by_size;
 }
 

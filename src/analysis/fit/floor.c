@@ -1,67 +1,39 @@
-#include "analysis/fit/floor.h"
-
+/* Under a garbage collector, memory rises and falls in teeth that may dwarf a leak, or grow without
+ * one. The floor, which is what each collection leaves, tells. docs/logs.md states the rule. */
 #include "analysis/fit/parts.h"
-
-#include <math.h>
 
 /* The lowest points after the large falls that come after the first quarter. */
 typedef struct {
-    GArray *x, *y; /* double */
+    Points points; /* owned; at the series' own iterations */
     double longest_wait;
     size_t first_length; /* in samples, of the series' first tooth */
 } Troughs;
 
-static void troughs_clear(Troughs *troughs)
+static Series after_share(Series series, double share)
 {
-    g_array_unref(troughs->x);
-    g_array_unref(troughs->y);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Troughs, troughs_clear)
-
-static double span_of(Series series)
-{
-    return series.x[series.count - 1] - series.x[0];
+    return series_from(series, series.x[0] + share * series_span(series));
 }
 
-/* Between two shares of the run. */
-static Series part_of(Series series, double from, double to)
-{
-    size_t first = 0, end = series.count;
-    while (first + 1 < end && series.x[first] < series.x[0] + from * span_of(series))
-        first++;
-    while (first + 1 < end && series.x[end - 1] > series.x[0] + to * span_of(series))
-        end--;
-    return (Series){series.x + first, series.y + first, end - first};
-}
-
-static double highest(Series series)
-{
-    double most = series.y[0];
-    for (size_t i = 1; i < series.count; i++)
-        most = fmax(most, series.y[i]);
-    return most;
-}
-
-/* How far it gets above all that came before this share of the run. */
+/* How far the series gets above all that came before this share of the run. */
 static double rise_of_peak(Series series, double share)
 {
-    return highest(part_of(series, share, 1)) - highest(part_of(series, 0, share));
+    const Series late = after_share(series, share);
+    return series_highest(late) -
+           series_highest((Series){series.x, series.y, series.count - late.count});
 }
 
-/* The furthest that it gets below (-1) or above (+1) an earlier sample. */
-static double swing(Series series, int direction)
+/* The furthest that the series gets below an earlier sample, after the first quarter. */
+static double deepest_fall(Series series)
 {
-    double extreme = series.y[0], furthest = 0;
-    for (size_t i = 1; i < series.count; i++) {
-        furthest = fmax(furthest, direction * (series.y[i] - extreme));
-        extreme = direction * series.y[i] < direction * extreme ? series.y[i] : extreme;
-    }
-    return furthest;
+    const Series late = after_share(series, SECOND_QUARTER);
+    return points_swing((Points){.y = (double *)late.y, .count = late.count}, -1);
 }
 
-static bool falls_far(Series late, double deepest)
+double tooth_depth(Series series)
 {
-    return deepest > 0 && deepest >= LEAST_TOOTH * highest(late);
+    const double deepest = deepest_fall(series);
+    return deepest >= LEAST_TOOTH * series_highest(after_share(series, SECOND_QUARTER)) ? deepest
+                                                                                        : 0;
 }
 
 /* A collector frees at once what took a while to pile up. Noise falls as it rises. */
@@ -81,8 +53,7 @@ static bool is_lopsided(Series late)
 
 static Troughs troughs_of(Series series, double depth)
 {
-    Troughs troughs = {g_array_new(FALSE, FALSE, sizeof(double)),
-                       g_array_new(FALSE, FALSE, sizeof(double)), 0, 0};
+    Troughs troughs = {points_new((Points){0}, series.count), 0, 0};
     size_t peak = 0, previous = 0;
     for (size_t i = 1; i < series.count; i++) {
         peak = series.y[i] >= series.y[peak] ? i : peak;
@@ -97,29 +68,25 @@ static Troughs troughs_of(Series series, double depth)
         troughs.first_length = troughs.first_length ? troughs.first_length : low;
         troughs.longest_wait = fmax(troughs.longest_wait, series.x[low] - series.x[previous]);
         previous = low;
-        if (series.x[low] < series.x[0] + SECOND_QUARTER * span_of(series))
-            continue;
-        g_array_append_val(troughs.x, series.x[low]);
-        g_array_append_val(troughs.y, series.y[low]);
+        if (series.x[low] >= series.x[0] + SECOND_QUARTER * series_span(series))
+            points_append(&troughs.points, series.x[low], series.y[low]);
     }
     return troughs;
 }
 
 /* Of many troughs the lowest of each block is kept, since most follow only a minor collection. */
-static Series lowest_of(const Troughs *troughs)
+static void keep_lowest(Points *troughs)
 {
-    double *x = (double *)troughs->x->data, *y = (double *)troughs->y->data;
-    const size_t count = troughs->x->len;
-    if (count < (size_t)2 * TROUGH_BLOCKS)
-        return (Series){x, y, count};
+    const Points all = *troughs;
+    if (all.count < (size_t)2 * TROUGH_BLOCKS)
+        return;
+    troughs->count = 0;
     for (size_t block = 0; block < TROUGH_BLOCKS; block++) {
-        size_t low = block * count / TROUGH_BLOCKS;
-        for (size_t i = low; i < (block + 1) * count / TROUGH_BLOCKS; i++)
-            low = y[i] < y[low] ? i : low;
-        x[block] = x[low];
-        y[block] = y[low];
+        size_t low = block * all.count / TROUGH_BLOCKS;
+        for (size_t i = low; i < (block + 1) * all.count / TROUGH_BLOCKS; i++)
+            low = all.y[i] < all.y[low] ? i : low;
+        points_append(troughs, all.x[low], all.y[low]);
     }
-    return (Series){x, y, TROUGH_BLOCKS};
 }
 
 /* A trough is sampled up to this much above the floor. */
@@ -131,38 +98,26 @@ static double mean_rise(Series series)
     return sum / (double)series.count;
 }
 
-/* Least squares. There may be too few troughs to estimate their noise, so the margin is the slope
- * that the largest residual would make at both ends, or that late sampling could. */
-static Fit line_through(Series troughs, Series series)
+/* There may be too few troughs to estimate their noise, so the margin is the slope that the largest
+ * residual would make at both ends, or that late sampling could. */
+static Fit line_through(Points troughs, Series series)
 {
-    double mean_x = 0, mean_y = 0, xx = 0, xy = 0, residual = 0;
-    for (size_t i = 0; i < troughs.count; i++) {
-        mean_x += troughs.x[i] / (double)troughs.count;
-        mean_y += troughs.y[i] / (double)troughs.count;
-    }
-    for (size_t i = 0; i < troughs.count; i++) {
-        xx += (troughs.x[i] - mean_x) * (troughs.x[i] - mean_x);
-        xy += (troughs.x[i] - mean_x) * (troughs.y[i] - mean_y);
-    }
-    const double rate = xy / xx;
+    const double rate = regress_slope(troughs), last = series.x[series.count - 1];
+    double end = 0, residual = 0;
     for (size_t i = 0; i < troughs.count; i++)
-        residual = fmax(residual, fabs(troughs.y[i] - mean_y - rate * (troughs.x[i] - mean_x)));
+        end += (troughs.y[i] + rate * (last - troughs.x[i])) / (double)troughs.count;
+    for (size_t i = 0; i < troughs.count; i++)
+        residual = fmax(residual, fabs(troughs.y[i] + rate * (last - troughs.x[i]) - end));
+    const double span = troughs.x[troughs.count - 1] - troughs.x[0];
     const double margin =
-        fmax(fmax(2 * residual, mean_rise(series)) / span_of(troughs), MIN_MARGIN * fabs(rate));
-    const double end = mean_y + rate * (series.x[series.count - 1] - mean_x);
-    return (Fit){GROWTH_LEAK,
-                 SHAPE_LINEAR,
-                 rate,
-                 rate,
-                 rate - margin,
-                 rate + margin,
-                 end - series.y[0] - rate * span_of(series),
-                 troughs.x[0],
-                 end,
-                 NAN};
+        fmax(fmax(2 * residual, mean_rise(series)) / span, MIN_MARGIN * fabs(rate));
+    const double low = rate - margin, high = rate + margin;
+    const double one_time = end - series.y[0] - rate * series_span(series);
+    return (Fit){GROWTH_LEAK, SHAPE_LINEAR, rate,         rate, low,
+                 high,        one_time,     troughs.x[0], end,  NAN};
 }
 
-static bool keeps_rising(Series troughs, Fit line)
+static bool keeps_rising(Points troughs, Fit line)
 {
     const size_t last = troughs.count - 1;
     for (size_t i = 1; i <= last; i++)
@@ -175,7 +130,7 @@ static bool keeps_rising(Series troughs, Fit line)
 }
 
 /* The fit of the whole curve is the more exact, so it stands where the floor bears it out. */
-static Fit correct_by_floor(const Curve *curve, Series troughs)
+static Fit correct_by_floor(const Curve *curve, Points troughs)
 {
     const Fit whole = curve->fit, line = line_through(troughs, curve->series);
     const bool leaks = whole.verdict == GROWTH_LEAK;
@@ -183,7 +138,8 @@ static Fit correct_by_floor(const Curve *curve, Series troughs)
         return leaks && whole.rate <= line.rate_high ? whole : line;
     if (leaks)
         return line.rate_high < whole.rate_low / 2 ? fit_doubt_leak(curve) : whole;
-    const bool is_large = line.rate * span_of(curve->series) > LEAST_TOOTH * highest(curve->series);
+    const bool is_large =
+        line.rate * series_span(curve->series) > LEAST_TOOTH * series_highest(curve->series);
     if (is_large ? line.rate_low > -line.rate
                  : line.rate_low > 0 && troughs.count >= BOUNDING_TROUGHS)
         return fit_doubt_leak(curve);
@@ -195,21 +151,14 @@ static Fit correct_by_floor(const Curve *curve, Series troughs)
 
 static Fit doubt_wide_bound(const Curve *curve, double level)
 {
-    const bool is_wide = curve->fit.rate_high * span_of(curve->series) > LARGE_LEAK * level;
+    const bool is_wide = curve->fit.rate_high * series_span(curve->series) > LARGE_LEAK * level;
     return curve->fit.verdict < GROWTH_INCONCLUSIVE && is_wide ? fit_doubt_leak(curve) : curve->fit;
-}
-
-double tooth_depth(Series series)
-{
-    const Series late = part_of(series, SECOND_QUARTER, 1);
-    const double deepest = swing(late, -1);
-    return falls_far(late, deepest) ? deepest : 0;
 }
 
 FloorFit fit_by_floor(Series series)
 {
     Curve curve = {series, fit_series(series), 0};
-    const Series late = part_of(series, SECOND_QUARTER, 1);
+    const Series late = after_share(series, SECOND_QUARTER);
     const double deepest = tooth_depth(series);
     if (curve.fit.shape == SHAPE_UNKNOWN || deepest == 0)
         return (FloorFit){.fit = curve.fit};
@@ -217,26 +166,27 @@ FloorFit fit_by_floor(Series series)
     const double peak_rise = rise_of_peak(series, SECOND_HALF);
     if (!is_lopsided(late))
         return (FloorFit){.fit = peak_rise > TOOTH_SHARE * deepest
-                                     ? doubt_wide_bound(&curve, highest(late))
+                                     ? doubt_wide_bound(&curve, series_highest(late))
                                      : curve.fit};
-    g_auto(Troughs) found = troughs_of(series, TOOTH_SHARE * deepest);
+    const Troughs found = troughs_of(series, TOOTH_SHARE * deepest);
+    g_auto(Points) troughs = found.points;
     const bool goes_on =
-        found.x->len >= 2 &&
-        series.x[series.count - 1] - g_array_index(found.x, double, found.x->len - 1) <=
-            2 * found.longest_wait;
-    const Series troughs = lowest_of(&found);
+        troughs.count >= 2 &&
+        series.x[series.count - 1] - troughs.x[troughs.count - 1] <= 2 * found.longest_wait;
+    keep_lowest(&troughs);
+    const double floor_level = series_highest((Series){troughs.x, troughs.y, troughs.count});
     if (goes_on)
         curve.fit = correct_by_floor(&curve, troughs);
     /* Teeth grow with the live memory. While they do, what is large depends on the floor alone. */
     const bool still_grows =
         goes_on && rise_of_peak(series, LAST_QUARTER) > LEAST_TOOTH * deepest / 2;
-    curve.fit = doubt_wide_bound(&curve, highest(still_grows ? troughs : late));
+    curve.fit = doubt_wide_bound(&curve, still_grows ? floor_level : series_highest(late));
     return (FloorFit){
         curve.fit,
         .teeth_grow = curve.fit.verdict != GROWTH_LEAK && peak_rise > TOOTH_SHARE * deepest / 2,
         .returns_to_start = troughs.count > 0 && found.first_length >= FEWEST_SAMPLES &&
                             deepest > series.y[0] &&
-                            highest(troughs) <= series.y[0] + LEAST_TOOTH * deepest};
+                            floor_level <= series.y[0] + LEAST_TOOTH * deepest};
 }
 
 /* Where the last fall begins: the highest point since the curve last rose by more than `noise`. */
@@ -248,32 +198,33 @@ static size_t last_peak(Series series, double noise)
     return peak;
 }
 
-/* The teeth stop for longer than any of them lasted, and it stays below their last trough. */
-static bool stays_below_teeth(Series series, Series life, double deepest)
+/* Whether the teeth stop for longer than any of them lasted, and the series then stays below their
+ * last trough. */
+static bool stays_below_teeth(Series series, Series life)
 {
-    const Series late = part_of(life, SECOND_QUARTER, 1);
-    if (!falls_far(late, deepest) || !is_lopsided(late))
+    const double deepest = tooth_depth(life);
+    if (deepest == 0 || !is_lopsided(after_share(life, SECOND_QUARTER)))
         return false;
-    g_auto(Troughs) found = troughs_of(life, TOOTH_SHARE * deepest);
-    return found.y->len >= 2 && span_of(series) - span_of(life) > found.longest_wait &&
-           series.y[series.count - 1] < g_array_index(found.y, double, found.y->len - 1);
+    const Troughs found = troughs_of(life, TOOTH_SHARE * deepest);
+    g_auto(Points) troughs = found.points;
+    return troughs.count >= 2 && series_span(series) - series_span(life) > found.longest_wait &&
+           series.y[series.count - 1] < troughs.y[troughs.count - 1];
 }
 
 /* A collection is followed by more teeth, or has others like it before it. */
 static Series before_last_fall(Series series, double earliest_return)
 {
     const double end = series.y[series.count - 1];
-    const size_t peak = last_peak(series, LEAST_TOOTH * (highest(series) - end) / 2);
+    const size_t peak = last_peak(series, LEAST_TOOTH * (series_highest(series) - end) / 2);
     const double fall = series.y[peak] - end;
     const Series life = {series.x, series.y, peak + 1};
     if (!(fall > 0) || life.count < FEWEST_SAMPLES)
         return series;
     const bool is_back_at_start = end <= series.y[0] + LEAST_TOOTH * fall;
-    const bool is_last =
-        span_of(life) >= (is_back_at_start ? earliest_return : LAST_QUARTER) * span_of(series);
-    const double deepest = swing(part_of(life, SECOND_QUARTER, 1), -1);
+    const bool is_last = series_span(life) >=
+                         (is_back_at_start ? earliest_return : LAST_QUARTER) * series_span(series);
     const bool is_no_collection =
-        fall > CLEANUP_FACTOR * deepest || stays_below_teeth(series, life, deepest);
+        fall > CLEANUP_FACTOR * deepest_fall(life) || stays_below_teeth(series, life);
     return is_last && is_no_collection ? life : series;
 }
 

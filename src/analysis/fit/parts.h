@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <math.h>
 
-/* points.c: the fit's working copy of a curve, and the arithmetic that its parts share. */
+/* points.c: the fit's working copy of a curve, and the filters that select from it. */
 
 /* Where these begin, as shares of the run. */
 #define SECOND_QUARTER 0.25
@@ -55,35 +55,11 @@ double points_swing(Points points, int direction);
 double nth_smallest(double *values, size_t count, size_t rank);
 double quantile(double *values, size_t count, double share);
 
-/* classify.c: the verdict that a curve's trend and its steps come to. */
-
-/* Gives the verdict, the shape and the rates. No leak is GROWTH_ONE_TIME, whatever the level. */
-Fit classify(Points points);
-
-Fit inconclusive_fit(Shape shape);
-Fit leak_fit(Shape shape, double rate, double low, double high);
-
-/* doubling.c: containers that grow by a factor when they are full: each step is larger than the
- * last, and comes after a longer wait. */
-
-/* The memory that they hold per iteration, just before a step and just after; 0 without any. */
-typedef struct {
-    double rate_low;
-    double rate_high;
-    bool suspected; /* another one is a step short of MIN_DOUBLINGS */
-} Doubling;
-
-/* Finds those that are still growing, and takes their steps out of the curve. */
-Doubling doubling_remove(Points *points);
-
-/* filter.c: a filter selects some of a curve's samples, to leave out one kind of disturbance. The
- * median of each block hides spikes and dips, the lowest sample hides pools and late releases, the
- * highest hides long dips, and the troughs hide a slow sawtooth. */
-
 /* Room for three filters at each number of blocks, the troughs and the curve itself. */
 enum { MAX_FILTERED = 32 };
 
-/* From the finest, which is the curve itself, to the coarsest. */
+/* A filter selects some of a curve's samples, to leave out one kind of disturbance. The curves go
+ * from the finest, which is the curve itself, to the coarsest. */
 typedef struct {
     Points curves[MAX_FILTERED];
     size_t count;
@@ -101,19 +77,32 @@ Points filtered_least_noisy(const FilteredCurves *filtered, double (*noise_of)(P
  * Empty where there is none. */
 Points filter_on_line(Points points);
 
-/* level.c: from where a curve follows a line of known slope, and at what level. */
+/* doubling.c: containers that grow by a factor when they are full. */
 
 typedef struct {
-    double settled_at; /* in the points' own x; that of the first point if it always did */
-    double end;        /* the line's value at the end of the run */
-    double spread;     /* how far the samples usually stray from it */
-} FinalLevel;
+    double rate_low; /* the memory that they hold per iteration just before a step; 0 without any */
+    double rate_high; /* and just after one */
+    bool suspected;   /* another container is a step short of MIN_DOUBLINGS */
+} Doubling;
 
-/* A departure of up to `tolerance` is not counted, nor is one within the curve's noise. */
-FinalLevel final_level(Points points, double slope, double tolerance);
+/* Finds the containers that are still growing, and takes their steps out of the curve. */
+Doubling doubling_remove(Points *points);
 
-/* recurrence.c: growth that comes now and then: whether a curve's steps keep coming, and at what
- * rate. */
+/* steps.c: growth that comes now and then. */
+
+typedef struct {
+    double before; /* it happened after this iteration */
+    double at;     /* and by this one */
+    double size;
+} Step;
+
+typedef struct {
+    Step *items;
+    size_t count;
+    double span;    /* of the whole run */
+    double noise;   /* what a step has to exceed */
+    double spacing; /* the mean iterations between the late samples that the steps were found in */
+} StepList;
 
 typedef enum {
     STEPS_OVER,    /* none in the second half, or a single event */
@@ -130,8 +119,7 @@ typedef struct {
     double late_growth; /* the sum of those in the second half */
     bool faded;         /* the last quarter has one at most, or adds little beside the second */
     /* Only for STEPS_RECUR. */
-    Shape
-        shape; /* stairs, sparse, or linear where the steps are too small or close to tell apart */
+    Shape shape; /* stairs, sparse, or linear where the steps cannot be told apart */
     double rate;
     double rate_low;
     double rate_high;
@@ -139,7 +127,7 @@ typedef struct {
 
 Recurrence recurrence_of(Points points);
 
-/* regression.c: least squares for noise that is correlated from one sample to the next. */
+/* trend.c: growth that comes all the time. */
 
 typedef struct {
     double slope;
@@ -147,60 +135,10 @@ typedef struct {
     double margin; /* how far noise may have moved it, at MARGIN_SIGMAS */
 } LineFit;
 
-/* What too few points give. */
-#define UNKNOWN_LINE ((LineFit){0, INFINITY, INFINITY})
-
-/* A line under noise whose correlation is estimated from the points. */
+/* Least squares, under noise whose correlation is estimated from the points. */
 LineFit regress(Points points);
-/* A line under the worst noise, a random walk. */
-LineFit regress_walk(Points points);
-
-/* slope.c: the slope of one stretch of a curve, apart from the one-time jumps in it. */
-
-/* `part` is a part of `curve`. With fewer than three points, the margin is infinite. */
-LineFit slope_of(Points part, Points curve);
-
-/* steps.c: a curve as a list of steps: one wherever it gets above the last by more than its noise.
- */
-
-typedef struct {
-    double before; /* it happened after this iteration */
-    double at;     /* and by this one */
-    double size;
-} Step;
-
-typedef struct {
-    Step *items;
-    size_t count;
-    double span;    /* of the whole run */
-    double noise;   /* what a step has to exceed */
-    double spacing; /* the mean iterations between the late samples that the steps were found in */
-} StepList;
-
-StepList steps_of(Points points);
-/* A copy with the steps whose size lies between the two. */
-StepList steps_of_size(StepList steps, double least, double most);
-void steps_clear(StepList *steps);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepList, steps_clear)
-
-/* The steps after a share of the run. The part owns nothing. */
-StepList steps_after(StepList steps, double share);
-
-double steps_total(StepList steps);
-/* The size that this share of the steps does not exceed. */
-double steps_size_quantile(StepList steps, double share);
-/* How many steps of equal size would carry as much evidence. */
-double steps_effective_count(StepList steps);
-/* Where the growth has its centre between iteration `from` and the end: 0.5 if it is even. */
-double steps_centre(StepList steps, double from);
-/* The mean number of iterations from one step to the next. */
-double steps_mean_gap(StepList steps);
-/* The variance of the gaps over their squared mean: 0 for even times, 1 for random ones. */
-double steps_gap_variance(StepList steps);
-/* Whether all gaps are the same, as far as the samples show. */
-bool steps_are_regular(StepList steps);
-
-/* trend.c: growth that comes all the time: the slope at which the curve ends. */
+/* The slope by least squares, under noise without correlation. It takes two points. */
+double regress_slope(Points points);
 
 typedef enum {
     PACE_EVEN,

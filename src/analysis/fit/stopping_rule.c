@@ -9,15 +9,6 @@ typedef struct {
     double seconds;
 } RunLength;
 
-/* What it has grown by since this iteration. */
-static double growth_since(Series series, double iteration)
-{
-    size_t from = series.count - 1;
-    while (from > 0 && series.x[from] > iteration)
-        from--;
-    return series.y[series.count - 1] - series.y[from];
-}
-
 static RunLength run_length_for(const Curve *curve, uint64_t done)
 {
     const Fit *fit = &curve->fit;
@@ -28,8 +19,9 @@ static RunLength run_length_for(const Curve *curve, uint64_t done)
         return (RunLength){GROWING_LEAST, GROWING_MOST, GROWING_SECONDS};
     const bool grew_late = fit->verdict == GROWTH_ONE_TIME && fit->settled_at > (double)done / 2;
     const uint64_t least = grew_late ? GROWING_LEAST : LEVEL_LEAST;
+    const Series series = curve->series;
     if (fit->verdict == GROWTH_ONE_TIME && fit->settled_at > recently &&
-        growth_since(curve->series, recently) > curve->negligible)
+        series.y[series.count - 1] - series_level_at(series, recently) > curve->negligible)
         return (RunLength){least, LONGEST_RUN, GROWING_SECONDS};
     return grew_late ? (RunLength){least, GROWING_MOST, GROWING_SECONDS}
                      : (RunLength){least, LEVEL_MOST, LEVEL_SECONDS};

@@ -1,6 +1,181 @@
+/* The slope at which a curve ends, and whether that is clear of the noise. */
 #include "analysis/fit/parts.h"
 
-enum { LATE_EIGHTHS = 4 };
+/* What too few points give. */
+#define UNKNOWN_LINE ((LineFit){0, INFINITY, INFINITY})
+
+/* The averages of consecutive points. */
+typedef struct {
+    double x[BATCHES];
+    double y[BATCHES];
+    size_t count;
+} Batches;
+
+typedef struct {
+    double xx, xy, yy;
+} SquareSums;
+
+static Batches batches_of(Points points)
+{
+    Batches batches = {.count = MIN(points.count, BATCHES)};
+    for (size_t batch = 0; batch < batches.count; batch++) {
+        const size_t from = points.count * batch / batches.count;
+        const size_t to = points.count * (batch + 1) / batches.count;
+        for (size_t i = from; i < to; i++) {
+            batches.x[batch] += points.x[i] - points.x[0];
+            batches.y[batch] += points.y[i] - points.y[0];
+        }
+        batches.x[batch] /= (double)(to - from);
+        batches.y[batch] /= (double)(to - from);
+    }
+    return batches;
+}
+
+/* The Prais-Winsten transform, which makes noise of this correlation independent, applied to the
+ * residuals from a line of this slope. */
+static SquareSums sums_of(const Batches *batches, double correlation, double slope)
+{
+    SquareSums sums = {0};
+    double ones = 0, one_x = 0, one_y = 0;
+    for (size_t i = 0; i < batches->count; i++) {
+        const double own = i ? 1 : sqrt(1 - correlation * correlation), past = i ? correlation : 0;
+        const size_t before = i ? i - 1 : 0;
+        const double one = own - past, x = own * batches->x[i] - past * batches->x[before];
+        const double y = own * batches->y[i] - past * batches->y[before] - slope * x;
+        sums = (SquareSums){sums.xx + x * x, sums.xy + x * y, sums.yy + y * y};
+        ones += one * one;
+        one_x += one * x;
+        one_y += one * y;
+    }
+    if (ones == 0)
+        return sums;
+    return (SquareSums){sums.xx - one_x * one_x / ones, sums.xy - one_x * one_y / ones,
+                        sums.yy - one_y * one_y / ones};
+}
+
+/* Student's t at MARGIN_SIGMAS, by Wallace's approximation. */
+static double student_t(double freedom)
+{
+    const double z = MARGIN_SIGMAS * (8 * freedom + 3) / (8 * freedom + 1);
+    return sqrt(freedom * expm1(z * z / freedom));
+}
+
+static LineFit solve(const Batches *batches, double correlation, double epsilon)
+{
+    const double freedom = (double)batches->count - 2; /* less the slope and the level */
+    if (freedom < 1)
+        return UNKNOWN_LINE;
+    const SquareSums sums = sums_of(batches, correlation, 0);
+    const double slope = sums.xy / sums.xx;
+    const double residual = MAX(sums_of(batches, correlation, slope).yy, 0);
+    const double error = sqrt(residual / freedom / sums.xx);
+    return (LineFit){slope, error, student_t(freedom) * error + epsilon / sqrt(sums.xx)};
+}
+
+/* An upper bound of the noise's correlation, from the Durbin-Watson ratio. */
+static double highest_correlation(const Batches *batches)
+{
+    const double count = (double)batches->count, slope = solve(batches, 0, 0).slope;
+    const double levels = sums_of(batches, 0, slope).yy, changes = sums_of(batches, 1, slope).yy;
+    const double seen = levels > 0 ? 1 - changes / levels / 2 : 1;
+    return CLAMP(seen + CORRELATION_BIAS / count + CORRELATION_SIGMAS / sqrt(count), 0, 1);
+}
+
+LineFit regress(Points points)
+{
+    const Batches batches = batches_of(points);
+    return solve(&batches, highest_correlation(&batches), points.epsilon);
+}
+
+double regress_slope(Points points)
+{
+    const Batches batches = batches_of(points);
+    const SquareSums sums = sums_of(&batches, 0, 0);
+    return sums.xy / sums.xx;
+}
+
+static size_t count_falls(Points curve, double slope, double depth)
+{
+    const Points running = points_after_startup(curve);
+    size_t falls = 0;
+    for (size_t i = 1; i < running.count; i++)
+        falls += points_jump(running, i, slope) < -depth;
+    return falls;
+}
+
+/* A fall that repeats is a pool emptying, or noise, and has to stay in the fit. */
+static bool is_one_time(double jump, Points curve, double slope)
+{
+    return jump > 0 || count_falls(curve, slope, -jump * REPEATED_FALL_SHARE) < 2;
+}
+
+/* The largest jumps, up or down, from the largest. */
+static void find_largest(Points part, double slope, double largest[MAX_JUMPS + 1])
+{
+    for (size_t i = 1; i < part.count; i++) {
+        double jump = points_jump(part, i, slope);
+        for (size_t rank = 0; rank <= MAX_JUMPS; rank++) {
+            if (fabs(jump) <= fabs(largest[rank]))
+                continue;
+            const double displaced = largest[rank];
+            largest[rank] = jump;
+            jump = displaced;
+        }
+    }
+}
+
+/* The size from which jumps are one-time: they are few, and far larger than all others. The
+ * shortest window may have one only if it is otherwise exact. */
+static double least_one_time(Points part, Points curve, double slope)
+{
+    double largest[MAX_JUMPS + 1] = {0}, least = INFINITY;
+    find_largest(part, slope, largest);
+    const bool all_but_one_exact = part.count == MIN_WINDOW && fabs(largest[1]) <= part.epsilon &&
+                                   count_falls(curve, slope, part.epsilon) == 0;
+    const size_t most = CLAMP(part.count / POINTS_PER_JUMP, all_but_one_exact, MAX_JUMPS);
+    for (size_t rank = 0; rank < most; rank++) {
+        if (!is_one_time(largest[rank], curve, slope))
+            break;
+        if (fabs(largest[rank]) > OUTLIER_FACTOR * fabs(largest[rank + 1]) + part.epsilon)
+            least = fabs(largest[rank]);
+    }
+    return least;
+}
+
+/* Leaves out the one-time jumps, and takes the rest as a random walk around the median slope. An
+ * exact line with a few jumps gets an error of 0. */
+static LineFit line_without_jumps(Points part, Points curve)
+{
+    const double slope = points_median_slope(part), least = least_one_time(part, curve, slope);
+    g_auto(Points) rest = points_new(part, part.count);
+    points_append(&rest, part.x[0], 0);
+    for (size_t i = 1; i < part.count; i++) {
+        const double jump = points_jump(part, i, slope);
+        const bool counts = fabs(jump) < least && fabs(jump) > part.epsilon;
+        points_append(&rest, part.x[i], rest.y[i - 1] + (counts ? jump : 0));
+    }
+    const Batches batches = batches_of(rest);
+    LineFit line = solve(&batches, 1, rest.epsilon);
+    line.slope += slope;
+    return line;
+}
+
+/* The slope of a part of a curve, apart from the one-time jumps in it. */
+static LineFit slope_of(Points part, Points curve)
+{
+    if (part.count < 3)
+        return UNKNOWN_LINE;
+    const LineFit exact = line_without_jumps(part, curve);
+    if (exact.error == 0)
+        return exact;
+    const LineFit noisy = regress(part);
+    return noisy.margin < exact.margin ? noisy : exact;
+}
+
+static LineFit window(Points curve, double from, double to)
+{
+    return slope_of(points_part(curve, from, to), curve);
+}
 
 /* The filtered curve that the trend is fitted to. */
 typedef struct {
@@ -36,11 +211,6 @@ static ChosenCurve choose_curve(Points points)
         return (ChosenCurve){line, slope_of(points_second_half(line), line)};
     points_clear(&line);
     return narrowest_curve(points, first.late.slope);
-}
-
-static LineFit window(Points curve, double from, double to)
-{
-    return slope_of(points_part(curve, from, to), curve);
 }
 
 /* Lepski's method: lengthens the window while its slope agrees with every shorter one, and keeps
@@ -79,6 +249,8 @@ static double limit_of(const LineFit lines[3])
     const double first = lines[0].slope - lines[1].slope, second = lines[1].slope - lines[2].slope;
     return first > second && second > 0 ? lines[2].slope - second * second / (first - second) : NAN;
 }
+
+enum { LATE_EIGHTHS = 4 };
 
 /* The slopes of the last three quarters of the run, and of its last four eighths. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "analysis/logs/logs.h"
 
-#include "analysis/fit/floor.h"
+#include "analysis/fit/fit.h"
 
 #include <math.h>
 

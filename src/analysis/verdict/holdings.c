@@ -1,27 +1,7 @@
 /* Whether a program held the same of everything that can pin the driver's memory. */
-#include "analysis/verdict/judging.h"
+#include "analysis/verdict/verdict.h"
 
 #include <math.h>
-
-Series series_from(Series series, double iteration)
-{
-    size_t first = 0;
-    while (first < series.count && series.x[first] < iteration)
-        first++;
-    return first ? (Series){series.x + first, series.y + first, series.count - first} : series;
-}
-
-guint series_rises(Series series)
-{
-    series = series_from(series, 1);
-    guint rises = 0;
-    double stays = series.count > 0 ? series.y[series.count - 1] : 0;
-    for (size_t i = series.count; i-- > 0;) {
-        rises += series.y[i] < stays;
-        stays = fmin(stays, series.y[i]);
-    }
-    return rises;
-}
 
 static Series series_of(const Evidence *evidence, const Holding *holding)
 {
@@ -54,7 +34,7 @@ bool holding_rises(const Evidence *evidence, size_t id)
 static bool adds_objects(const Site *site)
 {
     return !site_is_heap(site) && !site_is_resource(site) && !site->in_phase &&
-           signatures[call_of(site)].action != ACTION_RETAIN &&
+           signatures[site_call(site)].action != ACTION_RETAIN &&
            (site->state > SITE_IN_USE || site->is_rising);
 }
 

@@ -1,6 +1,6 @@
 /* A watched program's metrics keep the fits of their curves. This decides which of them have a say
  * in its verdict, beside its sites. */
-#include "analysis/verdict/judging.h"
+#include "analysis/verdict/verdict.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ static Metric *metric_of(const Result *result, MetricId id)
     return (Metric *)result_metric(result, metric_table[id].name);
 }
 
-static Growth fitted(const Metric *metric)
+static Growth fitted_growth(const Metric *metric)
 {
     return metric ? metric->fit.verdict : GROWTH_FLAT;
 }
@@ -20,7 +20,8 @@ static void explain(Metric *metric, const char *by)
     metric->explained_by = g_strdup(by);
 }
 
-/* `part` names the sites of the metric, or is NULL for all on the heap. */
+/* Returns the worst growth of the sites that belong to `part`, or with NULL of all on the heap.
+ * Where the fit of their metric says otherwise, the metric is marked. */
 static Growth follow_sites(const Result *result, Metric *metric, const char *part)
 {
     Growth worst = GROWTH_ONE_TIME;
@@ -33,11 +34,11 @@ static Growth follow_sites(const Result *result, Metric *metric, const char *par
         leaked += site->rate * fmax(result->evidence->loop_end, 1);
     }
     /* Most of the rate may be that of sites that are no leak. */
-    const bool overstates = metric && leaked > 0 && fitted(metric) == GROWTH_LEAK &&
+    const bool overstates = metric && leaked > 0 && fitted_growth(metric) == GROWTH_LEAK &&
                             metric->fit.rate_low * result->evidence->loop_end > 2 * leaked;
-    if (metric && (fitted(metric) > worst || overstates))
+    if (metric && (fitted_growth(metric) > worst || overstates))
         explain(metric, INVENTORY);
-    if (metric && leaked > 0 && (fitted(metric) < GROWTH_LEAK || overstates))
+    if (metric && leaked > 0 && (fitted_growth(metric) < GROWTH_LEAK || overstates))
         metric->leaked = round(leaked);
     return worst;
 }
@@ -54,7 +55,8 @@ static void relate_heap_to_parts(const Result *result)
             continue;
         if (metric_growth(parts[!i]) < GROWTH_LEAK && heap->fit.rate_low > parts[i]->fit.rate_high)
             explain(heap, parts[i]->name);
-        else if (fitted(heap) == fitted(parts[i]) && metric_growth(heap) == metric_growth(parts[i]))
+        else if (fitted_growth(heap) == fitted_growth(parts[i]) &&
+                 metric_growth(heap) == metric_growth(parts[i]))
             explain(parts[i], heap->name);
     }
 }
@@ -73,11 +75,12 @@ static bool holds_that_much(const Result *result, const Metric *metric, Series s
     const Series bytes = holding_series(result->evidence, HOLDING_BYTES);
     const bool fills =
         series_rises(holding_series(result->evidence, HOLDING_USED)) >= FEWEST_SAMPLES;
-    const double held = fmax(bytes.count > 0 ? highest_gain(bytes) : 0, fills ? in_all : 0);
-    return held > 0 && highest_gain(series) <= 2 * (held + metric_info(metric->name)->largest_page);
+    const double held = fmax(series_gain(bytes), fills ? in_all : 0);
+    return held > 0 && series_gain(series) <= 2 * (held + metric_info(metric->name)->largest_page);
 }
 
-/* Objects that are no leak may bring these along, but not while the program holds the same. */
+/* Objects that are no leak may bring mappings, device memory, descriptors or threads along, but not
+ * while the program holds the same. */
 static void judge_resource(const Result *result, Metric *metric, Series series, bool objects_leak)
 {
     const Series steady = series_from(series, holdings_steady_from(result));
@@ -108,9 +111,9 @@ static void judge_resident(Result *result, Metric *rss, const Samples *samples)
     rss->informational = true;
     if (rss->fit.verdict == GROWTH_LEAK && !fit_is_weak(&rss->fit) &&
         !holds_that_much(result, rss, sampled.series) &&
-        highest_gain(sampled.series) > 2 * (double)result->watched->allocator_keeps)
+        series_gain(sampled.series) > 2 * (double)result->watched->allocator_keeps)
         result_add_finding(result, FINDING_FILLS_ALLOCATED, NULL, rss->fit.rate)->bytes =
-            highest_gain(sampled.series);
+            series_gain(sampled.series);
 }
 
 Growth verdict_of_metrics(Result *result, const Samples *samples)
@@ -130,17 +133,18 @@ Growth verdict_of_metrics(Result *result, const Samples *samples)
 
     for (size_t i = 0; i < G_N_ELEMENTS(resources) && !result->watched->from_outside; i++) {
         Metric *metric = metric_of(result, resources[i]);
-        if (fitted(metric) < GROWTH_INCONCLUSIVE)
+        if (fitted_growth(metric) < GROWTH_INCONCLUSIVE)
             continue;
         g_auto(Sampled) sampled = samples_series(samples, samples_column(samples, metric->name));
         judge_resource(result, metric, sampled.series, objects == GROWTH_LEAK);
     }
     /* Where no other address space grows, new mappings are the heap's own. */
     Metric *mappings = metric_of(result, METRIC_MAPPINGS), *rss = metric_of(result, METRIC_RSS);
-    if (fitted(mappings) >= GROWTH_INCONCLUSIVE && fitted(heap) >= GROWTH_INCONCLUSIVE && mapped &&
+    if (fitted_growth(mappings) >= GROWTH_INCONCLUSIVE &&
+        fitted_growth(heap) >= GROWTH_INCONCLUSIVE && mapped &&
         metric_growth(mapped) < GROWTH_INCONCLUSIVE)
         explain(mappings, heap->name);
-    if (fitted(rss) >= GROWTH_INCONCLUSIVE && !rss->explained_by)
+    if (fitted_growth(rss) >= GROWTH_INCONCLUSIVE && !rss->explained_by)
         judge_resident(result, rss, samples);
     if (result->watched->allocator_keeps >= LEAST_KEPT_LEAK)
         result_add_finding(result, FINDING_ALLOCATOR_RETENTION, NULL, NAN)->bytes =

@@ -1,5 +1,5 @@
 /* From judged sites to what a result shows of them: its holders, stacks, fate and findings. */
-#include "analysis/verdict/judging.h"
+#include "analysis/verdict/verdict.h"
 
 #include <math.h>
 
@@ -216,4 +216,47 @@ void sites_summarize(Result *result)
     add_stacks(result);
     describe_stacks(result);
     add_growth_that_is_no_leak(result);
+}
+
+static bool is_behind(const Site *site, const Finding *finding)
+{
+    const bool is_own = site_leaks_itself(site) && site->place != PLACE_OPENCL;
+    const bool is_subject = g_strcmp0(site->type, finding->subject) == 0;
+    switch (finding->kind) {
+    case FINDING_KEPT_REFERENCES:
+    case FINDING_OWN_RESOURCE:
+        return is_own && is_subject;
+    case FINDING_OWN_HEAP:
+    case FINDING_LIBRARY_HEAP:
+        return is_own && site_is_heap(site);
+    case FINDING_DRIVER_HEAP:
+    case FINDING_UNPINNED_BUILDS:
+        return site->proof && site_is_heap(site);
+    case FINDING_DRIVER_RESOURCE:
+        return site_leaks_itself(site) && is_subject;
+    case FINDING_QUEUED_COMMANDS:
+    case FINDING_KEPT_CALLBACKS:
+        return site->state == SITE_PINNED && frames_first_own(site->frames);
+    case FINDING_GROWS_WITH_INPUT:
+        return site->state == SITE_GROWS;
+    case FINDING_UNDECIDED:
+        return site->state == SITE_UNDECIDED;
+    case FINDING_FILLS_ALLOCATED:
+        return site->held == 1 && (double)site->bytes >= finding->bytes;
+    default:
+        return false;
+    }
+}
+
+FindingSites finding_sites(const Finding *finding, const Result *result)
+{
+    FindingSites found = {0};
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (!is_behind(site, finding))
+            continue;
+        found.largest = found.count++ ? found.largest : site;
+        found.held += site->held;
+    }
+    return found;
 }

@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_VERDICT_VERDICT_H
 #define ANALYSIS_VERDICT_VERDICT_H
 
+#include "analysis/fit/fit.h"
 #include "model/result.h"
 #include "model/samples.h"
 
@@ -18,7 +19,32 @@ void verdict_of_sites(Result *result);
  * returns the growth of its sites. */
 Growth verdict_of_metrics(Result *result, const Samples *samples);
 
+/* IN_DRIVER for a site that has no OpenCL call. */
+CallId site_call(const Site *site);
+
+/* holdings.c */
+
+/* From which iteration the program held the same of everything, or INFINITY. */
+double holdings_steady_from(const Result *result);
+/* `id` is an ObjectType or a HoldingId. The series is empty where the holding did not change. */
+Series holding_series(const Evidence *evidence, size_t id);
+bool holding_rises(const Evidence *evidence, size_t id);
+
+/* summary.c */
+
+/* The last step of verdict_of_sites, which derives the rest from the judged sites. */
+void sites_summarize(Result *result);
+
 /* The library that keeps a site's memory by itself, or NULL where the user's code does. */
 const char *site_leaking_library(const Site *site, const Result *result);
+
+typedef struct {
+    const Site *largest; /* NULL where there is none, as in a run that was stored without sites */
+    guint count;
+    guint64 held; /* by all of them */
+} FindingSites;
+
+/* The sites that a finding is about. */
+FindingSites finding_sites(const Finding *finding, const Result *result);
 
 #endif

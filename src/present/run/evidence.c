@@ -189,10 +189,3 @@ void evidence_add_metrics(Document *document, const Result *result)
     for (guint i = 0; i < result->metrics->len; i++)
         add_metric(document, result->metrics->pdata[i]);
 }
-
-void evidence_add_figures(Document *document, const Result *result)
-{
-    evidence_add_metrics(document, result);
-    if (result->balances->len > 0)
-        evidence_add_balances(document, result);
-}

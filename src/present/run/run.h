@@ -8,8 +8,21 @@
 #include "present/chart/chart.h"
 #include "present/document/document.h"
 
-/* answer.c: what a colleague would say first: whose fault it is, which line, how much, and what to
- * do. */
+/* advice.c: whose fault one thing is, where it happens, and how to mend it. */
+
+/* "Your program", "Your scenario" or "The scenario". */
+const char *advice_subject(const Result *result);
+
+char *advice_on_misuse(const Misuse *misuse, const Result *result);
+char *advice_on_failure(const Result *result);
+
+/* NULL where there is no more to say than the finding's clause. */
+char *advice_on_finding(const Finding *finding, const Result *result);
+
+/* For a site that keeps what it makes: "made at app.c:42. Add clReleaseMemObject." */
+char *advice_on_site(const Site *site, const Result *result);
+
+/* answer.c: the sentences that a result opens with. */
 
 /* Adds a paragraph for each thing that the result shows, the gravest first. */
 void answer_add(Document *document, const Result *result);
@@ -33,9 +46,6 @@ void causes_add_table(Document *document, const Run *run);
 /* The one-time costs, the backtraces, the stacks that grow or keep references, and the cases. */
 void evidence_add_findings(Document *document, const Result *result);
 
-/* The tables of every metric's fit, and of the references that were counted. */
-void evidence_add_figures(Document *document, const Result *result);
-
 /* How much of each list is shown. */
 typedef struct {
     guint stacks;
@@ -43,7 +53,7 @@ typedef struct {
     guint frames;
 } StackLimits;
 
-/* Parts of both, for a ticket. */
+/* The tables and lists that the page and a ticket have in common. */
 void evidence_add_costs(Document *document, const Result *result);
 void evidence_add_stacks(Document *document, const Result *result, StackLimits limits);
 void evidence_add_metrics(Document *document, const Result *result);
@@ -68,18 +78,7 @@ Chart *plot_chart(const Result *result, const Samples *samples);
 /* One wide panel for each metric that leaks in its own right. Without one, as plot_chart. */
 Chart *plot_leaks_chart(const Result *result, const Samples *samples);
 
-/* provenance.c: where and how a run was measured, as lists of facts. */
-
-/* A card for each driver, one for the machine and one for the options. */
-void provenance_add_run(Document *document, const Run *run);
-
-/* The system and the hardware. Nothing in it tells which machine it is. */
-void provenance_add_machine(Document *card, const Machine *machine);
-
-/* How long the result ran and where its files are, with a link to its driver's card. */
-void provenance_add_result(Document *document, const Run *run, const Result *result);
-
-/* What every command that makes or reads a run shows of it. */
+/* table.c and page.c: what every command that makes or reads a run shows of it. */
 
 /* Prints the verdicts: a table for each driver and device, then the tally. */
 void report_table(FILE *out, const Run *run);
@@ -90,6 +89,9 @@ void report_add_summary(Document *document, const Run *run);
 /* The whole run, for report.html. `charts` has one for each of the run's results, in its order.
  * The document takes the charts, but not the array. */
 Document *report_page(const Run *run, const GPtrArray *charts);
+
+/* The system and the hardware. Nothing in it tells which machine it is. */
+void provenance_add_machine(Document *card, const Machine *machine);
 
 /* summary.c: the parts that a run's table, its page and its JUnit export have in common. */
 

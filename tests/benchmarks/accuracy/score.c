@@ -1,5 +1,5 @@
 #include "score.h"
-#include "analysis/fit/floor.h"
+#include "analysis/fit/fit.h"
 
 #include <math.h>
 

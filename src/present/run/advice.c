@@ -1,0 +1,220 @@
+/* The sentences of an answer: who does what and where, and how to mend it. */
+#include "present/run/run.h"
+
+#include "analysis/verdict/verdict.h"
+#include "present/words.h"
+
+#include <math.h>
+
+const char *advice_subject(const Result *result)
+{
+    return result->watched || result->program ? "Your program"
+           : result->own_scenario             ? "Your scenario"
+                                              : "The scenario";
+}
+
+static char *place_of(GPtrArray *frames)
+{
+    return words_site_place(&(Site){.type = (char *)"", .frames = frames});
+}
+
+static const char *call_name(const char *type, Effect effect)
+{
+    return words_or(call_names[call_that_counts(type, effect)], "a release");
+}
+
+char *advice_on_misuse(const Misuse *misuse, const Result *result)
+{
+    g_autofree char *place = place_of(misuse->frames), *release = place_of(misuse->released_at);
+    g_autofree char *count =
+        g_strdup_printf(" (%s times)", figure_number((double)misuse->count).text);
+    const char *times = misuse->count > 1 ? count : "";
+    if (misuse->kind == MISUSE_RELEASED_TWICE)
+        return g_strdup_printf(
+            "%s released a %s twice%s: first at %s, and again at %s. Remove one of the two.",
+            advice_subject(result), misuse->type, times, release, place);
+    return g_strdup_printf("%s used a %s after its last release%s: in %s at %s. It was released at "
+                           "%s; release it later.",
+                           advice_subject(result), misuse->type, times, misuse->call, place,
+                           release);
+}
+
+char *advice_on_failure(const Result *result)
+{
+    const GPtrArray *backtraces = result->failure ? result->failure->backtraces : NULL;
+    const Stack *stack = backtraces && backtraces->len > 0 ? backtraces->pdata[0] : NULL;
+    const Frame *own = stack ? frames_first_own(stack->frames) : NULL;
+    const Frame *culprit = stack ? stack_culprit(stack) : NULL;
+    g_autofree char *line = own                        ? place_of(stack->frames)
+                            : culprit && culprit->file ? words_line(culprit)
+                                                       : NULL;
+    g_autofree char *failure = words_failure(result);
+    g_autofree char *what = g_strconcat(failure, line ? ", at " : NULL, line, NULL);
+    if (result->misuses->len > 0)
+        return g_strdup_printf("It then %s. Fix the misuse first.", what);
+    if (result->blame == BLAME_DRIVER)
+        return g_strdup_printf("The driver %s. %s`clleak ticket` writes a report for its vendor.",
+                               what, result->premise ? "" : "The calls are legal, and ");
+    if (result->verdict != VERDICT_CRASH || !stack)
+        return g_strdup_printf(
+            "%s %s.", result_was_refused(result) ? "The measurement" : advice_subject(result),
+            what);
+    const bool is_sound = result_has_account(result) && evidence_is_complete(result->evidence);
+    const bool in_own_code =
+        result->program ? !stack->call : result->watched && stack->place == PLACE_APPLICATION;
+    return g_strdup_printf(
+        "%s %s.%s %s", advice_subject(result), what, is_sound ? " Its handles were in order." : "",
+        in_own_code
+            ? "It was in no OpenCL call, so debug it from that backtrace."
+            : "The driver may be at fault: `clleak reduce` finds the fewest calls that crash it.");
+}
+
+static const char *cure_of_heap(const Site *site, const Result *result)
+{
+    if (site_leaking_library(site, result))
+        return "The library loses the blocks, so report it to its authors.";
+    if (site->fate == FATE_LOST)
+        return "Nothing points to the blocks any more: free each one once it has served.";
+    return site->state == SITE_KEPT
+               ? "It frees them only as it ends: empty or bound what holds them."
+           : site->library ? "Give back what that call takes, or bound what holds it."
+                           : "Free the blocks, or bound what holds them.";
+}
+
+static char *cure_of_objects(const Site *site, const char *release)
+{
+    const Frame *own = frames_first_own(site->frames);
+    const bool in_script = own && own->script, in_library = site->library && !site->handed_over;
+    if (site->state == SITE_KEPT)
+        return g_strdup_printf("It releases them only as it ends: %s each one once it has served.",
+                               in_script ? "drop" : "release");
+    if (in_library && !site_leaks_itself(site))
+        return g_strdup(
+            "Unless that call gave you something to destroy, the library keeps it until the exit.");
+    if (in_script)
+        return g_strdup("Drop the script's references to them, or release them.");
+    if (in_library)
+        return g_strdup_printf("Destroy what that call gives you, so that %s is called.", release);
+    g_autofree char *retain = site->retained_at->len > 0 ? place_of(site->retained_at) : NULL;
+    return retain ? g_strdup_printf("Add %s: the wrapper at %s takes a reference of its own.",
+                                    release, retain)
+                  : g_strdup_printf("Add %s.", release);
+}
+
+char *advice_on_site(const Site *site, const Result *result)
+{
+    g_autofree char *place = words_site_place(site);
+    const bool is_region = site_is_of(site, OBJECT_REGION);
+    const char *release = is_region ? "an unmap" : call_name(site->type, EFFECT_RELEASES);
+    const char *verb = signatures[site_call(site)].action == ACTION_RETAIN ? "retained"
+                       : is_region                                         ? "mapped"
+                                                                           : "made";
+    if (site_is_heap(site))
+        return g_strdup_printf("allocated at %s. %s", place, cure_of_heap(site, result));
+    if (site_is_resource(site))
+        return g_strdup_printf("made by %s at %s. %s once it has served.", site->call, place,
+                               g_str_equal(site->type, metric_table[METRIC_FDS].name)
+                                   ? "Close each"
+                                   : "End and join each");
+    if (site_is_retained_too_often(site)) {
+        g_autofree char *retain = place_of(site->retained_at);
+        return g_strdup_printf(
+            "retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
+            retain, call_name(site->type, EFFECT_RETAINS), release, place);
+    }
+    if (site_leaking_library(site, result))
+        return g_strdup_printf(
+            "%s by %s at %s. The library keeps them for itself, so report it to its authors.", verb,
+            site->call, place);
+    g_autofree char *cure = cure_of_objects(site, release);
+    return g_strdup_printf("%s at %s. %s", verb, place, cure);
+}
+
+/* "1 cl_mem per launch", or NULL for what leaked in one phase. `type` is a site's, or NULL for
+ * bytes. */
+static char *rate_of(double rate, const char *type, const Result *result)
+{
+    const Unit unit = !type || g_str_equal(type, SITE_HEAP) ? UNIT_BYTES : UNIT_COUNT;
+    return isnan(rate) ? NULL : words_rate(rate, unit, type, words_iteration(result));
+}
+
+static char *own_leak(const Finding *finding, const Result *result, FindingSites sites)
+{
+    const Site *site = sites.largest;
+    const char *library = site_leaking_library(site, result);
+    /* A scenario's sites are those of its second worker, whose total is not the run's. */
+    const double bytes = !result->watched        ? 0
+                         : isnan(finding->bytes) ? site->leaked
+                                                 : finding->bytes;
+    g_autofree char *rate = rate_of(
+        !isnan(finding->rate) || site->in_phase ? finding->rate : site->rate, site->type, result);
+    g_autofree char *total =
+        !rate ? words_site_amount(site, site->state == SITE_FORGOTTEN ? site->left : site->held,
+                                  site->leaked)
+        : bytes > 0 ? g_strdup_printf("%s (%s in this run)", rate, figure_size(bytes).text)
+                    : g_strdup(rate);
+    g_autofree char *advice = advice_on_site(site, result);
+    g_autofree char *others = words_counted(sites.count - 1, "more place");
+    g_autofree char *leak = g_strdup_printf(
+        "%s%s leaks %s, %s%s", library ? "The library " : advice_subject(result),
+        words_or(library, ""), total, sites.count > 1 && rate ? "some of it " : "", advice);
+    return g_strconcat(leak, sites.count > 1 ? " It does so in " : NULL, others, ".", NULL);
+}
+
+static char *drivers_leak(const Finding *finding, const Result *result, const Site *site)
+{
+    g_autofree char *rate = rate_of(finding->rate, NULL, result);
+    g_autofree char *place =
+        site ? words_culprit(&(Stack){.call = site->call, .frames = site->frames}) : NULL;
+    return g_strdup_printf(
+        "The driver leaks %s%s%s. %s`clleak %s a report for its vendor.",
+        words_or(rate, words_noun(words_or(finding->subject, "memory"))), place ? ", in " : "",
+        words_or(place, ""), result_is_known_legal(result) ? "" : "That is not your fault. ",
+        result->watched || result->program ? "reduce` and then `clleak ticket` write"
+                                           : "ticket` writes");
+}
+
+static char *queued_commands(const Finding *finding, const Result *result, const Site *site)
+{
+    const double most = fmax(series_highest(holding_series(result->evidence, HOLDING_COMMANDS)), 0);
+    g_autofree char *place = words_site_place(site), *rate = rate_of(finding->rate, NULL, result);
+    return g_strdup_printf("%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s",
+                           advice_subject(result), figure_number(most).text, place,
+                           figure_size(finding->bytes).text, rate ? ", and add " : "",
+                           words_or(rate, ""),
+                           evidence_holding(result->evidence, HOLDING_USER_EVENTS)
+                               ? "Set the user events that they wait for."
+                               : "Wait for them now and then, with clFinish.");
+}
+
+static char *growth_with_input(const Result *result, const Site *site)
+{
+    g_autofree char *amount = words_site_amount(site, site->held, site->leaked),
+                    *place = words_site_place(site);
+    return g_strdup_printf(
+        "%s grows with its input: by %s, at %s. That is no leak, and needs a bound only if the "
+        "input has none.",
+        advice_subject(result), amount, place);
+}
+
+char *advice_on_finding(const Finding *finding, const Result *result)
+{
+    const FindingSites sites = finding_sites(finding, result);
+    switch (finding->kind) {
+    case FINDING_DRIVER_HEAP:
+    case FINDING_UNPINNED_BUILDS:
+    case FINDING_DRIVER_RESOURCE:
+        return drivers_leak(finding, result, sites.largest);
+    case FINDING_KEPT_REFERENCES:
+    case FINDING_OWN_HEAP:
+    case FINDING_LIBRARY_HEAP:
+    case FINDING_OWN_RESOURCE:
+        return sites.largest ? own_leak(finding, result, sites) : NULL;
+    case FINDING_QUEUED_COMMANDS:
+        return sites.largest ? queued_commands(finding, result, sites.largest) : NULL;
+    case FINDING_GROWS_WITH_INPUT:
+        return sites.largest ? growth_with_input(result, sites.largest) : NULL;
+    default:
+        return NULL;
+    }
+}
