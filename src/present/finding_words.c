@@ -15,7 +15,7 @@ static const char *const clauses[] = {
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
     [FINDING_QUEUED_COMMANDS] =
         ("the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
-         "for them now and then, and to set each user event that they wait for"),
+         "for them now and then{user events}"),
     [FINDING_KEPT_CALLBACKS] =
         "the {who} keeps adding callbacks to an object that lives on{enqueued}",
     [FINDING_PINNED_HEAP] =
@@ -46,10 +46,10 @@ static const char *const clauses[] = {
                                "their objects; a run without it would tell"),
     [FINDING_AFTER_MISUSE] =
         "but after a misuse a driver may do anything; a run without it would tell",
-    [FINDING_GROWS_WITH_INPUT] =
-        "it grows with its input: {site}. That is no leak while it is released, and under {least}",
+    [FINDING_GROWS_WITH_INPUT] = ("it grows with its input: {site}. That is no leak while it is "
+                                  "released, and slows down or stays under {least}"),
     [FINDING_UNDECIDED] = ("it is too early to call this a leak: {site}. Run the program for "
-                           "longer, and let it release its objects at the end"),
+                           "longer, and let it release what it holds and call exit"),
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -167,6 +167,10 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
         return leaking_holders(result, subject);
     if (g_str_equal(key, "line"))
         return allocating_line(finding, result, sites.largest);
+    if (g_str_equal(key, "user events"))
+        return result->evidence && holding_lasts(result->evidence, HOLDING_USER_EVENTS)
+                   ? g_strdup(", and to set each user event that they wait for")
+                   : NULL;
     if (g_str_equal(key, "balance"))
         return g_strdup(result_has_finding(result, FINDING_KEPT_REFERENCES) ? "no objects pile up"
                                                                             : "handles balance");

@@ -297,3 +297,38 @@ TEST(a_short_stretch_at_the_end_gives_no_exact_rate)
                    "after %zu iterations it is %g to %g", iterations, fit.rate_low, fit.rate_high);
     }
 }
+
+TEST(the_rate_is_not_that_of_a_short_stretch_at_the_end)
+{
+    const Fit fit = fit_formula(backlog_at_the_end, 190);
+    CHECK_BETWEEN(fit.rate, 288, 400);
+    CHECK(fit.rate_low <= 288 && fit.rate_high >= 928);
+}
+
+/* How many of 50 runs are called a leak. Each iteration draws a size class, of which the larger are
+ * ever rarer, and the first of each class is kept. With `losses`, one in so many is lost too. */
+static int leaks_among_size_classes(int losses)
+{
+    enum { ITERATIONS = 1500, CLASSES = 1000 };
+    int leaks = 0;
+    for (guint32 seed = 0; seed < 50; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        double x[ITERATIONS], y[ITERATIONS], held = 0;
+        bool has_class[CLASSES] = {false};
+        for (int i = 0; i < ITERATIONS; i++) {
+            const int class = (int)fmin(-40 * log(1 - g_rand_double(random)), CLASSES - 1);
+            held += !has_class[class] + (losses && g_rand_int_range(random, 0, losses) == 0);
+            has_class[class] = true;
+            x[i] = i;
+            y[i] = held;
+        }
+        leaks += fit_series((Series){x, y, ITERATIONS}).verdict == GROWTH_LEAK;
+    }
+    return leaks;
+}
+
+TEST(steps_that_follow_a_logarithm_are_seldom_a_leak_and_hide_none_that_outgrows_them)
+{
+    CHECK_BETWEEN(leaks_among_size_classes(0), 0, 10);
+    CHECK_BETWEEN(leaks_among_size_classes(5), 50, 50);
+}

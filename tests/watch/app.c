@@ -108,8 +108,32 @@ static void release_in_batches(long iteration)
         must(clReleaseMemObject(garbage[i]));
 }
 
+/* Like a vector's, the block is replaced by one of twice the size when it is full. */
+static void push_back(long iteration)
+{
+    if ((iteration & (iteration - 1)) == 0)
+        lost = realloc(lost, 16 * (size_t)(iteration + 1));
+}
+
+/* A command waits for a user event, which is set a little later. */
+static void open_gate_early(long iteration)
+{
+    static cl_event gate;
+    if (iteration == 0) {
+        gate = clCreateUserEvent(context, NULL);
+        must(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
+    } else if (iteration == iterations / 4) {
+        must(clSetUserEventStatus(gate, CL_COMPLETE));
+        must(clReleaseEvent(gate));
+    }
+}
+
 static void misbehave(long iteration)
 {
+    if (has("vector"))
+        push_back(iteration);
+    if (has("early-gate"))
+        open_gate_early(iteration);
     if (has("malloc"))
         lost = malloc(80); /* malloc */
     if (has("retain"))
@@ -193,6 +217,8 @@ int main(int argc, char **argv)
         pthread_join(threads[i], NULL);
     if (child > 0)
         waitpid(child, NULL, 0);
+    if (has("_exit"))
+        _exit(0);
     tear_down();
     return has("status") ? 7 : 0;
 }

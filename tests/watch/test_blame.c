@@ -118,6 +118,28 @@ TEST(without_evidence_nobody_is_blamed)
     CHECK_CONTAINS(findings_of(unwaited), "does not wait");
 }
 
+TEST(user_events_are_named_only_where_one_holds_the_commands_up)
+{
+    g_autoptr(Outcome) held_up = WATCH("--env", "CLLEAK_TEST_FULL=1", APP, "20000", "backlog");
+    CHECK_RESULT(held_up, "leak", "application");
+    CHECK_CONTAINS(findings_of(held_up), "now and then, and to set each user event");
+    g_autoptr(Outcome) set_early =
+        WATCH("--env", "CLLEAK_TEST_FULL=1", APP, "20000", "no-wait", "early-gate");
+    CHECK_RESULT(set_early, "leak", "application");
+    CHECK_CONTAINS(findings_of(set_early), "it has to wait for them now and then\n");
+}
+
+TEST(without_destructors_a_small_vector_has_no_verdict_and_lost_blocks_do)
+{
+    g_autoptr(Outcome) vector = WATCH(APP, "3000", "vector", "_exit");
+    CHECK_RESULT(vector, "inconclusive", "unknown");
+    CHECK_CONTAINS(findings_of(vector), "call exit");
+    g_autoptr(Outcome) never_freed = WATCH(APP, "3000", "vector");
+    CHECK_RESULT(never_freed, "leak", "application");
+    g_autoptr(Outcome) blocks = WATCH(APP, "200", "malloc", "_exit");
+    CHECK_RESULT(blocks, "leak", "application");
+}
+
 TEST(garbage_that_is_collected_is_no_leak)
 {
     g_autoptr(Outcome) teeth = WATCH(APP, "5000", "batches");

@@ -105,6 +105,9 @@ static Fit classify(Points points)
         return no_leak(points, trend.late, &steps);
     if (steps.pattern == STEPS_PAUSED)
         return inconclusive_fit(SHAPE_PLATEAU);
+    const bool goes_on = trend.grows || steps.pattern == STEPS_RECUR;
+    if (goes_on && steps.is_logarithm && !(exact_slope(points) > 0))
+        return inconclusive_fit(SHAPE_SLOWING);
     if (trend.grows)
         return leak_of_trend(points, &trend);
     if (trend.pace == PACE_SLOWING)
@@ -227,17 +230,20 @@ static void set_levels(Fit *fit, Series series, Points points)
 }
 
 /* A curve that rose at one slope for most of the run, and faster only at its end, may return to
- * that slope, as it does when a backlog is worked off. */
+ * that slope, as it does when a backlog is worked off. So the two slopes only bound its rate, which
+ * is what the whole second half gained. */
 static void allow_earlier_slope(Fit *fit, Points points)
 {
     const Points first = points_part(points, SECOND_QUARTER, SECOND_HALF);
     const Points next = points_part(points, SECOND_HALF, (SECOND_HALF + LAST_QUARTER) / 2);
-    if ((fit->shape != SHAPE_LINEAR && fit->shape != SHAPE_LATE_ONSET) || next.count < MIN_WINDOW)
+    if (fit->shape != SHAPE_LINEAR || next.count < MIN_WINDOW)
         return;
     const LineFit earlier = regress(first), later = regress(next);
     if (earlier.slope > earlier.margin &&
         MAX(earlier.slope + earlier.margin, later.slope + later.margin) <
             (1 - MIN_MARGIN) * fit->rate_low) {
+        const double gained = series_late_growth((Series){points.x, points.y, points.count});
+        fit->rate = CLAMP(gained, earlier.slope, fit->rate);
         fit->rate_low = earlier.slope - earlier.margin;
         fit->steady_rate = MIN(fit->steady_rate, earlier.slope);
     }
@@ -292,9 +298,8 @@ Fit fit_series(Series series)
         return needs_longer_run(series, fit.shape);
     if (fit.verdict == GROWTH_INCONCLUSIVE)
         fit = fit_with(GROWTH_LEAK, SHAPE_DOUBLING, 0, 0, 0);
+    allow_earlier_slope(&fit, points);
     set_levels(&fit, series, points);
-    if (fit.verdict == GROWTH_LEAK)
-        allow_earlier_slope(&fit, points);
     if (doubling.rate_low > 0)
         add_doubling(&fit, doubling, points.span);
     return fit;

@@ -118,6 +118,7 @@ typedef struct {
     size_t count;       /* of steps in the whole run */
     double late_growth; /* the sum of those in the second half */
     bool faded;         /* the last quarter has one at most, or adds little beside the second */
+    bool is_logarithm;  /* each doubling of the run adds about the same */
     /* Only for STEPS_RECUR. */
     Shape shape; /* stairs, sparse, or linear where the steps cannot be told apart */
     double rate;

@@ -85,6 +85,12 @@ static double steps_total(StepList steps)
     return total;
 }
 
+/* The growth between two shares of the run. */
+static double steps_total_between(StepList steps, double from, double to)
+{
+    return steps_total(steps_after(steps, from)) - steps_total(steps_after(steps, to));
+}
+
 static double steps_size_quantile(StepList steps, double share)
 {
     g_autofree double *sizes = g_new(double, steps.count);
@@ -159,11 +165,11 @@ static StepList without_outliers(StepList all, StepList late)
     return steps_of_size(all, 0, factor * second_largest);
 }
 
-/* Laplace's test: by how many standard deviations the growth's centre is after the run's middle.
- * A uniform time has a variance of 1/12. */
-static double lateness(StepList steps)
+/* Laplace's test: by how many standard deviations the growth's centre is after the middle of the
+ * time since iteration `from`. A uniform time has a variance of 1/12. */
+static double lateness(StepList steps, double from)
 {
-    return (steps_centre(steps, 0) - 0.5) * sqrt(12 * steps_effective_count(steps));
+    return (steps_centre(steps, from) - 0.5) * sqrt(12 * steps_effective_count(steps));
 }
 
 static bool is_burst(StepList late)
@@ -189,7 +195,7 @@ static RelatedSteps related_steps(StepList all)
     related.late = steps_after(related.all, SECOND_HALF);
     related.burst = is_burst(related.late);
     related.front_loaded =
-        -lateness(related.all) > (related.burst ? LIKELY_SIGMAS : BUNCHED_SIGMAS) ||
+        -lateness(related.all, 0) > (related.burst ? LIKELY_SIGMAS : BUNCHED_SIGMAS) ||
         all.count >= related.all.count + MIN_EVENTS;
     return related;
 }
@@ -240,6 +246,23 @@ static bool are_enough(const RelatedSteps *related)
            all.items[all.count - 1].at - first >= MIN_DURATION * all.span;
 }
 
+/* A cache of ever rarer keys grows as a logarithm: each doubling of the run adds about the same.
+ * Its second half alone looks like random losses, but those add twice as much with each doubling.
+ */
+static bool follow_logarithm(StepList all)
+{
+    const StepList steps = steps_after(all, STARTUP_SHARE);
+    const int doublings = -ilogb(STARTUP_SHARE);
+    const double mean = steps_total(steps) / doublings;
+    const double error = mean / sqrt(steps_effective_count(steps) / doublings);
+    for (int i = 0; i < doublings; i++) {
+        const double end = ldexp(1, -i);
+        if (fabs(steps_total_between(steps, end / 2, end) - mean) > LIKELY_SIGMAS * error)
+            return false;
+    }
+    return -lateness(steps, STARTUP_SHARE * steps.span) > BUNCHED_SIGMAS;
+}
+
 static StepPattern pattern_of(const RelatedSteps *related)
 {
     const double span = related->all.span, last = related->all.items[related->all.count - 1].at;
@@ -257,8 +280,7 @@ static StepPattern pattern_of(const RelatedSteps *related)
 static bool has_faded(StepList all, StepList related)
 {
     const StepList fourth = steps_after(related, LAST_QUARTER);
-    const double second =
-        steps_total(steps_after(all, SECOND_QUARTER)) - steps_total(steps_after(all, SECOND_HALF));
+    const double second = steps_total_between(all, SECOND_QUARTER, SECOND_HALF);
     return fourth.count <= 1 || steps_total(fourth) <= FADED_SHARE * second;
 }
 
@@ -296,7 +318,7 @@ static Shape shape_of(StepList steps)
 static void measure(Recurrence *recurrence, const RelatedSteps *related)
 {
     const StepList current = current_steps(related), all = related->all;
-    const double onset = lateness(all) > LIKELY_SIGMAS ? all.items[0].before : 0;
+    const double onset = lateness(all, 0) > LIKELY_SIGMAS ? all.items[0].before : 0;
     const double from = current.count < all.count ? SECOND_HALF * all.span : 0;
     recurrence->shape = shape_of(current);
     if (are_stairs(current))
@@ -313,6 +335,7 @@ Recurrence recurrence_of(Points points)
     if (late.count > 0) {
         const RelatedSteps related = related_steps(all);
         recurrence.faded = has_faded(all, related.all);
+        recurrence.is_logarithm = !steps_are_regular(related.late) && follow_logarithm(related.all);
         recurrence.pattern = pattern_of(&related);
         if (recurrence.pattern == STEPS_RECUR)
             measure(&recurrence, &related);

@@ -30,6 +30,15 @@ bool holding_rises(const Evidence *evidence, size_t id)
     return series_rises(series) > 0 && fit_series(series).verdict >= GROWTH_INCONCLUSIVE;
 }
 
+bool holding_lasts(const Evidence *evidence, size_t id)
+{
+    const Series late = series_from(holding_series(evidence, id), evidence->loop_end / 2);
+    for (size_t i = 0; i < late.count; i++)
+        if (late.y[i] == 0)
+            return false;
+    return late.count > 0;
+}
+
 /* A retain adds no object. A site that takes over from another may add objects that pin more. */
 static bool adds_objects(const Site *site)
 {

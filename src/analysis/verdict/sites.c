@@ -129,8 +129,8 @@ CallId site_call(const Site *site)
     return site->call ? call_by_name(site->call) : IN_DRIVER;
 }
 
-/* A site of the application's is judged by its curve, and by what became of what it made. Each of
- * the judge_ functions returns whether its rule applied. */
+/* A site of the application's is judged by its curve, and by what became of what it made. The rules
+ * are tried in turn, and each returns whether it applied. */
 
 static SiteState leak_state(const Judging *judging, const Site *site)
 {
@@ -151,6 +151,17 @@ static SiteState state_by_size(const Judging *judging, const Site *site, const F
                : SITE_GROWS;
 }
 
+/* A process that ends by _exit runs no destructors, so nothing shows what it would have released. A
+ * block that is replaced by larger ones, as a vector's is, has at least not been lost. */
+static bool may_be_released(const Judging *judging, const Site *site)
+{
+    const Result *result = judging->result;
+    const bool skipped_exit =
+        result->watched && !result->watched->running && !judging->evidence->ended &&
+        (result->stop_reason == STOP_EXITED || result->stop_reason == STOP_FAILED);
+    return skipped_exit && site_is_heap(site) && site->blocks == 0;
+}
+
 static bool judge_still_rising(const Judging *judging, const SiteFit *fitted)
 {
     Site *site = fitted->site;
@@ -159,6 +170,8 @@ static bool judge_still_rising(const Judging *judging, const SiteFit *fitted)
     set_rising(judging, fitted, leak_state(judging, site), &fitted->fit);
     if (fitted->released || is_runtimes(judging, site))
         set_rising(judging, fitted, state_by_size(judging, site, &fitted->fit), &fitted->fit);
+    else if (may_be_released(judging, site) && site->leaked < LEAST_KEPT_LEAK)
+        set_rising(judging, fitted, SITE_UNDECIDED, &fitted->fit);
     return true;
 }
 
@@ -264,6 +277,8 @@ static void judge_applications(const Judging *judging, const SiteFit *fitted)
     if (fitted->fit.verdict == GROWTH_INCONCLUSIVE && !fitted->released &&
         !is_runtimes(judging, site) && total_agrees(judging, site, &fitted->fit))
         set_rising(judging, fitted, SITE_UNDECIDED, &fitted->fit);
+    else if (fitted->fit.shape == SHAPE_SLOWING && fitted->released)
+        set_rising(judging, fitted, SITE_GROWS, &fitted->fit);
     else if (!site_is_heap(site) && bytes.verdict == GROWTH_LEAK)
         set_rising(judging, fitted, SITE_GROWS, &bytes);
     else if (!site_is_heap(site) && series_rises(fitted->curve) > 1 && site->unused == 0 &&

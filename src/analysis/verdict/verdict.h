@@ -26,9 +26,12 @@ CallId site_call(const Site *site);
 
 /* From which iteration the program held the same of everything, or INFINITY. */
 double holdings_steady_from(const Result *result);
-/* `id` is an ObjectType or a HoldingId. The series is empty where the holding did not change. */
+/* `id` is an ObjectType or a HoldingId. The series may be empty where the holding did not change.
+ */
 Series holding_series(const Evidence *evidence, size_t id);
 bool holding_rises(const Evidence *evidence, size_t id);
+/* Whether the program held some at each sample of the second half of its loop. */
+bool holding_lasts(const Evidence *evidence, size_t id);
 
 /* summary.c */
 

@@ -113,11 +113,11 @@ static void add_holdings(Evidence *evidence, const Timetable *times)
     for (size_t id = OBJECT_CONTEXT; id < HOLDINGS; id++) {
         Holding *holding = holding_new();
         holding->name = g_strdup(holding_name(id));
-        bool changes = false;
+        bool changes = false; /* a user event that stays unset all along matters too */
         for (guint i = 0; i < kept->len; i++) {
             const int64_t *first = kept->pdata[0], *all = kept->pdata[i];
             append(holding->levels, (double)all[id]);
-            changes |= all[id] != first[id];
+            changes |= all[id] != (id == HOLDING_USER_EVENTS ? 0 : first[id]);
         }
         holding->left = (guint64)MAX(times->process->record->holdings[id], 0);
         if (!changes)

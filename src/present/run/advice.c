@@ -178,13 +178,13 @@ static char *queued_commands(const Finding *finding, const Result *result, const
 {
     const double most = fmax(series_highest(holding_series(result->evidence, HOLDING_COMMANDS)), 0);
     g_autofree char *place = words_site_place(site), *rate = rate_of(finding->rate, NULL, result);
-    return g_strdup_printf("%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s",
-                           advice_subject(result), figure_number(most).text, place,
-                           figure_size(finding->bytes).text, rate ? ", and add " : "",
-                           words_or(rate, ""),
-                           evidence_holding(result->evidence, HOLDING_USER_EVENTS)
-                               ? "Set the user events that they wait for."
-                               : "Wait for them now and then, with clFinish.");
+    return g_strdup_printf(
+        "%s lets %s commands pile up, enqueued at %s. They hold %s%s%s. %s", advice_subject(result),
+        figure_number(most).text, place, figure_size(finding->bytes).text, rate ? ", and add " : "",
+        words_or(rate, ""),
+        holding_lasts(result->evidence, HOLDING_USER_EVENTS)
+            ? "Set the user events that they wait for, and wait for them now and then."
+            : "Wait for them now and then, with clFinish.");
 }
 
 static char *growth_with_input(const Result *result, const Site *site)
