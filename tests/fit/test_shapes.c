@@ -305,6 +305,16 @@ TEST(the_rate_is_not_that_of_a_short_stretch_at_the_end)
     CHECK(fit.rate_low <= 288 && fit.rate_high >= 928);
 }
 
+static double backlog_alone(double i)
+{
+    return backlog_at_the_end(i) - 288 * i;
+}
+
+TEST(a_backlog_that_began_late_and_was_worked_off_is_no_leak_yet)
+{
+    CHECK_STR(words(fit_formula(backlog_alone, 190)), "inconclusive sawtooth");
+}
+
 /* How many of 50 runs are called a leak. Each iteration draws a size class, of which the larger are
  * ever rarer, and the first of each class is kept. With `losses`, one in so many is lost too. */
 static int leaks_among_size_classes(int losses)

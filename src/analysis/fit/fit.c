@@ -263,16 +263,19 @@ static void add_doubling(Fit *fit, Doubling doubling, double span)
     fit->end_level += rate * span;
 }
 
-/* Whether the curve climbed and fell back to where it began, once, and has not been higher since.
- * That is a line with one drop, but it is also the first tooth of a slow sawtooth. */
-static bool was_emptied_once(Points points)
+/* Whether the curve climbed at about this rate and fell back to where it began, once, and has not
+ * been higher since. That is a line with one drop, but it is also the first tooth of a sawtooth. */
+static bool was_emptied_once(Points points, double rate)
 {
     size_t emptied = 0, peak = 0, falls = 0;
     for (size_t i = 1, top = 0; i < points.count; i++) {
         top = points.y[i] > points.y[top] ? i : top;
-        const double gained = points.y[top] - points.y[0], midway = points.y[top / 2] - points.y[0];
+        const double gained = points.y[top] - points.y[0];
         if (top < emptied + MIN_WINDOW || fabs(points.y[i] - points.y[0]) > EMPTIED_SHARE * gained)
             continue;
+        const double began = fmax(points.x[top] - gained / rate, 0);
+        const Series climb = {points.x, points.y, top + 1};
+        const double midway = series_level_at(climb, (began + points.x[top]) / 2) - points.y[0];
         if (falls++ == 0 &&
             (midway < EMPTIED_SHARE * gained || midway > (1 - EMPTIED_SHARE) * gained))
             return false;
@@ -290,7 +293,7 @@ Fit fit_series(Series series)
     g_auto(Points) points = points_of(series);
     const Doubling doubling = doubling_remove(&points);
     Fit fit = classify(points);
-    if (fit.verdict == GROWTH_LEAK && was_emptied_once(points))
+    if (fit.verdict == GROWTH_LEAK && was_emptied_once(points, fit.rate))
         fit = inconclusive_fit(SHAPE_SAWTOOTH);
     if (fit.verdict != GROWTH_LEAK && doubling.suspected)
         fit = inconclusive_fit(SHAPE_DOUBLING);
