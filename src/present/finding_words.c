@@ -14,10 +14,9 @@ static const char *const clauses[] = {
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
     [FINDING_QUEUED_COMMANDS] =
-        ("the {who}'s commands pile up in their queue{enqueued}, and hold {bytes}; it has to wait "
+        ("the {who}'s commands pile up in their queue{from}, and hold {bytes}; it has to wait "
          "for them now and then{user events}"),
-    [FINDING_KEPT_CALLBACKS] =
-        "the {who} keeps adding callbacks to an object that lives on{enqueued}",
+    [FINDING_KEPT_CALLBACKS] = "the {who} keeps adding callbacks to an object that lives on{from}",
     [FINDING_PINNED_HEAP] =
         "the driver's heap grows by {rate}, but what the {who} keeps pins memory there",
     [FINDING_UNPINNED_BUILDS] = "the driver keeps {rate} from builds whose programs are gone",
@@ -26,8 +25,8 @@ static const char *const clauses[] = {
     [FINDING_LOADER_HEAP] =
         "the OpenCL loader {subject} keeps {rate}, which is not the driver's doing",
     [FINDING_DRIVER_RESOURCE] =
-        "{balance}, and only the driver can cause the growth in {subject}{made}",
-    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {subject}{made}",
+        "{balance}, and only the driver can cause the growth in {subject}{from}",
+    [FINDING_OWN_RESOURCE] = "the {who} keeps ever more {subject}{from}",
     [FINDING_UNEXPLAINED] =
         "no kept handle explains the growth in {subject}, and nothing shows whose it is",
     [FINDING_NOT_COUNTED] =
@@ -131,20 +130,20 @@ static char *rate_or_total(const Finding *finding, const Result *result, guint64
                   : g_strdup(isnan(finding->bytes) ? "more" : figure_size(finding->bytes).text);
 }
 
-/* The keys that name the finding's largest site. */
+/* The keys that name the finding's largest site. A block is named only where no other could be the
+ * one. */
 static char *word_for_site(const char *key, FindingSites sites)
 {
     const Site *site = sites.largest;
     if (g_str_equal(key, "site"))
         return words_site_growth(site);
-    g_autofree char *from = g_str_equal(key, "enqueued")
-                                ? words_line(frames_first_own(site->frames))
-                                : words_site(site);
-    if (!g_str_equal(key, "block"))
+    const Frame *pinned_at = site->state == SITE_PINNED ? frames_first_own(site->frames) : NULL;
+    g_autofree char *from = pinned_at ? words_line(pinned_at) : words_site(site);
+    if (g_str_equal(key, "from"))
         return g_strconcat(", from ", from, NULL);
-    return sites.count > 1 ? NULL
-                           : g_strdup_printf(": one allocation of %s, from %s",
-                                             figure_size((double)site->bytes).text, from);
+    const Figure size = figure_size((double)site->bytes);
+    return sites.count == 1 ? g_strconcat(": one allocation of ", size.text, ", from ", from, NULL)
+                            : NULL;
 }
 
 static char *word_for(const char *key, const Finding *finding, const Result *result)

@@ -48,8 +48,8 @@ static void say_finding(GPtrArray *lines, const Result *result, const Finding *f
 
 static int most_bytes_first(gconstpointer a, gconstpointer b)
 {
-    const double one = fmax((*(Finding *const *)a)->bytes, 0),
-                 other = fmax((*(Finding *const *)b)->bytes, 0);
+    const double one = fmax((*(Finding *const *)a)->bytes, 0);
+    const double other = fmax((*(Finding *const *)b)->bytes, 0);
     return (one < other) - (one > other);
 }
 
