@@ -1,13 +1,13 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "cli/cli.h"
-#include "collect/logs/logs.h"
+#include "collect/memory_log.h"
 #include "present/words.h"
+#include "store/memory_log/reader.h"
 #include "store/store.h"
-#include "store/table/table.h"
 #include "util/util.h"
 
-static LogChoice choice;
+static LogOptions given;
 static char *output, *time_unit, *decimal_mark, *pattern;
 
 static Run *analyze_run(const char *path, GError **error)
@@ -39,30 +39,39 @@ static Run *analyze_run(const char *path, GError **error)
     return g_steal_pointer(&run);
 }
 
-static void show_reading(const char *name, const LogTable *table, const LogReading *reading)
-{
-    g_auto(GStrv) clauses = words_log_reading(table, reading);
-    for (char **clause = clauses; *clause; clause++)
-        notice("%s: %s", name, *clause);
-}
-
-static bool take_order(LogOrder *order, const GRegex *match, GError **error)
+static bool take_options(LogOptions *options, GError **error)
 {
     const CellUnit *unit = time_unit ? cell_unit(time_unit) : NULL;
     if (time_unit && (!unit || unit->quantity != QUANTITY_TIME))
         return fail(error, STATUS_BAD_INPUT, "--time-unit takes ns, us, ms, s, min, h or day");
     if (decimal_mark && !g_str_equal(decimal_mark, ".") && !g_str_equal(decimal_mark, ","))
         return fail(error, STATUS_BAD_INPUT, "--decimal-mark takes \".\" or \",\"");
-    *order = (LogOrder){choice, decimal_mark ? *decimal_mark : '\0', match, show_reading};
-    order->choice.is_one_series = choice.split_by && g_str_equal(choice.split_by[0], "none");
-    order->choice.split_by = order->choice.is_one_series ? NULL : choice.split_by;
-    order->choice.time_unit = unit ? unit->factor : 0;
+    if (options->turns < 0)
+        return fail(error, STATUS_BAD_INPUT, "--turns takes a number of things, such as 4");
+    options->decimal_mark = decimal_mark ? *decimal_mark : '\0';
+    options->time_unit = unit ? unit->factor : 0;
+    if (options->split_by && g_str_equal(options->split_by[0], "none")) {
+        options->split_by = NULL;
+        options->turns = 1;
+    }
     return true;
+}
+
+static bool add_log(Run *run, const char *path, const LogOptions *options, GError **error)
+{
+    const char *name = g_str_equal(path, "-") ? "stdin" : path;
+    g_autoptr(GBytes) text = read_input(path, (size_t)LARGEST_LOG_GIB << 30, error);
+    g_autoptr(GPtrArray) tables = text ? memory_log_add(run, name, text, options, error) : NULL;
+    if (text && !tables)
+        g_prefix_error(error, "%s: ", name);
+    g_auto(GStrv) clauses = tables ? words_log_reading(tables) : NULL;
+    for (char **clause = clauses; clause && *clause; clause++)
+        notice("%s: %s", name, *clause);
+    return tables;
 }
 
 static Run *analyze_logs(char *const *paths, GError **error)
 {
-    LogOrder order;
     g_autoptr(Run) run = run_new();
     run->complete = true;
     g_autoptr(GError) cause = NULL;
@@ -72,11 +81,13 @@ static Run *analyze_logs(char *const *paths, GError **error)
         fail(error, STATUS_BAD_INPUT, "--match: %s", cause->message);
         return NULL;
     }
+    LogOptions options = given;
+    options.match = match;
     const bool output_existed = output && g_file_test(output, G_FILE_TEST_IS_DIR);
-    if (!take_order(&order, match, error) || (output && !(run->dir = store_create(output, error))))
+    if (!take_options(&options, error) || (output && !(run->dir = store_create(output, error))))
         return NULL;
     for (; *paths; paths++) {
-        if (memory_log_add(run, *paths, &order, error))
+        if (add_log(run, *paths, &options, error))
             continue;
         if (run->dir)
             remove_output(run->dir, output_existed);
@@ -107,13 +118,15 @@ static Status analyze_main(char **argv)
 {
     gboolean json = FALSE;
     const GOptionEntry own[] = {
-        {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &choice.columns,
+        {"column", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &given.columns,
          "Fit this column, by its heading or number; repeatable", "COLUMN"},
-        {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice.split_by,
+        {"split-by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given.split_by,
          "Each of its values is a series of its own; repeatable, or \"none\"", "COLUMN"},
+        {"turns", 0, 0, G_OPTION_ARG_INT, &given.turns,
+         "So many things take turns, a row each, and no column names them", "N"},
         {"match", 0, 0, G_OPTION_ARG_STRING, &pattern,
          "Read only the lines that it finds; its groups are the columns", "REGEX"},
-        {"axis", 0, 0, G_OPTION_ARG_STRING, &choice.axis, "The column of iterations or times",
+        {"axis", 0, 0, G_OPTION_ARG_STRING, &given.axis, "The column of iterations or times",
          "COLUMN"},
         {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,
          "Of a time whose heading has none: ms, s, min...", "UNIT"},

@@ -1,9 +1,10 @@
 #include "analysis/explain/explain.h"
 #include "cli/cli.h"
-#include "collect/logs/logs.h"
+#include "collect/leak_report.h"
 #include "collect/run/run.h"
 #include "present/explain/explain.h"
 #include "store/exports.h"
+#include "store/leak_report.h"
 #include "util/util.h"
 
 #include <sys/stat.h>
@@ -35,15 +36,15 @@ static bool show(const Explanation *explanation, GError **error)
     return true;
 }
 
-static bool explain(LeakLog *log, Options *options, GError **error)
+static bool explain(LeakReport *report, Options *options, GError **error)
 {
     g_autoptr(GPtrArray) drivers = find_drivers(options, error);
     g_autoptr(GPtrArray) catalogue = drivers ? scenarios_catalogue(options, error) : NULL;
     if (!catalogue)
         return false;
-    Explanation explanation = {log, catalogue, log_driver_choose(log, drivers), NULL};
+    Explanation explanation = {report, catalogue, report_choose_driver(report, drivers), NULL};
     g_autoptr(Run) measured = NULL;
-    if (!log_driver_measure(&explanation, options, output_dir, &measured, error))
+    if (!report_measure_driver(&explanation, options, output_dir, &measured, error))
         return false;
     explanation.measured = measured;
     explanation_judge(&explanation);
@@ -84,8 +85,8 @@ static Status explain_main(char **argv)
     g_auto(GStrv) arguments = cli_parse(&command_explain, argv, tables, &error);
     if (!arguments || !check_arguments(arguments, &error) || !options_take(&options, &error))
         return report_error(error);
-    g_autoptr(LeakLog) log = leak_report_read(arguments[0], &error);
-    return log && explain(log, &options, &error) ? STATUS_DONE : report_error(error);
+    g_autoptr(LeakReport) report = leak_report_read(arguments[0], &error);
+    return report && explain(report, &options, &error) ? STATUS_DONE : report_error(error);
 }
 
 const Command command_explain = {

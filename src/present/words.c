@@ -20,6 +20,16 @@ static char *plural(double count, const char *noun)
         noun, g_regex_match_simple("(s|x|ch|sh)$", noun, G_REGEX_RAW, 0) ? "es" : "s", NULL);
 }
 
+void say(GPtrArray *lines, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    line[0] = g_ascii_toupper(line[0]);
+    g_ptr_array_add(lines, line);
+}
+
 char *words_counted(double count, const char *noun)
 {
     g_autofree char *nouns = plural(count, noun);

@@ -15,6 +15,9 @@ const char *words_or(const char *text, const char *fallback);
 /* "1 build", "1,000 launches". */
 char *words_counted(double count, const char *noun);
 
+/* Adds a sentence, and makes its first letter a capital. */
+void say(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* "live heap", "threads", or the metric's own name. */
 const char *words_noun(const char *metric);
 
@@ -91,10 +94,10 @@ char **words_findings(const Result *result);
 /* One of them. */
 char *words_finding(const Finding *finding, const Result *result);
 
-/* log_words.c */
+/* memory_log_words.c */
 
-/* Which columns were taken for what, in a few clauses. */
-char **words_log_reading(const LogTable *table, const LogReading *reading);
+/* Which columns of each LogTable were taken for what, in a few clauses. */
+char **words_log_reading(const GPtrArray *tables);
 
 /* Why a log whose rows may be mixed, or that has a rising uncounted column, is not clean. */
 char *words_log_doubt(const Result *result);

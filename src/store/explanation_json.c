@@ -23,7 +23,7 @@ static json_t *record_to_json(const LossRecord *record, guint run, const char *w
     return json;
 }
 
-static json_t *log_run_to_json(const LogRun *run)
+static json_t *report_run_to_json(const ReportRun *run)
 {
     return json_pack("{s:o, s:o, s:b}", "command", store_json_text(run->command), "driver",
                      store_json_text(run->vendor), "same_driver", run->same_driver);
@@ -33,9 +33,9 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
                              const char *const *why)
 {
     json_t *runs = json_array(), *records = json_array();
-    for (guint r = 0; r < explanation->log->runs->len; r++) {
-        const LogRun *run = explanation->log->runs->pdata[r];
-        json_array_append_new(runs, log_run_to_json(run));
+    for (guint r = 0; r < explanation->report->runs->len; r++) {
+        const ReportRun *run = explanation->report->runs->pdata[r];
+        json_array_append_new(runs, report_run_to_json(run));
         for (guint i = 0; i < run->records->len; i++) {
             const LossRecord *record = record_at(run, i);
             json_array_append_new(records, record_to_json(record, r, why[record->reason]));

@@ -3,7 +3,7 @@
 #define STORE_EXPORTS_H
 
 #include "model/comparison.h"
-#include "model/explanation.h"
+#include "model/leak_report.h"
 
 #include <glib.h>
 

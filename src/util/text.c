@@ -70,6 +70,18 @@ GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)
     return match;
 }
 
+bool text_matches(GRegex **cache, const char *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = text_match(cache, pattern, text);
+    return g_match_info_matches(match);
+}
+
+char *text_find(GRegex **cache, const char *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = text_match(cache, pattern, text);
+    return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
 char *text_drop_colours(char *text)
 {
     char *to = strchr(text, '\033');

@@ -110,6 +110,17 @@ TEST(rows_of_one_moment_that_nothing_tells_apart_are_not_clean)
     CHECK_CONTAINS(listed->out, "--split-by none");
 }
 
+TEST(things_that_take_turns_get_the_option_that_reads_them)
+{
+    CHECK_STR(verdict_on("6000\n#\n3", 0, NULL), "inconclusive");
+    g_autoptr(Outcome) mixed = CLLEAK("analyze", "log");
+    CHECK_CONTAINS(mixed->err, "--turns 3");
+    CHECK_STR(verdict_on("6000\n#\n3", 4, "--turns=3"), "flat");
+    g_autoptr(Outcome) apart = CLLEAK("analyze", "log", "--turns", "3", "--json");
+
+    CHECK_STR(text_at(apart->json, "results/1/verdict"), "leak");
+}
+
 TEST(match_takes_lines_and_its_groups_are_columns)
 {
     const char *form = "a: used 5 MB\nb: used # MB x7";

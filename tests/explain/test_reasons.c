@@ -1,6 +1,6 @@
 #include "present/explain/explain.h"
 #include "support/check.h"
-#include "support/logs.h"
+#include "support/leak_reports.h"
 #include "support/runs.h"
 
 static const Path leaking = {.via = VIA_BUILD, .helpers = 10, .site = 1};
@@ -9,7 +9,7 @@ static const Path event = {.via = VIA_LAUNCH};
 
 static const LossRecord *made_at(MadeLog *made, guint index)
 {
-    return record_at(made_explanation(made)->log->runs->pdata[0], FIRST_MADE + index);
+    return record_at(made_explanation(made)->report->runs->pdata[0], FIRST_MADE + index);
 }
 
 #define CHECK_REASON(made, index, want)                                                            \
@@ -121,12 +121,12 @@ TEST(another_build_of_the_driver_settles_nothing)
 TEST(a_driver_that_was_only_started_is_not_the_logs)
 {
     g_autoptr(MadeLog) made = made_log(0);
-    CHECK(leak_log_same_driver(made_explanation(made)->log));
+    CHECK(leak_report_same_driver(made_explanation(made)->report));
     g_string_append(made->text, "==7== 8 bytes in 1 blocks are definitely lost\n"
                                 "==7==    at 0x48417B4: malloc (vg_replace_malloc.c:381)\n"
                                 "==7==    by 0x7000123: ??? (in /lib/libnvidia-opencl.so.1)\n"
                                 "==7==    by 0x109687: main (app.c:42)\n");
-    CHECK(!leak_log_same_driver(made_explanation(made)->log));
+    CHECK(!leak_report_same_driver(made_explanation(made)->report));
     CHECK_CONTAINS(advice(made), "another driver (NVIDIA)");
 }
 
@@ -309,7 +309,7 @@ TEST(no_cut_makes_a_held_record_one_time_or_a_leak)
     for (gsize size = made->text->len; size > strlen("==7== Memcheck, a memory error detector");
          size--) {
         g_string_truncate(made->text, size);
-        const LogRun *run = made_explanation(made)->log->runs->pdata[0];
+        const ReportRun *run = made_explanation(made)->report->runs->pdata[0];
         for (guint i = FIRST_MADE; i < run->records->len; i++)
             CHECK_STR(reason_verdict_name(record_at(run, i)->reason), "unknown");
         CHECK(*advice(made));

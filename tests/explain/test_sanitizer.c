@@ -1,17 +1,17 @@
 /* The reports of LeakSanitizer and AddressSanitizer. */
-#include "collect/logs/logs.h"
+#include "store/leak_report.h"
 #include "support/program.h"
 
 #include <string.h>
 
-static LeakLog *parse(const char *text)
+static LeakReport *parse(const char *text)
 {
     return leak_report_parse(text, strlen(text), NULL);
 }
 
 TEST(frames_of_every_form_are_read)
 {
-    g_autoptr(LeakLog) log =
+    g_autoptr(LeakReport) log =
         parse("==7==ERROR: LeakSanitizer: detected memory leaks\r\n"
               "> \033[1mIndirect leak of 32 byte(s) in 2 object(s) allocated from:\n"
               "> #0 0x5010 in malloc (/my apps/a.out+0x10) (BuildId: 01)\n"
@@ -21,14 +21,14 @@ TEST(frames_of_every_form_are_read)
               "> #4 0x5030 in start_thread nptl/pthread_create.c:442\n"
               "> #5 0x9999  (<unknown module>)\n"
               "SUMMARY: AddressSanitizer: 40 byte(s) leaked in 3 allocation(s).\n");
-    const LogRun *run = log->runs->pdata[0];
+    const ReportRun *run = log->runs->pdata[0];
     const LossRecord *record = record_at(run, 0);
     const GArray *frames = record->stack->frames;
     CHECK(record->kind == KIND_INDIRECT && record->bytes == 32 && record->blocks == 2);
     CHECK_INT(run->summary_blocks[KIND_DEFINITE], 1);
     if (!CHECK_INT(frames->len, 6))
         return;
-    CHECK(log_frame_is(frame_at(frames, 0), FRAME_RUNTIME));
+    CHECK(report_frame_is(frame_at(frames, 0), FRAME_RUNTIME));
     CHECK_INT(frame_at(frames, 1)->load_address, 0x7000);
     CHECK_STR(frame_at(frames, 1)->build_id, "ab12");
     CHECK_STR(frame_at(frames, 2)->function, "ns::run(int, char const*) const");
@@ -49,13 +49,13 @@ TEST(a_report_inside_json_is_refused)
 
 TEST(a_use_after_free_is_an_invalid_access)
 {
-    g_autoptr(LeakLog) log =
+    g_autoptr(LeakReport) log =
         parse("==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60\n"
               "WRITE of size 4 at 0x60 thread T0\n"
               "    #0 0x7123 in clReleaseMemObject (/lib/libacme.so+0x123)\n"
               "freed by thread T0 here:\n"
               "    #0 0x5010 in free (/a.out+0x10)\n");
-    const LogStack *stack = ((const LogRun *)log->runs->pdata[0])->stacks->pdata[0];
+    const ReportStack *stack = ((const ReportRun *)log->runs->pdata[0])->stacks->pdata[0];
     CHECK_STR(stack->bad_access, "Invalid write");
     CHECK_INT(stack->frames->len, 1);
 }

@@ -1,6 +1,6 @@
 #include "present/explain/explain.h"
 #include "support/check.h"
-#include "support/logs.h"
+#include "support/leak_reports.h"
 
 static const char *suppressions(MadeLog *made)
 {
@@ -9,8 +9,8 @@ static const char *suppressions(MadeLog *made)
 
 static const char *pattern(const char *function, const char *module)
 {
-    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(LogFrame));
-    const LogFrame frame = {.function = function, .module = module};
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(ReportFrame));
+    const ReportFrame frame = {.function = function, .module = module};
     g_array_append_val(frames, frame);
     return test_keep(pattern_of_frame(frames, 0));
 }
@@ -86,6 +86,6 @@ TEST(none_come_from_another_drivers_log)
                 1);
     made_summary(made);
     CHECK(!explanation_suppressions(made_explanation(made), "out").text);
-    CHECK_INT(record_at(made->explanation.log->runs->pdata[0], FIRST_MADE)->reason,
+    CHECK_INT(record_at(made->explanation.report->runs->pdata[0], FIRST_MADE)->reason,
               REASON_INITIALISER);
 }

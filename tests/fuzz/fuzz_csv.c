@@ -1,9 +1,8 @@
-#include "analysis/judge.h"
-#include "analysis/logs/logs.h"
+#include "collect/memory_log.h"
 #include "fuzz/fuzz.h"
 #include "present/words.h"
 #include "store/csv/csv.h"
-#include "store/table/table.h"
+#include "util/util.h"
 
 #include <math.h>
 
@@ -22,30 +21,20 @@ static void check_table(const Samples *samples)
     }
 }
 
-static void check_reading(LogTable *table)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(LogReading) reading = reading_of_table(table, &(LogChoice){0}, &error);
-    g_assert(reading ? !error : error->code == STATUS_BAD_INPUT);
-    g_auto(GStrv) clauses = reading ? words_log_reading(table, reading) : NULL;
-    for (guint i = 0; clauses && i < reading->series->len; i++) {
-        const LogSeries *series = reading->series->pdata[i];
-        check_table(series->samples);
-        g_autoptr(Result) result = result_new();
-        result->kind = RESULT_LOG;
-        judge(result, series->samples);
-    }
-}
-
 /* Whatever the readers let through must also be safe to fit. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     samples_free(csv_read_samples(fuzz_file(data, size), NULL));
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) log = g_bytes_new_static(data, size);
-    g_autoptr(GPtrArray) tables = table_read_log(log, NULL, 0, &error);
+    g_autoptr(Run) run = run_new();
+    g_autoptr(GPtrArray) tables = memory_log_add(run, "log", log, &(LogOptions){0}, &error);
     g_assert(tables ? !error : error->code == STATUS_BAD_INPUT);
-    for (guint i = 0; tables && i < tables->len; i++)
-        check_reading(tables->pdata[i]);
+    g_auto(GStrv) clauses = tables ? words_log_reading(tables) : NULL;
+    for (guint i = 0; clauses && i < tables->len; i++) {
+        const GPtrArray *series = ((const LogTable *)tables->pdata[i])->series;
+        for (guint k = 0; k < series->len; k++)
+            check_table(((const LogSeries *)series->pdata[k])->samples);
+    }
     return 0;
 }

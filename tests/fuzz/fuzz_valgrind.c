@@ -1,8 +1,9 @@
 #include "analysis/explain/explain.h"
-#include "collect/logs/logs.h"
+#include "collect/leak_report.h"
 #include "fuzz/fuzz.h"
 #include "present/explain/explain.h"
 #include "store/exports.h"
+#include "store/leak_report.h"
 
 #include <string.h>
 
@@ -16,16 +17,15 @@ static void check_suppressions(const char *text)
 }
 
 /* The log is treated as if it came from a driver in `library`, which may be NULL. */
-static void explain(LeakLog *log, const char *library)
+static void explain(LeakReport *log, const char *library)
 {
     g_autoptr(GPtrArray) entry_points = g_ptr_array_new();
     Driver driver = {.label = (char *)"self", .library.path = (char *)library};
     const FoundDriver found = {.driver = &driver, .entry_points = entry_points};
     g_autoptr(GPtrArray) catalogue = g_ptr_array_new();
     const Explanation *explanation = &(Explanation){log, catalogue, &driver, NULL};
-    load_address_find(log, &found);
-    origins_find(log);
-    ((LogRun *)log->runs->pdata[0])->same_driver = true;
+    report_try_driver(log, &found);
+    ((ReportRun *)log->runs->pdata[0])->same_driver = true;
     explanation_judge(explanation);
 
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, NULL);
@@ -39,7 +39,7 @@ static void explain(LeakLog *log, const char *library)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LeakLog) log = leak_report_parse((const char *)data, size, &error);
+    g_autoptr(LeakReport) log = leak_report_parse((const char *)data, size, &error);
     g_assert(log ? !error : error->code == STATUS_BAD_INPUT);
     /* Reading this program's own code takes long, so it is done only for a log that names it. */
     if (log)

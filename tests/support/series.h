@@ -6,7 +6,7 @@
 
 /* "at 0 1; heap/bytes 5 6", or the error's message. Several series are joined by " | ", each after
  * its label in brackets. The string lives until the test ends. */
-const char *series_of(const char *log, const LogChoice *choice);
-#define SERIES_OF(log) series_of(log, &(LogChoice){0})
+const char *series_of(const char *log, const LogOptions *options);
+#define SERIES_OF(log) series_of(log, &(LogOptions){0})
 
 #endif

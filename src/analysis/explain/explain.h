@@ -2,13 +2,9 @@
 #ifndef ANALYSIS_EXPLAIN_EXPLAIN_H
 #define ANALYSIS_EXPLAIN_EXPLAIN_H
 
-#include "model/explanation.h"
-#include "model/leak_log.h"
+#include "model/leak_report.h"
 
-#include <glib.h>
-#include <stdbool.h>
-
-/* api.c: the OpenCL calls that frames stand for, and the scenario that repeats each. */
+/* calls.c: the OpenCL calls that frames stand for, and the scenario that repeats each. */
 
 /* The call that a function implements: "clFinish", "clFinish@@OPENCL_1.0", PoCL's "POclFinish".
  * NULL for any other function, and for NULL. Calls are static strings. */
@@ -29,56 +25,12 @@ bool api_creates(const char *call);
 /* Whether it only finds platforms and devices, so that nothing under it is the application's. */
 bool api_discovers(const char *call);
 
-/* groups.c: records taken together: those under one call, with one reason, allocated by one
- * library. */
-
-typedef struct {
-    const LogRun *run;
-    const LossRecord *example; /* one that stands out, with the most blocks */
-    double records;
-    double blocks;
-    double bytes; /* direct ones, and indirect ones that have no record of their own */
-} RecordGroup;
-
-/* Definitely lost, or repeated. */
-bool record_stands_out(const LossRecord *record);
-
-static inline bool group_is_lost(const RecordGroup *group)
-{
-    return group->example->kind == KIND_DEFINITE;
-}
-
-/* RecordGroup: the definitely lost first, then by call, then leaks first, then the largest first.
- */
-GArray *explanation_groups(const Explanation *explanation);
-
-static inline const RecordGroup *group_at(const GArray *groups, guint index)
-{
-    return &g_array_index(groups, RecordGroup, index);
-}
-
-/* match.c: compares a loss record's stack with one that was measured to grow. */
-
-typedef enum {
-    MATCH_NONE,
-    MATCH_SITE,   /* allocated by the same instruction, but reached another way or barely seen */
-    MATCH_PREFIX, /* the same for many frames, and then the record is cut off */
-    MATCH_FULL,   /* the same from the allocation to where the driver was entered */
-} StackMatch;
-
-/* The load address must be proven. */
-StackMatch match_stack(const GArray *frames, const Stack *stack, const DriverLoad *load);
-
-/* Whether enough of the stack was recorded for a record to be recognised by it. */
-bool match_is_possible(const Stack *stack, const DriverLoad *load);
-
-/* origin.c: works out from a log whose code each frame is in, and so where each stack comes from.
- */
+/* origin.c: whose code each frame is in, and so where each stack comes from. */
 
 /* Sets each stack's `origin`, and each run's `vendor` and `same_driver`, by the run's `load`. */
-void origins_find(LeakLog *log);
+void origins_find(LeakReport *report);
 
-/* reasons.c: gives each record its verdict. */
+/* verdicts.c: gives each record its verdict. */
 
 /* The scenarios that the records need, each once. The origins must have been found. */
 char **explanation_scenarios(const Explanation *explanation);

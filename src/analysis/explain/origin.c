@@ -7,25 +7,21 @@
 typedef struct {
     const DriverLoad *load;
     GHashTable *callers; /* those that call OpenCL, or lead to those that do */
-    GHashTable *helpers; /* those that the measured driver calls, and no other driver does */
+    GHashTable *helpers; /* those that a driver calls: true where only the measured one does */
 } KnownModules;
 
-static bool in_set(GHashTable *modules, const LogFrame *frame)
-{
-    return frame->module && g_hash_table_contains(modules, frame->module);
-}
-
 /* A frame that gives only its source could be a driver's, unless the load address is known. */
-static Role frame_role(const KnownModules *known, const LogFrame *frame)
+static Role frame_role(const KnownModules *known, const ReportFrame *frame)
 {
-    if (log_frame_is(frame, FRAME_LOADER))
+    if (report_frame_is(frame, FRAME_LOADER))
         return ROLE_LOADER;
     if (frame->in_driver || vendor_of_module(frame->module) || api_call_named(frame->function))
         return ROLE_DRIVER;
-    if (log_frame_is(frame, FRAME_RUNTIME))
+    if (report_frame_is(frame, FRAME_RUNTIME))
         return ROLE_RUNTIME;
     const bool outside_driver = frame->source && known->load->presence == DRIVER_PROVEN;
-    return outside_driver || in_set(known->callers, frame) ? ROLE_APPLICATION : ROLE_OTHER;
+    const bool calls = frame->module && g_hash_table_contains(known->callers, frame->module);
+    return outside_driver || calls ? ROLE_APPLICATION : ROLE_OTHER;
 }
 
 static bool is_opencl(Role role)
@@ -47,14 +43,14 @@ static guint count_inside(const Role *roles, guint count)
 static guint count_to(const GArray *frames, guint end, FrameKind kind)
 {
     for (guint i = 0; i < end; i++)
-        if (log_frame_is(frame_at(frames, i), kind))
+        if (report_frame_is(frame_at(frames, i), kind))
             return i + 1;
     return 0;
 }
 
 static bool reaches_bottom(const GArray *frames)
 {
-    return frames->len > 0 && log_frame_is(frame_at(frames, frames->len - 1), FRAME_BOTTOM);
+    return frames->len > 0 && report_frame_is(frame_at(frames, frames->len - 1), FRAME_BOTTOM);
 }
 
 /* The loader jumps to the driver without leaving a frame, so the call shows as the driver's
@@ -74,11 +70,11 @@ static const char *find_call(const GArray *frames, guint inside)
 }
 
 /* The first frame past OpenCL, the runtime and the C++ bindings. */
-static const LogFrame *find_caller(const GArray *frames, const Role *roles, guint inside)
+static const ReportFrame *find_caller(const GArray *frames, const Role *roles, guint inside)
 {
-    const LogFrame *caller = NULL;
+    const ReportFrame *caller = NULL;
     for (guint i = inside; inside > 0 && i < frames->len; i++)
-        if (roles[i] != ROLE_RUNTIME && (!caller || log_frame_is(caller, FRAME_BINDINGS)))
+        if (roles[i] != ROLE_RUNTIME && (!caller || report_frame_is(caller, FRAME_BINDINGS)))
             caller = frame_at(frames, i);
     return caller;
 }
@@ -104,7 +100,8 @@ static Role default_owner(const KnownModules *known, const GArray *frames, const
     for (guint i = 0; i < frames->len; i++) {
         if (roles[i] == ROLE_RUNTIME)
             continue;
-        if (!in_set(known->helpers, frame_at(frames, i)))
+        const char *module = frame_at(frames, i)->module;
+        if (!module || !g_hash_table_lookup(known->helpers, module))
             return ROLE_OTHER;
         owner = ROLE_DRIVER;
     }
@@ -142,7 +139,7 @@ static StackOrigin find_origin(const KnownModules *known, const GArray *frames)
     origin.site = (guint)ownership.site;
     origin.allocated_by = find_allocator(frames, roles, ownership.owner, &origin);
     if (origin.site < frames->len) {
-        const LogFrame *site = frame_at(frames, origin.site);
+        const ReportFrame *site = frame_at(frames, origin.site);
         origin.module = site->in_driver ? known->load->module : site->module;
         origin.library = origin.module ? origin.module : site->source;
         origin.only_application =
@@ -151,61 +148,55 @@ static StackOrigin find_origin(const KnownModules *known, const GArray *frames)
     return origin;
 }
 
-static void add_modules(GHashTable *modules, const GArray *frames, guint from, guint to)
-{
-    for (guint i = from; i < to; i++)
-        if (frame_at(frames, i)->module)
-            g_hash_table_add(modules, (gpointer)frame_at(frames, i)->module);
-}
-
 /* What leads to a driver without an OpenCL call, such as its thread pool, is not among them. */
 static void learn_callers(const KnownModules *known, const GArray *frames)
 {
     guint outside = reaches_bottom(frames) ? frames->len : 0;
     while (outside > 0 && !is_opencl(frame_role(known, frame_at(frames, outside - 1))))
         outside--;
-    if (outside > 0 && find_call(frames, outside))
-        add_modules(known->callers, frames, outside, frames->len);
+    const bool calls = outside > 0 && find_call(frames, outside);
+    for (guint i = outside; calls && i < frames->len; i++)
+        if (frame_at(frames, i)->module)
+            g_hash_table_add(known->callers, (gpointer)frame_at(frames, i)->module);
 }
 
-static gboolean is_in(gpointer module, G_GNUC_UNUSED gpointer value, gpointer modules)
+static void learn_helpers(const KnownModules *known, const ReportStack *stack)
 {
-    return g_hash_table_contains(modules, module);
+    const StackOrigin *origin = &stack->origin;
+    const bool helps = !origin->initialiser && origin->allocated_by == ALLOCATED_BY_HELPER;
+    for (guint i = 0; helps && i < origin->inside; i++) {
+        char *module = (char *)frame_at(stack->frames, i)->module;
+        if (module && (origin->other_driver || !g_hash_table_contains(known->helpers, module)))
+            g_hash_table_insert(known->helpers, module, GINT_TO_POINTER(!origin->other_driver));
+    }
 }
 
-static void find_origins(const LogRun *run)
+static void find_origins(const ReportRun *run)
 {
     g_autoptr(GHashTable) callers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) helpers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) others_helpers = g_hash_table_new(g_str_hash, g_str_equal);
     const KnownModules known = {&run->load, callers, helpers};
     for (guint i = 0; i < run->stacks->len; i++)
-        learn_callers(&known, ((const LogStack *)run->stacks->pdata[i])->frames);
+        learn_callers(&known, stack_at(run, i)->frames);
     for (guint i = 0; i < run->stacks->len; i++) {
-        LogStack *stack = run->stacks->pdata[i];
-        stack->origin = find_origin(&known, stack->frames);
-        if (!stack->origin.initialiser && stack->origin.allocated_by == ALLOCATED_BY_HELPER)
-            add_modules(stack->origin.other_driver ? others_helpers : helpers, stack->frames, 0,
-                        stack->origin.inside);
+        stack_at(run, i)->origin = find_origin(&known, stack_at(run, i)->frames);
+        learn_helpers(&known, stack_at(run, i));
     }
     /* A stack that is cut off depends on the helpers, which are only now all known. */
-    g_hash_table_foreach_remove(helpers, is_in, others_helpers);
-    for (guint i = 0; i < run->stacks->len; i++) {
-        LogStack *stack = run->stacks->pdata[i];
-        if (stack->origin.cut_off)
-            stack->origin = find_origin(&known, stack->frames);
-    }
+    for (guint i = 0; i < run->stacks->len; i++)
+        if (stack_at(run, i)->origin.cut_off)
+            stack_at(run, i)->origin = find_origin(&known, stack_at(run, i)->frames);
 }
 
 /* The vendor that the most stacks show, or NULL. */
-static const char *commonest_vendor(const LogRun *run, bool count_start_up)
+static const char *commonest_vendor(const ReportRun *run, bool count_start_up)
 {
     const char *commonest = NULL;
     guint most = 0;
     for (const Vendor *vendor = vendors; vendor->name; vendor++) {
         guint count = 0;
         for (guint i = 0; i < run->stacks->len; i++) {
-            const StackOrigin *origin = &((const LogStack *)run->stacks->pdata[i])->origin;
+            const StackOrigin *origin = &stack_at(run, i)->origin;
             count += origin->vendor == vendor->name &&
                      (count_start_up || !(origin->initialiser || api_discovers(origin->call)));
         }
@@ -215,10 +206,10 @@ static const char *commonest_vendor(const LogRun *run, bool count_start_up)
     return commonest;
 }
 
-void origins_find(LeakLog *log)
+void origins_find(LeakReport *report)
 {
-    for (guint i = 0; i < log->runs->len; i++) {
-        LogRun *run = log->runs->pdata[i];
+    for (guint i = 0; i < report->runs->len; i++) {
+        ReportRun *run = report->runs->pdata[i];
         find_origins(run);
         /* The loader starts every installed driver, so one that only started was not used. */
         const char *used = commonest_vendor(run, false);

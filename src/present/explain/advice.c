@@ -3,61 +3,84 @@
 #include "analysis/explain/explain.h"
 #include "model/vendors.h"
 #include "present/words.h"
+
 #include <string.h>
 
 typedef struct {
     const Explanation *explanation;
-    GPtrArray *sentences;
+    GPtrArray *lines;
     GHashTable *topics; /* what has been dealt with, so that each thing is said once */
-    bool watching;      /* the user has been sent to `watch` */
+    GPtrArray *phrases; /* the parts of the lines, which are freed at the end */
+    bool is_sanitizers;
+    bool watching; /* the user has been sent to `watch` */
 } Advice;
 
-G_GNUC_PRINTF(3, 4) static void say(Advice *advice, const char *topic, const char *format, ...)
+static const char *keep(const Advice *advice, char *phrase)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (g_hash_table_add(advice->topics, g_strdup(topic ? topic : sentence)))
-        g_ptr_array_add(advice->sentences, sentence);
-    else
-        g_free(sentence);
+    g_ptr_array_add(advice->phrases, phrase);
+    return phrase;
 }
 
-/* "clleak run build --driver pocl.icd", on the log's driver where it is here. */
-static char *run_command(const Advice *advice, const LogRun *run, const char *scenarios)
+/* Whether this is the first time that the topic comes up for this subject, which may be NULL. */
+static bool is_new(const Advice *advice, const char *topic, const char *subject)
 {
-    const char *given = run->same_driver ? advice->explanation->driver->given : NULL;
-    if (!given)
-        return g_strconcat("clleak run ", scenarios, NULL);
-    g_autofree char *quoted = g_shell_quote(given);
-    return g_strdup_printf("clleak run %s --driver %s", scenarios, quoted);
+    return g_hash_table_add(advice->topics, g_strjoin(" ", topic, subject, NULL));
 }
 
-static bool is_sanitizers(const Advice *advice)
+/* "clleak run build --driver pocl.icd", on the report's driver where it is here. */
+static const char *run_command(const Advice *advice, const ReportStack *stack,
+                               const char *scenarios)
 {
-    return advice->explanation->log->tool == TOOL_SANITIZER;
+    const char *given = stack->run->same_driver ? advice->explanation->driver->given : NULL;
+    return keep(advice, g_strconcat("clleak run ", scenarios, given ? " --driver " : NULL,
+                                    given ? keep(advice, g_shell_quote(given)) : NULL, NULL));
+}
+
+static const char *program_of(const ReportStack *stack)
+{
+    return words_or(stack->run->command, "COMMAND");
 }
 
 /* "main at app.c:42", "main in app", or the module. */
-static char *words_caller(const LogFrame *frame)
+static const char *words_code(const Advice *advice, const ReportFrame *frame)
 {
-    if (frame->function && (frame->source || frame->module))
-        return g_strdup_printf("%.*s %s %s", (int)strcspn(frame->function + 1, "(") + 1,
-                               frame->function, frame->source ? "at" : "in",
-                               words_or(frame->source, frame->module));
-    return g_strdup(
-        words_or(frame->source, words_or(frame->module, words_or(frame->function, "???"))));
+    const char *file = words_or(frame->source, frame->module), *function = frame->function;
+    if (!function || !file)
+        return words_or(file, words_or(function, "???"));
+    return keep(advice, g_strdup_printf("%.*s %s %s", (int)strcspn(function + 1, "(") + 1, function,
+                                        frame->source ? "at" : "in", file));
+}
+
+static const char *words_innermost(const Advice *advice, const ReportStack *stack)
+{
+    return stack->origin.site < stack->frames->len
+               ? words_code(advice, frame_at(stack->frames, stack->origin.site))
+               : "code that the log does not name";
+}
+
+static bool is_under_opencl(const ReportStack *stack)
+{
+    return stack->origin.call || stack->origin.inside > 0;
 }
 
 /* "under clBuildProgram (called from app.c:42)". */
-static char *words_place(const StackOrigin *origin)
+static const char *words_place(const Advice *advice, const ReportStack *stack)
 {
-    g_autofree char *caller = origin->caller ? words_caller(origin->caller) : NULL;
-    const char *call = words_or(origin->call, "an OpenCL call");
-    if (caller)
-        return g_strdup_printf("under %s (called from %s)", call, caller);
-    return origin->call ? g_strconcat("under ", call, NULL) : g_strdup("inside the driver");
+    const StackOrigin *origin = &stack->origin;
+    if (origin->caller)
+        return keep(advice, g_strdup_printf("under %s (called from %s)",
+                                            words_or(origin->call, "an OpenCL call"),
+                                            words_code(advice, origin->caller)));
+    return origin->call ? keep(advice, g_strconcat("under ", origin->call, NULL))
+                        : "inside the driver";
+}
+
+/* As words_place, and "by main at app.c:42" for a stack that OpenCL has no part in. */
+static const char *words_actor(const Advice *advice, const ReportStack *stack)
+{
+    return is_under_opencl(stack)
+               ? words_place(advice, stack)
+               : keep(advice, g_strconcat("by ", words_innermost(advice, stack), NULL));
 }
 
 static bool is_release(const char *call)
@@ -65,151 +88,95 @@ static bool is_release(const char *call)
     return call && signatures[call_by_name(call)].action == ACTION_RELEASE;
 }
 
-static bool is_under_opencl(const LogStack *stack)
-{
-    return stack->origin.call || stack->origin.inside > 0;
-}
-
-/* As words_place, and "by main at app.c:42" for a stack that OpenCL has no part in. */
-static char *words_actor(const LogStack *stack)
-{
-    if (is_under_opencl(stack))
-        return words_place(&stack->origin);
-    g_autofree char *site = stack->origin.site < stack->frames->len
-                                ? words_caller(frame_at(stack->frames, stack->origin.site))
-                                : g_strdup("code that the log does not name");
-    return g_strconcat("by ", site, NULL);
-}
-
 /* A release of one kind of object that touches what another's freed may be the driver's fault. */
-static void advise_on_freed(Advice *advice, const LogRun *run, const LogStack *access)
+static void advise_on_freed(const Advice *advice, const ReportStack *access)
 {
     const char *call = access->origin.call, *freeing = access->freed->origin.call;
     const bool is_twice =
-        g_str_equal(access->bad_access, "Invalid free") || (is_release(call) && call == freeing);
-    g_autofree char *used = words_actor(access), *freed = words_actor(access->freed);
-    g_autofree char *command = run_command(advice, run, "release-order");
+        g_str_equal(access->bad_access, INVALID_FREE) || (is_release(call) && call == freeing);
+    const char *used = words_actor(advice, access), *freed = words_actor(advice, access->freed);
     g_autofree char *next =
         is_release(call) && is_release(freeing) && call != freeing
             ? g_strdup_printf(
                   "Either the application releases an object once too often, or the driver needs "
                   "another order of releases: `%s`, on the log's driver, lists the safe ones",
-                  command)
+                  run_command(advice, access, "release-order"))
         : is_release(freeing) || !is_under_opencl(access->freed) || !is_under_opencl(access)
-            ? g_strdup_printf("That is probably the application's fault: %s",
-                              is_twice ? "release it only once"
-                                       : "release it only after its last use")
+            ? g_strdup_printf("That is probably the application's fault: release it only %s",
+                              is_twice ? "once" : "after its last use")
             : g_strdup_printf(
                   "`clleak watch -- %s` tells whether the application released a handle too "
                   "early. If it did not, the fault is the driver's",
-                  words_or(run->command, "COMMAND"));
-    g_autofree char *topic = g_strconcat(used, freed, NULL);
-    say(advice, topic,
-        "%s at line %" G_GUINT64_FORMAT ": memory is %s %s after it was freed %s. %s.",
-        is_twice ? "Double free" : "Use after free", access->line,
-        is_twice ? "released again" : "used", used, freed, next);
+                  program_of(access));
+    if (is_new(advice, used, freed))
+        say(advice->lines, "%s at line %u: memory is %s %s after it was freed %s. %s.",
+            is_twice ? "Double free" : "Use after free", access->line,
+            is_twice ? "released again" : "used", used, freed, next);
 }
 
-static void advise_on_access(Advice *advice, const LogRun *run, const LogStack *access)
+static void advise_on_access(const Advice *advice, const ReportStack *access)
 {
     const StackOrigin *origin = &access->origin;
-    g_autofree char *place = words_place(origin);
-    g_autofree char *command = run_command(advice, run, "release-order");
+    const char *lead = keep(advice, g_strdup_printf("%s at line %u, %s", access->bad_access,
+                                                    access->line, words_place(advice, access)));
+    const char *command = run_command(advice, access, "release-order");
+    const bool is_opencls =
+        (origin->call || origin->allocated_by == ALLOCATED_BY_OPENCL) && !origin->initialiser;
     if (access->freed && (is_under_opencl(access) || is_under_opencl(access->freed)))
-        advise_on_freed(advice, run, access);
-    else if (is_release(origin->call))
-        say(advice, origin->call,
-            "%s at line %" G_GUINT64_FORMAT ", %s: some drivers touch freed memory when objects "
-            "are released in a certain order. `%s`, on the log's driver, lists the safe orders. If "
-            "all are safe, look for an object that the application releases once too often.",
-            access->bad_access, access->line, place, command);
-    else if (origin->allocated_by == ALLOCATED_BY_OPENCL && !origin->initialiser && !origin->call)
-        say(advice, "access",
-            "%s at line %" G_GUINT64_FORMAT ", %s. If that call is a release, run `%s` on the "
-            "log's driver.",
-            access->bad_access, access->line, place, command);
-    else if ((origin->call || origin->allocated_by == ALLOCATED_BY_OPENCL) && !origin->initialiser)
-        say(advice, "access",
-            "%s at line %" G_GUINT64_FORMAT ", %s. That is no leak: check the sizes, pointers and "
-            "lifetimes of what the application passes to the call.",
-            access->bad_access, access->line, place);
-}
-
-static void advise_on_leak(Advice *advice, const RecordGroup *group)
-{
-    const LossRecord *record = group->example;
-    const char *scenario = record->scenario;
-    g_autofree char *place = words_place(&record->stack->origin);
-    g_autofree char *command = run_command(advice, group->run, scenario);
-    say(advice, NULL,
-        "The driver leaks %s: the record at line %" G_GUINT64_FORMAT " grows with every call. To "
-        "report it, run `%s -o RUN` and then `clleak ticket RUN %s -o TICKET`.",
-        place, record->stack->line, command, scenario);
-}
-
-static void advise_other_uses(Advice *advice, const LogRun *run, const char *call)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    const char *name;
-    for (guint i = 1; (name = api_scenario_declaring(advice->explanation->catalogue, call, i)); i++)
-        g_string_append_printf(names, "%s%s", i > 1 ? " " : "", name);
-    g_autofree char *command = run_command(advice, run, names->str);
-    if (names->len > 0)
-        say(advice, NULL, "If the application's handles balance, try other uses of %s: `%s`.", call,
+        advise_on_freed(advice, access);
+    else if (is_release(origin->call) && is_new(advice, "order", origin->call))
+        say(advice->lines,
+            "%s: some drivers touch freed memory when objects are released in a certain order. "
+            "`%s`, on the log's driver, lists the safe orders. If all are safe, look for an object "
+            "that the application releases once too often.",
+            lead, command);
+    else if (is_opencls && !origin->call && is_new(advice, "access", NULL))
+        say(advice->lines, "%s. If that call is a release, run `%s` on the log's driver.", lead,
             command);
+    else if (is_opencls && !is_release(origin->call) && is_new(advice, "access", NULL))
+        say(advice->lines,
+            "%s. That is no leak: check the sizes, pointers and lifetimes of what the application "
+            "passes to the call.",
+            lead);
 }
 
-static char *words_reading(const LossRecord *record, bool measures_clean)
+static char *words_reading(const Advice *advice, const LossRecord *record)
 {
     const StackOrigin *origin = &record->stack->origin;
-    const bool is_lost_object =
-        record->reason == REASON_MAY_BE_OBJECT && record->kind == KIND_DEFINITE;
-    g_autofree char *objects = words_counted((double)record->blocks, "object");
-    if (is_lost_object && origin->call && origin->caller)
-        return g_strdup_printf("That is probably %s that the caller made and never released",
-                               objects);
-    if (is_lost_object && record->repeated)
-        return g_strdup_printf("That is probably %s that the application never released", objects);
-    if (measures_clean && record->repeated)
+    const bool has_maker = origin->call && origin->caller;
+    if (record->reason == REASON_MAY_BE_OBJECT && record->kind == KIND_DEFINITE &&
+        (has_maker || record->repeated))
+        return g_strdup_printf("That is probably %s that the %s never released",
+                               keep(advice, words_counted((double)record->blocks, "object")),
+                               has_maker ? "caller made and" : "application");
+    if (!record->repeated)
+        return g_strdup("That may be the application's doing, such as an object never released");
+    if (record->stack->run->same_driver && !origin->other_driver &&
+        scenario_is_clean(advice->explanation->measured, record->scenario))
         return g_strdup_printf("`%s` measures clean here, which points to the application",
                                record->scenario);
-    return g_strdup(record->repeated
-                        ? "So many from one place probably grow with the work, and are kept by the "
-                          "driver or by an object that is never released"
-                        : "That may be the application's doing, such as an object never released");
+    return g_strdup("So many from one place probably grow with the work, and are kept by the "
+                    "driver or by an object that is never released");
 }
 
-static void advise_on_repeats(Advice *advice, const RecordGroup *group)
+static void advise_watching(Advice *advice, const LossRecord *record)
 {
-    const LogStack *stack = group->example->stack;
-    g_autofree char *place = stack->origin.site < stack->frames->len
-                                 ? words_caller(frame_at(stack->frames, stack->origin.site))
-                                 : g_strdup("which the log does not name");
-    say(advice, "repeats",
-        "The record at line %" G_GUINT64_FORMAT " has %s lost blocks from one place, %s: they "
-        "probably grow with the work. Make a second log with twice the work, and a leak's blocks "
-        "double.",
-        stack->line, figure_number((double)group->example->blocks).text, place);
-}
-
-static void advise_watching(Advice *advice, const RecordGroup *group)
-{
-    const LossRecord *record = group->example;
-    const StackOrigin *origin = &record->stack->origin;
-    const bool clean = group->run->same_driver && !origin->other_driver &&
-                       scenario_is_clean(advice->explanation->measured, record->scenario);
-    g_autofree char *place = words_place(origin);
-    g_autofree char *counted = words_counted((double)record->blocks, "block");
-    g_autofree char *topic = g_strconcat("watch ", origin->call, NULL);
+    const ReportStack *stack = record->stack;
+    const char *call = stack->origin.call, *name;
     advice->watching = true;
-    g_autofree char *reading = words_reading(record, clean);
-    say(advice, topic,
-        "The record at line %" G_GUINT64_FORMAT " holds %s %s. %s: `clleak watch -- %s` counts the "
-        "objects that it keeps. If it has no loop, `clleak run -- %s` repeats it.",
-        record->stack->line, counted, place, reading, words_or(group->run->command, "COMMAND"),
-        words_or(group->run->command, "COMMAND"));
-    if (record->repeated)
-        advise_other_uses(advice, group->run, origin->call);
+    if (is_new(advice, "watch", call))
+        say(advice->lines,
+            "The record at line %u holds %s %s. %s: `clleak watch -- %s` counts the objects that "
+            "it keeps. If it has no loop, `clleak run -- %s` repeats it.",
+            stack->line, keep(advice, words_counted((double)record->blocks, "block")),
+            words_place(advice, stack), keep(advice, words_reading(advice, record)),
+            program_of(stack), program_of(stack));
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (guint i = 1; (name = api_scenario_declaring(advice->explanation->catalogue, call, i)); i++)
+        g_string_append_printf(others, "%s%s", i > 1 ? " " : "", name);
+    if (record->repeated && others->len > 0 && is_new(advice, "uses", call))
+        say(advice->lines, "If the application's handles balance, try other uses of %s: `%s`.",
+            call, run_command(advice, stack, others->str));
 }
 
 static bool suggests_application(const LossRecord *record)
@@ -218,70 +185,90 @@ static bool suggests_application(const LossRecord *record)
     if (record->reason == REASON_OTHER_DRIVER)
         return record->repeated && (call || record->stack->origin.caller) && !api_discovers(call);
     return record->reason == REASON_MANY_BLOCKS ||
-           (record->reason == REASON_MAY_BE_OBJECT && record_stands_out(record));
+           (record->reason == REASON_MAY_BE_OBJECT &&
+            (record->kind == KIND_DEFINITE || record->repeated));
 }
 
-static void advise_on_group(Advice *advice, const RecordGroup *group)
+/* What would settle a record that stays unknown for this reason. */
+static void advise_on_reason(const Advice *advice, const LossRecord *record)
 {
-    const LossRecord *record = group->example;
-    const StackOrigin *origin = &record->stack->origin;
-    g_autofree char *command = run_command(advice, group->run, words_or(record->scenario, "all"));
-    if (record->reason == REASON_MATCHES_LEAK)
-        advise_on_leak(advice, group);
-    else if (record->likely == VERDICT_ONE_TIME)
-        say(advice, "discovery",
-            "The record at line %" G_GUINT64_FORMAT
-            " is probably paid once, and needs no fix: it is a "
-            "few blocks under %s, which only finds platforms or devices.",
-            record->stack->line, origin->call);
-    else if (record->call_failed && record->kind == KIND_DEFINITE &&
-             reason_verdict(record->reason) == VERDICT_INCONCLUSIVE)
-        say(advice, origin->call,
-            "The record at line %" G_GUINT64_FORMAT
-            " is lost under %s, which the log shows failing. A call "
-            "that fails gives the caller nothing to release, so what it loses is the driver's. "
-            "`clleak watch -- %s` tells whether other calls left objects.",
-            record->stack->line, words_or(origin->call, "an OpenCL call"),
-            words_or(group->run->command, "COMMAND"));
-    else if (record->repeated && record->kind == KIND_DEFINITE && !origin->call &&
-             !origin->inside && record->reason != REASON_INITIALISER &&
-             record->reason != REASON_NOT_GROWING)
-        advise_on_repeats(advice, group);
-    else if (suggests_application(record))
-        advise_watching(advice, group);
-    else if (record->reason == REASON_RESEMBLES_LEAK)
-        say(advice, "near",
-            "The record at line %" G_GUINT64_FORMAT
-            " is allocated where a leak is, but is not seen to come the same way. Make a second "
-            "log with twice the work: a leak's blocks double.",
-            record->stack->line);
-    else if (record->reason == REASON_HELD_BY_OBJECT)
-        say(advice, NULL,
+    const ReportStack *stack = record->stack;
+    const Reason reason = record->reason;
+    const char *subject = reason == REASON_INCONCLUSIVE  ? record->scenario
+                          : reason == REASON_NO_SCENARIO ? stack->origin.call
+                                                         : NULL;
+    const bool is_own = record->kind == KIND_DEFINITE && stack->origin.inside == 0;
+    if ((reason == REASON_NOT_OPENCL && !is_own) || !is_new(advice, reason_words[reason], subject))
+        return;
+    if (reason == REASON_RESEMBLES_LEAK)
+        say(advice->lines,
+            "The record at line %u is allocated where a leak is, but is not seen to come the same "
+            "way. Make a second log with twice the work: a leak's blocks double.",
+            stack->line);
+    else if (reason == REASON_HELD_BY_OBJECT)
+        say(advice->lines,
             "One unreleased object keeps its context and much else alive, so other records stay "
-            "unknown. If `clleak watch` finds one, release it. If it finds none, the driver "
-            "may have been late to release at the exit. Either way, explain a new log.");
-    else if (record->reason == REASON_LOG_INCOMPLETE)
-        say(advice, NULL,
+            "unknown. If `clleak watch` finds one, release it. If it finds none, the driver may "
+            "have been late to release at the exit. Either way, explain a new log.");
+    else if (reason == REASON_LOG_INCOMPLETE)
+        say(advice->lines,
             "The log may leave out an unreleased object that holds the other blocks. Give a whole "
             "log, with its summary%s.",
-            is_sanitizers(advice) ? "" : ", made with `valgrind " VALGRIND_FLAGS "`");
-    else if (record->reason == REASON_INCONCLUSIVE)
-        say(advice, NULL,
+            advice->is_sanitizers ? "" : ", made with `valgrind " VALGRIND_FLAGS "`");
+    else if (reason == REASON_INCONCLUSIVE)
+        say(advice->lines,
             "`%s` did not show which stacks grow. Try a longer --time, or see why with `%s`.",
-            record->scenario, command);
-    else if (record->reason == REASON_NO_SCENARIO)
-        say(advice, NULL,
+            subject, run_command(advice, stack, subject));
+    else if (reason == REASON_NO_SCENARIO)
+        say(advice->lines,
             "No scenario repeats %s: `clleak run -- %s` repeats the program itself, and `clleak "
             "watch` follows one that has a loop.",
-            origin->call, words_or(group->run->command, "COMMAND"));
-    else if (record->reason == REASON_NOT_OPENCL && record->kind == KIND_DEFINITE &&
-             origin->inside == 0)
-        say(advice, "own",
-            "The record at line %" G_GUINT64_FORMAT " was not allocated by OpenCL: look in %s.",
-            record->stack->line, words_or(origin->library, "the application"));
+            subject, program_of(stack));
+    else if (reason == REASON_NOT_OPENCL)
+        say(advice->lines, "The record at line %u was not allocated by OpenCL: look in %s.",
+            stack->line, words_or(stack->origin.library, "the application"));
 }
 
-static char *words_other_driver(const Explanation *explanation, const LogRun *run)
+static void advise_on_record(Advice *advice, const LossRecord *record)
+{
+    const ReportStack *stack = record->stack;
+    const char *call = stack->origin.call;
+    const bool is_open_loss =
+        record->kind == KIND_DEFINITE && reason_verdict(record->reason) == VERDICT_INCONCLUSIVE;
+    if (record->reason == REASON_MATCHES_LEAK) {
+        say(advice->lines,
+            "The driver leaks %s: the record at line %u grows with every call. To report it, run "
+            "`%s -o RUN` and then `clleak ticket RUN %s -o TICKET`.",
+            words_place(advice, stack), stack->line, run_command(advice, stack, record->scenario),
+            record->scenario);
+    } else if (record->likely == VERDICT_ONE_TIME) {
+        if (is_new(advice, "discovery", NULL))
+            say(advice->lines,
+                "The record at line %u is probably paid once, and needs no fix: it is a few blocks "
+                "under %s, which only finds platforms or devices.",
+                stack->line, call);
+    } else if (is_open_loss && record->call_failed) {
+        if (is_new(advice, "failed", call))
+            say(advice->lines,
+                "The record at line %u is lost under %s, which the log shows failing. A call that "
+                "fails gives the caller nothing to release, so what it loses is the driver's. "
+                "`clleak watch -- %s` tells whether other calls left objects.",
+                stack->line, words_or(call, "an OpenCL call"), program_of(stack));
+    } else if (is_open_loss && record->repeated && !is_under_opencl(stack)) {
+        if (is_new(advice, "repeats", NULL))
+            say(advice->lines,
+                "The record at line %u has %s lost blocks from one place, %s: they probably grow "
+                "with the work. Make a second log with twice the work, and a leak's blocks double.",
+                stack->line, figure_number((double)record->blocks).text,
+                words_innermost(advice, stack));
+    } else if (suggests_application(record)) {
+        advise_watching(advice, record);
+    } else {
+        advise_on_reason(advice, record);
+    }
+}
+
+static char *words_other_driver(const Explanation *explanation, const ReportRun *run)
 {
     if (!explanation->driver)
         return g_strdup_printf("No working OpenCL driver was found here, so %s was not measured",
@@ -300,144 +287,138 @@ static char *words_other_driver(const Explanation *explanation, const LogRun *ru
                            namesake ? "a different build of " : "", run->vendor, label);
 }
 
-static void advise_on_driver(Advice *advice, const RecordGroup *group)
+static void advise_on_driver(const Advice *advice, const LossRecord *record)
 {
-    const LogRun *run = group->run;
-    const StackOrigin *origin = &group->example->stack->origin;
-    if (run->same_driver && group->example->reason == REASON_OTHER_DRIVER && origin->other_driver)
-        say(advice, NULL,
+    const ReportRun *run = record->stack->run;
+    const StackOrigin *origin = &record->stack->origin;
+    const char *why = keep(advice, words_other_driver(advice->explanation, run));
+    if (run->same_driver && record->reason == REASON_OTHER_DRIVER && origin->other_driver &&
+        is_new(advice, "loaded", origin->vendor))
+        say(advice->lines,
             "The process also loaded %s. Explain the log again with that as --driver, or keep it "
             "out with OCL_ICD_VENDORS.",
             origin->vendor);
-    if (run->same_driver || !(origin->vendor || origin->call || origin->inside))
-        return;
-    g_autofree char *why = words_other_driver(advice->explanation, run);
-    say(advice, NULL,
-        "%s. Records stay unknown unless their stacks show initialisation. Run `clleak explain` "
-        "where the log was made, or give that very driver with --driver.",
-        why);
+    if (!run->same_driver && (origin->vendor || is_under_opencl(record->stack)) &&
+        is_new(advice, why, NULL))
+        say(advice->lines,
+            "%s. Records stay unknown unless their stacks show initialisation. Run `clleak "
+            "explain` where the log was made, or give that very driver with --driver.",
+            why);
 }
 
-static void advise_on_stack(Advice *advice, const LossRecord *record)
+static void advise_on_stack(const Advice *advice, const ReportStack *stack)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    const GArray *frames = record->stack->frames;
-    if (origin->cut_off && !origin->call && !origin->initialiser)
-        say(advice, NULL, "Some stacks end before they reach an OpenCL call. %s",
-            is_sanitizers(advice)
+    const StackOrigin *origin = &stack->origin;
+    if (origin->cut_off && !origin->call && !origin->initialiser && is_new(advice, "cut", NULL))
+        say(advice->lines, "Some stacks end before they reach an OpenCL call. %s",
+            advice->is_sanitizers
                 ? "Drivers have no frame pointers, so run the program again with " SANITIZER_OPTIONS
                   " (LSAN_OPTIONS for -fsanitize=leak)."
                 : "Run valgrind again with --num-callers=100, or more.");
-    const LogFrame *site = origin->site < frames->len ? frame_at(frames, origin->site) : NULL;
-    if (site && !site->function && !site->module && !site->source)
-        say(advice, NULL,
+    const ReportFrame *site =
+        origin->site < stack->frames->len ? frame_at(stack->frames, origin->site) : NULL;
+    if (site && !site->function && !site->module && !site->source && is_new(advice, "gone", NULL))
+        say(advice->lines,
             "Some frames name no library, which happens when it is unloaded before the exit. %s",
-            is_sanitizers(advice)
+            advice->is_sanitizers
                 ? "Name that library in LD_PRELOAD, after the sanitizer's own, to keep it loaded."
                 : "Run valgrind again with --keep-debuginfo=yes.");
 }
 
-static void advise_on_flags(Advice *advice, const LogRun *run)
+/* What the run lacks, and how to get it; or NULL. */
+static const char *words_lack(const Advice *advice, const ReportRun *run)
 {
     guint64 blocks = 0;
     for (LeakKind kind = 0; kind <= KIND_REACHABLE; kind++)
         blocks += run->summary_blocks[kind];
-    if (is_sanitizers(advice)) {
-        if (run->stacks->len == 0)
-            say(advice, NULL, "The report has no stacks. Give all that the sanitizer printed.");
-    } else if (run->records->len == 0 && blocks > 0)
-        say(advice, NULL,
-            "The log has a summary but no loss records. Run valgrind again with " VALGRIND_FLAGS
-            " (before valgrind 3.9, --show-reachable=yes for the second).");
-    else if (run->stacks->len == 0 && !run->has_summary)
-        say(advice, NULL,
-            "The log ends before its leak check. Let the program exit under "
-            "`valgrind " VALGRIND_FLAGS "`, and give the whole log.");
-    else if (run->summary_blocks[KIND_REACHABLE] > 0 && !log_run_lists(run, KIND_REACHABLE))
-        say(advice, NULL,
-            "The log does not list the blocks that are still reachable, and a driver's leaks often "
-            "are. Run valgrind again with --show-leak-kinds=all.");
+    if (advice->is_sanitizers)
+        return run->stacks->len ? NULL
+                                : "The report has no stacks. Give all that the sanitizer printed.";
+    if (run->records->len == 0 && blocks > 0)
+        return "The log has a summary but no loss records. Run valgrind again with " VALGRIND_FLAGS
+               " (before valgrind 3.9, --show-reachable=yes for the second).";
+    if (run->stacks->len == 0 && !run->has_summary)
+        return "The log ends before its leak check. Let the program exit under "
+               "`valgrind " VALGRIND_FLAGS "`, and give the whole log.";
+    if (run->summary_blocks[KIND_REACHABLE] > 0 && !run->lists[KIND_REACHABLE])
+        return "The log does not list the blocks that are still reachable, and a driver's leaks "
+               "often are. Run valgrind again with --show-leak-kinds=all.";
+    return NULL;
 }
 
-static void advise_on_groups(Advice *advice, const GArray *groups)
+/* Returns whether any record could be suppressed. */
+static bool advise_on_groups(Advice *advice)
 {
+    g_autoptr(GPtrArray) groups = explanation_groups(advice->explanation);
+    bool can_suppress = false;
     for (Reason reason = REASON_MATCHES_LEAK; reason <= REASON_INITIALISER; reason++) {
-        const RecordGroup *last = NULL;
-        for (guint i = 0; i < groups->len; i++) {
-            if (group_at(groups, i)->example->reason != reason)
-                continue;
-            last = group_at(groups, i);
-            advise_on_group(advice, last);
-        }
-        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching &&
-            !last->example->call_failed)
+        const LossRecord *last = NULL;
+        for (guint i = 0; i < groups->len; i++)
+            if (((const RecordGroup *)groups->pdata[i])->example->reason == reason)
+                advise_on_record(advice, last = ((const RecordGroup *)groups->pdata[i])->example);
+        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching && !last->call_failed)
             advise_watching(advice, last);
     }
-    for (guint i = 0; i < groups->len; i++)
-        advise_on_driver(advice, group_at(groups, i));
+    for (guint i = 0; i < groups->len; i++) {
+        const LossRecord *record = ((const RecordGroup *)groups->pdata[i])->example;
+        advise_on_driver(advice, record);
+        can_suppress |= record->stack->run->same_driver && record->reason >= REASON_NOT_GROWING;
+    }
+    return can_suppress;
 }
 
-static bool can_suppress(const GArray *groups)
+static void advise_on_file(const Advice *advice, const SuppressionFile *file)
 {
-    for (guint i = 0; i < groups->len; i++)
-        if (group_at(groups, i)->run->same_driver &&
-            reason_verdict(group_at(groups, i)->example->reason) == VERDICT_ONE_TIME)
-            return true;
-    return false;
-}
-
-static void advise_on_file(Advice *advice, const SuppressionFile *file)
-{
-    g_autofree char *entries = words_counted(file->entries, "suppression");
-    g_autofree char *left_out = words_counted(file->left_out, "one-time record");
-    if (file->text && is_sanitizers(advice))
-        say(advice, NULL,
+    const char *entries = keep(advice, words_counted(file->entries, "suppression"));
+    if (!file->text)
+        say(advice->lines,
+            "The file %s was not written: suppressions are made only from a log of the measured "
+            "driver.",
+            file->path);
+    else if (advice->is_sanitizers)
+        say(advice->lines,
             "Wrote %s: run the program with LSAN_OPTIONS=suppressions=%s and " SANITIZER_OPTIONS
             ", since they match names in whole stacks.",
             entries, file->path);
-    else if (file->text)
-        say(advice, NULL,
+    else
+        say(advice->lines,
             "Wrote %s: run valgrind with --suppressions=%s. The file covers what this log holds, "
             "which is the most when the driver's kernel cache was empty.",
             entries, file->path);
-    else
-        say(advice, NULL,
-            "%s was not written: suppressions are made only from a log of the measured driver.",
-            file->path);
     if (file->left_out > 0)
-        say(advice, NULL,
+        say(advice->lines,
             "Left out %s whose suppression could also hide a leak. The driver's debug symbols "
             "would help.",
-            left_out);
+            keep(advice, words_counted(file->left_out, "one-time record")));
 }
 
 GPtrArray *explanation_advice(const Explanation *explanation, const SuppressionFile *file)
 {
+    const GPtrArray *runs = explanation->report->runs, *records = explanation->report->records;
     g_autoptr(GHashTable) topics = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Advice advice = {explanation, g_ptr_array_new_with_free_func(g_free), topics, false};
-    g_autoptr(GArray) groups = explanation_groups(explanation);
-    for (guint r = 0; r < explanation->log->runs->len; r++) {
-        const LogRun *run = explanation->log->runs->pdata[r];
-        for (guint i = 0; i < run->stacks->len; i++)
-            if (((const LogStack *)run->stacks->pdata[i])->bad_access)
-                advise_on_access(&advice, run, run->stacks->pdata[i]);
+    g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
+    Advice advice = {explanation, g_ptr_array_new_with_free_func(g_free), topics, phrases,
+                     .is_sanitizers = explanation->report->tool == TOOL_SANITIZER};
+    for (guint r = 0; r < runs->len; r++)
+        for (guint i = 0; i < ((const ReportRun *)runs->pdata[r])->stacks->len; i++)
+            if (stack_at(runs->pdata[r], i)->bad_access)
+                advise_on_access(&advice, stack_at(runs->pdata[r], i));
+    const bool can_suppress = advise_on_groups(&advice);
+    for (guint i = 0; i < records->len; i++)
+        advise_on_stack(&advice, ((const LossRecord *)records->pdata[i])->stack);
+    for (guint r = 0; r < runs->len; r++) {
+        const char *lack = words_lack(&advice, runs->pdata[r]);
+        if (lack && is_new(&advice, lack, NULL))
+            say(advice.lines, "%s", lack);
     }
-    advise_on_groups(&advice, groups);
-    for (guint r = 0; r < explanation->log->runs->len; r++) {
-        const LogRun *run = explanation->log->runs->pdata[r];
-        for (guint i = 0; i < run->records->len; i++)
-            advise_on_stack(&advice, record_at(run, i));
-        advise_on_flags(&advice, run);
-    }
-    if (advice.sentences->len == 0)
-        say(&advice, NULL,
-            "Nothing in the log points to a leak in OpenCL. If memory grows all the same, measure "
-            "the program with `clleak watch -- COMMAND`, or repeat it with `clleak run -- "
-            "COMMAND`.");
+    if (advice.lines->len == 0)
+        say(advice.lines, "Nothing in the log points to a leak in OpenCL. If memory grows all the "
+                          "same, measure the program with `clleak watch -- COMMAND`, or repeat it "
+                          "with `clleak run -- COMMAND`.");
     if (file)
         advise_on_file(&advice, file);
-    else if (can_suppress(groups))
-        say(&advice, NULL,
+    else if (can_suppress)
+        say(advice.lines,
             "One-time records need no fix. To quieten them, add --suppressions FILE.");
-    return advice.sentences;
+    return advice.lines;
 }

@@ -1,6 +1,5 @@
 #include "present/explain/explain.h"
 
-#include "analysis/explain/explain.h"
 #include "present/run/run.h"
 #include "present/words.h"
 
@@ -20,44 +19,98 @@ const char *const reason_words[] = {
     [REASON_INITIALISER] = "initialisation",
 };
 
-static void add_tally(Document *document, const LeakLog *log, const GArray *groups)
+static bool is_lost(const LossRecord *record)
+{
+    return record->kind == KIND_DEFINITE;
+}
+
+static bool is_better_example(const LossRecord *record, const LossRecord *other)
+{
+    if (!is_lost(record) && record->repeated != other->repeated)
+        return record->repeated;
+    return record->blocks != other->blocks ? record->blocks > other->blocks
+                                           : record->bytes > other->bytes;
+}
+
+static int in_reading_order(gconstpointer a, gconstpointer b)
+{
+    const RecordGroup *left = *(RecordGroup *const *)a, *right = *(RecordGroup *const *)b;
+    if (is_lost(left->example) != is_lost(right->example))
+        return is_lost(left->example) ? -1 : 1;
+    const char *left_call = left->example->stack->origin.call;
+    const char *right_call = right->example->stack->origin.call;
+    if (left_call != right_call) /* those without a call come last */
+        return left_call && right_call ? g_strcmp0(left_call, right_call) : left_call ? -1 : 1;
+    if (left->example->reason != right->example->reason)
+        return left->example->reason < right->example->reason ? -1 : 1;
+    return (left->bytes < right->bytes) - (left->bytes > right->bytes);
+}
+
+GPtrArray *explanation_groups(const Explanation *explanation)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < explanation->report->records->len; i++) {
+        const LossRecord *record = explanation->report->records->pdata[i];
+        const StackOrigin *origin = &record->stack->origin;
+        char *key = g_strdup_printf("%d %d %d %d %s %s", is_lost(record), (int)record->likely,
+                                    (int)record->reason, (int)record->blame,
+                                    words_or(origin->call, ""), words_or(origin->library, ""));
+        RecordGroup *group = g_hash_table_lookup(known, key);
+        if (!group)
+            g_ptr_array_add(groups, group = g_new0(RecordGroup, 1));
+        g_hash_table_insert(known, key, group);
+        if (!group->example || is_better_example(record, group->example))
+            group->example = record;
+        group->records++;
+        group->blocks += (double)record->blocks;
+        group->bytes += (double)(record->bytes - (record->stack->run->lists[KIND_INDIRECT]
+                                                      ? MIN(record->indirect_bytes, record->bytes)
+                                                      : 0));
+    }
+    g_ptr_array_sort(groups, in_reading_order);
+    return groups;
+}
+
+static void add_tally(Document *document, const LeakReport *report, const GPtrArray *groups)
 {
     double all = 0, by_verdict[VERDICT_LEAK + 1] = {0};
     for (guint i = 0; i < groups->len; i++) {
-        const RecordGroup *group = group_at(groups, i);
+        const RecordGroup *group = groups->pdata[i];
         all += group->records;
         by_verdict[reason_verdict(group->example->reason)] += group->records;
     }
     g_autofree char *records = words_counted(all, "loss record");
-    g_autofree char *runs = words_counted(log->runs->len, "run");
+    g_autofree char *runs = words_counted(report->runs->len, "run");
     document_heading(document, "%s in %s: %s leak, %s one-time, %s unknown", records, runs,
                      figure_number(by_verdict[VERDICT_LEAK]).text,
                      figure_number(by_verdict[VERDICT_ONE_TIME]).text,
                      figure_number(by_verdict[VERDICT_INCONCLUSIVE]).text);
 }
 
-static void add_groups(Document *document, const GArray *groups)
+static void add_groups(Document *document, const GPtrArray *groups)
 {
     static const char *const titles[] = {"  verdict", "records",      "blocks", "size",
                                          "line",      "allocated by", "why"};
     document_table(document, "lrrrrll", titles);
     for (guint i = 0; i < groups->len; i++) {
-        const RecordGroup *group = group_at(groups, i);
+        const RecordGroup *group = groups->pdata[i];
         const LossRecord *record = group->example;
         const StackOrigin *origin = &record->stack->origin;
+        const LossRecord *above =
+            i > 0 ? ((const RecordGroup *)groups->pdata[i - 1])->example : NULL;
         g_autofree char *heading =
             g_strconcat(words_or(origin->call, "no OpenCL call in the stack"),
-                        group_is_lost(group) ? ", definitely lost" : "", NULL);
-        if (i == 0 || origin->call != group_at(groups, i - 1)->example->stack->origin.call ||
-            group_is_lost(group) != group_is_lost(group_at(groups, i - 1)))
+                        is_lost(record) ? ", definitely lost" : "", NULL);
+        if (!above || origin->call != above->stack->origin.call ||
+            is_lost(record) != is_lost(above))
             document_wide_cell(document, TONE_BOLD, heading);
         document_cell_take(document, verdict_tone(reason_verdict(record->reason)),
                            g_strconcat("  ", reason_verdict_name(record->reason), NULL));
         document_cell(document, TONE_PLAIN, figure_number(group->records).text);
         document_cell(document, TONE_PLAIN, figure_number(group->blocks).text);
         document_cell(document, TONE_PLAIN, figure_size(group->bytes).text);
-        document_cell_take(document, TONE_DIM,
-                           g_strdup_printf("%" G_GUINT64_FORMAT, record->stack->line));
+        document_cell_take(document, TONE_DIM, g_strdup_printf("%u", record->stack->line));
         document_cell(document, TONE_PLAIN, words_or(origin->library, "?"));
         document_cell_take(document, TONE_PLAIN,
                            g_strconcat(reason_words[record->reason],
@@ -82,17 +135,17 @@ static void add_measured(Document *document, const Explanation *explanation)
 
 Document *explanation_document(const Explanation *explanation, const GPtrArray *advice)
 {
-    g_autoptr(GArray) groups = explanation_groups(explanation);
+    g_autoptr(GPtrArray) groups = explanation_groups(explanation);
     Document *document =
-        document_new(explanation->log->tool == TOOL_VALGRIND ? "A valgrind log explained"
-                                                             : "A sanitizer's report explained");
+        document_new(explanation->report->tool == TOOL_VALGRIND ? "A valgrind log explained"
+                                                                : "A sanitizer's report explained");
     for (guint i = 0; i < advice->len; i++)
         document_item(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s",
                       (const char *)advice->pdata[i]);
-    add_tally(document, explanation->log, groups);
+    add_tally(document, explanation->report, groups);
     if (groups->len > 0)
         add_groups(document, groups);
-    if (explanation->measured && leak_log_same_driver(explanation->log))
+    if (explanation->measured && leak_report_same_driver(explanation->report))
         add_measured(document, explanation);
     return document;
 }

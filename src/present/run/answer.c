@@ -25,17 +25,6 @@ static const char *call_name(const char *type, Effect effect)
     return words_or(call_names[call_that_counts(type, effect)], "a release");
 }
 
-static void say(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void say(GPtrArray *lines, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    line[0] = g_ascii_toupper(line[0]);
-    g_ptr_array_add(lines, line);
-}
-
 static void say_misuse(GPtrArray *lines, const Result *result, const Misuse *misuse)
 {
     g_autofree char *place = place_of(misuse->frames), *release = place_of(misuse->released_at);
