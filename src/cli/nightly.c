@@ -25,14 +25,6 @@ static bool show_night(const NightOutcome *night, const Document *document, GErr
            exports_write_comparison(night->comparison, document, error);
 }
 
-static bool prune(const Night *night, double days, GError **error)
-{
-    g_autoptr(GPtrArray) removed = night_prune(night, days, error);
-    for (guint i = 0; removed && i < removed->len; i++)
-        notice("removed the night %s", (const char *)removed->pdata[i]);
-    return removed != NULL;
-}
-
 static bool write_pages(const NightOutcome *night, const char *dir, Document *document,
                         GError **error)
 {
@@ -67,7 +59,7 @@ static Status run_night(const NightOrder *order, double days)
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, &error) &&
                    show_night(&night->outcome, document, &error) &&
-                   (isinf(days) || prune(night, days, &error)) &&
+                   night_tidy(night, days, &error) &&
                    write_pages(&night->outcome, dir, document, &error)
                ? night->outcome.status
                : report_error(error);

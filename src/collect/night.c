@@ -8,6 +8,7 @@
 #include "store/store.h"
 
 #include <errno.h>
+#include <math.h>
 
 void night_free(Night *night)
 {
@@ -156,9 +157,20 @@ Night *night_run(const NightOrder *order, GError **error)
                : NULL;
 }
 
-GPtrArray *night_prune(const Night *night, double days, GError **error)
+bool night_tidy(const Night *night, double days, GError **error)
 {
+    const char *dir = night->stored->dir;
+    g_autofree char *tonight = g_path_get_basename(night->outcome.run->dir);
     g_autoptr(GHashTable) kept = stored_baseline_run_names(night->stored);
-    g_hash_table_add(kept, g_path_get_basename(night->outcome.run->dir));
-    return nights_prune(night->stored->dir, days, kept, error);
+    g_hash_table_add(kept, g_strdup(tonight));
+    if (isfinite(days) && !nights_prune(dir, days, kept, error))
+        return false;
+    g_autoptr(GPtrArray) names = nights_list(dir);
+    for (guint i = 0; i < names->len && !interrupted(); i++) {
+        g_autofree char *path = g_build_filename(dir, names->pdata[i], NULL);
+        g_autoptr(GError) cause = NULL;
+        if (!g_str_equal(names->pdata[i], tonight) && !nights_pack(path, &cause))
+            notice("%s is not packed yet: %s", path, cause->message);
+    }
+    return true;
 }

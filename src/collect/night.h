@@ -23,8 +23,8 @@ Night *night_run(const NightOrder *order, GError **error);
 void night_free(Night *night);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Night, night_free)
 
-/* Removes older nights, but never this one or one that the baseline points into. Returns the names
- * of those removed. */
-GPtrArray *night_prune(const Night *night, double days, GError **error);
+/* Removes the nights older than `days`, which may be INFINITY, but never this one or one that the
+ * baseline points into. Then packs all but this one; a night that cannot be packed stays plain. */
+bool night_tidy(const Night *night, double days, GError **error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Where things lie in a run directory, and that they lie nowhere else. */
-#include "store/csv/csv.h"
+#include "store/csv.h"
 #include "store/store.h"
 #include "util/util.h"
 
@@ -52,6 +52,26 @@ char *store_path(const Run *run, const char *relative, GError **error)
     return g_steal_pointer(&real);
 }
 
+/* As store_path, for a file that may have been packed. Where both are there, a kill came between
+ * writing the one and removing the other. */
+static char *plain_or_packed(const Run *run, const char *relative, GError **error)
+{
+    g_autofree char *plain = g_build_filename(run->dir, relative, NULL);
+    g_autofree char *name = archive_packed_name(relative);
+    char *packed = g_file_test(plain, G_FILE_TEST_EXISTS) ? NULL : store_path(run, name, NULL);
+    return packed ? packed : store_path(run, relative, error);
+}
+
+char *store_read_text(const Run *run, const char *relative, size_t limit, GError **error)
+{
+    g_autofree char *path = plain_or_packed(run, relative, error);
+    g_autoptr(GBytes) bytes =
+        path ? (archive_is_packed(path) ? archive_unpack : map_file)(path, limit, error) : NULL;
+    gsize size = 0;
+    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    return bytes ? g_utf8_make_valid(size ? text : "", (gssize)size) : NULL;
+}
+
 static bool has_samples(const Result *result, GError **error)
 {
     return result->samples || fail(error, STATUS_BAD_INPUT, "%s has no samples", result->scenario);
@@ -61,7 +81,7 @@ Samples *store_load_samples(const Run *run, const Result *result, GError **error
 {
     if (!has_samples(result, error))
         return NULL;
-    g_autofree char *path = store_path(run, result->samples, error);
+    g_autofree char *path = plain_or_packed(run, result->samples, error);
     g_autoptr(Samples) samples = path ? csv_read_samples(path, error) : NULL;
     if (!samples)
         return NULL;

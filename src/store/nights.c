@@ -87,6 +87,33 @@ GPtrArray *nights_list(const char *dir)
     return names;
 }
 
+static bool pack_result(const Run *run, const Result *result, GError **error)
+{
+    g_autofree char *samples = result->samples ? store_path(run, result->samples, NULL) : NULL;
+    g_autofree char *log = result->log ? store_path(run, result->log, NULL) : NULL;
+    for (const char *const *type = (const char *[]){"svg", "png", NULL}; samples && *type; type++) {
+        g_autofree char *plot = store_plot_path(run, result, *type, NULL);
+        if (plot)
+            remove(plot);
+    }
+    return (!samples || archive_pack(samples, error)) && (!log || archive_pack(log, error));
+}
+
+bool nights_pack(const char *night, GError **error)
+{
+    static const char *const runs[] = {".", NIGHT_AGAIN, NIGHT_SEARCH};
+    for (size_t r = 0; r < G_N_ELEMENTS(runs); r++) {
+        g_autofree char *path = g_build_filename(night, runs[r], NULL);
+        g_autoptr(Run) run = g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                                 ? NULL
+                                 : store_load_without_stacks(path, NULL);
+        for (guint i = 0; run && i < run->results->len; i++)
+            if (!pack_result(run, run->results->pdata[i], error))
+                return false;
+    }
+    return true;
+}
+
 /* A night that was killed early has no run to ask. */
 static double started_at(const char *night)
 {
@@ -97,18 +124,17 @@ static double started_at(const char *night)
     return isnan(started) && stat(outcome, &info) == 0 ? (double)info.st_mtime : started;
 }
 
-GPtrArray *nights_prune(const char *dir, double days, GHashTable *kept, GError **error)
+bool nights_prune(const char *dir, double days, GHashTable *kept, GError **error)
 {
     const double oldest = (double)g_get_real_time() / G_USEC_PER_SEC - days * SECONDS_PER_DAY;
     g_autoptr(GPtrArray) names = nights_list(dir);
-    for (guint i = names->len; i-- > 0;) {
+    for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(dir, names->pdata[i], NULL);
-        if (g_hash_table_contains(kept, names->pdata[i]) || !(started_at(path) < oldest)) {
-            g_ptr_array_remove_index(names, i);
-        } else if (!remove_tree(path)) {
-            fail(error, STATUS_UNABLE, "cannot remove %s: %s", path, g_strerror(errno));
-            return NULL;
-        }
+        if (g_hash_table_contains(kept, names->pdata[i]) || !(started_at(path) < oldest))
+            continue;
+        if (!remove_tree(path))
+            return fail(error, STATUS_UNABLE, "cannot remove %s: %s", path, g_strerror(errno));
+        notice("removed the night %s", (const char *)names->pdata[i]);
     }
-    return g_steal_pointer(&names);
+    return true;
 }

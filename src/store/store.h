@@ -35,6 +35,11 @@ Run *store_load_without_stacks(const char *path, GError **error);
  * directory by ".." or by a link, is bad input. */
 char *store_path(const Run *run, const char *relative, GError **error);
 
+#define LARGEST_SAMPLES ((size_t)2 << 30)
+
+/* The text, as valid UTF-8, of the samples or the log that the run names, which may be packed. */
+char *store_read_text(const Run *run, const char *relative, size_t limit, GError **error);
+
 /* The result's samples. Columns that are only stored for reference are left out. */
 Samples *store_load_samples(const Run *run, const Result *result, GError **error);
 
@@ -128,9 +133,11 @@ Status nights_status(const char *night);
 /* The names of the nights in `dir`, oldest first. A link is not a night. */
 GPtrArray *nights_list(const char *dir);
 
-/* Removes the nights that started more than `days` ago, but for the names in the set `kept`.
- * Returns the names of those removed. */
-GPtrArray *nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
+/* Packs the samples and logs of a night, and removes its plots, which its pages hold too. */
+bool nights_pack(const char *night, GError **error);
+
+/* Removes the nights that started more than `days` ago, but for the names in the set `kept`. */
+bool nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
 
 /* source.c: reads a scenario's source, and keeps it in a run. */
 
@@ -165,13 +172,21 @@ Run *store_load_selection(const char *argument, const char **driver, GError **er
 /* Pairing takes time by the square of a run's size, so a run beyond any real one is bad input. */
 bool store_check_comparable(const Run *run, GError **error);
 
-/* tarball.c */
+/* archive.c: compressed files: a ticket's archive, and the packed files of an old night. */
 
 /* The paths of the files below `dir`, relative to it and sorted. */
-GPtrArray *tarball_members(const char *dir);
+GPtrArray *archive_members(const char *dir);
 
 /* Packs them into a new .tar.gz, below the folder `top` and without their owners. */
-bool tarball_write(const char *path, const char *dir, const char *top, GError **error);
+bool archive_directory(const char *path, const char *dir, const char *top, GError **error);
+
+/* Replaces the file by a packed one, with the name below. One of the two is whole at any moment. */
+bool archive_pack(const char *path, GError **error);
+char *archive_packed_name(const char *path);
+bool archive_is_packed(const char *path);
+
+/* What a packed file held. One that is damaged, or held more than `limit` bytes, is bad input. */
+GBytes *archive_unpack(const char *path, size_t limit, GError **error);
 
 /* ticket.c: a ticket on disk: a directory that is also a run of one result, and its archive beside
  * it. */

@@ -78,7 +78,7 @@ bool store_ticket_finish(const Ticket *ticket, const char *note, GError **error)
     g_autofree char *name = text_file_name(ticket->result->scenario);
     g_autofree char *top = g_strconcat("clleak-", name, NULL);
     struct stat info;
-    if (!put(dir, TICKET_NOTE, note, error) || !tarball_write(path, dir, top, error))
+    if (!put(dir, TICKET_NOTE, note, error) || !archive_directory(path, dir, top, error))
         return false;
     if (stat(path, &info) == 0 && info.st_size > LARGEST_ATTACHMENT)
         notice("%s is over GitHub's 25 MB; a run with fewer iterations gives a smaller one", path);
@@ -110,7 +110,7 @@ char *store_ticket_json(const Ticket *ticket, const char *title)
 {
     const char *dir = ticket->run->dir;
     g_autofree char *archive = store_ticket_archive_path(dir);
-    g_autoptr(GPtrArray) members = tarball_members(dir);
+    g_autoptr(GPtrArray) members = archive_members(dir);
     json_t *files = json_array();
     for (guint i = 0; i < members->len; i++)
         json_array_append_new(files, store_json_text(members->pdata[i]));

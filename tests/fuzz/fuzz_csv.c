@@ -2,7 +2,7 @@
 #include "analysis/logs/logs.h"
 #include "fuzz/fuzz.h"
 #include "present/words.h"
-#include "store/csv/csv.h"
+#include "store/csv.h"
 #include "store/table/table.h"
 
 #include <math.h>

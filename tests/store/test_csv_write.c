@@ -1,4 +1,4 @@
-#include "store/csv/csv.h"
+#include "store/csv.h"
 #include "support/check.h"
 
 #include <math.h>

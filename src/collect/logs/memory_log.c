@@ -3,7 +3,7 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "analysis/logs/logs.h"
-#include "store/csv/csv.h"
+#include "store/csv.h"
 #include "store/store.h"
 #include "store/table/table.h"
 #include "util/util.h"

@@ -4,7 +4,7 @@
 #include "analysis/judge.h"
 #include "host/process.h"
 #include "protocol/record.h"
-#include "store/csv/csv.h"
+#include "store/csv.h"
 #include "util/util.h"
 
 #include <glib/gstdio.h>

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGEST_LOG = 64 << 20, LARGEST_SAMPLES = 2047 << 20 };
+enum { LARGEST_LOG = 64 << 20 };
 
 static void add_home_owners(void *privacy, G_GNUC_UNUSED TextKind kind, char **text)
 {
@@ -154,19 +154,6 @@ static void find_baseline(Ticket *ticket, RunResult entry)
     }
 }
 
-/* Leaves `text` NULL where the result names no such file. */
-static bool read_stored(const Run *run, const char *relative, size_t limit, char **text,
-                        GError **error)
-{
-    if (!relative)
-        return true;
-    size_t size = 0;
-    g_autofree char *path = store_path(run, relative, error);
-    g_autofree char *bytes = path ? read_file(path, limit, &size, error) : NULL;
-    *text = bytes ? g_utf8_make_valid(bytes, size) : NULL;
-    return bytes;
-}
-
 static bool samples_are_whole(RunResult entry, GError **error)
 {
     if (!entry.result->samples || entry.result->iterations == 0)
@@ -197,8 +184,10 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
         find_baseline(ticket, entry);
     if ((baseline && !read_baseline(ticket, entry, baseline, error)) ||
         !samples_are_whole(entry, error) ||
-        !read_stored(entry.run, result->samples, LARGEST_SAMPLES, &ticket->samples, error) ||
-        !read_stored(entry.run, result->log, LARGEST_LOG, &ticket->log, error))
+        (result->samples && !(ticket->samples = store_read_text(entry.run, result->samples,
+                                                                LARGEST_SAMPLES, error))) ||
+        (result->log &&
+         !(ticket->log = store_read_text(entry.run, result->log, LARGEST_LOG, error))))
         return NULL;
     if (result->source && !result->program &&
         !(ticket->source = source_load(entry.run, result, error)))

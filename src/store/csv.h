@@ -1,21 +1,17 @@
-/* Reads and writes the samples of a run. */
-#ifndef STORE_CSV_CSV_H
-#define STORE_CSV_CSV_H
+/* Reads and writes the samples of a run. The reader is strict, unlike that of people's logs. */
+#ifndef STORE_CSV_H
+#define STORE_CSV_H
 
 #include "model/samples.h"
 #include "util/util.h"
 
 #include <stdint.h>
 
-/* read.c: reads the samples that clleak stored, strictly and apart from the reader of people's
- * logs. */
-
-/* Leaves out the columns that are empty, or only stored for reference. Whatever is wrong with the
- * file is bad input. */
+/* The file may be packed. Leaves out the columns that are empty, or only stored for reference.
+ * Whatever is wrong with the file is bad input. */
 Samples *csv_read_samples(const char *path, GError **error);
 
-/* write.c: writes samples row by row, so that a long run need not hold what it only stores. */
-
+/* Writes samples row by row, so that a long run need not hold what it only stores. */
 typedef struct CsvWriter CsvWriter;
 
 /* Creates the file and its directory. The columns follow "iteration". */

@@ -1,13 +1,14 @@
-#include "store/csv/csv.h"
+#include "store/csv.h"
 
-#include "util/util.h"
+#include "store/store.h"
 
 #include <csv.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { LARGEST_FILE_GIB = 2, MOST_COLUMNS = 256, MOST_VALUES = 20 * MOST_ITERATIONS };
+enum { MOST_COLUMNS = 256, MOST_VALUES = 20 * MOST_ITERATIONS };
 enum { LONGEST_CELL = 64 * 1024 };
 
 typedef struct {
@@ -71,7 +72,7 @@ static void end_row(G_GNUC_UNUSED int terminator, void *sample_reader)
     reader->cells = 0;
 }
 
-/* The file is streamed, so that a long run's text never becomes resident. */
+/* A plain file is streamed, so that a long run's text never becomes resident. */
 static void read_file_into(FILE *file, SampleReader *reader)
 {
     struct csv_parser parser;
@@ -114,11 +115,14 @@ static Samples *samples_of(const SampleReader *reader)
 
 Samples *csv_read_samples(const char *path, GError **error)
 {
-    /* Mapping it refuses a device, a pipe and a file that is too large. */
-    g_autoptr(GBytes) checked = map_file(path, (size_t)LARGEST_FILE_GIB << 30, error);
-    if (!checked)
+    /* Mapping a plain file refuses a device, a pipe and one that is too large. */
+    const bool is_packed = archive_is_packed(path);
+    g_autoptr(GBytes) text = (is_packed ? archive_unpack : map_file)(path, LARGEST_SAMPLES, error);
+    if (!text)
         return NULL;
-    FILE *file = fopen(path, "re");
+    FILE *file = is_packed
+                     ? fmemopen((void *)g_bytes_get_data(text, NULL), g_bytes_get_size(text), "r")
+                     : fopen(path, "re");
     if (!file) {
         fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, g_strerror(errno));
         return NULL;
@@ -133,4 +137,85 @@ Samples *csv_read_samples(const char *path, GError **error)
     fail(error, STATUS_BAD_INPUT, "%s: line %u: %s", path, reader.line, reader.problem);
     g_free(reader.problem);
     return NULL;
+}
+
+struct CsvWriter {
+    FILE *file;
+    char *path;
+    size_t count;
+    int cause; /* errno of the first write that failed */
+};
+
+static void end_line(CsvWriter *writer)
+{
+    fputc('\n', writer->file);
+    if (!writer->cause && ferror(writer->file))
+        writer->cause = errno ? errno : EIO;
+}
+
+CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t count,
+                           GError **error)
+{
+    g_autofree char *dir = g_path_get_dirname(path);
+    FILE *file = g_mkdir_with_parents(dir, 0777) == 0 ? fopen(path, "we") : NULL;
+    if (!file) {
+        fail(error, STATUS_UNABLE, "cannot write %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    CsvWriter *writer = g_new(CsvWriter, 1);
+    *writer = (CsvWriter){file, g_strdup(path), count, 0};
+    fputs("iteration", file);
+    for (size_t i = 0; i < count; i++) {
+        fputc(',', file);
+        if (strpbrk(columns[i], ",;\t\"\r\n"))
+            csv_fwrite(file, columns[i], strlen(columns[i]));
+        else
+            fputs(columns[i], file);
+    }
+    end_line(writer);
+    return writer;
+}
+
+void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values)
+{
+    fprintf(writer->file, "%.15g", iteration);
+    for (size_t i = 0; i < writer->count; i++) {
+        if (values[i] == NOT_SAMPLED)
+            fputc(',', writer->file);
+        else
+            fprintf(writer->file, ",%" PRId64, values[i]);
+    }
+    end_line(writer);
+}
+
+bool csv_writer_close(CsvWriter *writer, GError **error)
+{
+    if (fclose(writer->file) != 0 && !writer->cause)
+        writer->cause = errno;
+    const bool written = !writer->cause || fail(error, STATUS_UNABLE, "cannot write %s: %s",
+                                                writer->path, g_strerror(writer->cause));
+    g_free(writer->path);
+    g_free(writer);
+    return written;
+}
+
+bool csv_write_samples(const char *path, const Samples *samples, GError **error)
+{
+    const guint count = samples->columns->len;
+    const Column *const *columns = (const Column *const *)samples->columns->pdata;
+    g_autofree const char **names = g_new(const char *, count);
+    for (guint i = 0; i < count; i++)
+        names[i] = columns[i]->name;
+    CsvWriter *writer = csv_writer_open(path, names, count, error);
+    for (guint row = 0; writer && row < samples->iterations->len; row++) {
+        fprintf(writer->file, "%.15g", g_array_index(samples->iterations, double, row));
+        for (guint i = 0; i < count; i++) {
+            const double value = g_array_index(columns[i]->values, double, row);
+            fputc(',', writer->file);
+            if (isfinite(value))
+                fprintf(writer->file, "%.15g", value);
+        }
+        end_line(writer);
+    }
+    return writer && csv_writer_close(writer, error);
 }
