@@ -104,22 +104,37 @@ void known_mark_run(const Known *known, Run *run)
     }
 }
 
+/* Whether the metric leaked before, and every cause of the new result was there already. */
+static bool only_grew(const MetricChange *change)
+{
+    if (!change->metric || !leaks_or_fails(change->old, change->metric))
+        return false;
+    g_autoptr(GPtrArray) old = causes_of_result(change->old.run, change->old.result);
+    g_autoptr(GPtrArray) new = causes_of_result(change->new.run, change->new.result);
+    for (guint i = 0; i < new->len; i++) {
+        const Cause *cause = new->pdata[i];
+        if (cause->verdict == VERDICT_LEAK && !causes_find(old, cause->id))
+            return false;
+    }
+    return true;
+}
+
+/* A line excuses that a cause is there. It does not excuse that the leak is faster than it was. */
 void known_mark_comparison(const Known *known, Comparison *comparison)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
-    for (guint s = 0; s < scenarios->len; s++) {
-        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
-        for (guint i = 0; i < changes->len; i++) {
-            MetricChange *change = &g_array_index(changes, MetricChange, i);
-            const KnownCause *line =
-                change->kind == CHANGE_REGRESSED && change->why != WHY_FOOTPRINT
-                    ? cover_of(known, change->new, change->metric != NULL)
-                    : NULL;
-            if (line) {
-                change->kind = CHANGE_KNOWN;
-                change->known = line->note;
-            }
-        }
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    for (guint i = 0; i < changes->len; i++) {
+        MetricChange *change = changes->pdata[i];
+        const KnownCause *line = change->kind == CHANGE_REGRESSED && change->why != WHY_FOOTPRINT
+                                     ? cover_of(known, change->new, change->metric != NULL)
+                                     : NULL;
+        if (!line)
+            continue;
+        change->known = line->note;
+        if (!only_grew(change))
+            change->kind = CHANGE_KNOWN;
+        else if (change->why == WHY_NONE)
+            change->why = WHY_KNOWN_CAUSE_GREW;
     }
 }
 

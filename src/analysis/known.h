@@ -1,4 +1,4 @@
-/* Which leaks and failures a file of known causes covers. docs/known.md states the rule. */
+/* Which leaks and failures a file of known causes covers. docs/nightly.md states the rule. */
 #ifndef ANALYSIS_KNOWN_H
 #define ANALYSIS_KNOWN_H
 
@@ -14,7 +14,7 @@ char **known_uncaused_metrics(RunResult entry);
 /* Sets what is known of each result and each cause. The run's causes must have been assigned. */
 void known_mark_run(const Known *known, Run *run);
 
-/* Makes each regression whose causes are all known a CHANGE_KNOWN. */
+/* Makes each regression whose causes are all known a CHANGE_KNOWN, unless its leak only grew. */
 void known_mark_comparison(const Known *known, Comparison *comparison);
 
 /* Whether the line is for one of the run's drivers, and no result on those shows its cause. */

@@ -1,5 +1,5 @@
 #include "analysis/known.h"
-#include "analysis/nightly/nightly.h"
+#include "analysis/nightly.h"
 #include "cli/cli.h"
 #include "host/process.h"
 #include "present/compare/compare.h"
@@ -41,16 +41,10 @@ static bool check_until(const char *now, GError **error)
            fail(error, STATUS_BAD_INPUT, "--until %s has passed", until);
 }
 
-/* The words, with each id of one of the latest night's causes replaced by that cause's scenarios.
- */
-static char **patterns_of(char *const *words, const char *dir, const GPtrArray *nights)
+/* The words, with the id of each cause of the latest night replaced by that cause's scenarios. */
+static char **patterns_of(char *const *words, const char *dir)
 {
-    g_autoptr(Run) night = NULL;
-    for (guint i = nights->len; i-- > 0 && !(night && night->complete);) {
-        g_autofree char *path = g_build_filename(dir, nights->pdata[i], NULL);
-        run_free(night);
-        night = load_run(path, NULL);
-    }
+    g_autoptr(Run) night = choice_load_run(dir, NULL);
     char **patterns = NULL;
     for (; words && *words; words++) {
         const Cause *cause = night ? causes_find(night->causes, *words) : NULL;
@@ -63,9 +57,9 @@ static char **patterns_of(char *const *words, const char *dir, const GPtrArray *
 static bool accept_in(const char *dir, char *const *words, const char *time, GError **error)
 {
     g_autoptr(GPtrArray) nights = nights_list(dir);
-    g_auto(GStrv) patterns = words ? patterns_of(words, dir, nights) : NULL;
     if (nights->len == 0)
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
+    g_auto(GStrv) patterns = words ? patterns_of(words, dir) : NULL;
     g_autoptr(NightsLock) lock = nights_lock(dir, interrupted, error);
     g_autoptr(StoredBaseline) stored =
         lock ? store_load_baseline(

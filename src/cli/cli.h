@@ -72,7 +72,7 @@ bool known_take(GError **error);
 /* Marks what the file covers in a run whose causes are assigned, and names the lines that have
  * expired or whose causes are gone. Without a file, this and the next do nothing. */
 void known_apply_to_run(Run *run);
-void known_apply_to_comparison(Comparison *comparison);
+void known_apply_to_comparison(Comparison *comparison, Run *new);
 
 /* options.c: the options of the commands that measure. */
 

@@ -8,10 +8,11 @@ static gboolean json;
 static char *output;
 static double footprint_limit;
 
-static Status show(Comparison *comparison, const char *title)
+static Status show(Comparison *comparison, Run *new, const char *title)
 {
     comparison_limit_footprint(comparison, footprint_limit);
-    known_apply_to_comparison(comparison);
+    find_causes(new);
+    known_apply_to_comparison(comparison, new);
     const bool has_doubt = comparison_doubt_failures(comparison);
     const Status status = conclude_comparison(comparison);
     g_autoptr(Document) document = document_new(title);
@@ -37,12 +38,10 @@ static Status compare_two(const char *old_argument, const char *new_argument)
     g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, &error) : NULL;
     if (!new)
         return exports_report_error(error);
-    find_causes(new);
-    known_apply_to_run(new);
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
     g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
-    return show(comparison, title);
+    return show(comparison, new, title);
 }
 
 static Status compare_within(const char *argument)
@@ -55,11 +54,9 @@ static Status compare_within(const char *argument)
              "%s holds fewer than two drivers; name a second run to compare it with", argument);
     if (!run || error)
         return exports_report_error(error);
-    find_causes(run);
-    known_apply_to_run(run);
     g_autoptr(Comparison) comparison = compare_drivers(run);
     g_autofree char *title = g_strdup_printf("The drivers of %s", argument);
-    return show(comparison, title);
+    return show(comparison, run, title);
 }
 
 static Status compare_main(char **argv)

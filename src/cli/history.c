@@ -1,4 +1,4 @@
-#include "present/history/history.h"
+#include "present/history.h"
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
 #include "store/exports.h"
@@ -16,9 +16,17 @@ static bool show_history(const char *dir, GError **error)
     if (index.runs->len == 0)
         return fail(error, STATUS_BAD_INPUT, "there is no finished run under %s", dir);
 
+    /* A page that lies elsewhere cannot link by paths that are relative to `dir`. */
+    for (guint i = 0; output && i < index.runs->len; i++) {
+        char **page = &((IndexedRun *)index.runs->pdata[i])->page;
+        g_autofree char *relative = *page;
+        g_autofree char *path = g_build_filename(dir, relative, NULL);
+        *page = relative ? g_canonicalize_filename(path, NULL) : NULL;
+    }
     g_autoptr(History) history = history_of_runs(&index);
     g_autoptr(Document) document = history_document(history, &index, dir);
     cli_print(document, json ? store_history_json(history, &index) : NULL);
+    history_add_runs(document, &index);
     return page_write(document, output, dir, HISTORY_PAGE, error);
 }
 

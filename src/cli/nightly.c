@@ -1,9 +1,9 @@
-#include "analysis/nightly/nightly.h"
+#include "analysis/nightly.h"
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
 #include "collect/night.h"
 #include "present/compare/compare.h"
-#include "present/history/history.h"
+#include "present/history.h"
 #include "store/exports.h"
 #include "store/store.h"
 
@@ -19,8 +19,8 @@ static bool show_night(const NightOutcome *night, const Document *document, GErr
     g_auto(ComparisonSentences) sentences = words_comparison(night->comparison);
     g_autofree char *outcome = store_night_json(night, &sentences);
     cli_print(document, json ? g_strdup(outcome) : NULL);
-    for (guint i = 0; json && i < sentences.lost->len; i++)
-        notice("%s", (const char *)sentences.lost->pdata[i]);
+    for (char **lost = sentences.lost; json && *lost; lost++)
+        notice("%s", *lost);
     return nights_finish(night->run->dir, outcome, error) &&
            exports_write_comparison(night->comparison, document, error);
 }
@@ -28,7 +28,7 @@ static bool show_night(const NightOutcome *night, const Document *document, GErr
 static bool write_pages(const NightOutcome *night, const char *dir, Document *document,
                         GError **error)
 {
-    g_autofree char *changes = g_build_filename(night->run->dir, "compare.html", NULL);
+    g_autofree char *changes = g_build_filename(night->run->dir, NIGHT_PAGE, NULL);
     compare_add_charts(document, night->comparison, store_load_samples);
     if (!show_write_report(night->run, error) ||
         (!night->first && !document_write_page(document, changes, error)))
@@ -37,6 +37,7 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
     g_auto(RunIndex) index = load_index(dir);
     g_autoptr(History) history = history_of_runs(&index);
     g_autoptr(Document) page = history_document(history, &index, dir);
+    history_add_runs(page, &index);
     if (!document_write_page(page, path, error))
         return false;
     notice("wrote %s and %s", night->run->dir, path);
@@ -51,10 +52,9 @@ static Status run_night(const NightOrder *order, double days)
     if (!night)
         return exports_report_error(error);
     find_causes(night->outcome.run);
-    known_apply_to_run(night->outcome.run);
     night_mark_finds(night->outcome.comparison, night->outcome.found,
                      fails_on_find ? CHANGE_REGRESSED : CHANGE_ADDED);
-    known_apply_to_comparison(night->outcome.comparison);
+    known_apply_to_comparison(night->outcome.comparison, night->outcome.run);
     night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, &error) &&

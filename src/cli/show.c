@@ -19,8 +19,15 @@ static void word_causes(const GPtrArray *causes)
 
 void find_causes(Run *run)
 {
+    g_autoptr(GPtrArray) stored = run->causes;
+    run->causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
     causes_assign(run);
     word_causes(run->causes);
+    for (guint i = 0; i < stored->len; i++) {
+        Cause *before = stored->pdata[i], *cause = causes_find(run->causes, before->id);
+        if (cause)
+            cause->known = g_steal_pointer(&before->known);
+    }
 }
 
 Status conclude_comparison(Comparison *comparison)

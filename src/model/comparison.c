@@ -1,7 +1,6 @@
 #include "model/comparison.h"
 
 #include <math.h>
-#include <stdio.h>
 
 const char *const change_names[CHANGE_KINDS] = {
     "regressed", "removed", "fixed", "improved", "inconclusive", "known", "added", "unchanged",
@@ -9,8 +8,8 @@ const char *const change_names[CHANGE_KINDS] = {
 
 void comparison_sentences_clear(ComparisonSentences *sentences)
 {
-    g_ptr_array_unref(sentences->warnings);
-    g_ptr_array_unref(sentences->lost);
+    g_strfreev(sentences->warnings);
+    g_strfreev(sentences->lost);
 }
 
 void device_comparison_free(DeviceComparison *device)
@@ -31,7 +30,6 @@ Comparison *comparison_new(void)
         g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
         g_ptr_array_new_with_free_func((GDestroyNotify)baseline_free),
         NAN,
-        g_string_chunk_new(BUFSIZ),
     };
     return comparison;
 }
@@ -47,7 +45,6 @@ void comparison_free(Comparison *comparison)
     g_ptr_array_unref(comparison->came);
     g_ptr_array_unref(comparison->went);
     g_ptr_array_unref(comparison->baselines);
-    g_string_chunk_free(comparison->texts);
     g_free(comparison);
 }
 
@@ -70,23 +67,38 @@ guint comparison_count(const Comparison *comparison, ChangeKind kind)
     return count;
 }
 
+GPtrArray *device_changes(const DeviceComparison *device)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint s = 0; s < device->scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)device->scenarios->pdata[s])->changes;
+        for (guint i = 0; i < changes->len; i++)
+            g_ptr_array_add(all, &g_array_index(changes, MetricChange, i));
+    }
+    return all;
+}
+
+GPtrArray *comparison_changes(const Comparison *comparison)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < comparison->devices->len; i++)
+        g_ptr_array_extend_and_steal(all, device_changes(comparison->devices->pdata[i]));
+    return all;
+}
+
 const MetricChange *comparison_largest_cost_change(const Comparison *comparison)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
     const MetricChange *largest = NULL;
     double most = 0;
-    for (guint s = 0; s < scenarios->len; s++) {
-        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
-        for (guint i = 0; i < changes->len; i++) {
-            const MetricChange *change = &g_array_index(changes, MetricChange, i);
-            const double size = fabs(footprint_of(change->new, change->metric) -
-                                     footprint_of(change->old, change->metric));
-            if (size > most && metric_of(change->new, change->metric)->unit == UNIT_BYTES &&
-                (change->one_time_changed || change->setup_changed ||
-                 change->why == WHY_FOOTPRINT)) {
-                largest = change;
-                most = size;
-            }
+    for (guint i = 0; i < changes->len; i++) {
+        const MetricChange *change = changes->pdata[i];
+        const double size = fabs(footprint_of(change->new, change->metric) -
+                                 footprint_of(change->old, change->metric));
+        if (size > most && metric_of(change->new, change->metric)->unit == UNIT_BYTES &&
+            (change->one_time_changed || change->setup_changed || change->why == WHY_FOOTPRINT)) {
+            largest = change;
+            most = size;
         }
     }
     return largest;

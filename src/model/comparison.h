@@ -99,6 +99,7 @@ typedef enum {
     WHY_FIRST_SIGHT,
     WHY_MAY_BE_CHANCE,
     WHY_FOUND,
+    WHY_KNOWN_CAUSE_GREW,
 } ChangeReason;
 
 typedef struct {
@@ -109,7 +110,7 @@ typedef struct {
     RunResult new;
     bool one_time_changed; /* by enough to show */
     bool setup_changed;    /* the same for the cost of loading and set-up */
-    const char *known;     /* the note of a CHANGE_KNOWN */
+    const char *known;     /* the note, where --known lists its causes */
 } MetricChange;
 
 typedef struct {
@@ -143,6 +144,7 @@ typedef enum {
     WARNING_OPEN_NOT_RUN,     /* the same */
     WARNING_ACCEPTANCE_OVER,  /* the same */
     WARNING_UNFINISHED,       /* `name` is the run's directory */
+    WARNING_STALE_KNOWN,      /* `name` is a sentence of the run's `stale_known` */
     WARNING_NOTHING_COMPARED, /* no result has a partner */
 
     /* These have `device` and `driver`. */
@@ -152,7 +154,7 @@ typedef enum {
     WARNING_LOST_METRIC,   /* also `name` */
 } WarningKind;
 
-/* Each text is NULL where it is unknown or does not apply. */
+/* Each text is interned by GLib, or NULL where it is unknown or does not apply. */
 typedef struct {
     WarningKind kind;
     const char *name;
@@ -171,14 +173,13 @@ typedef struct {
     GPtrArray *went;        /* Cause: those that they have ended */
     GPtrArray *baselines;   /* those of `devices` that it owns */
     double footprint_limit; /* in percent; NAN where a one-time cost is no regression */
-    GStringChunk *texts;    /* owns the warnings' values that no run holds */
 } Comparison;
 
 /* The sentences that a comparison's JSON carries. */
 typedef struct {
     const char *const *why; /* indexed by ChangeReason; not owned */
-    GPtrArray *warnings;
-    GPtrArray *lost;
+    char **warnings;
+    char **lost;
 } ComparisonSentences;
 
 void comparison_sentences_clear(ComparisonSentences *sentences);
@@ -193,6 +194,10 @@ void device_comparison_free(DeviceComparison *device);
 
 /* Every ScenarioComparison, in an array that does not own them. */
 GPtrArray *comparison_scenarios(const Comparison *comparison);
+
+/* Every MetricChange, likewise. */
+GPtrArray *comparison_changes(const Comparison *comparison);
+GPtrArray *device_changes(const DeviceComparison *device);
 
 /* How many scenarios have this scenario_kind. */
 guint comparison_count(const Comparison *comparison, ChangeKind kind);

@@ -7,6 +7,8 @@ static void indexed_run_free(IndexedRun *indexed)
     run_free(indexed->run);
     run_free(indexed->again);
     g_free(indexed->problem);
+    g_clear_pointer(&indexed->notes, g_hash_table_unref);
+    g_free(indexed->page);
     g_free(indexed);
 }
 
@@ -45,14 +47,14 @@ static void timeline_free(Timeline *timeline)
 static void regression_free(Regression *regression)
 {
     g_array_unref(regression->episodes);
-    g_ptr_array_unref(regression->hosts);
-    g_ptr_array_unref(regression->open_hosts);
+    g_strfreev(regression->hosts);
+    g_strfreev(regression->open_hosts);
     g_free(regression);
 }
 
 static void cause_history_free(CauseHistory *seen)
 {
-    g_ptr_array_unref(seen->hosts);
+    g_strfreev(seen->hosts);
     g_free(seen);
 }
 

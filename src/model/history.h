@@ -7,11 +7,13 @@
 
 typedef struct {
     char *path;
-    char *job;     /* the nightly directory that holds it, relative to the root, or NULL */
-    Run *run;      /* without its stacks; NULL where it is skipped */
-    char *problem; /* why it is skipped */
-    Run *again;    /* a night's second measurement, or NULL */
-    Status status; /* that a night ended with; STATUS_DONE for any other run */
+    char *job;         /* the nightly directory that holds it, relative to the root, or NULL */
+    Run *run;          /* without its stacks; NULL where it is skipped */
+    char *problem;     /* why it is skipped */
+    Run *again;        /* a night's second measurement, or NULL */
+    Status status;     /* that a night ended with; STATUS_DONE for any other run */
+    GHashTable *notes; /* what a night said of a Result that was accepted or known; may be NULL */
+    char *page;        /* its compare.html or report.html, relative to the root, or NULL */
 } IndexedRun;
 
 /* What `accept` said of a scenario in a nightly directory. */
@@ -45,7 +47,8 @@ typedef struct {
     bool flaky;                     /* a failure that comes and goes, and so is never fixed */
     guint failures;                 /* the runs that failed, of */
     guint runs;                     /* those since it began */
-    const AcceptedResult *accepted; /* or NULL */
+    const AcceptedResult *accepted; /* NULL unless it lasts, and is accepted */
+    const char *note;               /* the latest that it was accepted or known with, or NULL */
 } Episode;
 
 /* One scenario on one device of one host. */
@@ -59,10 +62,10 @@ typedef struct {
 
 /* The episodes of one driver family and version, scenario and metric, on any host and device. */
 typedef struct {
-    GArray *episodes;      /* Episode, the oldest first */
-    GPtrArray *hosts;      /* the labels of their hosts, each once */
-    GPtrArray *open_hosts; /* those on which it lasts */
-    RunResult fixed;       /* the latest episode's fix; empty unless all are fixed */
+    GArray *episodes;  /* Episode, the oldest first */
+    char **hosts;      /* the labels of their hosts, each once */
+    char **open_hosts; /* those on which it lasts */
+    RunResult fixed;   /* the latest episode's fix; empty unless all are fixed */
 } Regression;
 
 /* One cause, in all runs. */
@@ -70,8 +73,9 @@ typedef struct {
     const Cause *cause; /* from the latest run that has it */
     const Run *first, *latest;
     guint runs;
-    GPtrArray *hosts; /* their labels, each once */
-    bool current;     /* the latest result of some scenario shows it */
+    char **hosts;      /* their labels, each once */
+    const char *known; /* its latest note from a file of known causes, or NULL */
+    bool current;      /* the latest result of some scenario shows it */
 } CauseHistory;
 
 typedef struct {

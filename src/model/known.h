@@ -1,4 +1,4 @@
-/* A file of known causes, which fail no gate. docs/known.md has its form. */
+/* A file of known causes, which fail no gate. docs/nightly.md has its form. */
 #ifndef MODEL_KNOWN_H
 #define MODEL_KNOWN_H
 

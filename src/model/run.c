@@ -159,6 +159,7 @@ void run_free(Run *run)
     g_ptr_array_unref(run->drivers);
     g_ptr_array_unref(run->results);
     g_ptr_array_unref(run->causes);
+    g_strfreev(run->stale_known);
     explored_free(run->explored);
     g_free(run);
 }

@@ -122,6 +122,7 @@ typedef struct {
     GPtrArray *drivers; /* Driver, in the order given */
     GPtrArray *results; /* Result */
     GPtrArray *causes;  /* Cause, the worst first */
+    char **stale_known; /* a sentence for each line of --known that has expired or is not needed */
     Explored *explored; /* NULL unless it is a run of `explore` */
 } Run;
 

@@ -219,16 +219,16 @@ static void add_scenario(JunitWriter *writer, const ScenarioComparison *scenario
 char *junit_of_comparison(const Comparison *comparison)
 {
     JunitWriter writer = writer_begin();
-    for (guint s = 0; s < comparison->devices->len; s++) {
-        const DeviceComparison *device = comparison->devices->pdata[s];
-        for (guint p = 0; p < device->scenarios->len; p++)
-            add_scenario(&writer, device->scenarios->pdata[p]);
+    for (guint d = 0; d < comparison->devices->len; d++) {
+        const DeviceComparison *device = comparison->devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++)
+            add_scenario(&writer, device->scenarios->pdata[s]);
         g_autofree char *name = words_device_comparison(device);
         end_suite(&writer, name);
     }
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
-    for (guint i = 0; i < sentences.lost->len; i++)
-        add_case(&writer, NULL, NULL, CASE_ERROR, sentences.lost->pdata[i]);
+    for (char **lost = sentences.lost; *lost; lost++)
+        add_case(&writer, NULL, NULL, CASE_ERROR, *lost);
     return writer_finish(&writer);
 }
 

@@ -7,6 +7,14 @@
 
 #include <math.h>
 
+static json_t *names_json(char *const *names)
+{
+    json_t *json = json_array();
+    for (; names && *names; names++)
+        json_array_append_new(json, store_json_text(*names));
+    return json;
+}
+
 static const Fit *fit_of(const Metric *metric)
 {
     static const Fit unknown = {
@@ -64,7 +72,7 @@ static json_t *episode_json(const Episode *episode)
                                   ? json_pack("{s:i, s:i}", "failures", (int)episode->failures,
                                               "runs", (int)episode->runs)
                                   : json_null()},
-                    {"note", store_json_text(episode->accepted ? episode->accepted->note : NULL)});
+                    {"note", store_json_text(episode->note)});
 }
 
 static json_t *episodes_json(const GArray *episodes)
@@ -121,7 +129,7 @@ static json_t *comparison_json(const Comparison *comparison, const ComparisonSen
                                   change_json(scenario, change, sentences->why[change->why]));
         }
     }
-    return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
+    return JSON_ADD(store_json_document(), {"warnings", names_json(sentences->warnings)},
                     {"changes", changes}, {"came", causes_json(comparison->came)},
                     {"went", causes_json(comparison->went)},
                     {"footprint", footprint_json(comparison)});
@@ -135,13 +143,10 @@ char *store_comparison_json(const Comparison *comparison, const ComparisonSenten
 
 char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences)
 {
-    json_t *found = json_array();
-    for (char **name = night->found; name && *name; name++)
-        json_array_append_new(found, store_json_text(*name));
     return store_json_dump(JSON_ADD(
         comparison_json(night->comparison, sentences), {"status", json_integer(night->status)},
         {"run", store_json_text(night->run->dir)}, {"first_night", json_boolean(night->first)},
-        {"lost", store_json_texts(sentences->lost)}, {"found", found}));
+        {"lost", names_json(sentences->lost)}, {"found", names_json(night->found)}));
 }
 
 static json_t *accepted_json(const ScenarioBaseline *scenario)
@@ -203,7 +208,7 @@ static json_t *regression_json(const Regression *regression)
 {
     return JSON_ADD(episode_json(&g_array_index(regression->episodes, Episode, 0)),
                     {"open", json_boolean(!regression->fixed.result)},
-                    {"hosts", store_json_texts(regression->hosts)},
+                    {"hosts", names_json(regression->hosts)},
                     {"occurrences", episodes_json(regression->episodes)});
 }
 
@@ -220,7 +225,7 @@ static json_t *cause_history_json(const CauseHistory *seen)
                     {"current", json_boolean(seen->current)}, {"runs", json_integer(seen->runs)},
                     {"first_run", store_json_text(seen->first->dir)},
                     {"latest_run", store_json_text(seen->latest->dir)},
-                    {"hosts", store_json_texts(seen->hosts)});
+                    {"hosts", names_json(seen->hosts)}, {"known", store_json_text(seen->known)});
 }
 
 static json_t *red_nights_json(const GPtrArray *runs)

@@ -61,13 +61,33 @@ bool nights_is_night(const char *path)
     return g_file_test(outcome, G_FILE_TEST_IS_REGULAR);
 }
 
-Status nights_status(const char *night)
+static char *text_in(json_t *object, const char *key)
 {
-    g_autofree char *path = g_build_filename(night, OUTCOME_FILE, NULL);
-    json_t *outcome = nights_is_night(night) ? json_load_file(path, 0, NULL) : NULL;
+    return (char *)json_string_value(json_object_get(object, key));
+}
+
+void nights_read_outcome(IndexedRun *night)
+{
+    g_autofree char *path = g_build_filename(night->path, OUTCOME_FILE, NULL);
+    json_t *outcome = nights_is_night(night->path) ? json_load_file(path, 0, NULL) : NULL;
     const json_int_t status = json_integer_value(json_object_get(outcome, "status"));
+    night->status = (Status)CLAMP(status, STATUS_DONE, STATUS_UNABLE);
+    night->notes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    json_t *changes = json_object_get(outcome, "changes");
+    for (size_t c = 0; night->run && c < json_array_size(changes); c++) {
+        json_t *change = json_array_get(changes, c), *side = json_object_get(change, "new");
+        const char *note = text_in(change, "note");
+        const Result named = {.driver = text_in(side, "driver"),
+                              .device = text_in(side, "device"),
+                              .scenario = text_in(change, "scenario"),
+                              .variant = text_in(change, "variant")};
+        for (guint i = 0; note && i < night->run->results->len; i++) {
+            Result *result = night->run->results->pdata[i];
+            if (same_scenario(result, &named) && same_device(result, &named))
+                g_hash_table_insert(night->notes, result, g_strdup(note));
+        }
+    }
     json_decref(outcome);
-    return (Status)CLAMP(status, STATUS_DONE, STATUS_UNABLE);
 }
 
 static int by_time(gconstpointer a, gconstpointer b)

@@ -33,6 +33,17 @@ static void add_accepted(GPtrArray *all, const char *dir, const char *job)
     }
 }
 
+static char *page_of(const char *root, const char *run)
+{
+    for (const char *const *name = (const char *[]){NIGHT_PAGE, "report.html", NULL}; *name;
+         name++) {
+        g_autofree char *path = g_build_filename(root, run, *name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_build_filename(run, *name, NULL);
+    }
+    return NULL;
+}
+
 static void search_in(RunSearch *search, const char *relative, const char *job)
 {
     g_autofree char *path = g_build_filename(search->root, relative, NULL);
@@ -41,7 +52,9 @@ static void search_in(RunSearch *search, const char *relative, const char *job)
         return;
     if (store_is_run(path) || nights_is_night(path)) {
         IndexedRun *indexed = g_new(IndexedRun, 1);
-        *indexed = (IndexedRun){.path = g_steal_pointer(&path), .job = g_strdup(job)};
+        *indexed = (IndexedRun){.path = g_steal_pointer(&path),
+                                .job = g_strdup(job),
+                                .page = page_of(search->root, relative)};
         g_ptr_array_add(search->found, indexed);
         return;
     }
@@ -71,7 +84,7 @@ static void load(gpointer data, G_GNUC_UNUSED gpointer shared)
         indexed->run = g_steal_pointer(&run);
     g_autofree char *again = g_build_filename(indexed->path, NIGHT_AGAIN, NULL);
     indexed->again = store_load_without_stacks(again, NULL);
-    indexed->status = nights_status(indexed->path);
+    nights_read_outcome(indexed);
 }
 
 static int oldest_first(gconstpointer a, gconstpointer b)

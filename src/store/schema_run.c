@@ -119,6 +119,7 @@ static const Field run_fields[] = {
     {FIELD("explored", POINTER, Run, explored), .presence = PRESENCE_IF_SET,
      .schema = &explored_schema},
     {FIELD("causes", LIST, Run, causes), .schema = &cause_schema},
+    {FIELD("stale_known", TEXTS, Run, stale_known), .presence = PRESENCE_IF_SET},
     {FIELD("results", LIST, Run, results), .presence = PRESENCE_REQUIRED, .schema = &result_schema},
     {0},
 };

@@ -106,6 +106,8 @@ GHashTable *stored_baseline_run_names(const StoredBaseline *stored);
 
 /* The run, inside a night, of the scenarios that were measured again. */
 #define NIGHT_AGAIN "again.run"
+/* Inside a night: its page against the baseline. */
+#define NIGHT_PAGE "compare.html"
 /* Inside a night: its search. */
 #define NIGHT_SEARCH "explore.run"
 /* Beside the nights: the scenarios that their searches have found. */
@@ -127,8 +129,8 @@ bool nights_finish(const char *night, const char *outcome, GError **error);
 
 bool nights_is_night(const char *path);
 
-/* The status that the night ended with. STATUS_DONE where that is unknown. */
-Status nights_status(const char *night);
+/* Sets the status and the notes of an indexed run from its outcome, if it is a night. */
+void nights_read_outcome(IndexedRun *night);
 
 /* The names of the nights in `dir`, oldest first. A link is not a night. */
 GPtrArray *nights_list(const char *dir);

@@ -1,6 +1,6 @@
 #include "analysis/compare/compare.h"
 #include "present/compare/compare.h"
-#include "present/history/history.h"
+#include "present/history.h"
 #include "support/check.h"
 #include "support/runs.h"
 
@@ -86,9 +86,9 @@ TEST(one_regression_on_many_hosts_is_shown_once)
         return;
     const Regression *regression = history->regressions->pdata[0];
     const GArray *episodes = regression->episodes;
-    CHECK_INT(regression->hosts->len, 2);
-    if (CHECK_INT(regression->open_hosts->len, 1))
-        CHECK_STR(regression->open_hosts->pdata[0], "y");
+    CHECK_INT(g_strv_length(regression->hosts), 2);
+    if (CHECK_INT(g_strv_length(regression->open_hosts), 1))
+        CHECK_STR(regression->open_hosts[0], "y");
     CHECK(!regression->fixed.result);
     CHECK_STR(told(episodes), "1 2 3, 1 2 -");
     CHECK_STR(g_array_index(episodes, Episode, 0).first_bad.run->dir, "x-03");
@@ -141,8 +141,7 @@ TEST(sides_that_are_not_comparable_are_warned_of)
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, NULL}, (RunSelection){new, NULL});
     g_auto(ComparisonSentences) sentences = words_comparison(comparison);
-    g_ptr_array_add(sentences.warnings, NULL);
-    const char *text = test_keep(g_strjoinv("\n", (char **)sentences.warnings->pdata));
+    const char *text = test_keep(g_strjoinv("\n", sentences.warnings));
     CHECK_CONTAINS(text, "another device: Rocket before, Pocket now");
     CHECK_CONTAINS(text, "--iterations: none before, 50 now");
     CHECK_CONTAINS(text, "--env: none before, A=1 now");

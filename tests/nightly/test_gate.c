@@ -116,3 +116,19 @@ TEST(history_leads_with_causes_and_shows_a_leak_that_came_back)
     CHECK(json_is_true(json_at(json->json, "causes/0/current")));
     CHECK_INT(number_at(json->json, "causes/0/runs"), 2);
 }
+
+TEST(a_fixed_bug_keeps_its_note_also_once_another_is_accepted)
+{
+    CHECK_INT(status_of(NIGHTLY("--env", "LEAK=0")), 0);
+    CHECK_INT(status_of(NIGHTLY("--env", "LEAK=64")), 1);
+    CHECK_INT(status_of(CLLEAK("accept", "lab", "own", "--note", "bug 7")), 0);
+    CHECK_INT(status_of(NIGHTLY("--env", "LEAK=0")), 0);
+    CHECK_CONTAINS(history(), "note: bug 7");
+    CHECK_INT(status_of(NIGHTLY("--env", "MORE=32")), 1);
+    g_autoptr(Outcome) open = CLLEAK("history", "lab", "--json");
+    CHECK(json_is_null(json_at(open->json, "regressions/0/occurrences/1/note")));
+    CHECK_INT(status_of(CLLEAK("accept", "lab", "own", "--note", "bug 8")), 0);
+    g_autoptr(Outcome) json = CLLEAK("history", "lab", "--json");
+    CHECK_STR(text_at(json->json, "regressions/0/occurrences/0/note"), "bug 7");
+    CHECK_STR(text_at(json->json, "regressions/0/occurrences/1/note"), "bug 8");
+}

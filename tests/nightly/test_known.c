@@ -44,11 +44,19 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
     CHECK_CONTAINS(same->out, "known: bug 12");
     CHECK_CONTAINS(test_read("same/run.json"), "\"known\": \"bug 12\"");
     CHECK_CONTAINS(test_read("j.xml"), "failures=\"0\"");
+    g_autoptr(Outcome) report = CLLEAK("report", "same");
+    CHECK_CONTAINS(report->out, "known: bug 12");
+    CHECK_CONTAINS(test_read("same/report.html"), "known: bug 12");
     CHECK_INT(status_of(GATED(BOTH, "-o", "both")), 1);
 
-    g_autoptr(Outcome) gone = GATED("", "-o", "gone");
+    g_autoptr(Outcome) gone = GATED("", "--markdown", "s.md", "-o", "gone");
     CHECK_STATUS(gone, 0);
     CHECK_CONTAINS(gone->err, "k: line 1: no result shows the cause");
+    CHECK_CONTAINS(test_read("gone/report.html"), "k: line 1: no result shows the cause");
+    CHECK_CONTAINS(test_read("s.md"), "no result shows the cause");
+    g_autoptr(Outcome) stale =
+        CLLEAK("compare", "old", "gone", "--known", "k", "--markdown", "c.md");
+    CHECK_CONTAINS(test_read("c.md"), "no result shows the cause");
 
     g_autoptr(Outcome) came = CLLEAK("compare", "gone", "old", "--known", "k", "--json");
     CHECK_STATUS(came, 0);
@@ -64,6 +72,18 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
 
     CHECK_INT(status_of(CLLEAK("ticket", "old", id, "-o", "t")), 0);
     CHECK_CONTAINS(test_read("t/ticket.md"), "leaks 64 B");
+}
+
+TEST(a_known_leak_that_grows_is_a_regression_but_not_one_that_another_known_leak_joins)
+{
+    old_leak();
+    status_of(CLLEAK("run", ON(BOTH), "-o", "both"));
+    status_of(CLLEAK("run", ON("leak=640@clBuildProgram"), "-o", "more"));
+    CHECK_INT(status_of(CLLEAK("accept", "both", "--known", "k")), 0);
+    CHECK_INT(status_of(CLLEAK("compare", "old", "both", "--known", "k")), 0);
+    g_autoptr(Outcome) grew = CLLEAK("compare", "old", "more", "--known", "k");
+    CHECK_STATUS(grew, 1);
+    CHECK_CONTAINS(grew->out, "its cause is known, but it leaks faster than before");
 }
 
 TEST(a_line_holds_only_on_its_driver_and_until_its_day)

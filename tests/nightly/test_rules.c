@@ -1,4 +1,4 @@
-#include "analysis/nightly/nightly.h"
+#include "analysis/nightly.h"
 #include "support/check.h"
 #include "support/runs.h"
 

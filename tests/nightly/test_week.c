@@ -5,6 +5,7 @@
 #include "util/util.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,7 +107,14 @@ TEST(a_week)
     const char *page = test_read("lab/history.html");
     CHECK_CONTAINS(page, "7 runs");
     CHECK_CONTAINS(page, test_keep(g_strconcat(night_path(3), " is unfinished", NULL)));
-    CHECK_CONTAINS(page, test_keep(g_strconcat("first in ", night_path(2), "<", NULL)));
+    const char *link = test_keep(g_strdup_printf("first in</span> <a href=\"%s/compare.html\"",
+                                                 night_path(2) + strlen("lab/")));
+    CHECK_CONTAINS(page, link);
+    CHECK_CONTAINS(page,
+                   test_keep(g_strconcat(night_path(0) + strlen("lab/"), "/report.html", NULL)));
+    CHECK_STR(news(RUN("env", "PATH=", CLLEAK_PROGRAM, "history", "lab", "-o", "elsewhere")), "0");
+    CHECK_CONTAINS(test_read("elsewhere/history.html"),
+                   test_keep(g_strconcat("/", night_path(2), "/compare.html\"", NULL)));
 }
 
 TEST(a_first_night_that_is_stopped_is_no_baseline)

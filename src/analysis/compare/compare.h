@@ -6,11 +6,6 @@
 #include "model/history.h"
 #include "model/selection.h"
 
-/* cause_history.c: when and where each cause has been seen. */
-
-/* Fills the causes of a history that has its timelines. */
-void history_follow_causes(History *history, const RunIndex *index);
-
 /* change.c: what changed from one result to another. docs/nightly.md states the rules. */
 
 /* Also notes whether a one-time cost changed. */
@@ -51,6 +46,9 @@ Comparison *compare_selections(RunSelection old, RunSelection new);
 /* Each of the run's drivers with the one before it. */
 Comparison *compare_drivers(const Run *run);
 
+/* Makes a regression of each one-time cost that grew by more. NAN sets no limit. */
+void comparison_limit_footprint(Comparison *comparison, double percent);
+
 /* Makes each new crash or hang inconclusive that came too seldom to rule out chance, and returns
  * whether there was one. Likewise for the fix of one that --repeat has shown to be rare. */
 bool comparison_doubt_failures(Comparison *comparison);
@@ -58,7 +56,7 @@ bool comparison_doubt_failures(Comparison *comparison);
 /* Once its changes are final: lists the causes that they have brought and ended. */
 void comparison_find_turnover(Comparison *comparison);
 
-/* pairing.c: which result of one run continues which result of another. */
+/* devices.c: which result continues which, and a run compared with a baseline. */
 
 typedef enum {
     /* What the user put side by side: any two devices of one family pair, and two sides that each
@@ -71,10 +69,6 @@ typedef enum {
 
 enum { UNPAIRED = -1 };
 
-/* Whether two results that are alone on their sides compare under any name: those of watched
- * programs and of logs, which are named after a file. */
-bool pair_by_position(const Result *a, const Result *b);
-
 /* For each RunResult of `new`, the index of its partner in `old`, or UNPAIRED. No partner is used
  * twice. Free it with g_free. */
 int *pair_devices(const GArray *old, const GArray *new, PairRule rule);
@@ -85,8 +79,6 @@ const Result *pair_result(RunSelection old, RunResult new);
 /* The result's partner in a night's second measurement, which may be NULL. Empty where it did not
  * run again. */
 RunResult pair_measured_again(const Run *again, RunResult first);
-
-/* devices.c: a run compared with a baseline, device by device and scenario by scenario. */
 
 /* A DeviceComparison for each device of the selection, then for each that only the baseline has. */
 GPtrArray *compare_devices(const Baseline *baseline, RunSelection selection, PairRule rule);
@@ -104,9 +96,6 @@ bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *cha
 
 /* Replaces the metric's change, or adds it. */
 void scenario_set_change(ScenarioComparison *scenario, MetricChange change);
-
-/* Makes a regression of each one-time cost that grew by more. NAN sets no limit. */
-void comparison_limit_footprint(Comparison *comparison, double percent);
 
 /* history.c: follows each scenario through a series of runs. */
 

@@ -1,4 +1,10 @@
+/* What `compare` answers: the changes between two sides, and the causes that came and went. */
 #include "analysis/compare/compare.h"
+
+#include "analysis/causes.h"
+#include "util/util.h"
+
+#include <math.h>
 
 static void add_devices(Comparison *comparison, RunSelection old, RunSelection new)
 {
@@ -67,4 +73,124 @@ Comparison *compare_drivers(const Run *run)
     }
     add_warnings(comparison);
     return comparison;
+}
+
+void comparison_limit_footprint(Comparison *comparison, double percent)
+{
+    comparison->footprint_limit = percent;
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    for (guint i = 0; i < changes->len; i++) {
+        MetricChange *change = changes->pdata[i];
+        if (change->kind != CHANGE_REGRESSED &&
+            change_footprint_grew(change->old, change->new, change->metric, percent)) {
+            change->kind = CHANGE_REGRESSED;
+            change->why = WHY_FOOTPRINT;
+        }
+    }
+}
+
+/* A crash or a hang may be a race, which comes and goes on one and the same driver. Three failures
+ * of three, against none of three, come by chance just this often. */
+static const double MOST_CHANCE = 0.05 + 1e-9;
+
+static double measurements_of(const Result *result)
+{
+    return fmax((double)result->measurements, 1);
+}
+
+static double failures_of(const Result *result)
+{
+    return CLAMP((double)result->failed_measurements, verdict_is_failure(result->verdict),
+                 measurements_of(result));
+}
+
+static double log_ways(double count, double chosen)
+{
+    return lgamma(count + 1) - lgamma(chosen + 1) - lgamma(count - chosen + 1);
+}
+
+/* Fisher's exact test, where the other side never failed: the chance that all the failures fall on
+ * one side although both fail alike. */
+static double chance_of(const Result *failing, const Result *other)
+{
+    const double own = measurements_of(failing), failures = failures_of(failing);
+    return exp(log_ways(own, failures) - log_ways(own + measurements_of(other), failures));
+}
+
+/* A scenario with cases tries each in a process of its own, and what is unsupported never ran. */
+static bool may_be_chance(const Result *failing, const Result *other)
+{
+    return (failing->verdict == VERDICT_CRASH || failing->verdict == VERDICT_TIMEOUT) &&
+           failing->cases == 0 && other->verdict < VERDICT_UNSUPPORTED &&
+           chance_of(failing, other) > MOST_CHANCE;
+}
+
+bool comparison_doubt_failures(Comparison *comparison)
+{
+    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    bool doubts_regression = false;
+    for (guint i = 0; i < scenarios->len; i++) {
+        MetricChange *change = scenario_change(scenarios->pdata[i], NULL);
+        if (!change || (change->kind != CHANGE_REGRESSED && change->kind != CHANGE_FIXED))
+            continue;
+        const Result *old = change->old.result, *new = change->new.result;
+        const bool is_new = change->kind == CHANGE_REGRESSED;
+        if (is_new ? may_be_chance(new, old) : old->measurements > 0 && may_be_chance(old, new)) {
+            change->kind = CHANGE_INCONCLUSIVE;
+            change->why = WHY_MAY_BE_CHANCE;
+            doubts_regression = doubts_regression || is_new;
+        }
+    }
+    return doubts_regression;
+}
+
+static bool side_shows(const GPtrArray *changes, bool is_new, const char *id)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const MetricChange *change = changes->pdata[i];
+        const RunResult entry = is_new ? change->new : change->old;
+        if (!leaks_or_fails(entry, change->metric))
+            continue;
+        g_autoptr(GPtrArray) causes = causes_of_result(entry.run, entry.result);
+        if (causes_find(causes, id))
+            return true;
+    }
+    return false;
+}
+
+/* `changes` are all those of the change's device. */
+static void add_causes(GPtrArray *list, const GPtrArray *changes, const MetricChange *change,
+                       bool came)
+{
+    const RunResult entry = came ? change->new : change->old;
+    g_autoptr(GPtrArray) causes = causes_of_result(entry.run, entry.result);
+    while (causes->len > 0) {
+        Cause *cause = g_ptr_array_steal_index(causes, 0);
+        Cause *listed = causes_find(list, cause->id);
+        const bool belongs = (cause->verdict == VERDICT_LEAK) == (change->metric != NULL) &&
+                             !side_shows(changes, !came, cause->id);
+        if (belongs) {
+            texts_add_once(&(listed ? listed : cause)->scenarios, entry.result->scenario);
+            texts_add_once(&(listed ? listed : cause)->drivers, change->new.result->driver);
+        }
+        if (belongs && !listed)
+            g_ptr_array_add(list, cause);
+        else
+            cause_free(cause);
+    }
+}
+
+void comparison_find_turnover(Comparison *comparison)
+{
+    for (guint d = 0; d < comparison->devices->len; d++) {
+        g_autoptr(GPtrArray) changes = device_changes(comparison->devices->pdata[d]);
+        for (guint i = 0; i < changes->len; i++) {
+            const MetricChange *change = changes->pdata[i];
+            if (change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED)
+                add_causes(comparison->went, changes, change, false);
+            else if ((change->kind == CHANGE_REGRESSED || change->kind == CHANGE_KNOWN) &&
+                     change->why != WHY_FOOTPRINT)
+                add_causes(comparison->came, changes, change, true);
+        }
+    }
 }

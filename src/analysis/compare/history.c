@@ -5,7 +5,8 @@
 /* A timeline while runs are being added to it. */
 typedef struct {
     Timeline *timeline;
-    GArray *good; /* MetricBaseline: the latest result that was no worse than those before it */
+    GArray *good;     /* MetricBaseline: the latest result that was no worse than those before it */
+    const char *note; /* that the latest night had for it */
 } OpenTimeline;
 
 typedef struct {
@@ -35,7 +36,8 @@ static OpenTimeline *timeline_for(HistoryBuilder *builder, ScenarioBaseline *bas
     if (open)
         return open;
     open = g_new(OpenTimeline, 1);
-    *open = (OpenTimeline){g_new(Timeline, 1), g_array_new(FALSE, FALSE, sizeof(MetricBaseline))};
+    *open =
+        (OpenTimeline){g_new(Timeline, 1), g_array_new(FALSE, FALSE, sizeof(MetricBaseline)), NULL};
     *open->timeline = (Timeline){.job = job,
                                  g_array_new(FALSE, FALSE, sizeof(RunResult)),
                                  g_array_new(FALSE, FALSE, sizeof(Episode)),
@@ -138,7 +140,8 @@ static void count_failure(GArray *episodes, RunResult first, RunResult second)
     episode->runs++;
 }
 
-/* As the night did. A failure happened, whatever the second measurement shows. */
+/* A change needs the second measurement to agree, as it did on the night itself. Only a failure
+ * counts whatever that shows. */
 static void drop_unconfirmed(const ScenarioComparison *scenario, RunResult second)
 {
     for (guint i = 0; second.result && scenario->baseline && i < scenario->changes->len; i++) {
@@ -168,29 +171,47 @@ static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenar
     }
 }
 
-static void add_run(HistoryBuilder *builder, RunSelection selection, const Run *again,
-                    const char *job)
+/* A baseline keeps its note after the fix, so a note belongs only to the episodes that last when
+ * it first appears. */
+static void record_note(OpenTimeline *open, const Result *result, const char *note)
 {
-    const char *host = selection.run->machine.label;
-    g_autofree char *key = g_strjoin("\n", host ? host : "", job, NULL);
+    const GArray *episodes = open->timeline->episodes;
+    for (guint i = 0; note && *note && g_strcmp0(note, open->note) != 0 && i < episodes->len; i++) {
+        Episode *episode = &g_array_index(episodes, Episode, i);
+        if (!episode->fixed.result || episode->fixed.result == result)
+            episode->note = note;
+    }
+    open->note = note;
+}
+
+/* `driver` is a label, or NULL for all. */
+static void add_run(HistoryBuilder *builder, const IndexedRun *night, const char *driver)
+{
+    const char *host = night->run->machine.label;
+    g_autofree char *key = g_strjoin("\n", host ? host : "", night->job, NULL);
     if (!g_tree_lookup(builder->baselines, key))
         g_tree_insert(builder->baselines, g_strdup(key), baseline_new());
     Baseline *baseline = g_tree_lookup(builder->baselines, key);
 
-    g_autoptr(GPtrArray) devices = compare_devices(baseline, selection, builder->rule);
+    g_autoptr(GPtrArray) devices =
+        compare_devices(baseline, (RunSelection){night->run, driver}, builder->rule);
     for (guint d = 0; d < devices->len; d++) {
         DeviceComparison *device = devices->pdata[d];
-        for (guint s = 0; device->new.result &&s < device->scenarios->len; s++) {
+        for (guint s = 0; s < device->scenarios->len; s++) {
             const ScenarioComparison *scenario = device->scenarios->pdata[s];
             if (scenario->new.result)
-                drop_unconfirmed(scenario, pair_measured_again(again, scenario->new));
+                drop_unconfirmed(scenario, pair_measured_again(night->again, scenario->new));
         }
         baseline_follow(baseline, device);
         for (guint s = 0; s < device->scenarios->len; s++) {
             const ScenarioComparison *scenario = device->scenarios->pdata[s];
-            if (scenario->new.result)
-                record_scenario(timeline_for(builder, scenario->baseline, job), scenario,
-                                pair_measured_again(again, scenario->new));
+            const Result *result = scenario->new.result;
+            if (!result)
+                continue;
+            OpenTimeline *open = timeline_for(builder, scenario->baseline, night->job);
+            record_scenario(open, scenario, pair_measured_again(night->again, scenario->new));
+            record_note(open, result,
+                        night->notes ? g_hash_table_lookup(night->notes, result) : NULL);
         }
     }
 }
@@ -228,9 +249,11 @@ static void note_acceptance(Timeline *timeline, const GPtrArray *all)
             continue;
         for (guint k = 0; k < timeline->episodes->len; k++) {
             Episode *episode = &g_array_index(timeline->episodes, Episode, k);
-            if (!episode->fixed.result &&
-                g_strcmp0(episode->first_bad.run->started, accepted->time) <= 0)
-                episode->accepted = accepted;
+            if (episode->fixed.result ||
+                g_strcmp0(episode->first_bad.run->started, accepted->time) > 0)
+                continue;
+            episode->accepted = accepted;
+            episode->note = accepted->note ? accepted->note : episode->note;
         }
     }
 }
@@ -274,15 +297,14 @@ static void add_to_regression(GPtrArray *regressions, const Episode *episode)
     guint at = regressions->len;
     if (!g_ptr_array_find_with_equal_func(regressions, episode, belongs_to, &at)) {
         Regression *first = g_new(Regression, 1);
-        *first = (Regression){g_array_new(FALSE, FALSE, sizeof(Episode)), g_ptr_array_new(),
-                              g_ptr_array_new(), episode->fixed};
+        *first = (Regression){g_array_new(FALSE, FALSE, sizeof(Episode)), .fixed = episode->fixed};
         g_ptr_array_add(regressions, first);
     }
     Regression *regression = regressions->pdata[at];
     g_array_append_vals(regression->episodes, episode, 1);
-    add_once(regression->hosts, episode->first_bad.run->machine.label);
+    texts_add_once(&regression->hosts, episode->first_bad.run->machine.label);
     if (!episode->fixed.result)
-        add_once(regression->open_hosts, episode->first_bad.run->machine.label);
+        texts_add_once(&regression->open_hosts, episode->first_bad.run->machine.label);
     if (regression->fixed.result)
         regression->fixed = episode->fixed;
 }
@@ -306,15 +328,53 @@ static History *finish(HistoryBuilder *builder)
     return builder->history;
 }
 
+static int current_then_newest_first(gconstpointer a, gconstpointer b)
+{
+    const CauseHistory *one = *(const CauseHistory *const *)a,
+                       *other = *(const CauseHistory *const *)b;
+    return one->current != other->current ? other->current - one->current
+                                          : g_strcmp0(other->first->started, one->first->started);
+}
+
+static void follow_causes(History *history, const RunIndex *index)
+{
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint r = 0; r < index->runs->len; r++) {
+        const Run *run = ((const IndexedRun *)index->runs->pdata[r])->run;
+        for (guint i = 0; i < run->causes->len; i++) {
+            const Cause *cause = run->causes->pdata[i];
+            CauseHistory *seen = g_hash_table_lookup(by_id, cause->id);
+            if (!seen) {
+                seen = g_new0(CauseHistory, 1);
+                seen->first = run;
+                g_hash_table_insert(by_id, cause->id, seen);
+                g_ptr_array_add(history->causes, seen);
+            }
+            seen->cause = cause;
+            seen->known = cause->known ? cause->known : seen->known;
+            seen->latest = run;
+            seen->runs++;
+            texts_add_once(&seen->hosts, run->machine.label);
+        }
+    }
+    for (guint t = 0; t < history->timelines->len; t++) {
+        char **ids = timeline_latest(history->timelines->pdata[t]).result->causes;
+        for (; ids && *ids; ids++) {
+            CauseHistory *seen = g_hash_table_lookup(by_id, *ids);
+            if (seen)
+                seen->current = true;
+        }
+    }
+    g_ptr_array_sort(history->causes, current_then_newest_first);
+}
+
 History *history_of_runs(const RunIndex *index)
 {
     HistoryBuilder builder = begin(PAIR_SAME_DEVICE, index->accepted);
-    for (guint i = 0; i < index->runs->len; i++) {
-        const IndexedRun *indexed = index->runs->pdata[i];
-        add_run(&builder, (RunSelection){indexed->run, NULL}, indexed->again, indexed->job);
-    }
+    for (guint i = 0; i < index->runs->len; i++)
+        add_run(&builder, index->runs->pdata[i], NULL);
     History *history = finish(&builder);
-    history_follow_causes(history, index);
+    follow_causes(history, index);
     return history;
 }
 
@@ -322,7 +382,7 @@ History *history_of_drivers(const Run *run)
 {
     HistoryBuilder builder = begin(PAIR_FREELY, NULL);
     for (guint i = 0; i < run->drivers->len; i++)
-        add_run(&builder, (RunSelection){run, ((const Driver *)run->drivers->pdata[i])->label},
-                NULL, NULL);
+        add_run(&builder, &(IndexedRun){.run = (Run *)run},
+                ((const Driver *)run->drivers->pdata[i])->label);
     return finish(&builder);
 }

@@ -6,10 +6,9 @@ static void add_once(GArray *warnings, ComparisonWarning warning)
 {
     for (guint i = 0; i < warnings->len; i++) {
         const ComparisonWarning *known = &g_array_index(warnings, ComparisonWarning, i);
-        if (known->kind == warning.kind && g_strcmp0(known->name, warning.name) == 0 &&
-            g_strcmp0(known->old, warning.old) == 0 && g_strcmp0(known->new, warning.new) == 0 &&
-            g_strcmp0(known->device, warning.device) == 0 &&
-            g_strcmp0(known->driver, warning.driver) == 0)
+        if (known->kind == warning.kind && known->name == warning.name &&
+            known->old == warning.old && known->new == warning.new &&
+            known->device == warning.device && known->driver == warning.driver)
             return;
     }
     g_array_append_val(warnings, warning);
@@ -17,18 +16,18 @@ static void add_once(GArray *warnings, ComparisonWarning warning)
 
 void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on)
 {
-    add_once(warnings, (ComparisonWarning){kind, name, .device = on ? on->device : NULL,
-                                           .driver = on ? on->driver : NULL});
+    add_once(warnings, (ComparisonWarning){kind, g_intern_string(name),
+                                           .device = on ? g_intern_string(on->device) : NULL,
+                                           .driver = on ? g_intern_string(on->driver) : NULL});
 }
 
 static void check_text(Comparison *comparison, WarningKind kind, const char *name, const char *old,
                        const char *new)
 {
-    if (g_strcmp0(old, new) == 0)
-        return;
-    old = old ? g_string_chunk_insert_const(comparison->texts, old) : NULL;
-    new = new ? g_string_chunk_insert_const(comparison->texts, new) : NULL;
-    add_once(comparison->warnings, (ComparisonWarning){kind, name, .old = old, .new = new});
+    if (g_strcmp0(old, new) != 0)
+        add_once(comparison->warnings,
+                 (ComparisonWarning){kind, g_intern_string(name), .old = g_intern_string(old),
+                                     .new = g_intern_string(new)});
 }
 
 static void check_number(Comparison *comparison, const char *option, double old, double new)
@@ -92,24 +91,18 @@ static void check_results(Comparison *comparison, const Result *old, const Resul
         warnings_add(comparison->warnings, WARNING_SOURCE_CHANGED, new->scenario, NULL);
 }
 
-static void check_change(Comparison *comparison, const MetricChange *change)
-{
-    const Run *const runs[] = {change->old.run, change->new.run};
-    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
-        if (runs[i] && !runs[i]->complete)
-            warnings_add(comparison->warnings, WARNING_UNFINISHED, runs[i]->dir, NULL);
-    if (change->old.result && change->new.result) {
-        check_results(comparison, change->old.result, change->new.result);
-        check_runs(comparison, change->old.run, change->new.run);
-    }
-}
-
 void warn_of_differences(Comparison *comparison)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
-    for (guint s = 0; s < scenarios->len; s++) {
-        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
-        for (guint i = 0; i < changes->len; i++)
-            check_change(comparison, &g_array_index(changes, MetricChange, i));
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    for (guint i = 0; i < changes->len; i++) {
+        const MetricChange *change = changes->pdata[i];
+        const Run *const runs[] = {change->old.run, change->new.run};
+        for (size_t side = 0; side < G_N_ELEMENTS(runs); side++)
+            if (runs[side] && !runs[side]->complete)
+                warnings_add(comparison->warnings, WARNING_UNFINISHED, runs[side]->dir, NULL);
+        if (change->old.result && change->new.result) {
+            check_results(comparison, change->old.result, change->new.result);
+            check_runs(comparison, change->old.run, change->new.run);
+        }
     }
 }

@@ -6,7 +6,7 @@
 #include "model/samples.h"
 #include "present/document/document.h"
 
-/* A comparison for people. */
+/* document.c: what `compare`, `nightly` and `accept` say. */
 
 /* Adds a sentence for each device on both sides: its versions, what got worse and what was fixed.
  */
@@ -19,11 +19,6 @@ typedef Samples *(*SamplesLoader)(const Run *run, const Result *result, GError *
 
 /* Adds a chart with both curves for each change that the tables show. */
 void compare_add_charts(Document *document, const Comparison *comparison, SamplesLoader load);
-
-/* Whether the tables show it: something changed, or is wrong on one side. */
-bool change_is_shown(const ScenarioComparison *scenario, const MetricChange *change);
-
-/* nightly.c: what `nightly` and `accept` say. */
 
 /* `dir` is the nightly directory. */
 Document *night_document(const NightOutcome *night, const char *dir);

@@ -28,6 +28,7 @@ static const char *const reasons[] = {
     [WHY_FIRST_SIGHT] = "the baseline failed before it could show this leak",
     [WHY_MAY_BE_CHANCE] = "that may be chance; measure both sides with a --repeat of 3 or more",
     [WHY_FOUND] = "tonight's search has found it, and from now on it is part of the baseline",
+    [WHY_KNOWN_CAUSE_GREW] = "its cause is known, but it leaks faster than before",
 };
 
 static const char *const differences[] = {
@@ -56,6 +57,8 @@ static char *words_warning(const ComparisonWarning *warning)
         return g_strdup_printf("the acceptance of %s has expired", name);
     case WARNING_UNFINISHED:
         return g_strdup_printf("%s is unfinished", words_or(name, "a run"));
+    case WARNING_STALE_KNOWN:
+        return g_strdup(name);
     case WARNING_NOTHING_COMPARED:
         return g_strdup("nothing was compared, since no result has a partner");
     case WARNING_NO_PARTNER:
@@ -75,11 +78,11 @@ static char *words_warning(const ComparisonWarning *warning)
     }
 }
 
-static GPtrArray *words_warnings(const GArray *warnings)
+static char **words_warnings(const GArray *warnings)
 {
-    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    char **sentences = g_new0(char *, warnings->len + 1);
     for (guint i = 0; i < warnings->len; i++)
-        g_ptr_array_add(sentences, words_warning(&g_array_index(warnings, ComparisonWarning, i)));
+        sentences[i] = words_warning(&g_array_index(warnings, ComparisonWarning, i));
     return sentences;
 }
 

@@ -77,3 +77,9 @@ void causes_add_table(Document *document, const Run *run)
                           figure_number((double)shortest->program->calls).text);
     }
 }
+
+void causes_add_stale_known(Document *document, const Run *run)
+{
+    for (char **sentence = run->stale_known; sentence && *sentence; sentence++)
+        document_text(document, TONE_WARN, "%s.", *sentence);
+}

@@ -88,6 +88,7 @@ static void add_overview(Document *document, const Run *run)
         add_provenance_line(document, run);
     summary_add_extent(document, run);
 
+    causes_add_stale_known(document, run);
     causes_add_table(document, run);
     if (run->causes->len > 0)
         document_heading(document, "Verdicts");

@@ -28,6 +28,9 @@ char *words_some_names(char *const *names);
 /* Adds nothing for a run without causes. Each has its title. */
 void causes_add_table(Document *document, const Run *run);
 
+/* Adds a warning for each line of --known that has expired or is not needed. */
+void causes_add_stale_known(Document *document, const Run *run);
+
 /* evidence.c: what a result's verdict rests on, in full. */
 
 /* The one-time costs, the backtraces, the stacks that grow or keep references, and the cases. */

@@ -158,6 +158,7 @@ void report_add_summary(Document *document, const Run *run)
     g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
     answer_add_run(document, run);
     summary_add_extent(document, run);
+    causes_add_stale_known(document, run);
     causes_add_table(document, run);
     add_tables(document, sorted);
 }

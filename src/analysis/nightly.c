@@ -1,6 +1,59 @@
-#include "analysis/nightly/nightly.h"
+#include "analysis/nightly.h"
 
 #include "analysis/compare/compare.h"
+#include "model/known.h"
+#include "util/util.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *call_of(const Result *result)
+{
+    return result->failure ? failure_call(result->failure) : NULL;
+}
+
+static bool flake_is_like(const Flake *flake, const Result *result)
+{
+    return flake->failures > 0 && flake->verdict == result->verdict &&
+           !texts_differ(flake->call, call_of(result));
+}
+
+/* A failure that the baseline has was no news before it proved flaky, and is none now. */
+static void begin_flake(ScenarioBaseline *baseline, RunResult failed)
+{
+    MetricChange change;
+    const bool known =
+        baseline_judge(baseline, failed, NULL, &change) && change.kind == CHANGE_UNCHANGED;
+    g_free(baseline->flake.call);
+    baseline->flake =
+        (Flake){failed.result->verdict, g_strdup(call_of(failed.result)), .accepted = known};
+}
+
+/* Counts the night towards the scenario's flake, which it may be the first to show, and gives the
+ * scenario the change that follows. `second` is empty where it was measured once. */
+static void flake_follow(ScenarioComparison *scenario, RunResult second)
+{
+    ScenarioBaseline *baseline = scenario->baseline;
+    Flake *flake = &baseline->flake;
+    const bool first_failed = leaks_or_fails(scenario->new, NULL);
+    const bool second_failed = leaks_or_fails(second, NULL);
+    const RunResult failed = first_failed ? scenario->new : second_failed ? second : (RunResult){0};
+    if (scenario->new.result->verdict == VERDICT_UNSUPPORTED)
+        return;
+    if (failed.result && !flake_is_like(flake, failed.result)) {
+        if (!second.result || first_failed == second_failed)
+            return;
+        begin_flake(baseline, failed);
+    } else if (flake->failures == 0) {
+        return;
+    }
+    flake->failures += failed.result != NULL;
+    flake->nights++;
+    baselines_remove(baseline->open, NULL);
+    const ChangeKind kind = failed.result && !flake->accepted ? CHANGE_REGRESSED : CHANGE_UNCHANGED;
+    scenario_set_change(
+        scenario, change_new(kind, WHY_FLAKY, NULL, baseline_ending(baseline), scenario->new));
+}
 
 static void leave_out_unasked(Comparison *comparison, DeviceComparison *device)
 {
@@ -36,6 +89,33 @@ static void make_news(MetricChange *change)
         return;
     change->kind = CHANGE_REGRESSED;
     change->why = WHY_FIRST_SIGHT;
+}
+
+static void undo_acceptance(ScenarioBaseline *scenario)
+{
+    g_array_append_vals(g_array_set_size(scenario->metrics, 0), scenario->before->data,
+                        scenario->before->len);
+    g_array_set_size(scenario->before, 0);
+    g_clear_pointer(&scenario->until, g_free);
+    g_clear_pointer(&scenario->accepted, g_free);
+    g_clear_pointer(&scenario->note, g_free);
+    scenario->flake.accepted = false;
+}
+
+/* Undoes each acceptance whose last day is before `now`, in ISO 8601, and warns of it. */
+static void accept_expire(Baseline *baseline, const char *now, GArray *warnings)
+{
+    for (guint d = 0; now && d < baseline->devices->len; d++) {
+        const DeviceBaseline *device = baseline->devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            ScenarioBaseline *scenario = device->scenarios->pdata[s];
+            if (!scenario->until || strncmp(now, scenario->until, strlen(scenario->until)) <= 0)
+                continue;
+            undo_acceptance(scenario);
+            warnings_add(warnings, WARNING_ACCEPTANCE_OVER,
+                         baseline_ending(scenario).result->scenario, NULL);
+        }
+    }
 }
 
 Comparison *night_compare(Baseline *baseline, const Run *night)
@@ -105,7 +185,7 @@ static bool ends_regression(const ScenarioBaseline *baseline, const MetricBaseli
             (!metric_counts(now) || now->fit.rate_high < then->fit.rate_low));
 }
 
-/* What was lost is neither fixed nor measured again. */
+/* A scenario or metric that tonight lacks is neither fixed nor measured again. */
 static bool is_lost(const ScenarioComparison *scenario, const char *metric)
 {
     const MetricChange *change = scenario_change(scenario, metric);
@@ -200,7 +280,7 @@ static void settle_scenario(ScenarioComparison *scenario, RunResult second, doub
     review_open(scenario, second, endings);
     for (guint i = 0; i < scenario->changes->len; i++) {
         const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-        /* Those two are judged afresh each night. */
+        /* A flake and a footprint are judged afresh each night, so neither stays open. */
         if (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric) &&
             change->why != WHY_FLAKY && change->why != WHY_FOOTPRINT)
             baselines_set(scenario->baseline->open, change->metric, scenario->new);
@@ -240,17 +320,137 @@ void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
 
 void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
-    for (guint s = 0; names && s < scenarios->len; s++) {
-        const ScenarioComparison *scenario = scenarios->pdata[s];
-        if (!g_strv_contains((const char *const *)names, scenario_result(scenario)->scenario))
-            continue;
-        for (guint i = 0; i < scenario->changes->len; i++) {
-            MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-            if (change->kind == CHANGE_ADDED && leaks_or_fails(change->new, change->metric)) {
-                change->kind = kind;
-                change->why = WHY_FOUND;
-            }
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    for (guint i = 0; names && i < changes->len; i++) {
+        MetricChange *change = changes->pdata[i];
+        if (change->kind == CHANGE_ADDED && leaks_or_fails(change->new, change->metric) &&
+            g_strv_contains((const char *const *)names, change->new.result->scenario)) {
+            change->kind = kind;
+            change->why = WHY_FOUND;
         }
     }
+}
+
+/* A user's own scenario also goes by the path that `nightly` was given. */
+static bool matches(const char *pattern, const Result *result)
+{
+    g_autofree char *file = g_path_get_basename(pattern);
+    char *extension = strrchr(file, '.');
+    if (extension)
+        *extension = '\0';
+    return g_str_equal(pattern, result->scenario) || fnmatch(pattern, result->scenario, 0) == 0 ||
+           (result->own_scenario && g_str_equal(file, result->scenario));
+}
+
+static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
+                      const Result *result)
+{
+    if (g_ptr_array_find(acceptance->taken, baseline, NULL) ||
+        !result_is_on_driver(result, acceptance->driver))
+        return false;
+    for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++)
+        if (matches(*pattern, result))
+            return true;
+    return !acceptance->patterns;
+}
+
+/* A result without an answer would hide later regressions if it became the baseline. */
+static bool cannot_tell(RunResult entry, const char *name)
+{
+    const Metric *metric = metric_of(entry, name);
+    return metric ? metric->fit.verdict == GROWTH_INCONCLUSIVE
+                  : verdict_is_failure(entry.result->verdict);
+}
+
+static void take_results(ScenarioBaseline *baseline, RunResult entry)
+{
+    g_autoptr(GArray) known = g_array_copy(baseline->metrics);
+    g_array_append_vals(known, baseline->open->data, baseline->open->len);
+    baseline_reset(baseline, entry);
+    for (guint i = 0; i < known->len; i++) {
+        const MetricBaseline *earlier = &g_array_index(known, MetricBaseline, i);
+        if (earlier->metric && cannot_tell(entry, earlier->metric) &&
+            !cannot_tell(earlier->entry, earlier->metric))
+            baselines_set(baseline->metrics, earlier->metric, earlier->entry);
+    }
+    g_array_set_size(baseline->open, 0);
+}
+
+/* A note for everything does not replace the ticket's link of a leak that was accepted earlier. */
+static void take_scenario(ScenarioBaseline *baseline, RunResult entry, Acceptance *acceptance)
+{
+    if (acceptance->note && (acceptance->patterns || baseline->open->len > 0 || !baseline->note)) {
+        g_free(baseline->note);
+        baseline->note = g_strdup(acceptance->note);
+    }
+    g_free(baseline->accepted);
+    baseline->accepted = g_strdup(acceptance->time);
+    if (!acceptance->until)
+        g_array_set_size(baseline->before, 0);
+    else if (!baseline->until)
+        g_array_append_vals(baseline->before, baseline->metrics->data, baseline->metrics->len);
+    g_free(baseline->until);
+    baseline->until = g_strdup(acceptance->until);
+    /* A flaky failure does not become the baseline, or each night without it would be a fix. */
+    baseline->flake.accepted = true;
+    if (!flake_is_like(&baseline->flake, entry.result))
+        take_results(baseline, entry);
+    g_ptr_array_add(acceptance->taken, baseline);
+}
+
+static void take_device(Baseline *baseline, DeviceComparison *device, Acceptance *acceptance)
+{
+    for (guint i = 0; i < device->scenarios->len; i++) {
+        const ScenarioComparison *scenario = device->scenarios->pdata[i];
+        if (!scenario->new.result || (!scenario->baseline && acceptance->has_latest_night) ||
+            !is_wanted(acceptance, scenario->baseline, scenario->new.result))
+            continue;
+        if (!device->baseline)
+            device->baseline = baseline_add_device(baseline, device->new);
+        take_scenario(scenario->baseline ? scenario->baseline
+                                         : baseline_add_scenario(device->baseline, scenario->new),
+                      scenario->new, acceptance);
+    }
+}
+
+void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
+{
+    g_autoptr(GPtrArray) devices =
+        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
+    for (guint i = 0; i < devices->len; i++) {
+        DeviceComparison *device = devices->pdata[i];
+        if (device->new.result) {
+            take_device(baseline, device, acceptance);
+        } else if (!acceptance->patterns && !acceptance->has_latest_night &&
+                   result_is_on_driver(device->old.result, acceptance->driver)) {
+            g_array_append_val(acceptance->retired, device->old);
+            g_ptr_array_remove(baseline->devices, device->baseline);
+        }
+    }
+    acceptance->has_latest_night = true;
+}
+
+bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance)
+{
+    for (guint d = 0; d < baseline->devices->len; d++) {
+        const GPtrArray *scenarios =
+            ((const DeviceBaseline *)baseline->devices->pdata[d])->scenarios;
+        for (guint s = 0; s < scenarios->len; s++)
+            if (is_wanted(acceptance, scenarios->pdata[s],
+                          baseline_ending(scenarios->pdata[s]).result))
+                return true;
+    }
+    return !acceptance->has_latest_night;
+}
+
+const char *accept_unmatched(const Acceptance *acceptance)
+{
+    for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++) {
+        bool matched = false;
+        for (guint i = 0; !matched && i < acceptance->taken->len; i++)
+            matched = matches(*pattern, baseline_ending(acceptance->taken->pdata[i]).result);
+        if (!matched)
+            return *pattern;
+    }
+    return NULL;
 }
