@@ -19,21 +19,11 @@ const GOptionEntry choice_options[] = {
 
 static bool choose(const Run *run, const Result **result, GError **error)
 {
-    static const char *const nouns[RESULT_KEYS] = {"scenario", "driver", "device", "variant"};
-    const ResultChoice choice = choose_result(run, given);
-    *result = choice.result;
-    if (choice.result)
-        return choice.result->verdict != VERDICT_UNSUPPORTED ||
-               fail(error, STATUS_BAD_INPUT,
-                    "%s is unsupported on this device (%s), so there is nothing to report",
-                    choice.result->scenario, words_or(choice.result->reason, "no reason given"));
-    const char *noun = nouns[choice.key];
-    g_autofree char *list = g_strjoinv(", ", choice.values);
-    g_strfreev(choice.values);
-    if (choice.ambiguous)
-        return fail(error, STATUS_BAD_INPUT, "choose a %s with --%s: %s", noun, noun, list);
-    return fail(error, STATUS_BAD_INPUT, "the run has no result for the %s \"%s\"; it has: %s",
-                noun, given[choice.key], words_or(list, "no results"));
+    *result = choose_result(run, given, error);
+    return *result && ((*result)->verdict != VERDICT_UNSUPPORTED ||
+                       fail(error, STATUS_BAD_INPUT,
+                            "%s is unsupported on this device (%s), so there is nothing to report",
+                            (*result)->scenario, words_or((*result)->reason, "no reason given")));
 }
 
 /* One that is under way, or was killed, may lack results. */

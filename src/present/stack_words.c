@@ -123,6 +123,20 @@ char *words_culprit(const Stack *stack)
     return g_string_free(text, FALSE);
 }
 
+char *words_source_lines(const Stack *stack, const char *library)
+{
+    const Frame *culprit = stack_culprit(stack);
+    g_auto(GStrv) lines = NULL;
+    for (guint i = 0; i < stack->frames->len && !(lines && lines[1] && lines[2]); i++) {
+        const Frame *frame = stack->frames->pdata[i];
+        g_autofree char *line = words_line(frame);
+        if (frame->file && frame->module &&
+            (!g_strcmp0(frame->module, library) || !g_strcmp0(frame->module, culprit->module)))
+            texts_add_once(&lines, line);
+    }
+    return lines ? g_strjoinv(", called from ", lines) : NULL;
+}
+
 char *words_stack_rate(const Stack *stack, const char *per)
 {
     if (isnan(stack->blocks))

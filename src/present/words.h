@@ -142,6 +142,10 @@ char *words_holder(const Holder *holder);
  * NULL for an empty stack. */
 char *words_culprit(const Stack *stack);
 
+/* "event.c:42, called from queue.c:77": the three innermost lines in the culprit's module and in
+ * `library`, which may be NULL. NULL where those have no debug information. */
+char *words_source_lines(const Stack *stack, const char *library);
+
 /* "16 B in 1 block per build", "219 B per build, in 1 block every 28 builds". */
 char *words_stack_rate(const Stack *stack, const char *per);
 

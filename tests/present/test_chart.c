@@ -158,3 +158,33 @@ TEST(long_labels_of_the_y_axis_get_the_room_they_need)
     CHECK_BETWEEN(room_left_of_axis(600e6), 92, 100);
     CHECK_BETWEEN(room_left_of_axis(60e9), 110, 120);
 }
+
+TEST(a_long_title_shrinks_and_wraps_and_is_not_cut_off)
+{
+    for (guint words = 10; words <= 50; words += 20) {
+        g_autoptr(GString) title = g_string_new(NULL), script = g_string_new(NULL);
+        for (guint i = 0; i < words; i++)
+            g_string_append(title, "word ");
+        g_autoptr(Chart) chart = chart_new(g_string_append(title, "end")->str, title->str, 1);
+        chart_add_panel(chart, title->str, NULL, UNIT_BYTES);
+        chart_script(script, chart, IMAGE_PNG);
+        CHECK_CONTAINS(script->str, "word end");
+        CHECK_LACKS(script->str, "…");
+    }
+}
+
+static double sixteen_each(unsigned iteration)
+{
+    return 16.0 * iteration;
+}
+
+TEST(a_ticket_has_one_curve_whether_or_not_it_leaks)
+{
+    for (int rate = 0; rate <= 16; rate += 16) {
+        g_autoptr(Run) run = made_simple_run("1", 1, rate);
+        made_metric(run->results->pdata[0], "rss", GROWTH_FLAT, 0, 0);
+        g_autoptr(Samples) samples = made_samples(sixteen_each, 200);
+        g_autoptr(Chart) chart = plot_leaks_chart(run->results->pdata[0], samples);
+        CHECK_INT(chart->panels->len, 1);
+    }
+}

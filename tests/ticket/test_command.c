@@ -93,6 +93,14 @@ TEST(without_verify_nothing_is_run_and_nothing_is_overwritten)
     CHECK_LACKS(test_read("u/ticket.md"), "plot.png");
 }
 
+TEST(a_driver_with_debug_information_has_its_lines_in_the_terminal)
+{
+    g_autoptr(Outcome) run =
+        CLLEAK("run", "build", "--driver", TEST_DRIVER_ICD, "--env", LEAKS, "-n", "100", "-o", "r");
+    CHECK(g_regex_match_simple("in its source: faults.c:\\d+, called from \\w+\\.c:\\d+", run->out,
+                               0, 0));
+}
+
 TEST(a_crash_gets_its_backtrace)
 {
     measure("build", TEST_FAULT("crash@clBuildProgram:37"));

@@ -118,6 +118,51 @@ TEST(what_keeps_it_from_telling_exits_with_125)
     CHECK_CONTAINS(expect(125, TEST_FAULT(""), NULL), "too old");
 }
 
+/* As a result of `reduce` has it, which gets the short form. */
+static Run *reduced_run(void)
+{
+    Run *run = run_of("buffer", 16);
+    first(run)->listing =
+        g_strdup("static cl_context context;\n"
+                 "static void setup(void) { context = clCreateContext(0, 1, &device, 0, 0, 0); }\n"
+                 "static void iterate(void) { CHECK(clReleaseMemObject(clCreateBuffer(context, 0, "
+                 "8, 0, 0))); }");
+    return run;
+}
+
+TEST(both_forms_judge_by_one_rule)
+{
+    g_autoptr(Run) plain = run_of("buffer", 16), reduced = reduced_run();
+    for (int form = 0; form < 2; form++) {
+        const char *text = build(form ? reduced : plain);
+        CHECK_INT(strstr(text, "clleak_") == NULL, form);
+        CHECK_LACKS(text, "PART");
+        expect(1, TEST_FAULT("leak=16@clCreateBuffer:500"), "1000");
+        expect(1, TEST_FAULT("doubling@clCreateBuffer"), "500");
+        expect(0, TEST_FAULT("cache=160@clCreateBuffer"), "200");
+    }
+}
+
+TEST(as_a_regression_test_a_crash_fails_and_never_skips)
+{
+    g_autoptr(Run) plain = run_of("buffer", 16), reduced = reduced_run();
+    for (int form = 0; form < 2; form++) {
+        build(form ? reduced : plain);
+        g_unsetenv("REPRO_TEST");
+        expect(125, TEST_FAULT("crash@clCreateBuffer:2"), "16");
+        g_setenv("REPRO_TEST", "1", TRUE);
+        expect(0, TEST_FAULT(""), "16");
+        expect(1, TEST_FAULT("crash@clCreateBuffer:2"), "16");
+        expect(1, TEST_FAULT("exit-crash@clCreateBuffer"), "16");
+        expect(1, TEST_FAULT("fail@clCreateBuffer:2"), "16");
+        expect(1, "OCL_ICD_VENDORS=./", "16");
+    }
+    g_autoptr(Run) svm = run_of("svm-enqueue-free", 16);
+    build(svm);
+    expect(125, TEST_FAULT(""), NULL);
+    g_unsetenv("REPRO_TEST");
+}
+
 TEST(it_reads_the_metric_that_leaks)
 {
     static const struct {

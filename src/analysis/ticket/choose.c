@@ -45,14 +45,10 @@ static GPtrArray *matching(const Run *run, const GPtrArray *results, ResultKey k
 
 static char **distinct_values(const GPtrArray *results, ResultKey key)
 {
-    GPtrArray *values = g_ptr_array_new();
-    for (guint i = 0; i < results->len; i++) {
-        const char *value = value_of(results->pdata[i], key);
-        if (!g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL))
-            g_ptr_array_add(values, g_strdup(value));
-    }
-    g_ptr_array_add(values, NULL);
-    return (char **)g_ptr_array_free(values, FALSE);
+    char **values = g_new0(char *, 1);
+    for (guint i = 0; i < results->len; i++)
+        texts_add_once(&values, value_of(results->pdata[i], key));
+    return values;
 }
 
 /* The plain scenario is the simpler case, so a variant must have fared worse to be chosen. */
@@ -68,17 +64,71 @@ static const Result *worst(const GPtrArray *results)
     return chosen;
 }
 
-ResultChoice choose_result(const Run *run, char *const given[RESULT_KEYS])
+const Result *choose_result(const Run *run, char *const given[RESULT_KEYS], GError **error)
 {
+    static const char *const nouns[RESULT_KEYS] = {"scenario", "driver", "device", "variant"};
     g_autoptr(GPtrArray) results = g_ptr_array_ref(run->results);
     for (ResultKey key = 0; key < RESULT_KEYS; key++) {
         g_autoptr(GPtrArray) before = results;
         results = matching(run, before, key, given[key]);
+        g_auto(GStrv) values = distinct_values(results->len > 0 ? results : before, key);
+        g_autofree char *list = g_strjoinv(", ", values);
         if (results->len == 0)
-            return (ResultChoice){.key = key, .values = distinct_values(before, key)};
-        g_auto(GStrv) values = distinct_values(results, key);
-        if (key != KEY_VARIANT && values[1])
-            return (ResultChoice){NULL, key, .ambiguous = true, g_steal_pointer(&values)};
+            fail(error, STATUS_BAD_INPUT, "the run has no result for the %s \"%s\"; it has: %s",
+                 nouns[key], given[key], *list ? list : "no results");
+        else if (key != KEY_VARIANT && values[1])
+            fail(error, STATUS_BAD_INPUT, "choose a %s with --%s: %s", nouns[key], nouns[key],
+                 list);
+        else
+            continue;
+        return NULL;
     }
-    return (ResultChoice){.result = worst(results)};
+    return worst(results);
+}
+
+static bool is_older(const Result *old, const Result *new)
+{
+    return g_strcmp0(old->family, new->family) == 0 && old->driver_version &&
+           new->driver_version &&strverscmp(old->driver_version, new->driver_version) < 0;
+}
+
+/* Whether `compare` would call the step from one to the other a regression. */
+static bool is_free_of(RunResult good, RunResult bad)
+{
+    const Metric *headline = result_headline(bad.result);
+    const char *metric =
+        headline && !verdict_is_failure(bad.result->verdict) ? headline->name : NULL;
+    MetricChange change;
+    return !change_of_presence(good, bad, &change) && change_judge(good, bad, metric, &change) &&
+           change.kind == CHANGE_REGRESSED && !leaks_or_fails(good, metric);
+}
+
+bool is_last_good(RunResult old, RunResult new)
+{
+    return old.result && is_older(old.result, new.result) && is_free_of(old, new);
+}
+
+const Result *last_good_in(const Run *run, RunResult bad)
+{
+    const Result *last = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *other = run->results->pdata[i];
+        if (same_scenario(other, bad.result) &&
+            other == pair_result((RunSelection){run, other->driver}, bad) &&
+            (!last || is_older(last, other)) && is_last_good((RunResult){run, other}, bad))
+            last = other;
+    }
+    return last;
+}
+
+const Result *first_fixed(const Run *run, RunResult bad)
+{
+    const Result *first = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *other = run->results->pdata[i];
+        if (same_scenario(other, bad.result) && is_older(bad.result, other) &&
+            (!first || is_older(other, first)) && is_free_of((RunResult){run, other}, bad))
+            first = other;
+    }
+    return first;
 }

@@ -3,13 +3,9 @@
 #define ANALYSIS_TICKET_TICKET_H
 
 #include "analysis/compare/compare.h"
-#include "model/run.h"
 #include "model/ticket.h"
 
-#include <glib.h>
-#include <stdbool.h>
-
-/* choose.c: which result of a run a ticket is about. */
+/* choose.c: which result of a run a ticket is about, and which versions are free of its fault. */
 
 /* What a user chooses a result by, in the order in which they narrow the choice. */
 typedef enum {
@@ -20,17 +16,9 @@ typedef enum {
     RESULT_KEYS,
 } ResultKey;
 
-typedef struct {
-    const Result *result; /* NULL where `key` left no result or several, and the rest says why */
-    ResultKey key;
-    bool ambiguous;
-    char **values; /* what there is to choose from; free with g_strfreev */
-} ResultChoice;
-
-/* `given` is indexed by ResultKey. All but the scenario may be NULL. */
-ResultChoice choose_result(const Run *run, char *const given[RESULT_KEYS]);
-
-/* last_good.c */
+/* `given` is indexed by ResultKey, and all but the scenario may be NULL. Where that leaves no
+ * result or several, the error lists what there is to choose from. */
+const Result *choose_result(const Run *run, char *const given[RESULT_KEYS], GError **error);
 
 /* Whether `old` is an older version of the same driver that is shown to be free of the fault. */
 bool is_last_good(RunResult old, RunResult new);

@@ -15,6 +15,7 @@ enum {
     KEY_LINE_HEIGHT = 18,
     BELOW_KEY = 10,
     PANEL_HEIGHT = 160,
+    ONLY_PANEL_HEIGHT = 380,
     BELOW_PANEL = 46,
     LEAST_LEFT_OF_PANEL = 84,
     RIGHT_OF_PANEL = 38,
@@ -23,8 +24,11 @@ enum {
 /* A key with more entries than this continues in another column. */
 enum { MOST_KEY_LINES = 4 };
 
+/* A label that is too long shrinks down to this size, and then takes a second line. */
+enum { SMALLEST_FONT = 11 };
+
 /* The usual width of a character, as a share of the font's size. */
-static const double character_width = 0.56;
+static const double character_width = 0.56, bold_character_width = 0.66;
 
 #define INK "'#1f2933'"
 #define SOFT_INK "'#59636e'"
@@ -34,6 +38,7 @@ typedef struct {
     const Chart *chart;
     int top; /* of the first row */
     int row_height;
+    int panel_height;
     int height;
 } Canvas;
 
@@ -55,15 +60,34 @@ static char *fitted_text(const char *text, double room, double pixels)
     return escape_gnuplot(cut);
 }
 
-static void put_label(const Canvas *canvas, const char *text, int x, int y, int room, Font font)
+static void put_line(const Canvas *canvas, const char *text, int x, int y, int room, Font font)
 {
-    if (!text)
-        return;
     g_autofree char *quoted = fitted_text(text, room, font.pixels);
     g_string_append_printf(
         canvas->script,
         "set label %s at screen %.4f,%.4f font 'sans-serif%s,%g' textcolor rgb %s\n", quoted,
         (double)x / WIDTH, 1 - (double)y / canvas->height, font.style, font.pixels, font.colour);
+}
+
+static void put_label(const Canvas *canvas, const char *text, int x, int y, int room, Font font)
+{
+    if (!text || !*text)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    const glong length = g_utf8_strlen(valid, -1);
+    const double width = *font.style ? bold_character_width : character_width;
+    const double fitting = floor(room / (width * (double)length));
+    font.pixels = CLAMP(fitting, SMALLEST_FONT, font.pixels);
+    if (fitting >= SMALLEST_FONT) {
+        put_line(canvas, valid, x, y, room, font);
+        return;
+    }
+    const char *end = g_utf8_offset_to_pointer(valid, (glong)(room / (width * SMALLEST_FONT)));
+    const char *space = g_strrstr_len(valid, end - valid, " ");
+    end = space && space - valid > (end - valid) / 2 ? space + 1 : end;
+    g_autofree char *first = g_strndup(valid, end - valid);
+    put_line(canvas, first, x, y - 7, room, font);
+    put_line(canvas, end, x, y + 6, room, font);
 }
 
 static void put_axis(GString *script, char name, const Axis *axis)
@@ -154,7 +178,7 @@ static void put_panel(const Canvas *canvas, guint index)
     g_string_append_printf(
         script, "set margins screen %.4f, screen %.4f, screen %.4f, screen %.4f\n", y_axis_at,
         (double)(left + width - RIGHT_OF_PANEL) / WIDTH, 1 - (double)bottom / canvas->height,
-        1 - (double)(bottom - PANEL_HEIGHT) / canvas->height);
+        1 - (double)(bottom - canvas->panel_height) / canvas->height);
     g_string_append_printf(script, "set key at screen %.4f,%.4f top left maxrows %d\n", y_axis_at,
                            1 - (double)(top + PANEL_TITLE_HEIGHT) / canvas->height, MOST_KEY_LINES);
     put_label(canvas, panel->title, left + MARGIN, top + MARGIN, width - MARGIN,
@@ -205,9 +229,11 @@ void chart_script(GString *script, const Chart *chart, ImageFormat format)
 {
     const guint rows = (chart->panels->len + chart->columns - 1) / chart->columns;
     const int top = (chart->title ? TITLE_HEIGHT : 0) + (chart->subtitle ? SUBTITLE_HEIGHT : 0);
-    const int row_height = PANEL_TITLE_HEIGHT + key_height(chart) + PANEL_HEIGHT + BELOW_PANEL;
-    const Canvas canvas = {script, chart, top, row_height,
-                           top + rows * row_height + (chart->footer ? FOOTER_HEIGHT : 0)};
+    const int panel_height = chart->panels->len == 1 ? ONLY_PANEL_HEIGHT : PANEL_HEIGHT;
+    const int row_height = PANEL_TITLE_HEIGHT + key_height(chart) + panel_height + BELOW_PANEL;
+    const Canvas canvas = {
+        script,     chart,        top,
+        row_height, panel_height, top + rows * row_height + (chart->footer ? FOOTER_HEIGHT : 0)};
     const int room = WIDTH - 2 * MARGIN;
     for (guint i = 0; i < chart->panels->len; i++)
         put_data(script, chart->panels->pdata[i], i);

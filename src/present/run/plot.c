@@ -148,9 +148,11 @@ static void add_metric(Chart *chart, const Result *result, const Samples *sample
         return;
     PlotRow row = {.result = result, .metric = metric, .curve = {sampled.series, metric->fit, 0}};
     skip_warm_up(&row);
-    if (chart->columns > 1)
+    const bool leaks = metric->fit.verdict == GROWTH_LEAK;
+    if (chart->columns > 1 || !leaks)
         add_whole_run(chart, &row);
-    add_after_warm_up(chart, &row);
+    if (chart->columns > 1 || leaks)
+        add_after_warm_up(chart, &row);
 }
 
 static bool is_worth_a_row(const Metric *metric)
@@ -176,7 +178,7 @@ static Chart *empty_chart(const Result *result, guint columns)
 {
     g_autofree char *scenario = words_scenario(result);
     g_autofree char *title =
-        g_strdup_printf("%.48s%s%.36s: %s", scenario, result->driver ? " on " : "",
+        g_strdup_printf("%s%s%s: %s", scenario, result->driver ? " on " : "",
                         words_or(result->driver, ""), verdict_names[result->verdict]);
     g_autofree char *sentence = words_sentence(result);
     Chart *chart = chart_new(title, sentence, columns);
@@ -200,11 +202,13 @@ Chart *plot_chart(const Result *result, const Samples *samples)
 
 Chart *plot_leaks_chart(const Result *result, const Samples *samples)
 {
-    g_autoptr(Chart) chart = empty_chart(result, 1);
+    Chart *chart = empty_chart(result, 1);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = result->metrics->pdata[i];
         if (metric->fit.verdict == GROWTH_LEAK && metric_counts(metric))
             add_metric(chart, result, samples, metric);
     }
-    return chart->panels->len > 0 ? g_steal_pointer(&chart) : plot_chart(result, samples);
+    if (chart->panels->len == 0 && result_headline(result))
+        add_metric(chart, result, samples, result_headline(result));
+    return chart;
 }

@@ -68,7 +68,8 @@ void inventory_add_whole(Document *document, const Result *result);
 /* It has no panels where there are too few samples to draw. */
 Chart *plot_chart(const Result *result, const Samples *samples);
 
-/* One wide panel for each metric that leaks in its own right. Without one, as plot_chart. */
+/* One wide panel for each metric that leaks in its own right. Without one, the whole run of the
+ * headline metric. */
 Chart *plot_leaks_chart(const Result *result, const Samples *samples);
 
 /* provenance.c: where and how a run was measured, as lists of facts. */

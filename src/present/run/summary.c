@@ -150,6 +150,17 @@ static void add_blame(Document *document, const Result *result)
         document_item(document, TONE_PLAIN, "%s", *finding);
 }
 
+/* A driver that was built with debug information is probably the reader's own. */
+static void add_driver_lines(Document *document, const Result *result, const Stack *stack)
+{
+    g_autofree char *lines =
+        result->blame != BLAME_APPLICATION && (stack->call || stack->place == PLACE_OPENCL)
+            ? words_source_lines(stack, result->culprit)
+            : NULL;
+    if (lines)
+        document_item(document, TONE_PLAIN, "in its source: %s", lines);
+}
+
 static void add_failure(Document *document, const Result *result)
 {
     const Failure *failure = result->failure;
@@ -159,8 +170,10 @@ static void add_failure(Document *document, const Result *result)
                                  : NULL;
     if (text)
         document_item(document, TONE_PLAIN, "%s", text);
-    if (place)
+    if (place) {
         document_item(document, TONE_PLAIN, "at %s", place);
+        add_driver_lines(document, result, failure->backtraces->pdata[0]);
+    }
 }
 
 static void add_top_stack(Document *document, const Result *result)
@@ -172,6 +185,8 @@ static void add_top_stack(Document *document, const Result *result)
                       place);
     else if (result->stacks_note)
         document_item(document, TONE_DIM, "no stacks: %s", result->stacks_note);
+    if (place)
+        add_driver_lines(document, result, stack);
 }
 
 static void add_information(Document *document, const Result *result, const Metric *metric)
