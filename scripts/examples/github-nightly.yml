@@ -1,6 +1,7 @@
 # Copy this to .github/workflows/ in a copy of clleak's repository. Each driver keeps its nights and
 # its baseline in the Actions cache. A partial version follows that series' newest release.
-# A pull request needs no baseline: it fails on any cause that known.txt does not list.
+# A pull request needs no baseline: it fails on any cause that known.txt, beside this file, does not
+# list.
 name: OpenCL leaks
 
 on:
@@ -50,8 +51,9 @@ jobs:
       - name: Gate the pull request
         if: github.event_name == 'pull_request'
         run: >
-          build/bin/clleak run all --driver "$RUNNER_TEMP/driver" --known known.txt
-          --fail-on leak,crash,timeout,error --junit clleak.xml --markdown "$GITHUB_STEP_SUMMARY"
+          build/bin/clleak run all --driver "$RUNNER_TEMP/driver" -o pull-request
+          --known scripts/examples/known.txt --fail-on leak,crash,timeout,error
+          --junit clleak.xml --markdown "$GITHUB_STEP_SUMMARY"
 
       - name: Restore the earlier nights
         if: github.event_name != 'pull_request'
@@ -91,4 +93,5 @@ jobs:
           retention-days: 7
           path: |
             nights
+            pull-request
             clleak.xml
