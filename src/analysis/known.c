@@ -7,17 +7,17 @@ static bool has(char *const *texts, const char *text)
     return texts && g_strv_contains((const char *const *)texts, text);
 }
 
-static bool holds(const Known *known, const KnownCause *line, const char *id, const Result *result)
+static bool holds(const KnownCause *line, const char *id, const Result *result)
 {
     return g_str_equal(line->id, id) && result_is_on_driver(result, line->driver) &&
-           !known_has_expired(known, line);
+           !line->has_expired;
 }
 
-const KnownCause *known_find(const Known *known, const char *id, const Result *result)
+const KnownCause *known_find(const GPtrArray *known, const char *id, const Result *result)
 {
-    for (guint i = 0; i < known->causes->len; i++)
-        if (holds(known, known->causes->pdata[i], id, result))
-            return known->causes->pdata[i];
+    for (guint i = 0; i < known->len; i++)
+        if (holds(known->pdata[i], id, result))
+            return known->pdata[i];
     return NULL;
 }
 
@@ -47,20 +47,20 @@ char **known_uncaused_metrics(RunResult entry)
     return g_strv_builder_end(names);
 }
 
-static bool lists_metric(const Known *known, const GPtrArray *causes, const Result *result,
+static bool lists_metric(const GPtrArray *known, const GPtrArray *causes, const Result *result,
                          const char *metric)
 {
-    for (guint i = 0; i < known->causes->len; i++) {
-        const KnownCause *line = known->causes->pdata[i];
+    for (guint i = 0; i < known->len; i++) {
+        const KnownCause *line = known->pdata[i];
         if (has(line->also, metric) && causes_find(causes, line->id) &&
-            holds(known, line, line->id, result))
+            holds(line, line->id, result))
             return true;
     }
     return false;
 }
 
 /* The line of the result's failure, or of its largest leak where all of its leaks are known. */
-static const KnownCause *cover_of(const Known *known, RunResult entry, bool of_leaks)
+static const KnownCause *cover_of(const GPtrArray *known, RunResult entry, bool of_leaks)
 {
     g_autoptr(GPtrArray) causes = causes_of_result(entry.run, entry.result);
     const KnownCause *first = NULL;
@@ -78,7 +78,7 @@ static const KnownCause *cover_of(const Known *known, RunResult entry, bool of_l
 }
 
 /* A cause is known only if it is so on every driver that shows it. */
-static const KnownCause *line_of(const Known *known, const Cause *cause, const Run *run)
+static const KnownCause *line_of(const GPtrArray *known, const Cause *cause, const Run *run)
 {
     const KnownCause *line = NULL;
     for (guint i = 0; i < run->results->len; i++) {
@@ -89,7 +89,7 @@ static const KnownCause *line_of(const Known *known, const Cause *cause, const R
     return line;
 }
 
-void known_mark_run(const Known *known, Run *run)
+void known_mark_run(const GPtrArray *known, Run *run)
 {
     for (guint i = 0; i < run->results->len; i++) {
         Result *result = run->results->pdata[i];
@@ -120,7 +120,7 @@ static bool only_grew(const MetricChange *change)
 }
 
 /* A line excuses that a cause is there. It does not excuse that the leak is faster than it was. */
-void known_mark_comparison(const Known *known, Comparison *comparison)
+void known_mark_comparison(const GPtrArray *known, Comparison *comparison)
 {
     g_autoptr(GPtrArray) changes = comparison_changes(comparison);
     for (guint i = 0; i < changes->len; i++) {

@@ -76,7 +76,7 @@ static bool accept_in(const char *dir, char *const *words, const char *time, GEr
 }
 
 /* NULL where the file already covers the cause in every result on the chosen drivers. */
-static KnownCause *line_for(const Known *known, const Cause *cause, const Run *run)
+static KnownCause *line_for(const GPtrArray *known, const Cause *cause, const Run *run)
 {
     g_autoptr(KnownCause) line = g_new0(KnownCause, 1);
     *line = (KnownCause){g_strdup(cause->id), g_strdup(driver), g_strdup(until),
@@ -100,10 +100,10 @@ static KnownCause *line_for(const Known *known, const Cause *cause, const Run *r
 static bool accept_causes(const char *path, char *const *ids, GError **error)
 {
     g_autoptr(Run) run = choice_load_run(path, error);
-    g_autoptr(Known) known = !run ? NULL
-                             : g_file_test(known_path, G_FILE_TEST_EXISTS)
-                                 ? store_load_known(known_path, error)
-                                 : known_new(NULL);
+    g_autoptr(GPtrArray) known = !run ? NULL
+                                 : g_file_test(known_path, G_FILE_TEST_EXISTS)
+                                     ? store_load_known(known_path, error)
+                                     : g_ptr_array_new();
     if (!known)
         return false;
     for (char *const *id = ids; id && *id; id++)

@@ -5,7 +5,7 @@
 #include "store/store.h"
 
 static char *path;
-static Known *known;
+static GPtrArray *known;
 
 const GOptionEntry known_options[] = {
     {"known", 0, 0, G_OPTION_ARG_FILENAME, &path,
@@ -22,14 +22,14 @@ static void mark_run(Run *run)
 {
     known_mark_run(known, run);
     g_clear_pointer(&run->stale_known, g_strfreev);
-    for (guint i = 0; i < known->causes->len; i++) {
-        const KnownCause *cause = known->causes->pdata[i];
+    for (guint i = 0; i < known->len; i++) {
+        const KnownCause *cause = known->pdata[i];
         g_autofree char *sentence = NULL;
         if (known_is_gone(cause, run))
             sentence = g_strdup_printf(
                 "%s: line %u: no result shows the cause %s; remove the line if it is fixed", path,
                 cause->line, cause->id);
-        else if (known_has_expired(known, cause))
+        else if (cause->has_expired)
             sentence =
                 g_strdup_printf("%s: line %u: the cause %s was known until %s, which has passed",
                                 path, cause->line, cause->id, cause->until);

@@ -3,7 +3,7 @@
 #include "analysis/blame/blame.h"
 #include "analysis/causes.h"
 #include "analysis/compare/compare.h"
-#include "present/chart/drawing.h"
+#include "present/chart/chart.h"
 #include "present/run/run.h"
 #include "present/words.h"
 #include "store/store.h"

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "collect/ticket/ticket.h"
+#include "collect/ticket.h"
 #include "present/ticket/ticket.h"
 #include "present/words.h"
 #include "store/store.h"

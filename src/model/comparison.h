@@ -6,7 +6,7 @@
 #include "model/selection.h"
 #include "util/util.h"
 
-/* baseline.c: what later results are compared with. It starts as one run, and each metric then
+/* A baseline is what later results are compared with. It starts as one run, and each metric then
  * moves on to later runs by itself. It borrows from all of those runs. */
 
 typedef struct {

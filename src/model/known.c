@@ -1,7 +1,6 @@
 #include "model/known.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 void known_cause_free(KnownCause *cause)
 {
@@ -11,28 +10,6 @@ void known_cause_free(KnownCause *cause)
     g_strfreev(cause->also);
     g_free(cause->note);
     g_free(cause);
-}
-
-Known *known_new(const char *today)
-{
-    Known *known = g_new(Known, 1);
-    *known =
-        (Known){g_ptr_array_new_with_free_func((GDestroyNotify)known_cause_free), g_strdup(today)};
-    return known;
-}
-
-void known_free(Known *known)
-{
-    if (!known)
-        return;
-    g_ptr_array_unref(known->causes);
-    g_free(known->today);
-    g_free(known);
-}
-
-bool known_has_expired(const Known *known, const KnownCause *cause)
-{
-    return cause->until && strcmp(cause->until, known->today) < 0;
 }
 
 static bool matches(const char *pattern, const char *name)

@@ -15,6 +15,7 @@ json_t *store_json_number(double number)
 {
     if (!isfinite(number))
         return json_null();
+    number = CLAMP(number, -LARGEST_FIGURE, LARGEST_FIGURE);
     const bool whole = number == trunc(number) && fabs(number) < 0x1p53;
     return whole ? json_integer((json_int_t)number) : json_real(number);
 }

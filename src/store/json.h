@@ -10,7 +10,10 @@
 
 enum { STORE_FORMAT = 1 };
 
-/* null for NULL and NAN, valid UTF-8, whole numbers without a point. */
+/* Far above any real figure, and low enough that sums and conversions to integers stay defined. */
+#define LARGEST_FIGURE 1e18
+
+/* null for NULL and NAN, valid UTF-8, whole numbers without a point and none beyond that figure. */
 json_t *store_json_text(const char *text);
 json_t *store_json_number(double number);
 json_t *store_json_texts(const GPtrArray *texts);

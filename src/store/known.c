@@ -68,7 +68,7 @@ static KnownCause *read_line(const char *text, GError **error)
     return g_steal_pointer(&cause);
 }
 
-Known *store_load_known(const char *path, GError **error)
+GPtrArray *store_load_known(const char *path, GError **error)
 {
     size_t size = 0;
     g_autofree char *text = read_file(path, LARGEST_FILE, &size, error);
@@ -77,7 +77,7 @@ Known *store_load_known(const char *path, GError **error)
         return NULL;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *today = g_date_time_format(now, "%F");
-    g_autoptr(Known) known = known_new(today);
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func((GDestroyNotify)known_cause_free);
     g_auto(GStrv) lines = g_regex_split_simple(
         "\r\n|\r|\n",
         text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0), G_REGEX_RAW,
@@ -92,7 +92,8 @@ Known *store_load_known(const char *path, GError **error)
             return NULL;
         }
         cause->line = i + 1;
-        g_ptr_array_add(known->causes, cause);
+        cause->has_expired = cause->until && strcmp(cause->until, today) < 0;
+        g_ptr_array_add(known, cause);
     }
     return g_steal_pointer(&known);
 }

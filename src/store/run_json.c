@@ -6,7 +6,7 @@
 #include "store/json.h"
 #include <string.h>
 
-enum { LARGEST_RUN_JSON = 64 << 20 };
+enum { LARGEST_RUN_JSON = 1 << 30 };
 static const char RUN_JSON[] = "run.json";
 
 json_t *store_run_to_json(const Run *run)
@@ -70,6 +70,8 @@ bool store_save(const Run *run, GError **error)
 {
     g_autofree char *text = store_run_json(run);
     g_autofree char *path = g_build_filename(run->dir, RUN_JSON, NULL);
+    if (strlen(text) > LARGEST_RUN_JSON)
+        return fail(error, STATUS_UNABLE, "%s would be over 1 GiB; measure less in one run", path);
     return write_file(path, text, -1, error);
 }
 

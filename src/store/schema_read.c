@@ -1,11 +1,9 @@
+#include "store/json.h"
 #include "store/schema.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Far above any real figure, and low enough that sums and conversions to integers stay defined. */
-static const double LARGEST_FIGURE = 1e18;
 
 static bool expected(const char *what, GError **error)
 {

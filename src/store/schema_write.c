@@ -52,7 +52,7 @@ static json_t *write_value(const Field *field, const void *member)
     case FIELD_NUMBERS:
         return write_numbers(*(GArray *const *)member);
     case FIELD_COUNT:
-        return json_integer((json_int_t) * (const guint64 *)member);
+        return json_integer((json_int_t)MIN(*(const guint64 *)member, G_MAXINT64));
     case FIELD_INTEGER:
         return json_integer(*(const int *)member);
     case FIELD_HEX:

@@ -129,9 +129,6 @@ bool nights_finish(const char *night, const char *outcome, GError **error);
 
 bool nights_is_night(const char *path);
 
-/* Sets the status and the notes of an indexed run from its outcome, if it is a night. */
-void nights_read_outcome(IndexedRun *night);
-
 /* The names of the nights in `dir`, oldest first. A link is not a night. */
 GPtrArray *nights_list(const char *dir);
 
@@ -140,6 +137,10 @@ bool nights_pack(const char *night, GError **error);
 
 /* Removes the nights that started more than `days` ago, but for the names in the set `kept`. */
 bool nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
+
+/* Every run under the directory, at any depth. Links are followed, and no directory is read twice.
+ */
+RunIndex store_load_index(const char *root);
 
 /* source.c: reads a scenario's source, and keeps it in a run. */
 
@@ -154,16 +155,11 @@ bool source_store(const Source *source, const Run *run, Result *result, GError *
 
 /* known.c: reads a file of known causes, and adds to one. */
 
-/* A malformed line is bad input, and is named by its number. */
-Known *store_load_known(const char *path, GError **error);
+/* A KnownCause for each line. A malformed one is bad input, and is named by its number. */
+GPtrArray *store_load_known(const char *path, GError **error);
 
 /* Appends a line for each KnownCause, and leaves the others as they are. It creates the file. */
 bool store_add_known(const char *path, const GPtrArray *causes, GError **error);
-
-/* run_index.c: finds and loads every run under a directory. */
-
-/* At any depth. Links are followed, and no directory is read twice. */
-RunIndex store_load_index(const char *root);
 
 /* selection.c: loads what a command line calls RUN or RUN:DRIVER. */
 

@@ -2,6 +2,7 @@
 #include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"
+#include "support/runs.h"
 
 #include <sys/stat.h>
 
@@ -93,4 +94,17 @@ TEST(any_table_comes_back_byte_for_byte_or_stays_plain)
         CHECK_STR(test_keep(store_read_text(&(Run){.dir = (char *)"."}, "a.csv", 1000, NULL)),
                   tables[i].text);
     }
+}
+
+TEST(a_run_that_is_huge_or_has_huge_figures_opens_again)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 1e25);
+    g_free(run->dir);
+    run->dir = g_strdup("r");
+    run->options.max_memory = G_MAXUINT64;
+    ((Result *)run->results->pdata[0])->reason = g_strnfill(65 << 20, 'x');
+    CHECK(store_save(run, NULL));
+    g_autoptr(Run) again = store_load("r", NULL);
+    if (CHECK(again))
+        CHECK_BETWEEN(result_leak_rate(again->results->pdata[0], "heap"), 1e18, 1e18);
 }

@@ -130,7 +130,7 @@ TEST(another_metric_that_leaks_beside_a_known_cause_has_to_be_named)
     for (int named = 0; named < 2; named++) {
         write_known(result->causes[0],
                     named ? test_keep(g_strconcat(" also=", *others, NULL)) : "");
-        g_autoptr(Known) known = store_load_known("k", NULL);
+        g_autoptr(GPtrArray) known = store_load_known("k", NULL);
         known_mark_run(known, run);
         CHECK_INT(result->leaks_are_known, named);
     }
@@ -150,7 +150,7 @@ TEST(a_malformed_line_is_refused_with_its_number)
     CHECK_INT(status_of(GATED("", "-o", "r")), 2);
 
     test_file("k", "\xef\xbb\xbf# ours\r\n\r\n\tab12\tdriver=x*  see https://bugs/?id=1 #2\r\n");
-    g_autoptr(Known) known = store_load_known("k", NULL);
-    if (CHECK(known && known->causes->len == 1))
-        CHECK_STR(((KnownCause *)known->causes->pdata[0])->note, "see https://bugs/?id=1 #2");
+    g_autoptr(GPtrArray) known = store_load_known("k", NULL);
+    if (CHECK(known && known->len == 1))
+        CHECK_STR(((KnownCause *)known->pdata[0])->note, "see https://bugs/?id=1 #2");
 }

@@ -1,5 +1,5 @@
 /* What a plot shows, checked on the chart that gnuplot is given. */
-#include "present/chart/drawing.h"
+#include "present/chart/chart.h"
 #include "present/run/run.h"
 #include "support/check.h"
 #include "support/sampled.h"

@@ -1,5 +1,5 @@
 /* The files that `clleak report` writes. */
-#include "present/chart/drawing.h"
+#include "present/chart/chart.h"
 #include "store/store.h"
 #include "support/program.h"
 #include "support/sampled.h"

@@ -98,7 +98,7 @@ TEST(a_damaged_run_json_is_refused)
         {"sed -i 's,\"sources/,\"../../outside/sources/,' run.json", "outside the run"},
         {"ln -sf \"$outside/run.json\" run.json", "outside the run"},
         {"rm run.json; mkfifo run.json", "not a regular file"},
-        {"truncate -s 65M run.json", "limit"},
+        {"truncate -s 1025M run.json", "limit"},
     };
     check_refusals(READS_JSON, false, cases, G_N_ELEMENTS(cases));
 }

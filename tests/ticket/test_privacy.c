@@ -1,4 +1,4 @@
-#include "collect/ticket/ticket.h"
+#include "collect/ticket.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -56,6 +56,13 @@ bool comparison_doubt_failures(Comparison *comparison);
 /* Once its changes are final: lists the causes that they have brought and ended. */
 void comparison_find_turnover(Comparison *comparison);
 
+/* Adds a warning for each way in which the sides differ, other than in the driver. */
+void warn_of_differences(Comparison *comparison);
+
+/* Adds a warning, unless the array has it. `name` and `on`, a result on the device that it is
+ * about, may be NULL. */
+void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on);
+
 /* devices.c: which result continues which, and a run compared with a baseline. */
 
 typedef enum {
@@ -105,14 +112,5 @@ History *history_of_runs(const RunIndex *index);
 
 /* Takes the run's drivers for successive versions of one. */
 History *history_of_drivers(const Run *run);
-
-/* warnings.c: why two sides may differ for another reason than the driver. */
-
-/* Adds a warning for each such reason. */
-void warn_of_differences(Comparison *comparison);
-
-/* Adds a warning, unless the array has it. `name` and `on`, a result on the device that it is
- * about, may be NULL. */
-void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Result *on);
 
 #endif

@@ -1,4 +1,4 @@
-#include "present/chart/drawing.h"
+#include "present/chart/chart.h"
 
 #include <math.h>
 

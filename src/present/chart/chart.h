@@ -4,9 +4,9 @@
 #define PRESENT_CHART_CHART_H
 
 #include "model/fit.h"
+#include "present/figure.h"
 #include "protocol/metric.h"
-
-#include <glib.h>
+#include "util/util.h"
 
 typedef enum {
     STROKE_CURVE,  /* a solid line */
@@ -81,5 +81,40 @@ Series curve_settled(const Curve *curve);
 /* The level from which to show the growth after warm-up: the fit's where the curve settled, or
  * without a fit the sample's. */
 double curve_origin(const Curve *curve);
+
+/* axis.c: a panel's ranges, and ticks at round amounts of its unit. */
+
+enum { MOST_TICKS = 12 };
+
+typedef struct {
+    double at;
+    Figure label;
+} Tick;
+
+/* Finite, with low < high, whatever the panel holds. */
+typedef struct {
+    double low;
+    double high;
+    Tick ticks[MOST_TICKS];
+    guint tick_count;
+} Axis;
+
+Axis axis_x(const Panel *panel);
+Axis axis_y(const Panel *panel);
+
+/* gnuplot.c: draws charts with the gnuplot program. It reads no start-up file and touches no other
+ * file. */
+
+/* Fills each Chart's svg, and its png where it wants one. Starting gnuplot costs more than a chart,
+ * so draw all at once. Where gnuplot is missing or fails, this says so on stderr and those images
+ * stay NULL. A chart without panels is not drawn. */
+void gnuplot_draw(const GPtrArray *charts);
+
+bool gnuplot_is_installed(void);
+
+typedef enum { IMAGE_SVG, IMAGE_PNG } ImageFormat;
+
+/* Appends the commands, and the data, that write the chart to gnuplot's standard output. */
+void chart_script(GString *script, const Chart *chart, ImageFormat format);
 
 #endif

@@ -1,5 +1,5 @@
 /* Shows a Document as a page. templates/page.css styles it. */
-#include "present/chart/drawing.h"
+#include "present/chart/chart.h"
 #include "present/document/blocks.h"
 #include "present/document/escape.h"
 #include "util/util.h"

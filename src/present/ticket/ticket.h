@@ -6,8 +6,7 @@
 #include "present/document/document.h"
 #include "util/util.h"
 
-/* claims.c: what a ticket asserts, and no more than its evidence bears. Each char * is plain text.
- */
+/* note.c: a ticket claims no more than its evidence bears. Each char * is plain text. */
 
 /* "Portable Computing Language 7.1 leaks 16 B of live heap per build in clBuildProgram". */
 char *claims_title(const Result *result);
@@ -18,10 +17,7 @@ const char *claims_warning(const Result *result);
 /* "3 of 3 runs of the reproducer showed it.", or why nothing is known. */
 char *claims_reproduction(const Ticket *ticket);
 
-/* Of the failure, or else of the largest leak. NULL where there is none. */
-const Stack *claims_top_stack(const Result *result);
-
-/* note.c: ticket.md, for a ticket whose files are stored. */
+/* ticket.md, for a ticket whose files are stored. */
 Document *note_document(const Ticket *ticket, bool has_plot);
 
 /* repro.c: sets the ticket's reproducer from its source. */

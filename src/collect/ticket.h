@@ -1,13 +1,8 @@
 /* Gathers a ticket's facts, and checks its reproducer. */
-#ifndef COLLECT_TICKET_TICKET_H
-#define COLLECT_TICKET_TICKET_H
+#ifndef COLLECT_TICKET_H
+#define COLLECT_TICKET_H
 
-#include "analysis/compare/compare.h"
 #include "analysis/ticket/ticket.h"
-#include "model/ticket.h"
-#include "util/util.h"
-
-/* gather.c: reads what a ticket needs from stored runs, and nothing else. */
 
 /* Hides this process's user, host and home, the run's --label, and the owners of the home
  * directories that the run names, since somebody else may have made it. Also hides the values of
@@ -19,10 +14,8 @@ Privacy *ticket_privacy(Run *run);
 Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *privacy,
                       GError **error);
 
-/* verify.c: --verify: the one place where a stored run's code is compiled, and its driver loaded.
- */
-
-/* Sets the ticket's verification. `stored` is its result with the real paths still in it. Says on
+/* For --verify: compiles the stored code, loads its driver, and sets the ticket's verification.
+ * `stored` is its result with the real paths still in it. Says on
  * stderr what it is about to run, and fails where the driver or the compiler is missing. */
 bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GError **error);
 
