@@ -29,6 +29,8 @@ static bool write_pages(const NightOutcome *night, const char *dir, Document *do
                         GError **error)
 {
     g_autofree char *changes = g_build_filename(night->run->dir, NIGHT_PAGE, NULL);
+    document_text(document, TONE_PLAIN, "All results of this night");
+    document_link(document, REPORT_PAGE, NULL);
     compare_add_charts(document, night->comparison, store_load_samples);
     if (!show_write_report(night->run, error) ||
         (!night->first && !document_write_page(document, changes, error)))
