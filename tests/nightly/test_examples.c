@@ -43,21 +43,20 @@ static int run_step(const char *name, const char *more)
 
 static void install_driver(const char *fault)
 {
-    g_autoptr(Outcome) checkout =
-        RUN("sh", "-ec",
-            "rm -rf driver pull-request; mkdir -p build/bin scripts/examples; "
-            "ln -sf \"$0\" build/bin/clleak; cp -n \"$1\" scripts/examples || true",
-            CLLEAK_PROGRAM, EXAMPLE("known.txt"));
+    const char *script = "rm -rf driver pull-request; mkdir -p build/bin; ln -sf \"$0\" build/bin";
+    g_autoptr(Outcome) checkout = RUN("sh", "-ec", script, CLLEAK_PROGRAM);
     CHECK_STATUS(checkout, 0);
     TEST_DRIVER_COPY("driver", fault);
 }
 
 TEST(the_workflow_gates_a_pull_request_with_its_known_file)
 {
+    test_file("scripts/examples/known.txt", test_read(EXAMPLE("known.txt")));
     install_driver(TEST_FAULT("leak@clBuildProgram"));
     CHECK_INT(run_step("Gate the pull request", "-n 100"), 1);
     g_autoptr(Outcome) accepted = CLLEAK("accept", "pull-request", "--known",
                                          "scripts/examples/known.txt", "--note", "bug 12");
+    CHECK_STATUS(accepted, 0);
     install_driver(TEST_FAULT("leak@clBuildProgram"));
     CHECK_INT(run_step("Gate the pull request", "-n 100"), 0);
     CHECK_CONTAINS(test_read("summary.md"), "known: bug 12");

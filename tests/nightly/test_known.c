@@ -56,6 +56,7 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
     CHECK_CONTAINS(test_read("s.md"), "no result shows the cause");
     g_autoptr(Outcome) stale =
         CLLEAK("compare", "old", "gone", "--known", "k", "--markdown", "c.md");
+    CHECK_STATUS(stale, 0);
     CHECK_CONTAINS(test_read("c.md"), "no result shows the cause");
 
     g_autoptr(Outcome) came = CLLEAK("compare", "gone", "old", "--known", "k", "--json");

@@ -54,6 +54,8 @@ static void repro_guard_end(void)
 }
 #endif /* PART */
 
+#include <ftw.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -191,8 +193,6 @@ static enum repro_end repro_await_end(const struct repro *r, pid_t child)
 }
 
 #if PART_leak
-#include <limits.h>
-
 /* The run is cut into windows. A window's level is its lowest reading, which leaves out what a
  * driver's threads release late. */
 enum { REPRO_WINDOWS = 32, REPRO_LEAST_ITERATIONS = 16 };
@@ -287,9 +287,6 @@ static int repro_conclude(const struct repro *r, enum repro_end end)
     return REPRO_BAD;
 }
 #endif /* PART */
-
-#include <ftw.h>
-#include <limits.h>
 
 /* Kernels cached by an earlier run would spare the driver the work in question. */
 static bool repro_empty_cache(char dir[PATH_MAX])
