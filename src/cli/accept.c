@@ -1,5 +1,5 @@
 #include "analysis/known.h"
-#include "analysis/nightly/nightly.h"
+#include "analysis/nightly.h"
 #include "cli/cli.h"
 #include "host/process.h"
 #include "present/compare/compare.h"
@@ -51,16 +51,10 @@ static bool check_until(const char *now, GError **error)
            fail(error, STATUS_BAD_INPUT, "--until %s has passed", until);
 }
 
-/* The words, with each id of one of the latest night's causes replaced by that cause's scenarios.
- */
-static char **patterns_of(char *const *words, const char *dir, const GPtrArray *nights)
+/* The words, with the id of each cause of the latest night replaced by that cause's scenarios. */
+static char **patterns_of(char *const *words, const char *dir)
 {
-    g_autoptr(Run) night = NULL;
-    for (guint i = nights->len; i-- > 0 && !(night && night->complete);) {
-        g_autofree char *path = g_build_filename(dir, nights->pdata[i], NULL);
-        run_free(night);
-        night = load_run(path, NULL);
-    }
+    g_autoptr(Run) night = choice_load_run(dir, NULL);
     char **patterns = NULL;
     for (; words && *words; words++) {
         const Cause *cause = night ? causes_find(night->causes, *words) : NULL;
@@ -73,9 +67,9 @@ static char **patterns_of(char *const *words, const char *dir, const GPtrArray *
 static bool accept_in(const char *dir, char *const *words, const char *time, GError **error)
 {
     g_autoptr(GPtrArray) nights = nights_list(dir);
-    g_auto(GStrv) patterns = words ? patterns_of(words, dir, nights) : NULL;
     if (nights->len == 0)
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
+    g_auto(GStrv) patterns = words ? patterns_of(words, dir) : NULL;
     g_autoptr(NightsLock) lock = nights_lock(dir, interrupted, error);
     g_autoptr(StoredBaseline) stored =
         lock ? store_load_baseline(
@@ -92,7 +86,7 @@ static bool accept_in(const char *dir, char *const *words, const char *time, GEr
 }
 
 /* NULL where the file already covers the cause in every result on the chosen drivers. */
-static KnownCause *line_for(const Known *known, const Cause *cause, const Run *run)
+static KnownCause *line_for(const GPtrArray *known, const Cause *cause, const Run *run)
 {
     g_autoptr(KnownCause) line = g_new0(KnownCause, 1);
     *line = (KnownCause){g_strdup(cause->id), g_strdup(driver), g_strdup(until),
@@ -116,10 +110,10 @@ static KnownCause *line_for(const Known *known, const Cause *cause, const Run *r
 static bool accept_causes(const char *path, char *const *ids, GError **error)
 {
     g_autoptr(Run) run = choice_load_run(path, error);
-    g_autoptr(Known) known = !run ? NULL
-                             : g_file_test(known_path, G_FILE_TEST_EXISTS)
-                                 ? store_load_known(known_path, error)
-                                 : known_new(NULL);
+    g_autoptr(GPtrArray) known = !run ? NULL
+                                 : g_file_test(known_path, G_FILE_TEST_EXISTS)
+                                     ? store_load_known(known_path, error)
+                                     : g_ptr_array_new();
     if (!known)
         return false;
     for (char *const *id = ids; id && *id; id++)

@@ -14,10 +14,11 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-static bool show(Comparison *comparison, const char *title, Status *status, GError **error)
+static bool show(Comparison *comparison, Run *new, const char *title, Status *status, GError **error)
 {
     comparison_limit_footprint(comparison, footprint_limit);
-    known_apply_to_comparison(comparison);
+    find_causes(new);
+    known_apply_to_comparison(comparison, new);
     const bool has_doubt = comparison_doubt_failures(comparison);
     *status = conclude_comparison(comparison);
     if (*status == STATUS_DONE && has_doubt)
@@ -42,12 +43,10 @@ static bool compare_two(const char *old_argument, const char *new_argument, Stat
     g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, error) : NULL;
     if (!new)
         return false;
-    find_causes(new);
-    known_apply_to_run(new);
     g_autoptr(Comparison) comparison =
         compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
     g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
-    return show(comparison, title, status, error);
+    return show(comparison, new, title, status, error);
 }
 
 static bool compare_within(const char *argument, Status *status, GError **error)
@@ -60,11 +59,9 @@ static bool compare_within(const char *argument, Status *status, GError **error)
         return fail(error, STATUS_BAD_INPUT,
                     "%s holds fewer than two drivers; name a second run to compare it with",
                     argument);
-    find_causes(run);
-    known_apply_to_run(run);
     g_autoptr(Comparison) comparison = compare_drivers(run);
     g_autofree char *title = g_strdup_printf("The drivers of %s", argument);
-    return show(comparison, title, status, error);
+    return show(comparison, run, title, status, error);
 }
 
 static bool compare_main(Invocation *invocation, GError **error)

@@ -1,7 +1,104 @@
 #include "model/comparison.h"
 
 #include <math.h>
-#include <stdio.h>
+
+static void scenario_free(ScenarioBaseline *scenario)
+{
+    g_array_unref(scenario->metrics);
+    g_array_unref(scenario->open);
+    g_free(scenario->accepted);
+    g_free(scenario->note);
+    g_free(scenario->until);
+    g_array_unref(scenario->before);
+    g_free(scenario->flake.call);
+    g_free(scenario);
+}
+
+static void device_baseline_free(DeviceBaseline *device)
+{
+    g_ptr_array_unref(device->scenarios);
+    g_free(device);
+}
+
+Baseline *baseline_new(void)
+{
+    Baseline *baseline = g_new(Baseline, 1);
+    baseline->devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_baseline_free);
+    return baseline;
+}
+
+void baseline_free(Baseline *baseline)
+{
+    if (!baseline)
+        return;
+    g_ptr_array_unref(baseline->devices);
+    g_free(baseline);
+}
+
+DeviceBaseline *baseline_add_device(Baseline *baseline, RunResult latest)
+{
+    DeviceBaseline *device = g_new(DeviceBaseline, 1);
+    *device =
+        (DeviceBaseline){latest, g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free)};
+    g_ptr_array_add(baseline->devices, device);
+    return device;
+}
+
+ScenarioBaseline *baseline_add_scenario(DeviceBaseline *device, RunResult entry)
+{
+    ScenarioBaseline *scenario = g_new0(ScenarioBaseline, 1);
+    scenario->metrics = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    scenario->open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    scenario->before = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
+    baseline_reset(scenario, entry);
+    g_ptr_array_add(device->scenarios, scenario);
+    return scenario;
+}
+
+void baseline_reset(ScenarioBaseline *scenario, RunResult entry)
+{
+    g_array_set_size(scenario->metrics, 0);
+    baselines_set(scenario->metrics, NULL, entry);
+    for (guint i = 0; i < entry.result->metrics->len; i++)
+        baselines_set(scenario->metrics, ((const Metric *)entry.result->metrics->pdata[i])->name,
+                      entry);
+}
+
+RunResult baseline_ending(const ScenarioBaseline *scenario)
+{
+    return g_array_index(scenario->metrics, MetricBaseline, 0).entry;
+}
+
+/* The length of the array where there is none. */
+static guint index_of(const GArray *metrics, const char *metric)
+{
+    guint i = 0;
+    while (i < metrics->len &&
+           g_strcmp0(g_array_index(metrics, MetricBaseline, i).metric, metric) != 0)
+        i++;
+    return i;
+}
+
+RunResult baselines_get(const GArray *metrics, const char *metric)
+{
+    const guint i = index_of(metrics, metric);
+    return i < metrics->len ? g_array_index(metrics, MetricBaseline, i).entry : (RunResult){0};
+}
+
+void baselines_set(GArray *metrics, const char *metric, RunResult entry)
+{
+    const guint i = index_of(metrics, metric);
+    if (i == metrics->len)
+        g_array_set_size(metrics, i + 1);
+    g_array_index(metrics, MetricBaseline, i) = (MetricBaseline){metric, entry};
+}
+
+void baselines_remove(GArray *metrics, const char *metric)
+{
+    const guint i = index_of(metrics, metric);
+    if (i < metrics->len)
+        g_array_remove_index(metrics, i);
+}
 
 const char *const change_names[CHANGE_KINDS] = {
     "regressed", "removed", "fixed", "improved", "inconclusive", "known", "added", "unchanged",
@@ -9,8 +106,8 @@ const char *const change_names[CHANGE_KINDS] = {
 
 void comparison_sentences_clear(ComparisonSentences *sentences)
 {
-    g_ptr_array_unref(sentences->warnings);
-    g_ptr_array_unref(sentences->lost);
+    g_strfreev(sentences->warnings);
+    g_strfreev(sentences->lost);
 }
 
 void device_comparison_free(DeviceComparison *device)
@@ -31,7 +128,6 @@ Comparison *comparison_new(void)
         g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
         g_ptr_array_new_with_free_func((GDestroyNotify)baseline_free),
         NAN,
-        g_string_chunk_new(BUFSIZ),
     };
     return comparison;
 }
@@ -47,7 +143,6 @@ void comparison_free(Comparison *comparison)
     g_ptr_array_unref(comparison->came);
     g_ptr_array_unref(comparison->went);
     g_ptr_array_unref(comparison->baselines);
-    g_string_chunk_free(comparison->texts);
     g_free(comparison);
 }
 
@@ -70,23 +165,38 @@ guint comparison_count(const Comparison *comparison, ChangeKind kind)
     return count;
 }
 
+GPtrArray *device_changes(const DeviceComparison *device)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint s = 0; s < device->scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)device->scenarios->pdata[s])->changes;
+        for (guint i = 0; i < changes->len; i++)
+            g_ptr_array_add(all, &g_array_index(changes, MetricChange, i));
+    }
+    return all;
+}
+
+GPtrArray *comparison_changes(const Comparison *comparison)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < comparison->devices->len; i++)
+        g_ptr_array_extend_and_steal(all, device_changes(comparison->devices->pdata[i]));
+    return all;
+}
+
 const MetricChange *comparison_largest_cost_change(const Comparison *comparison)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
     const MetricChange *largest = NULL;
     double most = 0;
-    for (guint s = 0; s < scenarios->len; s++) {
-        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
-        for (guint i = 0; i < changes->len; i++) {
-            const MetricChange *change = &g_array_index(changes, MetricChange, i);
-            const double size = fabs(footprint_of(change->new, change->metric) -
-                                     footprint_of(change->old, change->metric));
-            if (size > most && metric_of(change->new, change->metric)->unit == UNIT_BYTES &&
-                (change->one_time_changed || change->setup_changed ||
-                 change->why == WHY_FOOTPRINT)) {
-                largest = change;
-                most = size;
-            }
+    for (guint i = 0; i < changes->len; i++) {
+        const MetricChange *change = changes->pdata[i];
+        const double size = fabs(footprint_of(change->new, change->metric) -
+                                 footprint_of(change->old, change->metric));
+        if (size > most && metric_of(change->new, change->metric)->unit == UNIT_BYTES &&
+            (change->one_time_changed || change->setup_changed || change->why == WHY_FOOTPRINT)) {
+            largest = change;
+            most = size;
         }
     }
     return largest;

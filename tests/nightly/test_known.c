@@ -44,11 +44,20 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
     CHECK_CONTAINS(same->out, "known: bug 12");
     CHECK_CONTAINS(test_read("same/run.json"), "\"known\": \"bug 12\"");
     CHECK_CONTAINS(test_read("j.xml"), "failures=\"0\"");
+    g_autoptr(Outcome) report = CLLEAK("report", "same");
+    CHECK_CONTAINS(report->out, "known: bug 12");
+    CHECK_CONTAINS(test_read("same/report.html"), "known: bug 12");
     CHECK_INT(status_of(GATED(BOTH, "-o", "both")), 1);
 
-    g_autoptr(Outcome) gone = GATED("", "-o", "gone");
+    g_autoptr(Outcome) gone = GATED("", "--markdown", "s.md", "-o", "gone");
     CHECK_STATUS(gone, 0);
     CHECK_CONTAINS(gone->err, "k: line 1: no result shows the cause");
+    CHECK_CONTAINS(test_read("gone/report.html"), "k: line 1: no result shows the cause");
+    CHECK_CONTAINS(test_read("s.md"), "no result shows the cause");
+    g_autoptr(Outcome) stale =
+        CLLEAK("compare", "old", "gone", "--known", "k", "--markdown", "c.md");
+    CHECK_STATUS(stale, 0);
+    CHECK_CONTAINS(test_read("c.md"), "no result shows the cause");
 
     g_autoptr(Outcome) came = CLLEAK("compare", "gone", "old", "--known", "k", "--json");
     CHECK_STATUS(came, 0);
@@ -64,6 +73,18 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
 
     CHECK_INT(status_of(CLLEAK("ticket", "old", id, "-o", "t")), 0);
     CHECK_CONTAINS(test_read("t/ticket.md"), "leaks 64 B");
+}
+
+TEST(a_known_leak_that_grows_is_a_regression_but_not_one_that_another_known_leak_joins)
+{
+    old_leak();
+    status_of(CLLEAK("run", ON(BOTH), "-o", "both"));
+    status_of(CLLEAK("run", ON("leak=640@clBuildProgram"), "-o", "more"));
+    CHECK_INT(status_of(CLLEAK("accept", "both", "--known", "k")), 0);
+    CHECK_INT(status_of(CLLEAK("compare", "old", "both", "--known", "k")), 0);
+    g_autoptr(Outcome) grew = CLLEAK("compare", "old", "more", "--known", "k");
+    CHECK_STATUS(grew, 1);
+    CHECK_CONTAINS(grew->out, "its cause is known, but it leaks faster than before");
 }
 
 TEST(a_line_holds_only_on_its_driver_and_until_its_day)
@@ -110,7 +131,7 @@ TEST(another_metric_that_leaks_beside_a_known_cause_has_to_be_named)
     for (int named = 0; named < 2; named++) {
         write_known(result->causes[0],
                     named ? test_keep(g_strconcat(" also=", *others, NULL)) : "");
-        g_autoptr(Known) known = store_load_known("k", NULL);
+        g_autoptr(GPtrArray) known = store_load_known("k", NULL);
         known_mark_run(known, run);
         CHECK_INT(result->leaks_are_known, named);
     }
@@ -130,7 +151,7 @@ TEST(a_malformed_line_is_refused_with_its_number)
     CHECK_INT(status_of(GATED("", "-o", "r")), 2);
 
     test_file("k", "\xef\xbb\xbf# ours\r\n\r\n\tab12\tdriver=x*  see https://bugs/?id=1 #2\r\n");
-    g_autoptr(Known) known = store_load_known("k", NULL);
-    if (CHECK(known && known->causes->len == 1))
-        CHECK_STR(((KnownCause *)known->causes->pdata[0])->note, "see https://bugs/?id=1 #2");
+    g_autoptr(GPtrArray) known = store_load_known("k", NULL);
+    if (CHECK(known && known->len == 1))
+        CHECK_STR(((KnownCause *)known->pdata[0])->note, "see https://bugs/?id=1 #2");
 }

@@ -41,6 +41,9 @@ char *words_some_names(char *const *names);
 /* Adds nothing for a run without causes. Each has its title. */
 void causes_add_table(Document *document, const Run *run);
 
+/* Adds a warning for each line of --known that has expired or is not needed. */
+void causes_add_stale_known(Document *document, const Run *run);
+
 /* evidence.c: what a result's verdict rests on, in full. */
 
 /* The one-time costs, the backtraces, the stacks that grow or keep references, and the cases. */
@@ -75,7 +78,8 @@ void inventory_add_whole(Document *document, const Result *result);
 /* It has no panels where there are too few samples to draw. */
 Chart *plot_chart(const Result *result, const Samples *samples);
 
-/* One wide panel for each metric that leaks in its own right. Without one, as plot_chart. */
+/* One wide panel for each metric that leaks in its own right. Without one, the whole run of the
+ * headline metric. */
 Chart *plot_leaks_chart(const Result *result, const Samples *samples);
 
 /* table.c and page.c: what every command that makes or reads a run shows of it. */

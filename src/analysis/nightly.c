@@ -1,0 +1,456 @@
+#include "analysis/nightly.h"
+
+#include "analysis/compare/compare.h"
+#include "model/known.h"
+#include "util/util.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *call_of(const Result *result)
+{
+    return result->failure ? failure_call(result->failure) : NULL;
+}
+
+static bool flake_is_like(const Flake *flake, const Result *result)
+{
+    return flake->failures > 0 && flake->verdict == result->verdict &&
+           !texts_differ(flake->call, call_of(result));
+}
+
+/* A failure that the baseline has was no news before it proved flaky, and is none now. */
+static void begin_flake(ScenarioBaseline *baseline, RunResult failed)
+{
+    MetricChange change;
+    const bool known =
+        baseline_judge(baseline, failed, NULL, &change) && change.kind == CHANGE_UNCHANGED;
+    g_free(baseline->flake.call);
+    baseline->flake =
+        (Flake){failed.result->verdict, g_strdup(call_of(failed.result)), .accepted = known};
+}
+
+/* Counts the night towards the scenario's flake, which it may be the first to show, and gives the
+ * scenario the change that follows. `second` is empty where it was measured once. */
+static void flake_follow(ScenarioComparison *scenario, RunResult second)
+{
+    ScenarioBaseline *baseline = scenario->baseline;
+    Flake *flake = &baseline->flake;
+    const bool first_failed = leaks_or_fails(scenario->new, NULL);
+    const bool second_failed = leaks_or_fails(second, NULL);
+    const RunResult failed = first_failed ? scenario->new : second_failed ? second : (RunResult){0};
+    if (scenario->new.result->verdict == VERDICT_UNSUPPORTED)
+        return;
+    if (failed.result && !flake_is_like(flake, failed.result)) {
+        if (!second.result || first_failed == second_failed)
+            return;
+        begin_flake(baseline, failed);
+    } else if (flake->failures == 0) {
+        return;
+    }
+    flake->failures += failed.result != NULL;
+    flake->nights++;
+    baselines_remove(baseline->open, NULL);
+    const ChangeKind kind = failed.result && !flake->accepted ? CHANGE_REGRESSED : CHANGE_UNCHANGED;
+    scenario_set_change(
+        scenario, change_new(kind, WHY_FLAKY, NULL, baseline_ending(baseline), scenario->new));
+}
+
+static void leave_out_unasked(Comparison *comparison, DeviceComparison *device)
+{
+    for (guint i = device->scenarios->len; i-- > 0;) {
+        const ScenarioComparison *scenario = device->scenarios->pdata[i];
+        if (scenario->new.result)
+            continue;
+        if (scenario->baseline->open->len > 0)
+            warnings_add(comparison->warnings, WARNING_OPEN_NOT_RUN,
+                         scenario_result(scenario)->scenario, NULL);
+        g_ptr_array_remove_index(device->scenarios, i);
+    }
+}
+
+static void note_lost_metrics(GArray *lost, const ScenarioComparison *scenario)
+{
+    const Result *result = scenario->new.result;
+    for (guint i = 0; i < scenario->changes->len; i++) {
+        const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+        if (change->kind != CHANGE_REMOVED)
+            continue;
+        if (result->verdict == VERDICT_UNSUPPORTED)
+            warnings_add(lost, WARNING_LOST_SCENARIO, result->scenario, result);
+        else
+            warnings_add(lost, WARNING_LOST_METRIC, change->metric, result);
+    }
+}
+
+/* A leak that nobody has seen must not join the baseline in silence, even if it is an old one. */
+static void make_news(MetricChange *change)
+{
+    if (!change_is_first_sight(change))
+        return;
+    change->kind = CHANGE_REGRESSED;
+    change->why = WHY_FIRST_SIGHT;
+}
+
+static void undo_acceptance(ScenarioBaseline *scenario)
+{
+    g_array_append_vals(g_array_set_size(scenario->metrics, 0), scenario->before->data,
+                        scenario->before->len);
+    g_array_set_size(scenario->before, 0);
+    g_clear_pointer(&scenario->until, g_free);
+    g_clear_pointer(&scenario->accepted, g_free);
+    g_clear_pointer(&scenario->note, g_free);
+    scenario->flake.accepted = false;
+}
+
+/* Undoes each acceptance whose last day is before `now`, in ISO 8601, and warns of it. */
+static void accept_expire(Baseline *baseline, const char *now, GArray *warnings)
+{
+    for (guint d = 0; now && d < baseline->devices->len; d++) {
+        const DeviceBaseline *device = baseline->devices->pdata[d];
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            ScenarioBaseline *scenario = device->scenarios->pdata[s];
+            if (!scenario->until || strncmp(now, scenario->until, strlen(scenario->until)) <= 0)
+                continue;
+            undo_acceptance(scenario);
+            warnings_add(warnings, WARNING_ACCEPTANCE_OVER,
+                         baseline_ending(scenario).result->scenario, NULL);
+        }
+    }
+}
+
+Comparison *night_compare(Baseline *baseline, const Run *night)
+{
+    Comparison *comparison = comparison_new();
+    accept_expire(baseline, night->started, comparison->warnings);
+    g_ptr_array_extend_and_steal(
+        comparison->devices,
+        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE));
+    for (guint d = 0; d < comparison->devices->len; d++) {
+        DeviceComparison *device = comparison->devices->pdata[d];
+        if (!device->new.result) {
+            warnings_add(comparison->lost, WARNING_LOST_DEVICE, NULL, device->old.result);
+            continue;
+        }
+        leave_out_unasked(comparison, device);
+        for (guint s = 0; s < device->scenarios->len; s++) {
+            const ScenarioComparison *scenario = device->scenarios->pdata[s];
+            note_lost_metrics(comparison->lost, scenario);
+            for (guint i = 0; i < scenario->changes->len; i++)
+                make_news(&g_array_index(scenario->changes, MetricChange, i));
+        }
+    }
+    warn_of_differences(comparison);
+    return comparison;
+}
+
+static bool is_open(const ScenarioComparison *scenario, const char *metric)
+{
+    return baselines_get(scenario->baseline->open, metric).result != NULL;
+}
+
+static bool needs_confirming(const ScenarioComparison *scenario, const MetricChange *change)
+{
+    if (change->why == WHY_FLAKY)
+        return false;
+    return change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
+           (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric));
+}
+
+static ChangeKind kind_against(const ScenarioBaseline *baseline, RunResult entry,
+                               const char *metric)
+{
+    MetricChange change;
+    if (!baseline_judge(baseline, entry, metric, &change))
+        return CHANGE_UNCHANGED;
+    make_news(&change);
+    return change.kind;
+}
+
+/* Whether this result shows that an open regression is over. Not seeing it is not enough. */
+static bool ends_regression(const ScenarioBaseline *baseline, const MetricBaseline *open,
+                            RunResult entry)
+{
+    if (!entry.result || kind_against(baseline, entry, open->metric) == CHANGE_REGRESSED)
+        return false;
+    if (!open->metric)
+        return true;
+    const Metric *then = metric_of(open->entry, open->metric);
+    const Metric *now = metric_of(entry, open->metric);
+    MetricChange since;
+    if (!now || !change_judge(open->entry, entry, open->metric, &since))
+        return now != NULL; /* it only follows another metric now */
+    return since.kind == CHANGE_FIXED || since.kind == CHANGE_IMPROVED ||
+           change_new_cause(entry, open->entry, open->metric) || /* that cause has gone */
+           (since.kind == CHANGE_UNCHANGED &&
+            (!metric_counts(now) || now->fit.rate_high < then->fit.rate_low));
+}
+
+/* A scenario or metric that tonight lacks is neither fixed nor measured again. */
+static bool is_lost(const ScenarioComparison *scenario, const char *metric)
+{
+    const MetricChange *change = scenario_change(scenario, metric);
+    return (change && change->kind == CHANGE_REMOVED) ||
+           (scenario_kind(scenario) == CHANGE_REMOVED &&
+            scenario->new.result->verdict == VERDICT_UNSUPPORTED);
+}
+
+static bool is_in_doubt(const ScenarioComparison *scenario)
+{
+    for (guint i = 0; i < scenario->changes->len; i++)
+        if (needs_confirming(scenario, &g_array_index(scenario->changes, MetricChange, i)))
+            return true;
+    for (guint i = 0; i < scenario->baseline->open->len; i++) {
+        const MetricBaseline *open = &g_array_index(scenario->baseline->open, MetricBaseline, i);
+        if (!is_lost(scenario, open->metric) &&
+            ends_regression(scenario->baseline, open, scenario->new))
+            return true;
+    }
+    return false;
+}
+
+static GPtrArray *scenarios_on_both_sides(const Comparison *comparison)
+{
+    GPtrArray *scenarios = comparison_scenarios(comparison);
+    for (guint i = scenarios->len; i-- > 0;) {
+        const ScenarioComparison *scenario = scenarios->pdata[i];
+        if (!scenario->baseline || !scenario->new.result)
+            g_ptr_array_remove_index(scenarios, i);
+    }
+    return scenarios;
+}
+
+GHashTable *night_doubts(const Comparison *comparison)
+{
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) scenarios = scenarios_on_both_sides(comparison);
+    for (guint i = 0; i < scenarios->len; i++)
+        if (is_in_doubt(scenarios->pdata[i]))
+            g_hash_table_add(names, scenario_result(scenarios->pdata[i])->scenario);
+    return names;
+}
+
+static void confirm(const ScenarioComparison *scenario, MetricChange *change, RunResult second,
+                    double footprint_limit)
+{
+    if (change->why == WHY_FOOTPRINT
+            ? change_footprint_grew(change->old, second, change->metric, footprint_limit)
+        : change->why == WHY_FIRST_SIGHT ? leaks_or_fails(second, change->metric)
+                                         : baseline_confirms(scenario->baseline, change, second))
+        return;
+    change->why =
+        change->kind == CHANGE_REGRESSED ? WHY_REGRESSION_UNCONFIRMED : WHY_IMPROVEMENT_UNCONFIRMED;
+    change->kind = CHANGE_INCONCLUSIVE;
+}
+
+/* Adds to `endings` a change for each regression that is over, and forgets that regression. */
+static void review_open(ScenarioComparison *scenario, RunResult second, GArray *endings)
+{
+    GArray *open = scenario->baseline->open;
+    for (guint i = open->len; i-- > 0;) {
+        const MetricBaseline start = g_array_index(open, MetricBaseline, i);
+        if (is_lost(scenario, start.metric))
+            continue;
+        const bool gone = ends_regression(scenario->baseline, &start, scenario->new);
+        const MetricChange *tonight = scenario_change(scenario, start.metric);
+        if (gone && (scenario->new.result->verdict == VERDICT_UNSUPPORTED ||
+                     ends_regression(scenario->baseline, &start, second))) {
+            const ChangeKind kind =
+                leaks_or_fails(scenario->new, start.metric) ? CHANGE_IMPROVED : CHANGE_FIXED;
+            const MetricChange ending =
+                change_new(kind, WHY_REGRESSION_OVER, start.metric, start.entry, scenario->new);
+            g_array_append_val(endings, ending);
+            g_array_remove_index(open, i);
+        } else if (!tonight || tonight->kind != CHANGE_REGRESSED) {
+            const RunResult old = baselines_get(scenario->baseline->metrics, start.metric);
+            scenario_set_change(scenario, change_new(CHANGE_REGRESSED, WHY_STILL_OPEN, start.metric,
+                                                     old, start.entry));
+        }
+    }
+}
+
+static void settle_scenario(ScenarioComparison *scenario, RunResult second, double footprint_limit,
+                            GArray *endings)
+{
+    flake_follow(scenario, second);
+    for (guint i = 0; i < scenario->changes->len; i++) {
+        MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+        if (needs_confirming(scenario, change))
+            confirm(scenario, change, second, footprint_limit);
+    }
+    review_open(scenario, second, endings);
+    for (guint i = 0; i < scenario->changes->len; i++) {
+        const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
+        /* A flake and a footprint are judged afresh each night, so neither stays open. */
+        if (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric) &&
+            change->why != WHY_FLAKY && change->why != WHY_FOOTPRINT)
+            baselines_set(scenario->baseline->open, change->metric, scenario->new);
+    }
+}
+
+/* Going back to the baseline is shown as a fix, but only after the baseline has moved: a result
+ * that is better than the regression may still be a little worse than the baseline. */
+static void show_ending(const GPtrArray *scenarios, const MetricChange *ending)
+{
+    const Metric *metric = metric_of(ending->new, ending->metric);
+    if (ending->new.result->verdict == VERDICT_UNSUPPORTED || (metric && !metric_counts(metric)))
+        return;
+    for (guint i = 0; i < scenarios->len; i++)
+        if (((const ScenarioComparison *)scenarios->pdata[i])->new.result == ending->new.result)
+            scenario_set_change(scenarios->pdata[i], *ending);
+}
+
+void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
+{
+    g_autoptr(GPtrArray) scenarios = scenarios_on_both_sides(comparison);
+    g_autoptr(GArray) endings = g_array_new(FALSE, FALSE, sizeof(MetricChange));
+    for (guint i = 0; i < scenarios->len; i++) {
+        ScenarioComparison *scenario = scenarios->pdata[i];
+        settle_scenario(scenario, pair_measured_again(again, scenario->new),
+                        comparison->footprint_limit, endings);
+    }
+    /* A device that only stands in for a missing one must not be expected from now on. */
+    for (guint i = 0; i < comparison->devices->len; i++) {
+        DeviceComparison *device = comparison->devices->pdata[i];
+        if (device->baseline || comparison->lost->len == 0)
+            baseline_follow(baseline, device);
+    }
+    for (guint i = 0; i < endings->len; i++)
+        show_ending(scenarios, &g_array_index(endings, MetricChange, i));
+}
+
+void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind)
+{
+    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    for (guint i = 0; names && i < changes->len; i++) {
+        MetricChange *change = changes->pdata[i];
+        if (change->kind == CHANGE_ADDED && leaks_or_fails(change->new, change->metric) &&
+            g_strv_contains((const char *const *)names, change->new.result->scenario)) {
+            change->kind = kind;
+            change->why = WHY_FOUND;
+        }
+    }
+}
+
+/* A user's own scenario also goes by the path that `nightly` was given. */
+static bool matches(const char *pattern, const Result *result)
+{
+    g_autofree char *file = g_path_get_basename(pattern);
+    char *extension = strrchr(file, '.');
+    if (extension)
+        *extension = '\0';
+    return g_str_equal(pattern, result->scenario) || fnmatch(pattern, result->scenario, 0) == 0 ||
+           (result->own_scenario && g_str_equal(file, result->scenario));
+}
+
+static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
+                      const Result *result)
+{
+    if (g_ptr_array_find(acceptance->taken, baseline, NULL) ||
+        !result_is_on_driver(result, acceptance->driver))
+        return false;
+    for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++)
+        if (matches(*pattern, result))
+            return true;
+    return !acceptance->patterns;
+}
+
+/* A result without an answer would hide later regressions if it became the baseline. */
+static bool cannot_tell(RunResult entry, const char *name)
+{
+    const Metric *metric = metric_of(entry, name);
+    return metric ? metric->fit.verdict == GROWTH_INCONCLUSIVE
+                  : verdict_is_failure(entry.result->verdict);
+}
+
+static void take_results(ScenarioBaseline *baseline, RunResult entry)
+{
+    g_autoptr(GArray) known = g_array_copy(baseline->metrics);
+    g_array_append_vals(known, baseline->open->data, baseline->open->len);
+    baseline_reset(baseline, entry);
+    for (guint i = 0; i < known->len; i++) {
+        const MetricBaseline *earlier = &g_array_index(known, MetricBaseline, i);
+        if (earlier->metric && cannot_tell(entry, earlier->metric) &&
+            !cannot_tell(earlier->entry, earlier->metric))
+            baselines_set(baseline->metrics, earlier->metric, earlier->entry);
+    }
+    g_array_set_size(baseline->open, 0);
+}
+
+/* A note for everything does not replace the ticket's link of a leak that was accepted earlier. */
+static void take_scenario(ScenarioBaseline *baseline, RunResult entry, Acceptance *acceptance)
+{
+    if (acceptance->note && (acceptance->patterns || baseline->open->len > 0 || !baseline->note)) {
+        g_free(baseline->note);
+        baseline->note = g_strdup(acceptance->note);
+    }
+    g_free(baseline->accepted);
+    baseline->accepted = g_strdup(acceptance->time);
+    if (!acceptance->until)
+        g_array_set_size(baseline->before, 0);
+    else if (!baseline->until)
+        g_array_append_vals(baseline->before, baseline->metrics->data, baseline->metrics->len);
+    g_free(baseline->until);
+    baseline->until = g_strdup(acceptance->until);
+    /* A flaky failure does not become the baseline, or each night without it would be a fix. */
+    baseline->flake.accepted = true;
+    if (!flake_is_like(&baseline->flake, entry.result))
+        take_results(baseline, entry);
+    g_ptr_array_add(acceptance->taken, baseline);
+}
+
+static void take_device(Baseline *baseline, DeviceComparison *device, Acceptance *acceptance)
+{
+    for (guint i = 0; i < device->scenarios->len; i++) {
+        const ScenarioComparison *scenario = device->scenarios->pdata[i];
+        if (!scenario->new.result || (!scenario->baseline && acceptance->has_latest_night) ||
+            !is_wanted(acceptance, scenario->baseline, scenario->new.result))
+            continue;
+        if (!device->baseline)
+            device->baseline = baseline_add_device(baseline, device->new);
+        take_scenario(scenario->baseline ? scenario->baseline
+                                         : baseline_add_scenario(device->baseline, scenario->new),
+                      scenario->new, acceptance);
+    }
+}
+
+void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
+{
+    g_autoptr(GPtrArray) devices =
+        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
+    for (guint i = 0; i < devices->len; i++) {
+        DeviceComparison *device = devices->pdata[i];
+        if (device->new.result) {
+            take_device(baseline, device, acceptance);
+        } else if (!acceptance->patterns && !acceptance->has_latest_night &&
+                   result_is_on_driver(device->old.result, acceptance->driver)) {
+            g_array_append_val(acceptance->retired, device->old);
+            g_ptr_array_remove(baseline->devices, device->baseline);
+        }
+    }
+    acceptance->has_latest_night = true;
+}
+
+bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance)
+{
+    for (guint d = 0; d < baseline->devices->len; d++) {
+        const GPtrArray *scenarios =
+            ((const DeviceBaseline *)baseline->devices->pdata[d])->scenarios;
+        for (guint s = 0; s < scenarios->len; s++)
+            if (is_wanted(acceptance, scenarios->pdata[s],
+                          baseline_ending(scenarios->pdata[s]).result))
+                return true;
+    }
+    return !acceptance->has_latest_night;
+}
+
+const char *accept_unmatched(const Acceptance *acceptance)
+{
+    for (char *const *pattern = acceptance->patterns; pattern && *pattern; pattern++) {
+        bool matched = false;
+        for (guint i = 0; !matched && i < acceptance->taken->len; i++)
+            matched = matches(*pattern, baseline_ending(acceptance->taken->pdata[i]).result);
+        if (!matched)
+            return *pattern;
+    }
+    return NULL;
+}
