@@ -14,7 +14,8 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-static bool show(Comparison *comparison, Run *new, const char *title, Status *status, GError **error)
+static bool show(Comparison *comparison, Run *new, const char *title, Status *status,
+                 GError **error)
 {
     comparison_limit_footprint(comparison, footprint_limit);
     find_causes(new);

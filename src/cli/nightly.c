@@ -69,8 +69,7 @@ static bool run_night(const NightOrder *order, double days, Status *status, GErr
     *status = night->outcome.status = conclude_comparison(night->outcome.comparison);
     g_autoptr(Document) document = night_document(&night->outcome, dir);
     return store_save(night->outcome.run, error) && show_night(&night->outcome, document, error) &&
-           night_tidy(night, days, error) &&
-           write_pages(&night->outcome, dir, document, error);
+           night_tidy(night, days, error) && write_pages(&night->outcome, dir, document, error);
 }
 
 static bool take_days(double *days, GError **error)

@@ -103,8 +103,6 @@ json_t *schema_write(const Schema *schema, const void *object)
     return json;
 }
 
-
-
 static bool expected(const char *what, GError **error)
 {
     return fail(error, STATUS_BAD_INPUT, "expected %s", what);
