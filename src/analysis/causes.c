@@ -10,11 +10,8 @@ enum { ID_DIGITS = 10 };
 static const double FREQUENT = 0.5;
 
 /* The frame that asks for the memory, past any wrappers of malloc in its own module. */
-static const Frame *asking_frame(const Result *result, const Stack *stack)
+static const Frame *asking_frame(const Stack *stack)
 {
-    if (result->kind == RESULT_PROGRAM && stack->place == PLACE_APPLICATION &&
-        frames_first_own(stack->frames))
-        return frames_first_own(stack->frames);
     const Frame *frame = stack_culprit(stack);
     guint at = 0;
     if (!frame || !g_ptr_array_find(stack->frames, frame, &at))
@@ -36,40 +33,107 @@ static char *location_of(const Frame *frame)
     if (!frame->function)
         return g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", frame->module ? frame->module : "",
                                frame->module ? frame->offset : 0);
-    g_autoptr(GRegex) changing = g_regex_new(
+    static GRegex *changing;
+    g_autoptr(GMatchInfo) match = text_match(
+        &changing,
         "\\(anonymous "
         "namespace\\)::|(?<=\\w)(<(?:[^<>]++|(?1))*>)|(?<=[\\w>])[(.].*|::h[0-9a-f]{16}$",
-        G_REGEX_RAW, 0, NULL);
+        frame->function);
     return g_regex_replace_literal(changing, frame->function, -1, 0, "", 0, NULL);
 }
 
-static char *id_of(const char *kind, const char *owner, const char *where, const char *call)
+CallId call_family(CallId call)
 {
-    g_autofree char *key =
-        g_strjoin("\n", kind, owner ? owner : "", where ? where : "", call ? call : "", NULL);
+    static const CallId usual_makers[HANDLE_TYPES] = {
+        [OBJECT_CONTEXT] = CALL_clCreateContext, [OBJECT_QUEUE] = CALL_clCreateCommandQueue,
+        [OBJECT_BUFFER] = CALL_clCreateBuffer,   [OBJECT_IMAGE] = CALL_clCreateImage,
+        [OBJECT_SAMPLER] = CALL_clCreateSampler, [OBJECT_SVM] = CALL_clHostMemAllocINTEL};
+    const Signature *signature = &signatures[call];
+    if (signature->action == ACTION_ENQUEUE)
+        return CALL_clEnqueueNDRangeKernel;
+    if (call_records_command(call))
+        return CALL_clCommandNDRangeKernelKHR;
+    if (call == CALL_clCreateKernelsInProgram)
+        return CALL_clCreateKernel;
+    const bool is_own_way = call == CALL_clCreateSubBuffer || call == CALL_clSVMAlloc;
+    return usual_makers[signature->makes] && !is_own_way ? usual_makers[signature->makes] : call;
+}
+
+/* A language's runtime may end every failure in one function, which is then no site. */
+static bool is_common_exit(const Stack *stack, const Frame *frame)
+{
+    const Frame *innermost = stack->frames->pdata[0];
+    return frame->function ? strstr(frame->function, "abort") != NULL
+                           : innermost != frame && FIND_BY(stack->frames, Frame, function, "abort");
+}
+
+/* A driver's own functions, such as the one that makes a memory object, leak for different reasons
+ * in different kinds of call. A function of its compiler leaks the same way whoever calls it. */
+static const char *call_that_counts_for(const Stack *stack, const Frame *frame, bool is_leak,
+                                        const char *library)
+{
+    const bool elsewhere =
+        frame && frame->module && library && !g_str_has_suffix(library, frame->module);
+    if (!stack->call || elsewhere)
+        return NULL;
+    if (!is_leak)
+        return frame && frame->module && !is_common_exit(stack, frame) ? NULL : stack->call;
+    const CallId call = call_by_name(stack->call);
+    return call ? call_names[call_family(call)] : stack->call;
+}
+
+char *stack_place(const Stack *stack, Verdict verdict, const char *library)
+{
+    const Frame *frame = asking_frame(stack);
+    g_autofree char *where = frame ? location_of(frame) : g_strdup("");
+    const char *call = call_that_counts_for(stack, frame, verdict == VERDICT_LEAK, library);
+    return g_strconcat(where, "\n", call, NULL);
+}
+
+bool leak_may_keep_alive(CallId leaking, CallId other)
+{
+    if (leaking < (CallId)FIRST_CALL || signatures[leaking].action == ACTION_BUILD ||
+        call_adds_callback(leaking))
+        return false;
+    const ObjectType made = signatures[other].makes;
+    bool takes = made == OBJECT_CONTEXT || signatures[call_core(leaking)].action == ACTION_ENQUEUE;
+    for (const Parameter *parameter = signatures[leaking].parameters; parameter->kind; parameter++)
+        takes |=
+            parameter->type && parameter->kind != PARAM_WAITS && handle_fits(made, parameter->type);
+    return call_adds_callback(other) ||
+           (takes && made && made != OBJECT_REGION && signatures[leaking].makes != made);
+}
+
+static char *id_of_place(const char *kind, const char *owner, const char *place)
+{
+    g_autofree char *key = g_strjoin("\n", kind, owner ? owner : "", place, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
     return g_strndup(digest, ID_DIGITS);
 }
 
-static bool is_applications(const Result *result, const Stack *stack, const Frame *frame)
+static char *id_of(const char *kind, const char *owner, const char *where, const char *call)
 {
-    g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
-    return stack->place == PLACE_APPLICATION || g_strcmp0(frame->module, module) == 0;
+    g_autofree char *place = g_strconcat(where ? where : "", "\n", call, NULL);
+    return id_of_place(kind, owner, place);
 }
 
-/* A driver's own functions, such as the one that makes an event, serve many calls and leak for
- * different reasons in each. A function of its compiler leaks the same way whoever calls it. */
-static char *id_of_stack(const Run *run, const Result *result, const char *kind, const Stack *stack)
+static char *id_of_stack(const Run *run, const Result *result, Verdict verdict, const Stack *stack)
 {
-    const Frame *frame = asking_frame(result, stack);
-    g_autofree char *where = frame ? location_of(frame) : g_strdup(result->scenario);
-    if (frame && is_applications(result, stack, frame))
+    const char *kind =
+        verdict == VERDICT_LEAK ? metric_table[METRIC_HEAP].name : verdict_names[verdict];
+    const bool is_own = stack->place == PLACE_APPLICATION;
+    const Frame *own =
+        is_own && result->kind == RESULT_PROGRAM ? frames_first_own(stack->frames) : NULL;
+    const Frame *frame = own ? own : asking_frame(stack);
+    if (!frame)
+        return id_of(kind, result->family, result->scenario, stack->call);
+    g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
+    g_autofree char *where = location_of(frame);
+    if (is_own || g_strcmp0(frame->module, module) == 0)
         return id_of(kind, frame->module, where, NULL);
     const Driver *driver = run_driver(run, result);
-    const char *library = driver ? driver->library.path : NULL;
-    const bool elsewhere =
-        frame && frame->module && library && !g_str_has_suffix(library, frame->module);
-    return id_of(kind, result->family, where, elsewhere ? NULL : stack->call);
+    g_autofree char *place = stack_place(stack, verdict, driver ? driver->library.path : NULL);
+    return id_of_place(kind, result->family, place);
 }
 
 /* Takes the id. Adds nothing where the array has it already. */
@@ -95,7 +159,7 @@ static void add_failure(GPtrArray *causes, const Run *run, const Result *result)
     const Failure *failure = result->failure;
     const char *kind = verdict_names[result->verdict];
     Stack *stack = failure->backtraces->len > 0 ? failure->backtraces->pdata[0] : NULL;
-    char *id = stack           ? id_of_stack(run, result, kind, stack)
+    char *id = stack           ? id_of_stack(run, result, result->verdict, stack)
                : failure->call ? id_of(kind, result->family, failure->error, failure->call)
                                : id_of(kind, result->family, result->scenario, NULL);
     add_cause(causes, id,
@@ -152,7 +216,7 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
         result_has_finding(result, FINDING_PINNED_HEAP) && result->blame != BLAME_BOTH;
     g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->stacks->len; i++)
-        g_ptr_array_add(ids, id_of_stack(run, result, heap, result->stacks->pdata[i]));
+        g_ptr_array_add(ids, id_of_stack(run, result, VERDICT_LEAK, result->stacks->pdata[i]));
     for (guint i = 0; i < result->stacks->len; i++) {
         Stack *stack = result->stacks->pdata[i];
         bool stands = !pinned || stack->place == PLACE_APPLICATION;
@@ -171,6 +235,30 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
     }
 }
 
+/* Blocks that can still be reached may hang from lost ones. */
+static bool may_pin(const Cause *cause, const Cause *other)
+{
+    if (cause->verdict != VERDICT_LEAK || other->verdict != VERDICT_LEAK || !cause->call)
+        return false;
+    const CallId call = call_by_name(cause->call);
+    return (other->call && leak_may_keep_alive(call, call_by_name(other->call))) ||
+           (cause->stack && cause->stack->fate == FATE_LOST && other->stack &&
+            other->stack->fate == FATE_HELD && signatures[call].action != ACTION_BUILD);
+}
+
+/* A shrunk sequence has no call that its fault does not need. So a second leak in it would have
+ * been shrunk away, unless the first one keeps its blocks alive. */
+static void drop_pinned(GPtrArray *causes)
+{
+    for (guint i = causes->len; i-- > 0;) {
+        bool is_pinned = false;
+        for (guint k = 0; k < causes->len; k++)
+            is_pinned |= k != i && may_pin(causes->pdata[k], causes->pdata[i]);
+        if (is_pinned)
+            g_ptr_array_remove_index(causes, i);
+    }
+}
+
 GPtrArray *causes_of_result(const Run *run, const Result *result)
 {
     GPtrArray *causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
@@ -184,6 +272,8 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))
         add_holders(causes, result);
     add_stacks(causes, run, result);
+    if (result->calls)
+        drop_pinned(causes);
     const Site *site = result_resource_site(result, headline->name);
     if (causes->len == failures) /* without a stack on the heap, it is this scenario's own */
         add_cause(causes, id_of(headline->name, result->family, result->scenario, NULL),
@@ -199,11 +289,10 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
 
 static bool shows_stack(RunResult entry, RunResult other, const Stack *stack)
 {
-    const char *heap = metric_table[METRIC_HEAP].name;
-    g_autofree char *wanted = id_of_stack(other.run, other.result, heap, stack);
+    g_autofree char *wanted = id_of_stack(other.run, other.result, VERDICT_LEAK, stack);
     for (guint i = 0; i < entry.result->stacks->len; i++) {
         g_autofree char *id =
-            id_of_stack(entry.run, entry.result, heap, entry.result->stacks->pdata[i]);
+            id_of_stack(entry.run, entry.result, VERDICT_LEAK, entry.result->stacks->pdata[i]);
         if (g_str_equal(id, wanted))
             return true;
     }
@@ -270,9 +359,9 @@ void causes_assign(Run *run)
         Result *result = run->results->pdata[i];
         for (guint k = 0; result->causes && result->causes[k]; k++)
             link_to_cause(run, result, result->causes[k]);
-        for (guint k = 0; result->growth == GROWTH_LEAK && k < result->stacks->len; k++) {
-            g_autofree char *id =
-                id_of_stack(run, result, metric_table[METRIC_HEAP].name, result->stacks->pdata[k]);
+        for (guint k = 0;
+             result->growth == GROWTH_LEAK && !result->calls && k < result->stacks->len; k++) {
+            g_autofree char *id = id_of_stack(run, result, VERDICT_LEAK, result->stacks->pdata[k]);
             link_to_cause(run, result, id);
         }
     }

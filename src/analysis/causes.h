@@ -3,6 +3,20 @@
 #define ANALYSIS_CAUSES_H
 
 #include "model/selection.h"
+#include "protocol/calls.h"
+
+/* The one rule for "the same fault": two stacks of a driver's leak, crash or hang are one cause
+ * where this text is the same. `library` is the driver's path, or NULL. */
+char *stack_place(const Stack *stack, Verdict verdict, const char *library);
+
+/* Calls that do much the same stand for each other: all commands do, and all ways to make an image.
+ */
+CallId call_family(CallId call);
+
+/* What one call leaks may hold a reference to the objects that it takes, whose blocks and callbacks
+ * then stay too. Builds are left out: nearly every one leaks, and would hide the programs' leaks.
+ */
+bool leak_may_keep_alive(CallId leaking, CallId other);
 
 /* The Cause of one result with its blame assigned: its failure, then its leaks, the largest first.
  * They have no title, scenarios or drivers. Empty for a clean or inconclusive result. */

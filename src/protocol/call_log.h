@@ -12,7 +12,7 @@ enum { LARGEST_CALL_LOG = 64 << 20 }; /* later calls are left out */
 /* Its items and then its bytes follow it, and its values count from their start. In place of a
  * Handle stands the object's address; so it does for any memory. */
 typedef struct {
-    CallId call;
+    CallId call;   /* its arguments are those of its core call */
     bool is_after; /* it then has only the arguments that the call has filled */
     bool failed;
     int32_t thread;

@@ -106,7 +106,7 @@
 /* These follow CALL's `row`, as in `ROW_WORDS row`. They give the members of its Signature, its
  * arguments as an array of words, and an array of the addresses of its parameters. */
 #define ROW_SIGNATURE(first, last, does, made, ...) \
-    .since = first, .deprecated = last, DOES_##does, .makes = made, \
+    .since = first, .deprecated = last, .extension = ROW_EXTENSION, DOES_##does, .makes = made, \
     .parameters = {ROW_MAP(ROW_DESCRIBE, __VA_ARGS__)}
 #define ROW_WORDS(first, last, does, made, ...) \
     ((const uintptr_t[]){ROW_MAP(ROW_WORD, __VA_ARGS__)})
@@ -143,7 +143,7 @@
 #define ROW_ADDRESS_AS(name, kind, ...) \
     ROW_SECOND(ROW_ADDRESS_OF_##kind, (void *)&ROW_NAME(name, kind))
 #define ROW_DESCRIBE(name, p) ROW_DESCRIBE_AS p
-#define ROW_DESCRIBE_AS(what, Type, ...) {.kind = what, __VA_ARGS__}
+#define ROW_DESCRIBE_AS(what, Type, ...) {.kind = what, .declared = #Type, __VA_ARGS__}
 
 #define ROW_EACH(M, ...) ROW_EACH_OF(M, __VA_ARGS__)
 #define ROW_EACH_OF(M, ...) \

@@ -69,6 +69,56 @@ int call_size_index(CallId call)
     return -1;
 }
 
+const char *const extension_names[EXTENSIONS] = {
+    [EXTENSION_UNIFIED_MEMORY] = "cl_intel_unified_shared_memory",
+    [EXTENSION_COMMAND_BUFFER] = "cl_khr_command_buffer",
+};
+
+CallId call_core(CallId function)
+{
+    static const CallId cores[CALL_IDS] = {
+        [CALL_clMemFreeINTEL] = CALL_clSVMFree,
+        [CALL_clMemBlockingFreeINTEL] = CALL_clSVMFree,
+        [CALL_clSetKernelArgMemPointerINTEL] = CALL_clSetKernelArgSVMPointer,
+        [CALL_clEnqueueMemFillINTEL] = CALL_clEnqueueSVMMemFill,
+        [CALL_clEnqueueMemcpyINTEL] = CALL_clEnqueueSVMMemcpy,
+        [CALL_clCommandNDRangeKernelKHR] = CALL_clEnqueueNDRangeKernel,
+        [CALL_clCommandBarrierWithWaitListKHR] = CALL_clEnqueueBarrierWithWaitList,
+        [CALL_clCommandCopyBufferKHR] = CALL_clEnqueueCopyBuffer,
+        [CALL_clCommandCopyBufferRectKHR] = CALL_clEnqueueCopyBufferRect,
+        [CALL_clCommandCopyBufferToImageKHR] = CALL_clEnqueueCopyBufferToImage,
+        [CALL_clCommandCopyImageKHR] = CALL_clEnqueueCopyImage,
+        [CALL_clCommandCopyImageToBufferKHR] = CALL_clEnqueueCopyImageToBuffer,
+        [CALL_clCommandFillBufferKHR] = CALL_clEnqueueFillBuffer,
+        [CALL_clCommandFillImageKHR] = CALL_clEnqueueFillImage,
+        [CALL_clCommandSVMMemcpyKHR] = CALL_clEnqueueSVMMemcpy,
+        [CALL_clCommandSVMMemFillKHR] = CALL_clEnqueueSVMMemFill,
+    };
+    return cores[function] ? cores[function] : function;
+}
+
+/* A queue follows the command buffer, and then the properties. No recorded command blocks. */
+int call_position(CallId function, size_t index, bool has_properties)
+{
+    if (!call_records_command(function) || index == 0)
+        return (int)index;
+    const CallId core = call_core(function);
+    const int blocking = parameter_index(core, PARAM_BLOCKING);
+    const int added = 1 + (has_properties || call_is_launch(core)) - (blocking >= 0);
+    return (int)index == blocking ? -1 : (int)index + added;
+}
+
+bool commands_have_properties(__typeof__(clGetDeviceInfo) *device_info, cl_device_id device)
+{
+    cl_name_version all[256];
+    size_t size = 0;
+    device_info(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof all, all, &size);
+    for (size_t i = 0; i < size / sizeof *all && size <= sizeof all; i++)
+        if (strcmp(all[i].name, extension_names[EXTENSION_COMMAND_BUFFER]) == 0)
+            return all[i].version >= CL_MAKE_VERSION(0, 9, 5);
+    return false;
+}
+
 bool path_is_loader(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -99,6 +149,7 @@ const HandleInfo handle_table[HANDLE_TYPES] = {
     [OBJECT_KERNEL] = {"cl_kernel", "kernel", CALL_clReleaseKernel},
     [OBJECT_EVENT] = {"cl_event", "event", CALL_clReleaseEvent},
     [OBJECT_SVM] = {"void *", "svm", IN_APPLICATION},
+    [OBJECT_COMMAND_BUFFER] = {"void *", "commands", CALL_clReleaseCommandBufferKHR},
     [OBJECT_REGION] = {"void *", "mapped", IN_APPLICATION},
 };
 

@@ -119,9 +119,11 @@ typedef enum {
     SET_SUB_GROUP_INFO,
     SET_EVENT_INFO,
     SET_PROFILING_INFO,
+    SET_ALLOCATION_INFO,
+    SET_COMMAND_BUFFER_INFO,
 } ConstantSet;
 
-enum { CONSTANT_SETS = SET_PROFILING_INFO + 1 };
+enum { CONSTANT_SETS = SET_COMMAND_BUFFER_INFO + 1 };
 
 /* Any pointer may also be NULL. */
 typedef enum {
@@ -170,14 +172,15 @@ typedef struct {
     ObjectType type;
     ConstantSet set;
     Effect effect;
-    const char *c_type; /* of PARAM_OUT, or of the items of PARAM_PROPERTIES */
+    const char *declared; /* its C type */
+    const char *c_type;   /* of PARAM_OUT, or of the items of PARAM_PROPERTIES */
     /* For memory: what a command does to it, and the indexes of the parameters that say where. 0
      * stands for none. The slice pitch follows the row pitch. */
     Access access;
     uint8_t origin, extent, pitch;
     bool is_size; /* in bytes, of the memory that the call allocates */
-    /* One version of the extension has a handle here, and another has something else. The word may
-     * be looked up among the live objects, but it proves no misuse. */
+    /* The word may also be something else than a live object, as in another version of the
+     * extension. It may be looked up among the live objects, but it proves no misuse. */
     bool is_uncertain;
 } Parameter;
 
@@ -194,11 +197,17 @@ typedef enum {
  * pointer alone, or not at all. */
 typedef enum { FAILS_BY_STATUS, FAILS_BY_ERRCODE, FAILS_BY_POINTER, FAILS_BY_NOTHING } FailsBy;
 
-enum { MOST_PARAMETERS = 16 };
+/* Those whose calls a sequence can hold. */
+typedef enum { EXTENSION_NONE, EXTENSION_UNIFIED_MEMORY, EXTENSION_COMMAND_BUFFER } Extension;
+
+enum { MOST_PARAMETERS = 16, EXTENSIONS = EXTENSION_COMMAND_BUFFER + 1 };
+
+extern const char *const extension_names[EXTENSIONS];
 
 typedef struct {
     unsigned since;      /* the OpenCL version, as 120; 0 for a call that sequences cannot hold */
     unsigned deprecated; /* the N of the header's CL_USE_DEPRECATED_OPENCL_N_APIS, as 110 */
+    Extension extension;
     Action action;
     ObjectType makes; /* what it returns */
     FailsBy fails_by;
@@ -218,6 +227,16 @@ CallId call_that_counts(const char *type, Effect effect);
 
 /* The index of the size in bytes of the buffer or the shared memory that the call makes, or -1. */
 int call_size_index(CallId call);
+
+/* The core call whose parameters and rules an extension's function has, or else the function. One
+ * that records a command takes a command buffer for the queue, and sync points for events. */
+CallId call_core(CallId function);
+
+/* Where the function takes this parameter of its core call, or -1 where it lacks it. */
+int call_position(CallId function, size_t index, bool has_properties);
+
+/* Whether each function that records a command takes `properties`, as from version 0.9.5. */
+bool commands_have_properties(__typeof__(clGetDeviceInfo) *device_info, cl_device_id device);
 
 static inline bool call_returns_status(CallId call)
 {

@@ -20,7 +20,14 @@ typedef enum {
     VALUE_HOST,     /* `length` bytes of its own, `number` bytes past the start of a page */
     VALUE_CALLBACK, /* one that does nothing, but for clEnqueueSVMFree's, which frees */
     VALUE_BINARY,   /* the binary, or its size, of the program whose Handle is `number` */
+    VALUE_VARYING,  /* a size beyond `number`, a word of data or a build's options */
 } ValueKind;
+
+/* A varying value takes this stride in each iteration, and wraps at the range. So it soon has its
+ * largest size, and still no run is long enough to repeat a value. */
+#define VARYING_STRIDE 40503
+#define VARYING_RANGE 1048576
+#define VARYING_OPTIONS "-D NAME=%u"
 
 typedef struct {
     ValueKind kind;
@@ -32,13 +39,16 @@ typedef enum { STAGE_SETUP, STAGE_LOOP, STAGE_TEARDOWN } Stage;
 
 enum { MOST_SHARED_STEPS = 64, HOST_ALIGNMENT = 4096 };
 
-/* A row of protocol/mistakes.h's table, or 0, and the index of the argument that it makes wrong. */
+/* A row of protocol/mistakes.h's table, or 0, the index of the argument that it makes wrong, and
+ * the wrong value. */
 typedef struct {
     uint8_t row, argument;
+    Value value;
 } Mistake;
 
 typedef struct {
     CallId call;
+    CallId function; /* 0, or the extension's function that has `call` as its core call */
     Stage stage;
     Handle result; /* for a call that returns an object */
     /* Nonzero for a costly step of the set-up that a worker takes only once, and for the release of
@@ -80,6 +90,36 @@ static inline Value value_at(const Sequence *sequence, const Value *value, size_
     return value->kind == VALUE_LIST ? sequence->items[value->number + index] : *value;
 }
 
+/* A step for any function of the table. */
+static inline CallStep step_of(CallId function)
+{
+    const CallId core = call_core(function);
+    return (CallStep){.call = core, .function = core == function ? IN_APPLICATION : function};
+}
+
+/* The function that is really called. */
+static inline CallId step_function(const CallStep *step)
+{
+    return step->function ? step->function : step->call;
+}
+
+/* Such a step has no event. Its wait list is NULL, or one item for the sync point before it. */
+static inline bool step_records(const CallStep *step)
+{
+    return call_records_command(step->function);
+}
+
+static inline bool step_enqueues(const CallStep *step)
+{
+    return signatures[step_function(step)].action == ACTION_ENQUEUE;
+}
+
+static inline ObjectType step_parameter_type(const CallStep *step, size_t index)
+{
+    return index == 0 && step_records(step) ? OBJECT_COMMAND_BUFFER
+                                            : signatures[step->call].parameters[index].type;
+}
+
 /* The argument for the first parameter of this kind, or NULL as a value where there is none. */
 static inline Value step_argument(const CallStep *step, ParameterKind kind)
 {
@@ -113,7 +153,8 @@ typedef struct {
     bool images;
     bool spirv;               /* with 64-bit addresses */
     char built_in_kernel[64]; /* the first, or empty */
-    bool refused[CALL_IDS];   /* calls that were tried, and never succeeded */
+    bool extensions[EXTENSIONS];
+    bool refused[CALL_IDS]; /* calls that were tried, and never succeeded */
 } Capabilities;
 
 #endif

@@ -59,11 +59,12 @@ TEST(every_mistake_is_made_and_compiles)
             continue;
         g_autofree char *listing = scenario_file_listing(sequence);
         CHECK_CONTAINS(listing, mistake_table[step->mistake.row].what);
-        CHECK(strstr(listing, "return CL_INVALID_") || strstr(listing, "return NULL."));
+        CHECK(strstr(listing, "return CL_") || strstr(listing, "return NULL."));
         g_autofree char *suffix = g_strdup_printf("\\1_%u", number);
         g_autoptr(GRegex) global =
             g_regex_new("\\b(setup|iterate|(?:source|bytes|host|answer|program|context|queue)\\d*|("
-                        "?:fetch_)?binary|on_\\w+|native_kernel|await_build)\\b",
+                        "?:fetch_)?binary|on_\\w+|native_kernel|await_build|varied\\w*|sync_point|"
+                        "limit_files|has_properties|cl\\w+(?:KHR|INTEL))\\b",
                         0, 0, NULL);
         g_string_append(all, test_keep(g_regex_replace(global, listing, -1, 0, suffix, 0, NULL)));
         g_string_append_c(all, '\n');
@@ -72,6 +73,7 @@ TEST(every_mistake_is_made_and_compiles)
     if (!need_program("cc"))
         return;
     g_string_prepend(all, "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n"
+                          "#include <stdio.h>\n#include <string.h>\n"
                           "#define CHECK(x) (void)(x)\n"
                           "cl_platform_id platform;\ncl_device_id device;\n");
     g_autoptr(Outcome) cc = RUN("cc", "-fsyntax-only", "-Werror", "-Wno-deprecated-declarations",

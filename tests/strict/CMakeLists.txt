@@ -1,4 +1,5 @@
-add_library(strict_icd MODULE commands.c entry.c objects.c planted.c queries.c ranges.c)
+add_library(strict_icd MODULE commands.c entry.c objects.c planted.c queries.c ranges.c
+            recording.c)
 set_target_properties(strict_icd PROPERTIES OUTPUT_NAME strict-driver C_VISIBILITY_PRESET hidden)
 target_include_directories(strict_icd PRIVATE ..)
 # Tests look for the planted functions in stacks, so each keeps its frame and its name.

@@ -1,7 +1,7 @@
 /* Commands. None is over until the host has waited for it, or for one that comes after it. */
 #include "strict/strict.h"
 
-enum { MOST_PENDING = 1 << 17, MOST_WAITS = 8, MOST_USES = 8 };
+enum { MOST_PENDING = 1 << 17, MOST_WAITS = 8, MOST_USES = 16 };
 
 typedef struct {
     void *block; /* on the heap while it is pending */
@@ -216,6 +216,11 @@ cl_int commands_enqueue(Call *call)
     for (size_t i = 0; call->parameters[i].kind; i++)
         if (call->parameters[i].access)
             add_use(&command, call->objects[i], call->parameters[i].access == ACCESS_WRITE);
+    const Object *buffer = call->id == CALL_clEnqueueCommandBufferKHR ? call->objects[2] : NULL;
+    add_use(&command, buffer, true);
+    for (unsigned i = 0; buffer && i < buffer->uses; i++)
+        if (buffer->used[i]->size || buffer->used[i]->type == OBJECT_IMAGE)
+            add_use(&command, buffer->used[i], true);
     if (command.uses > 0)
         check_races(call, &command);
     if (next - oldest == MOST_PENDING - 1)

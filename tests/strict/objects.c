@@ -52,6 +52,9 @@ Object *object_new(const Call *call, ObjectType type)
     object->device = call->id == CALL_clCreateContext ? call->objects[2]
                      : from                           ? from->device
                                                       : &the_device;
+    object->first_device = call->id == CALL_clCreateContext ? *AS(Object **, call->words[2])
+                           : from                           ? from->first_device
+                                                            : NULL;
     object->flags = word_of(call, PARAM_FLAGS);
     return object;
 }

@@ -17,6 +17,8 @@ typedef struct {
         name, NULL, number, sizeof(type)                                                           \
     }
 
+static const cl_name_version command_buffers = {CL_MAKE_VERSION(1, 0, 0), "cl_khr_command_buffer"};
+
 static const Answer answers[] = {
     TEXT(CL_PLATFORM_NAME, "Strict Platform"),
     TEXT(CL_PLATFORM_VERSION, "OpenCL 3.0 strict"),
@@ -24,6 +26,8 @@ static const Answer answers[] = {
     TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "STRICT"),
     TEXT(CL_DEVICE_NAME, "Strict Device"),
     TEXT(CL_DEVICE_VERSION, "OpenCL 3.0 strict"),
+    TEXT(CL_DEVICE_EXTENSIONS, "cl_khr_command_buffer cl_intel_unified_shared_memory"),
+    {CL_DEVICE_EXTENSIONS_WITH_VERSION, (const char *)&command_buffers, 0, sizeof command_buffers},
     TEXT(CL_DRIVER_VERSION, "1.0"),
     TEXT(CL_DEVICE_IL_VERSION, "SPIR-V_1.0"),
     TEXT(CL_DEVICE_BUILT_IN_KERNELS, "idle"),
@@ -91,7 +95,7 @@ cl_int queries_answer(const Call *call)
     const cl_uint name = (cl_uint)word_of(call, PARAM_CONSTANT);
     const Object *subject = call->objects[0];
     if (call->id == CALL_clGetProgramBuildInfo && call->objects[1] &&
-        call->objects[1] != subject->device)
+        call->objects[1] != subject->device && call->objects[1] != subject->first_device)
         violation(call, "asks about a device that the program's context lacks");
     if (name == CL_PROGRAM_BINARIES && call->words[value])
         memcpy(*AS(void **, call->words[value]), &subject->options, sizeof subject->options);

@@ -9,7 +9,7 @@
 
 typedef uintptr_t Word;
 
-enum { KERNEL_ARGUMENTS = 3 };
+enum { KERNEL_ARGUMENTS = 3, RECORDED_USES = 64 };
 
 typedef struct Object {
     const cl_icd_dispatch *dispatch;
@@ -22,22 +22,28 @@ typedef struct Object {
     uint64_t context, storage; /* serials; sub-buffers and images share a buffer's storage */
     cl_bitfield flags, parent_flags;
     size_t origin, size, extent[3];
-    const struct Object *device; /* of its context */
-    uint64_t options;            /* a hash of those that built a program, or its binary */
-    struct Object *mapped;       /* the memory of a region */
-    unsigned maps;               /* of memory */
-    uint64_t command, barrier;   /* an event's or a queue's latest, and a queue's latest barrier */
-    bool unset;                  /* a user event */
+    const struct Object *device, *first_device; /* the last and the first of its context */
+    uint64_t options;          /* a hash of those that built a program, or its binary */
+    struct Object *mapped;     /* the memory of a region */
+    unsigned maps;             /* of memory */
+    uint64_t command, barrier; /* an event's or a queue's latest, and a queue's latest barrier */
+    bool unset;                /* a user event */
     bool built, has_error, has_local;
     unsigned arity; /* 0 where no source has told it */
     unsigned arguments_set;
     struct Object *arguments[KERNEL_ARGUMENTS];
     uint64_t argument_serials[KERNEL_ARGUMENTS];
+
+    /* A command buffer's queue is the first of these. */
+    bool is_final;
+    unsigned uses, sync_points;
+    struct Object *used[RECORDED_USES];
+    uint64_t used_serials[RECORDED_USES];
 } Object;
 
 /* One call, with the object that each of its arguments names. */
 typedef struct {
-    CallId id;
+    CallId id, function; /* the core call, and the function that was really called */
     const Parameter *parameters;
     const Word *words;
     Object *objects[MOST_PARAMETERS];
@@ -71,6 +77,9 @@ cl_int commands_enqueue(Call *call);
 void commands_wait(const Call *call);
 bool commands_await(const Object *event);
 bool commands_use(const Object *memory);
+
+/* For a call that makes, fills, ends or runs a command buffer. */
+cl_int recording_change(Call *call);
 
 bool has_neighbour(void);
 cl_int queries_answer(const Call *call);

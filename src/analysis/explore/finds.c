@@ -1,5 +1,6 @@
 #include "analysis/explore/finds.h"
 
+#include "analysis/causes.h"
 #include "analysis/sequence/sequence.h"
 
 /* For one place. One without a stack stands for many faults. */
@@ -15,16 +16,6 @@ bool symptoms_include(const GArray *symptoms, GQuark place)
         if (g_array_index(symptoms, Symptom, i).place == place)
             return true;
     return false;
-}
-
-bool leak_may_keep_alive(CallId leaking, CallId maker)
-{
-    const ObjectType made = signatures[maker].makes;
-    bool takes = made == OBJECT_CONTEXT || signatures[leaking].action == ACTION_ENQUEUE;
-    for (const Parameter *parameter = signatures[leaking].parameters; parameter->kind; parameter++)
-        takes |= parameter->kind == PARAM_HANDLE && handle_fits(made, parameter->type);
-    return takes && made && made != OBJECT_REGION && leaking >= (CallId)FIRST_CALL &&
-           signatures[leaking].makes != made && signatures[leaking].action != ACTION_BUILD;
 }
 
 static void find_free(gpointer data)
@@ -58,25 +49,13 @@ void finds_free(Finds *finds)
     g_free(finds);
 }
 
-CallId call_family(CallId call)
-{
-    const Signature *signature = &signatures[call];
-    if (signature->action == ACTION_ENQUEUE)
-        return CALL_clEnqueueMarker;
-    const bool is_special = call == CALL_clCreateSubBuffer || call == CALL_clCreateUserEvent ||
-                            signature->action == ACTION_BUILD || call == CALL_clCloneKernel;
-    const ObjectType made =
-        call == CALL_clCreateKernelsInProgram ? OBJECT_KERNEL : signature->makes;
-    return made && !is_special && handle_table[made].release ? handle_table[made].release : call;
-}
-
 static CallSet calls_of(const Sequence *sequence, bool as_families)
 {
     CallSet calls = {0};
     for (size_t i = 0; i < sequence->step_count; i++) {
         const CallStep *step = &sequence->steps[i];
         if (!step->shared && !step_is_clean_up(step))
-            calls.has[as_families ? call_family(step->call) : step->call] = true;
+            calls.has[as_families ? call_family(step_function(step)) : step_function(step)] = true;
     }
     return calls;
 }
@@ -109,6 +88,8 @@ Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequenc
     for (guint i = 0; i < finds->finds->len; i++) {
         Find *find = finds->finds->pdata[i];
         const bool tells = symptom.has_stack || symptom.kind != SYMPTOM_RESOURCE;
+        if (symptom.kind == SYMPTOM_HEAP && find->symptom.place == symptom.place)
+            return find;
         if (shows(find, symptom.place) &&
             (find->under_way || (tells && resembles(find, sequence, symptom.kind == SYMPTOM_HEAP))))
             return find;
@@ -123,7 +104,8 @@ static void drop_trigger(Sequence *sequence, const Sequence *shrunk)
         if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
             trigger = &shrunk->steps[i];
     for (size_t i = sequence->step_count; trigger && i-- > 0;)
-        if (sequence->steps[i].call == trigger->call && !sequence->steps[i].shared &&
+        if (step_function(&sequence->steps[i]) == step_function(trigger) &&
+            !sequence->steps[i].shared &&
             (!trigger->mistake.row || sequence->steps[i].mistake.row == trigger->mistake.row))
             sequence_remove(sequence, i);
     sequence_repair(sequence);

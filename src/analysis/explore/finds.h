@@ -10,21 +10,13 @@ typedef enum { SYMPTOM_HEAP, SYMPTOM_RESOURCE, SYMPTOM_CRASH, SYMPTOM_HANG } Sym
 /* What was seen of a sequence. Two are the same where their places are. */
 typedef struct {
     SymptomKind kind;
-    GQuark place; /* the innermost frames of its stack; without one, the metric or the verdict */
+    GQuark place; /* that of its stack; without one, the metric or the verdict */
     bool has_stack;
     CallId call; /* in which a leak is allocated, or IN_APPLICATION */
 } Symptom;
 
 /* For an array of Symptom. */
 bool symptoms_include(const GArray *symptoms, GQuark place);
-
-/* Calls that do much the same stand for each other: all commands do, and all ways to make an image.
- */
-CallId call_family(CallId call);
-
-/* What one call leaks may hold a reference to the objects that the call takes, whose blocks then
- * stay too. Builds are left out: nearly every one leaks, and would hide the programs' own leaks. */
-bool leak_may_keep_alive(CallId leaking, CallId maker);
 
 typedef struct {
     Symptom symptom;

@@ -7,6 +7,8 @@ enum { ANSWER_ROOM = 16384, OUT_ROOM = 16, LONGEST_WAIT_LIST = 6 };
 
 Value random_bytes(Generator *g, size_t size)
 {
+    if (size == sizeof(cl_uint) && varies(g))
+        return (Value){VALUE_VARYING, sizeof(cl_uint), 0};
     g_autofree guint8 *bytes = g_malloc0(size);
     if (chance(g, 0.7))
         bytes[0] = (guint8)between(g, 1, 9);
@@ -48,15 +50,18 @@ void fill_by_table(Generator *g, CallStep *step)
             *value = value_number(random_flags(g, parameter->set));
         } else if (parameter->kind == PARAM_CALLBACK && chance(g, signature->makes ? 0.25 : 0.6)) {
             value->kind = VALUE_CALLBACK;
+        } else if (parameter->kind == PARAM_PROPERTIES && step->mistake.row &&
+                   i == step->mistake.argument) {
+            *value = VALUE_NUMBERS_OF(g->sequence, 0, 0, 0); /* the mistake fills in a name */
         } else if (parameter->kind == PARAM_OUT) {
             *value = value_host(OUT_ROOM);
         } else if (parameter->kind == PARAM_MEMORY && signature->action == ACTION_QUERY) {
             fill_answer(g, step, i++);
         } else if (parameter->kind == PARAM_HANDLES && parameter->type == OBJECT_DEVICE &&
-                   (signature->action != ACTION_BUILD || chance(g, 0.7))) {
-            const Handle device = state_object(g->state, g->context)->device;
-            step_set(step, i,
-                     VALUE_LIST_OF(g->sequence, value_handle(device ? device : THE_DEVICE)));
+                   (signature->action != ACTION_BUILD || step->mistake.row || chance(g, 0.7))) {
+            const Handle *devices = state_object(g->state, g->context)->devices;
+            const Value both[] = {value_handle(devices[0]), value_handle(devices[1])};
+            step_set(step, i, value_list(g->sequence, both, devices[0] == devices[1] ? 1 : 2));
         }
     }
 }
@@ -67,7 +72,7 @@ static void flush_queue_of(Generator *g, const CallStep *step, Handle event)
     for (size_t i = 0; command && i < g->state->count; i++) {
         const ModelObject *queue = &g->state->objects[i];
         if (queue->type == OBJECT_QUEUE && queue->commands & command &&
-            i != step->arguments[0].number)
+            i != state_queue(g->state, step))
             add_exactly(g,
                         (CallStep){.call = CALL_clFlush, .arguments = {value_handle((Handle)i)}});
     }
@@ -81,7 +86,9 @@ static void fill_waits(Generator *g, CallStep *step, size_t index)
         needed || chance(g, 0.45) ? ONE_OF(g, 1, 1, 1, 2, 2, 3, LONGEST_WAIT_LIST) : 0;
     Value events[LONGEST_WAIT_LIST];
     size_t count = 0;
-    for (uint64_t i = 0; i < wanted; i++) {
+    if (g->gate && g->depth == 1)
+        events[count++] = value_handle(g->gate);
+    for (uint64_t i = count; i < wanted; i++) {
         const bool may_make = g->depth == 1 && chance(g, needed && i == 0 ? 1 : 0.3);
         const Handle event =
             may_make ? pick_object(g, step, OBJECT_EVENT) : pick_existing(g, step, OBJECT_EVENT);
@@ -100,6 +107,8 @@ void fill_command(Generator *g, CallStep *step)
 {
     const int waits = parameter_index(step->call, PARAM_WAITS);
     const int event = parameter_index(step->call, PARAM_NEW_EVENT);
+    if (step_records(step))
+        return;
     if (waits >= 0)
         fill_waits(g, step, (size_t)waits);
     if (event < 0)
@@ -147,20 +156,25 @@ static bool fill_device_type(Generator *g, CallStep *step)
 static bool fill_context(Generator *g, CallStep *step)
 {
     const bool from_type = step->call == CALL_clCreateContextFromType;
-    if (from_type || chance(g, 0.5))
-        step->arguments[0] = VALUE_LIST_OF(g->sequence, value_number(CL_CONTEXT_PLATFORM),
-                                           value_handle(THE_PLATFORM), value_number(0));
+    const Value properties[5] = {value_number(CL_CONTEXT_PLATFORM), value_handle(THE_PLATFORM)};
+    if (from_type || step->mistake.row || chance(g, 0.5))
+        step->arguments[0] = value_list(g->sequence, properties, step->mistake.row ? 5 : 3);
     if (from_type)
         return fill_device_type(g, step);
     const Handle device = pick_existing(g, step, OBJECT_DEVICE);
-    step_set(step, 2, VALUE_LIST_OF(g->sequence, value_handle(device)));
+    const ModelObject *sibling = state_object(g->state, device - 1U);
+    const bool takes_both =
+        device > FIRST_HANDLE && sibling->type == OBJECT_DEVICE && sibling->references;
+    step_set(step, 2,
+             value_list(g->sequence, (Value[]){value_handle(device), value_handle(device - 1)},
+                        takes_both ? 2 : 1));
     return true;
 }
 
 static bool fill_sub_devices(Generator *g, CallStep *step)
 {
     const uint64_t units = MAX(g->device->compute_units, 1);
-    uint64_t count = MIN(between(g, 1, 2), units);
+    uint64_t count = MIN(ONE_OF(g, 1, 2, 2), units);
     if (chance(g, 0.5)) {
         const uint64_t each = units / count;
         count = units / each;
@@ -169,7 +183,7 @@ static bool fill_sub_devices(Generator *g, CallStep *step)
         const uint64_t list[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, count - 1, 0, 0};
         step->arguments[1] = value_numbers(g->sequence, list, 3 + count);
     }
-    if (chance(g, 0.85))
+    if (g->depth > 1 || chance(g, 0.85))
         step_set(step, 3, new_handles(g, count));
     return true;
 }

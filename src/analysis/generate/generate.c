@@ -17,7 +17,7 @@ static void add_shared(Generator *g, CallStep step)
     sequence_append(g->sequence, step);
 }
 
-/* The context and queue are those of clleak_open. */
+/* The first context and the queue are those of clleak_open. */
 static void add_shared_steps(Generator *g)
 {
     Sequence *sequence = g->sequence;
@@ -28,6 +28,7 @@ static void add_shared_steps(Generator *g)
     const Value context = value_handle(g->context);
     add_shared(g, (CallStep){.call = CALL_clCreateCommandQueue,
                              .arguments = {context, value_handle(THE_DEVICE)}});
+    add_shared(g, (CallStep){.call = CALL_clCreateContext, .arguments = {none, one, devices}});
     for (size_t i = 0; i < KERNEL_SHAPES && !g->device->refused[CALL_clCreateProgramWithSource];
          i++) {
         g_autofree char *source = g_strconcat(kernel_shapes[i].head, kernel_tail, NULL);
@@ -76,10 +77,8 @@ static double weight_of(const Generator *g, CallId call, ObjectType theme)
         [ACTION_RELEASE] = 2, [ACTION_ENQUEUE] = 3, [ACTION_BUILD] = 2};
     const Signature *signature = &signatures[call];
     const bool has_own_context = !state_object(g->state, g->context)->shared;
-    /* Each of these can cost as much as a build, or makes the next one do so. */
-    const bool is_costly = call == CALL_clUnloadCompiler || call == CALL_clUnloadPlatformCompiler ||
-                           call == CALL_clCreateProgramWithIL ||
-                           call == CALL_clCreateProgramWithBinary;
+    /* Each of these makes the next build load the compiler anew. */
+    const bool is_costly = call == CALL_clUnloadCompiler || call == CALL_clUnloadPlatformCompiler;
     if (!call_is_offered(g, call) || (signature->makes == OBJECT_CONTEXT && !has_own_context) ||
         (is_costly && g->builds_left == 0 && !has_own_context))
         return 0;
@@ -91,7 +90,7 @@ static CallId choose_call(Generator *g, const double sums[CALL_IDS])
 {
     const CallStep *last = &g->sequence->steps[g->sequence->step_count - 1];
     if (!last->shared && chance(g, SAME_AGAIN_SHARE))
-        return last->call;
+        return step_function(last);
     const double lot = g_rand_double(g->random) * sums[CALL_IDS - 1];
     CallId call = IN_APPLICATION;
     while (call < CALL_IDS - 1 && sums[call] <= lot)
@@ -122,7 +121,7 @@ static void enter_loop(Generator *g)
 
 static void add_own_context(Generator *g)
 {
-    if (!g->device->refused[CALL_clCreateSubDevices] && chance(g, 0.15))
+    if (!g->device->refused[CALL_clCreateSubDevices] && chance(g, 0.25))
         add_call(g, CALL_clCreateSubDevices);
     const CallId call = chance(g, 0.7) || g->device->type & g->device->other_types
                             ? CALL_clCreateContext
@@ -160,13 +159,27 @@ static void add_chain(Generator *g)
     g->chain = 0;
 }
 
+/* A user event that fails cancels the command that waits for it. */
+static void add_cancelled_command(Generator *g)
+{
+    CallId call = IN_APPLICATION;
+    while (signatures[call].action != ACTION_ENQUEUE)
+        call = (CallId)below(g, CALL_IDS);
+    g->gate = add_object(g, (CallStep){.call = CALL_clCreateUserEvent});
+    add_call(g, call);
+    add_exactly(g, (CallStep){.call = CALL_clSetUserEventStatus,
+                              .arguments = {value_handle(g->gate), value_number((uint64_t)-1)}});
+    g->gate = NO_HANDLE;
+}
+
 static ObjectType choose_theme(Generator *g, SequenceKind kind)
 {
     if (kind == SEQUENCE_PROGRAMS)
         return ONE_OF(g, OBJECT_PROGRAM, OBJECT_KERNEL);
     return ONE_OF(g, OBJECT_NONE, OBJECT_NONE, OBJECT_BUFFER, OBJECT_BUFFER, OBJECT_BUFFER,
                   OBJECT_IMAGE, OBJECT_IMAGE, OBJECT_EVENT, OBJECT_EVENT, OBJECT_KERNEL,
-                  OBJECT_KERNEL, OBJECT_QUEUE, OBJECT_SVM, OBJECT_SAMPLER,
+                  OBJECT_KERNEL, OBJECT_QUEUE, OBJECT_SVM, OBJECT_SVM, OBJECT_SAMPLER,
+                  OBJECT_COMMAND_BUFFER,
                   kind == SEQUENCE_FRESH_CONTEXT ? OBJECT_CONTEXT : OBJECT_PROGRAM);
 }
 
@@ -181,9 +194,10 @@ static gpointer list_wrong_calls(gpointer unused)
     GArray *all = g_array_new(FALSE, FALSE, sizeof(WrongCall));
     for (size_t row = 1; row < mistake_rows; row++)
         for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
-            for (size_t i = 0; signatures[call].since && i < parameter_count(call); i++) {
-                const WrongCall wrong = {call, {(uint8_t)row, (uint8_t)i}};
-                if (mistake_suits(wrong.mistake, call) && !call_must_succeed(call) &&
+            for (size_t i = 0; signatures[call].since && i < parameter_count(call_core(call));
+                 i++) {
+                const WrongCall wrong = {call, {.row = (uint8_t)row, .argument = (uint8_t)i}};
+                if (mistake_suits(wrong.mistake, call) && !call_must_succeed(call_core(call)) &&
                     call != CALL_clSetUserEventStatus)
                     g_array_append_val(all, wrong);
             }
@@ -197,7 +211,7 @@ static GArray *offered_wrong_calls(const Capabilities *device)
     GArray *offered = g_array_new(FALSE, FALSE, sizeof(WrongCall));
     for (guint i = 0; i < all->len; i++) {
         const WrongCall *wrong = &g_array_index(all, WrongCall, i);
-        if (signatures[wrong->call].since <= device->version && !device->refused[wrong->call])
+        if (device_has_call(device, wrong->call) && !device->refused[wrong->call])
             g_array_append_vals(offered, wrong, 1);
     }
     return offered;
@@ -209,11 +223,23 @@ guint generate_mistake_count(const Capabilities *device)
     return offered->len;
 }
 
+static bool add_wrong_call(Generator *g, WrongCall wrong)
+{
+    const MistakeRow *row = &mistake_table[wrong.mistake.row];
+    CallStep step = step_of(wrong.call);
+    step.mistake = wrong.mistake;
+    step.mistake.value = row->object
+                             ? value_handle(make_wrong_object(g, row->object, row->is_foreign))
+                         : row->text ? value_text(g->sequence, row->text)
+                                     : value_number(row->number);
+    return add_step(g, step);
+}
+
 /* The first round has each wrong call alone, and later ones have it among other calls. Not every
  * choice of legal arguments has the part that the mistake replaces, so there are several tries. */
 static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guint64 number)
 {
-    enum { TRIES = 16 };
+    enum { TRIES = 64 };
     g_autoptr(GArray) offered = offered_wrong_calls(device);
     const WrongCall wrong =
         offered->len ? g_array_index(offered, WrongCall, number % offered->len) : (WrongCall){0};
@@ -225,7 +251,7 @@ static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guin
         if (number >= offered->len)
             add_actions(&g, below(&g, 4), choose_theme(&g, SEQUENCE_PLAIN));
         g.builds_left = signatures[wrong.call].action == ACTION_BUILD ? MOST_BUILDS : 0;
-        const bool added = add_step(&g, (CallStep){.call = wrong.call, .mistake = wrong.mistake});
+        const bool added = add_wrong_call(&g, wrong);
         g_autoptr(Sequence) sequence = generator_end(&g);
         if (added || tries == TRIES)
             return g_steal_pointer(&sequence);
@@ -252,6 +278,8 @@ Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKi
         add_call(&g, ONE_OF(&g, CALL_clBuildProgram, CALL_clBuildProgram, CALL_clLinkProgram));
     if (kind == SEQUENCE_CHAIN)
         add_chain(&g);
+    else if (kind == SEQUENCE_FRESH_CONTEXT && chance(&g, 0.1))
+        add_cancelled_command(&g);
     else
         add_actions(&g, ONE_OF(&g, 2, 3, 4, 6, 8, 12), theme);
     if (chance(&g, 0.4))

@@ -4,6 +4,9 @@
 
 #include "analysis/sequence/state.h"
 
+/* A shared context, beside the one that most steps are in. */
+enum { OTHER_CONTEXT = FIRST_HANDLE + 2 };
+
 typedef struct {
     const Capabilities *device;
     GRand *random;
@@ -14,6 +17,7 @@ typedef struct {
     unsigned depth;       /* of steps that are being added because another needs them */
     double thread_share;  /* of steps */
     bool wants_wrong;     /* of the step that is being proposed */
+    Handle gate;          /* a user event that the next command waits for */
     uint32_t chain;       /* repeats for the next command */
 } Generator;
 
@@ -26,7 +30,10 @@ uint64_t between(Generator *g, uint64_t least, uint64_t most);
         __VA_ARGS__}[below(g, sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))])
 #define ANY_IN(g, array) ((array)[below(g, G_N_ELEMENTS(array))])
 
-/* Whether the device's version has the call, and this sequence may make it. */
+/* Whether the device's version and extensions have the call. */
+bool device_has_call(const Capabilities *device, CallId call);
+
+/* Whether it has, and this sequence may make it. */
 bool call_is_offered(const Generator *g, CallId call);
 
 /* Adds the call with random arguments, after whatever it needs. Arguments that are not NULL in
@@ -43,6 +50,9 @@ bool add_exactly(Generator *g, CallStep step);
 /* An object for this argument of the step: mostly a recent one, else a new one, else NO_HANDLE. */
 Handle pick_object(Generator *g, const CallStep *step, ObjectType type);
 
+/* A new object for a mistake, or NO_HANDLE. */
+Handle make_wrong_object(Generator *g, ObjectType type, bool is_foreign);
+
 /* A random one that is still held, or NO_HANDLE. */
 Handle pick_existing(Generator *g, const CallStep *step, ObjectType type);
 
@@ -54,7 +64,11 @@ bool fill_memory(Generator *g, CallStep *step);
 bool fill_transfer(Generator *g, CallStep *step);
 bool fill_program(Generator *g, CallStep *step);
 bool fill_kernel(Generator *g, CallStep *step);
+bool fill_extension(Generator *g, CallStep *step);
 bool fill_other(Generator *g, CallStep *step);
+
+/* Whether the next value is to be different in each iteration. */
+bool varies(Generator *g);
 
 uint64_t random_size(Generator *g);
 Value host_memory(Generator *g, uint64_t size);

@@ -66,11 +66,13 @@ static bool set_arguments(Generator *g, Handle kernel)
             now->arguments[i].set && (!held || state_object(g->state, held)->references);
         if (usable ? chance(g, 0.8) : g->wants_wrong && chance(g, 0.3))
             continue;
-        const bool by_pointer =
-            shape->arguments[i] <= ARGUMENT_IN && g->device->svm && chance(g, 0.2);
-        const CallStep set = {.call =
-                                  by_pointer ? CALL_clSetKernelArgSVMPointer : CALL_clSetKernelArg,
-                              .arguments = {value_handle(kernel), value_number(i)}};
+        const CallId pointer =
+            ONE_OF(g, CALL_clSetKernelArgSVMPointer, CALL_clSetKernelArgMemPointerINTEL);
+        const bool by_pointer = shape->arguments[i] <= ARGUMENT_IN && g->device->svm &&
+                                call_is_offered(g, pointer) && chance(g, 0.3);
+        CallStep set = step_of(by_pointer ? pointer : CALL_clSetKernelArg);
+        set.arguments[0] = value_handle(kernel);
+        set.arguments[1] = value_number(i);
         if (!add_step(g, set) && !usable)
             return false;
     }
@@ -120,10 +122,8 @@ static bool fill_name(Generator *g, CallStep *step)
                        : program->made_by == CALL_clCreateProgramWithIL
                            ? "idle"
                            : g->device->built_in_kernel;
-    const bool misnamed = !*name || (g->wants_wrong && chance(g, 0.5));
-    step->arguments[1] = value_text(g->sequence, misnamed ? "no_such_kernel" : name);
-    step->may_fail = misnamed;
-    return true;
+    step->arguments[1] = value_text(g->sequence, name);
+    return *name;
 }
 
 bool fill_kernel(Generator *g, CallStep *step)

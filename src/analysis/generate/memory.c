@@ -42,14 +42,15 @@ Value host_memory(Generator *g, uint64_t size)
 
 static void fill_flags_and_host(Generator *g, CallStep *step, bool is_view)
 {
-    const uint64_t flags = random_mem_flags(g, is_view);
+    const bool size_varies = step_argument(step, PARAM_NUMBER).kind == VALUE_VARYING;
+    const uint64_t flags = random_mem_flags(g, is_view || size_varies);
     step->arguments[parameter_index(step->call, PARAM_FLAGS)] = value_number(flags);
     const int host = parameter_index(step->call, PARAM_MEMORY);
     const int properties = parameter_index(step->call, PARAM_PROPERTIES);
     const bool needs_host = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
     if (host >= 0 && !step->may_fail && needs_host != (g->wants_wrong && chance(g, 0.3)))
         step->arguments[host] = host_memory(g, memory_reach(g->state, step, (size_t)host));
-    if (properties >= 0 && chance(g, 0.5))
+    if (properties >= 0 && !step->mistake.row && chance(g, 0.5))
         step->arguments[properties] = VALUE_NUMBERS_OF(g->sequence, 0);
 }
 
@@ -60,7 +61,8 @@ static void fill_size(Generator *g, CallStep *step)
         size = ONE_OF(g, 0, g->device->largest_allocation + 1);
         step->may_fail = true;
     }
-    step->arguments[parameter_index(step->call, PARAM_NUMBER)] = value_number(size);
+    step->arguments[call_size_index(step->call)] =
+        (Value){!step->may_fail && varies(g) ? VALUE_VARYING : VALUE_NUMBER, 0, size};
 }
 
 static bool fill_sub_buffer(Generator *g, CallStep *step)
@@ -152,10 +154,12 @@ static bool fill_svm(Generator *g, CallStep *step)
         flags |=
             CL_MEM_SVM_FINE_GRAIN_BUFFER |
             (g->device->svm & CL_DEVICE_SVM_ATOMICS && chance(g, 0.4) ? CL_MEM_SVM_ATOMICS : 0);
-    step->arguments[1] = value_number(flags);
-    step->arguments[3] = value_number(ONE_OF(g, 0, 0, 16, 128));
+    step->arguments[call_size_index(step->call) + 1] = value_number(ONE_OF(g, 0, 0, 16, 128));
     fill_size(g, step);
-    step->may_fail |= !g->device->svm;
+    if (step->call == CALL_clSVMAlloc) {
+        step->arguments[1] = value_number(flags);
+        step->may_fail |= !g->device->svm;
+    }
     return true;
 }
 

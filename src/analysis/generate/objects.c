@@ -1,6 +1,8 @@
 /* Finds or makes the objects that a step takes. */
 #include "analysis/generate/generator.h"
 
+#include "analysis/sequence/sequence.h"
+
 static const double REUSE = 0.85;
 
 static bool is_wanted_program(const Generator *g, CallId call, const ModelObject *program)
@@ -33,7 +35,13 @@ static bool is_wanted(const Generator *g, const CallStep *step, Handle handle)
         return object->references > object->inherited;
     if (object->optional || (object->context && object->context != g->context && !g->wants_wrong))
         return false;
+    if (object->type == OBJECT_SVM && object_is_unified(object) != step_takes_unified(step))
+        return false;
+    if (object->type == OBJECT_COMMAND_BUFFER && step_records(step))
+        return !object->is_final || g->wants_wrong;
     switch (step->call) {
+    case CALL_clCreateCommandBufferKHR:
+        return !object->flags;
     case CALL_clSetUserEventStatus:
         return object->unset || g->wants_wrong;
     case CALL_clEnqueueSVMUnmap:
@@ -89,6 +97,10 @@ static CallId maker_of(Generator *g, ObjectType type)
         return ONE_OF(g, CALL_clCreateKernel, CALL_clCreateKernel, CALL_clCreateKernelsInProgram);
     case OBJECT_SVM:
         return CALL_clSVMAlloc;
+    case OBJECT_COMMAND_BUFFER:
+        return CALL_clCreateCommandBufferKHR;
+    case OBJECT_DEVICE:
+        return CALL_clCreateSubDevices;
     case OBJECT_EVENT:
         return ONE_OF(g, CALL_clCreateUserEvent, CALL_clEnqueueMarkerWithWaitList,
                       CALL_clEnqueueWriteBuffer, CALL_clEnqueueMarker);
@@ -129,6 +141,9 @@ static Handle make(Generator *g, const CallStep *user, ObjectType type)
             step.call = CALL_clCreateUserEvent;
         if (user->call == CALL_clCreateSubBuffer)
             step.call = CALL_clCreateBuffer;
+        if (type == OBJECT_SVM && step_takes_unified(user))
+            step.call = ONE_OF(g, CALL_clSharedMemAllocINTEL, CALL_clSharedMemAllocINTEL,
+                               CALL_clHostMemAllocINTEL, CALL_clDeviceMemAllocINTEL);
         const int event = parameter_index(step.call, PARAM_NEW_EVENT);
         if (event >= 0)
             step.arguments[event] = value_handle(FIRST_HANDLE);
@@ -137,6 +152,21 @@ static Handle make(Generator *g, const CallStep *user, ObjectType type)
             return made;
     }
     return NO_HANDLE;
+}
+
+Handle make_wrong_object(Generator *g, ObjectType type, bool is_foreign)
+{
+    const Handle context = g->context;
+    g->context = is_foreign ? OTHER_CONTEXT : context;
+    g->depth++;
+    CallStep user = {.call = type == OBJECT_EVENT ? CALL_clSetUserEventStatus : IN_APPLICATION};
+    const Handle made = make(g, &user, type);
+    user.arguments[0] = value_handle(made);
+    if (user.call)
+        add_exactly(g, user);
+    g->depth--;
+    g->context = context;
+    return made;
 }
 
 /* An unmap takes a pair, so its region is chosen along with its memory. */
@@ -174,8 +204,9 @@ Handle pick_object(Generator *g, const CallStep *step, ObjectType type)
     if (type == OBJECT_CONTEXT && !counts)
         return g->context;
     if (type == OBJECT_DEVICE && !counts && step->call != CALL_clGetDeviceInfo)
-        return step->call == CALL_clCreateSubDevices ? THE_DEVICE
-                                                     : state_object(g->state, g->context)->device;
+        return step->call == CALL_clCreateSubDevices
+                   ? THE_DEVICE
+                   : state_object(g->state, g->context)->devices[below(g, 2)];
     if ((step->call == CALL_clEnqueueUnmapMemObject && type == OBJECT_MEM) ||
         (step->call == CALL_clEnqueueSVMUnmap && type == OBJECT_SVM))
         return pick_mapped(g, type);

@@ -40,11 +40,17 @@ static void set_source(Generator *g, CallStep *step, const char *source)
     }
 }
 
+/* A real binary or module can cost as much as a build. */
+static bool takes_junk(const Generator *g, const CallStep *step)
+{
+    return g->wants_wrong || (g->builds_left == 0 && !step->mistake.row);
+}
+
 static bool fill_binary(Generator *g, CallStep *step)
 {
     if (chance(g, 0.5))
         step->arguments[5] = value_number(0);
-    if (g->wants_wrong) {
+    if (takes_junk(g, step)) {
         step->arguments[4] = junk(g);
         step->arguments[3] = value_number(step->arguments[4].length);
         return true;
@@ -97,9 +103,11 @@ static bool fill_build(Generator *g, CallStep *step)
     g_autofree char *options = random_options(g, step->call);
     if (state_argument(g->state, step, 0)->made_by == CALL_clCreateProgramWithBinary)
         step->arguments[3] = state_argument(g->state, step, 0)->options;
+    else if (step->call != CALL_clLinkProgram && varies(g))
+        step->arguments[3].kind = VALUE_VARYING;
     else if (*options)
         step->arguments[3] = value_text(g->sequence, options);
-    if (chance(g, 0.6))
+    if (step->mistake.row || chance(g, 0.6))
         step->arguments[parameter_index(step->call, PARAM_CALLBACK)] = value_number(0);
     if (step->call == CALL_clLinkProgram)
         return fill_link(g, step);
@@ -118,9 +126,10 @@ bool fill_program(Generator *g, CallStep *step)
     case CALL_clCreateProgramWithBinary:
         return fill_binary(g, step);
     case CALL_clCreateProgramWithIL:
-        step->may_fail = g->wants_wrong || !g->device->spirv;
-        step->arguments[1] =
-            g->wants_wrong ? junk(g) : value_bytes(g->sequence, spirv_module, sizeof spirv_module);
+        step->may_fail = takes_junk(g, step) || !g->device->spirv;
+        step->arguments[1] = takes_junk(g, step)
+                                 ? junk(g)
+                                 : value_bytes(g->sequence, spirv_module, sizeof spirv_module);
         step->arguments[2] = value_number(step->arguments[1].length);
         return true;
     case CALL_clCreateProgramWithBuiltInKernels:

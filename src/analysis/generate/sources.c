@@ -68,7 +68,5 @@ char *random_options(Generator *g, CallId call)
                                links ? ANY_IN(g, for_linker) : ANY_IN(g, for_compiler));
     if (!links && g->device->version >= 200 && chance(g, 0.1))
         g_string_append(options, " -g");
-    if (chance(g, 0.04))
-        g_string_append_printf(options, " %s", unknown_option);
     return g_strchug(g_string_free(options, FALSE));
 }

@@ -20,11 +20,22 @@ uint64_t between(Generator *g, uint64_t least, uint64_t most)
     return least + below(g, MAX(most, least) - least + 1);
 }
 
-bool call_is_offered(const Generator *g, CallId call)
+bool varies(Generator *g)
+{
+    return g->state->stage == STAGE_LOOP && chance(g, 0.1);
+}
+
+bool device_has_call(const Capabilities *device, CallId call)
 {
     const Signature *signature = &signatures[call];
-    return signature->since && signature->since <= g->device->version &&
-           (signature->action != ACTION_BUILD || g->builds_left > 0);
+    return signature->since && signature->since <= device->version &&
+           (!signature->extension || device->extensions[signature->extension]);
+}
+
+bool call_is_offered(const Generator *g, CallId call)
+{
+    return device_has_call(g->device, call) &&
+           (signatures[call].action != ACTION_BUILD || g->builds_left > 0);
 }
 
 static Handle next_handle(const Generator *g)
@@ -54,7 +65,8 @@ bool add_exactly(Generator *g, CallStep step)
 {
     name_outputs(g, &step);
     step.may_fail |= step_legality(g->state, &step) == STEP_WRONG ||
-                     g->device->refused[step.call] || signatures[step.call].action == ACTION_QUERY;
+                     g->device->refused[step_function(&step)] ||
+                     signatures[step.call].action == ACTION_QUERY;
     if (!step_is_allowed(g->state, &step))
         return false;
     step.on_thread = step.stage == STAGE_LOOP && chance(g, g->thread_share);
@@ -70,7 +82,7 @@ static bool pick_objects(Generator *g, CallStep *step)
     for (size_t i = 0; parameters[i].kind; i++) {
         if (parameters[i].kind != PARAM_HANDLE || !value_is_null(step->arguments[i]))
             continue;
-        step->arguments[i] = value_handle(pick_object(g, step, parameters[i].type));
+        step->arguments[i] = value_handle(pick_object(g, step, step_parameter_type(step, i)));
         if (value_is_null(step->arguments[i]))
             return false;
     }
@@ -81,7 +93,7 @@ static bool propose(Generator *g, CallStep *step)
 {
     fill_by_table(g, step);
     if (!fill_memory(g, step) || !fill_transfer(g, step) || !fill_program(g, step) ||
-        !fill_kernel(g, step) || !fill_other(g, step))
+        !fill_kernel(g, step) || !fill_extension(g, step) || !fill_other(g, step))
         return false;
     fill_command(g, step);
     name_outputs(g, step);
@@ -114,8 +126,8 @@ static bool add_with_objects(Generator *g, const CallStep *given)
 
 bool add_step(Generator *g, CallStep step)
 {
-    if (!call_is_offered(g, step.call) || g->depth == DEEPEST_NEED ||
-        (g->depth > 0 && g->device->refused[step.call]))
+    if (!call_is_offered(g, step_function(&step)) || g->depth == DEEPEST_NEED ||
+        (g->depth > 0 && g->device->refused[step_function(&step)]))
         return false;
     const bool wanted_wrong = g->wants_wrong;
     g->wants_wrong = wanted_wrong && g->depth == 0;
@@ -128,7 +140,7 @@ bool add_step(Generator *g, CallStep step)
 
 bool add_call(Generator *g, CallId call)
 {
-    return add_step(g, (CallStep){.call = call});
+    return add_step(g, step_of(call));
 }
 
 Handle add_object(Generator *g, CallStep step)

@@ -115,7 +115,7 @@ static bool fill_parts(Generator *g, CallStep *step)
 
 static bool fill_svm_copy(Generator *g, CallStep *step)
 {
-    const uint64_t sides = between(g, 1, 3);
+    const uint64_t sides = step_records(step) ? 3 : between(g, 1, 3);
     for (size_t side = 0; side < 2; side++) {
         if (!(sides >> side & 1))
             continue;
@@ -129,7 +129,8 @@ static bool fill_svm_copy(Generator *g, CallStep *step)
 
 bool fill_transfer(Generator *g, CallStep *step)
 {
-    if (signatures[step->call].action != ACTION_ENQUEUE)
+    if (signatures[step->call].action != ACTION_ENQUEUE ||
+        step->call == CALL_clEnqueueCommandBufferKHR)
         return true;
     if (step->call == CALL_clEnqueueSVMMemcpy)
         return fill_svm_copy(g, step);

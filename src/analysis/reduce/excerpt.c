@@ -30,19 +30,24 @@ static void need_objects_of(Excerpt *excerpt, const CallStep *step)
     }
 }
 
-static bool builds_program(const CallStep *step)
+/* It builds a program or a command buffer. */
+static bool builds_object(const CallStep *step)
 {
-    return step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram;
+    return step->call == CALL_clBuildProgram || step->call == CALL_clCompileProgram ||
+           step->call == CALL_clFinalizeCommandBufferKHR || step_records(step);
 }
 
-/* What a step leaves in its first object until a later one replaces it: an argument, or a build. */
-static char *setting_of(const CallStep *step)
+/* What a step leaves in its first object until a later one replaces it: an argument, or a build.
+ * Nothing replaces a recorded command. */
+static char *setting_of(const CallStep *step, size_t index)
 {
-    const bool builds = builds_program(step);
+    const bool builds = builds_object(step);
     if (step->may_fail || (!builds && !call_sets_argument(step->call)))
         return NULL;
     return g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, step->arguments[0].number,
-                           builds ? 0 : step->arguments[1].number);
+                           step_records(step) ? index
+                           : builds           ? 0
+                                              : step->arguments[1].number);
 }
 
 static bool makes_needed(const Excerpt *excerpt, size_t index)
@@ -63,7 +68,7 @@ static void choose_steps(Excerpt *excerpt, size_t end)
     g_autoptr(GHashTable) before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = end; i-- > 0;) {
         const CallStep *step = &recording->calls->steps[i];
-        g_autofree char *setting = setting_of(step);
+        g_autofree char *setting = setting_of(step, i);
         const bool is_early = i < excerpt->first;
         const bool is_latest =
             setting && g_hash_table_add(is_early ? before : in_loop, g_strdup(setting));
@@ -100,7 +105,7 @@ static bool takes_from_loop(const Excerpt *excerpt, const CallStep *step)
     return false;
 }
 
-/* Memory that the iteration frees, and a program that it builds, have to be new in each round. So
+/* Memory that the iteration frees, and an object that it builds, have to be new in each round. So
  * has all that is made from them. Other objects are costly, and are renewed only for a lone call.
  */
 static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
@@ -108,9 +113,9 @@ static void renew_what_is_used_up(Excerpt *excerpt, size_t end)
     const Recording *recording = excerpt->recording;
     const CallStep *steps = recording->calls->steps;
     for (size_t i = excerpt->first; i < end; i++) {
-        const uint64_t program = steps[i].arguments[0].number;
-        if (builds_program(&steps[i]) && program >= FIRST_HANDLE)
-            excerpt->uses[recorded_object(recording, program)->made_at] = USE_IN_LOOP;
+        const uint64_t built = steps[i].arguments[0].number;
+        if (builds_object(&steps[i]) && built >= FIRST_HANDLE)
+            excerpt->uses[recorded_object(recording, built)->made_at] = USE_IN_LOOP;
     }
     for (size_t i = 0; i < excerpt->first; i++) {
         const RecordedObject *made = recorded_object(recording, recorded_result(recording, i));
@@ -155,7 +160,7 @@ static void copy_argument(Excerpt *excerpt, CallStep *step, size_t index)
     size_t count = 0;
     for (size_t i = 0; i < value.length; i++) {
         items[count] = copy_item(excerpt, kind, value_at(excerpt->recording->calls, &value, i));
-        count += kind != PARAM_WAITS || items[count].number != NO_HANDLE;
+        count += kind != PARAM_WAITS || step_records(step) || items[count].number != NO_HANDLE;
     }
     step_set(step, index, value_list(excerpt->sequence, items, count));
 }
@@ -192,6 +197,8 @@ static void add_step(Excerpt *excerpt, SequenceState *state, size_t index)
         step.result = new_handle(excerpt, made);
     for (size_t i = 0; parameters[i].kind; i++)
         copy_argument(excerpt, &step, i);
+    if (step_records(&step) && state->latest_recorder != step.arguments[0].number)
+        step_set(&step, (size_t)parameter_index(step.call, PARAM_WAITS), value_number(0));
     for (size_t i = 0; parameters[i].kind; i++)
         if (parameters[i].kind == PARAM_MEMORY && step.arguments[i].kind == VALUE_HOST)
             step.arguments[i].length =

@@ -1,5 +1,5 @@
+#include "analysis/causes.h"
 #include "analysis/reduce/reduce.h"
-#include "util/util.h"
 
 static const GPtrArray *stacks_of(const Result *result)
 {
@@ -11,15 +11,14 @@ static const GPtrArray *stacks_of(const Result *result)
 static bool shows_place(const Result *reduced, const Stack *original)
 {
     const GPtrArray *stacks = stacks_of(reduced);
-    const Frame *wanted = original ? stack_culprit(original) : NULL;
+    g_autofree char *wanted = original ? stack_place(original, reduced->verdict, NULL) : NULL;
     bool same = !original || stacks->len == 0 || reduced->verdict == VERDICT_TIMEOUT;
     for (guint i = 0; i < stacks->len; i++) {
         const Stack *stack = stacks->pdata[i];
         const Frame *frame = stack_culprit(stack);
+        g_autofree char *place = stack_place(stack, reduced->verdict, NULL);
         if (frame && frame->module && !g_str_has_prefix(frame->module, reduced->scenario))
-            same |= wanted && wanted->offset == frame->offset &&
-                    g_strcmp0(wanted->module, frame->module) == 0 &&
-                    !texts_differ(original->call, stack->call);
+            same |= g_strcmp0(wanted, place) == 0;
         else
             same |= verdict_is_failure(reduced->verdict);
     }

@@ -36,7 +36,7 @@ GArray *recording_late_uses(const Recording *recording, CallId call)
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const guint count = (guint)recording->calls->step_count;
     for (guint i = 0; i < count; i++) {
-        if (recording->calls->steps[i].call != call)
+        if (step_function(&recording->calls->steps[i]) != call)
             continue;
         char *way = way_of(recording, i);
         GArray *uses = g_hash_table_lookup(known, way);

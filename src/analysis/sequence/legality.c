@@ -20,16 +20,18 @@ static Legality check_input(const SequenceState *state, const CallStep *step, si
         return forbidden_if(parameter->kind == PARAM_HANDLE && !state->sequence->recorded);
     const ModelObject *object = state_object(state, value.number);
     if (object->references == 0 || (object->optional && !gives_up(step, index)) ||
-        (parameter->type && !handle_fits(object->type, parameter->type)))
+        (parameter->type && !handle_fits(object->type, step_parameter_type(step, index))))
         return STEP_FORBIDDEN;
     const Handle context = state_context_of(state, step);
     if (state->sequence->recorded || !context)
         return STEP_LEGAL;
+    if (object->type == OBJECT_SVM && object_is_unified(object) != step_takes_unified(step))
+        return STEP_FORBIDDEN;
     if (object->type == OBJECT_DEVICE)
-        return forbidden_if(state_object(state, context)->device != value.number);
+        return forbidden_if(!context_has_device(state_object(state, context), value.number));
     if (object->context == context || value.kind == VALUE_BINARY)
         return STEP_LEGAL;
-    const bool names_error = signature->action == ACTION_ENQUEUE && !signature->makes &&
+    const bool names_error = step_enqueues(step) && !signature->extension && !signature->makes &&
                              object->type != OBJECT_SVM && !object->unset && !object->commands;
     return names_error ? STEP_WRONG : STEP_FORBIDDEN;
 }
@@ -70,6 +72,7 @@ static Legality check_required(const CallStep *step)
     case CALL_clEnqueueMigrateMemObjects:
     case CALL_clEnqueueSVMMigrateMem:
     case CALL_clEnqueueSVMFree:
+    case CALL_clCreateCommandBufferKHR:
         return forbidden_if(value_is_null(step_argument(step, PARAM_HANDLES)));
     case CALL_clSetEventCallback:
     case CALL_clSetMemObjectDestructorCallback:
@@ -94,10 +97,26 @@ static Legality check_step(const SequenceState *state, const CallStep *step)
     legality = legality_worse(legality, check_required(step));
     legality = legality_worse(legality, lifetime_legality(state, step));
     legality = legality_worse(legality, order_legality(state, step));
+    legality = legality_worse(legality, extension_legality(state, step));
     if (state->sequence->recorded)
         return legality_worse(legality, recorded_legality(state, step));
     legality = legality_worse(legality, memory_legality(state, step));
     return legality_worse(legality, program_legality(state, step));
+}
+
+/* The object must not make the call wait or race, in a driver that accepts it. */
+static bool has_wrong_object(const SequenceState *state, const CallStep *step)
+{
+    const MistakeRow *row = &mistake_table[step->mistake.row];
+    const ModelObject *wrong = state_object(state, step->mistake.value.number);
+    const Handle context = state_context_of(state, step);
+    const bool is_foreign =
+        wrong->type == OBJECT_DEVICE
+            ? !context_has_device(state_object(state, context), step->mistake.value.number)
+            : wrong->context != context;
+    return wrong->type == row->object && is_foreign == row->is_foreign && wrong->references > 0 &&
+           wrong->stage == step->stage && !wrong->optional && !wrong->unset && !wrong->broken &&
+           !wrong->commands;
 }
 
 /* A mistake has to be the only thing that is wrong with its call, or its code would be in doubt. */
@@ -106,7 +125,10 @@ Legality step_legality(const SequenceState *state, const CallStep *step)
     const Legality legality = check_step(state, step);
     if (!step->mistake.row)
         return legality;
-    return legality == STEP_LEGAL && step_can_be_mistaken(step) ? STEP_WRONG : STEP_FORBIDDEN;
+    const bool has_value =
+        !mistake_table[step->mistake.row].object || has_wrong_object(state, step);
+    return legality == STEP_LEGAL && has_value && step_can_be_mistaken(step) ? STEP_WRONG
+                                                                             : STEP_FORBIDDEN;
 }
 
 bool step_is_allowed(const SequenceState *state, const CallStep *step)

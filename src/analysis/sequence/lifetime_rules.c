@@ -22,9 +22,12 @@ static bool is_needed_by(const SequenceState *state, Handle handle, const ModelO
         return other->references > 0 || other->commands;
     if (other->references == 0)
         return false;
-    return other->mapped_by == handle ||
-           (other->type == OBJECT_REGION && other->parent == handle) ||
-           state_object(state, other->context)->device == handle;
+    for (size_t i = 0; i < MOST_NEEDS && other->needs[i]; i++)
+        if (other->needs[i] == handle)
+            return true;
+    const bool needs_parent = other->type == OBJECT_REGION || other->type == OBJECT_COMMAND_BUFFER;
+    return other->mapped_by == handle || (needs_parent && other->parent == handle) ||
+           context_has_device(state_object(state, other->context), handle);
 }
 
 static Legality check_release(const SequenceState *state, Handle handle)
@@ -96,8 +99,9 @@ bool call_must_succeed(CallId call)
 {
     const Action action = signatures[call].action;
     return action == ACTION_RETAIN || action == ACTION_RELEASE || call == CALL_clFlush ||
-           call == CALL_clEnqueueUnmapMemObject || call == CALL_clEnqueueSVMFree ||
-           call == CALL_clEnqueueSVMMap || call == CALL_clEnqueueSVMUnmap;
+           call == CALL_clSVMFree || call == CALL_clEnqueueUnmapMemObject ||
+           call == CALL_clEnqueueSVMFree || call == CALL_clEnqueueSVMMap ||
+           call == CALL_clEnqueueSVMUnmap;
 }
 
 Legality lifetime_legality(const SequenceState *state, const CallStep *step)

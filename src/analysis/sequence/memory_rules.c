@@ -201,7 +201,7 @@ Legality memory_legality(const SequenceState *state, const CallStep *step)
     for (size_t i = 0; signature->parameters[i].kind; i++)
         if (signature->parameters[i].kind == PARAM_MEMORY || signature->parameters[i].access)
             legality = legality_worse(legality, check_bounds(state, step, i));
-    if (signature->action == ACTION_ENQUEUE)
+    if (signature->action == ACTION_ENQUEUE && step->call != CALL_clEnqueueCommandBufferKHR)
         return legality_worse(legality_worse(legality, check_overlap(state, step)),
                               check_command(state, step));
     const bool creates =

@@ -4,8 +4,9 @@
 static Legality check_waits(const SequenceState *state, const CallStep *step)
 {
     const Value waits = step_argument(step, PARAM_WAITS);
-    const bool enqueues = signatures[step->call].action == ACTION_ENQUEUE;
-    const CommandSet own = enqueues ? state_argument(state, step, 0)->commands : state->pending;
+    const CommandSet own = step_enqueues(step)
+                               ? state_object(state, state_queue(state, step))->commands
+                               : state->pending;
     for (size_t i = 0; i < waits.length; i++) {
         const ModelObject *event = state_object(state, value_item(state->sequence, waits, i));
         /* Another queue has to be flushed before its events are waited for. */
@@ -48,10 +49,11 @@ static Legality check_races(const SequenceState *state, const CallStep *step)
 
 static bool may_repeat(const SequenceState *state, const CallStep *step)
 {
-    if (signatures[step->call].action != ACTION_ENQUEUE || step->result || step->may_fail ||
-        parameter_index(step->call, PARAM_NEW_EVENT) < 0 || step->call == CALL_clEnqueueMarker ||
-        step->call == CALL_clEnqueueSVMFree || step->call == CALL_clEnqueueSVMMap ||
-        step->call == CALL_clEnqueueSVMUnmap || step->call == CALL_clEnqueueUnmapMemObject)
+    if (!step_enqueues(step) || step->call == CALL_clEnqueueCommandBufferKHR || step->result ||
+        step->may_fail || parameter_index(step->call, PARAM_NEW_EVENT) < 0 ||
+        step->call == CALL_clEnqueueMarker || step->call == CALL_clEnqueueSVMFree ||
+        step->call == CALL_clEnqueueSVMMap || step->call == CALL_clEnqueueSVMUnmap ||
+        step->call == CALL_clEnqueueUnmapMemObject)
         return false;
     return !value_is_null(step_argument(step, PARAM_NEW_EVENT)) ||
            !(state_argument(state, step, 0)->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -63,7 +65,7 @@ Legality order_legality(const SequenceState *state, const CallStep *step)
     if ((step_blocks(step) && state->gates->len > 0) ||
         (step->repeats && !may_repeat(state, step)) || check_waits(state, step) != STEP_LEGAL)
         return STEP_FORBIDDEN;
-    if (signatures[step->call].action != ACTION_ENQUEUE || state->sequence->recorded)
+    if (!step_enqueues(step) || state->sequence->recorded)
         return STEP_LEGAL;
     if (state->pending == UINT64_MAX || state_argument(state, step, 0)->flags & CL_QUEUE_ON_DEVICE)
         return STEP_FORBIDDEN;

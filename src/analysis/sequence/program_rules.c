@@ -35,7 +35,8 @@ ModelObject state_new_program(const SequenceState *state, const CallStep *step)
     if (step_argument(step, PARAM_BINARIES).kind == VALUE_BINARY) {
         const ModelObject *original = state_argument(state, step, 4);
         program.options = original->options;
-        program.has_original = original->made_by != CALL_clLinkProgram;
+        program.has_original =
+            original->made_by != CALL_clLinkProgram && original->options.kind != VALUE_VARYING;
     }
     if (step->call == CALL_clLinkProgram)
         program.built =
@@ -54,14 +55,14 @@ static bool may_not_compile(const SequenceState *state, const CallStep *step,
         (compiles_only && step->arguments[5].length ? FLAW_MISSING_HEADER : 0);
     const bool is_unknown = program->made_by == CALL_clCreateProgramWithSource && !program->shape &&
                             !program->has_function;
-    return program->flaws & ~harmless || is_unknown || has_option(state, step, unknown_option);
+    return program->flaws & ~harmless || is_unknown;
 }
 
 /* The implementation defines what other options than the original's do to a binary. */
 static bool repeats_options(const SequenceState *state, const CallStep *step,
                             const ModelObject *program)
 {
-    return program->has_original &&
+    return program->has_original && step_argument(step, PARAM_TEXT).kind != VALUE_VARYING &&
            strcmp(value_as_text(state->sequence, program->options),
                   value_as_text(state->sequence, step_argument(step, PARAM_TEXT))) == 0;
 }
@@ -98,8 +99,7 @@ static Legality check_link(const SequenceState *state, const CallStep *step)
         if (state_object(state, value_item(state->sequence, inputs, i))->built != BUILT_OBJECT)
             return STEP_WRONG;
     const ModelObject linked = state_new_program(state, step);
-    return wrong_if(inputs.length == 0 || has_option(state, step, unknown_option) ||
-                    (linked.flaws && linked.built == BUILT_EXECUTABLE));
+    return wrong_if(inputs.length == 0 || (linked.flaws && linked.built == BUILT_EXECUTABLE));
 }
 
 static Legality check_new_kernel(const SequenceState *state, const CallStep *step)
@@ -187,14 +187,33 @@ static Legality check_range(const CallStep *step)
     return wrong_if(dimensions < 1 || dimensions > 3);
 }
 
+static bool has_two_devices(const SequenceState *state, Handle context)
+{
+    return state_object(state, context)->devices[0] != state_object(state, context)->devices[1];
+}
+
+/* With two devices, a program is built for both and has no binary, and no extension is used. */
+static bool needs_one_device(const CallStep *step)
+{
+    const Signature *signature = &signatures[step_function(step)];
+    const bool lists_one =
+        signature->parameters[2].type == OBJECT_DEVICE && step->arguments[2].length == 1;
+    return lists_one || signature->extension || step->call == CALL_clCreateProgramWithBinary ||
+           (signature->action == ACTION_BUILD &&
+            !value_is_null(step_argument(step, PARAM_CALLBACK)));
+}
+
 Legality program_legality(const SequenceState *state, const CallStep *step)
 {
+    if (has_two_devices(state, state_context_of(state, step)) && needs_one_device(step))
+        return STEP_FORBIDDEN;
     switch (step->call) {
     case CALL_clCreateProgramWithSource:
         return forbidden_if(value_is_null(step->arguments[2]));
     case CALL_clCreateProgramWithBinary:
         return step->arguments[4].kind == VALUE_BINARY
-                   ? forbidden_if(state_argument(state, step, 4)->built != BUILT_EXECUTABLE)
+                   ? forbidden_if(state_argument(state, step, 4)->built != BUILT_EXECUTABLE ||
+                                  has_two_devices(state, state_argument(state, step, 4)->context))
                    : STEP_WRONG;
     case CALL_clBuildProgram:
     case CALL_clCompileProgram:

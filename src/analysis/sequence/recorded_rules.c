@@ -17,8 +17,9 @@ void state_note_setting(SequenceState *state, const CallStep *step, Value value)
 static Legality check_settings(const SequenceState *state, const CallStep *step)
 {
     const bool sets = call_sets_argument(step->call);
-    const bool uses = call_is_launch(step->call) || step->call == CALL_clCloneKernel;
-    const uint64_t kernel = step->arguments[call_is_launch(step->call)].number;
+    const bool launches = state_argument(state, step, 1)->type == OBJECT_KERNEL;
+    const bool uses = launches || step->call == CALL_clCloneKernel;
+    const uint64_t kernel = step->arguments[launches ? 1 : 0].number;
     for (guint i = 0; (sets || uses) && i < state->settings->len; i++) {
         const KernelSetting *setting = &g_array_index(state->settings, KernelSetting, i);
         if (setting->kernel != kernel)

@@ -71,6 +71,7 @@ static bool release(Sequence *sequence, SequenceState *state, size_t handle)
     CallStep step = object->type == OBJECT_SVM
                         ? call_on(CALL_clSVMFree, object->context, handle)
                         : call_on(handle_table[object->type].release, handle, 0);
+    step.function = object_is_unified(object) ? CALL_clMemFreeINTEL : IN_APPLICATION;
     step.shared = object->references == 1 ? object->shared : 0;
     return close_with(sequence, state, step);
 }

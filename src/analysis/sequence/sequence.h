@@ -27,6 +27,7 @@ Legality lifetime_legality(const SequenceState *state, const CallStep *step);
 Legality order_legality(const SequenceState *state, const CallStep *step);
 Legality memory_legality(const SequenceState *state, const CallStep *step);
 Legality program_legality(const SequenceState *state, const CallStep *step);
+Legality extension_legality(const SequenceState *state, const CallStep *step);
 Legality recorded_legality(const SequenceState *state, const CallStep *step);
 
 /* Whether the call goes past the end of this argument, where no driver can notice. */
@@ -34,6 +35,11 @@ bool memory_overruns(const SequenceState *state, const CallStep *step, size_t in
 
 /* How far into this memory argument the call reaches, in bytes. Not for an image. */
 uint64_t memory_reach(const SequenceState *state, const CallStep *step, size_t index);
+
+static inline bool step_takes_unified(const CallStep *step)
+{
+    return signatures[step_function(step)].extension == EXTENSION_UNIFIED_MEMORY;
+}
 
 static inline Legality legality_worse(Legality one, Legality other)
 {

@@ -226,7 +226,7 @@ static void simplify_list(Versions *versions, size_t argument, const Parameter *
         CallStep *step = edit(versions);
         step_set(step, argument, value_number(0));
         step->arguments[argument + 1] = value_number(0);
-    } else if (parameter->type != OBJECT_DEVICE) {
+    } else if (parameter->type != OBJECT_DEVICE || list.length > 1) {
         if (list.length > 1)
             offer(versions, argument, value_number(0));
         for (size_t i = 0; i < list.length; i++)
@@ -241,7 +241,13 @@ static void simplify_argument(Versions *versions, size_t argument, const ObjectT
     const Value value = versions->step->arguments[argument];
     if (parameter->kind == PARAM_BLOCKING && !value.number)
         offer(versions, argument, value_number(CL_TRUE));
-    if (value_is_null(value))
+    if (value.kind == VALUE_VARYING) {
+        Sequence *copy = add_version(versions);
+        copy->steps[versions->index].arguments[argument] =
+            parameter->kind == PARAM_DATA ? value_bytes(copy, &(cl_uint){0}, value.length)
+                                          : value_number(value.number);
+    }
+    if (value_is_null(value) || value.kind == VALUE_VARYING)
         return;
     switch (parameter->kind) {
     case PARAM_FLAGS:
@@ -277,6 +283,8 @@ static void simplify_call(Versions *versions)
 {
     const CallStep *step = versions->step;
     const bool is_buffer = step->call == CALL_clCreateBufferWithProperties;
+    if (step->mistake.row) /* it names an argument by its place */
+        return;
     if (is_buffer || step->call == CALL_clCreateImageWithProperties) {
         CallStep *older = edit(versions);
         older->call = is_buffer ? CALL_clCreateBuffer : CALL_clCreateImage;

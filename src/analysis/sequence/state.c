@@ -63,6 +63,12 @@ Handle state_context_of(const SequenceState *state, const CallStep *step)
     return NO_HANDLE;
 }
 
+Handle state_queue(const SequenceState *state, const CallStep *step)
+{
+    return step->call == CALL_clEnqueueCommandBufferKHR ? state_argument(state, step, 2)->parent
+                                                        : (Handle)step->arguments[0].number;
+}
+
 static CommandSet with_predecessors(const SequenceState *state, CommandSet commands)
 {
     CommandSet all = 0;
@@ -84,7 +90,7 @@ CommandSet state_awaited(const SequenceState *state, const CallStep *step)
     for (size_t i = 0; i < waits.length; i++)
         awaited |= state_object(state, value_item(state->sequence, waits, i))->commands;
     if (step->call != CALL_clWaitForEvents) {
-        const ModelObject *queue = state_argument(state, step, 0);
+        const ModelObject *queue = state_object(state, state_queue(state, step));
         const bool synchronises = is_barrier(step->call) || step->call == CALL_clFinish ||
                                   step->call == CALL_clEnqueueMarkerWithWaitList ||
                                   step->call == CALL_clEnqueueMarker;
@@ -122,6 +128,12 @@ size_t state_uses(const SequenceState *state, const CallStep *step,
         const Handle memory = kernel->arguments[i].handle;
         if (memory && state_object(state, memory)->type != OBJECT_SAMPLER)
             uses[count++] = (MemoryUse){memory, i == 0 ? ACCESS_WRITE : ACCESS_READ};
+    }
+    const Handle *needs = state_argument(state, step, 2)->needs;
+    for (size_t i = 0; i < MOST_NEEDS && needs[i]; i++) {
+        const ObjectType type = state_object(state, needs[i])->type;
+        if (type == OBJECT_SVM || handle_fits(type, OBJECT_MEM))
+            uses[count++] = (MemoryUse){needs[i], ACCESS_WRITE};
     }
     return count;
 }
@@ -181,6 +193,7 @@ ModelObject state_new_memory(const SequenceState *state, const CallStep *step)
 void state_enter(SequenceState *state, Stage stage)
 {
     state->stage = stage;
+    state->latest_recorder = NO_HANDLE;
     for (size_t i = THE_PLATFORM; i < state->count; i++) {
         const unsigned for_good = i < FIRST_HANDLE;
         ModelObject *object = &state->objects[i];
@@ -221,8 +234,10 @@ static CommandSet enqueue(SequenceState *state, const CallStep *step)
     state->after[index] |= command | (step->may_fail ? 0 : state_awaited(state, step));
     state->pending |= command;
     state->unflushed |= command;
-    ModelObject *queue = &state->objects[step->arguments[0].number];
+    ModelObject *queue = &state->objects[state_queue(state, step)];
     queue->commands |= command;
+    if (step->call == CALL_clEnqueueCommandBufferKHR)
+        state->objects[step->arguments[2].number].commands |= command;
     queue->barriers |= is_barrier(step->call) ? command : 0;
     MemoryUse uses[MOST_STEP_HANDLES];
     for (size_t i = state_uses(state, step, uses); i-- > 0;) {
@@ -249,9 +264,13 @@ static ModelObject new_object(const SequenceState *state, const CallStep *step, 
     switch (type) {
     case OBJECT_CONTEXT: {
         const Value devices = step_argument(step, PARAM_HANDLES);
-        return (ModelObject){.device = devices.length ? value_item(state->sequence, devices, 0)
-                                                      : THE_DEVICE};
+        if (devices.length == 0)
+            return (ModelObject){.devices = {THE_DEVICE, THE_DEVICE}};
+        return (ModelObject){.devices = {value_item(state->sequence, devices, 0),
+                                         value_item(state->sequence, devices, devices.length - 1)}};
     }
+    case OBJECT_COMMAND_BUFFER:
+        return (ModelObject){.parent = value_item(state->sequence, step->arguments[1], 0)};
     case OBJECT_QUEUE:
         return (ModelObject){.flags = queue_flags(state, step)};
     case OBJECT_BUFFER:
@@ -326,6 +345,29 @@ static void set_argument(SequenceState *state, const CallStep *step)
         kernel->shape = NULL; /* it is not launched again */
 }
 
+static void add_need(ModelObject *buffer, Handle handle)
+{
+    size_t at = 0;
+    while (at < MOST_NEEDS - 1 && buffer->needs[at] && buffer->needs[at] != handle)
+        at++;
+    buffer->needs[at] = handle;
+}
+
+/* The specification only recommends that a command buffer retains what its commands use. */
+static void record_command(SequenceState *state, const CallStep *step)
+{
+    const StepHandles inputs = step_inputs(state->sequence, step);
+    ModelObject *buffer = &state->objects[inputs.handles[0]];
+    for (size_t i = 1; i < inputs.count; i++)
+        add_need(buffer, inputs.handles[i]);
+    for (size_t i = 0; i < MOST_KERNEL_ARGUMENTS; i++)
+        add_need(buffer, state_argument(state, step, 1)->arguments[i].handle);
+    for (guint i = 0; call_is_launch(step->call) && i < state->settings->len; i++)
+        if (g_array_index(state->settings, KernelSetting, i).kernel == inputs.handles[1])
+            add_need(buffer, g_array_index(state->settings, KernelSetting, i).object);
+    state->latest_recorder = step->may_fail ? NO_HANDLE : inputs.handles[0];
+}
+
 /* What the table cannot say. */
 static void apply_special(SequenceState *state, const CallStep *step)
 {
@@ -357,6 +399,9 @@ static void apply_special(SequenceState *state, const CallStep *step)
     case CALL_clEnqueueSVMUnmap:
         objects[given[1].number].mapped_by = NO_HANDLE;
         break;
+    case CALL_clFinalizeCommandBufferKHR:
+        objects[given[0].number].is_final = true;
+        break;
     case CALL_clSVMFree:
         objects[given[1].number].references = 0;
         break;
@@ -372,7 +417,9 @@ static void apply_special(SequenceState *state, const CallStep *step)
 void state_apply(SequenceState *state, const CallStep *step)
 {
     const Action action = signatures[step->call].action;
-    const CommandSet command = action == ACTION_ENQUEUE ? enqueue(state, step) : 0;
+    const CommandSet command = step_enqueues(step) ? enqueue(state, step) : 0;
+    if (step_records(step))
+        record_command(state, step);
     const CommandSet awaited = step_blocks(step) ? state_awaited(state, step) | command : 0;
     add_outputs(state, step, command);
     apply_special(state, step);

@@ -6,7 +6,7 @@
 
 /* A bit for each command that is not known to have finished. */
 typedef uint64_t CommandSet;
-enum { MOST_COMMANDS = 64 };
+enum { MOST_COMMANDS = 64, MOST_NEEDS = 32 };
 
 typedef enum { BUILT_NOTHING, BUILT_OBJECT, BUILT_EXECUTABLE } BuildState;
 
@@ -19,9 +19,9 @@ typedef struct {
     unsigned references; /* that the sequence holds */
     unsigned inherited;  /* of those, from an earlier stage */
     Handle context;      /* a context's is itself */
-    Handle device;       /* of a context */
-    Handle parent;       /* the buffer under a sub-buffer or image, what a region is of, or the
-                            program of a kernel */
+    Handle devices[2];   /* of a context; the same twice where it has only one */
+    Handle parent;       /* the buffer under a sub-buffer or image, what a region is of, the
+                            program of a kernel, or the queue of a command buffer */
     cl_bitfield flags;   /* of memory, a region or a queue */
 
     /* A queue's commands, an event's command, or those that use memory. */
@@ -32,6 +32,9 @@ typedef struct {
     uint64_t offset, size; /* of memory, in bytes; the offset is into the parent */
     uint64_t image_type, format, pixel, extent[3];
     Handle mapped_by; /* the queue that has mapped a region or shared virtual memory */
+
+    bool is_final;            /* a command buffer that takes no more commands */
+    Handle needs[MOST_NEEDS]; /* the objects of its commands, up to the first 0 */
 
     bool unset;  /* a user event without a status */
     bool broken; /* a context in which a command was terminated, so that nothing more is defined */
@@ -64,6 +67,7 @@ typedef struct {
     CommandSet pending;
     CommandSet unflushed;
     CommandSet after[MOST_COMMANDS]; /* for each command, those that it waits for, and itself */
+    Handle latest_recorder;          /* the command buffer of the latest sync point */
     GArray *gates;                   /* Handle: unset user events that commands wait for */
     GArray *settings;                /* KernelSetting */
 } SequenceState;
@@ -83,6 +87,20 @@ Handle state_root(const SequenceState *state, Handle memory);
 
 /* That of the first of its objects that has one. */
 Handle state_context_of(const SequenceState *state, const CallStep *step);
+
+/* The queue that a command goes to, or that a call acts on. */
+Handle state_queue(const SequenceState *state, const CallStep *step);
+
+static inline bool context_has_device(const ModelObject *context, uint64_t device)
+{
+    return context->devices[0] == device || context->devices[1] == device;
+}
+
+static inline bool object_is_unified(const ModelObject *memory)
+{
+    return memory->type == OBJECT_SVM &&
+           signatures[memory->made_by].extension == EXTENSION_UNIFIED_MEMORY;
+}
 
 /* The commands that this one, or this wait, would come after. */
 CommandSet state_awaited(const SequenceState *state, const CallStep *step);

@@ -1,7 +1,6 @@
 #include "collect/explore/explore.h"
 
 #include "analysis/causes.h"
-#include "analysis/explore/finds.h"
 
 #include <glib/gstdio.h>
 
@@ -37,46 +36,6 @@ static int plainest_first(gconstpointer a, gconstpointer b)
     return (int)g_strv_length(one->result->calls) - (int)g_strv_length(other->result->calls);
 }
 
-static CallId call_of(const Cause *cause)
-{
-    return cause->verdict == VERDICT_LEAK && cause->call ? call_by_name(cause->call)
-                                                         : IN_APPLICATION;
-}
-
-static bool follows_from_another(const Candidate *candidate, const Cause *cause)
-{
-    for (guint i = 0; i < candidate->causes->len; i++)
-        if (leak_may_keep_alive(call_of(candidate->causes->pdata[i]), call_of(cause)))
-            return true;
-    return false;
-}
-
-/* One place in the driver serves all spellings of a call, which have an id each. */
-static char *key_of(const Result *result, const Cause *cause)
-{
-    const Frame *frame = cause->stack && cause->call ? stack_culprit(cause->stack) : NULL;
-    if (!frame || !signatures[call_of(cause)].makes ||
-        signatures[call_of(cause)].action != ACTION_OTHER)
-        return g_strjoin("\n", result->driver, result->device, cause->id, NULL);
-    g_auto(GStrv) call = g_regex_split_simple("WithProperties|FromType|[23]D", cause->call, 0, 0);
-    return g_strdup_printf("%s\n%s\n%s\n%" G_GINT64_MODIFIER "x", result->driver, result->device,
-                           call[0], frame->offset);
-}
-
-/* Blocks that can still be reached may hang from those of a known leak. */
-static bool may_hang_from_known(GHashTable *shown, const Candidate *candidate, const Cause *cause)
-{
-    for (guint i = 0; cause->stack && cause->stack->fate == FATE_HELD && i < candidate->causes->len;
-         i++) {
-        const Cause *other = candidate->causes->pdata[i];
-        g_autofree char *key = key_of(candidate->result, other);
-        if (call_of(other) && signatures[call_of(other)].action != ACTION_BUILD &&
-            g_hash_table_contains(shown, key))
-            return true;
-    }
-    return false;
-}
-
 /* The array borrows them. */
 static GPtrArray *distinct_results(const Run *run)
 {
@@ -95,8 +54,8 @@ static GPtrArray *distinct_results(const Run *run)
         bool is_new = !each->result->calls;
         for (guint k = 0; k < each->causes->len; k++) {
             const Cause *cause = each->causes->pdata[k];
-            if (!follows_from_another(each, cause) && !may_hang_from_known(shown, each, cause))
-                is_new |= g_hash_table_add(shown, key_of(each->result, cause));
+            is_new |= g_hash_table_add(shown, g_strjoin("\n", each->result->driver,
+                                                        each->result->device, cause->id, NULL));
         }
         if (is_new)
             g_ptr_array_add(kept, each->result);

@@ -1,12 +1,11 @@
 #include "collect/explore/explore.h"
 
+#include "analysis/causes.h"
 #include "collect/run/run.h"
 #include "host/process.h"
 
 enum {
-    /* More would tell one leak apart by each call that leads to it, and fewer may be an
-       allocator's. */
-    FRAMES_IN_PLACE = 3,
+    NAMED_FRAMES = 12, /* the rest of a stack does not change its place */
     /* After so many sequences that left descriptors or mappings, it may soon run out of them. */
     MOST_RESOURCE_LEAKS = 16,
     MOST_SEQUENCES = 20000,
@@ -106,16 +105,6 @@ void observation_clear(Observation *observation)
     g_array_unref(observation->symptoms);
 }
 
-/* Returns whether it counts. */
-static bool add_to_place(GString *place, const Frame *frame)
-{
-    if (!frame->module || frame_is(frame, FRAME_RUNTIME) || frame_is(frame, FRAME_CLLEAK) ||
-        frame_is(frame, FRAME_ALLOCATOR))
-        return false;
-    g_string_append_printf(place, " %s+%" G_GINT64_MODIFIER "x", frame->module, frame->offset);
-    return true;
-}
-
 static void add_symptom(Observation *observation, Symptom symptom, const char *place)
 {
     symptom.place = g_quark_from_string(place);
@@ -126,20 +115,18 @@ static void add_symptom(Observation *observation, Symptom symptom, const char *p
 static void add_site(Screener *screener, Observation *observation, const GrowingSite *site,
                      bool by_call)
 {
-    const Trace *trace = &site->trace;
-    g_autoptr(GString) place = g_string_new(NULL);
-    g_string_printf(place, "heap %u", by_call ? site->place : call_family(site->place % CALL_IDS));
-    for (uint32_t i = 0, count = 0; i < MIN(trace->depth, TRACE_DEPTH) && count < FRAMES_IN_PLACE;
-         i++) {
-        if (!screener->symbols || !symbols_module_path(screener->symbols, trace->address[i] - 1)) {
-            symbols_free(screener->symbols);
-            screener->symbols = session_symbols(screener->session);
-        }
-        g_autoptr(Frame) frame = symbols_frame(screener->symbols, trace->address[i] - 1);
-        count += add_to_place(place, frame);
-    }
-    add_symptom(observation, (Symptom){SYMPTOM_HEAP, .has_stack = true, .call = site->place},
-                place->str);
+    Trace trace = site->trace;
+    trace.depth = MIN(trace.depth, NAMED_FRAMES);
+    for (uint32_t i = 0; i < trace.depth; i++)
+        if (screener->symbols && !symbols_module_path(screener->symbols, trace.address[i] - 1))
+            g_clear_pointer(&screener->symbols, symbols_free); /* a library was loaded since */
+    if (!screener->symbols)
+        screener->symbols = session_symbols(screener->session);
+    g_autoptr(Stack) stack = trace_named(screener->symbols, &trace, site->place % CALL_IDS, NULL);
+    g_autofree char *place =
+        stack_place(stack, VERDICT_LEAK, screener->driver->driver->library.path);
+    g_autofree char *key = g_strdup_printf("%s %u", place, by_call ? site->place : 0);
+    add_symptom(observation, (Symptom){SYMPTOM_HEAP, .has_stack = true, .call = site->place}, key);
 }
 
 static void add_sites(Screener *screener, Observation *observation, const GArray *sites,
@@ -162,16 +149,10 @@ static void add_failure(const Session *session, Observation *observation)
     const GPtrArray *backtraces = session->failure->backtraces;
     const bool hangs = session->verdict == VERDICT_TIMEOUT;
     const Stack *stack = backtraces->len > 0 && !hangs ? backtraces->pdata[0] : NULL;
-    g_autoptr(GString) place = g_string_new(verdict_names[session->verdict]);
-    guint count = 0;
-    for (guint i = 0; stack && i < stack->frames->len && count < FRAMES_IN_PLACE; i++)
-        count += add_to_place(place, stack->frames->pdata[i]);
-    const bool has_only_call = count == 0 && stack && stack->call;
-    g_string_append(place, has_only_call ? stack->call : "");
-    add_symptom(
-        observation,
-        (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = count > 0 || has_only_call},
-        place->str);
+    g_autofree char *place = stack ? stack_place(stack, session->verdict, NULL) : NULL;
+    g_autofree char *key = g_strconcat(verdict_names[session->verdict], " ", place, NULL);
+    add_symptom(observation, (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = stack},
+                key);
 }
 
 /* Resident memory rises for too many reasons. */

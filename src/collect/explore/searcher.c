@@ -228,9 +228,9 @@ static void note_mistake(Search *search, const Sequence *sequence)
     const CallStep *step = sequence_mistaken_step(sequence);
     LOCKED(search);
     if (step)
-        g_hash_table_add(
-            search->mistakes,
-            GUINT_TO_POINTER(step->call << 16 | step->mistake.row << 8 | step->mistake.argument));
+        g_hash_table_add(search->mistakes,
+                         GUINT_TO_POINTER(step_function(step) << 16 | step->mistake.row << 8 |
+                                          step->mistake.argument));
 }
 
 static void screen(Searcher *searcher, SequenceKind kind, guint64 number)

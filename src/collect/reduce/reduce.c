@@ -145,7 +145,7 @@ static bool makes_program(const Recording *recording)
 static bool makes_call(const Recording *recording, CallId call)
 {
     for (size_t i = 0; i < recording->calls->step_count; i++)
-        if (recording->calls->steps[i].call == call)
+        if (step_function(&recording->calls->steps[i]) == call)
             return true;
     return recording->left_out[call];
 }

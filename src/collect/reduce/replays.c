@@ -99,7 +99,7 @@ static void search_for(const Replays *replays, const Cause *cause)
 
     const bool is_container = leaks && cause->stack && cause->stack->blocks == 0;
     const bool is_cheap = signatures[call].action != ACTION_BUILD;
-    if (use < calls->step_count && calls->steps[use].call == call &&
+    if (use < calls->step_count && step_function(&calls->steps[use]) == call &&
         (is_container || (is_cheap && !has_short_find_in(replays, leaks ? call : IN_APPLICATION))))
         add_lone_call(replays, use, cause);
 }

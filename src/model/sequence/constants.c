@@ -88,6 +88,9 @@ const Constants constant_sets[CONSTANT_SETS] = {
     [SET_PROFILING_INFO] = SET(C(CL_PROFILING_COMMAND_QUEUED), C(CL_PROFILING_COMMAND_SUBMIT),
         C(CL_PROFILING_COMMAND_START), C(CL_PROFILING_COMMAND_END),
         C(CL_PROFILING_COMMAND_COMPLETE)),
+    /* Many releases of the headers lack the names of these. */
+    [SET_ALLOCATION_INFO] = SET(C(0x419A), C(0x419B), C(0x419C), C(0x419D), C(0x4195)),
+    [SET_COMMAND_BUFFER_INFO] = SET(C(0x1294), C(0x1295), C(0x1296), C(0x1297), C(0x1298)),
 };
 /* clang-format on */
 

@@ -53,7 +53,6 @@ const FlawedLine flawed_lines[FLAWED_LINES] = {
 
 const char missing_header[] = "missing.h";
 const char missing_function[] = "uint undefined(uint n) { return n; }\n";
-const char unknown_option[] = "-cl-no-such-option";
 
 unsigned kernel_flaws_in(const char *source)
 {

@@ -122,6 +122,7 @@ StepHandles step_inputs(const Sequence *sequence, const CallStep *step)
     for (size_t i = 0; parameters[i].kind; i++)
         if (!is_output(parameters[i].kind))
             add_handles(&found, sequence, &step->arguments[i]);
+    add_handles(&found, sequence, &step->mistake.value);
     return found;
 }
 
@@ -158,6 +159,15 @@ const CallStep *sequence_mistaken_step(const Sequence *sequence)
     return NULL;
 }
 
+bool sequence_varies(const Sequence *sequence)
+{
+    for (size_t i = 0; i < sequence->step_count * MOST_PARAMETERS; i++)
+        if (sequence->steps[i / MOST_PARAMETERS].arguments[i % MOST_PARAMETERS].kind ==
+            VALUE_VARYING)
+            return true;
+    return false;
+}
+
 static void add_to_print(GByteArray *print, const Sequence *sequence, Value value)
 {
     const bool is_stored = value.kind == VALUE_LIST || value.kind == VALUE_BYTES;
@@ -174,9 +184,9 @@ GBytes *sequence_fingerprint(const Sequence *sequence)
     GByteArray *print = g_byte_array_new();
     for (size_t i = 0; i < sequence->step_count; i++) {
         const CallStep *step = &sequence->steps[i];
-        const uint32_t head[] = {step->call,        step->stage,           step->result,
-                                 step->may_fail,    step->on_thread,       step->repeats,
-                                 step->mistake.row, step->mistake.argument};
+        const uint32_t head[] = {step_function(step), step->stage,           step->result,
+                                 step->may_fail,      step->on_thread,       step->repeats,
+                                 step->mistake.row,   step->mistake.argument};
         g_byte_array_append(print, (const guint8 *)head, sizeof head);
         for (size_t k = 0; k < parameter_count(step->call); k++)
             add_to_print(print, sequence, step->arguments[k]);
@@ -189,6 +199,6 @@ char **sequence_calls(const Sequence *sequence)
     g_autoptr(GStrvBuilder) calls = g_strv_builder_new();
     for (size_t i = 0; i < sequence->step_count; i++)
         if (sequence->steps[i].stage == STAGE_LOOP)
-            g_strv_builder_add(calls, call_names[sequence->steps[i].call]);
+            g_strv_builder_add(calls, call_names[step_function(&sequence->steps[i])]);
     return g_strv_builder_end(calls);
 }

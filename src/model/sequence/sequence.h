@@ -75,6 +75,9 @@ bool step_is_clean_up(const CallStep *step);
 /* The one step that has a mistake, or NULL. */
 const CallStep *sequence_mistaken_step(const Sequence *sequence);
 
+/* Whether an argument is different in each iteration. */
+bool sequence_varies(const Sequence *sequence);
+
 /* Equal for two sequences whose steps and values are, wherever those are stored. */
 GBytes *sequence_fingerprint(const Sequence *sequence);
 
@@ -153,8 +156,8 @@ typedef struct {
 
 extern const FlawedLine flawed_lines[FLAWED_LINES];
 
-/* What makes up for the last two, and an option that no compiler has. */
-extern const char missing_header[], missing_function[], unknown_option[];
+/* What makes up for the last two. */
+extern const char missing_header[], missing_function[];
 
 /* The sum of its Flaw. */
 unsigned kernel_flaws_in(const char *source);

@@ -133,7 +133,7 @@ static void count_reference(LogReader *reader, Value value, int change)
 
 static void count_references(LogReader *reader)
 {
-    const CallId call = reader->call.call;
+    const CallId call = call_core(reader->call.call);
     const Value *given = reader->call.arguments;
     if (signatures[call].action == ACTION_RETAIN)
         count_reference(reader, given[0], 1);
@@ -147,12 +147,12 @@ static void begin_step(LogReader *reader)
 {
     Recording *recording = reader->recording;
     const LoggedCall *call = &reader->call;
-    const Parameter *parameters = signatures[call->call].parameters;
     reader->first_thread = reader->first_thread ? reader->first_thread : call->thread;
-    CallStep step = {.call = call->call,
-                     .stage = STAGE_LOOP,
-                     .on_thread = call->thread != reader->first_thread,
-                     .may_fail = true};
+    CallStep step = step_of(call->call);
+    step.stage = STAGE_LOOP;
+    step.on_thread = call->thread != reader->first_thread;
+    step.may_fail = true;
+    const Parameter *parameters = signatures[step.call].parameters;
     for (size_t i = 0; parameters[i].kind; i++) {
         const Value value = convert(reader, &parameters[i], call->arguments[i]);
         step.arguments[i] = value;
@@ -162,6 +162,9 @@ static void begin_step(LogReader *reader)
         if (parameters[i].kind == PARAM_OUT && i > 0 && parameters[i - 1].kind == PARAM_NUMBER)
             step.arguments[i - 1].number = MIN(step.arguments[i - 1].number, 1);
     }
+    const int waits = parameter_index(step.call, PARAM_WAITS);
+    if (step_records(&step) && step.arguments[waits - 1].number)
+        step_set(&step, (size_t)waits, VALUE_NUMBERS_OF(recording->calls, 0));
     count_references(reader);
     sequence_append(recording->calls, step);
     g_array_set_size(recording->results, (guint)recording->calls->step_count);
@@ -186,7 +189,7 @@ static guint add_object(LogReader *reader, guint step, ObjectType type, uint64_t
 static void end_step(LogReader *reader, guint index)
 {
     const LoggedCall *call = &reader->call;
-    const Signature *signature = &signatures[call->call];
+    const Signature *signature = &signatures[call_core(call->call)];
     Sequence *calls = reader->recording->calls;
     CallStep *step = &calls->steps[index];
     step->may_fail = call->failed || signature->action == ACTION_QUERY;
@@ -219,7 +222,7 @@ static void take_record(LogReader *reader)
         reader->recording->left_out[call->call] = true;
     else if (!call->is_after)
         begin_step(reader);
-    else if (begun && reader->recording->calls->steps[begun - 1].call == call->call)
+    else if (begun && step_function(&reader->recording->calls->steps[begun - 1]) == call->call)
         end_step(reader, begun - 1);
 }
 

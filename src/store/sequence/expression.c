@@ -13,7 +13,7 @@ SourceNames *source_names_new(const Sequence *sequence, bool plain)
     names->names[THE_PLATFORM] = g_strdup(plain ? "platform" : "t->platform");
     names->names[THE_DEVICE] = g_strdup(plain ? "device" : "t->device");
     names->name_counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    names->data = g_string_new(NULL);
+    names->data = g_string_new(sequence_varies(sequence) ? "static cl_uint varied;\n" : "");
     names->helpers = g_string_new(NULL);
     for (size_t i = 0; i < sequence->step_count; i++)
         step_outputs(sequence, &sequence->steps[i], names->types);
@@ -261,6 +261,12 @@ static char *binary(SourceNames *names, ParameterKind kind, Value value)
     return g_strdup_printf("(const unsigned char *[]){%s}", data);
 }
 
+static const char varied_options[] =
+    "static const char *varied_options(void)\n{\n"
+    "    static char options[32];\n"
+    "    snprintf(options, sizeof options, \"" VARYING_OPTIONS "\", varied);\n"
+    "    return options;\n}\n";
+
 static char *pointer(SourceNames *names, const CallStep *step, const Parameter *parameter,
                      Value value)
 {
@@ -271,10 +277,13 @@ static char *pointer(SourceNames *names, const CallStep *step, const Parameter *
     if (parameter->kind == PARAM_NEW_HANDLES)
         return g_strconcat("&", names->names[value_item(names->sequence, value, 0)], NULL);
     switch (value.kind) {
+    case VALUE_VARYING:
+        source_need_helper(names, parameter->kind == PARAM_TEXT ? varied_options : "");
+        return g_strdup(parameter->kind == PARAM_TEXT ? "varied_options()" : "&varied");
     case VALUE_LIST:
         return list(names, step, parameter, value);
     case VALUE_BYTES:
-        return parameter->kind == PARAM_TEXT ? literal(names, value) : bytes(names, value, true);
+        return parameter->kind != PARAM_DATA ? literal(names, value) : bytes(names, value, true);
     case VALUE_HOST:
         return host_memory(names, step, value);
     case VALUE_CALLBACK:
@@ -293,6 +302,15 @@ static char *argument(SourceNames *names, const CallStep *step, size_t index)
     if (step->call == CALL_clSetKernelArg && index == 2 &&
         step->arguments[3].kind == VALUE_HANDLE && value.number == sizeof(cl_mem))
         return g_strconcat("sizeof ", names->names[step->arguments[3].number], NULL);
+    if (step_records(step) && parameter->kind == PARAM_NEW_EVENT)
+        return g_strdup("&sync_point");
+    if (step_records(step) && parameter->kind == PARAM_WAITS && value.kind == VALUE_LIST) {
+        const uint64_t wrong = step_given_item(names->sequence, step, index, 0).number;
+        return wrong ? g_strdup_printf("&(cl_uint){%u}", (unsigned)wrong)
+                     : g_strdup("&(cl_uint){sync_point}");
+    }
+    if (parameter->kind == PARAM_NUMBER && value.kind == VALUE_VARYING)
+        return g_strdup_printf("%" G_GUINT64_FORMAT " + varied", value.number);
     switch (parameter->kind) {
     case PARAM_NUMBER:
     case PARAM_COUNT:
@@ -316,7 +334,14 @@ static char *argument(SourceNames *names, const CallStep *step, size_t index)
 GPtrArray *source_arguments(SourceNames *names, const CallStep *step)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
-        g_ptr_array_add(arguments, argument(names, step, i));
+    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++) {
+        const int position = call_position(step_function(step), i, true);
+        while ((int)arguments->len < position)
+            g_ptr_array_add(arguments, g_strdup("NULL"));
+        if (position >= 0)
+            g_ptr_array_add(arguments, argument(names, step, i));
+    }
+    if (step_records(step)) /* no command is mutable */
+        g_ptr_array_add(arguments, g_strdup("NULL"));
     return arguments;
 }

@@ -21,8 +21,7 @@ static const char supports_helper[] =
 static bool is_of_clleak_open(const ScenarioFile *file, const CallStep *step)
 {
     const Handle subject = step->result ? step->result : (Handle)step->arguments[0].number;
-    const ObjectType type = file->writer.names->types[subject];
-    return step->shared && !file->writer.plain && (type == OBJECT_CONTEXT || type == OBJECT_QUEUE);
+    return step->shared && !file->writer.plain && subject <= FIRST_HANDLE + 1;
 }
 
 /* An object that more than one function names is at file scope. */
@@ -109,7 +108,8 @@ static size_t add_thread(ScenarioFile *file, size_t index)
 static bool makes(const Sequence *sequence, ObjectType type)
 {
     for (size_t i = 0; i < sequence->step_count; i++)
-        if (signatures[sequence->steps[i].call].makes == type && !sequence->steps[i].may_fail)
+        if (signatures[sequence->steps[i].call].makes == type && !sequence->steps[i].may_fail &&
+            !signatures[sequence->steps[i].call].extension)
             return true;
     return false;
 }
@@ -144,6 +144,11 @@ static const char *add_stage(ScenarioFile *file, Stage stage)
     writer->uses_error = false;
     if (stage == STAGE_SETUP && !writer->plain)
         add_requirements(file);
+    if (stage == STAGE_SETUP)
+        source_add_extensions(writer);
+    if (stage == STAGE_LOOP && sequence_varies(file->sequence))
+        g_string_append_printf(body, "    varied = (varied + %d) %% %d;\n", VARYING_STRIDE,
+                               VARYING_RANGE);
     const size_t before_steps = body->len;
     for (size_t i = 0; i < file->sequence->step_count;) {
         const CallStep *step = &file->sequence->steps[i];
@@ -211,6 +216,11 @@ char *scenario_file_text(const Sequence *sequence, const char *summary)
                            escaped);
     if (least_version(sequence) > 100)
         g_string_append_printf(text, "    .opencl = %u,\n", least_version(sequence));
+    for (size_t i = 0; i < sequence->step_count && !strstr(text->str, ".extension = "); i++) {
+        const Extension extension = signatures[sequence->steps[i].call].extension;
+        if (extension)
+            g_string_append_printf(text, "    .extension = \"%s\",\n", extension_names[extension]);
+    }
     if (setup)
         g_string_append_printf(text, "    .setup = %s,\n", setup);
     g_string_append(text, "    .iterate = iterate,\n");

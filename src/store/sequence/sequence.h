@@ -57,4 +57,9 @@ typedef struct {
 /* A call that should succeed ends the run where it does not. */
 void statement_add(StatementWriter *writer, const CallStep *step);
 
+/* extensions.c: the functions of extensions in C. */
+
+/* Declares those that the sequence calls, and adds the statements that look them up. */
+void source_add_extensions(StatementWriter *writer);
+
 #endif

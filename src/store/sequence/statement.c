@@ -1,6 +1,6 @@
 #include "store/sequence/sequence.h"
 
-#include "model/sequence/sequence.h"
+#include "protocol/mistakes.h"
 
 #include <string.h>
 
@@ -18,6 +18,14 @@ static const char await_build[] =
     "&status,\n"
     "                                  NULL) != CL_SUCCESS)\n"
     "            return;\n}\n";
+
+static const char limit_files[] =
+    "static void limit_files(rlim_t size)\n{\n"
+    "    struct rlimit limit;\n"
+    "    getrlimit(RLIMIT_FSIZE, &limit);\n"
+    "    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;\n"
+    "    signal(SIGXFSZ, SIG_IGN);\n"
+    "    setrlimit(RLIMIT_FSIZE, &limit);\n}\n";
 
 static G_GNUC_PRINTF(3, 4) void line(StatementWriter *writer, int level, const char *format, ...)
 {
@@ -106,7 +114,7 @@ static void add_creation(StatementWriter *writer, const CallStep *step, const GP
     g_autofree char *declared = declaration(signatures[step->call].makes, name);
     g_autofree char *before =
         g_strconcat(writer->at_file_scope[step->result] ? name : declared, " = ", NULL);
-    add_call(writer, 1, before, step->call, arguments, ";");
+    add_call(writer, 1, before, step_function(step), arguments, ";");
     const bool has_code = parameter_index(step->call, PARAM_ERRCODE) >= 0;
     writer->uses_error |= has_code;
     if (step->may_fail && has_code) {
@@ -134,22 +142,23 @@ static void add_checked(StatementWriter *writer, int level, const CallStep *step
     const StepHandles made = step_outputs(writer->names->sequence, step, NULL);
     const bool others_need_it = made.count > 0 || signatures[step->call].action == ACTION_BUILD;
     if (step->may_fail && made.count > 0) {
-        add_call(writer, level, "if (", step->call, arguments, " != CL_SUCCESS) /* may fail */");
+        add_call(writer, level, "if (", step_function(step), arguments,
+                 " != CL_SUCCESS) /* may fail */");
         g_autoptr(GString) all = g_string_new(NULL);
         for (size_t i = 0; i < made.count; i++)
             g_string_append_printf(all, "%s = ", writer->names->names[made.handles[i]]);
         line(writer, level + 1, "%sNULL;", all->str);
-    } else if (!call_returns_status(step->call) || step->may_fail) {
+    } else if (!call_returns_status(step_function(step)) || step->may_fail) {
         const bool is_query = signatures[step->call].action == ACTION_QUERY;
-        add_call(writer, level, "", step->call, arguments,
+        add_call(writer, level, "", step_function(step), arguments,
                  step->may_fail && !is_query ? "; /* may fail */" : ";");
     } else if (writer->plain) {
-        add_call(writer, level, "CHECK(", step->call, arguments, ");");
+        add_call(writer, level, "CHECK(", step_function(step), arguments, ");");
     } else if (others_need_it) {
-        add_call(writer, level, "if (!CLLEAK_OK(t, ", step->call, arguments, "))");
+        add_call(writer, level, "if (!CLLEAK_OK(t, ", step_function(step), arguments, "))");
         line(writer, level + 1, "%s", writer->stop);
     } else {
-        add_call(writer, level, "CLLEAK_OK(t, ", step->call, arguments, ");");
+        add_call(writer, level, "CLLEAK_OK(t, ", step_function(step), arguments, ");");
     }
 }
 
@@ -191,6 +200,11 @@ void statement_add(StatementWriter *writer, const CallStep *step)
     g_autofree char *mistake = step_mistake_sentence(step);
     if (mistake)
         line(writer, 1, "/* %s */", mistake);
+    if (step_fills_disk(step)) {
+        g_string_prepend(writer->names->data, "#include <signal.h>\n#include <sys/resource.h>\n\n");
+        source_need_helper(writer->names, limit_files);
+        line(writer, 1, "limit_files(%u);", (unsigned)step->mistake.value.number);
+    }
     if (doubtful)
         line(writer, 1, "if (%s)", doubtful);
     if (step->result)
@@ -199,6 +213,8 @@ void statement_add(StatementWriter *writer, const CallStep *step)
         add_repeats(writer, step, arguments);
     else
         add_checked(writer, doubtful ? 2 : 1, step, arguments);
+    if (step_fills_disk(step))
+        line(writer, 1, "limit_files(RLIM_INFINITY);");
     if (signatures[step->call].action == ACTION_BUILD &&
         !value_is_null(step_argument(step, PARAM_CALLBACK))) {
         source_need_helper(writer->names, await_build);

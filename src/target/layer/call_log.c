@@ -201,28 +201,49 @@ static void write_entry(void)
     calls_are_logged = size > 0 && written < LARGEST_CALL_LOG;
 }
 
-static void log_call(LoggedCall known, const uintptr_t *words)
+static bool records_with_properties(const cl_icd_dispatch *driver, cl_command_queue queue)
 {
+    cl_device_id device = NULL;
+    driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    return commands_have_properties(driver->clGetDeviceInfo, device);
+}
+
+static void log_call(LoggedCall known, const Call *call)
+{
+    static bool has_properties;
     pthread_mutex_lock(&lock);
     entry = known;
     entry.thread = (int32_t)syscall(SYS_gettid);
     /* Only the arguments of calls that a sequence can hold are read. */
     const bool has_arguments = !entry.failed && signatures[entry.call].since;
-    for (size_t i = 0; has_arguments && signatures[entry.call].parameters[i].kind; i++)
+    if (has_arguments && entry.is_after && entry.call == CALL_clCreateCommandBufferKHR)
+        has_properties =
+            records_with_properties(call->beneath, *AS(cl_command_queue, call->arguments[1]));
+    const CallId core = call_core(entry.call);
+    const Parameter *parameters = signatures[core].parameters;
+    uintptr_t words[MOST_PARAMETERS] = {0};
+    for (size_t i = 0; has_arguments && parameters[i].kind; i++) {
+        const int position = call_position(entry.call, i, has_properties);
+        const bool is_sync_point =
+            call_records_command(entry.call) &&
+            (parameters[i].kind == PARAM_WAITS || parameters[i].kind == PARAM_NEW_EVENT);
+        words[i] = position < 0 || is_sync_point ? 0 : call->arguments[position];
+    }
+    for (size_t i = 0; i < MOST_PARAMETERS; i++)
         if (words[i])
-            entry.arguments[i] = (entry.is_after ? output : input)(entry.call, words, i);
+            entry.arguments[i] = (entry.is_after ? output : input)(core, words, i);
     write_entry();
     pthread_mutex_unlock(&lock);
 }
 
 void call_log_before(const Call *call)
 {
-    log_call((LoggedCall){.call = call->id}, call->arguments);
+    log_call((LoggedCall){.call = call->id}, call);
 }
 
 void call_log_after(const Call *call, uintptr_t result)
 {
     log_call(
         (LoggedCall){.call = call->id, .is_after = true, .failed = call->failed, .result = result},
-        call->arguments);
+        call);
 }

@@ -31,6 +31,8 @@ Capabilities capabilities_of(const LoadedDriver *driver, size_t index)
         ASK(CL_DEVICE_SVM_CAPABILITIES, found.svm);
     found.spirv = found.version >= 210 && address_bits == 64 &&
                   strstr(device_text(driver, device, CL_DEVICE_IL_VERSION), "SPIR-V");
+    for (Extension each = EXTENSION_UNIFIED_MEMORY; each <= EXTENSION_COMMAND_BUFFER; each++)
+        found.extensions[each] = device_has_extension(driver, device, extension_names[each]);
     const char *names = device_text(driver, device, CL_DEVICE_BUILT_IN_KERNELS);
     if (strcspn(names, ";") < sizeof found.built_in_kernel)
         memcpy(found.built_in_kernel, names, strcspn(names, ";"));

@@ -9,17 +9,29 @@
 /* Every parameter is a pointer or an integer. Linux's 64-bit calling conventions pass each as a
  * word, and let a function ignore further ones. */
 typedef Word (*AnyCall)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
-                        Word, Word);
+                        Word, Word, Word, Word);
 
 static AnyCall functions[CALL_IDS];
+static bool has_properties;
+static cl_uint sync_point, varied;
 
-void marshal_open(void)
+void marshal_open(cl_platform_id platform, cl_device_id device)
 {
     if (sizeof(Word) < sizeof(cl_ulong))
         refuse("sequences of calls can be run only by a 64-bit build");
+    __typeof__(clGetExtensionFunctionAddressForPlatform) *look_up =
+        dlsym(RTLD_DEFAULT, "clGetExtensionFunctionAddressForPlatform");
     for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS; call++)
-        if (signatures[call].since)
-            functions[call] = (AnyCall)dlsym(RTLD_DEFAULT, call_names[call]);
+        if (signatures[call].since && (look_up || !signatures[call].extension))
+            functions[call] =
+                (AnyCall)(signatures[call].extension ? look_up(platform, call_names[call])
+                                                     : dlsym(RTLD_DEFAULT, call_names[call]));
+    has_properties = commands_have_properties(dlsym(RTLD_DEFAULT, "clGetDeviceInfo"), device);
+}
+
+void marshal_next_iteration(void)
+{
+    varied = (varied + VARYING_STRIDE) % VARYING_RANGE;
 }
 
 Word marshal_invoke(CallId call, const Word words[MOST_PARAMETERS])
@@ -30,7 +42,7 @@ Word marshal_invoke(CallId call, const Word words[MOST_PARAMETERS])
     const CallId outer = thread_place;
     thread_place = call;
     const Word result = functions[call](w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-                                        w[10], w[11], w[12], w[13]);
+                                        w[10], w[11], w[12], w[13], w[14], w[15]);
     thread_place = outer;
     return result;
 }
@@ -123,6 +135,16 @@ static Word binary(const Marshalled *call, ParameterKind kind, Value value)
     return kind == PARAM_BINARY_SIZES ? size : (Word)bytes;
 }
 
+static Word varying(Marshalled *call, ParameterKind kind, Value value)
+{
+    enum { TEXT_WORDS = 4 };
+    if (kind != PARAM_TEXT)
+        return kind == PARAM_DATA ? address_of(call, varied) : value.number + varied;
+    char *options = (char *)reserve(call, TEXT_WORDS);
+    snprintf(options, TEXT_WORDS * sizeof(Word), VARYING_OPTIONS, varied);
+    return (Word)options;
+}
+
 static Word argument(Marshalled *call, const CallStep *step, size_t index)
 {
     const ParameterKind kind = signatures[step->call].parameters[index].kind;
@@ -134,7 +156,15 @@ static Word argument(Marshalled *call, const CallStep *step, size_t index)
         return address_of(call,
                           item.kind == VALUE_BINARY ? binary(call, kind, item) : plain(call, item));
     }
+    if (step_records(step) && kind == PARAM_NEW_EVENT)
+        return (Word)&sync_point;
+    if (step_records(step) && kind == PARAM_WAITS && value->kind == VALUE_LIST) {
+        const Word wrong = step_given_item(call->sequence, step, index, 0).number;
+        return address_of(call, wrong ? wrong : sync_point);
+    }
     switch (value->kind) {
+    case VALUE_VARYING:
+        return varying(call, kind, *value);
     case VALUE_LIST:
         return list(call, step, index);
     case VALUE_HOST:
@@ -162,7 +192,10 @@ bool marshal(Marshalled *call, const CallStep *step)
     call->used = 0;
     call->error = CL_SUCCESS;
     memset(call->words, 0, sizeof call->words);
-    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
-        call->words[i] = argument(call, step, i);
+    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++) {
+        const int position = call_position(step_function(step), i, has_properties);
+        if (position >= 0)
+            call->words[position] = argument(call, step, i);
+    }
     return true;
 }

@@ -1,10 +1,13 @@
 #include "target/worker/worker.h"
 
+#include "protocol/mistakes.h"
 #include "target/probe/probe.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 /* A chain that takes longer is given up, so that a slow driver does not seem to hang. */
 static const int64_t LONGEST_CHAIN_NS = 500000000;
@@ -14,7 +17,7 @@ typedef struct {
     ObjectType type;
     unsigned references; /* that abandoning the sequence would have to release */
     bool is_shared;
-    bool is_user_event;
+    CallId made_by;
     Word context; /* of shared virtual memory */
 } Held;
 
@@ -35,7 +38,7 @@ typedef struct {
 
 void replay_open(cl_platform_id platform, cl_device_id device)
 {
-    marshal_open();
+    marshal_open(platform, device);
     objects[THE_PLATFORM] = (Word)platform;
     objects[THE_DEVICE] = (Word)device;
     host_memory = mmap(NULL, HOST_MEMORY, PROT_READ | PROT_WRITE,
@@ -47,8 +50,7 @@ void replay_open(cl_platform_id platform, cl_device_id device)
 static bool keep(const CallStep *step, uint64_t handle, ObjectType type, Word object)
 {
     objects[handle] = object;
-    held[handle] = (Held){type, object && !step->shared, step->shared != 0,
-                          step->call == CALL_clCreateUserEvent,
+    held[handle] = (Held){type, object && !step->shared, step->shared != 0, step->call,
                           type == OBJECT_SVM ? objects[step->arguments[0].number] : 0};
     handle_count = handle < handle_count ? handle_count : handle + 1;
     return object != 0;
@@ -125,11 +127,20 @@ static bool repeat(const CallStep *step, Marshalled *call)
     for (uint32_t i = 0; i < step->repeats; i++) {
         previous = event ? *event : 0;
         if (probe_now_ns() > deadline ||
-            (cl_int)marshal_invoke(step->call, call->words) != CL_SUCCESS ||
+            (cl_int)marshal_invoke(step_function(step), call->words) != CL_SUCCESS ||
             (event && INVOKE(clReleaseEvent, previous) != CL_SUCCESS))
             return false;
     }
     return true;
+}
+
+static void limit_files(rlim_t size)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = size < limit.rlim_max ? size : limit.rlim_max;
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &limit);
 }
 
 static bool make_call(const Replay *replay, const CallStep *step, char *host)
@@ -142,9 +153,14 @@ static bool make_call(const Replay *replay, const CallStep *step, char *host)
         keep_outputs(replay->sequence, step, NULL, 0);
         return false;
     }
-    replay->outcome->called[step->call] = true;
-    Word result = marshal_invoke(step->call, call.words);
-    const cl_int error = call_returns_status(step->call) ? (cl_int)result : call.error;
+    const CallId function = step_function(step);
+    replay->outcome->called[function] = true;
+    if (step_fills_disk(step))
+        limit_files(step->mistake.value.number);
+    Word result = marshal_invoke(function, call.words);
+    if (step_fills_disk(step))
+        limit_files(RLIM_INFINITY);
+    const cl_int error = call_returns_status(function) ? (cl_int)result : call.error;
     bool succeeded = error == CL_SUCCESS && (!step->repeats || repeat(step, &call));
     /* An object that comes with an error is the driver's to free, but for a failed link's. */
     const bool is_ours = error == CL_SUCCESS || error == CL_LINK_PROGRAM_FAILURE;
@@ -156,7 +172,7 @@ static bool make_call(const Replay *replay, const CallStep *step, char *host)
     if (succeeded || signatures[step->call].action == ACTION_RELEASE)
         count_references(replay->sequence, step);
     succeeded &= keep_outputs(replay->sequence, step, is_ours ? call.words : NULL, result);
-    replay->outcome->succeeded[step->call] |= succeeded;
+    replay->outcome->succeeded[function] |= succeeded;
     return succeeded;
 }
 
@@ -206,7 +222,7 @@ static bool is_live_queue(size_t handle)
 static void abandon(void)
 {
     for (size_t i = FIRST_HANDLE; i < handle_count; i++)
-        if (held[i].references && held[i].is_user_event)
+        if (held[i].references && held[i].made_by == CALL_clCreateUserEvent)
             (void)INVOKE(clSetUserEventStatus, objects[i], CL_COMPLETE);
     for (size_t i = FIRST_HANDLE; i < handle_count; i++)
         if (is_live_queue(i))
@@ -220,7 +236,9 @@ static void abandon(void)
     for (size_t i = handle_count; i-- > FIRST_HANDLE;) {
         const CallId release = handle_table[held[i].type].release;
         if (held[i].type == OBJECT_SVM && held[i].references)
-            (void)INVOKE(clSVMFree, held[i].context, objects[i]);
+            marshal_invoke(held[i].made_by == CALL_clSVMAlloc ? CALL_clSVMFree
+                                                              : CALL_clMemFreeINTEL,
+                           (Word[MOST_PARAMETERS]){held[i].context, objects[i]});
         for (; held[i].references > 0; held[i].references--)
             if (release)
                 marshal_invoke(release, (Word[MOST_PARAMETERS]){objects[i]});
@@ -230,6 +248,7 @@ static void abandon(void)
 bool replay_stage(const Sequence *sequence, Stage stage, Screening *outcome)
 {
     Replay replay = {sequence, outcome, 0, 0};
+    marshal_next_iteration();
     for (; replay.next < sequence->step_count && sequence->steps[replay.next].stage < stage;
          replay.next++)
         replay.host_used += step_host_size(&sequence->steps[replay.next]);

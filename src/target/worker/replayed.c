@@ -11,7 +11,7 @@ static void take(struct clleak *t, Stage stage)
 {
     Screening outcome = {0};
     if (clleak_running(t) && !replay_stage(&sequence, stage, &outcome))
-        clleak_expect(t, false, call_names[sequence.steps[outcome.failed_step].call]);
+        clleak_expect(t, false, call_names[step_function(&sequence.steps[outcome.failed_step])]);
 }
 
 static void setup(struct clleak *t)

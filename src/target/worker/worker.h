@@ -136,8 +136,11 @@ size_t step_host_size(const CallStep *step);
 /* False where the lists do not fit. */
 bool marshal(Marshalled *call, const CallStep *step);
 
-/* Finds the loader's functions. One that it lacks fails with CL_INVALID_OPERATION. */
-void marshal_open(void);
+/* Finds the functions. One that the driver lacks fails with CL_INVALID_OPERATION. */
+void marshal_open(cl_platform_id platform, cl_device_id device);
+
+/* Moves the varying values on. */
+void marshal_next_iteration(void);
 
 Word marshal_invoke(CallId call, const Word words[MOST_PARAMETERS]);
 
