@@ -7,6 +7,7 @@
 
 typedef struct {
     Plan *plan;
+    Sandbox *sandbox;
     Screener *screener;
     Capabilities device;
 } Screened;

@@ -251,6 +251,7 @@ static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guin
         if (number >= offered->len)
             add_actions(&g, below(&g, 4), choose_theme(&g, SEQUENCE_PLAIN));
         g.builds_left = signatures[wrong.call].action == ACTION_BUILD ? MOST_BUILDS : 0;
+        g.is_bare = true;
         const bool added = add_wrong_call(&g, wrong);
         g_autoptr(Sequence) sequence = generator_end(&g);
         if (added || tries == TRIES)
@@ -258,11 +259,35 @@ static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guin
     }
 }
 
+static Sequence *single_call(const Capabilities *device, CallId call, guint64 number,
+                             unsigned builds)
+{
+    Generator g = generator_begin(device, call, SEQUENCE_KINDS, number);
+    enter_loop(&g);
+    g.builds_left = builds;
+    g.is_bare = true;
+    const bool added = add_call(&g, call);
+    g_autoptr(Sequence) sequence = generator_end(&g);
+    return added ? g_steal_pointer(&sequence) : NULL;
+}
+
+Sequence *generate_single_call(const Capabilities *device, CallId call, guint64 number)
+{
+    return single_call(device, call, number, 0);
+}
+
 Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKind kind,
                             guint64 number)
 {
     if (kind == SEQUENCE_MISTAKE)
         return generate_mistake(device, seed, number);
+    /* Shrinking builds is slow, so what the barest ones leak should be known first. */
+    const CallId builds[] = {CALL_clBuildProgram, CALL_clLinkProgram};
+    Sequence *bare = kind == SEQUENCE_PROGRAMS && number < G_N_ELEMENTS(builds)
+                         ? single_call(device, builds[number], 0, MOST_BUILDS)
+                         : NULL;
+    if (bare)
+        return bare;
     Generator g = generator_begin(device, seed, kind, number);
     const ObjectType theme = choose_theme(&g, kind);
     const bool own_context =
@@ -285,13 +310,4 @@ Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKi
     if (chance(&g, 0.4))
         release_in_any_order(&g);
     return generator_end(&g);
-}
-
-Sequence *generate_single_call(const Capabilities *device, CallId call, guint64 number)
-{
-    Generator g = generator_begin(device, call, SEQUENCE_KINDS, number);
-    enter_loop(&g);
-    const bool added = add_call(&g, call);
-    g_autoptr(Sequence) sequence = generator_end(&g);
-    return added ? g_steal_pointer(&sequence) : NULL;
 }

@@ -16,6 +16,7 @@ typedef struct {
     unsigned builds_left; /* that this sequence may still make */
     unsigned depth;       /* of steps that are being added because another needs them */
     double thread_share;  /* of steps */
+    bool is_bare;         /* its sources and options have nothing that a build could do without */
     bool wants_wrong;     /* of the step that is being proposed */
     Handle gate;          /* a user event that the next command waits for */
     uint32_t chain;       /* repeats for the next command */

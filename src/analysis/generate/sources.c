@@ -28,7 +28,8 @@ static const char *const statements[] = {
 char *random_source(Generator *g)
 {
     GString *source = g_string_new(NULL);
-    const double share = g->builds_left > 0 ? (double)ONE_OF(g, 0, 3, 6) / 10 : 0;
+    const bool is_rich = g->builds_left > 0 && !g->is_bare;
+    const double share = is_rich ? (double)ONE_OF(g, 0, 3, 6) / 10 : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(declarations); i++)
         if (chance(g, share / 2))
             g_string_append_printf(source, "%s\n", declarations[i]);
@@ -38,7 +39,7 @@ char *random_source(Generator *g)
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
         if (chance(g, share))
             g_string_append_printf(source, "    %s\n", statements[i]);
-    if (g->builds_left > 0 && chance(g, 0.4))
+    if (is_rich && chance(g, 0.4))
         g_string_append_printf(source, "    %s\n", ANY_IN(g, flawed_lines).text);
     return g_string_free(g_string_append(source, kernel_tail), FALSE);
 }
@@ -62,6 +63,8 @@ char *random_options(Generator *g, CallId call)
     static const char *const for_linker[] = {"-create-library", "-cl-fast-relaxed-math",
                                              "-cl-denorms-are-zero"};
     GString *options = g_string_new(NULL);
+    if (g->is_bare)
+        return g_string_free(options, FALSE);
     const bool links = call == CALL_clLinkProgram;
     for (uint64_t left = links ? ONE_OF(g, 0, 0, 1) : ONE_OF(g, 0, 1, 2, 3); left > 0; left--)
         g_string_append_printf(options, " %s",

@@ -22,7 +22,7 @@ uint64_t between(Generator *g, uint64_t least, uint64_t most)
 
 bool varies(Generator *g)
 {
-    return g->state->stage == STAGE_LOOP && chance(g, 0.1);
+    return g->state->stage == STAGE_LOOP && !g->is_bare && chance(g, 0.1);
 }
 
 bool device_has_call(const Capabilities *device, CallId call)

@@ -6,6 +6,7 @@
 #include "analysis/generate/generate.h"
 #include "collect/run/run.h"
 #include "host/drivers.h"
+#include "host/process.h"
 #include "model/run.h"
 #include "model/sequence/sequence.h"
 #include "protocol/messages.h"
@@ -82,9 +83,9 @@ char **found_keep_new(const char *dir, Run *night, GHashTable *finds);
 
 typedef struct Screener Screener;
 
-/* The options and the driver must outlive it. */
+/* All that it is given must outlive it. Its workers share the sandbox, so kernels stay compiled. */
 Screener *screener_new(const FoundDriver *driver, const Device *device, const Options *options,
-                       GError **error);
+                       const Sandbox *sandbox, GError **error);
 void screener_free(Screener *screener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screener, screener_free)
 
@@ -129,11 +130,15 @@ typedef struct {
     const FoundDriver *driver;
     const Device *device;
     const Options *options;
+    const Sandbox *sandbox;
     guint32 seed;
     gint64 began; /* in microseconds, as is the next */
     _Atomic gint64 deadline;
     guint64 most_sequences; /* 0 for no limit */
     double longest_shrink;  /* seconds, for one suspect */
+
+    GOnce calibration;
+    Capabilities capabilities; /* once that is done */
 
     GMutex lock; /* for all that follows */
     Finds *finds;

@@ -16,7 +16,7 @@ struct Screener {
     const FoundDriver *driver;
     const Options *options;
     Job job;
-    Sandbox *sandbox; /* for all of its workers, so that kernels stay compiled */
+    const Sandbox *sandbox;
     Session *session;
     Symbols *symbols;
     Capabilities capabilities;
@@ -63,14 +63,14 @@ static bool start_worker(Screener *screener)
 }
 
 Screener *screener_new(const FoundDriver *driver, const Device *device, const Options *options,
-                       GError **error)
+                       const Sandbox *sandbox, GError **error)
 {
     g_autoptr(Screener) screener = g_new0(Screener, 1);
     screener->driver = driver;
     screener->options = options;
     screener->job = device_job(JOB_SCREEN, driver, device, options);
-    screener->sandbox = sandbox_new(driver->location, options->env, error);
-    if (screener->sandbox && !start_worker(screener) && screener->error)
+    screener->sandbox = sandbox;
+    if (sandbox && !start_worker(screener) && screener->error)
         g_propagate_error(error, g_steal_pointer(&screener->error));
     return screener->session ? g_steal_pointer(&screener) : NULL;
 }
@@ -80,7 +80,6 @@ void screener_free(Screener *screener)
     if (!screener)
         return;
     stop_worker(screener);
-    sandbox_free(screener->sandbox);
     g_clear_error(&screener->error);
     g_free(screener);
 }

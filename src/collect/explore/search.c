@@ -87,6 +87,10 @@ static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS]
 {
     g_autoptr(Finds) finds = finds_new();
     Search *search = &team->search;
+    g_autoptr(Sandbox) sandbox = sandbox_new(search->driver->location, search->options->env, error);
+    if (!sandbox)
+        return false;
+    search->sandbox = sandbox;
     search->finds = finds;
     g_mutex_init(&search->lock);
     run_team(team);
@@ -131,9 +135,9 @@ GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explore
             const Device *device = found->driver->devices->pdata[k];
             const bool is_shared = plan->shares_gpus || g_strcmp0(device->type, "cpu") == 0;
             g_autoptr(GHashTable) mistakes = g_hash_table_new(NULL, NULL);
-            Team team = {{found, device, &plan->options, (guint32)explored->seed, turn,
-                          .most_sequences = budget.sequences, .longest_shrink = SHRINK_SECONDS,
-                          .mistakes = mistakes},
+            Team team = {{found, device, &plan->options, .seed = (guint32)explored->seed,
+                          .began = turn, .most_sequences = budget.sequences,
+                          .longest_shrink = SHRINK_SECONDS, .mistakes = mistakes},
                          budget,
                          .workers = is_shared ? (guint)plan->options.jobs : 1};
             if (!interrupted() && !search_device(&team, suspects, called, error))

@@ -157,8 +157,9 @@ static Screening examine(Searcher *searcher, const Sequence *sequence, ScreenPla
 
 /* A device's version promises calls that it then refuses, and sequences that need them are wasted.
  */
-static void calibrate(Searcher *searcher)
+static gpointer calibrate(gpointer data)
 {
+    Searcher *searcher = data;
     const ScreenPlan once = {.timeout = TIMEOUT};
     bool *refused = searcher->device.refused;
     bool works[CALL_IDS] = {false};
@@ -179,6 +180,10 @@ static void calibrate(Searcher *searcher)
             refused[call] |= crashed && !works[call];
         }
     }
+    searcher->search->capabilities = searcher->device;
+    LOCKED(searcher->search);
+    searcher->search->mistakes_offered = generate_mistake_count(&searcher->device);
+    return NULL;
 }
 
 guint64 search_sequences(const Search *search)
@@ -276,13 +281,11 @@ void searcher_run(Search *search)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Screener) screener =
-        screener_new(search->driver, search->device, search->options, &error);
+        screener_new(search->driver, search->device, search->options, search->sandbox, &error);
     if (screener) {
         Searcher searcher = {search, screener, screener_capabilities(screener), {0}};
-        calibrate(&searcher);
-        g_mutex_lock(&search->lock);
-        search->mistakes_offered = generate_mistake_count(&searcher.device);
-        g_mutex_unlock(&search->lock);
+        g_once(&search->calibration, calibrate, &searcher);
+        searcher.device = search->capabilities;
         SequenceKind kind;
         for (guint64 number; goes_on(&searcher) && take_next(&searcher, &kind, &number);) {
             const gint64 began = g_get_monotonic_time();

@@ -109,8 +109,9 @@ bool replays_search(Search *search, const Recording *recording, const GPtrArray 
 {
     search->began = g_get_monotonic_time();
     search->deadline = search->began + (gint64)SEARCH_SECONDS * G_USEC_PER_SEC;
+    g_autoptr(Sandbox) sandbox = sandbox_new(search->driver->location, search->options->env, error);
     g_autoptr(Screener) screener =
-        screener_new(search->driver, search->device, search->options, error);
+        screener_new(search->driver, search->device, search->options, sandbox, error);
     const Replays replays = {search, screener, recording, search->finds->finds->len};
     for (guint i = 0; screener && i < causes->len; i++)
         search_for(&replays, causes->pdata[i]);
