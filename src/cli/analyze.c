@@ -18,8 +18,7 @@ static const GOptionEntry own_options[] = {
      "So many things take turns, a row each, and no column names them", "N"},
     {"match", 0, 0, G_OPTION_ARG_STRING, &pattern,
      "Read only the lines that it finds; its groups are the columns", "REGEX"},
-    {"axis", 0, 0, G_OPTION_ARG_STRING, &given.axis, "The column of iterations or times",
-     "COLUMN"},
+    {"axis", 0, 0, G_OPTION_ARG_STRING, &given.axis, "The column of iterations or times", "COLUMN"},
     {"time-unit", 0, 0, G_OPTION_ARG_STRING, &time_unit,
      "Of a time whose heading has none: ms, s, min...", "UNIT"},
     {"decimal-mark", 0, 0, G_OPTION_ARG_STRING, &decimal_mark, "Where the numbers leave it open",
@@ -59,29 +58,29 @@ static Run *analyze_run(const char *path, GError **error)
     return g_steal_pointer(&run);
 }
 
-static bool take_options(LogOptions *options, GError **error)
+static bool take_options(GError **error)
 {
     const CellUnit *unit = time_unit ? cell_unit(time_unit) : NULL;
     if (time_unit && (!unit || unit->quantity != QUANTITY_TIME))
         return fail(error, STATUS_BAD_INPUT, "--time-unit takes ns, us, ms, s, min, h or day");
     if (decimal_mark && !g_str_equal(decimal_mark, ".") && !g_str_equal(decimal_mark, ","))
         return fail(error, STATUS_BAD_INPUT, "--decimal-mark takes \".\" or \",\"");
-    if (options->turns < 0)
+    if (given.turns < 0)
         return fail(error, STATUS_BAD_INPUT, "--turns takes a number of things, such as 4");
-    options->decimal_mark = decimal_mark ? *decimal_mark : '\0';
-    options->time_unit = unit ? unit->factor : 0;
-    if (options->split_by && g_str_equal(options->split_by[0], "none")) {
-        options->split_by = NULL;
-        options->turns = 1;
+    given.decimal_mark = decimal_mark ? *decimal_mark : '\0';
+    given.time_unit = unit ? unit->factor : 0;
+    if (given.split_by && g_str_equal(given.split_by[0], "none")) {
+        given.split_by = NULL;
+        given.turns = 1;
     }
     return true;
 }
 
-static bool add_log(Run *run, const char *path, const LogOptions *options, GError **error)
+static bool add_log(Run *run, const char *path, GError **error)
 {
     const char *name = g_str_equal(path, "-") ? "stdin" : path;
     g_autoptr(GBytes) text = read_input(path, (size_t)LARGEST_LOG_GIB << 30, error);
-    g_autoptr(GPtrArray) tables = text ? memory_log_add(run, name, text, options, error) : NULL;
+    g_autoptr(GPtrArray) tables = text ? memory_log_add(run, name, text, &given, error) : NULL;
     if (text && !tables)
         g_prefix_error(error, "%s: ", name);
     g_auto(GStrv) clauses = tables ? words_log_reading(tables) : NULL;
@@ -101,13 +100,12 @@ static Run *analyze_logs(char *const *paths, GError **error)
         fail(error, STATUS_BAD_INPUT, "--match: %s", cause->message);
         return NULL;
     }
-    LogOptions options = given;
-    options.match = match;
+    given.match = match;
     const bool output_existed = output && g_file_test(output, G_FILE_TEST_IS_DIR);
-    if (!take_options(&options, error) || (output && !(run->dir = store_create(output, error))))
+    if (!take_options(error) || (output && !(run->dir = store_create(output, error))))
         return NULL;
     for (; *paths; paths++) {
-        if (add_log(run, *paths, &options, error))
+        if (add_log(run, *paths, error))
             continue;
         if (run->dir)
             remove_output(run->dir, output_existed);

@@ -3,26 +3,20 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "analysis/memory_log/series.h"
-
 #include "store/csv.h"
 #include "store/leak_report.h"
 #include "store/memory_log/reader.h"
 #include "store/store.h"
 
-/* "app.log", "app.log: pid 102", and for one of several tables "app.log: vmrss". `taken` holds the
- * names so far. */
-static char *scenario_of(const char *log, const char *metric, const char *label, GHashTable *taken)
+/* "app.log", "app.log: pid 102", and with the `metric` of one of several tables "app.log: vmrss".
+ */
+static char *scenario_of(const char *log, const char *metric, const char *label)
 {
-    GString *name = g_string_new(log);
-    if (metric)
-        g_string_append_printf(name, ": %s", metric);
-    if (*label)
-        g_string_append_printf(name, "%s %s", metric ? "," : ":", label);
-    const size_t stem = name->len;
-    for (unsigned twin = 2; g_hash_table_contains(taken, name->str); twin++)
-        g_string_append_printf(g_string_truncate(name, stem), " #%u", twin);
-    g_hash_table_add(taken, name->str);
-    return g_string_free(name, FALSE);
+    return g_strconcat(log, metric ? ": " : "", metric ? metric : "",
+                       !*label  ? ""
+                       : metric ? ", "
+                                : ": ",
+                       label, NULL);
 }
 
 static Result *result_of(const LogSeries *series)
@@ -89,7 +83,9 @@ GPtrArray *memory_log_add(Run *run, const char *name, GBytes *text, const LogOpt
             if (table->is_aside && !result_rising_uncounted(result))
                 continue;
             const char *metric = has_several || table->is_aside ? main_metric(table, series) : NULL;
-            result->scenario = scenario_of(name, metric, series->label, taken);
+            g_autofree char *scenario = scenario_of(name, metric, series->label);
+            result->scenario = text_unique(scenario, " #", name_is_key, taken);
+            g_hash_table_add(taken, result->scenario);
             if (!add_result(run, g_steal_pointer(&result), name, series->samples, error))
                 return NULL;
         }

@@ -6,7 +6,8 @@
 #include "model/run.h"
 
 /* Adds a judged result for each series, and returns the log's LogTable. `name` is what the results
- * call the log. Where the run has a directory, each result's samples are stored there. */
+ * call the log. Where the run has a directory, each result's samples are stored there.
+ * `error` must not be NULL. */
 GPtrArray *memory_log_add(Run *run, const char *name, GBytes *text, const LogOptions *options,
                           GError **error);
 

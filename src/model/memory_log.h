@@ -12,11 +12,12 @@ enum { FEWEST_ROWS = 3 }; /* of a series */
 #define FALL_PREFIX "fall_in_"
 
 typedef enum {
-    COLUMN_IGNORED,  /* it cannot leak: text, a running total, a load, a duration */
+    COLUMN_NO_SIZE,  /* only of a heading: a load or a duration, unless it has the unit of a size */
+    COLUMN_IGNORED,  /* it cannot leak: text, a running total, a speed */
     COLUMN_DOUBTFUL, /* it may be memory, or a clock or a running total */
     COLUMN_UNKNOWN,
     COLUMN_CACHE, /* beside free memory, the page cache */
-    /* What can leak. Of the last three, only the last that a log has is fitted. */
+    /* What can leak. Of the last three, only the last that a log has can make it a leak. */
     COLUMN_RESOURCE, /* threads, descriptors, OpenCL objects */
     COLUMN_SIZE,     /* that is not named as the memory in use: a pool, a peak, a limit */
     COLUMN_FREE_MEMORY,
@@ -97,6 +98,11 @@ guint log_table_count(const LogTable *table, ColumnRole least, ColumnRole most);
 static inline bool column_role_can_leak(ColumnRole role)
 {
     return role >= COLUMN_RESOURCE && role <= COLUMN_MEMORY;
+}
+
+static inline bool column_role_is_free(ColumnRole role)
+{
+    return role == COLUMN_FREE_MEMORY || role == COLUMN_AVAILABLE_MEMORY;
 }
 
 static inline double log_value(const LogColumn *column, guint row)

@@ -75,10 +75,11 @@ char *words_log_doubt(const Result *result)
             "tells them apart with --split-by, give --turns N if N things take turns, or "
             "put each run in a file of its own. If they are of one, give --split-by none.");
     if (g_str_has_prefix(metric->name, FALL_PREFIX))
-        return g_strdup_printf("No verdict: \"%s\" falls steadily, which is a leak if it is free "
-                               "memory. Say so with \"free\" in its heading, or name the memory in "
-                               "use with --column.",
-                               metric->name + strlen(FALL_PREFIX));
+        return g_strdup_printf(
+            "No verdict: \"%s\" falls steadily, which is a leak if it is this program's free "
+            "memory. If it is, give it to --column, with \"free\" in its heading. If not, name the "
+            "memory in use with --column.",
+            metric->name + strlen(FALL_PREFIX));
     return g_strdup_printf(
         "No verdict: \"%s\" rises, and may be memory. If it is, give --column "
         "%s. If not, name the memory with --column, or give a counter or a clock as --axis.",

@@ -9,10 +9,12 @@ enum { TABLES = 150, MOMENTS = 40, MOST_THINGS = 5, MOST_COLUMNS = 3 };
 #define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
 
 /* The headings of one column, of which each could be memory. */
-static const char *const headings[MOST_COLUMNS][6] = {
-    {"rss_kb", "heap", "WorkingSet", "Speicher", "used", "value"},
-    {"bytes_not_freed", "pool_bytes", "read_buffer", "widgets", "net_alloc", "cached"},
-    {"rss_delta", "handles", "pending_writes", "arena", "vram", "disk_cache_mb"},
+static const char *const headings[MOST_COLUMNS][8] = {
+    {"rss_kb", "heap", "WorkingSet", "Speicher", "used", "value", "cpu_mb", "privateBytes"},
+    {"bytes_not_freed", "pool_bytes", "read_buffer", "widgets", "net_alloc", "cached", "temp_bytes",
+     "heap_runtime"},
+    {"rss_delta", "handles", "pending_writes", "arena", "vram", "disk_cache_mb",
+     "memory_utilization", "gpu_mem_temp"},
 };
 
 typedef struct {
@@ -76,7 +78,8 @@ TEST(a_planted_leak_is_never_clean)
         g_autofree char *text = planted_table(random);
         g_autoptr(Run) run = run_new();
         g_autoptr(GBytes) log = g_bytes_new_static(text, strlen(text));
-        g_autoptr(GPtrArray) tables = memory_log_add(run, "log", log, &(LogOptions){0}, NULL);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GPtrArray) tables = memory_log_add(run, "log", log, &(LogOptions){0}, &error);
         if (!tables)
             continue;
         Growth worst = GROWTH_FLAT;

@@ -188,3 +188,38 @@ TEST(a_mapping_that_moves_is_refused_and_not_lost)
         g_string_append_printf(log, "xa,5\nxb,6\nxc,7\nxd,8\ny%d,%d\n", i, i);
     CHECK_CONTAINS(SERIES_OF(log->str), "--match");
 }
+
+TEST(the_word_for_a_load_or_a_duration_hides_no_size)
+{
+    static const char *const cases[][2] = {
+        {"cpu,cpu_bytes,temp (KiB),gc_time\n1,1,1,1\n2,2,2,2\n",
+         "at 0 1; cpu_bytes/bytes 1 2; temp/bytes 1024 2048"},
+        {"CPU: 1 B, took 1\nCPU: 2 B, took 2\nCPU: 4 B, took 3\n", "at 0 1 2; cpu/bytes 1 2 4"},
+        {"rss,memory_utilization %,heap_runtime\n5,1,1\n5,2,2\n",
+         "at 0 1; rss/bytes 5 5; memory_utilization/uncounted 1 2; heap_runtime/uncounted 1 2"},
+        {"heap,uptime,cpu\n5,1m,1m\n5,2m,1m\n",
+         "at 0 1; heap/bytes 5 5; uptime/uncounted 1048576 2097152"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(capitals_separate_the_words_of_a_heading)
+{
+    CHECK_STR(SERIES_OF("timeMs,privateBytes,bytesSent,requestCount\n0,5,1,10\n9,5,2,30\n"),
+              "at 10 30; privatebytes/unknown 5 5");
+}
+
+TEST(a_column_that_holds_several_metrics_is_refused_until_the_user_picks)
+{
+    const char *log = "metric,value\nrss,5\nhits,1\nrss,5\nhits,2\nrss,6\nhits,4\n";
+    CHECK_CONTAINS(SERIES_OF(log), "--match 'rss\\W+(?<rss>[0-9.e+]+)'");
+    g_autoptr(GRegex) match = g_regex_new("rss\\W+(?<rss>[0-9.e+]+)", G_REGEX_RAW, 0, NULL);
+    CHECK_STR(series_of(log, &(LogOptions){.match = match}), "at 0 1 2; rss/unknown 5 5 6");
+    CHECK_CONTAINS(series_of(log, &(LogOptions){.columns = (char *[]){(char *)"value", NULL}}),
+                   "[hits] at 0 1 2; value/unknown 1 2 4");
+}
+
+TEST(the_kernels_buffers_are_page_cache)
+{
+    CHECK_STR(SERIES_OF("free,buffers\n9,1\n7,3\n"), "at 0 1; fall_in_free/unknown 0 0");
+}

@@ -22,7 +22,7 @@ TEST(files_as_people_save_them_give_one_table)
         ",step,iter,heap_bytes\n0,5,0,1000\n1,5,10,2000\n",
         "Timestamp,loop,heap,note\n1700000000,0,1000,\"a\nb\"\n1700000001,10,2000,c\n",
         "when,elapsed (s),pid,CPU %,i,heap,rss\n10:00,0.5,7,1,0,1000,\n10:01,1.5,7,2,10,2000,n/a\n",
-        "iteration,heap,device,MemFree (kB)\n0,1000,gpu0,9\n10,2000,gpu0,8\n",
+        "iteration,heap,device,MemFree (kB)\n0,1000,gpu0,9\n10,2000,gpu0,9\n",
         "iteration;heap\n0;1.000\n10;2.000,0\n",
         "iteration;heap\n0;1\u00a0000\n10;2'000\n",
         "iteration,heap\n0,\"1,000\"\n10,\"2,000.0\"\n",
@@ -278,4 +278,23 @@ TEST(limits_are_named)
     const char *wide =
         test_keep(g_strconcat("i,heap\n0,1\n", test_keep(g_strnfill(300, ',')), NULL));
     CHECK_CONTAINS(SERIES_OF(wide), "more columns than the limit of 256");
+}
+
+TEST(the_index_of_a_data_frame_is_no_memory)
+{
+    static const char *const forms[] = {"Unnamed: 0,heap_bytes\n0,5\n1,6\n2,8\n",
+                                        ",Unnamed: 0,heap_bytes\n0,0,5\n1,1,6\n2,2,8\n",
+                                        "   heap_bytes  cpu\n0  5  1\n1  6  2\n2  8  3\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        CHECK_STR(SERIES_OF(forms[i]), "at 0 1 2; heap/bytes 5 6 8");
+    CHECK_STR(SERIES_OF("i,,heap\n0,1,5\n1,4,5\n"),
+              "at 0 1; column_2/uncounted 1 4; heap/bytes 5 5");
+}
+
+TEST(free_memory_beside_memory_in_use_may_be_another_memory)
+{
+    CHECK_STR(SERIES_OF("rss,gpu_free\n5,9\n5,7\n"),
+              "at 0 1; rss/bytes 5 5; fall_in_gpu_free/uncounted 0 2");
+    CHECK_STR(SERIES_OF("rss 5 B\nfree 9 B\nrss 5 B\nfree 8 B\nrss 5 B\nfree 6 B\n"),
+              "at 0 1 2; rss/bytes 5 5 5 | at 0 1 2; fall_in_free/uncounted 0 1 3");
 }

@@ -99,7 +99,7 @@ static void find_axes(LogTable *table, const LogOptions *options, bool has_other
     }
 }
 
-/* The machine's free memory also falls for other programs, so it gives way to memory in use. */
+/* Free memory also falls for other programs, so it is less sure than memory in use. */
 static ColumnRole surest_role(const LogTable *table)
 {
     ColumnRole surest = COLUMN_UNKNOWN;
@@ -116,7 +116,8 @@ static bool has_name_with(const LogTable *table, const char *part, ColumnRole ro
     return false;
 }
 
-static ColumnUse use_of(const LogTable *table, const LogColumn *column, bool shows_free)
+static ColumnUse use_of(const LogTable *table, const LogColumn *column, ColumnRole log_surest,
+                        bool shows_free)
 {
     const ColumnRole role = column->role, surest = surest_role(table);
     const bool is_unknown = role == COLUMN_UNKNOWN || (role == COLUMN_CACHE && !shows_free);
@@ -125,8 +126,11 @@ static ColumnUse use_of(const LogTable *table, const LogColumn *column, bool sho
     /* Beside a running total of what has been freed, what has been allocated may be one too. */
     const bool may_be_total = role == COLUMN_MEMORY && strstr(column->name, "allocated") &&
                               has_name_with(table, "freed", COLUMN_IGNORED);
-    if (role == COLUMN_DOUBTFUL || role == COLUMN_NAME || (is_unknown && has_surer) || may_be_total)
-        return column->varies ? USE_UNCOUNTED : USE_NONE;
+    /* What is free may be another memory than the one in use, such as a GPU's beside the RSS. */
+    const bool may_be_other = column_role_is_free(role) && log_surest == COLUMN_MEMORY;
+    if (role == COLUMN_DOUBTFUL || role == COLUMN_NAME || (is_unknown && has_surer) ||
+        may_be_total || may_be_other)
+        return column->varies && column->kind != CELL_TEXT ? USE_UNCOUNTED : USE_NONE;
     if (table->is_aside ||
         !(is_unknown || role == surest || role == COLUMN_SIZE || role == COLUMN_RESOURCE))
         return USE_NONE;
@@ -145,6 +149,21 @@ static bool is_aside(const LogTable *table, ColumnRole surest, guint most_rows)
             has_name_with(table, "per_s", COLUMN_IGNORED));
 }
 
+/* In the long form, as in "time,metric,value", one column holds memory and anything else. */
+static bool check_wide_form(const LogTable *table, GError **error)
+{
+    for (const LogColumn *column = table->columns; column->title; column++)
+        if (column->kind == CELL_TEXT && column->varies && surest_role(table) == COLUMN_UNKNOWN &&
+            g_regex_match_simple("^(metric|variable|measurement|counter|key)(_name)?$",
+                                 column->name, G_REGEX_RAW, 0))
+            return fail(error, STATUS_BAD_INPUT,
+                        "column \"%s\" says what each row measures. Take the rows of memory, as "
+                        "--match 'rss\\W+(?<rss>[0-9.e+]+)' does, or fit them all with --split-by "
+                        "%s --column COLUMN",
+                        column->title, column->name);
+    return true;
+}
+
 static int aside_last(gconstpointer a, gconstpointer b)
 {
     return (*(LogTable *const *)a)->is_aside - (*(LogTable *const *)b)->is_aside;
@@ -154,7 +173,8 @@ bool log_choose_columns(GPtrArray *tables, const LogOptions *options, GError **e
 {
     if (!give_role(tables, options->columns, COLUMN_MEMORY, error) ||
         !give_role(tables, options->split_by, COLUMN_PID, error) ||
-        !give_role(tables, (char *[]){options->axis, NULL}, COLUMN_ITERATION, error))
+        !give_role(tables, (char *[]){options->axis, NULL}, COLUMN_ITERATION, error) ||
+        !check_wide_form(tables->pdata[0], error))
         return false;
     ColumnRole surest = COLUMN_UNKNOWN;
     guint most_rows = 0;
@@ -172,7 +192,8 @@ bool log_choose_columns(GPtrArray *tables, const LogOptions *options, GError **e
         table->is_aside = !options->columns && is_aside(table, surest, most_rows);
         bool fits_any = false;
         for (LogColumn *column = table->columns; column->title; column++) {
-            column->use = options->columns ? column->use : use_of(table, column, shows_free);
+            column->use =
+                options->columns ? column->use : use_of(table, column, surest, shows_free);
             fits_any |= column->use >= USE_UNCOUNTED && column->role != COLUMN_NAME;
         }
         table->is_aside |= !fits_any;

@@ -227,8 +227,7 @@ static Column *add_metric(const LogTable *table, const LogColumn *column, const 
             ? values_of(table, column, rows, true)
             : NULL;
     const bool may_be_free = falls && leaks_in_first(samples, falls, rows->len);
-    const bool as_fall = may_be_free || column->role == COLUMN_FREE_MEMORY ||
-                         column->role == COLUMN_AVAILABLE_MEMORY;
+    const bool as_fall = may_be_free || column_role_is_free(column->role);
     g_autoptr(GString) name = g_string_new(as_fall ? FALL_PREFIX : "");
     const size_t stem = g_string_append(name, *column->name ? column->name : "value")->len;
     for (unsigned twin = 2; samples_column(samples, name->str); twin++)

@@ -13,7 +13,7 @@ enum { LINES_SEARCHED = 1000, LINES_TRIED = 40 };
 #define PHRASE "\"?(\\S+?(?: \\S+?)*?)\"?(?: / \\S+)?(?!\\S| \\S)"
 #define REMARK "^(#([ #]|$)|(?i)((grand )?totals?|sum|average|avg|mean|median|min|max):?$)"
 /* Neither "0.000,190", a ruled line, a label such as "Name:" nor "4GiB / 8GiB" is a header. */
-#define NO_HEADER "^[\\d., \\n]*$|---|-\\||^[^,;\\t]*:[,;\\t]|^\\s*\\S+:\\s|iB / "
+#define NO_HEADER "^[\\d., \\n]*$|---|-\\||^[^,;\\t]*:[,;\\t]|^\\s*\\S+(?<!Unnamed):\\s|iB / "
 
 typedef struct {
     LineCursor cursor;
@@ -184,8 +184,9 @@ static bool add_units(Header *header, const Row *row)
 static guint adopt_shape(Header *header, Row *row)
 {
     const bool spaced = header->separator == ' ';
+    /* A row's label, or a data frame's index, has no title. */
     if (spaced && row->cells->len == header->titles->len + 1 &&
-        g_str_has_suffix(cell_at(row, 0), ":")) /* the row's label has no title */
+        (g_str_has_suffix(cell_at(row, 0), ":") || g_str_equal(cell_at(row, 0), "0")))
         g_ptr_array_insert(header->titles, 0, g_strdup(""));
     if (!g_ptr_array_find_with_equal_func(header->titles, "COMMAND", g_str_equal,
                                           &header->spaced_column))

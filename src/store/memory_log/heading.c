@@ -7,7 +7,8 @@
 #define FILLERS "no|nr|num|number|count|counter|id|index|idx|of"
 #define TIME_UNITS "s|secs?|[a-z]*seconds|[mun]s(ec)?|\u00b5s|millis|minutes?|hours?|days?"
 #define KERNELS "[a-z]*rss[a-z]*|vsz|vm[a-z]+|[pu]ss|res|virt|shr"
-#define MEMORY KERNELS "|sz|[a-z]*(heap|mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live"
+#define MEMORY                                                                                     \
+    KERNELS "|sz|[a-z]*(heap|(?<!ti)mem)[a-z]*|v?ram|resident|swap|used|usage|alloc(ated)?|live"
 
 #define FLOWS                                                                                      \
     "sent|recv|received|[rt]x|[rw]char|read|writ(e|es|ten)|wrote|processed|(block|net)?i_?o|net|"  \
@@ -34,32 +35,48 @@ static const struct {
                        "mins?|h|hrs?|epoch|since|start|in|local")},
     {COLUMN_MEMORY, ANY("(not_|never_|un)(freed|released)|leaked|working_?set")},
     /* Durations and rates; then running totals, by a last word that no other denies. */
-    {COLUMN_IGNORED,
-     "(time|_(" TIME_UNITS "))$|" ANY("duration|latency|took|util[a-z]*|switches|faults")},
+    {COLUMN_IGNORED, "_(" TIME_UNITS ")$"},
+    {COLUMN_NO_SIZE, "time$|" ANY("duration|latency|took|util[a-z]*|switches|faults")},
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total"},
     {COLUMN_IGNORED, "^(?!.*" ANY(KEPT) ").*(^|_)(" FLOWS ")(_(bytes|[kmg]?i?b|total|count))*$"},
     {COLUMN_DOUBTFUL, ANY(FLOWS "|delta|diff|cum|cumul[a-z]*") "|_by$|bytes_total$"},
-    {COLUMN_IGNORED, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
+    {COLUMN_NO_SIZE, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
     {COLUMN_MEMORY, ANY("(before|after)_free")},
     {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},
     {COLUMN_FREE_MEMORY, ANY("(kb)?(mem|swap)?free(mem[a-z]*)?") "|(mem|ram).*_(remaining|left)"},
-    {COLUMN_CACHE, "^((kb|swap)?cached?|buff(_cache)?|(in)?active(_file)?|[ks]reclaimable|dirty)$"},
+    {COLUMN_CACHE,
+     "^((kb|swap)?cached?|buff(ers|_cache)?|(in)?active(_file)?|[ks]reclaimable|dirty)$"},
     {COLUMN_RESOURCE, "^cl_|" ANY("fds?|[a-z]*descriptors|handles|threads|nlwp|mappings|sockets|"
                                   "files|objects|blocks|pages")},
-    {COLUMN_IGNORED, "^cpu_?(usage|used)|^(num|[ycf])?_?gc[st]?(_count)?$"},
+    {COLUMN_NO_SIZE, "^cpu_?(usage|used)|^(num|[ycf])?_?gc[st]?(_count)?$"},
     {COLUMN_SIZE,
      "^(shmem|vmalloc)|^(?=.*" ANY("max|limit|capacity|reserved|total") ").*" ANY(MEMORY)},
     {COLUMN_MEMORY, ANY(MEMORY)},
-    {COLUMN_IGNORED, ANY("ppid|uid|cpu|temp|power|fps|accuracy|version|year|month")},
+    {COLUMN_NO_SIZE, "^unnamed_0|" ANY("ppid|uid|cpu|temp|power|fps|accuracy|version|year|month")},
 };
 
-static void set_name(Heading *heading, const char *text)
+/* A name with words of both memory and something else, as in "memory_utilization", may be either.
+ */
+static ColumnRole role_of_name(const char *name)
+{
+    static GRegex *compiled[G_N_ELEMENTS(rules)], *kept;
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (text_matches(&compiled[i], rules[i].pattern, name))
+            return rules[i].role == COLUMN_NO_SIZE && text_matches(&kept, ANY(KEPT), name)
+                       ? COLUMN_DOUBTFUL
+                       : rules[i].role;
+    return COLUMN_UNKNOWN;
+}
+
+static void set_name(Heading *heading, const char *text, bool splits_at_capitals)
 {
     g_autofree char *start = g_strndup(text, LONGEST_HEADING);
     g_autofree char *line = text_one_line(start);
     size_t length = 0;
-    for (const char *at = line; *at && length + 4 < LONGEST_HEADING; at = g_utf8_next_char(at)) {
+    for (const char *at = line; *at && length + 5 < LONGEST_HEADING; at = g_utf8_next_char(at)) {
         const gunichar c = g_unichar_tolower(g_utf8_get_char(at));
+        if (splits_at_capitals && at > line && g_ascii_islower(at[-1]) && g_ascii_isupper(*at))
+            heading->name[length++] = '_';
         if (g_unichar_isalnum(c) || g_unichar_ismark(c))
             length += (size_t)g_unichar_to_utf8(c, heading->name + length);
         else if (length > 0 && heading->name[length - 1] != '_')
@@ -96,12 +113,15 @@ Heading heading_read(const char *title)
 {
     const char *labels = g_str_has_suffix(title, "}") ? strchr(title + 1, '{') : NULL;
     g_autofree char *text = labels ? g_strndup(title, (size_t)(labels - title)) : g_strdup(title);
-    static GRegex *compiled[G_N_ELEMENTS(rules)], *kernels;
-    Heading heading = {.role = COLUMN_UNKNOWN};
-    set_name(&heading, text);
-    for (size_t i = 0; i < G_N_ELEMENTS(rules) && heading.role == COLUMN_UNKNOWN; i++)
-        if (text_matches(&compiled[i], rules[i].pattern, heading.name))
-            heading.role = rules[i].role;
+    static GRegex *kernels;
+    Heading heading = {0};
+    set_name(&heading, text, false);
+    heading.role = role_of_name(heading.name);
+    if (heading.role == COLUMN_UNKNOWN) { /* "requestCount" is known as "request_count" */
+        Heading apart = {0};
+        set_name(&apart, text, true);
+        heading.role = role_of_name(apart.name);
+    }
     set_unit(&heading, text);
     heading.is_kernels = text_matches(&kernels, ANY(KERNELS), heading.name);
 
@@ -117,7 +137,7 @@ Heading heading_read(const char *title)
     if (labels) { /* They tell columns apart, and say nothing of their role or unit. */
         g_autofree char *whole =
             g_strdup_printf("%.*s%s", (int)heading.stem_length, heading.name, labels);
-        set_name(&heading, whole);
+        set_name(&heading, whole, false);
     }
     return heading;
 }

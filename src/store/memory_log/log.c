@@ -6,6 +6,11 @@ enum { BYTES_CHECKED = 1024 };
 #define MPROF_START "^(CMDLINE .*\\R)?MEM \\d+\\.\\d+ \\d+\\.\\d+\\R"
 #define MPROF_LINE "^(?<process>MEM|CHLD \\d+) (?<mem>\\S+) (?<seconds>\\S+)$"
 
+#define NO_ROWS                                                                                    \
+    "found no rows of numbers under a header, and no three lines of one shape. Give one sample a " \
+    "line, such as \"0,70124\" under \"iteration,rss (kB)\", or pick the number out of each "      \
+    "line, as --match '(?<used>[0-9.]+) MB' does"
+
 bool line_next(LineCursor *cursor, GString *line, GError **error)
 {
     const char *at = cursor->at;
@@ -32,24 +37,6 @@ static bool is_the_log(const LogTable *table)
            (table->lines->len >= FEWEST_ROWS && log_table_count(table, COLUMN_SIZE, COLUMN_MEMORY));
 }
 
-static GPtrArray *find_tables(LineCursor start, const GRegex *match, char mark, GError **error)
-{
-    GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)log_table_free);
-    g_autoptr(LogTable) headed = match ? NULL : headed_table(start, mark, error);
-    if (headed && is_the_log(headed))
-        g_ptr_array_add(tables, g_steal_pointer(&headed));
-    else if (!*error)
-        add_printed_tables(tables, start, match, mark, error);
-    if (tables->len == 0 && !*error)
-        fail(error, STATUS_BAD_INPUT, "%s",
-             match
-                 ? "--match finds no three lines of one shape with a number"
-                 : "found no rows of numbers under a header, and no three lines of one shape. Give "
-                   "one sample a line, such as \"0,70124\" under \"iteration,rss (kB)\", or "
-                   "\"round 3: used 110.5 MB\"");
-    return tables;
-}
-
 GPtrArray *log_read_tables(GBytes *log, const LogOptions *options, GError **error)
 {
     size_t size;
@@ -65,10 +52,15 @@ GPtrArray *log_read_tables(GBytes *log, const LogOptions *options, GError **erro
     g_autoptr(GRegex) mprof = g_regex_match_simple(MPROF_START, head, G_REGEX_RAW, 0)
                                   ? g_regex_new(MPROF_LINE, G_REGEX_RAW, 0, NULL)
                                   : NULL;
-    GError *cause = NULL;
-    g_autoptr(GPtrArray) tables =
-        find_tables(start, options->match ? options->match : mprof, options->decimal_mark, &cause);
-    if (cause)
-        g_propagate_error(error, cause);
-    return cause ? NULL : g_steal_pointer(&tables);
+    const GRegex *match = options->match ? options->match : mprof;
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)log_table_free);
+    g_autoptr(LogTable) headed = match ? NULL : headed_table(start, options->decimal_mark, error);
+    if (headed && is_the_log(headed))
+        g_ptr_array_add(tables, g_steal_pointer(&headed));
+    else if (!*error)
+        add_printed_tables(tables, start, match, options->decimal_mark, error);
+    if (tables->len == 0 && !*error)
+        fail(error, STATUS_BAD_INPUT, "%s",
+             match ? "--match finds no three lines of one shape with a number" : NO_ROWS);
+    return *error ? NULL : g_steal_pointer(&tables);
 }

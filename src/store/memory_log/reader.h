@@ -1,5 +1,5 @@
 /* Reads anybody's memory log. Lines of one shape form a table of text, whose columns are then
- * turned into numbers. Whatever is wrong is bad input. */
+ * turned into numbers. Whatever is wrong is bad input, and `error` is never NULL. */
 #ifndef STORE_MEMORY_LOG_READER_H
 #define STORE_MEMORY_LOG_READER_H
 
@@ -77,7 +77,7 @@ GPtrArray *log_read_tables(GBytes *log, const LogOptions *options, GError **erro
 
 /* headed.c: a table with a header: CSV, Markdown, or columns that are aligned with spaces. */
 
-/* NULL without an error where there is no header. From here on, `error` is never NULL. */
+/* NULL without an error where there is no header.  */
 LogTable *headed_table(LineCursor start, char decimal_mark, GError **error);
 
 /* printed.c: lines that a program printed, such as "round 3: used 110.5 MB". */

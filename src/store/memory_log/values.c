@@ -42,7 +42,8 @@ static Format format_of(const LogTable *table, const LogColumn *column, char sep
     if (is_listed && g_str_equal(column->title, "ELAPSED"))
         format.read = cell_read_duration;
     if ((is_listed && column != table->columns && g_str_has_prefix(column->title, "TIME")) ||
-        (table->is_csv && !column->has_title)) /* the second is a data frame's index */
+        (table->is_csv && column == table->columns &&
+         !column->has_title)) /* the second is a data frame's index */
         format.heading.role = COLUMN_IGNORED;
     format.unit = format.heading.unit;
     return format;
@@ -74,6 +75,7 @@ static void read_labels(LogColumn *column)
             g_hash_table_add(known, (char *)(first = text));
         g_array_append_vals(column->values, &(double){(double)(first - column->cells->str)}, 1);
     }
+    column->varies = g_hash_table_size(known) > 1;
 }
 
 /* Returns what is wrong with a number, or NULL. Where nothing shows the decimal mark it is a point,
@@ -148,13 +150,19 @@ static ColumnRole role_of(const LogColumn *column, const Format *format)
     const ColumnRole role = format->heading.role;
     const CellUnit *unit = format->unit;
     if (column->kind != CELL_NUMBER)
-        return column->kind == CELL_TIME && role != COLUMN_IGNORED ? COLUMN_TIME
-               : column->kind == CELL_TEXT && role >= COLUMN_PID   ? role
-                                                                   : COLUMN_IGNORED;
+        return column->kind == CELL_TIME && role > COLUMN_IGNORED ? COLUMN_TIME
+               : column->kind == CELL_TEXT && role >= COLUMN_PID  ? role
+                                                                  : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
-        return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN : COLUMN_IGNORED;
+        return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN
+               : role == COLUMN_DOUBTFUL                    ? role
+                                                            : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_TIME)
         return role <= COLUMN_DOUBTFUL ? COLUMN_IGNORED : COLUMN_TIME;
+    if (unit == cell_unit("m") && (role == COLUMN_NO_SIZE || role == COLUMN_TIME))
+        return COLUMN_DOUBTFUL;
+    if (role == COLUMN_NO_SIZE) /* "CPU: 500 MB" */
+        return unit ? COLUMN_SIZE : COLUMN_IGNORED;
     if (unit && role == COLUMN_COUNTER) /* "1,000 rows (2.5 MB)" */
         return COLUMN_UNKNOWN;
     if (unit && !column->varies && strstr(format->heading.name, "total"))
