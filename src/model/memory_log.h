@@ -12,7 +12,7 @@ enum { FEWEST_ROWS = 3 }; /* of a series */
 #define FALL_PREFIX "fall_in_"
 
 typedef enum {
-    COLUMN_NO_SIZE,  /* only of a heading: a load or a duration, unless it has the unit of a size */
+    COLUMN_NO_SIZE,  /* a load or a duration; its numbers are ignored unless their unit is a size */
     COLUMN_IGNORED,  /* it cannot leak: text, a running total, a speed */
     COLUMN_DOUBTFUL, /* it may be memory, or a clock or a running total */
     COLUMN_UNKNOWN,

@@ -223,3 +223,36 @@ TEST(the_kernels_buffers_are_page_cache)
 {
     CHECK_STR(SERIES_OF("free,buffers\n9,1\n7,3\n"), "at 0 1; fall_in_free/unknown 0 0");
 }
+
+TEST(a_count_of_work_beside_the_memory_is_no_leak)
+{
+    static const char *const cases[][2] = {
+        {"served 1k, rss 5 B\nserved 2k, rss 5 B\nserved 4k, rss 5 B\n",
+         "at 0 1 2; served_kb/uncounted 1 2 4; rss/bytes 5 5 5"},
+        {"heap,files,open_files\n5,1,3\n5,4,3\n",
+         "at 0 1; heap/bytes 5 5; files/uncounted 1 4; open_files/count 3 3"},
+        {"anon,pgfault,pgscan\n5,1,1\n5,4,3\n", "at 0 1; anon/unknown 5 5; pgscan/uncounted 1 3"},
+    };
+    check_all(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(a_state_or_a_load_is_no_clock)
+{
+    CHECK_STR(SERIES_OF("free us\n9 0\n8 0\n7 1\n6 0\n5 0\n4 0\n"),
+              "at 0 1 2 3 4 5; fall_in_free/unknown 0 1 2 3 4 5");
+    CHECK_CONTAINS(SERIES_OF("me 70 50 pts/1 S+\nme 73 50 pts/1 S+\nme 79 50 pts/1 S+\n"),
+                   "me/uncounted");
+}
+
+TEST(a_measurement_in_an_unknown_unit_names_no_thing)
+{
+    CHECK_STR(SERIES_OF("heap,power\n1,5 W\n2,6 W\n3,5 W\n4,6 W\n5,5 W\n6,6 W\n"),
+              "at 0 1 2 3 4 5; heap/bytes 1 2 3 4 5 6");
+}
+
+TEST(the_header_that_vmstat_repeats_starts_no_listing_of_things)
+{
+    const char *page = "r free\n0 9\n1 8\n0 9\n1 7\n0 8\n", *next = "r free\n0 7\n1 8\n0 6\n";
+    CHECK_LACKS(SERIES_OF(test_keep(g_strconcat(page, next, page, NULL))), "mixed");
+    CHECK_CONTAINS(SERIES_OF(test_keep(g_strconcat(page, next, page, NULL))), "fall_in_free");
+}

@@ -140,8 +140,8 @@ static GPtrArray *split_by_columns(const LogTable *table, GPtrArray *sets)
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
         for (LogColumn *column = table->columns; column->title; column++) {
             const bool may_name =
-                column->kind == CELL_TEXT || column->role >= COLUMN_PID ||
-                column->role == COLUMN_COUNTER ||
+                (column->kind == CELL_TEXT && column->role != COLUMN_NO_SIZE) ||
+                column->role >= COLUMN_PID || column->role == COLUMN_COUNTER ||
                 ((column->role == COLUMN_UNKNOWN || g_str_equal(column->name, "device")) &&
                  log_table_count(table, COLUMN_UNKNOWN, COLUMN_MEMORY) > 1);
             g_autoptr(GPtrArray) parts = may_name && MAX(column->role, COLUMN_ITERATION) == order[i]
@@ -161,7 +161,9 @@ static GPtrArray *split_by_columns(const LogTable *table, GPtrArray *sets)
 static bool may_take_turns(LogTable *table, const LogColumn *column, const GArray *rows)
 {
     double shared = count_simultaneous(table, rows);
-    if (isnan(shared) && table->listings >= FEWEST_ROWS) /* each listing is then a moment */
+    /* Without an axis, each listing is a moment. Free memory is the machine's, not a listed
+     * thing's. */
+    if (isnan(shared) && table->listings >= FEWEST_ROWS && !column_role_is_free(column->role))
         shared = fmax((double)rows->len - table->listings, 0);
     const bool shares_moments = shared * FEWEST_ROWS >= rows->len;
     const Steps whole = steps_of(column, rows, 1);

@@ -22,8 +22,7 @@ const CellUnit *cell_unit(const char *word)
     } units[] = {
         {"b byte bytes", {"b", 1, QUANTITY_SIZE, false}},
         {"kib ki", {"kib", 0x1p10, QUANTITY_SIZE, false}},
-        {"mib mi", {"mib", 0x1p20, QUANTITY_SIZE, false}},
-        {"m", {"mib", 0x1p20, QUANTITY_SIZE, false}}, /* as top prints it; others mean minutes */
+        {"mib mi m", {"mib", 0x1p20, QUANTITY_SIZE, false}},
         {"gib gi g", {"gib", 0x1p30, QUANTITY_SIZE, false}},
         {"tib ti t", {"tib", 0x1p40, QUANTITY_SIZE, false}},
         {"kb k kbytes kilobytes", {"kb", 0x1p10, QUANTITY_SIZE, true}},

@@ -30,13 +30,15 @@ static const struct {
      ONLY("(step|round|cycle|loop|frame|row|call)s?|sample|pass|tick|run|batch|epoch|"
           "line|index|idx|it?|no?|nr|seq|counter|requests?|launches|builds",
           FILLERS)},
+    {COLUMN_NO_SIZE, "^us$"}, /* the CPU's share in user code, and no clock in microseconds */
     {COLUMN_TIME, ONLY("(e|up|date|wall|unix|run)?times?|(time)?stamp|date|ts?|elapsed|clock|wall|"
                        "unix|utc|when|now|" TIME_UNITS,
                        "mins?|h|hrs?|epoch|since|start|in|local")},
-    {COLUMN_MEMORY, ANY("(not_|never_|un)(freed|released)|leaked|working_?set")},
+    {COLUMN_MEMORY, "^anon$|" ANY("(not_|never_|un)(freed|released)|leaked|working_?set")},
     /* Durations and rates; then running totals, by a last word that no other denies. */
     {COLUMN_IGNORED, "_(" TIME_UNITS ")$"},
-    {COLUMN_NO_SIZE, "time$|" ANY("duration|latency|took|util[a-z]*|switches|faults")},
+    {COLUMN_NO_SIZE,
+     "time$|" ANY("duration|latency|took|util[a-z]*|switches|[a-z]*faults?|(min|maj)flt?")},
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total"},
     {COLUMN_IGNORED, "^(?!.*" ANY(KEPT) ").*(^|_)(" FLOWS ")(_(bytes|[kmg]?i?b|total|count))*$"},
     {COLUMN_DOUBTFUL, ANY(FLOWS "|delta|diff|cum|cumul[a-z]*") "|_by$|bytes_total$"},
@@ -47,7 +49,7 @@ static const struct {
     {COLUMN_CACHE,
      "^((kb|swap)?cached?|buff(ers|_cache)?|(in)?active(_file)?|[ks]reclaimable|dirty)$"},
     {COLUMN_RESOURCE, "^cl_|" ANY("fds?|[a-z]*descriptors|handles|threads|nlwp|mappings|sockets|"
-                                  "files|objects|blocks|pages")},
+                                  "open_?files|files_open|objects|blocks|pages")},
     {COLUMN_NO_SIZE, "^cpu_?(usage|used)|^(num|[ycf])?_?gc[st]?(_count)?$"},
     {COLUMN_SIZE,
      "^(shmem|vmalloc)|^(?=.*" ANY("max|limit|capacity|reserved|total") ").*" ANY(MEMORY)},

@@ -40,7 +40,7 @@ enum { MOST_OUTLINES = 16 * 1024 }; /* that are remembered */
     ")(?: ?[[(]\\w+[])])?)(?:/(?i:total|max|limit))?[\\s\"':=#(]*$"
 /* Failing those, a word after it that does not name the next: "100 MB used,". */
 #define NAME_AFTER                                                                                 \
-    "^ (?![A-Z] )([" LETTERS "][\\w" LETTERS "]*+)(?![(/]|(?! of )(?: [" LETTERS                   \
+    "^ (?![A-Z][ +<])([" LETTERS "][\\w" LETTERS "]*+)(?![(/]|(?! of )(?: [" LETTERS               \
     "]+)?\\s*[:=\\d" MARKS "]"                                                                     \
     ")"
 /* A word after it that adds to a name before it: "GPU memory: 100 MB free,". */
@@ -207,7 +207,7 @@ static void add_groups(LogTable *table, const GMatchInfo *found, guint number)
  * next. */
 static void check_counter(const LogTable *table)
 {
-    LogColumn *counter = table->columns + log_table_count(table, COLUMN_IGNORED, COLUMN_NAME) - 1;
+    LogColumn *counter = table->columns + log_table_count(table, COLUMN_NO_SIZE, COLUMN_NAME) - 1;
     for (guint row = 1; row < table->lines->len; row++)
         if (!(log_value(counter, row) > log_value(counter, row - 1)))
             counter->role = COLUMN_IGNORED;

@@ -10,6 +10,7 @@ typedef struct {
     Cell (*read)(const char *text, char decimal_mark);
     char separator, decimal_mark; /* the mark is 0 where nothing shows it */
     const CellUnit *unit;         /* the heading's, or the first number's */
+    bool has_letter_unit;         /* "4k" and "5m" may be sizes, or thousands and minutes */
     bool mixes_units, has_fractions;
 } Format;
 
@@ -114,6 +115,7 @@ static const char *read_value(const LogColumn *column, Format *format, const cha
                    : "is not a number";
     const char *problem = cell.kind == CELL_NUMBER ? check_number(format, text, cell) : NULL;
     const CellUnit *unit = cell.unit || cell.kind == CELL_TIME ? cell.unit : format->unit;
+    format->has_letter_unit |= cell.unit && strchr("KMGTkmgt", text[strlen(text) - 1]);
     format->mixes_units |= unit != format->unit;
     format->has_fractions |= cell.value != floor(cell.value);
     *value = problem ? NAN : cell.value * (unit ? unit->factor : 1);
@@ -151,15 +153,16 @@ static ColumnRole role_of(const LogColumn *column, const Format *format)
     const CellUnit *unit = format->unit;
     if (column->kind != CELL_NUMBER)
         return column->kind == CELL_TIME && role > COLUMN_IGNORED ? COLUMN_TIME
-               : column->kind == CELL_TEXT && role >= COLUMN_PID  ? role
-                                                                  : COLUMN_IGNORED;
+               : column->kind == CELL_TEXT && (role >= COLUMN_PID || role == COLUMN_NO_SIZE)
+                   ? role
+                   : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
         return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN
                : role == COLUMN_DOUBTFUL                    ? role
                                                             : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_TIME)
         return role <= COLUMN_DOUBTFUL ? COLUMN_IGNORED : COLUMN_TIME;
-    if (unit == cell_unit("m") && (role == COLUMN_NO_SIZE || role == COLUMN_TIME))
+    if (format->has_letter_unit && (role == COLUMN_NO_SIZE || role == COLUMN_TIME))
         return COLUMN_DOUBTFUL;
     if (role == COLUMN_NO_SIZE) /* "CPU: 500 MB" */
         return unit ? COLUMN_SIZE : COLUMN_IGNORED;
@@ -168,7 +171,7 @@ static ColumnRole role_of(const LogColumn *column, const Format *format)
     if (unit && !column->varies && strstr(format->heading.name, "total"))
         return COLUMN_IGNORED;
     const bool is_vague = role == COLUMN_UNKNOWN || role == COLUMN_RESOURCE || role > COLUMN_MEMORY;
-    return unit && is_vague ? COLUMN_SIZE : role;
+    return !unit || !is_vague ? role : format->has_letter_unit ? COLUMN_UNKNOWN : COLUMN_SIZE;
 }
 
 /* Converted values lose the unit in their name. Values left in kB, MB or GB keep or gain it. */
