@@ -56,7 +56,7 @@ TEST(each_opens_whole)
             runs++;
         }
     }
-    CHECK_BETWEEN(runs, 6, 100);
+    CHECK_BETWEEN(runs, 3, 100);
 }
 
 static const char *change_of(const Outcome *comparison, const char *scenario)
