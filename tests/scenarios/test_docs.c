@@ -15,24 +15,43 @@ static const char *between(const char *text, const char *before, const char *aft
     return test_keep(g_strndup(start, (gsize)(end - start)));
 }
 
-static const char *page(void)
+TEST(the_list_has_each_scenario_with_its_summary_and_no_other)
 {
-    return test_read(SOURCE_DIR "/docs/scenarios.md");
-}
-
-TEST(the_tables_list_each_scenario_with_its_summary_and_no_other)
-{
-    const char *tables = between(page(), "\n## The catalogue", "\n## ");
+    g_autoptr(Outcome) list = CLLEAK("list", "scenarios");
     g_autoptr(GPtrArray) names = catalogue_names();
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path = g_strdup_printf("%s/bench/%s.c", SOURCE_DIR, name);
         const char *summary = between(strstr(test_read(path), ".summary"), "\"", "\"");
-        g_autofree char *row = g_strdup_printf("\n| `%s` | %s |", name, summary);
-        CHECK_THAT(strstr(tables, row), "no row starts with %s", row);
+        g_autofree char *start = g_strdup_printf("\n  %s ", name);
+        CHECK_CONTAINS(between(list->out, start, "\n"), summary);
     }
-    g_auto(GStrv) rows = g_strsplit(tables, "\n| `", -1);
-    CHECK_INT(g_strv_length(rows) - 1, names->len);
+    g_autoptr(Outcome) listed = CLLEAK("list", "scenarios", "--json");
+    CHECK_INT(json_array_size(json_at(listed->json, "scenarios")), names->len);
+}
+
+/* Watches scripts/examples/NAME.c, and checks that the page quotes the line that clleak names. */
+static void check_example(const char *name, const char *page, const char *quoted)
+{
+    const char *icd = need_pocl();
+    if (!icd)
+        return;
+    g_autofree char *source = g_strdup_printf("%s/scripts/examples/%s.c", SOURCE_DIR, name);
+    g_autoptr(Outcome) built = RUN("cc", "-g", source, "-o", "example", "-lOpenCL");
+    CHECK_STATUS(built, 0);
+    g_autoptr(Outcome) run = CLLEAK("watch", "--driver", icd, "-o", "run", "--", "./example");
+    CHECK_CONTAINS(run->out, quoted);
+    CHECK_CONTAINS(test_read(page), quoted);
+}
+
+TEST(the_guide_names_the_line_that_forgets_an_event)
+{
+    check_example("frames", SOURCE_DIR "/docs/first-leak.md", "made at frames.c:17,");
+}
+
+TEST(the_readme_names_the_line_that_forgets_a_buffer)
+{
+    check_example("hello", SOURCE_DIR "/README.md", "made at hello.c:24.");
 }
 
 TEST(the_example_leaks_its_buffer_until_the_fix_is_made)
@@ -40,7 +59,8 @@ TEST(the_example_leaks_its_buffer_until_the_fix_is_made)
     const char *icd = need_pocl();
     if (!icd)
         return;
-    g_autoptr(GString) source = g_string_new(between(page(), "```c\n", "```"));
+    const char *page = test_read(SOURCE_DIR "/docs/scenarios.md");
+    g_autoptr(GString) source = g_string_new(between(page, "```c\n", "```"));
     test_file("mine.c", source->str);
     CHECK_INT(g_string_replace(source, "/* The fix: ", "", 0), 1);
     CHECK_INT(g_string_replace(source, "; */", ";", 0), 1);

@@ -1,5 +1,5 @@
-/* Every number that the fit was tuned with, and why it is there. docs/method.md states the rule
- * that they are part of, and how to check a change. None is in bytes: sizes are relative to the
+/* Every number that the fit was tuned with, and why it is there. docs/method.md describes the rule,
+ * and docs/architecture.md how to check a change. No number is in bytes: sizes are relative to the
  * curve's own noise, and times to the length of the run. */
 #ifndef ANALYSIS_FIT_THRESHOLDS_H
 #define ANALYSIS_FIT_THRESHOLDS_H
@@ -8,7 +8,7 @@
 
 /* With fewer samples, noise hides leaks that matter, so only an exactly level curve is cleared. */
 #define MIN_NOISY_SAMPLES 25
-/* What a run that is too short is told that it needs: the least that the benchmark covers. */
+/* A run that is too short is told that it needs this many, the least that the benchmark covers. */
 #define ADVISED_SAMPLES 60
 /* Any other inconclusive run is told to be this many times as long, which fits in the next step of
  * a container that doubles. */
@@ -26,9 +26,9 @@
 /* A margin, in standard deviations. Noise exceeds it about 3 times in 100,000, and a run makes many
  * tests: several windows, metrics and scenarios. */
 #define MARGIN_SIGMAS 4
-/* For a single test, or one that confirms another. */
+/* A single test, or one that confirms another, needs only this many. */
 #define CLEAR_SIGMAS 3
-/* For a test that only selects which rule applies. */
+/* A test that only selects which rule applies needs fewer still. */
 #define LIKELY_SIGMAS 2
 /* A selection of samples can be straight by chance, so only an exact curve has a smaller margin
  * than this share of its slope. */
@@ -36,7 +36,8 @@
 /* A pool has emptied where it is this close to its start, as a share of what it had gained. Samples
  * seldom fall on its very peak or trough. */
 #define EMPTIED_SHARE 0.1
-/* A leak whose lower bound is under this share of its rate does not end a run. */
+/* A leak whose lower bound is under this share of its rate may be a chance alarm, so it does not
+ * end a run. */
 #define WEAK_LEAK_SHARE (1.0 / 3)
 /* A jump that is this many times the size of all others has a cause of its own. */
 #define OUTLIER_FACTOR 4
@@ -92,7 +93,8 @@
  * and so noisier, needs less. */
 #define CONTINUED_SHARE 0.6
 #define LAST_QUARTER_SHARE 0.4
-/* A slope that this share of the late samples have exactly is the loss of every iteration. */
+/* Noise seldom repeats a value, so a slope that this share of the late samples have exactly is the
+ * loss of every iteration. */
 #define STEADY_SHARE (1.0 / 3)
 /* A slowing curve has straightened out if its last eighth keeps this share of the slope before. */
 #define STRAIGHT_SHARE 0.9
@@ -159,7 +161,7 @@
 #define CLOSE_FIT 0.15
 /* A container grows at once: one jump makes up this share of its step. */
 #define SUDDEN_SHARE 0.7
-/* These bound the search. */
+/* These two limit the time that the search for containers takes. */
 #define MAX_CANDIDATE_STEPS 48
 #define MAX_CONTAINERS 4
 
@@ -196,7 +198,7 @@
 /* A doubtful curve goes on until the time limit, unless its samples would take over 100 MB. */
 #define LONGEST_RUN 1228800
 
-/* Collectors and clean-ups, in logs. */
+/* ---- Garbage collectors and clean-ups, in logs ---- */
 
 /* A fall of this share of the level is a tooth. Of a fall, the same share is next to nothing. */
 #define LEAST_TOOTH 0.05

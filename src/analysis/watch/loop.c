@@ -2,6 +2,8 @@
 #include "analysis/watch/watch.h"
 
 enum {
+    /* A set-up repeats calls too, and queries and arguments most of all. So the less a call says
+     * about a loop, the more often it has to be made. */
     FEWEST_OF_PREFERRED = 3,
     FEWEST_OF_OTHERS = 16,
     FEWEST_OF_MINOR = 1000,

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+/* A reading of the costly metrics takes longer than many an iteration. So after the first ones they
+ * are read ever more seldom, but often enough for the fit and for slow iterations. */
 enum {
     DENSE_ITERATIONS = 128,
     READINGS_PER_DOUBLING = 32,
