@@ -30,6 +30,8 @@ static struct {
     int (*count_instances)(NvmlGpu *gpu, unsigned *count); /* these two are optional */
     int (*find_instance)(NvmlGpu *gpu, unsigned index, NvmlGpu **instance);
 
+    /* NVML lists a process only while it holds a context, and in some containers never. So absence
+     * means 0 bytes only once NVML has listed a worker that held one. */
     bool absence_is_zero;
     bool refused; /* in the latest reading, a list of compute processes */
     NvmlGpu *gpus[MOST_GPUS];
