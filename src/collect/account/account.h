@@ -35,9 +35,19 @@ typedef struct {
     const GPtrArray *entry_points; /* EntryPoint, for a worker alone; not owned */
     const char *scenario;          /* the path of its module, where the user wrote it; not owned */
     char *const *mine;             /* the directories that --mine names, or NULL; not owned */
-    GArray *timeline;              /* OutsideRow, for a watched process that was sampled so */
+    GArray *timeline; /* WatchRow, for a watched process that was sampled from outside */
     bool running;
 } Process;
+
+static inline const WatchRow *first_row(const GArray *rows)
+{
+    return &g_array_index(rows, WatchRow, 0);
+}
+
+static inline const WatchRow *last_row(const GArray *rows)
+{
+    return &g_array_index(rows, WatchRow, rows->len - 1);
+}
 
 /* The stems of the records in `dir`, oldest first. A stem is the path of a process's files. */
 GPtrArray *process_list(const char *dir);
@@ -54,6 +64,8 @@ void process_remove_files(const char *stem);
 double process_seconds(const Process *process, int64_t time_ns);
 /* NULL where the log has nothing on it. */
 const SiteLog *process_site(const Process *process, guint32 number);
+/* The same for the record's ObjectSite with this index. */
+const SiteLog *object_log(const Process *process, guint32 index);
 
 /* Gives the site its frames and its library. `log` may be NULL. */
 void site_name_frames(Site *site, const Process *process, const SiteLog *log);
@@ -77,10 +89,9 @@ void site_draw_curve(Site *site, const Timetable *times, const Amount *levels);
 /* Adds the site's level at each checkpoint to `levels`. `log` may be NULL. */
 void site_log_add_levels(const SiteLog *log, const Timetable *times, Amount *levels);
 
-/* Each adds Site to the result. */
+/* Each adds Site to the result: of references; and of the heap, descriptors and threads. */
 void account_add_objects(Result *result, const Timetable *times);
-void account_add_heap(Result *result, const Timetable *times);
-void account_add_resources(Result *result, const Timetable *times);
+void account_add_blocks(Result *result, const Timetable *times);
 
 /* Replaces the result's balances, evidence and sites, and judges nothing. An iteration is a call of
  * `marker`, which may be IN_APPLICATION for none. */

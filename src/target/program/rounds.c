@@ -101,7 +101,6 @@ static void take_as_first(struct clleak *t)
 static void iterate(struct clleak *t)
 {
     const bool is_first = t->iteration == 1;
-    Record *record = account_record();
     memset(&current, 0, sizeof current);
     leftovers_are_followed = true;
     current.status = process_run(input);
@@ -110,7 +109,7 @@ static void iterate(struct clleak *t)
     if (is_first)
         take_as_first(t);
     check_like_first(t->iteration);
-    objects_end_round(record, t->platform, !is_first);
+    objects_end_round(t->platform, !is_first);
     process_renew();
     const int64_t heap = leftovers_end_round(!is_first);
     if (t->iteration <= 2)
@@ -125,6 +124,7 @@ const struct clleak_scenario *program_scenario(const Job *job, const LoadedDrive
     static const struct clleak_scenario scenario = {.version = CLLEAK_SCENARIO_VERSION,
                                                     .iterate = iterate};
     input = job->input;
+    process_save_settings();
     if (driver->device_count > 1)
         devices_filter(beneath);
     return &scenario;
