@@ -1,9 +1,10 @@
 #include "analysis/explain/explain.h"
 #include "cli/cli.h"
-#include "collect/logs/logs.h"
+#include "collect/leak_report.h"
 #include "collect/run/run.h"
 #include "present/explain/explain.h"
 #include "store/exports.h"
+#include "store/leak_report.h"
 
 #include <sys/stat.h>
 
@@ -42,15 +43,15 @@ static bool show(const Explanation *explanation, GError **error)
     return true;
 }
 
-static bool explain(LeakLog *log, Options *options, GError **error)
+static bool explain(LeakReport *report, Options *options, GError **error)
 {
     g_autoptr(GPtrArray) drivers = find_drivers(options, error);
     g_autoptr(GPtrArray) catalogue = drivers ? scenarios_catalogue(options, error) : NULL;
     if (!catalogue)
         return false;
-    Explanation explanation = {log, catalogue, log_driver_choose(log, drivers), NULL};
+    Explanation explanation = {report, catalogue, report_choose_driver(report, drivers), NULL};
     g_autoptr(Run) measured = NULL;
-    if (!log_driver_measure(&explanation, options, output_dir, &measured, error))
+    if (!report_measure_driver(&explanation, options, output_dir, &measured, error))
         return false;
     explanation.measured = measured;
     explanation_judge(&explanation);
@@ -78,9 +79,9 @@ static bool check_arguments(char **arguments, GError **error)
 static bool explain_main(Invocation *invocation, GError **error)
 {
     char **arguments = invocation->arguments;
-    g_autoptr(LeakLog) log =
+    g_autoptr(LeakReport) report =
         check_arguments(arguments, error) ? leak_report_read(arguments[0], error) : NULL;
-    return log && explain(log, &invocation->options, error);
+    return report && explain(report, &invocation->options, error);
 }
 
 const Command command_explain = {

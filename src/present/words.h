@@ -13,6 +13,9 @@ const char *words_or(const char *text, const char *fallback);
 /* "1 build", "1,000 launches". */
 char *words_counted(double count, const char *noun);
 
+/* Adds a sentence, and makes its first letter a capital. */
+void say(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* "live heap", "threads", or the metric's own name. */
 const char *words_noun(const char *metric);
 
@@ -89,10 +92,10 @@ char **words_findings(const Result *result);
 /* One of them. */
 char *words_finding(const Finding *finding, const Result *result);
 
-/* log_words.c */
+/* memory_log_words.c */
 
-/* Which columns were taken for what, in a few clauses. */
-char **words_log_reading(const LogTable *table, const LogReading *reading);
+/* Which columns of each LogTable were taken for what, in a few clauses. */
+char **words_log_reading(const GPtrArray *tables);
 
 /* Why a log whose rows may be mixed, or that has a rising uncounted column, is not clean. */
 char *words_log_doubt(const Result *result);
@@ -132,6 +135,10 @@ char *words_holder(const Holder *holder);
 /* The stack's short name: "llvm::sys::RemoveFileOnSignal in libLLVM.so.19.1, via clBuildProgram".
  * NULL for an empty stack. */
 char *words_culprit(const Stack *stack);
+
+/* "event.c:42, called from queue.c:77": the three innermost lines in the culprit's module and in
+ * `library`, which may be NULL. NULL where those have no debug information. */
+char *words_source_lines(const Stack *stack, const char *library);
 
 /* "16 B in 1 block per build", "219 B per build, in 1 block every 28 builds". */
 char *words_stack_rate(const Stack *stack, const char *per);

@@ -56,7 +56,7 @@ static json_t *write_value(const Field *field, const void *member)
     case FIELD_NUMBERS:
         return write_numbers(*(GArray *const *)member);
     case FIELD_COUNT:
-        return json_integer((json_int_t) * (const guint64 *)member);
+        return json_integer((json_int_t)MIN(*(const guint64 *)member, G_MAXINT64));
     case FIELD_INTEGER:
         return json_integer(*(const int *)member);
     case FIELD_HEX:
@@ -102,9 +102,6 @@ json_t *schema_write(const Schema *schema, const void *object)
     }
     return json;
 }
-
-/* Far above any real figure, and low enough that sums and conversions to integers stay defined. */
-static const double LARGEST_FIGURE = 1e18;
 
 static bool expected(const char *what, GError **error)
 {

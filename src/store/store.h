@@ -33,6 +33,11 @@ Run *store_load_without_stacks(const char *path, GError **error);
  * directory by ".." or by a link, is bad input. */
 char *store_path(const Run *run, const char *relative, GError **error);
 
+#define LARGEST_SAMPLES ((size_t)2 << 30)
+
+/* The text, as valid UTF-8, of the samples or the log that the run names, which may be packed. */
+char *store_read_text(const Run *run, const char *relative, size_t limit, GError **error);
+
 /* The result's samples. Columns that are only stored for reference are left out. */
 Samples *store_load_samples(const Run *run, const Result *result, GError **error);
 
@@ -94,6 +99,8 @@ GHashTable *stored_baseline_run_names(const StoredBaseline *stored);
 
 /* The run, inside a night, of the scenarios that were measured again. */
 #define NIGHT_AGAIN "again.run"
+/* Inside a night: its page against the baseline. */
+#define NIGHT_PAGE "compare.html"
 /* Inside a night: its search. */
 #define NIGHT_SEARCH "explore.run"
 /* Beside the nights: the scenarios that their searches have found. */
@@ -115,15 +122,18 @@ bool nights_finish(const char *night, const char *outcome, GError **error);
 
 bool nights_is_night(const char *path);
 
-/* The status that the night ended with. STATUS_DONE where that is unknown. */
-Status nights_status(const char *night);
-
 /* The names of the nights in `dir`, oldest first. A link is not a night. */
 GPtrArray *nights_list(const char *dir);
 
-/* Removes the nights that started more than `days` ago, but for the names in the set `kept`.
- * Returns the names of those removed. */
-GPtrArray *nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
+/* Packs the samples and logs of a night, and removes its plots, which its pages hold too. */
+bool nights_pack(const char *night, GError **error);
+
+/* Removes the nights that started more than `days` ago, but for the names in the set `kept`. */
+bool nights_prune(const char *dir, double days, GHashTable *kept, GError **error);
+
+/* Every run under the directory, at any depth. Links are followed, and no directory is read twice.
+ */
+RunIndex store_load_index(const char *root);
 
 /* source.c: reads a scenario's source, and keeps it in a run. */
 
@@ -138,16 +148,11 @@ bool source_store(const Source *source, const Run *run, Result *result, GError *
 
 /* known.c: reads a file of known causes, and adds to one. */
 
-/* A malformed line is bad input, and is named by its number. */
-Known *store_load_known(const char *path, GError **error);
+/* A KnownCause for each line. A malformed one is bad input, and is named by its number. */
+GPtrArray *store_load_known(const char *path, GError **error);
 
 /* Appends a line for each KnownCause, and leaves the others as they are. It creates the file. */
 bool store_add_known(const char *path, const GPtrArray *causes, GError **error);
-
-/* run_index.c: finds and loads every run under a directory. */
-
-/* At any depth. Links are followed, and no directory is read twice. */
-RunIndex store_load_index(const char *root);
 
 /* selection.c: loads what a command line calls RUN or RUN:DRIVER. */
 
@@ -158,13 +163,21 @@ Run *store_load_selection(const char *argument, const char **driver, GError **er
 /* Pairing takes time by the square of a run's size, so a run beyond any real one is bad input. */
 bool store_check_comparable(const Run *run, GError **error);
 
-/* tarball.c */
+/* archive.c: compressed files: a ticket's archive, and the packed files of an old night. */
 
 /* The paths of the files below `dir`, relative to it and sorted. */
-GPtrArray *tarball_members(const char *dir);
+GPtrArray *archive_members(const char *dir);
 
 /* Packs them into a new .tar.gz, below the folder `top` and without their owners. */
-bool tarball_write(const char *path, const char *dir, const char *top, GError **error);
+bool archive_directory(const char *path, const char *dir, const char *top, GError **error);
+
+/* Replaces the file by a packed one, with the name below. One of the two is whole at any moment. */
+bool archive_pack(const char *path, GError **error);
+char *archive_packed_name(const char *path);
+bool archive_is_packed(const char *path);
+
+/* What a packed file held. One that is damaged, or held more than `limit` bytes, is bad input. */
+GBytes *archive_unpack(const char *path, size_t limit, GError **error);
 
 /* ticket.c: a ticket on disk: a directory that is also a run of one result, and its archive beside
  * it. */

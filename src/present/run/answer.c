@@ -9,17 +9,6 @@
 
 enum { MOST_OF_ONE_KIND = 3, MOST_RESULTS = 3 };
 
-static void say(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void say(GPtrArray *lines, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    line[0] = g_ascii_toupper(line[0]);
-    g_ptr_array_add(lines, line);
-}
-
 /* A finding without advice is said as its clause. A doubt follows the finding that says where
  * memory grows, and is said with it. */
 static void say_finding(GPtrArray *lines, const Result *result, const Finding *finding)
