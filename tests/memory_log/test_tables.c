@@ -298,3 +298,15 @@ TEST(free_memory_beside_memory_in_use_may_be_another_memory)
     CHECK_STR(SERIES_OF("rss 5 B\nfree 9 B\nrss 5 B\nfree 8 B\nrss 5 B\nfree 6 B\n"),
               "at 0 1 2; rss/bytes 5 5 5 | at 0 1 2; fall_in_free/uncounted 0 1 3");
 }
+
+TEST(a_header_stays_above_its_own_columns)
+{
+    CHECK_STR(SERIES_OF("heap,step,\n5,10,0\n5,20,1\n5,40,2\n"),
+              "at 10 20 40; heap/bytes 5 5 5; column_3/uncounted 0 1 2");
+    CHECK_STR(
+        SERIES_OF("TEMP, USED [MIB], MAX HEAP, POWER\n30, 1 MiB, 9 B, 6 W\n31, 2 MiB, 9 B, 6 W\n"),
+        "at 0 1; used/bytes 1048576 2097152; max_heap/bytes 9 9");
+    CHECK_STR(SERIES_OF("WHEN, TEMP, USED, POOL [B], POWER\n10:00:00, 30, 1 B, 9 B, 6 W\n10:00:01, "
+                        "31, 2 B, 9 B, 6 W\n"),
+              "second 0 1; used/bytes 1 2; pool_b/bytes 9 9");
+}

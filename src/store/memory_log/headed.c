@@ -122,8 +122,8 @@ static bool is_remark(const Row *row)
     return !g_ascii_isdigit(*first) && text_matches(&remark, REMARK, first);
 }
 
-/* Drops empty cells at the row's end, and joins the words of a name, but not a command's arguments.
- */
+/* Drops empty cells at the row's end, and adds them under empty titles. Joins the words of a name,
+ * but not a command's arguments. */
 static bool fit_width(const Header *header, Row *row)
 {
     const guint width = header->titles->len, at = header->spaced_column;
@@ -134,6 +134,8 @@ static bool fit_width(const Header *header, Row *row)
         g_autofree char *next = row->cells->pdata[at];
         row->cells->pdata[at] = g_strjoin(" ", word, at + 1 < width ? next : NULL, NULL);
     }
+    while (row->cells->len < width && !*(char *)header->titles->pdata[row->cells->len])
+        g_ptr_array_add(row->cells, g_strdup(""));
     return row->cells->len == width;
 }
 
@@ -216,10 +218,9 @@ static Header try_header(Row *words)
 {
     Header header = {words->separator, words->cursor,
                      .titles = g_ptr_array_new_with_free_func(g_free)};
-    guint count = words->cells->len;
-    while (!*cell_at(words, count - 1))
-        count--;
-    for (guint i = words->separator == ' ' && g_str_equal(cell_at(words, 0), "#"); i < count; i++)
+
+    for (guint i = words->separator == ' ' && g_str_equal(cell_at(words, 0), "#");
+         i < words->cells->len; i++)
         g_ptr_array_add(header.titles,
                         g_strdup(kind_at(words, i) == CELL_TIME ? "time" : cell_at(words, i)));
     g_auto(Row) row = row_at(header.body, header.separator);
@@ -240,7 +241,7 @@ static Header try_header(Row *words)
  * since it may only repeat the first. */
 static void find_header(LineCursor start, char separator, Header *best)
 {
-    static GRegex *no_header;
+    static GRegex *no_header, *list;
     g_auto(Row) row = row_at(start, separator);
     guint margin = 1;
     for (int i = 0; i < LINES_SEARCHED && row_next(&row, NULL); i++) {
@@ -248,6 +249,7 @@ static void find_header(LineCursor start, char separator, Header *best)
         margin = has_numbers && best->separator == separator ? LINES_TRIED / 2 : margin;
         if (has_numbers || !has_kind(&row, CELL_TEXT) || row.cells->len < 1U + (separator != '_') ||
             (separator == ',' && has_kind(&row, CELL_TIME)) ||
+            (strchr(" _", separator) && text_matches(&list, "[,;] ", row.line->str)) ||
             text_matches(&no_header, NO_HEADER, row.line->str))
             continue;
         Header header = try_header(&row);
