@@ -106,7 +106,7 @@ static const ReportFrame *located_frame(const ReportRun *run, const char *module
 static DriverLoad check_load(Binary *binary, const GArray *clues, const ReportFrame *frame,
                              const char *build_id)
 {
-    DriverLoad load = {frame->module, DRIVER_OTHER_BUILD, frame->load_address};
+    DriverLoad load = {frame->module, DRIVER_ABSENT, frame->load_address};
     guint bits = 0;
     for (guint i = 0; i < clues->len; i++)
         bits += clue_bits(binary, &g_array_index(clues, Clue, i), load.address);
@@ -138,8 +138,8 @@ static DriverLoad find_load(Binary *binary, const char *module, const char *buil
     }
     if (best > g_bit_storage((code.end - code.start) / LOAD_ALIGNMENT) + BITS_OF_PROOF)
         load.presence = DRIVER_PROVEN;
-    else if (named)
-        load.presence = best > 0 ? DRIVER_UNPROVEN : DRIVER_OTHER_BUILD;
+    else if (named && best > 0)
+        load.presence = DRIVER_UNPROVEN;
     return load;
 }
 

@@ -117,9 +117,8 @@ typedef struct {
 } LossRecord;
 
 typedef enum {
-    DRIVER_ABSENT,      /* no frame names the library */
-    DRIVER_OTHER_BUILD, /* its name is there, but the addresses do not fit its code */
-    DRIVER_UNPROVEN,    /* they fit, but so few could by chance */
+    DRIVER_ABSENT,   /* no frame names the library, or the addresses do not fit its code */
+    DRIVER_UNPROVEN, /* they fit, but so few could by chance */
     DRIVER_PROVEN,
 } DriverPresence;
 

@@ -72,15 +72,12 @@ GPtrArray *explanation_groups(const Explanation *explanation)
     return groups;
 }
 
-static void add_tally(Document *document, const LeakReport *report, const GPtrArray *groups)
+static void add_tally(Document *document, const LeakReport *report)
 {
-    double all = 0, by_verdict[VERDICT_LEAK + 1] = {0};
-    for (guint i = 0; i < groups->len; i++) {
-        const RecordGroup *group = groups->pdata[i];
-        all += group->records;
-        by_verdict[reason_verdict(group->example->reason)] += group->records;
-    }
-    g_autofree char *records = words_counted(all, "loss record");
+    double by_verdict[VERDICT_LEAK + 1] = {0};
+    for (guint i = 0; i < report->records->len; i++)
+        by_verdict[reason_verdict(((const LossRecord *)report->records->pdata[i])->reason)]++;
+    g_autofree char *records = words_counted(report->records->len, "loss record");
     g_autofree char *runs = words_counted(report->runs->len, "run");
     document_heading(document, "%s in %s: %s leak, %s one-time, %s unknown", records, runs,
                      figure_number(by_verdict[VERDICT_LEAK]).text,
@@ -142,7 +139,7 @@ Document *explanation_document(const Explanation *explanation, const GPtrArray *
     for (guint i = 0; i < advice->len; i++)
         document_item(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s",
                       (const char *)advice->pdata[i]);
-    add_tally(document, explanation->report, groups);
+    add_tally(document, explanation->report);
     if (groups->len > 0)
         add_groups(document, groups);
     if (explanation->measured && leak_report_same_driver(explanation->report))
