@@ -217,6 +217,8 @@ typedef struct {
      * of that release. */
     uint32_t retained_at;
     uintptr_t released_by;
+    uint16_t release_site;  /* of the call that gives up its last reference */
+    bool is_being_released; /* by a call that has not returned, and may fail */
     bool is_lent; /* a query or a callback gave it to the program, which may use it unowned */
     bool was_built;
     bool out_of_order;      /* a queue, or an event whose end says nothing of earlier commands */

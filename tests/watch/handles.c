@@ -196,6 +196,30 @@ static void lose_one_of_each_batch(void)
     }
 }
 
+/* A wait list that has a length and no events fails each of these commands. */
+static void fail_to_free(void)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        void *memory = clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE, 0); /* shared */
+        clEnqueueSVMFree(queue, 1, &memory, NULL, NULL, 1, NULL, NULL);
+        clFinish(queue);
+    }
+}
+
+static void fail_and_try_again(void)
+{
+    cl_mem buffer = new_buffer();
+    void *memory = clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE, 0);
+    void *region =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, SIZE, 0, NULL, NULL, NULL);
+    for (int waits = 1; waits >= 0; waits--) {
+        clEnqueueUnmapMemObject(queue, buffer, region, (cl_uint)waits, NULL, NULL);
+        clEnqueueSVMFree(queue, 1, &memory, NULL, NULL, (cl_uint)waits, NULL, NULL);
+    }
+    clFinish(queue);
+    clReleaseMemObject(buffer);
+}
+
 static void allocate(void)
 {
     free(block = malloc(SIZE));
@@ -258,7 +282,8 @@ int main(int count, char **arguments)
                  MODE(forget_one),         MODE(retain_too_often),
                  MODE(retain_and_release), MODE(upload_then_launch),
                  MODE(replace_views),      MODE(lose_one_of_each_batch),
-                 MODE(fork_with_handlers), MODE(allocate_in_every_way)};
+                 MODE(fork_with_handlers), MODE(allocate_in_every_way),
+                 MODE(fail_to_free),       MODE(fail_and_try_again)};
     cl_platform_id platform;
     clGetPlatformIDs(1, &platform, NULL);
     clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);

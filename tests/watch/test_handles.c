@@ -69,6 +69,17 @@ TEST(handles_from_queries_and_callbacks_are_no_misuse)
                    "There is nothing to fix. Your program released all of its 404 objects.");
 }
 
+TEST(a_free_that_fails_frees_nothing)
+{
+    g_autoptr(Outcome) failing = WATCH_MODE("fail_to_free", "application");
+    if (!failing)
+        return;
+    CHECK_RESULT(failing, "leak", "application");
+    CHECK_CONTAINS(answer_in("fail_to_free"), place_of("shared"));
+    g_autoptr(Outcome) retried = WATCH_MODE("fail_and_try_again", "misuse,unreleased,application");
+    CHECK_STATUS(retried, 0);
+}
+
 TEST(a_crash_has_its_line_and_is_the_applications_after_a_misuse)
 {
     g_autoptr(Outcome) plain = WATCH_MODE("crash", "application");

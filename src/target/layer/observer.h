@@ -27,8 +27,10 @@ typedef struct {
     CallId *(*place)(void);
     /* For the application's calls only. `begin` is optional. */
     void (*begin)(const Call *call);
-    /* Before a release, since afterwards another thread may be given the same handle. Optional. */
+    /* Before a release, since another thread may be given the same handle before the call returns.
+     * `released` follows it, also where the call has failed. An observer has both or neither. */
     void (*releasing)(const Call *call, ObjectType type, const void *object);
+    void (*released)(const Call *call, ObjectType type, const void *object);
     void (*change)(const Call *call, CountChange change, ObjectType type, void *object);
     void (*end)(const Call *call);
     /* `name` is the extension's function, or NULL. */

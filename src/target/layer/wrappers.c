@@ -104,14 +104,17 @@ static CountChange change_of(Effect effect)
                                       : CHANGE_RELEASED;
 }
 
-static void announce_effect(Wrapping *wrapping, size_t index, Effect effect)
+static void report_releases(const Call *call, __typeof__(observer->releasing) hook)
 {
-    const Objects objects = affected(&wrapping->call, index);
-    for (cl_uint i = 0; i < objects.count && change_of(effect) == CHANGE_RELEASED; i++)
-        if (object_at(objects, i) && observer->releasing)
-            observer->releasing(&wrapping->call, objects.type, object_at(objects, i));
-    if (objects.type == OBJECT_DEVICE)
-        wrapping->has_count = is_sub_device(object_at(objects, 0));
+    const Parameter *parameters = signatures[call->id].parameters;
+    for (size_t i = 0; hook && parameters[i].kind; i++) {
+        if (!parameters[i].effect || change_of(parameters[i].effect) != CHANGE_RELEASED)
+            continue;
+        const Objects objects = affected(call, i);
+        for (cl_uint k = 0; k < objects.count; k++)
+            if (object_at(objects, k))
+                hook(call, objects.type, object_at(objects, k));
+    }
 }
 
 static void report(const Call *call, CountChange change, Objects objects)
@@ -145,8 +148,8 @@ static void prepare(Wrapping *wrapping, void *const *addresses)
     const Parameter *parameters = signatures[wrapping->call.id].parameters;
     for (size_t i = 0; parameters[i].kind; i++) {
         const uintptr_t word = wrapping->call.arguments[i];
-        if (parameters[i].effect && wrapping->is_observed) {
-            announce_effect(wrapping, i, parameters[i].effect);
+        if (parameters[i].effect && parameters[i].type == OBJECT_DEVICE && wrapping->is_observed) {
+            wrapping->has_count = is_sub_device(AS(void, word));
         } else if (parameters[i].kind == PARAM_CALLBACK && word) {
             const Function trampoline =
                 trampoline_to((Function)AS(void, word), IN_APPLICATION, NULL);
@@ -172,6 +175,8 @@ static Function enter(Wrapping *wrapping, CallId id, const void *caller, const u
                            .has_count = true};
     if (wrapping->is_observed && observer->begin)
         observer->begin(&wrapping->call);
+    if (wrapping->is_observed)
+        report_releases(&wrapping->call, observer->releasing);
     if (outer == IN_APPLICATION)
         prepare(wrapping, addresses);
     if (wrapping->is_logged)
@@ -197,6 +202,8 @@ static uintptr_t leave(Wrapping *wrapping, uintptr_t result)
     call->failed = has_failed(wrapping, result);
     if (wrapping->is_logged)
         call_log_after(call, result);
+    if (wrapping->is_observed)
+        report_releases(call, observer->released);
     if (wrapping->is_observed && !call->failed)
         report_changes(wrapping, result);
     const bool looks_up = call->id == CALL_clGetExtensionFunctionAddress ||

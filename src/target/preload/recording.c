@@ -232,7 +232,8 @@ static void note_gap(Gap gap, const char *name)
 EXPORTED const Observer clleak_observer = {.attach = attach,
                                            .place = thread_place_address,
                                            .begin = begin_call,
-                                           .releasing = objects_release,
+                                           .releasing = objects_begin_release,
+                                           .released = objects_end_release,
                                            .change = note_change,
                                            .end = objects_end_call,
                                            .gap = note_gap};

@@ -37,9 +37,11 @@ static void unmap(cl_mem buffer, void *region)
     thread_place = IN_DRIVER;
     clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, first_device(context), 0, NULL);
-    if (queue && clEnqueueUnmapMemObject(queue, buffer, region, 0, NULL, NULL) == CL_SUCCESS &&
-        clFinish(queue) == CL_SUCCESS)
-        objects_release(&(Call){.id = CALL_clEnqueueUnmapMemObject}, OBJECT_REGION, region);
+    Call call = {.id = CALL_clEnqueueUnmapMemObject};
+    objects_begin_release(&call, OBJECT_REGION, region);
+    call.failed =
+        !queue || clEnqueueUnmapMemObject(queue, buffer, region, 0, NULL, NULL) || clFinish(queue);
+    objects_end_release(&call, OBJECT_REGION, region);
     if (queue)
         clReleaseCommandQueue(queue);
     thread_place = IN_APPLICATION;

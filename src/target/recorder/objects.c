@@ -87,6 +87,21 @@ static void unlock_sites(uint32_t count_before, const Call *call)
     files_log_stack(&stack);
 }
 
+/* A release takes effect when its call has succeeded. It does so earlier where another call takes
+ * or releases the same handle meanwhile, since the driver may have given it to a new object. */
+static void finish_release(uintptr_t handle, bool has_failed)
+{
+    Reference *object = object_find(handle);
+    if (!object || !object->is_being_released)
+        return;
+    object->is_being_released = false;
+    if (has_failed)
+        return;
+    if (!object->newest && record->sites[object->site].type != OBJECT_REGION)
+        misuse_remember(object, object->release_site);
+    reference_release(object);
+}
+
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object)
 {
     if (!is_open)
@@ -100,6 +115,7 @@ void objects_change(const Call *call, CountChange change, ObjectType type, void 
     record->changes[type][change]++;
     record->work += change == CHANGE_CREATED && type != OBJECT_EVENT;
     if (change != CHANGE_RELEASED) {
+        finish_release(made.handle, false);
         made.site = references_site(stack, call->id, type);
         reference_take(made);
     }
@@ -123,20 +139,32 @@ static void note_misuse(const Call *call, MisuseKind kind, uint32_t released_at)
     unlock_sites(sites, call);
 }
 
-void objects_release(const Call *call, ObjectType type, const void *object)
+void objects_begin_release(const Call *call, ObjectType type, const void *object)
 {
     if (!is_open)
         return;
     const uint64_t stack = stack_key(call->caller);
     const uint32_t sites = lock_sites();
+    finish_release(handle_of(type, object), false);
     Reference *known = object_find(handle_of(type, object));
     const uint32_t released_at = known ? NO_SITE : misuse_of_release(handle_of(type, object), type);
     if (known && !known->newest && type != OBJECT_REGION)
-        misuse_remember(known, references_site(stack, call->id, type));
+        known->release_site = (uint16_t)references_site(stack, call->id, type);
+    if (known && !known->retained_at)
+        known->released_by = (uintptr_t)call->caller;
     if (known)
-        reference_release(known, call->caller);
+        known->is_being_released = true;
     unlock_sites(sites, call);
     note_misuse(call, MISUSE_RELEASED_TWICE, released_at);
+}
+
+void objects_end_release(const Call *call, ObjectType type, const void *object)
+{
+    if (!is_open)
+        return;
+    pthread_mutex_lock(&lock);
+    finish_release(handle_of(type, object), call->failed);
+    pthread_mutex_unlock(&lock);
 }
 
 /* A program may learn that its commands have ended in ways that no call shows, such as a callback.

@@ -214,7 +214,7 @@ static void forget_object(Reference *object, ObjectType type)
         record->holdings[HOLDING_COMMANDS] -= (int64_t)object->commands;
 }
 
-void reference_release(Reference *object, const void *caller)
+void reference_release(Reference *object)
 {
     const uint32_t index = object->newest ? object->newest : object->object;
     Reference *reference = at(index);
@@ -234,10 +234,8 @@ void reference_release(Reference *object, const void *caller)
         forget_object(object, site->type);
     else
         object->newest = reference->next;
-    if (reference != object && !object->newest && !object->retained_at) {
+    if (reference != object && !object->newest && !object->retained_at)
         object->retained_at = reference->site + 1;
-        object->released_by = (uintptr_t)caller;
-    }
     record->holdings[site->type] -= reference != object && site->type == OBJECT_REGION;
     reference->released_after = record->work;
     /* A user event that is never set keeps its handle, so that what waits for it is not lost. */

@@ -56,7 +56,7 @@ uint32_t references_site(uint64_t stack, CallId call, ObjectType type);
 
 /* `made` has its site and its handle, and describes the object where that is new. */
 void reference_take(Reference made);
-void reference_release(Reference *object, const void *caller);
+void reference_release(Reference *object);
 
 /* Each may return NULL. */
 Reference *object_find(uintptr_t handle);

@@ -16,7 +16,8 @@ enum {
 
 EXPORTED Observer clleak_observer = {.place = thread_place_address,
                                      .begin = objects_begin_call,
-                                     .releasing = objects_release,
+                                     .releasing = objects_begin_release,
+                                     .released = objects_end_release,
                                      .change = objects_change,
                                      .end = objects_end_call,
                                      .gap = objects_note_gap};
