@@ -17,9 +17,18 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
+static Plan *plan_from(const Options *options, GError **error)
+{
+    char **words = options->scenarios;
+    if (!words[0] || words[1] || options->programs || !names_run(words[0]))
+        return plan_new(options, error);
+    g_autoptr(Run) stored = store_load(words[0], error);
+    return stored ? plan_again(options, stored, error) : NULL;
+}
+
 static Run *run_scenarios(const Options *options, GError **error)
 {
-    g_autoptr(Plan) plan = plan_new(options, error);
+    g_autoptr(Plan) plan = plan_from(options, error);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     return dir ? measure(plan, dir, error) : NULL;
 }
@@ -66,12 +75,14 @@ static Status exit_status(Status status)
 
 const Command command_run = {
     .name = "run",
-    .arguments = "[SCENARIO...] [-- COMMAND ARG...]",
+    .arguments = "[SCENARIO... | RUN] [-- COMMAND ARG...]",
     .summary = "Measure scenarios on drivers, and print the verdicts",
     .details =
         "A SCENARIO is a name, a glob, `all`, or your own .c or .cpp file. It can also be any\n"
         "program, as an executable or a source file: its main is repeated. The default is\n"
-        "platform context build enqueue buffer lifecycle, on each installed driver.",
+        "platform context build enqueue buffer lifecycle, on each installed driver.\n"
+        "A stored RUN stands for its scenarios, and for its options where you give no others.\n"
+        "Its code is compiled and run, so it has to be one that you trust.",
     .example = "clleak run build 'buffer*' --driver /etc/OpenCL/vendors/pocl.icd --fail-on leak",
     .options = {measure_options, scenario_options, worker_options, source_options, gate_options,
                 known_options, export_options, own_options},

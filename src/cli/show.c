@@ -128,13 +128,26 @@ static bool store_image(const Run *run, const Result *result, const char *extens
     return !image || (path && write_image(path, image, error));
 }
 
+/* NULL where it has none, or none that can be read. */
+static char *end_of_log(const Run *run, const Result *result)
+{
+    enum { END = 16 << 10 };
+    g_autofree char *log = result->log && result->verdict >= VERDICT_LEAK
+                               ? store_read_text(run, result->log, LARGEST_LOG, NULL)
+                               : NULL;
+    return log ? g_utf8_make_valid(log + MAX(strlen(log), END) - END, -1) : NULL;
+}
+
 bool show_write_report(const Run *run, GError **error)
 {
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     for (guint i = 0; i < run->results->len; i++)
         if (!add_chart(charts, run, run->results->pdata[i], plot_chart, error))
             return false;
-    g_autoptr(Document) page = report_page(run, charts);
+    g_autoptr(GPtrArray) logs = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < run->results->len; i++)
+        g_ptr_array_add(logs, end_of_log(run, run->results->pdata[i]));
+    g_autoptr(Document) page = report_page(run, charts, logs);
     /* The page owns the charts now, and writing it draws them. */
     g_ptr_array_set_free_func(charts, NULL);
     g_autofree char *path = g_build_filename(run->dir, REPORT_PAGE, NULL);

@@ -132,7 +132,7 @@ static bool measure_night(const NightOrder *order, Plan **plan, NightOutcome *ou
     g_autofree char *path = nights_begin(order->dir, error);
     const bool explores = order->explore_seconds > 0;
     g_autoptr(Run) searched = path && explores ? search(order, path, error) : NULL;
-    g_autoptr(GHashTable) finds = searched ? found_store(order->dir, searched, error) : NULL;
+    g_auto(GStrv) finds = searched ? found_store(order->dir, searched, error) : NULL;
     if (!path || (explores && !finds))
         return false;
     if (!add_found(plan, order, error) || !(outcome->run = measure_to_the_end(*plan, path, error)))

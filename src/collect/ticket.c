@@ -9,8 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LARGEST_LOG = 64 << 20 };
-
 static void add_home_owners(void *privacy, G_GNUC_UNUSED TextKind kind, char **text)
 {
     privacy_add_home_owners(privacy, *text);

@@ -16,6 +16,10 @@ typedef struct {
     GPtrArray *kernels; /* KernelSource */
 } Source;
 
+/* The first line of the comment that closes a scenario which clleak wrote. */
+#define SOURCE_FACTS_HEADING                                                                       \
+    "// clleak wrote this file, and trusts what follows until it is edited.\n"
+
 Source *source_new(void);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)

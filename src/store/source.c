@@ -100,3 +100,56 @@ bool source_store(const Source *source, const Run *run, Result *result, GError *
     g_autofree char *path = g_build_filename(run->dir, result->source, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || write_source(source, path, error);
 }
+
+/* Each line of the value, which may be NULL, becomes "// KEY: LINE". */
+static void add_fact(GString *text, const char *key, const char *value)
+{
+    g_auto(GStrv) lines = g_strsplit(value ? value : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(text, "// %s:%s%s\n", key, **line ? " " : "", *line);
+}
+
+static char *read_fact(char *const *lines, const char *key)
+{
+    g_autofree char *prefix = g_strdup_printf("// %s:", key);
+    g_autoptr(GString) value = g_string_new(NULL);
+    for (; *lines; lines++) {
+        const char *rest = g_str_has_prefix(*lines, prefix) ? *lines + strlen(prefix) : NULL;
+        if (rest)
+            g_string_append_printf(value, "%s\n", rest + (*rest == ' '));
+    }
+    return value->len > 0 ? g_utf8_make_valid(value->str, (gssize)value->len - 1) : NULL;
+}
+
+char *source_with_facts(const char *code, const Result *facts)
+{
+    GString *text = g_string_new(code);
+    g_autofree char *calls = g_strjoinv(" ", facts->calls);
+    g_string_append(text, "\n" SOURCE_FACTS_HEADING);
+    add_fact(text, "calls", calls);
+    add_fact(text, "premise", facts->premise);
+    add_fact(text, "kernels", facts->has_own_kernels ? "the application's" : NULL);
+    add_fact(text, "listing", facts->listing);
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    add_fact(text, "sha256", checksum);
+    return g_string_free(text, FALSE);
+}
+
+void source_take_facts(const Source *source, Result *result)
+{
+    const char *comment = g_strrstr(source->text, SOURCE_FACTS_HEADING);
+    const char *last = comment ? g_strrstr(comment, "// sha256: ") : NULL;
+    if (!last)
+        return;
+    g_autofree char *checksum =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, source->text, last - source->text);
+    g_autofree char *stated = g_strstrip(g_strdup(strchr(last, ':') + 1));
+    if (!g_str_equal(stated, checksum))
+        return;
+    g_auto(GStrv) lines = g_strsplit(comment, "\n", -1);
+    g_autofree char *calls = read_fact(lines, "calls"), *kernels = read_fact(lines, "kernels");
+    result->calls = g_strsplit(calls ? calls : "", " ", -1);
+    result->premise = read_fact(lines, "premise");
+    result->listing = read_fact(lines, "listing");
+    result->has_own_kernels = kernels != NULL;
+}

@@ -34,6 +34,7 @@ Run *store_load_without_stacks(const char *path, GError **error);
 char *store_path(const Run *run, const char *relative, GError **error);
 
 #define LARGEST_SAMPLES ((size_t)2 << 30)
+#define LARGEST_LOG ((size_t)64 << 20)
 
 /* The text, as valid UTF-8, of the samples or the log that the run names, which may be packed. */
 char *store_read_text(const Run *run, const char *relative, size_t limit, GError **error);
@@ -145,6 +146,13 @@ Source *source_load(const Run *run, const Result *result, GError **error);
 
 /* Keeps the source in the run directory, and sets the result's source and source_sha256. */
 bool source_store(const Source *source, const Run *run, Result *result, GError **error);
+
+/* The code of a find, closed by a comment with the result's `calls`, `premise`, `listing` and
+ * `has_own_kernels`, and with a checksum. */
+char *source_with_facts(const char *code, const Result *facts);
+
+/* Gives those to a new result, where the source has that comment and has not been edited. */
+void source_take_facts(const Source *source, Result *result);
 
 /* known.c: reads a file of known causes, and adds to one. */
 

@@ -1,4 +1,5 @@
 /* `clleak explore` and `nightly --explore` on the test drivers. */
+#include "store/store.h"
 #include "support/measured.h"
 #include "util/util.h"
 
@@ -62,6 +63,8 @@ TEST(each_planted_fault_is_found_once_and_repeats)
     g_autofree char *source = g_build_filename("found", text_at(fill, "source"), NULL);
     g_autoptr(Outcome) again = CLLEAK("run", source, "--json", "-n", "2000", PLANTED("wide_fill"));
     CHECK_INT(FIRST_NUMBER(again, "metrics/heap/rate"), 128);
+    CHECK_STR(FIRST_TEXT(again, "listing"), text_at(fill, "listing"));
+    CHECK_STR(FIRST_TEXT(again, "causes/0"), text_at(fill, "causes/0"));
     g_autoptr(Outcome) ticket =
         CLLEAK("ticket", "found", text_at(fill, "scenario"), "-o", "ticket");
     CHECK_STATUS(ticket, 0);
@@ -157,4 +160,13 @@ TEST(a_nights_find_is_new_once_and_measured_from_then_on)
     CHECK_CONTAINS(fourth->out, name ? name : "a find");
     g_autoptr(GPtrArray) files = list_dir("lab/found");
     CHECK_INT(files->len, 1);
+    /* The fault is mended, and the find is still measured as one. */
+    g_autoptr(Outcome) mended = CLLEAK("nightly", "lab", "context", "--json", "-n", "300",
+                                       "--driver", TEST_DRIVER_ICD, "--explore", "0.1");
+    CHECK_STATUS(mended, 0);
+    g_autoptr(GPtrArray) nights = nights_list("lab");
+    g_autofree char *last = g_build_filename("lab", nights->pdata[nights->len - 1], NULL);
+    g_autoptr(Run) night = store_load(last, NULL);
+    const Result *find = night ? FIND_BY(night->results, Result, scenario, name) : NULL;
+    CHECK(find && find->verdict <= VERDICT_ONE_TIME && find->calls && find->listing);
 }

@@ -32,7 +32,7 @@ static void check_suspect_is_kept(Screened *strict)
     g_autoptr(Explored) explored = explored_new();
     g_autoptr(GError) error = NULL;
     g_autofree char *dir = store_create("found", &error);
-    g_autoptr(Run) run = confirm_sequences(strict->plan, suspects, dir, explored, &error);
+    g_autoptr(Run) run = confirm_sequences(strict->plan, suspects, 0, dir, explored, &error);
     if (!CHECK_THAT(run, "%s", error ? error->message : ""))
         return;
     CHECK_INT(run->results->len, 0);

@@ -35,17 +35,19 @@ static Run *two_drivers(void)
 TEST(the_matrix_is_worst_first_and_leads_to_each_result)
 {
     g_autoptr(Run) run = two_drivers();
-    json_auto_t *seen =
-        evaluate(run, DESKTOP,
-                 "{rows: [...page.querySelectorAll('main > .scroll tbody tr')].map(row =>"
-                 "   [...row.cells].map(cell => cell.textContent).join('|')),"
-                 " targets: [...page.querySelectorAll('main > .scroll a')].map(link =>"
-                 "   page.querySelector(link.hash + ' + .card').innerText),"
-                 " plots: [...page.images].filter(image => image.naturalWidth > 0).length,"
-                 " dead: [...page.links].filter(link => !link.hash || "
-                 "!page.querySelector(link.hash)).length,"
-                 " fetched: page.querySelectorAll('link, script, [src]:not([src^=data])').length,"
-                 " text: page.body.innerText}");
+    json_auto_t *seen = evaluate(
+        run, DESKTOP,
+        "{rows: [...page.querySelectorAll('main > .scroll tbody tr')].map(row =>"
+        "   [...row.cells].map(cell => cell.textContent).join('|')),"
+        " causes: [...page.querySelector('main > .scroll').querySelectorAll('a')].map(link =>"
+        "   page.querySelector(link.hash + ' + .card').innerText),"
+        " targets: [...page.querySelectorAll('.scroll ~ .scroll a')].map(link =>"
+        "   page.querySelector(link.hash + ' + .card').innerText),"
+        " plots: [...page.images].filter(image => image.naturalWidth > 0).length,"
+        " dead: [...page.links].filter(link => !link.hash || "
+        "!page.querySelector(link.hash)).length,"
+        " fetched: page.querySelectorAll('link, script, [src]:not([src^=data])').length,"
+        " text: page.body.innerText}");
     if (!seen)
         return;
     CHECK_CONTAINS(text_at(seen, "rows/0"), "|driver||crash in image");
@@ -54,6 +56,8 @@ TEST(the_matrix_is_worst_first_and_leads_to_each_result)
     CHECK(g_regex_match_simple("^build\\|leak \\+16 B blame: .*driver.*\\|not run$",
                                text_at(seen, "rows/5"), 0, 0));
     CHECK_STR(text_at(seen, "rows/6"), "buffer|flat|flat");
+    CHECK_CONTAINS(text_at(seen, "causes/0"), "Crashed in setup: a planted fault.");
+    CHECK_CONTAINS(text_at(seen, "causes/1"), "Leaks 16 B of live heap");
     CHECK_CONTAINS(text_at(seen, "targets/1"), "Crashed in setup: a planted fault.");
     const char *const evidence[] = {"Leaks 16 B of live heap", "\t391 KiB\t87.2 KiB\t", "98% of",
                                     "(culprit: libLLVM.so)", "llvm::keep (libLLVM.so+0x1a2b)"};

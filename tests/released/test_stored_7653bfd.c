@@ -89,6 +89,16 @@ TEST(a_find_compares_with_a_run_of_its_source)
     check_change(same, text_at(stored, "results/0/scenario"), "heap", "unchanged");
 }
 
+TEST(a_search_runs_again_though_its_finds_have_no_closing_comment)
+{
+    copy_stored_7653bfd();
+    record("retaining");
+    g_autoptr(json_t) stored = load_stored("explored");
+    outcome_free(expect(0, "run old/explored -n 50 --driver drivers/retaining -o again"));
+    g_autoptr(Outcome) same = expect(0, "compare old/explored again --json");
+    check_change(same, text_at(stored, "results/0/scenario"), "heap", "unchanged");
+}
+
 TEST(history_reads_every_run_that_has_a_date)
 {
     copy_stored_7653bfd();

@@ -314,7 +314,8 @@ static Blame blame_leak(Result *result, const Driver *driver)
     return found.driver ? BLAME_DRIVER : BLAME_UNKNOWN;
 }
 
-/* Invalid use of OpenCL fails inside the driver too, so a backtrace cannot clear a user's code. */
+/* Invalid use of OpenCL fails inside the driver too, so a backtrace cannot clear a user's code.
+ * A find suits the device that it was made for, so another device may be right to refuse a call. */
 static Blame blame_failure(const Result *result, const Run *run)
 {
     const Failure *failure = result->failure;
@@ -323,8 +324,9 @@ static Blame blame_failure(const Result *result, const Run *run)
                            g_strcmp0(failure->signal, "SIGKILL") == 0;
     const bool has_layers =
         first_layer(result->evidence) || g_environ_getenv(run->options.env, "OPENCL_LAYERS");
-    return result_is_known_legal(result) && !was_ended && !has_layers ? BLAME_DRIVER
-                                                                      : BLAME_UNKNOWN;
+    const bool is_legal = result->verdict == VERDICT_ERROR ? result_is_built_in(result)
+                                                           : result_is_known_legal(result);
+    return is_legal && !was_ended && !has_layers ? BLAME_DRIVER : BLAME_UNKNOWN;
 }
 
 void blame_assign(Result *result, const Run *run)

@@ -1,26 +1,33 @@
 #include "collect/explore/explore.h"
 
-#include "analysis/blame/blame.h"
 #include "host/process.h"
 #include "model/sequence/sequence.h"
 #include "store/sequence/sequence.h"
+#include "store/store.h"
 #include "util/util.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
 
-/* Returns its path, and enters its calls and listing under its name. */
-static char *write_scenario(const Sequence *sequence, const char *dir, GHashTable *made,
-                            GError **error)
+static char *text_of(const Sequence *sequence, bool with_own_kernels)
+{
+    g_autoptr(Result) facts = result_new();
+    facts->calls = sequence_calls(sequence);
+    facts->premise = sequence_premise(sequence);
+    facts->listing = scenario_file_listing(sequence);
+    facts->has_own_kernels = with_own_kernels && strstr(facts->listing, "clCreateProgramWith");
+    g_autofree char *summary = sequence_summary(sequence);
+    g_autofree char *code = scenario_file_text(sequence, summary);
+    return source_with_facts(code, facts);
+}
+
+/* Returns its path, and adds its name to the set. */
+static char *write_scenario(const Sequence *sequence, bool with_own_kernels, const char *dir,
+                            GHashTable *made, GError **error)
 {
     g_autofree char *stem = sequence_name(sequence);
     char *name = text_unique(stem, "-", name_is_key, made);
-    Result *known = result_new();
-    known->calls = sequence_calls(sequence);
-    known->premise = sequence_premise(sequence);
-    known->listing = scenario_file_listing(sequence);
-    g_hash_table_insert(made, name, known);
-    g_autofree char *summary = sequence_summary(sequence);
-    g_autofree char *text = scenario_file_text(sequence, summary);
+    g_hash_table_add(made, name);
+    g_autofree char *text = text_of(sequence, with_own_kernels);
     g_autofree char *path = g_strdup_printf("%s/%s.c", dir, name);
     g_autofree char *module = g_strdup_printf("%s/%s" SEQUENCE_MODULE, dir, name);
     g_autoptr(GByteArray) encoded = screener_encode(sequence, (ScreenPlan){0});
@@ -30,13 +37,16 @@ static char *write_scenario(const Sequence *sequence, const char *dir, GHashTabl
                : NULL;
 }
 
-static bool add_scenarios(Plan *plan, const GPtrArray *sequences, GHashTable *made, GError **error)
+static bool add_scenarios(Plan *plan, const GPtrArray *sequences, guint with_own_kernels,
+                          GHashTable *made, GError **error)
 {
     plan->modules = plan->modules ? plan->modules : make_temp_dir(error);
     plan->replays = !scenario_has_compiler();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; plan->modules && i < sequences->len; i++) {
-        g_autofree char *path = write_scenario(sequences->pdata[i], plan->modules, made, error);
+        g_autofree char *path =
+            write_scenario(sequences->pdata[i], i >= sequences->len - with_own_kernels,
+                           plan->modules, made, error);
         if (!path)
             return false;
         g_strv_builder_add(builder, path);
@@ -50,21 +60,6 @@ static bool add_scenarios(Plan *plan, const GPtrArray *sequences, GHashTable *ma
         return false;
     g_clear_error(error); /* the time was up before they were all compiled */
     return plan_set_scenarios(plan, (char *[]){NULL}, error);
-}
-
-void confirm_mark_sequences(Run *run, GHashTable *made)
-{
-    for (guint i = 0; i < run->results->len; i++) {
-        Result *result = run->results->pdata[i];
-        const Result *known = g_hash_table_lookup(made, result->scenario);
-        if (!known)
-            continue;
-        result->calls = g_strdupv(known->calls);
-        result->premise = g_strdup(known->premise);
-        result->listing = g_strdup(known->listing);
-        g_ptr_array_set_size(result->findings, 0);
-        blame_assign(result, run);
-    }
 }
 
 static bool is_cleared(const Run *run, const char *scenario)
@@ -108,15 +103,14 @@ static bool account_for(const Plan *plan, Run *run, GHashTable *made, Explored *
     return true;
 }
 
-Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, Explored *explored,
-                       GError **error)
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, guint with_own_kernels,
+                       const char *dir, Explored *explored, GError **error)
 {
-    g_autoptr(GHashTable) made =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)result_free);
-    g_autoptr(Run) run =
-        add_scenarios(plan, sequences, made, error) ? measure(plan, dir, error) : NULL;
+    g_autoptr(GHashTable) made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Run) run = add_scenarios(plan, sequences, with_own_kernels, made, error)
+                             ? measure(plan, dir, error)
+                             : NULL;
     if (!run || (explored && !account_for(plan, run, made, explored, error)))
         return NULL;
-    confirm_mark_sequences(run, made);
     return g_steal_pointer(&run);
 }

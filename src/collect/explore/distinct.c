@@ -18,6 +18,7 @@ bool shows_fault(const Run *run, const char *scenario)
 typedef struct {
     Result *result;
     GPtrArray *causes;
+    bool stays; /* it is no new find */
 } Candidate;
 
 static void candidate_clear(gpointer data)
@@ -28,8 +29,8 @@ static void candidate_clear(gpointer data)
 static int plainest_first(gconstpointer a, gconstpointer b)
 {
     const Candidate *one = a, *other = b;
-    if (!one->result->calls || !other->result->calls)
-        return !other->result->calls - !one->result->calls;
+    if (one->stays || other->stays)
+        return other->stays - one->stays;
     if (one->causes->len != other->causes->len)
         return (int)one->causes->len - (int)other->causes->len;
     if (!*one->result->calls != !*other->result->calls) /* an empty iteration shows no call */
@@ -78,21 +79,22 @@ static bool may_hang_from_known(GHashTable *shown, const Candidate *candidate, c
 }
 
 /* The array borrows them. */
-static GPtrArray *distinct_results(const Run *run)
+static GPtrArray *distinct_results(const Run *run, char *const *finds)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(all, candidate_clear);
     for (guint i = 0; i < run->results->len; i++) {
         Result *result = run->results->pdata[i];
-        if (verdict_is_fault(result->verdict) || !result->calls)
-            g_array_append_vals(all, &(Candidate){result, causes_of_result(run, result)}, 1);
+        const bool stays = !result->calls || (finds && !texts_contain(finds, result->scenario));
+        if (verdict_is_fault(result->verdict) || stays)
+            g_array_append_vals(all, &(Candidate){result, causes_of_result(run, result), stays}, 1);
     }
     g_array_sort(all, plainest_first);
     GPtrArray *kept = g_ptr_array_new();
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < all->len; i++) {
         const Candidate *each = &g_array_index(all, Candidate, i);
-        bool is_new = !each->result->calls;
+        bool is_new = each->stays;
         for (guint k = 0; k < each->causes->len; k++) {
             const Cause *cause = each->causes->pdata[k];
             if (!follows_from_another(each, cause) && !may_hang_from_known(shown, each, cause))
@@ -126,9 +128,9 @@ void remove_result(Run *run, guint index)
         remove_file(run, result->source);
 }
 
-void keep_distinct(Run *run)
+void keep_distinct(Run *run, char *const *finds)
 {
-    g_autoptr(GPtrArray) kept = distinct_results(run);
+    g_autoptr(GPtrArray) kept = distinct_results(run, finds);
     for (guint i = run->results->len; i-- > 0;)
         if (!g_ptr_array_find(kept, run->results->pdata[i], NULL))
             remove_result(run, i);

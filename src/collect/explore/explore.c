@@ -33,11 +33,11 @@ Run *explore(const ExploreOrder *order, GError **error)
     interrupt_forget();
     if (order->budget.is_bounded)
         interrupt_at(began + (gint64)(order->budget.seconds * CONFIRMED_BY * G_USEC_PER_SEC));
-    g_autoptr(Run) run = confirm_sequences(plan, suspects, dir, explored, error);
+    g_autoptr(Run) run = confirm_sequences(plan, suspects, 0, dir, explored, error);
     interrupt_at(0);
     if (!run)
         return NULL;
-    keep_distinct(run);
+    keep_distinct(run, NULL);
     g_free(run->started);
     run->started = g_steal_pointer(&beginning->started);
     run->complete = !interrupted() && !cut_short;

@@ -44,15 +44,12 @@ Run *explore(const ExploreOrder *order, GError **error);
 
 /* confirm.c: measures sequences as any scenario is measured. */
 
-/* The plan gets a scenario for each Sequence. `dir` is made by store_create.
+/* The plan gets a scenario for each Sequence, of which the last `with_own_kernels` may hold an
+ * application's kernels. `dir` is made by store_create.
  * `explored` may be NULL. It gets the count of those that neither leak nor fail anywhere, and a
  * file in the run for each that was not measured to the end. */
-Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, const char *dir, Explored *explored,
-                       GError **error);
-
-/* Gives each result the `calls` and `listing` of the Result that the table has under its name. It
- * is then known to be legal, so its blame is decided anew. */
-void confirm_mark_sequences(Run *run, GHashTable *made);
+Run *confirm_sequences(Plan *plan, const GPtrArray *sequences, guint with_own_kernels,
+                       const char *dir, Explored *explored, GError **error);
 
 /* distinct.c: of the results that sequences gave, one for each cause. */
 
@@ -62,20 +59,20 @@ bool shows_fault(const Run *run, const char *scenario);
 /* With its files. */
 void remove_result(Run *run, guint index);
 
-/* Removes each result that has `calls` and shows no cause beyond those of the
- * results without them, and of plainer ones. */
-void keep_distinct(Run *run);
+/* Removes each result of the new finds that shows no cause beyond those of the other results, and
+ * of plainer finds. With NULL for their names, all results are of new finds. */
+void keep_distinct(Run *run, char *const *finds);
 
 /* found.c: the finds that a nightly directory keeps, as scenario files in its folder `found`. */
 
 char **found_paths(const char *dir);
 
-/* Copies the finds of a run of `explore` there. Returns each Result, borrowed, by its new name. */
-GHashTable *found_store(const char *dir, const Run *search, GError **error);
+/* Copies the finds of a run of `explore` there. Returns their new names. */
+char **found_store(const char *dir, const Run *search, GError **error);
 
 /* Removes those of the new finds that the night's other scenarios explain, from the night and from
  * the folder. Returns the names of the rest. */
-char **found_keep_new(const char *dir, Run *night, GHashTable *finds);
+char **found_keep_new(const char *dir, Run *night, char *const *finds);
 
 /* screener.c: a worker that runs one sequence after another, and is started anew whenever that is
  * needed. It belongs to one thread. */

@@ -37,35 +37,33 @@ static char *unused_name(const char *dir, const char *scenario)
     return text_unique(name, "-", is_found, dir);
 }
 
-GHashTable *found_store(const char *dir, const Run *search, GError **error)
+char **found_store(const char *dir, const Run *search, GError **error)
 {
-    g_autoptr(GHashTable) finds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GStrvBuilder) finds = g_strv_builder_new();
     g_autoptr(GHashTable) stored = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < search->results->len; i++) {
         const Result *result = search->results->pdata[i];
         if (!g_hash_table_add(stored, result->scenario))
             continue;
-        char *name = unused_name(dir, result->scenario);
-        g_hash_table_insert(finds, name, search->results->pdata[i]);
+        g_autofree char *name = unused_name(dir, result->scenario);
+        g_strv_builder_add(finds, name);
         g_autofree char *from = g_build_filename(search->dir, result->source, NULL);
         g_autofree char *to = path_of(dir, name);
         g_autofree char *text = read_file(from, LARGEST_SOURCE, NULL, error);
         if (!text || !write_file(to, text, -1, error))
             return NULL;
     }
-    return g_steal_pointer(&finds);
+    return g_strv_builder_end(finds);
 }
 
-char **found_keep_new(const char *dir, Run *night, GHashTable *finds)
+char **found_keep_new(const char *dir, Run *night, char *const *finds)
 {
-    confirm_mark_sequences(night, finds);
-    keep_distinct(night);
+    keep_distinct(night, finds);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(finds), (GCompareFunc)g_strcmp0);
-    for (const GList *name = names; name; name = name->next) {
-        g_autofree char *path = path_of(dir, name->data);
-        if (shows_fault(night, name->data))
-            g_strv_builder_add(kept, name->data);
+    for (; *finds; finds++) {
+        g_autofree char *path = path_of(dir, *finds);
+        if (shows_fault(night, *finds))
+            g_strv_builder_add(kept, *finds);
         else
             g_unlink(path);
     }

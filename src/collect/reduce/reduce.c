@@ -1,6 +1,5 @@
 #include "collect/reduce/reduce.h"
 
-#include "analysis/blame/blame.h"
 #include "analysis/causes.h"
 #include "analysis/reduce/reduce.h"
 #include "analysis/ticket/ticket.h"
@@ -77,11 +76,8 @@ static void keep_same_faults(const Reduction *reduction, Run *run, bool with_ker
 {
     const Result *original = reduction->entry.result;
     for (guint i = run->results->len; i-- > 0;) {
-        Result *result = run->results->pdata[i];
+        const Result *result = run->results->pdata[i];
         const bool has_kernels = with_kernels && is_found_with_own_kernels(reduction, result);
-        result->has_own_kernels = has_kernels && !result_is_built_in(original);
-        g_ptr_array_set_size(result->findings, 0);
-        blame_assign(result, run);
         if (has_kernels ? !shows_wanted(reduction, result) : !reduced_shows_fault(result, original))
             remove_result(run, i);
     }
@@ -114,7 +110,10 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     for (guint i = 0; i < finds->len; i++)
         g_ptr_array_add(suspects, (Sequence *)find_shortest(finds->pdata[i]));
-    Run *run = confirm_sequences(reduction->plan, suspects, dir, NULL, error);
+    const bool are_private = with_kernels && !result_is_built_in(reduction->entry.result);
+    Run *run =
+        confirm_sequences(reduction->plan, suspects,
+                          are_private ? finds->len - reduction->earlier : 0, dir, NULL, error);
     if (!run)
         return NULL;
     keep_same_faults(reduction, run, with_kernels);
@@ -122,7 +121,7 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
     for (guint k = reduction->wanted->len; k-- > 0;)
         if (run_shows_cause(run, reduction->wanted->pdata[k]))
             g_ptr_array_add(shown, g_ptr_array_steal_index(reduction->wanted, k));
-    keep_distinct(run);
+    keep_distinct(run, NULL);
     for (guint k = 0; k < shown->len; k++) {
         g_autofree char *name = name_of(shown->pdata[k]);
         if (!run_shows_cause(run, shown->pdata[k]))

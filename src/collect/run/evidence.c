@@ -16,6 +16,33 @@ static const double EXPLAINED = 0.8;
 /* The account goes on for this long even when all is explained, to find rarer leaks too. */
 static const double CHEAP_SECONDS = 1;
 
+/* The backtrace of a crash in which no frame names a call, or NULL. A loader that jumps through a
+ * driver's null entry leaves none, so only a worker that follows the calls can tell. */
+static Stack *unplaced_crash(const Result *result)
+{
+    const bool has_crashed = result->verdict == VERDICT_CRASH && !result->program &&
+                             result->failure->phase >= PHASE_SETUP &&
+                             result->failure->backtraces->len > 0;
+    return has_crashed && !failure_call(result->failure) ? result->failure->backtraces->pdata[0]
+                                                         : NULL;
+}
+
+/* Only the same crash says where the first one was. */
+static void place_crash(const Result *result, const Session *session)
+{
+    Stack *stack = unplaced_crash(result);
+    const Failure *again = session->failure;
+    if (!stack || !again || again->backtraces->len == 0 ||
+        !g_str_equal(again->cause, result->failure->cause))
+        return;
+    const Frame *first = stack_culprit(stack), *second = stack_culprit(again->backtraces->pdata[0]);
+    if (!first || !second || first->offset != second->offset)
+        return;
+    stack->call = g_strdup(failure_call(again));
+    if (session->message.backtrace.place == IN_APPLICATION)
+        stack->place = PLACE_APPLICATION;
+}
+
 bool task_wants_evidence(const Task *task)
 {
     const Result *result = task->result;
@@ -23,7 +50,7 @@ bool task_wants_evidence(const Task *task)
         result->verdict == VERDICT_TIMEOUT && result->failure->phase > PHASE_LOOP;
     const bool is_gated = task->options->gates_handles && result->own_scenario && !result->program;
     const bool has_fault = result->growth == GROWTH_LEAK || verdict_is_failure(result->verdict);
-    return result->iterations > 0 && !hangs_late &&
+    return (result->iterations > 0 || unplaced_crash(result)) && !hangs_late &&
            (is_gated || (has_fault && !task->options->no_stacks));
 }
 
@@ -35,7 +62,7 @@ void task_read_account(const Task *task, const Session *session, const char *rec
         return;
     process->entry_points = task->found->entry_points;
     g_autofree char *module = realpath(task->scenario->module, NULL);
-    process->scenario = result_is_known_legal(task->result) ? NULL : module;
+    process->scenario = result_is_built_in(task->result) ? NULL : module;
     process->mine = task->options->mine;
     account_to_result(process, SERIES_MARKS, task->result);
     task->result->balance_iterations = session->iteration;
@@ -54,7 +81,8 @@ static guint64 next_look(const Task *task, const Session *session, double second
         const Site *site = result->sites->pdata[i];
         is_explained &= site->place != PLACE_OPENCL || site->state != SITE_GROWING || site->proof;
     }
-    const guint64 last = result->failure || is_explained ? result->iterations
+    const bool repeats_crash = unplaced_crash(result) && result->growth != GROWTH_LEAK;
+    const guint64 last = result->failure || is_explained ? result->iterations + repeats_crash
                                                          : MAX(4 * result->iterations, FIRST_LOOK);
     if (done >= last || (done > 0 && is_explained && seconds > CHEAP_SECONDS))
         return 0;
@@ -97,8 +125,10 @@ void task_gather_evidence(Task *task)
     g_strlcpy(job.records, sandbox ? sandbox->dir : "", sizeof job.records);
     g_autoptr(Session) session =
         sandbox ? session_start(&job, sandbox, task->options, NULL, &error) : NULL;
-    if (session)
+    if (session) {
         follow(task, session, job.records);
+        place_crash(result, session);
+    }
     const char *problem = session ? session_problem(session) : error->message;
     if (problem && job.traces_blocks && result->stacks->len == 0) {
         g_free(result->stacks_note);

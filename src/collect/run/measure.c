@@ -54,9 +54,11 @@ static bool add_tasks(GArray *tasks, const Plan *plan, const FoundDriver *found,
         task.result->samples = g_strconcat(task.stem, ".csv", NULL);
         g_ptr_array_add(run->results, task.result);
         g_array_append_val(tasks, task);
-        if (plan->sources->pdata[i] &&
-            !source_store(plan->sources->pdata[i], run, task.result, error))
+        const Source *source = plan->sources->pdata[i];
+        if (source && !source_store(source, run, task.result, error))
             return false;
+        if (source)
+            source_take_facts(source, task.result);
     }
     return true;
 }

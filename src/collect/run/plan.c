@@ -26,7 +26,7 @@ static void inherit_flags(Options *options, const GPtrArray *scenarios)
     g_autofree char *ldflags = options->ldflags;
     options->cflags = after_variable(has_c ? "CFLAGS" : "CXXFLAGS", cflags);
     options->ldflags = after_variable("LDFLAGS", ldflags);
-    if (has_c && has_cxx) {
+    if (has_c && has_cxx && !options->cxxflags) {
         char *cxxflags = after_variable("CXXFLAGS", cflags);
         options->cxxflags = cxxflags ? cxxflags : g_strdup("");
     }
@@ -73,22 +73,79 @@ static Plan *plan_begin(const Options *options)
     return plan;
 }
 
-Plan *plan_new(const Options *options, GError **error)
+/* Takes the scenarios, which are NULL after an error. */
+static Plan *plan_of(const Options *options, GPtrArray *scenarios, GError **error)
 {
     g_autoptr(Plan) plan = plan_begin(options);
-    plan->scenarios = scenarios_resolve(options->scenarios, options->programs, error);
-    if (!plan->scenarios || !(plan->drivers = drivers_choose(&plan->options, error)) ||
+    plan->scenarios = scenarios;
+    if (!scenarios || !(plan->drivers = drivers_choose(&plan->options, error)) ||
         !prepare_scenarios(plan, error))
         return NULL;
     return g_steal_pointer(&plan);
 }
 
+Plan *plan_new(const Options *options, GError **error)
+{
+    return plan_of(options, scenarios_resolve(options->scenarios, options->programs, error), error);
+}
+
+/* The run's options may name them by relative paths. NULL where it took the installed ones. */
+static char **drivers_of(const Run *run)
+{
+    char **drivers = NULL;
+    for (guint i = 0; run->options.drivers && i < run->drivers->len; i++) {
+        const Driver *driver = run->drivers->pdata[i];
+        g_autofree char *named = g_strconcat(driver->label, "=", driver->given, NULL);
+        const bool was_named = g_environ_getenv(run->options.drivers, driver->label);
+        texts_add_once(&drivers, was_named && driver->given ? named : driver->given);
+    }
+    return drivers;
+}
+
+static void announce(const Run *run, const Options *options)
+{
+    g_autoptr(GString) settings = g_string_new(NULL);
+    shell_add_all(settings, options->env);
+    notice("running the scenarios of %s again%s%s", run->dir, settings->len ? ", with " : "",
+           settings->str);
+    for (char **name = run->options.withheld; name && *name; name++)
+        if (!g_getenv(*name) && !(options->env && g_environ_getenv(options->env, *name)))
+            notice("the run had %s set, and does not store its value", *name);
+}
+
+Plan *plan_again(const Options *options, const Run *run, GError **error)
+{
+    const Options *old = &run->options;
+    g_auto(GStrv) drivers = drivers_of(run);
+    Options again = *options; /* it borrows all that it points to */
+    again.drivers = options->drivers ? options->drivers : drivers;
+    again.devices = options->drivers || options->devices ? options->devices : old->devices;
+    again.env = options->env ? options->env : old->env;
+    again.mine = options->mine ? options->mine : old->mine;
+    again.cflags = options->cflags ? options->cflags : old->cflags;
+    again.cxxflags = options->cflags ? NULL : old->cxxflags;
+    again.ldflags = options->ldflags ? options->ldflags : old->ldflags;
+    again.timeout = options->timeout > 0 ? options->timeout : old->timeout;
+    again.fresh_context |= old->fresh_context;
+    if (!options->iterations && options->time == 0 && options->min_time == 0) {
+        again.iterations = old->iterations;
+        again.time = old->time;
+        again.min_time = old->min_time;
+    }
+    for (guint i = 0; i < run->results->len; i++) {
+        const Program *program = ((const Result *)run->results->pdata[i])->program;
+        if (program && program->directory && g_file_test(program->directory, G_FILE_TEST_IS_DIR))
+            again.directory = program->directory;
+    }
+    GPtrArray *scenarios = scenarios_of_run(run, error);
+    if (scenarios)
+        announce(run, &again);
+    return plan_of(&again, scenarios, error);
+}
+
 Plan *plan_without_scenarios(const Options *options, GError **error)
 {
-    g_autoptr(Plan) plan = plan_begin(options);
-    plan->scenarios = g_ptr_array_new();
-    plan->drivers = drivers_choose(&plan->options, error);
-    return plan->drivers ? g_steal_pointer(&plan) : NULL;
+    return plan_of(options, g_ptr_array_new(), error);
 }
 
 bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error)

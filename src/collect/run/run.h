@@ -10,6 +10,12 @@
  * line in `programs`. With neither, the core six. */
 GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GError **error);
 
+/* Whether the argument is a stored run. The name of a built-in scenario never is. */
+bool names_run(const char *argument);
+
+/* A Scenario for each that the run has a result of, and for each suspect that its search left. */
+GPtrArray *scenarios_of_run(const Run *run, GError **error);
+
 /* Whether it ends like a C or C++ file. */
 bool names_source(const char *argument);
 
@@ -41,6 +47,9 @@ typedef struct {
 Plan *plan_new(const Options *options, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* The same for the scenarios of a stored run. What the options leave open is as it was there. */
+Plan *plan_again(const Options *options, const Run *run, GError **error);
 
 /* The two halves of plan_new, for scenarios that are only known later. */
 Plan *plan_without_scenarios(const Options *options, GError **error);

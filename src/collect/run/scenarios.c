@@ -1,5 +1,7 @@
 #include "collect/run/run.h"
 
+#include "store/store.h"
+
 #include <fnmatch.h>
 
 static const char *const core_six[] = {"platform", "context",   "build", "enqueue",
@@ -34,6 +36,17 @@ static GPtrArray *built_in_names(void)
     for (int i = 0; core_six[i]; i++)
         g_ptr_array_insert(names, i, g_strdup(core_six[i]));
     return names;
+}
+
+static bool is_built_in(const char *name)
+{
+    g_autoptr(GPtrArray) names = built_in_names();
+    return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
+}
+
+bool names_run(const char *argument)
+{
+    return store_is_run(argument) && !g_str_equal(argument, "all") && !is_built_in(argument);
 }
 
 static Scenario *built_in(const char *name)
@@ -117,8 +130,11 @@ static const char *nearest(const char *word, const GPtrArray *names)
 static bool add_argument(GPtrArray *scenarios, const char *argument, const GPtrArray *names,
                          GError **error)
 {
-    if (names_program(argument) &&
-        !g_ptr_array_find_with_equal_func((GPtrArray *)names, argument, g_str_equal, NULL))
+    if (names_run(argument))
+        return fail(error, STATUS_BAD_INPUT,
+                    "%s is a run, which only `clleak run RUN` takes, without other scenarios",
+                    argument);
+    if (names_program(argument) && !is_built_in(argument))
         return add(scenarios, program_new((char *const[]){(char *)argument, NULL}, error), error);
     if (names_source(argument))
         return g_file_test(argument, G_FILE_TEST_IS_REGULAR)
@@ -156,6 +172,54 @@ GPtrArray *scenarios_resolve(char *const *arguments, char *const *programs, GErr
             return NULL;
     }
     return g_steal_pointer(&scenarios);
+}
+
+/* A file's name may be plainer than its scenario's `name`, which may be NULL. */
+static Scenario *stored_source(const Run *run, const char *relative, const char *name,
+                               GError **error)
+{
+    g_autofree char *path = store_path(run, relative, error);
+    if (!path ||
+        !(names_source(path) || fail(error, STATUS_BAD_INPUT, "%s is no .c or .cpp file", path)))
+        return NULL;
+    Scenario *scenario = users_own(path);
+    if (name && *name && !strchr(name, '/')) {
+        g_free(scenario->name);
+        scenario->name = g_strdup(name);
+    }
+    return scenario;
+}
+
+static bool add_result(GPtrArray *scenarios, const Run *run, const Result *result, GError **error)
+{
+    if (result->program && result->program->command[0])
+        return add(scenarios, program_new(result->program->command, error), error);
+    if (result_is_built_in(result) && is_built_in(result->scenario))
+        return add(scenarios, built_in(result->scenario), error);
+    if (result->source)
+        return add(scenarios, stored_source(run, result->source, result->scenario, error), error);
+    return fail(error, STATUS_BAD_INPUT,
+                "%s has no scenario for %s; only what `run`, `nightly`, `explore` or `reduce` "
+                "measured can be run again",
+                run->dir, result->scenario);
+}
+
+GPtrArray *scenarios_of_run(const Run *run, GError **error)
+{
+    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
+    for (guint i = 0; i < run->results->len; i++)
+        if (!add_result(scenarios, run, run->results->pdata[i], error))
+            return NULL;
+    for (char **file = run->explored ? run->explored->suspects : NULL; file && *file; file++) {
+        Scenario *suspect = stored_source(run, *file, NULL, error);
+        if (suspect && FIND_BY(scenarios, Scenario, name, suspect->name))
+            scenario_free(suspect); /* one device has measured it */
+        else if (!add(scenarios, suspect, error))
+            return NULL;
+    }
+    if (scenarios->len == 0)
+        fail(error, STATUS_BAD_INPUT, "%s has no scenario to run again", run->dir);
+    return scenarios->len > 0 ? g_steal_pointer(&scenarios) : NULL;
 }
 
 GPtrArray *scenarios_catalogue(const Options *options, GError **error)

@@ -7,6 +7,21 @@
 
 enum { LARGEST_STYLE_SHEET = 1 << 20 };
 
+/* A sentence quotes a command in backticks. Any other backtick may be a user's, and stays. */
+static void append_sentences(GString *out, const char *text)
+{
+    static GRegex *command;
+    for (char *quoted; (quoted = text_find(&command, "(`(?:clleak|valgrind) [^`]*`)", text));) {
+        const char *start = strstr(text, quoted);
+        g_autofree char *before = g_strndup(text, (gsize)(start - text));
+        g_autofree char *inside = g_strndup(quoted + 1, strlen(quoted) - 2);
+        markup_append(out, "%s<code>%s</code>", before, inside);
+        text = start + strlen(quoted);
+        g_free(quoted);
+    }
+    markup_append(out, "%s", text);
+}
+
 /* With `badges`, a coloured span is a word in a box, with a symbol for readers without colour. */
 static void append_line(GString *out, const GPtrArray *line, bool badges)
 {
@@ -20,12 +35,11 @@ static void append_line(GString *out, const GPtrArray *line, bool badges)
         if (span->link)
             markup_append(out, "<a href=\"%s\" title=\"%s\">", span->link,
                           span->hint ? span->hint : "");
-        if (span->tone == TONE_PLAIN)
-            markup_append(out, "%s", span->text);
-        else
-            markup_append(out, "<span class=\"%s%s\">%s</span>",
-                          badges && span->tone >= TONE_GOOD ? "badge " : "", classes[span->tone],
-                          span->text);
+        if (span->tone != TONE_PLAIN)
+            markup_append(out, "<span class=\"%s%s\">",
+                          badges && span->tone >= TONE_GOOD ? "badge " : "", classes[span->tone]);
+        append_sentences(out, span->text);
+        g_string_append(out, span->tone != TONE_PLAIN ? "</span>" : "");
         g_string_append(out, span->link ? "</a>" : "");
     }
 }
@@ -98,7 +112,7 @@ static void append_block(GString *out, const Block *block, bool nested)
         markup_append(out, "<dt>%s</dt>", block->name);
         append_element(out, "dd", NULL, block);
     } else if (block->kind == BLOCK_CODE) {
-        append_element(out, "pre", NULL, block);
+        markup_append(out, "<pre>%s</pre>\n", first_span(block->line)->text);
     } else if (block->kind == BLOCK_CARD) {
         append_element(g_string_append(out, "<section class=\"card\">"), "h3", NULL, block);
         append_blocks(out, block->content, true);

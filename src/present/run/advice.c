@@ -49,19 +49,27 @@ char *advice_on_failure(const Result *result)
                             : culprit && culprit->file ? words_line(culprit)
                                                        : NULL;
     g_autofree char *failure = words_failure(result);
-    g_autofree char *what = g_strconcat(failure, line ? ", at " : NULL, line, NULL);
+    const char *call = stack ? stack->call : NULL;
+    g_autofree char *what =
+        g_strdup_printf("%s%s%s%s%s", failure, call ? ", in " : "", words_or(call, ""),
+                        line ? ", at " : "", words_or(line, ""));
     if (result->misuses->len > 0)
         return g_strdup_printf("It then %s. Fix the misuse first.", what);
     if (result->blame == BLAME_DRIVER)
         return g_strdup_printf("The driver %s. %s`clleak ticket` writes a report for its vendor.",
                                what, result->premise ? "" : "The calls are legal, and ");
+    if (result->verdict == VERDICT_ERROR && result->calls && !result_was_refused(result))
+        return g_strdup_printf("The find %s. This device may lack something that it needs.", what);
     if (result->verdict != VERDICT_CRASH || !stack)
         return g_strdup_printf(
             "%s %s.", result_was_refused(result) ? "The measurement" : advice_subject(result),
             what);
     const bool is_sound = result_has_account(result) && evidence_is_complete(result->evidence);
+    g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
+    const bool aborts_itself = culprit && g_strcmp0(culprit->module, module) == 0 &&
+                               g_strcmp0(result->failure->signal, "SIGABRT") == 0;
     const bool in_own_code =
-        result->program ? !stack->call : result->watched && stack->place == PLACE_APPLICATION;
+        stack->place == PLACE_APPLICATION || (!stack->call && (result->program || aborts_itself));
     return g_strdup_printf(
         "%s %s.%s %s", advice_subject(result), what, is_sound ? " Its handles were in order." : "",
         in_own_code
@@ -163,7 +171,8 @@ static char *own_leak(const Finding *finding, const Result *result, FindingSites
 
 static char *drivers_leak(const Finding *finding, const Result *result, const Site *site)
 {
-    g_autofree char *rate = rate_of(finding->rate, NULL, result);
+    g_autofree char *rate = rate_of(
+        finding->rate, finding->kind == FINDING_DRIVER_RESOURCE ? finding->subject : NULL, result);
     g_autofree char *place =
         site ? words_culprit(&(Stack){.call = site->call, .frames = site->frames}) : NULL;
     return g_strdup_printf(

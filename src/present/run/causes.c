@@ -38,21 +38,43 @@ char *words_some_names(char *const *names)
     return g_string_free(text, FALSE);
 }
 
-/* Of the programs that show the cause, the one with the fewest calls. NULL without one. */
-static const Result *shortest_program(const Run *run, const Cause *cause)
+/* Those that do not count their calls come last. */
+static guint64 calls_of(const Result *result)
 {
-    const Result *shortest = NULL;
-    for (guint i = 0; i < run->results->len; i++) {
-        const Result *result = run->results->pdata[i];
-        if (result->program && result->causes &&
-            g_strv_contains((const char *const *)result->causes, cause->id) &&
-            (!shortest || result->program->calls < shortest->program->calls))
-            shortest = result;
-    }
-    return shortest;
+    return result->program ? result->program->calls
+           : result->calls ? g_strv_length(result->calls)
+                           : G_MAXUINT64;
 }
 
-void causes_add_table(Document *document, const Run *run)
+/* Of the results that show the cause, the first with the fewest calls. */
+static const Result *plainest_result(const Run *run, const Cause *cause)
+{
+    const Result *plainest = NULL;
+    for (guint i = 0; i < run->results->len; i++) {
+        const Result *result = run->results->pdata[i];
+        if (texts_contain(result->causes, cause->id) &&
+            (!plainest || calls_of(result) < calls_of(plainest)))
+            plainest = result;
+    }
+    return plainest;
+}
+
+/* Continues the note that names a cause's scenarios. */
+static void add_for_triage(Document *notes, const Result *result)
+{
+    g_autofree char *growth = summary_growth(result);
+    if (result->verdict == VERDICT_LEAK && !result->causes[1])
+        document_more(notes, TONE_DIM, "· %s", growth);
+    if (result->source) {
+        document_more(notes, TONE_DIM, "·");
+        document_more(notes, TONE_DIM, "source");
+        page_link_file(notes, result->source);
+    }
+    if (result->premise)
+        document_text(notes, TONE_DIM, "%s", result->premise);
+}
+
+void causes_add_table(Document *document, const Run *run, bool on_page)
 {
     if (run->causes->len == 0)
         return;
@@ -67,14 +89,18 @@ void causes_add_table(Document *document, const Run *run)
         document_cell(document, TONE_PLAIN, blame_names[cause->blame]);
         document_cell(document, TONE_PLAIN, cause->stack ? fate_names[cause->stack->fate] : "");
         document_cell(document, TONE_PLAIN, cause->title);
+        const Result *plainest = plainest_result(run, cause);
+        if (on_page && plainest)
+            page_link_result(document, run, plainest, NULL);
         document_note(document, "in %s%s%s", scenarios, run->drivers->len > 1 ? "; on " : "",
                       run->drivers->len > 1 ? drivers : "");
+        if (on_page && plainest)
+            add_for_triage(document_row_notes(document), plainest);
         if (cause->known)
             document_note(document, "known: %s", words_or(cause->known, "no note"));
-        const Result *shortest = shortest_program(run, cause);
-        if (shortest && cause->scenarios[1])
-            document_note(document, "the shortest is %s, with %s calls", shortest->scenario,
-                          figure_number((double)shortest->program->calls).text);
+        if (plainest && plainest->program && cause->scenarios[1])
+            document_note(document, "the shortest is %s, with %s calls", plainest->scenario,
+                          figure_number((double)plainest->program->calls).text);
     }
 }
 

@@ -189,3 +189,17 @@ void evidence_add_metrics(Document *document, const Result *result)
     for (guint i = 0; i < result->metrics->len; i++)
         add_metric(document, result->metrics->pdata[i]);
 }
+
+void evidence_add_output(Document *document, const char *output)
+{
+    enum { MOST_LINES = 20, LONGEST_LINE = 200 };
+    g_autofree char *trimmed = text_drop_colours(g_strchomp(g_strdup(output)));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    const guint count = g_strv_length(lines);
+    const guint first = count > MOST_LINES ? count - MOST_LINES : 0;
+    g_autoptr(GString) quoted = g_string_new(first > 0 ? "...\n" : "");
+    for (guint i = first; i < count; i++)
+        g_string_append_printf(quoted, "%.*s%s\n", LONGEST_LINE, lines[i],
+                               strlen(lines[i]) > LONGEST_LINE ? "..." : "");
+    document_code(document, "", quoted->str);
+}

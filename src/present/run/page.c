@@ -15,13 +15,33 @@ static guint index_in(const Run *run, const Result *result)
     return index;
 }
 
+void page_link_result(Document *document, const Run *run, const Result *result, const char *hint)
+{
+    g_autofree char *target = g_strdup_printf("#result-%u", index_in(run, result));
+    document_link(document, target, hint);
+}
+
+/* Whatever path a run holds, the link is a relative one. */
+void page_link_file(Document *document, const char *relative)
+{
+    g_autofree char *escaped = g_uri_escape_string(relative, "/", FALSE);
+    g_autofree char *target = g_strconcat("./", escaped, NULL);
+    document_link(document, target, relative);
+}
+
+static void add_file(Document *document, const char *name, const char *relative)
+{
+    document_fact(document, name, relative);
+    if (relative && *relative)
+        page_link_file(document, relative);
+}
+
 static void add_matrix_entry(Document *document, const Run *run, const Result *result, bool roomy)
 {
     g_autofree char *sentence = words_sentence(result);
     g_autofree char *growth = summary_growth(result);
-    g_autofree char *target = g_strdup_printf("#result-%u", index_in(run, result));
     document_more(document, summary_tone(result), "%s", verdict_names[result->verdict]);
-    document_link(document, target, sentence);
+    page_link_result(document, run, result, sentence);
     if (roomy || result->growth == GROWTH_LEAK)
         document_more(document, TONE_PLAIN, "%s", roomy ? sentence : growth);
     if (words_blame(result))
@@ -180,7 +200,7 @@ static void provenance_add_result(Document *document, const Run *run, const Resu
     document_fact(document, "stop reason", stop_reason_names[result->stop_reason]);
     document_fact(document, "samples", result->samples);
     document_fact(document, "driver's log", result->log);
-    document_fact(document, "source", result->source);
+    add_file(document, "source", result->source);
     document_fact(document, "source SHA-256", result->source_sha256);
 }
 
@@ -209,10 +229,12 @@ static void add_overview(Document *document, const Run *run)
     summary_add_extent(document, run);
 
     causes_add_stale_known(document, run);
-    causes_add_table(document, run);
+    causes_add_table(document, run, true);
+    g_autoptr(GPtrArray) columns = summary_by_device(run->results);
+    if (run->explored && columns->len <= 1) /* the matrix would repeat the causes */
+        return;
     if (run->causes->len > 0)
         document_heading(document, "Verdicts");
-    g_autoptr(GPtrArray) columns = summary_by_device(run->results);
     for (guint first = 0; first < columns->len; first += MOST_COLUMNS)
         add_matrix(document, run, (GPtrArray **)columns->pdata + first,
                    MIN(MOST_COLUMNS, columns->len - first));
@@ -231,8 +253,23 @@ static void add_remark(Document *document, const char *text)
         document_text(document, TONE_DIM, "%c%s.", g_ascii_toupper(*text), text + 1);
 }
 
+/* What somebody needs to judge a fault: its calls, what the driver said, and how to repeat it. */
+static void add_triage(Document *card, const Result *result, const char *log)
+{
+    if (result->listing)
+        document_code(card, "c", result->listing);
+    if (log && *log) {
+        document_heading(card, "The last lines that %s printed",
+                         result_is_known_legal(result) ? "the driver" : "the process");
+        evidence_add_output(card, log);
+    }
+    g_autofree char *causes = result->causes ? g_strjoinv(", ", result->causes) : NULL;
+    document_fact(card, "cause", causes);
+    add_file(card, "scenario file", result->source);
+}
+
 static void add_result(Document *document, const Run *run, const Result *result,
-                       const GPtrArray *charts)
+                       const GPtrArray *charts, const GPtrArray *logs)
 {
     const guint index = index_in(run, result);
     g_autofree char *id = g_strdup_printf("result-%u", index);
@@ -246,17 +283,23 @@ static void add_result(Document *document, const Run *run, const Result *result,
     document_more(document, TONE_DIM, "top");
     document_link(document, "#top", NULL);
 
-    add_remark(card, result->summary);
+    add_remark(card, result->listing ? NULL : result->summary);
     if (run->results->len > 1)
         answer_add(card, result);
     document_text(card, TONE_PLAIN, "%s", sentence);
     summary_add_notes(card, result);
+    if (result->verdict >= VERDICT_LEAK && result->verdict != VERDICT_UNSUPPORTED)
+        add_triage(card, result, logs->pdata[index]);
     add_remark(card, missing);
     inventory_add_whole(card, result);
-    document_chart(card, charts->pdata[index]);
+    /* A search has dozens of finds, which are read one after another. */
+    const bool folds =
+        result->listing && run->results->len > 1 && result->verdict != VERDICT_UNSUPPORTED;
+    Document *rest = folds ? document_folded(card, false, "Curves and stacks") : card;
+    document_chart(rest, charts->pdata[index]);
     if (result->verdict == VERDICT_UNSUPPORTED)
         return;
-    evidence_add_findings(card, result);
+    evidence_add_findings(rest, result);
     Document *details = document_folded(card, false, "All metrics, and how this was measured");
     evidence_add_metrics(details, result);
     if (result->balances->len > 0)
@@ -264,14 +307,14 @@ static void add_result(Document *document, const Run *run, const Result *result,
     provenance_add_result(details, run, result);
 }
 
-Document *report_page(const Run *run, const GPtrArray *charts)
+Document *report_page(const Run *run, const GPtrArray *charts, const GPtrArray *logs)
 {
     Document *document = document_new("OpenCL memory report");
     g_autoptr(GPtrArray) sorted = results_sorted_worst_first(run->results);
     add_overview(document, run);
     document_heading(document, "Results, worst first");
     for (guint i = 0; i < sorted->len; i++)
-        add_result(document, run, sorted->pdata[i], charts);
+        add_result(document, run, sorted->pdata[i], charts, logs);
     if (has_provenance(run)) {
         document_heading(document, "Provenance");
         document_anchor(document, "provenance");

@@ -38,8 +38,9 @@ char *words_cause(const Cause *cause);
 /* "build, lifecycle and 9 more". */
 char *words_some_names(char *const *names);
 
-/* Adds nothing for a run without causes. Each has its title. */
-void causes_add_table(Document *document, const Run *run);
+/* Adds nothing for a run without causes. Each has its title. On the page, each links to the
+ * plainest result that shows it, and to that one's source. */
+void causes_add_table(Document *document, const Run *run, bool on_page);
 
 /* Adds a warning for each line of --known that has expired or is not needed. */
 void causes_add_stale_known(Document *document, const Run *run);
@@ -61,6 +62,9 @@ void evidence_add_costs(Document *document, const Result *result);
 void evidence_add_stacks(Document *document, const Result *result, StackLimits limits);
 void evidence_add_metrics(Document *document, const Result *result);
 void evidence_add_balances(Document *document, const Result *result);
+
+/* The last lines of what a process printed, as a code block. */
+void evidence_add_output(Document *document, const char *output);
 
 /* inventory.c: what a watched program had alive when it had done its last work, and from where. */
 
@@ -90,9 +94,13 @@ void report_table(FILE *out, const Run *run);
 /* Adds the same for a CI job's summary, which may be cut short: the tally and the worst first. */
 void report_add_summary(Document *document, const Run *run);
 
-/* The whole run, for report.html. `charts` has one for each of the run's results, in its order.
- * The document takes the charts, but not the array. */
-Document *report_page(const Run *run, const GPtrArray *charts);
+/* The whole run, for report.html. `charts` has one for each of the run's results, in its order, and
+ * `logs` the end of its log or NULL. The document takes the charts, but not the array. */
+Document *report_page(const Run *run, const GPtrArray *charts, const GPtrArray *logs);
+
+/* Makes the latest text a link to the result's card on that page, or to a file of the run. */
+void page_link_result(Document *document, const Run *run, const Result *result, const char *hint);
+void page_link_file(Document *document, const char *relative);
 
 /* The system and the hardware. Nothing in it tells which machine it is. */
 void provenance_add_machine(Document *card, const Machine *machine);

@@ -268,7 +268,8 @@ bool summary_add_search_gaps(Document *document, const Explored *explored)
     g_autofree char *suspects = words_counted(left, "suspect");
     if (left > 0)
         document_text(document, TONE_WARN,
-                      "The search left %s unmeasured. `clleak run FILE` measures one.", suspects);
+                      "The search left %s unmeasured. `clleak run RUN` measures suspects too.",
+                      suspects);
     return left > 0 || (explored->hardly_searched && *explored->hardly_searched);
 }
 

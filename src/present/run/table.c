@@ -140,7 +140,7 @@ void report_table(FILE *out, const Run *run)
         run->results->len > 1 && ((const Result *)run->results->pdata[0])->program;
     answer_add_run(document, run);
     if (is_suite && run->causes->len > 0) {
-        causes_add_table(document, run);
+        causes_add_table(document, run, false);
         document_heading(document, "Each program");
     }
     add_tables(document, run->results);
@@ -149,7 +149,7 @@ void report_table(FILE *out, const Run *run)
                       "A bound is the weakest metric's. One-time costs are the heap's.");
     summary_add_extent(document, run);
     if (run->results->len == 1 ? causes_any_known(run->causes) : !is_suite)
-        causes_add_table(document, run);
+        causes_add_table(document, run, false);
     document_print(document, out);
 }
 
@@ -159,6 +159,6 @@ void report_add_summary(Document *document, const Run *run)
     answer_add_run(document, run);
     summary_add_extent(document, run);
     causes_add_stale_known(document, run);
-    causes_add_table(document, run);
+    causes_add_table(document, run, false);
     add_tables(document, sorted);
 }

@@ -168,29 +168,9 @@ char *claims_reproduction(const Ticket *ticket)
     return g_string_free(text, FALSE);
 }
 
-enum {
-    MOST_CASES = 6,
-    MOST_OTHER_RESULTS = 30,
-    MOST_QUOTED_LINES = 20,
-    LONGEST_QUOTED_LINE = 200,
-    LONGEST_QUOTED_SOURCE = 8000
-};
+enum { MOST_CASES = 6, MOST_OTHER_RESULTS = 30, LONGEST_QUOTED_SOURCE = 8000 };
 
 static const StackLimits NOTE_LIMITS = {.stacks = 3, .threads = 8, .frames = 24};
-
-/* The last lines of a program's output, as a code block. */
-static void note_output(Document *note, const char *output)
-{
-    g_autofree char *trimmed = g_strchomp(g_strdup(output));
-    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
-    const guint count = g_strv_length(lines);
-    const guint first = count > MOST_QUOTED_LINES ? count - MOST_QUOTED_LINES : 0;
-    g_autoptr(GString) quoted = g_string_new(first > 0 ? "...\n" : "");
-    for (guint i = first; i < count; i++)
-        g_string_append_printf(quoted, "%.*s%s\n", LONGEST_QUOTED_LINE, lines[i],
-                               strlen(lines[i]) > LONGEST_QUOTED_LINE ? "..." : "");
-    document_code(note, "", quoted->str);
-}
 
 static void note_stacks(Document *note, const Result *result)
 {
@@ -312,7 +292,7 @@ static void repro_steps(Document *note, const Ticket *ticket)
                              G_REGEX_MULTILINE | G_REGEX_RAW, 0))
         document_more(note, TONE_PLAIN, "Its scenario includes headers that are not attached.");
     if (ticket->verification && ticket->verification->output)
-        note_output(
+        evidence_add_output(
             document_folded(note, false,
                             ticket->verification->built ? "Its output" : "The compiler's output"),
             ticket->verification->output);
@@ -347,63 +327,27 @@ static void note_steps(Document *note, const Ticket *ticket)
     document_more(note, TONE_PLAIN, "can shrink this to the calls that cause it.");
 }
 
-static void add_option(GString *command, const char *option, const char *value)
-{
-    if (!value)
-        return;
-    shell_add(command, option);
-    shell_add(command, value);
-}
-
-static void add_number(GString *command, const char *option, double value)
-{
-    g_autofree char *text = value > 0 ? g_strdup_printf("%.15g", value) : NULL;
-    add_option(command, option, text);
-}
-
-static void add_target(GString *command, const Ticket *ticket)
-{
-    const Driver *driver = run_driver(ticket->run, ticket->result);
-    const Device *device = run_device(ticket->run, ticket->result);
-    g_auto(GStrv) settings = repro_environment(ticket->run);
-    add_option(command, "--driver", driver ? words_or(driver->given, "DRIVER") : NULL);
-    add_number(command, "--device", device ? device->index : 0);
-    for (char **setting = settings; *setting; setting++)
-        add_option(command, "--env", *setting);
-    add_option(command, "-o", "../again");
-}
-
-/* An inconclusive run needs to be longer, and a failed one has not shown how long it may take. */
-static void add_scenario(GString *command, const Ticket *ticket)
-{
-    const Result *result = ticket->result;
-    const Options *options = &ticket->run->options;
-    const bool as_measured = result->verdict == VERDICT_LEAK || result->verdict <= VERDICT_ONE_TIME;
-    shell_add(command, result->own_scenario ? result->source : result->scenario);
-    if (ticket->repro.settings.fresh_context)
-        shell_add(command, "--fresh-context");
-    add_number(command, "-n", as_measured ? result->iterations : ticket->repro.settings.iterations);
-    add_number(command, "--timeout", options->timeout == DEFAULT_TIMEOUT ? 0 : options->timeout);
-    add_option(command, "--cflags",
-               result->own_scenario ? options_compiler_flags(options, ticket->repro.file_name)
-                                    : NULL);
-    add_option(command, "--ldflags", result->own_scenario ? options->ldflags : NULL);
-}
-
+/* The archive holds the settings and the flags, but no program. */
 static void note_repeat(Document *note, const Ticket *ticket)
 {
-    const Program *program = ticket->result->program;
-    if (!ticket->source && !ticket->result->watched && !program)
+    const Result *result = ticket->result;
+    if (!ticket->source && !result->watched && !result->program)
         return;
-    g_autoptr(GString) commands =
-        g_string_new(ticket->source || program ? "clleak run" : "clleak watch");
-    if (ticket->source)
-        add_scenario(commands, ticket);
-    add_target(commands, ticket);
-    if (!ticket->source) {
-        shell_add(commands, "--");
-        shell_add(commands, ticket->result->scenario);
-    }
+    const Driver *driver = run_driver(ticket->run, result);
+    const Device *device = run_device(ticket->run, result);
+    g_auto(GStrv) settings = repro_environment(ticket->run);
+    g_autoptr(GString) commands = g_string_new(ticket->source    ? "clleak run ."
+                                               : result->watched ? "clleak watch"
+                                                                 : "clleak run");
+    if (driver)
+        shell_add(g_string_append(commands, " --driver"), words_or(driver->given, "DRIVER"));
+    if (device && device->index > 0)
+        g_string_append_printf(commands, " --device %" G_GUINT64_FORMAT, device->index);
+    for (char **setting = settings; !ticket->source && *setting; setting++)
+        shell_add(g_string_append(commands, " --env"), *setting);
+    g_string_append(commands, " -o ../again");
+    if (!ticket->source)
+        shell_add(g_string_append(commands, " --"), result->scenario);
     g_string_append(commands, "\nclleak compare . ../again");
     document_heading(note, "Measuring it again");
     document_text(note, TONE_PLAIN,
@@ -572,7 +516,7 @@ static void attachments(Document *note, const Ticket *ticket)
     const bool logged = ticket->log && *ticket->log;
     if (logged && verdict_is_failure(ticket->result->verdict)) {
         document_heading(note, "The end of the driver's log");
-        note_output(note, ticket->log);
+        evidence_add_output(note, ticket->log);
     }
     document_heading(note, "Attached");
     document_fact(note, ticket->repro.file_name, ticket->source ? "the reproducer" : NULL);

@@ -154,7 +154,7 @@ static void add_section(GString *out, const char *title, const char *code)
 
 /* The header stands in for the line that includes it. Directives above that line may configure the
  * header, so they stay above it. */
-static void add_scenario(GString *out, const Source *source, const char *header)
+static void add_scenario(GString *out, const Source *source, const char *header, bool is_find)
 {
     g_auto(GStrv) parts = g_regex_split_simple(
         "^\xef\xbb\xbf|^[ \\t]*#[ \\t]*include[ \\t]*[<\"]clleak/scenario.h[>\"]", source->text,
@@ -165,6 +165,9 @@ static void add_scenario(GString *out, const Source *source, const char *header)
     add_section(out, "The scenario's helpers", header);
     g_autofree char *kernels = source_kernel_definitions(source);
     g_autofree char *code = g_strjoinv("", rest);
+    char *facts = is_find ? g_strrstr(code, SOURCE_FACTS_HEADING) : NULL;
+    if (facts)
+        *facts = '\0';
     if (*kernels)
         add_section(out, "Its kernels", kernels);
     add_section(out, "The scenario", code);
@@ -200,7 +203,7 @@ static bool compose_long(Ticket *ticket, Paste *paste, GError **error)
     GString *code = definitions(&repro->settings, ticket->result);
     g_autofree char *helpers = needed_helpers(header, ticket->source);
     g_autofree char *harness = g_strjoin("\n", paste->includes->str, paste->body->str, NULL);
-    add_scenario(code, ticket->source, helpers);
+    add_scenario(code, ticket->source, helpers, ticket->result->calls != NULL);
     add_section(code, "Running it: the same for any scenario", harness);
     repro->text = code->str; /* the introduction's build command depends on it */
     g_autofree char *comment = introduction(repro, ticket->run, ticket->result);
