@@ -17,7 +17,7 @@ typedef struct {
      * With 0 there is one iteration, and nothing is measured. */
     uint32_t window;
     bool all_metrics; /* also those that are slow to read */
-    bool traced;      /* blocks are followed to their stacks, in place of the metrics */
+    bool traced;      /* blocks are followed to their stacks, and of the metrics only descriptors */
     bool patient;     /* each reading waits until a backlog of commands would have drained */
     size_t step_count, item_count, byte_count;
 } ScreenOrder;

@@ -82,13 +82,16 @@ static bool resembles(const Find *find, const Sequence *sequence, bool as_famili
     return false;
 }
 
-/* A crash is shrunk again for each call that sets it off, so that each can be avoided. */
+/* A crash is shrunk again for each call that sets it off, so that each can be avoided. A mistake is
+ * avoided without that. */
 Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequence)
 {
     for (guint i = 0; i < finds->finds->len; i++) {
         Find *find = finds->finds->pdata[i];
         const bool tells = symptom.has_stack || symptom.kind != SYMPTOM_RESOURCE;
-        if (symptom.kind == SYMPTOM_HEAP && find->symptom.place == symptom.place)
+        const bool is_settled =
+            symptom.kind == SYMPTOM_HEAP || (symptom.has_stack && sequence_mistaken_step(sequence));
+        if (is_settled && find->symptom.place == symptom.place)
             return find;
         if (shows(find, symptom.place) &&
             (find->under_way || (tells && resembles(find, sequence, symptom.kind == SYMPTOM_HEAP))))

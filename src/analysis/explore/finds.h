@@ -12,7 +12,7 @@ typedef struct {
     SymptomKind kind;
     GQuark place; /* that of its stack; without one, the metric or the verdict */
     bool has_stack;
-    CallId call; /* in which a leak is allocated, or IN_APPLICATION */
+    CallId call; /* in which a leak is allocated or a crash happens, or IN_APPLICATION */
 } Symptom;
 
 /* For an array of Symptom. */

@@ -141,7 +141,7 @@ typedef struct {
     Finds *finds;
     guint64 taken[SEQUENCE_KINDS]; /* how many sequences of each kind */
     bool called[CALL_IDS];
-    GHashTable *mistakes; /* the pairs of a call and a mistake that were made */
+    GHashTable *mistakes; /* for each pair of a call and a mistake: whether it ended a worker */
     guint mistakes_offered;
     GError *error;
 } Search;

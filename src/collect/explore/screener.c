@@ -49,6 +49,8 @@ static bool start_worker(Screener *screener)
 {
     Session *session = screener->session =
         session_start(&screener->job, screener->sandbox, screener->options, NULL, &screener->error);
+    if (session)
+        session->entry_points = screener->driver->entry_points;
     for (const Message *message; session && (message = session_next(session));)
         if (message->type == MESSAGE_CAPABILITIES) {
             screener->capabilities = message->capabilities;
@@ -150,7 +152,9 @@ static void add_failure(const Session *session, Observation *observation)
     const Stack *stack = backtraces->len > 0 && !hangs ? backtraces->pdata[0] : NULL;
     g_autofree char *place = stack ? stack_place(stack, session->verdict, NULL) : NULL;
     g_autofree char *key = g_strconcat(verdict_names[session->verdict], " ", place, NULL);
-    add_symptom(observation, (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = stack},
+    const CallId call = stack && stack->call ? call_by_name(stack->call) : IN_APPLICATION;
+    add_symptom(observation,
+                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = stack, .call = call},
                 key);
 }
 
@@ -202,9 +206,8 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
         if (message->type != MESSAGE_SCREENING)
             continue;
         observation.screening = message->screening;
+        add_resources(screener, &observation);
         add_sites(screener, &observation, sites, plan.by_call);
-        if (!plan.traced)
-            add_resources(screener, &observation);
         return observation;
     }
     if (session->ending == ENDING_FAILED)

@@ -8,7 +8,8 @@
 enum {
     TICK_US = 50 * 1000,
     SHRINK_SECONDS = 20,
-    CONFIRMING_US = 5 * G_USEC_PER_SEC, /* what one suspect usually takes on a real driver */
+    RESTART_US = G_USEC_PER_SEC / 2,
+    CONFIRMING_US = 8 * G_USEC_PER_SEC, /* what a leak usually takes on a real driver */
     FEW_SEQUENCES = 200,                /* they do not even call each function */
 };
 
@@ -48,7 +49,12 @@ static void set_deadline(Team *team)
     Search *search = &team->search;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&search->lock);
     const double time = team->budget.seconds * G_USEC_PER_SEC;
-    const double confirming = (double)search->finds->finds->len * CONFIRMING_US / team->workers;
+    double confirming = 0;
+    for (guint i = 0; i < search->finds->finds->len; i++) {
+        const Find *find = search->finds->finds->pdata[i];
+        confirming += (find->symptom.kind == SYMPTOM_CRASH ? RESTART_US : CONFIRMING_US) /
+                      (double)team->workers;
+    }
     const double left = time * (CONFIRMED_BY - LAST_SHRINK) - confirming;
     const double length = team->budget.is_bounded ? CLAMP(left, time * LEAST_SEARCHED, time) : time;
     search->deadline = time > 0 ? search->began + (gint64)length : G_MAXINT64;
@@ -103,8 +109,12 @@ static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS]
     notice("%s", line);
     for (size_t call = 0; call < CALL_IDS; call++)
         called[call] |= search->called[call];
-    for (guint i = 0; i < finds->finds->len; i++)
-        g_ptr_array_add(suspects, sequence_copy(find_shortest(finds->finds->pdata[i])));
+    for (guint i = 0; i < finds->finds->len;
+         i++) { /* a crash is confirmed at once, so it goes first */
+        const Find *find = finds->finds->pdata[i];
+        g_ptr_array_insert(suspects, find->symptom.kind == SYMPTOM_CRASH ? 0 : -1,
+                           sequence_copy(find_shortest(find)));
+    }
     return true;
 }
 

@@ -72,6 +72,33 @@ static bool still_shows(const Sequence *sequence, void *data)
     return shows;
 }
 
+/* What most likely sets a symptom off: the call that it is in, and any mistake. */
+typedef struct {
+    CallId call;
+    bool is_mistaken;
+} Trigger;
+
+static bool has_trigger(const Sequence *sequence, void *data)
+{
+    const Trigger *trigger = data;
+    bool has_call = trigger->call < (CallId)FIRST_CALL;
+    for (size_t i = 0; i < sequence->step_count; i++)
+        has_call |= sequence->steps[i].stage == STAGE_LOOP &&
+                    step_function(&sequence->steps[i]) == trigger->call;
+    return has_call && (!trigger->is_mistaken || sequence_mistaken_step(sequence));
+}
+
+/* Each try that shows a crash costs a new worker, and each try of a build may take seconds. So the
+ * plainest sequence that has the trigger is worked out without the driver, and tried first. */
+static Sequence *shrink_from_guess(Pursuit *pursuit, const Sequence *sequence)
+{
+    Trigger trigger = {pursuit->symptom.call, sequence_mistaken_step(sequence) != NULL};
+    const bool has_guess = (trigger.call || trigger.is_mistaken) && has_trigger(sequence, &trigger);
+    g_autoptr(Sequence) guess = has_guess ? sequence_shrink(sequence, has_trigger, &trigger) : NULL;
+    return sequence_shrink(guess && still_shows(guess, pursuit) ? guess : sequence, still_shows,
+                           pursuit);
+}
+
 /* The sequence in its smallest form, or NULL where the symptom does not come again. Leaves in
  * `along` only what never came without it. */
 static Sequence *pursue(Pursuit *pursuit, const Sequence *sequence, bool is_slow)
@@ -84,7 +111,7 @@ static Sequence *pursue(Pursuit *pursuit, const Sequence *sequence, bool is_slow
     pursuit->plan = plan;
     pursuit->plan.timeout =
         pursuit->symptom.kind == SYMPTOM_HANG && !is_slow ? TIMEOUT_AGAIN : TIMEOUT;
-    Sequence *shrunk = sequence_shrink(sequence, still_shows, pursuit);
+    Sequence *shrunk = shrink_from_guess(pursuit, sequence);
     for (guint i = pursuit->along->len; i-- > 0;) {
         const Symptom other = g_array_index(pursuit->along, Symptom, i);
         if (symptoms_include(pursuit->apart, other.place) || other.kind != pursuit->symptom.kind)
@@ -228,14 +255,13 @@ static SequenceKind kind_by_cost(const Sequence *sequence, SequenceKind kind)
     return kind;
 }
 
-static void note_mistake(Search *search, const Sequence *sequence)
+/* NULL for a sequence without a mistake. */
+static gpointer mistake_key(const Sequence *sequence)
 {
     const CallStep *step = sequence_mistaken_step(sequence);
-    LOCKED(search);
-    if (step)
-        g_hash_table_add(search->mistakes,
-                         GUINT_TO_POINTER(step_function(step) << 16 | step->mistake.row << 8 |
-                                          step->mistake.argument));
+    return step ? GUINT_TO_POINTER(step_function(step) << 16 | step->mistake.row << 8 |
+                                   step->mistake.argument)
+                : NULL;
 }
 
 static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
@@ -247,7 +273,13 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
         generate_sequence(&searcher->device, search->seed, kind, number);
     g_mutex_lock(&search->lock);
     g_autoptr(Sequence) sequence = finds_avoid(search->finds, generated, allowance);
+    gpointer mistake = mistake_key(sequence);
+    const bool is_fatal = g_hash_table_lookup(search->mistakes, mistake);
     g_mutex_unlock(&search->lock);
+    if (is_fatal) {
+        sequence_remove(sequence, (size_t)(sequence_mistaken_step(sequence) - sequence->steps));
+        sequence_repair(sequence);
+    }
 
     kind = kind_by_cost(sequence, kind);
     ScreenPlan plan = {.window = kinds[kind].window,
@@ -257,8 +289,11 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
     if (plan.traced && plan.all_metrics)
         plan.traced = false;
     const Screening seen = examine(searcher, sequence, plan, kind);
-    if (!seen.failed)
-        note_mistake(search, sequence);
+    if (mistake && !is_fatal && !seen.failed) {
+        LOCKED(search);
+        const bool ended = !seen.called[step_function(sequence_mistaken_step(sequence))];
+        g_hash_table_insert(search->mistakes, mistake, GINT_TO_POINTER(ended));
+    }
     if (seen.grew[METRIC_HEAP]) {
         plan.traced = true;
         examine(searcher, sequence, plan, kind);

@@ -148,7 +148,7 @@ StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectT
 bool step_is_clean_up(const CallStep *step)
 {
     return step->closing || signatures[step->call].action == ACTION_RELEASE ||
-           step->call == CALL_clFinish || step->call == CALL_clSVMFree;
+           step->call == CALL_clFinish || step_function(step) == CALL_clSVMFree;
 }
 
 const CallStep *sequence_mistaken_step(const Sequence *sequence)

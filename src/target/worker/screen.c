@@ -142,11 +142,15 @@ static void follow_blocks(Screen *screen)
     for (size_t id = 0; id < HEAP_SITES; id++)
         grown[id].windows = 0;
     blocks_are_followed = true;
-    bool grows = true;
-    for (uint32_t windows = 1; grows && windows <= WINDOWS + 1; windows++) {
-        grows = take(screen, STAGE_LOOP, screen->order.window);
+    bool blocks_grow = true, *descriptors_grow = &screen->outcome.grew[METRIC_FDS];
+    *descriptors_grow = true;
+    for (uint32_t windows = 1; (blocks_grow || *descriptors_grow) && windows <= WINDOWS + 1;
+         windows++) {
+        const int64_t before = procfs_descriptors(THIS_PROCESS);
+        const bool ran = take(screen, STAGE_LOOP, screen->order.window);
         settle(screen);
-        grows = grows && read_sites(windows);
+        blocks_grow = ran && read_sites(windows) && blocks_grow;
+        *descriptors_grow &= ran && procfs_descriptors(THIS_PROCESS) > before;
     }
     blocks_are_followed = false;
     heap_sites_take_witnesses(0, send_if_growing);
