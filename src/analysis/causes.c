@@ -53,6 +53,8 @@ CallId call_family(CallId call)
         return CALL_clEnqueueNDRangeKernel;
     if (call_records_command(call))
         return CALL_clCommandNDRangeKernelKHR;
+    if (signature->action == ACTION_BUILD)
+        return CALL_clBuildProgram;
     if (call == CALL_clCreateKernelsInProgram)
         return CALL_clCreateKernel;
     const bool is_own_way = call == CALL_clCreateSubBuffer || call == CALL_clSVMAlloc;
@@ -235,6 +237,24 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
     }
 }
 
+/* A leak without a stack is this scenario's own. */
+static void add_other_leak(GPtrArray *causes, const Result *result, const Metric *metric)
+{
+    const Site *site = result_resource_site(result, metric->name);
+    Stack *stack =
+        site ? &(Stack){NAN, NAN, site->call, site->place, .frames = site->frames} : NULL;
+    g_autofree char *place =
+        site && site->place == PLACE_OPENCL ? stack_place(stack, VERDICT_LEAK, NULL) : NULL;
+    add_cause(causes,
+              place ? id_of_place(metric->name, result->family, place)
+                    : id_of(metric->name, result->family, result->scenario, NULL),
+              (Cause){.verdict = VERDICT_LEAK,
+                      .subject = metric->name,
+                      .call = site ? site->call : NULL,
+                      .stack = stack,
+                      .blame = result->blame});
+}
+
 /* Blocks that can still be reached may hang from lost ones. */
 static bool may_pin(const Cause *cause, const Cause *other)
 {
@@ -274,16 +294,8 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     add_stacks(causes, run, result);
     if (result->calls)
         drop_pinned(causes);
-    const Site *site = result_resource_site(result, headline->name);
-    if (causes->len == failures) /* without a stack on the heap, it is this scenario's own */
-        add_cause(causes, id_of(headline->name, result->family, result->scenario, NULL),
-                  (Cause){.verdict = VERDICT_LEAK,
-                          .subject = headline->name,
-                          .call = site ? site->call : NULL,
-                          .stack = site ? &(Stack){NAN, NAN, site->call, site->place,
-                                                   .frames = site->frames}
-                                        : NULL,
-                          .blame = result->blame});
+    if (causes->len == failures)
+        add_other_leak(causes, result, headline);
     return causes;
 }
 

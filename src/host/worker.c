@@ -140,7 +140,9 @@ void worker_free(Worker *worker)
         for (int waited = 0; !has_exited(worker) && waited < KILL_WAIT_MS; waited++)
             g_usleep(1000);
         if (!worker->exited) {
-            notice("worker %d cannot be killed; going on without it", (int)worker->pid);
+            notice(
+                "worker %d was killed, but its driver has not let it end yet; going on without it",
+                (int)worker->pid);
             g_datalist_id_set_data(&left_behind, worker->device, GINT_TO_POINTER(worker->pid));
         }
     }

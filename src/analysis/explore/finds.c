@@ -100,25 +100,37 @@ Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequenc
     return NULL;
 }
 
-static void drop_trigger(Sequence *sequence, const Sequence *shrunk)
+static const CallStep *trigger_of(const Sequence *shrunk)
 {
     const CallStep *trigger = sequence_mistaken_step(shrunk);
     for (size_t i = shrunk->step_count; !trigger && i-- > 0;)
         if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
             trigger = &shrunk->steps[i];
-    for (size_t i = sequence->step_count; trigger && i-- > 0;)
-        if (step_function(&sequence->steps[i]) == step_function(trigger) &&
-            !sequence->steps[i].shared &&
-            (!trigger->mistake.row || sequence->steps[i].mistake.row == trigger->mistake.row))
-            sequence_remove(sequence, i);
-    sequence_repair(sequence);
+    return trigger;
 }
 
+/* Where the trigger is a wrong call, the legal uses of its function stay. */
+static bool is_like(const CallStep *step, const CallStep *trigger, bool as_families)
+{
+    const CallId one = step_function(step), other = step_function(trigger);
+    return !step->shared && step->may_fail >= trigger->may_fail &&
+           (!trigger->mistake.row || step->mistake.row == trigger->mistake.row) &&
+           (as_families ? call_family(one) == call_family(other) : one == other);
+}
+
+/* A fault that had to be shrunk again for another call is taken to lie in all calls of its kind. */
 static void take_out(Sequence *sequence, const Find *find)
 {
-    for (guint i = 0; i < find->sequences->len; i++)
-        if (has_calls_of(sequence, find->sequences->pdata[i], false))
-            drop_trigger(sequence, find->sequences->pdata[i]);
+    const bool as_families = find->sequences->len > 1;
+    for (guint k = 0; k < find->sequences->len; k++) {
+        const CallStep *trigger = trigger_of(find->sequences->pdata[k]);
+        if (!trigger || !has_calls_of(sequence, find->sequences->pdata[k], as_families))
+            continue;
+        for (size_t i = sequence->step_count; i-- > 0;)
+            if (is_like(&sequence->steps[i], trigger, as_families))
+                sequence_remove(sequence, i);
+        sequence_repair(sequence);
+    }
 }
 
 Sequence *finds_take_out(const Finds *finds, Symptom symptom, const Sequence *sequence)

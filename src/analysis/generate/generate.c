@@ -6,7 +6,8 @@
 #include "protocol/mistakes.h"
 
 enum { LONGEST_ITERATION = 48, MOST_BUILDS = 3, THEME_FACTOR = 8 };
-static const double WRONG_SHARE = 0.1, SAME_AGAIN_SHARE = 0.15, REFUSED_WEIGHT = 0.05;
+static const double WRONG_SHARE = 0.1, SAME_AGAIN_SHARE = 0.15, REFUSED_WEIGHT = 0.05,
+                    EXTENSION_WEIGHT = 0.4;
 
 static void add_shared(Generator *g, CallStep step)
 {
@@ -83,6 +84,7 @@ static double weight_of(const Generator *g, CallId call, ObjectType theme)
         (is_costly && g->builds_left == 0 && !has_own_context))
         return 0;
     return by_action[signature->action] * (concerns(signature, theme) ? THEME_FACTOR : 1) *
+           (signature->extension ? EXTENSION_WEIGHT : 1) *
            (g->device->refused[call] ? REFUSED_WEIGHT : 1);
 }
 
@@ -259,21 +261,28 @@ static Sequence *generate_mistake(const Capabilities *device, guint32 seed, guin
     }
 }
 
-static Sequence *single_call(const Capabilities *device, CallId call, guint64 number,
-                             unsigned builds)
+Sequence *generate_single_call(const Capabilities *device, CallId call, guint64 number)
 {
     Generator g = generator_begin(device, call, SEQUENCE_KINDS, number);
     enter_loop(&g);
-    g.builds_left = builds;
-    g.is_bare = true;
     const bool added = add_call(&g, call);
     g_autoptr(Sequence) sequence = generator_end(&g);
     return added ? g_steal_pointer(&sequence) : NULL;
 }
 
-Sequence *generate_single_call(const Capabilities *device, CallId call, guint64 number)
+/* Few builds fit in a search, and shrinking one is slow. So the first ones are bare, and take each
+ * kind of program in turn. Returns false after those. */
+static bool add_bare_build(Generator *g, guint64 number)
 {
-    return single_call(device, call, number, 0);
+    static const CallId makers[] = {CALL_clCreateProgramWithSource, CALL_clLinkProgram,
+                                    CALL_clCreateProgramWithBinary, CALL_clCreateProgramWithIL,
+                                    CALL_clCreateProgramWithBuiltInKernels};
+    g->is_bare = number < G_N_ELEMENTS(makers);
+    const Handle program =
+        g->is_bare ? add_object(g, (CallStep){.call = makers[number]}) : NO_HANDLE;
+    if (program && makers[number] != CALL_clLinkProgram)
+        add_step(g, (CallStep){.call = CALL_clBuildProgram, .arguments = {value_handle(program)}});
+    return g->is_bare;
 }
 
 Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKind kind,
@@ -281,21 +290,16 @@ Sequence *generate_sequence(const Capabilities *device, guint32 seed, SequenceKi
 {
     if (kind == SEQUENCE_MISTAKE)
         return generate_mistake(device, seed, number);
-    /* Shrinking builds is slow, so what the barest ones leak should be known first. */
-    const CallId builds[] = {CALL_clBuildProgram, CALL_clLinkProgram};
-    Sequence *bare = kind == SEQUENCE_PROGRAMS && number < G_N_ELEMENTS(builds)
-                         ? single_call(device, builds[number], 0, MOST_BUILDS)
-                         : NULL;
-    if (bare)
-        return bare;
     Generator g = generator_begin(device, seed, kind, number);
     const ObjectType theme = choose_theme(&g, kind);
     const bool own_context =
         kind == SEQUENCE_FRESH_CONTEXT || (kind == SEQUENCE_PROGRAMS && chance(&g, 0.2));
     g.builds_left = kind == SEQUENCE_PROGRAMS ? MOST_BUILDS : 0;
-    if (!own_context && kind != SEQUENCE_CHAIN && chance(&g, 0.25))
+    if (kind == SEQUENCE_PLAIN && chance(&g, 0.25))
         add_actions(&g, between(&g, 1, 2), theme);
     enter_loop(&g);
+    if (kind == SEQUENCE_PROGRAMS && add_bare_build(&g, number))
+        return generator_end(&g);
     g.thread_share = chance(&g, 0.08) ? 0.4 : 0;
     if (own_context)
         add_own_context(&g);

@@ -4,11 +4,19 @@
 
 #include <glib/gstdio.h>
 
+/* Where the second worker did not live to say where a leak is, nothing shows that it is a new one.
+ */
+static bool is_find(const Result *result)
+{
+    return verdict_is_fault(result->verdict) &&
+           !(result->blame == BLAME_UNKNOWN && result->stacks_note);
+}
+
 bool shows_fault(const Run *run, const char *scenario)
 {
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (g_str_equal(result->scenario, scenario) && verdict_is_fault(result->verdict))
+        if (g_str_equal(result->scenario, scenario) && is_find(result))
             return true;
     }
     return false;
@@ -45,7 +53,7 @@ static GPtrArray *distinct_results(const Run *run, char *const *finds)
     for (guint i = 0; i < run->results->len; i++) {
         Result *result = run->results->pdata[i];
         const bool stays = !result->calls || (finds && !texts_contain(finds, result->scenario));
-        if (verdict_is_fault(result->verdict) || stays)
+        if (is_find(result) || stays)
             g_array_append_vals(all, &(Candidate){result, causes_of_result(run, result), stays}, 1);
     }
     g_array_sort(all, plainest_first);

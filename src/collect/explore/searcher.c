@@ -12,7 +12,7 @@ enum {
 /* In seconds. A first launch may have to compile, which a repeat does not. */
 static const double TIMEOUT = 8, TIMEOUT_AGAIN = 1.5, RESTART = 0.3;
 /* Of the search, for the repeats of each known crash or hang. */
-static const double SHARE_OF_KNOWN = 0.03;
+static const double SHARE_OF_KNOWN = 0.005;
 
 /* Against the other kinds' shares, until each mistake has been made once. */
 static const double SHARE_OF_NEW_MISTAKES = 0.85;

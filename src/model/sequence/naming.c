@@ -37,7 +37,7 @@ char *sequence_name(const Sequence *sequence)
 {
     g_autoptr(GPtrArray) calls = telling_calls(sequence);
     for (size_t i = sequence->step_count; calls->len == 0 && i-- > 0;)
-        if (sequence->steps[i].stage == STAGE_LOOP)
+        if (!sequence->steps[i].closing && !sequence->steps[i].shared)
             g_ptr_array_add(calls, (char *)call_names[step_function(&sequence->steps[i])]);
     for (guint i = calls->len; i-- > 0 && calls->len > 1;)
         if (is_ordinary(calls->pdata[i]) && i + 1 < calls->len)
