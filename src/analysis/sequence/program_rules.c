@@ -1,6 +1,8 @@
 /* Builds, kernels, their arguments and their launches. */
 #include "analysis/sequence/sequence.h"
 
+#include "protocol/mistakes.h"
+
 #include <string.h>
 
 static bool has_option(const SequenceState *state, const CallStep *step, const char *option)
@@ -62,9 +64,10 @@ static bool may_not_compile(const SequenceState *state, const CallStep *step,
 static bool repeats_options(const SequenceState *state, const CallStep *step,
                             const ModelObject *program)
 {
-    return program->has_original && step_argument(step, PARAM_TEXT).kind != VALUE_VARYING &&
+    const Value options = step_given(step, (size_t)parameter_index(step->call, PARAM_TEXT));
+    return program->has_original && options.kind != VALUE_VARYING &&
            strcmp(value_as_text(state->sequence, program->options),
-                  value_as_text(state->sequence, step_argument(step, PARAM_TEXT))) == 0;
+                  value_as_text(state->sequence, options)) == 0;
 }
 
 /* A released kernel counts too: a command may still hold it. */
