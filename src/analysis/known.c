@@ -2,11 +2,6 @@
 
 #include "analysis/causes.h"
 
-static bool has(char *const *texts, const char *text)
-{
-    return texts && g_strv_contains((const char *const *)texts, text);
-}
-
 static bool holds(const KnownCause *line, const char *id, const Result *result)
 {
     return g_str_equal(line->id, id) && result_is_on_driver(result, line->driver) &&
@@ -52,7 +47,7 @@ static bool lists_metric(const GPtrArray *known, const GPtrArray *causes, const 
 {
     for (guint i = 0; i < known->len; i++) {
         const KnownCause *line = known->pdata[i];
-        if (has(line->also, metric) && causes_find(causes, line->id) &&
+        if (texts_contain(line->also, metric) && causes_find(causes, line->id) &&
             holds(line, line->id, result))
             return true;
     }
@@ -83,7 +78,8 @@ static const KnownCause *line_of(const GPtrArray *known, const Cause *cause, con
     const KnownCause *line = NULL;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (has(result->causes, cause->id) && !(line = known_find(known, cause->id, result)))
+        if (texts_contain(result->causes, cause->id) &&
+            !(line = known_find(known, cause->id, result)))
             return NULL;
     }
     return line;
@@ -122,7 +118,7 @@ static bool only_grew(const MetricChange *change)
 /* A line excuses that a cause is there. It does not excuse that the leak is faster than it was. */
 void known_mark_comparison(const GPtrArray *known, Comparison *comparison)
 {
-    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
     for (guint i = 0; i < changes->len; i++) {
         MetricChange *change = changes->pdata[i];
         const KnownCause *line = change->kind == CHANGE_REGRESSED && change->why != WHY_FOOTPRINT
@@ -145,7 +141,7 @@ bool known_is_gone(const KnownCause *cause, const Run *run)
         const Result *result = run->results->pdata[i];
         if (!result_is_on_driver(result, cause->driver))
             continue;
-        if (has(result->causes, cause->id))
+        if (texts_contain(result->causes, cause->id))
             return false;
         was_measured = true;
     }

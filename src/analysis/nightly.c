@@ -4,7 +4,6 @@
 #include "model/known.h"
 #include "util/util.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static const char *call_of(const Result *result)
@@ -14,7 +13,7 @@ static const char *call_of(const Result *result)
 
 static bool flake_is_like(const Flake *flake, const Result *result)
 {
-    return flake->failures > 0 && flake->verdict == result->verdict &&
+    return flake && flake->verdict == result->verdict &&
            !texts_differ(flake->call, call_of(result));
 }
 
@@ -24,8 +23,9 @@ static void begin_flake(ScenarioBaseline *baseline, RunResult failed)
     MetricChange change;
     const bool known =
         baseline_judge(baseline, failed, NULL, &change) && change.kind == CHANGE_UNCHANGED;
-    g_free(baseline->flake.call);
-    baseline->flake =
+    flake_free(baseline->flake);
+    baseline->flake = flake_new();
+    *baseline->flake =
         (Flake){failed.result->verdict, g_strdup(call_of(failed.result)), .accepted = known};
 }
 
@@ -34,19 +34,19 @@ static void begin_flake(ScenarioBaseline *baseline, RunResult failed)
 static void flake_follow(ScenarioComparison *scenario, RunResult second)
 {
     ScenarioBaseline *baseline = scenario->baseline;
-    Flake *flake = &baseline->flake;
     const bool first_failed = leaks_or_fails(scenario->new, NULL);
     const bool second_failed = leaks_or_fails(second, NULL);
     const RunResult failed = first_failed ? scenario->new : second_failed ? second : (RunResult){0};
     if (scenario->new.result->verdict == VERDICT_UNSUPPORTED)
         return;
-    if (failed.result && !flake_is_like(flake, failed.result)) {
+    if (failed.result && !flake_is_like(baseline->flake, failed.result)) {
         if (!second.result || first_failed == second_failed)
             return;
         begin_flake(baseline, failed);
-    } else if (flake->failures == 0) {
-        return;
     }
+    Flake *flake = baseline->flake;
+    if (!flake)
+        return;
     flake->failures += failed.result != NULL;
     flake->nights++;
     baselines_remove(baseline->open, NULL);
@@ -58,28 +58,26 @@ static void flake_follow(ScenarioComparison *scenario, RunResult second)
 static void leave_out_unasked(Comparison *comparison, DeviceComparison *device)
 {
     for (guint i = device->scenarios->len; i-- > 0;) {
-        const ScenarioComparison *scenario = device->scenarios->pdata[i];
+        ScenarioComparison *scenario = device->scenarios->pdata[i];
         if (scenario->new.result)
             continue;
         if (scenario->baseline->open->len > 0)
             warnings_add(comparison->warnings, WARNING_OPEN_NOT_RUN,
                          scenario_result(scenario)->scenario, NULL);
+        g_ptr_array_remove(comparison->scenarios, scenario);
         g_ptr_array_remove_index(device->scenarios, i);
     }
 }
 
-static void note_lost_metrics(GArray *lost, const ScenarioComparison *scenario)
+static void note_loss(GArray *lost, const MetricChange *change)
 {
-    const Result *result = scenario->new.result;
-    for (guint i = 0; i < scenario->changes->len; i++) {
-        const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-        if (change->kind != CHANGE_REMOVED)
-            continue;
-        if (result->verdict == VERDICT_UNSUPPORTED)
-            warnings_add(lost, WARNING_LOST_SCENARIO, result->scenario, result);
-        else
-            warnings_add(lost, WARNING_LOST_METRIC, change->metric, result);
-    }
+    const Result *result = change->new.result;
+    if (change->kind != CHANGE_REMOVED)
+        return;
+    if (result->verdict == VERDICT_UNSUPPORTED)
+        warnings_add(lost, WARNING_LOST_SCENARIO, result->scenario, result);
+    else
+        warnings_add(lost, WARNING_LOST_METRIC, change->metric, result);
 }
 
 /* A leak that nobody has seen must not join the baseline in silence, even if it is an old one. */
@@ -99,7 +97,8 @@ static void undo_acceptance(ScenarioBaseline *scenario)
     g_clear_pointer(&scenario->until, g_free);
     g_clear_pointer(&scenario->accepted, g_free);
     g_clear_pointer(&scenario->note, g_free);
-    scenario->flake.accepted = false;
+    if (scenario->flake)
+        scenario->flake->accepted = false;
 }
 
 /* Undoes each acceptance whose last day is before `now`, in ISO 8601, and warns of it. */
@@ -122,9 +121,7 @@ Comparison *night_compare(Baseline *baseline, const Run *night)
 {
     Comparison *comparison = comparison_new();
     accept_expire(baseline, night->started, comparison->warnings);
-    g_ptr_array_extend_and_steal(
-        comparison->devices,
-        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE));
+    compare_devices(comparison, baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
     for (guint d = 0; d < comparison->devices->len; d++) {
         DeviceComparison *device = comparison->devices->pdata[d];
         if (!device->new.result) {
@@ -132,28 +129,27 @@ Comparison *night_compare(Baseline *baseline, const Run *night)
             continue;
         }
         leave_out_unasked(comparison, device);
-        for (guint s = 0; s < device->scenarios->len; s++) {
-            const ScenarioComparison *scenario = device->scenarios->pdata[s];
-            note_lost_metrics(comparison->lost, scenario);
-            for (guint i = 0; i < scenario->changes->len; i++)
-                make_news(&g_array_index(scenario->changes, MetricChange, i));
+        g_autoptr(GPtrArray) changes = changes_in(device->scenarios);
+        for (guint i = 0; i < changes->len; i++) {
+            note_loss(comparison->lost, changes->pdata[i]);
+            make_news(changes->pdata[i]);
         }
     }
     warn_of_differences(comparison);
     return comparison;
 }
 
-static bool is_open(const ScenarioComparison *scenario, const char *metric)
+static bool is_open(const MetricChange *change)
 {
-    return baselines_get(scenario->baseline->open, metric).result != NULL;
+    return baselines_get(change->scenario->baseline->open, change->metric).result != NULL;
 }
 
-static bool needs_confirming(const ScenarioComparison *scenario, const MetricChange *change)
+static bool needs_confirming(const MetricChange *change)
 {
     if (change->why == WHY_FLAKY)
         return false;
     return change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
-           (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric));
+           (change->kind == CHANGE_REGRESSED && !is_open(change));
 }
 
 static ChangeKind kind_against(const ScenarioBaseline *baseline, RunResult entry,
@@ -197,7 +193,7 @@ static bool is_lost(const ScenarioComparison *scenario, const char *metric)
 static bool is_in_doubt(const ScenarioComparison *scenario)
 {
     for (guint i = 0; i < scenario->changes->len; i++)
-        if (needs_confirming(scenario, &g_array_index(scenario->changes, MetricChange, i)))
+        if (needs_confirming(&g_array_index(scenario->changes, MetricChange, i)))
             return true;
     for (guint i = 0; i < scenario->baseline->open->len; i++) {
         const MetricBaseline *open = &g_array_index(scenario->baseline->open, MetricBaseline, i);
@@ -206,17 +202,6 @@ static bool is_in_doubt(const ScenarioComparison *scenario)
             return true;
     }
     return false;
-}
-
-static GPtrArray *scenarios_on_both_sides(const Comparison *comparison)
-{
-    GPtrArray *scenarios = comparison_scenarios(comparison);
-    for (guint i = scenarios->len; i-- > 0;) {
-        const ScenarioComparison *scenario = scenarios->pdata[i];
-        if (!scenario->baseline || !scenario->new.result)
-            g_ptr_array_remove_index(scenarios, i);
-    }
-    return scenarios;
 }
 
 GHashTable *night_doubts(const Comparison *comparison)
@@ -229,13 +214,12 @@ GHashTable *night_doubts(const Comparison *comparison)
     return names;
 }
 
-static void confirm(const ScenarioComparison *scenario, MetricChange *change, RunResult second,
-                    double footprint_limit)
+static void confirm(MetricChange *change, RunResult second, double footprint_limit)
 {
     if (change->why == WHY_FOOTPRINT
             ? change_footprint_grew(change->old, second, change->metric, footprint_limit)
         : change->why == WHY_FIRST_SIGHT ? leaks_or_fails(second, change->metric)
-                                         : baseline_confirms(scenario->baseline, change, second))
+                                         : baseline_confirms(change, second))
         return;
     change->why =
         change->kind == CHANGE_REGRESSED ? WHY_REGRESSION_UNCONFIRMED : WHY_IMPROVEMENT_UNCONFIRMED;
@@ -256,8 +240,9 @@ static void review_open(ScenarioComparison *scenario, RunResult second, GArray *
                      ends_regression(scenario->baseline, &start, second))) {
             const ChangeKind kind =
                 leaks_or_fails(scenario->new, start.metric) ? CHANGE_IMPROVED : CHANGE_FIXED;
-            const MetricChange ending =
+            MetricChange ending =
                 change_new(kind, WHY_REGRESSION_OVER, start.metric, start.entry, scenario->new);
+            ending.scenario = scenario;
             g_array_append_val(endings, ending);
             g_array_remove_index(open, i);
         } else if (!tonight || tonight->kind != CHANGE_REGRESSED) {
@@ -274,29 +259,26 @@ static void settle_scenario(ScenarioComparison *scenario, RunResult second, doub
     flake_follow(scenario, second);
     for (guint i = 0; i < scenario->changes->len; i++) {
         MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-        if (needs_confirming(scenario, change))
-            confirm(scenario, change, second, footprint_limit);
+        if (needs_confirming(change))
+            confirm(change, second, footprint_limit);
     }
     review_open(scenario, second, endings);
     for (guint i = 0; i < scenario->changes->len; i++) {
         const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
         /* A flake and a footprint are judged afresh each night, so neither stays open. */
-        if (change->kind == CHANGE_REGRESSED && !is_open(scenario, change->metric) &&
-            change->why != WHY_FLAKY && change->why != WHY_FOOTPRINT)
+        if (change->kind == CHANGE_REGRESSED && !is_open(change) && change->why != WHY_FLAKY &&
+            change->why != WHY_FOOTPRINT)
             baselines_set(scenario->baseline->open, change->metric, scenario->new);
     }
 }
 
 /* Going back to the baseline is shown as a fix, but only after the baseline has moved: a result
  * that is better than the regression may still be a little worse than the baseline. */
-static void show_ending(const GPtrArray *scenarios, const MetricChange *ending)
+static void show_ending(const MetricChange *ending)
 {
     const Metric *metric = metric_of(ending->new, ending->metric);
-    if (ending->new.result->verdict == VERDICT_UNSUPPORTED || (metric && !metric_counts(metric)))
-        return;
-    for (guint i = 0; i < scenarios->len; i++)
-        if (((const ScenarioComparison *)scenarios->pdata[i])->new.result == ending->new.result)
-            scenario_set_change(scenarios->pdata[i], *ending);
+    if (ending->new.result->verdict != VERDICT_UNSUPPORTED && (!metric || metric_counts(metric)))
+        scenario_set_change(ending->scenario, *ending);
 }
 
 void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
@@ -308,38 +290,27 @@ void night_settle(Baseline *baseline, Comparison *comparison, const Run *again)
         settle_scenario(scenario, pair_measured_again(again, scenario->new),
                         comparison->footprint_limit, endings);
     }
-    /* A device that only stands in for a missing one must not be expected from now on. */
-    for (guint i = 0; i < comparison->devices->len; i++) {
-        DeviceComparison *device = comparison->devices->pdata[i];
-        if (device->baseline || comparison->lost->len == 0)
-            baseline_follow(baseline, device);
-    }
+    baseline_follow(baseline, comparison);
     for (guint i = 0; i < endings->len; i++)
-        show_ending(scenarios, &g_array_index(endings, MetricChange, i));
+        show_ending(&g_array_index(endings, MetricChange, i));
 }
 
 void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind)
 {
-    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
-    for (guint i = 0; names && i < changes->len; i++) {
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
+    for (guint i = 0; i < changes->len; i++) {
         MetricChange *change = changes->pdata[i];
         if (change->kind == CHANGE_ADDED && leaks_or_fails(change->new, change->metric) &&
-            g_strv_contains((const char *const *)names, change->new.result->scenario)) {
+            texts_contain(names, change->new.result->scenario)) {
             change->kind = kind;
             change->why = WHY_FOUND;
         }
     }
 }
 
-/* A user's own scenario also goes by the path that `nightly` was given. */
 static bool matches(const char *pattern, const Result *result)
 {
-    g_autofree char *file = g_path_get_basename(pattern);
-    char *extension = strrchr(file, '.');
-    if (extension)
-        *extension = '\0';
-    return g_str_equal(pattern, result->scenario) || fnmatch(pattern, result->scenario, 0) == 0 ||
-           (result->own_scenario && g_str_equal(file, result->scenario));
+    return text_fits_glob(result->scenario, pattern) || result_is_of_file(result, pattern);
 }
 
 static bool is_wanted(const Acceptance *acceptance, const ScenarioBaseline *baseline,
@@ -392,8 +363,9 @@ static void take_scenario(ScenarioBaseline *baseline, RunResult entry, Acceptanc
     g_free(baseline->until);
     baseline->until = g_strdup(acceptance->until);
     /* A flaky failure does not become the baseline, or each night without it would be a fix. */
-    baseline->flake.accepted = true;
-    if (!flake_is_like(&baseline->flake, entry.result))
+    if (baseline->flake)
+        baseline->flake->accepted = true;
+    if (!flake_is_like(baseline->flake, entry.result))
         take_results(baseline, entry);
     g_ptr_array_add(acceptance->taken, baseline);
 }
@@ -415,10 +387,10 @@ static void take_device(Baseline *baseline, DeviceComparison *device, Acceptance
 
 void accept_night(Baseline *baseline, const Run *night, Acceptance *acceptance)
 {
-    g_autoptr(GPtrArray) devices =
-        compare_devices(baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
-    for (guint i = 0; i < devices->len; i++) {
-        DeviceComparison *device = devices->pdata[i];
+    g_autoptr(Comparison) comparison =
+        compare_devices(comparison_new(), baseline, (RunSelection){night, NULL}, PAIR_SAME_DEVICE);
+    for (guint i = 0; i < comparison->devices->len; i++) {
+        DeviceComparison *device = comparison->devices->pdata[i];
         if (device->new.result) {
             take_device(baseline, device, acceptance);
         } else if (!acceptance->patterns && !acceptance->has_latest_night &&

@@ -22,24 +22,25 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-static bool take_nights(StoredBaseline *stored, Acceptance *acceptance, GError **error)
+static bool take_nights(Baseline *baseline, Acceptance *acceptance, GError **error)
 {
-    g_autoptr(GPtrArray) names = nights_list(stored->dir);
-    for (guint i = names->len; i-- > 0 && accept_wants_more(stored->baseline, acceptance);) {
-        const Run *night = stored_baseline_run(stored, names->pdata[i], NULL);
+    g_autoptr(GPtrArray) names = nights_list(baseline->dir);
+    for (guint i = names->len; i-- > 0 && accept_wants_more(baseline, acceptance);) {
+        const Run *night = store_baseline_run(baseline, names->pdata[i], true, NULL);
         if (night && night->complete)
-            accept_night(stored->baseline, night, acceptance);
+            accept_night(baseline, night, acceptance);
         else
             notice("skipped %s, which is unfinished or damaged", (const char *)names->pdata[i]);
     }
     if (!acceptance->has_latest_night)
-        return fail(error, STATUS_BAD_INPUT, "%s holds no finished night", stored->dir);
+        return fail(error, STATUS_BAD_INPUT, "%s holds no finished night", baseline->dir);
     if (driver && acceptance->taken->len + acceptance->retired->len == 0)
         return fail(error, STATUS_BAD_INPUT,
-                    "the nights in %s have no such result of a driver \"%s\"", stored->dir, driver);
+                    "the nights in %s have no such result of a driver \"%s\"", baseline->dir,
+                    driver);
     const char *unmatched = accept_unmatched(acceptance);
     return !unmatched || fail(error, STATUS_BAD_INPUT, "the nights in %s have no scenario \"%s\"",
-                              stored->dir, unmatched);
+                              baseline->dir, unmatched);
 }
 
 static bool check_until(const char *now, GError **error)
@@ -71,14 +72,15 @@ static bool accept_in(const char *dir, char *const *words, const char *time, GEr
         return fail(error, STATUS_BAD_INPUT, "%s holds no night of `clleak nightly`", dir);
     g_auto(GStrv) patterns = words ? patterns_of(words, dir) : NULL;
     g_autoptr(NightsLock) lock = nights_lock(dir, interrupted, error);
-    g_autoptr(StoredBaseline) stored =
+    g_autoptr(Baseline) baseline =
         lock ? store_load_baseline(
-                   dir, patterns || driver ? MISSING_RUN_FAILS : MISSING_RUN_IS_FORGOTTEN, error)
+                   dir, patterns || driver ? BASELINE_TO_JUDGE : BASELINE_TO_REPLACE, error)
              : NULL;
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
     g_autoptr(GArray) retired = g_array_new(FALSE, FALSE, sizeof(RunResult));
     Acceptance acceptance = {patterns, driver, until, note, time, taken, retired, false};
-    if (!stored || !take_nights(stored, &acceptance, error) || !store_save_baseline(stored, error))
+    if (!baseline || !take_nights(baseline, &acceptance, error) ||
+        !store_save_baseline(baseline, error))
         return false;
     g_autoptr(Document) document = acceptance_document(&acceptance);
     cli_print(document, wants_json ? store_acceptance_json(&acceptance) : NULL);
@@ -94,8 +96,7 @@ static KnownCause *line_for(const GPtrArray *known, const Cause *cause, const Ru
     bool is_needed = false;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        if (!result->causes || !g_strv_contains((const char *const *)result->causes, cause->id) ||
-            !result_is_on_driver(result, driver))
+        if (!texts_contain(result->causes, cause->id) || !result_is_on_driver(result, driver))
             continue;
         g_auto(GStrv) metrics = cause->verdict == VERDICT_LEAK && !result->leaks_are_known
                                     ? known_uncaused_metrics((RunResult){run, result})
@@ -125,9 +126,8 @@ static bool accept_causes(const char *path, char *const *ids, GError **error)
     g_autoptr(Document) document = document_new(NULL);
     for (guint i = 0; i < run->causes->len; i++) {
         const Cause *cause = run->causes->pdata[i];
-        KnownCause *line = !ids || g_strv_contains((const char *const *)ids, cause->id)
-                               ? line_for(known, cause, run)
-                               : NULL;
+        KnownCause *line =
+            !ids || texts_contain(ids, cause->id) ? line_for(known, cause, run) : NULL;
         if (line) {
             g_ptr_array_add(lines, line);
             document_text(document, TONE_PLAIN, "Added %s, the %s.", cause->id, cause->title);

@@ -23,11 +23,9 @@ static bool list_drivers(const Options *options, GError **error)
     g_autoptr(GPtrArray) survey = drivers_survey(options, error);
     if (!survey)
         return false;
-    g_autoptr(GArray) drivers = g_array_new(FALSE, FALSE, sizeof(ListedDriver));
-    for (guint i = 0; i < survey->len; i++) {
-        const FoundDriver *found = survey->pdata[i];
-        g_array_append_vals(drivers, &(ListedDriver){found->driver, found->problem}, 1);
-    }
+    g_autoptr(GPtrArray) drivers = g_ptr_array_new();
+    for (guint i = 0; i < survey->len; i++)
+        g_ptr_array_add(drivers, ((FoundDriver *)survey->pdata[i])->driver);
     if (drivers->len == 0)
         notice("no OpenCL driver is installed; Debian's pocl-opencl-icd is one for any CPU");
     g_autoptr(Document) document = drivers_document(drivers);

@@ -42,10 +42,12 @@ Status conclude_comparison(Comparison *comparison)
 Run *load_run(const char *path, GError **error)
 {
     Run *run = store_load(path, error);
-    if (run) {
-        blame_assign_missing(run);
-        find_causes(run);
-    }
+    if (!run)
+        return NULL;
+    for (guint i = 0; i < run->results->len; i++)
+        if (((const Result *)run->results->pdata[i])->blame == BLAME_NOT_JUDGED)
+            blame_assign(run->results->pdata[i], run);
+    find_causes(run);
     return run;
 }
 

@@ -18,7 +18,7 @@ void night_free(Night *night)
     run_free(night->outcome.run);
     explored_free(night->outcome.explored);
     g_strfreev(night->outcome.found);
-    stored_baseline_free(night->stored);
+    baseline_free(night->baseline);
     if (night->lock)
         fclose(night->lock);
     g_free(night);
@@ -95,8 +95,8 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
         return fail(error, STATUS_BAD_INPUT,
                     "%s is a run; nightly needs a directory to keep runs in", dir);
     night->lock = nights_lock(dir, interrupted, error);
-    night->stored = night->lock ? store_load_baseline(dir, MISSING_RUN_FAILS, error) : NULL;
-    return night->stored != NULL;
+    night->baseline = night->lock ? store_load_baseline(dir, BASELINE_TO_JUDGE, error) : NULL;
+    return night->baseline != NULL;
 }
 
 static Run *search(const NightOrder *order, const char *path, GError **error)
@@ -150,18 +150,18 @@ Night *night_run(const NightOrder *order, GError **error)
     g_autoptr(Plan) plan = plan_new(order->options, error);
     return plan && take_baseline(night, order->dir, error) &&
                    measure_night(order, &plan, &night->outcome, error) &&
-                   judge_night(&night->outcome, night->stored->baseline, order,
-                               plan->options.scenarios, error) &&
-                   store_save_baseline(night->stored, error)
+                   judge_night(&night->outcome, night->baseline, order, plan->options.scenarios,
+                               error) &&
+                   store_save_baseline(night->baseline, error)
                ? g_steal_pointer(&night)
                : NULL;
 }
 
 bool night_tidy(const Night *night, double days, GError **error)
 {
-    const char *dir = night->stored->dir;
+    const char *dir = night->baseline->dir;
     g_autofree char *tonight = g_path_get_basename(night->outcome.run->dir);
-    g_autoptr(GHashTable) kept = stored_baseline_run_names(night->stored);
+    g_autoptr(GHashTable) kept = store_baseline_run_names(night->baseline);
     g_hash_table_add(kept, g_strdup(tonight));
     if (isfinite(days) && !nights_prune(dir, days, kept, error))
         return false;

@@ -7,7 +7,7 @@
 
 typedef struct {
     NightsLock *lock; /* held until the night is freed */
-    StoredBaseline *stored;
+    Baseline *baseline;
     NightOutcome outcome;
 } Night;
 

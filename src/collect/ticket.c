@@ -265,9 +265,9 @@ static bool build(Verification *verification, const Repro *repro, char *const *c
 
 /* Each run has a sandbox of its own, so that each starts with an empty kernel cache. */
 static bool run_once(Verification *verification, guint index, char *program,
-                     const Location *location, char *const *settings, GError **error)
+                     const FoundDriver *found, char *const *settings, GError **error)
 {
-    g_autoptr(Sandbox) sandbox = sandbox_new(location, settings, error);
+    g_autoptr(Sandbox) sandbox = sandbox_new(found, settings, error);
     g_autofree char *output = NULL;
     const bool has_reproduced = verification_count(verification, REPRO_BAD) > 0;
     if (!sandbox || !execute(NULL, (char *[]){program, NULL}, sandbox->env,
@@ -317,7 +317,7 @@ bool ticket_verify(Ticket *ticket, RunResult stored, const Privacy *privacy, GEr
     g_autofree char *program = g_build_filename(dir, "a.out", NULL);
     bool ok = build(verification, &ticket->repro, command, program, error);
     for (guint i = 0; ok && verification->built && i < VERIFY_RUNS; i++)
-        ok = run_once(verification, i, program, now->location, settings, error);
+        ok = run_once(verification, i, program, now, settings, error);
     remove_tree(dir);
     if (verification->built && !ticket_admits_output(stored.result))
         g_clear_pointer(&verification->output, g_free);

@@ -3,36 +3,10 @@
 
 #include <string.h>
 
-static void entry_point_free(EntryPoint *entry)
-{
-    g_free(entry->call);
-    g_free(entry->module);
-    g_free(entry);
-}
-
-static FoundDriver *found_new(Location *location)
-{
-    FoundDriver *found = g_new0(FoundDriver, 1);
-    found->location = location;
-    found->driver = driver_new();
-    found->entry_points = g_ptr_array_new_with_free_func((GDestroyNotify)entry_point_free);
-    return found;
-}
-
-static void found_free(FoundDriver *found)
-{
-    location_free(found->location);
-    driver_free(found->driver);
-    g_ptr_array_unref(found->entry_points);
-    g_free(found->jemalloc_version);
-    g_free(found->problem);
-    g_free(found);
-}
-
 /* "pocl" for pocl.icd and for libpocl.so.2. */
-static char *short_name(const Location *location)
+static char *short_name(const char *path)
 {
-    g_autofree char *file = g_path_get_basename(location->given);
+    g_autofree char *file = g_path_get_basename(path);
     const bool icd = g_str_has_suffix(file, ".icd");
     const char *name = !icd && g_str_has_prefix(file, "lib") ? file + strlen("lib") : file;
     const char *end = icd ? strrchr(name, '.') : strstr(name, ".so");
@@ -42,15 +16,13 @@ static char *short_name(const Location *location)
 /* "pocl-7.1": the short name, and at most three numbers of the driver's version. */
 static char *default_label(const FoundDriver *found)
 {
-    g_autofree char *name = short_name(found->location);
+    g_autofree char *name = short_name(found->driver->given);
     const GPtrArray *devices = found->driver->devices;
     const char *version = devices->len ? ((const Device *)devices->pdata[0])->driver_version : NULL;
-    g_autoptr(GRegex) numbers = g_regex_new("\\d+(\\.\\d+){0,2}", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!version || !g_regex_match(numbers, version, 0, &match))
-        return g_steal_pointer(&name);
-    g_autofree char *number = g_match_info_fetch(match, 0);
-    return g_strconcat(name, "-", number, NULL);
+    static GRegex *numbers;
+    g_autofree char *number =
+        version ? text_find(&numbers, "(\\d+(?:\\.\\d+){0,2})", version) : NULL;
+    return g_strjoin("-", name, number, NULL);
 }
 
 static bool label_is_taken(const void *found_drivers, const char *label)
@@ -65,7 +37,7 @@ static bool label_is_taken(const void *found_drivers, const char *label)
 static void give_default_label(FoundDriver *found, const GPtrArray *drivers)
 {
     g_autofree char *own = default_label(found);
-    const char *name = found->location->name;
+    const char *name = found->name;
     g_autofree char *base = name ? g_strconcat(name, "-", own, NULL) : g_strdup(own);
     found->driver->label = text_unique(base, "-", label_is_taken, drivers);
 }
@@ -73,10 +45,10 @@ static void give_default_label(FoundDriver *found, const GPtrArray *drivers)
 /* A NAME given to a directory with several working drivers is only the start of their labels. */
 static bool shares_name(const FoundDriver *found, const GPtrArray *drivers)
 {
-    for (guint i = 0; found->location->optional && i < drivers->len; i++) {
+    for (guint i = 0; found->optional && i < drivers->len; i++) {
         const FoundDriver *other = drivers->pdata[i];
-        if (other != found && (found->problem || !other->problem) &&
-            g_strcmp0(other->location->name, found->location->name) == 0)
+        if (other != found && (found->driver->problem || !other->driver->problem) &&
+            g_strcmp0(other->name, found->name) == 0)
             return true;
     }
     return false;
@@ -86,9 +58,9 @@ static bool give_labels(const GPtrArray *drivers, GError **error)
 {
     for (guint i = 0; i < drivers->len; i++) {
         FoundDriver *found = drivers->pdata[i];
-        if (!found->location->name || shares_name(found, drivers))
+        if (!found->name || shares_name(found, drivers))
             continue;
-        g_autofree char *name = g_utf8_make_valid(found->location->name, -1);
+        g_autofree char *name = g_utf8_make_valid(found->name, -1);
         if (label_is_taken(drivers, name))
             return fail(error, STATUS_BAD_INPUT, "two drivers are named \"%s\"", name);
         found->driver->label = g_steal_pointer(&name);
@@ -111,19 +83,16 @@ static bool repeats_earlier(const GPtrArray *drivers, const FoundDriver *found)
 
 GPtrArray *drivers_survey(const Options *options, GError **error)
 {
-    g_autoptr(GPtrArray) locations = locate_drivers(options, error);
-    if (!locations)
-        return NULL;
-    g_autoptr(GPtrArray) drivers = g_ptr_array_new_with_free_func((GDestroyNotify)found_free);
-    while (locations->len > 0) {
-        FoundDriver *found = found_new(g_ptr_array_steal_index(locations, 0));
-        g_ptr_array_add(drivers, found);
-        if (!survey_driver(found, options, error))
+    g_autoptr(GPtrArray) drivers = locate_drivers(options, error);
+    for (guint i = 0; drivers && i < drivers->len;) {
+        if (!survey_driver(drivers->pdata[i], options, error))
             return NULL;
-        if (!options->drivers && repeats_earlier(drivers, found))
-            g_ptr_array_remove(drivers, found);
+        if (!options->drivers && repeats_earlier(drivers, drivers->pdata[i]))
+            g_ptr_array_remove_index(drivers, i);
+        else
+            i++;
     }
-    return give_labels(drivers, error) ? g_steal_pointer(&drivers) : NULL;
+    return drivers && give_labels(drivers, error) ? g_steal_pointer(&drivers) : NULL;
 }
 
 static bool selects(const char *selector, const Device *device)
@@ -166,7 +135,7 @@ static void keep_chosen_devices(FoundDriver *found, char *const *selectors)
         if (!is_chosen(selectors, devices->pdata[i]))
             g_ptr_array_remove_index(devices, i);
     if (devices->len == 0)
-        found->problem = g_strdup_printf("--device matches none of its devices: %s", names);
+        found->driver->problem = g_strdup_printf("--device matches none of its devices: %s", names);
 }
 
 static bool selects_any(const char *selector, const GPtrArray *drivers)
@@ -197,16 +166,16 @@ GPtrArray *drivers_choose(const Options *options, GError **error)
     g_autoptr(GPtrArray) drivers = drivers_survey(options, error);
     for (guint i = 0; drivers && i < drivers->len;) {
         FoundDriver *found = drivers->pdata[i];
-        if (!found->problem)
+        if (!found->driver->problem)
             keep_chosen_devices(found, options->devices);
-        if (!found->problem) {
+        if (!found->driver->problem) {
             i++;
-        } else if (found->location->optional) {
-            notice("skipping %s: %s", found->driver->label, found->problem);
+        } else if (found->optional) {
+            notice("skipping %s: %s", found->driver->label, found->driver->problem);
             g_ptr_array_remove_index(drivers, i);
         } else {
-            fail(error, STATUS_UNABLE, "cannot measure the driver %s: %s", found->location->given,
-                 found->problem);
+            fail(error, STATUS_UNABLE, "cannot measure the driver %s: %s", found->driver->given,
+                 found->driver->problem);
             return NULL;
         }
     }

@@ -6,37 +6,31 @@
 #include "model/run.h"
 #include "model/source.h"
 
-/* locate.c: from what --driver is given to driver libraries. Nothing is loaded. */
-
+/* A driver on this machine: where it is, and once it is surveyed what it is. */
 typedef struct {
-    char *name;    /* the NAME of NAME=PATH, or NULL */
-    char *given;   /* the .icd file or library that chooses this driver alone */
-    char *library; /* what to dlopen: a path, or a name for the dynamic linker to find */
-    char *prefix;  /* the install prefix that it belongs to, or NULL */
-    bool optional; /* one of several in a directory, so it may lack a device */
-    bool direct;   /* a vendor's own libOpenCL.so, used without a loader; known once surveyed */
-} Location;
+    char *name;     /* the NAME of NAME=PATH, or NULL */
+    char *library;  /* what to dlopen: a path, or a name for the dynamic linker to find */
+    char *prefix;   /* the install prefix that it belongs to, or NULL */
+    bool optional;  /* one of several in a directory, so it may lack a device */
+    Driver *driver; /* always; only its `given` is known before the survey */
 
-void location_free(Location *location);
-
-/* A Location for each driver that options->drivers names, or else for each installed one. */
-GPtrArray *locate_drivers(const Options *options, GError **error);
-
-/* Adds a Location for each driver that a loader would find in this environment. */
-void locate_installed(char **env, GPtrArray *locations);
-
-/* drivers.c: finds drivers and asks them, in a worker, what they are. */
-
-typedef struct {
-    Location *location;
-    Driver *driver;          /* always, with at least a label */
+    bool direct;             /* a vendor's own libOpenCL.so, used without a loader */
     GPtrArray *entry_points; /* EntryPoint, from the ICD dispatch table */
     char *jemalloc_version;  /* the worker's */
     bool listed_by_nvml;     /* a worker is, while it holds a context */
-    char *problem;           /* why it cannot be measured; NULL where it can */
 } FoundDriver;
 
-/* A FoundDriver for each of those locations, whether it works or not. */
+/* locate.c: from what --driver is given to driver libraries. Nothing is loaded. */
+
+/* A FoundDriver for each that options->drivers names, or else for each installed one. */
+GPtrArray *locate_drivers(const Options *options, GError **error);
+
+/* A FoundDriver for each that a loader would find in this environment. */
+GPtrArray *locate_installed(char **env);
+
+/* drivers.c: finds drivers and asks them, in a worker, what they are. */
+
+/* As locate_drivers, with each surveyed and labelled, whether it works or not. */
 GPtrArray *drivers_survey(const Options *options, GError **error);
 
 /* The ones to measure, each with only the devices that options->devices chooses. Fails where a
@@ -45,7 +39,7 @@ GPtrArray *drivers_choose(const Options *options, GError **error);
 
 /* survey.c: asks a short-lived worker what a driver or a scenario is. */
 
-/* From found->location, fills in the rest of `found` but for the label. A driver that does not work
+/* Fills in the rest of `found` but for the label. A driver that does not work
  * gets a problem; false means that no worker could start. */
 bool survey_driver(FoundDriver *found, const Options *options, GError **error);
 

@@ -20,8 +20,8 @@ typedef struct {
     GArray *descriptors; /* int, of preloaded libraries */
 } Sandbox;
 
-/* `settings` are the user's NAME=VALUE, or NULL. Without a location no driver is chosen. */
-Sandbox *sandbox_new(const Location *location, char *const *settings, GError **error);
+/* `settings` are the user's NAME=VALUE, or NULL. With `found` NULL no driver is chosen. */
+Sandbox *sandbox_new(const FoundDriver *found, char *const *settings, GError **error);
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
@@ -33,38 +33,16 @@ void sandbox_preload(Sandbox *sandbox, const char *const *libraries);
 /* This process's environment with the user's NAME=VALUE applied. */
 char **environment_with(char *const *settings);
 
-/* worker.c: one worker process, from clleak's side. It dies with the thread that started it. */
+/* session.c: a worker process under supervision: where it has got to, and how it ended. The worker
+ * dies with the thread that started it. */
 
 typedef struct Worker Worker;
-
-/* What it prints is appended to `log`; NULL discards it. */
-Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GError **error);
-
-/* Kills it and its children. One that cannot be killed is left behind after a short wait. */
-void worker_free(Worker *worker);
-
-/* Whether a worker that was left behind on the job's device is still there. */
-bool worker_is_stuck(const Job *job);
-
-typedef enum { HEARD_MESSAGE, HEARD_NOTHING, HEARD_EXIT } Heard;
-
-/* Waits a tenth of a second at most. The exit is heard after every message. */
-Heard worker_listen(Worker *worker, Message *message);
-
-/* As from waitpid, after HEARD_EXIT. */
-int worker_status(const Worker *worker);
 
 void worker_order(const Worker *worker, Order order);
 void worker_send(const Worker *worker, const void *data, size_t size);
 
-/* Makes each thread send a backtrace, the main one first. Returns how many were asked. */
-unsigned worker_ask_backtraces(const Worker *worker);
-
-/* NULL and 0 once it has gone. */
-char *worker_maps(const Worker *worker);
-int64_t worker_rss(const Worker *worker);
-
-/* session.c: a worker under supervision: where it has got to, and how it ended. */
+/* Whether a worker that could not be killed is still there on the job's device. */
+bool worker_is_stuck(const Job *job);
 
 typedef enum {
     ENDING_NONE, /* still running */
@@ -95,7 +73,8 @@ typedef struct {
     int64_t max_memory, first_rss;
 } Session;
 
-/* Fills in the job's disk_dir. The sandbox must outlive the session. */
+/* Fills in the job's disk_dir. The sandbox must outlive the session. What the worker prints is
+ * appended to `log`; NULL discards it. */
 Session *session_start(Job *job, const Sandbox *sandbox, const Options *options, const char *log,
                        GError **error);
 void session_free(Session *session);

@@ -42,23 +42,23 @@ static bool redirect_files(Sandbox *sandbox, GError **error)
 
 /* A directory with one .icd file, named with a final slash, is the one form that both ocl-icd and
  * the Khronos loader honour. The latter also loads all of OCL_ICD_FILENAMES. */
-static bool choose_driver(Sandbox *sandbox, const Location *location, GError **error)
+static bool choose_driver(Sandbox *sandbox, const FoundDriver *found, GError **error)
 {
     g_autofree char *icd_dir = g_strconcat(sandbox->dir, "/vendors/", NULL);
     g_autofree char *icd = g_strconcat(icd_dir, "driver.icd", NULL);
-    g_autofree char *line = g_strconcat(location->library, "\n", NULL);
+    g_autofree char *line = g_strconcat(found->library, "\n", NULL);
     sandbox->env = g_environ_setenv(sandbox->env, "OCL_ICD_VENDORS", icd_dir, TRUE);
     sandbox->env = g_environ_unsetenv(sandbox->env, "OCL_ICD_FILENAMES");
     sandbox->env = g_environ_unsetenv(sandbox->env, "OCL_ICD_DEFAULT_PLATFORM");
-    if (location->prefix) { /* for the linker that the driver runs */
-        g_autofree char *bin = g_build_filename(location->prefix, "bin", NULL);
+    if (found->prefix) { /* for the linker that the driver runs */
+        g_autofree char *bin = g_build_filename(found->prefix, "bin", NULL);
         g_autofree char *path = g_strjoin(":", bin, g_environ_getenv(sandbox->env, "PATH"), NULL);
         sandbox->env = g_environ_setenv(sandbox->env, "PATH", path, TRUE);
     }
     return write_file(icd, line, -1, error);
 }
 
-Sandbox *sandbox_new(const Location *location, char *const *settings, GError **error)
+Sandbox *sandbox_new(const FoundDriver *found, char *const *settings, GError **error)
 {
     char *dir = make_temp_dir(error);
     if (!dir)
@@ -73,7 +73,7 @@ Sandbox *sandbox_new(const Location *location, char *const *settings, GError **e
     if (!redirect_files(sandbox, error))
         return NULL;
     sandbox->env = apply(sandbox->env, settings);
-    return !location || choose_driver(sandbox, location, error) ? g_steal_pointer(&sandbox) : NULL;
+    return !found || choose_driver(sandbox, found, error) ? g_steal_pointer(&sandbox) : NULL;
 }
 
 char *sandbox_listable_path(Sandbox *sandbox, const char *library)

@@ -9,10 +9,10 @@ typedef void TakeFact(void *subject, Fact fact, const char *text, int64_t number
 
 /* Runs a worker that only sends facts, to its end. NULL where it could not start, was
  * interrupted, or failed for the machine's reasons. */
-static Session *ask_worker(Job *job, const Location *location, const Options *options,
+static Session *ask_worker(Job *job, const FoundDriver *found, const Options *options,
                            TakeFact *take, void *subject, GError **error)
 {
-    g_autoptr(Sandbox) sandbox = sandbox_new(location, options->env, error);
+    g_autoptr(Sandbox) sandbox = sandbox_new(found, options->env, error);
     g_autoptr(Session) session = sandbox ? session_start(job, sandbox, options, NULL, error) : NULL;
     for (const Message *message; session && (message = session_next(session));)
         if (message->type == MESSAGE_FACT)
@@ -114,25 +114,22 @@ static char *problem_of(const Session *session, const Driver *driver)
 
 bool survey_driver(FoundDriver *found, const Options *options, GError **error)
 {
-    Location *location = found->location;
     Driver *driver = found->driver;
-    driver->given = g_strdup(location->given);
-    if (!*location->library) {
-        found->problem = g_strdup_printf("%s cannot be read, or names no library", location->given);
+    if (!*found->library) {
+        driver->problem = g_strdup_printf("%s cannot be read, or names no library", driver->given);
         return true;
     }
     Job job = {.kind = JOB_SURVEY};
-    g_strlcpy(job.library, location->library, sizeof job.library);
-    g_autoptr(Session) session =
-        ask_worker(&job, location, options, take_driver_fact, found, error);
+    g_strlcpy(job.library, found->library, sizeof job.library);
+    g_autoptr(Session) session = ask_worker(&job, found, options, take_driver_fact, found, error);
     if (!session)
         return false;
     for (guint i = 0; i < driver->devices->len; i++) {
         Device *device = driver->devices->pdata[i];
         device->pci_id = device->pci_address ? provenance_pci_id(device->pci_address) : NULL;
     }
-    location->direct = driver->library.path && !driver->loader.path;
-    found->problem = problem_of(session, driver);
+    found->direct = driver->library.path && !driver->loader.path;
+    driver->problem = problem_of(session, driver);
     return true;
 }
 

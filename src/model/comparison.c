@@ -2,16 +2,31 @@
 
 #include <math.h>
 
+static const Field flake_fields[] = {
+    {FIELD("verdict", WORD, Flake, verdict), .presence = PRESENCE_REQUIRED, .words = verdict_names},
+    {FIELD("call", TEXT, Flake, call)},
+    {FIELD("failures", COUNT, Flake, failures), .presence = PRESENCE_REQUIRED},
+    {FIELD("nights", COUNT, Flake, nights), .presence = PRESENCE_REQUIRED},
+    {FIELD("accepted", FLAG, Flake, accepted), .presence = PRESENCE_REQUIRED},
+    {0},
+};
+DEFINE_SCHEMA(Flake, flake, 0);
+
+static const Field scenario_baseline_fields[] = {
+    {FIELD("accepted", TEXT, ScenarioBaseline, accepted)},
+    {FIELD("note", TEXT, ScenarioBaseline, note)},
+    {FIELD("until", TEXT, ScenarioBaseline, until)},
+    {FIELD("flaky", POINTER, ScenarioBaseline, flake), .schema = &flake_schema},
+    {0},
+};
+const Schema scenario_baseline_schema = {.fields = scenario_baseline_fields};
+
 static void scenario_free(ScenarioBaseline *scenario)
 {
     g_array_unref(scenario->metrics);
     g_array_unref(scenario->open);
-    g_free(scenario->accepted);
-    g_free(scenario->note);
-    g_free(scenario->until);
     g_array_unref(scenario->before);
-    g_free(scenario->flake.call);
-    g_free(scenario);
+    schema_free(&scenario_baseline_schema, scenario);
 }
 
 static void device_baseline_free(DeviceBaseline *device)
@@ -22,8 +37,10 @@ static void device_baseline_free(DeviceBaseline *device)
 
 Baseline *baseline_new(void)
 {
-    Baseline *baseline = g_new(Baseline, 1);
+    Baseline *baseline = g_new0(Baseline, 1);
     baseline->devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_baseline_free);
+    baseline->runs =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)run_free);
     return baseline;
 }
 
@@ -32,6 +49,8 @@ void baseline_free(Baseline *baseline)
     if (!baseline)
         return;
     g_ptr_array_unref(baseline->devices);
+    g_free(baseline->dir);
+    g_hash_table_unref(baseline->runs);
     g_free(baseline);
 }
 
@@ -50,7 +69,8 @@ ScenarioBaseline *baseline_add_scenario(DeviceBaseline *device, RunResult entry)
     scenario->metrics = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     scenario->open = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
     scenario->before = g_array_new(FALSE, FALSE, sizeof(MetricBaseline));
-    baseline_reset(scenario, entry);
+    if (entry.result)
+        baseline_reset(scenario, entry);
     g_ptr_array_add(device->scenarios, scenario);
     return scenario;
 }
@@ -110,7 +130,7 @@ void comparison_sentences_clear(ComparisonSentences *sentences)
     g_strfreev(sentences->lost);
 }
 
-void device_comparison_free(DeviceComparison *device)
+static void device_comparison_free(DeviceComparison *device)
 {
     g_ptr_array_unref(device->scenarios);
     g_free(device);
@@ -121,6 +141,7 @@ Comparison *comparison_new(void)
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){
         g_ptr_array_new_with_free_func((GDestroyNotify)device_comparison_free),
+        g_ptr_array_new(),
         g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
         g_array_new(FALSE, FALSE, sizeof(ComparisonWarning)),
         g_array_new(FALSE, FALSE, sizeof(Episode)),
@@ -137,6 +158,7 @@ void comparison_free(Comparison *comparison)
     if (!comparison)
         return;
     g_ptr_array_unref(comparison->devices);
+    g_ptr_array_unref(comparison->scenarios);
     g_array_unref(comparison->warnings);
     g_array_unref(comparison->lost);
     g_array_unref(comparison->episodes);
@@ -146,47 +168,28 @@ void comparison_free(Comparison *comparison)
     g_free(comparison);
 }
 
-GPtrArray *comparison_scenarios(const Comparison *comparison)
-{
-    GPtrArray *scenarios = g_ptr_array_new();
-    for (guint i = 0; i < comparison->devices->len; i++) {
-        const DeviceComparison *device = comparison->devices->pdata[i];
-        g_ptr_array_extend(scenarios, device->scenarios, NULL, NULL);
-    }
-    return scenarios;
-}
-
 guint comparison_count(const Comparison *comparison, ChangeKind kind)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
     guint count = 0;
-    for (guint i = 0; i < scenarios->len; i++)
-        count += scenario_kind(scenarios->pdata[i]) == kind;
+    for (guint i = 0; i < comparison->scenarios->len; i++)
+        count += scenario_kind(comparison->scenarios->pdata[i]) == kind;
     return count;
 }
 
-GPtrArray *device_changes(const DeviceComparison *device)
+GPtrArray *changes_in(const GPtrArray *scenarios)
 {
     GPtrArray *all = g_ptr_array_new();
-    for (guint s = 0; s < device->scenarios->len; s++) {
-        const GArray *changes = ((const ScenarioComparison *)device->scenarios->pdata[s])->changes;
+    for (guint s = 0; s < scenarios->len; s++) {
+        const GArray *changes = ((const ScenarioComparison *)scenarios->pdata[s])->changes;
         for (guint i = 0; i < changes->len; i++)
             g_ptr_array_add(all, &g_array_index(changes, MetricChange, i));
     }
     return all;
 }
 
-GPtrArray *comparison_changes(const Comparison *comparison)
-{
-    GPtrArray *all = g_ptr_array_new();
-    for (guint i = 0; i < comparison->devices->len; i++)
-        g_ptr_array_extend_and_steal(all, device_changes(comparison->devices->pdata[i]));
-    return all;
-}
-
 const MetricChange *comparison_largest_cost_change(const Comparison *comparison)
 {
-    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
     const MetricChange *largest = NULL;
     double most = 0;
     for (guint i = 0; i < changes->len; i++) {

@@ -17,22 +17,26 @@ typedef struct {
 /* A failure that comes in some measurements and not in others. */
 typedef struct {
     Verdict verdict;
-    char *call;     /* where it is known */
-    guint failures; /* on so many nights; 0 where there is no flake */
-    guint nights;   /* since the first of those */
+    char *call;       /* where it is known */
+    guint64 failures; /* on so many nights */
+    guint64 nights;   /* since the first of those */
     bool accepted;
 } Flake;
+DECLARE_SCHEMA(Flake, flake)
 
 /* One scenario on one device. Only a nightly baseline has more than `metrics`. */
-typedef struct {
+typedef struct ScenarioBaseline {
     GArray *metrics; /* MetricBaseline; the first is the one without a metric */
     GArray *open;    /* MetricBaseline: the start of each regression not yet fixed or accepted */
     char *accepted;  /* when, in ISO 8601; NULL where it never was */
     char *note;
     char *until;    /* the last day of the acceptance, in ISO 8601; NULL where it has no end */
     GArray *before; /* MetricBaseline: what `metrics` become again after that day */
-    Flake flake;
+    Flake *flake;   /* NULL where there is none */
 } ScenarioBaseline;
+
+/* It has the members that do not point into a run. */
+extern const Schema scenario_baseline_schema;
 
 /* One device under one driver, through the driver's upgrades. */
 typedef struct {
@@ -41,7 +45,9 @@ typedef struct {
 } DeviceBaseline;
 
 typedef struct {
-    GPtrArray *devices; /* DeviceBaseline */
+    GPtrArray *devices; /* DeviceBaseline; none before the first night */
+    char *dir;          /* the nightly directory that stores it, or NULL */
+    GHashTable *runs;   /* owns each Run that was loaded from there, by its directory's name */
 } Baseline;
 
 Baseline *baseline_new(void);
@@ -49,6 +55,7 @@ void baseline_free(Baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
 DeviceBaseline *baseline_add_device(Baseline *baseline, RunResult latest);
+/* With an empty entry it has no metrics yet. */
 ScenarioBaseline *baseline_add_scenario(DeviceBaseline *device, RunResult entry);
 
 /* Makes this result the baseline of how the scenario ends, and of every metric. */
@@ -108,12 +115,13 @@ typedef struct {
     const char *metric; /* NULL where it is about a crash, hang or error, or nothing was measured */
     RunResult old;
     RunResult new;
-    bool one_time_changed; /* by enough to show */
-    bool setup_changed;    /* the same for the cost of loading and set-up */
-    const char *known;     /* the note, where --known lists its causes */
+    bool one_time_changed;               /* by enough to show */
+    bool setup_changed;                  /* the same for the cost of loading and set-up */
+    const char *known;                   /* the note, where --known lists its causes */
+    struct ScenarioComparison *scenario; /* that holds it, or NULL */
 } MetricChange;
 
-typedef struct {
+typedef struct ScenarioComparison {
     ScenarioBaseline *baseline; /* NULL where the old side lacks it */
     RunResult new;              /* empty where the new side lacks it */
     GArray *changes;            /* MetricChange */
@@ -128,17 +136,9 @@ typedef struct {
 } DeviceComparison;
 
 typedef enum {
-    /* The sides differ in more than the driver. These have `old` and `new`. */
-    WARNING_HOST,
-    WARNING_CLLEAK,
-    WARNING_JEMALLOC,
-    WARNING_OPTION, /* also `name` */
-    WARNING_ENVIRONMENT,
-    WARNING_FAMILY,
-    WARNING_DEVICE,
-    WARNING_SCENARIO,
-    WARNING_ITERATION,
-    WARNING_COMMAND,
+    /* The sides differ in more than the driver. These have `name`, `old` and `new`. */
+    WARNING_SETTING, /* such as the host */
+    WARNING_OPTION,
 
     WARNING_SOURCE_CHANGED,   /* `name` is the scenario */
     WARNING_OPEN_NOT_RUN,     /* the same */
@@ -166,6 +166,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *devices;     /* DeviceComparison */
+    GPtrArray *scenarios;   /* those of all devices, which own them */
     GArray *warnings;       /* ComparisonWarning */
     GArray *lost;           /* the same, for what a nightly baseline has and the night lacks */
     GArray *episodes;       /* Episode, where a run's drivers are compared in turn */
@@ -190,14 +191,8 @@ Comparison *comparison_new(void);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-void device_comparison_free(DeviceComparison *device);
-
-/* Every ScenarioComparison, in an array that does not own them. */
-GPtrArray *comparison_scenarios(const Comparison *comparison);
-
-/* Every MetricChange, likewise. */
-GPtrArray *comparison_changes(const Comparison *comparison);
-GPtrArray *device_changes(const DeviceComparison *device);
+/* Every MetricChange of an array of ScenarioComparison, in an array that does not own them. */
+GPtrArray *changes_in(const GPtrArray *scenarios);
 
 /* How many scenarios have this scenario_kind. */
 guint comparison_count(const Comparison *comparison, ChangeKind kind);

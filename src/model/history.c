@@ -1,4 +1,4 @@
-#include "model/history.h"
+#include "model/comparison.h"
 
 static void indexed_run_free(IndexedRun *indexed)
 {
@@ -12,28 +12,19 @@ static void indexed_run_free(IndexedRun *indexed)
     g_free(indexed);
 }
 
-static void accepted_result_free(AcceptedResult *accepted)
-{
-    g_free(accepted->job);
-    result_free(accepted->result);
-    g_free(accepted->time);
-    g_free(accepted->note);
-    g_free(accepted->until);
-    g_free(accepted);
-}
-
 RunIndex run_index_new(void)
 {
-    return (RunIndex){g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
-                      g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
-                      g_ptr_array_new_with_free_func((GDestroyNotify)accepted_result_free)};
+    return (RunIndex){
+        g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
+        g_ptr_array_new_with_free_func((GDestroyNotify)indexed_run_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)baseline_free)};
 }
 
 void run_index_clear(RunIndex *index)
 {
     g_ptr_array_unref(index->runs);
     g_ptr_array_unref(index->skipped);
-    g_ptr_array_unref(index->accepted);
+    g_hash_table_unref(index->baselines);
 }
 
 static void timeline_free(Timeline *timeline)
@@ -41,6 +32,7 @@ static void timeline_free(Timeline *timeline)
     g_array_unref(timeline->entries);
     g_array_unref(timeline->episodes);
     g_ptr_array_unref(timeline->metrics);
+    g_array_unref(timeline->good);
     g_free(timeline);
 }
 

@@ -16,20 +16,11 @@ typedef struct {
     char *page;        /* its compare.html or report.html, relative to the root, or NULL */
 } IndexedRun;
 
-/* What `accept` said of a scenario in a nightly directory. */
-typedef struct {
-    char *job;      /* as in IndexedRun */
-    Result *result; /* the one that was accepted */
-    char *time;
-    char *note;  /* may be NULL */
-    char *until; /* likewise */
-} AcceptedResult;
-
 /* Every run under a directory. */
 typedef struct {
-    GPtrArray *runs;     /* IndexedRun, the oldest first */
-    GPtrArray *skipped;  /* IndexedRun */
-    GPtrArray *accepted; /* AcceptedResult */
+    GPtrArray *runs;       /* IndexedRun, the oldest first */
+    GPtrArray *skipped;    /* IndexedRun */
+    GHashTable *baselines; /* the Baseline of each job, where "" stands for none */
 } RunIndex;
 
 RunIndex run_index_new(void);
@@ -43,12 +34,12 @@ typedef struct {
     RunResult first_bad;
     RunResult against; /* what it was judged against: older than last_good where a leak crept up */
     RunResult fixed;   /* empty while it lasts */
-    RunResult earlier_fix;          /* empty unless it had been fixed before, and came back */
-    bool flaky;                     /* a failure that comes and goes, and so is never fixed */
-    guint failures;                 /* the runs that failed, of */
-    guint runs;                     /* those since it began */
-    const AcceptedResult *accepted; /* NULL unless it lasts, and is accepted */
-    const char *note;               /* the latest that it was accepted or known with, or NULL */
+    RunResult earlier_fix; /* empty unless it had been fixed before, and came back */
+    bool flaky;            /* a failure that comes and goes, and so is never fixed */
+    guint failures;        /* the runs that failed, of */
+    guint runs;            /* those since it began */
+    const struct ScenarioBaseline *accepted; /* NULL unless it lasts, and is accepted */
+    const char *note; /* the latest that it was accepted or known with, or NULL */
 } Episode;
 
 /* One scenario on one device of one host. */
@@ -58,6 +49,8 @@ typedef struct {
     GArray *entries;    /* RunResult, the oldest first; never empty */
     GArray *episodes;   /* Episode, in the order that they began */
     GPtrArray *metrics; /* the names worth following; one NULL where nothing was ever measured */
+    GArray *good;     /* MetricBaseline: the latest result that was no worse than those before it */
+    const char *note; /* that the latest night had for it */
 } Timeline;
 
 /* The episodes of one driver family and version, scenario and metric, on any host and device. */

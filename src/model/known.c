@@ -1,7 +1,5 @@
 #include "model/known.h"
 
-#include <fnmatch.h>
-
 void known_cause_free(KnownCause *cause)
 {
     g_free(cause->id);
@@ -12,14 +10,10 @@ void known_cause_free(KnownCause *cause)
     g_free(cause);
 }
 
-static bool matches(const char *pattern, const char *name)
-{
-    return name && (g_str_equal(pattern, name) || fnmatch(pattern, name, 0) == 0);
-}
-
 bool result_is_on_driver(const Result *result, const char *pattern)
 {
-    return !pattern || matches(pattern, result->driver) || matches(pattern, result->family);
+    return !pattern || text_fits_glob(result->driver, pattern) ||
+           text_fits_glob(result->family, pattern);
 }
 
 bool is_day(const char *text)

@@ -218,6 +218,15 @@ bool result_is_built_in(const Result *result)
     return result->kind == RESULT_SCENARIO && !result->own_scenario;
 }
 
+bool result_is_of_file(const Result *result, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    char *extension = strrchr(name, '.');
+    if (extension)
+        *extension = '\0';
+    return result->own_scenario && g_str_equal(name, result->scenario);
+}
+
 /* A reduced scenario runs an application's kernels on other data than they were written for. */
 bool result_is_known_legal(const Result *result)
 {

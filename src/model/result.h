@@ -234,6 +234,9 @@ bool result_is_built_in(const Result *result);
 /* The same, or of a sequence that clleak made, which is legal by construction. */
 bool result_is_known_legal(const Result *result);
 
+/* Whether it is a user's scenario, and named after this file. */
+bool result_is_of_file(const Result *result, const char *path);
+
 /* The references to objects that the application had not released when it ended by itself. */
 guint64 result_unreleased(const Result *result);
 

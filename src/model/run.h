@@ -31,14 +31,9 @@ typedef struct {
     Library library;    /* as really loaded */
     Library loader;
     GPtrArray *devices; /* Device */
+    char *problem;      /* why a survey found that it cannot be measured; never stored */
 } Driver;
 DECLARE_SCHEMA(Driver, driver)
-
-/* A driver as `list drivers` shows it. Both are borrowed. */
-typedef struct {
-    const Driver *driver;
-    const char *problem; /* why it cannot be measured; NULL where it can */
-} ListedDriver;
 
 typedef struct {
     char *label; /* --label, or a hash of the machine id */

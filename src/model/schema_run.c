@@ -31,6 +31,7 @@ static const Field driver_fields[] = {
     {FIELD("library", EMBEDDED, Driver, library), .schema = &library_schema},
     {FIELD("loader", EMBEDDED, Driver, loader), .schema = &library_schema},
     {FIELD("devices", LIST, Driver, devices), .schema = &device_schema},
+    {FIELD("problem", TEXT, Driver, problem), .presence = PRESENCE_NEVER},
     {0},
 };
 DEFINE_SCHEMA(Driver, driver, 0);

@@ -7,14 +7,14 @@
 const Vendor vendors[] = {
     {"PoCL", "libpocl*", "POCL_CACHE_DIR", "POCL_*"},
     {"Mesa rusticl", "libRusticlOpenCL*", "MESA_SHADER_CACHE_DIR",
-     "RUSTICL_* MESA_* GALLIUM_* LP_*"},
+     "@(RUSTICL_*|MESA_*|GALLIUM_*|LP_*)"},
     {"Mesa Clover", "libMesaOpenCL*", NULL, "CLOVER_*"},
     {"NVIDIA", "libnvidia-opencl*", "CUDA_CACHE_PATH",
-     "CUDA_VISIBLE_DEVICES CUDA_CACHE_* CUDA_MODULE_*"},
+     "@(CUDA_VISIBLE_DEVICES|CUDA_CACHE_*|CUDA_MODULE_*)"},
     {"AMD", "libamdocl*", "AMD_COMGR_CACHE_DIR",
-     "GPU_* HSA_* ROC_* ROCR_* AMD_OCL_* AMD_DIRECT_DISPATCH AMD_OPT_FLUSH"},
+     "@(GPU_*|HSA_*|ROC_*|ROCR_*|AMD_OCL_*|AMD_DIRECT_DISPATCH|AMD_OPT_FLUSH)"},
     {"Intel GPU", "libigdrcl*", "NEO_CACHE_DIR",
-     "NEO_* NEOReadDebugKeys IGC_* ZE_* ZEX_* EnableLEO*"},
+     "@(NEO_*|NEOReadDebugKeys|IGC_*|ZE_*|ZEX_*|EnableLEO*)"},
     {"Intel CPU", "libintelocl*", NULL, "CL_*"},
     {"Beignet", "libcl.so*", NULL, NULL},
     {"Arm Mali", "lib*[mM]ali[.-]*", NULL, "MALI_*"},
@@ -24,7 +24,7 @@ const Vendor vendors[] = {
     {0},
 };
 
-static const char loader_variables[] = "OCL_* OPENCL_* LD_PRELOAD LD_LIBRARY_PATH";
+static const char loader_variables[] = "@(OCL_*|OPENCL_*|LD_PRELOAD|LD_LIBRARY_PATH)";
 
 const char *vendor_of_module(const char *module)
 {
@@ -34,22 +34,13 @@ const char *vendor_of_module(const char *module)
     return NULL;
 }
 
-static bool is_among(const char *name, const char *patterns)
-{
-    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", " ", -1);
-    for (char **pattern = each; *pattern; pattern++)
-        if (fnmatch(*pattern, name, 0) == 0)
-            return true;
-    return false;
-}
-
 bool setting_steers_opencl(const char *setting)
 {
     g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
     if (g_regex_match_simple("TOKEN|SECRET|PASS|KEY|CREDENTIAL", name, G_REGEX_RAW, 0))
         return false;
     for (const Vendor *vendor = vendors; vendor->name; vendor++)
-        if (is_among(name, vendor->variables))
+        if (vendor->variables && fnmatch(vendor->variables, name, FNM_EXTMATCH) == 0)
             return true;
-    return is_among(name, loader_variables);
+    return fnmatch(loader_variables, name, FNM_EXTMATCH) == 0;
 }

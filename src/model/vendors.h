@@ -8,7 +8,7 @@ typedef struct {
     const char *name;           /* NULL ends the table */
     const char *module;         /* a pattern for its library's file name */
     const char *cache_variable; /* moves its kernel cache; optional */
-    const char *variables;      /* patterns, apart by spaces, for those that steer it; optional */
+    const char *variables;      /* a pattern for those that steer it; optional */
 } Vendor;
 
 extern const Vendor vendors[];

@@ -16,7 +16,7 @@ Document *scenarios_document(const GPtrArray *scenarios)
     return document;
 }
 
-static void add_driver(Document *document, const Driver *driver, const char *problem)
+static void add_driver(Document *document, const Driver *driver)
 {
     document_heading(document, "%s", driver->label);
     if (driver->family)
@@ -29,16 +29,14 @@ static void add_driver(Document *document, const Driver *driver, const char *pro
         document_text(document, TONE_GOOD, "--device %u: %s (%s, driver %s)", i, device->name,
                       words_or(device->type, "?"), words_or(device->driver_version, "?"));
     }
-    if (problem)
-        document_text(document, TONE_WARN, "cannot be measured: %s", problem);
+    if (driver->problem)
+        document_text(document, TONE_WARN, "cannot be measured: %s", driver->problem);
 }
 
-Document *drivers_document(const GArray *drivers)
+Document *drivers_document(const GPtrArray *drivers)
 {
     Document *document = document_new("Drivers");
-    for (guint i = 0; i < drivers->len; i++) {
-        const ListedDriver *listed = &g_array_index(drivers, ListedDriver, i);
-        add_driver(document, listed->driver, listed->problem);
-    }
+    for (guint i = 0; i < drivers->len; i++)
+        add_driver(document, drivers->pdata[i]);
     return document;
 }

@@ -5,6 +5,6 @@
 #include "present/document/document.h"
 
 Document *scenarios_document(const GPtrArray *scenarios); /* Scenario */
-Document *drivers_document(const GArray *drivers);        /* ListedDriver */
+Document *drivers_document(const GPtrArray *drivers);     /* Driver */
 
 #endif

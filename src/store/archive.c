@@ -9,7 +9,7 @@
 enum { MOST_DELTA_COLUMNS = 256 };
 static const char PACKED[] = ".bz2", PACKED_SAMPLES[] = ".delta.bz2";
 
-static void add_members(GPtrArray *members, const char *root, const char *folder)
+static void add_members(GStrvBuilder *members, const char *root, const char *folder)
 {
     g_autofree char *dir = g_build_filename(root, folder, NULL);
     g_autoptr(GPtrArray) names = list_dir(dir);
@@ -19,15 +19,15 @@ static void add_members(GPtrArray *members, const char *root, const char *folder
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             add_members(members, root, member);
         else
-            g_ptr_array_add(members, g_steal_pointer(&member));
+            g_strv_builder_add(members, member);
     }
 }
 
-GPtrArray *archive_members(const char *dir)
+char **archive_members(const char *dir)
 {
-    GPtrArray *members = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GStrvBuilder) members = g_strv_builder_new();
     add_members(members, dir, "");
-    return members;
+    return g_strv_builder_end(members);
 }
 
 static bool add_entry(struct archive *archive, const char *name, GBytes *content)
@@ -77,10 +77,10 @@ bool archive_directory(const char *path, const char *dir, const char *top, GErro
     bool ok = archive_write_set_format_pax_restricted(archive) == ARCHIVE_OK &&
               archive_write_add_filter_gzip(archive) >= ARCHIVE_WARN &&
               open_in_memory(archive, output);
-    g_autoptr(GPtrArray) members = archive_members(dir);
-    for (guint i = 0; ok && i < members->len; i++) {
-        g_autofree char *file = g_build_filename(dir, members->pdata[i], NULL);
-        g_autofree char *name = g_build_filename(top, members->pdata[i], NULL);
+    g_auto(GStrv) members = archive_members(dir);
+    for (guint i = 0; ok && members[i]; i++) {
+        g_autofree char *file = g_build_filename(dir, members[i], NULL);
+        g_autofree char *name = g_build_filename(top, members[i], NULL);
         g_autoptr(GBytes) content = map_file(file, G_MAXSIZE, NULL);
         if (!content)
             archive_set_error(archive, EIO, "%s cannot be read", file);

@@ -6,14 +6,6 @@
 
 #include <math.h>
 
-static json_t *names_json(char *const *names)
-{
-    json_t *json = json_array();
-    for (; names && *names; names++)
-        json_array_append_new(json, store_json_text(*names));
-    return json;
-}
-
 static const Fit *fit_of(const Metric *metric)
 {
     static const Fit unknown = {
@@ -82,17 +74,17 @@ static json_t *episodes_json(const GArray *episodes)
     return json;
 }
 
-static json_t *change_json(const ScenarioComparison *scenario, const MetricChange *change,
-                           const char *why)
+static json_t *change_json(const MetricChange *change, const char *why)
 {
+    const ScenarioComparison *scenario = change->scenario;
     return JSON_ADD(
         subject_json(scenario_result(scenario), change->metric),
         {"change", json_string(change_names[change->kind])}, {"why", store_json_text(why)},
         {"note", store_json_text(change->known        ? change->known
                                  : scenario->baseline ? scenario->baseline->note
                                                       : NULL)},
-        {"flaky",
-         change->why == WHY_FLAKY ? store_flake_json(&scenario->baseline->flake) : json_null()},
+        {"flaky", change->why == WHY_FLAKY ? schema_write(&flake_schema, scenario->baseline->flake)
+                                           : json_null()},
         {"one_time_changed", json_boolean(change->one_time_changed || change->setup_changed)},
         {"old", side_json(change->old, change->metric)},
         {"new", side_json(change->new, change->metric)});
@@ -111,16 +103,12 @@ static json_t *footprint_json(const Comparison *comparison)
 static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
 {
     json_t *changes = json_array();
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
-    for (guint s = 0; s < scenarios->len; s++) {
-        const ScenarioComparison *scenario = scenarios->pdata[s];
-        for (guint i = 0; i < scenario->changes->len; i++) {
-            const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-            json_array_append_new(changes,
-                                  change_json(scenario, change, sentences->why[change->why]));
-        }
+    g_autoptr(GPtrArray) all = changes_in(comparison->scenarios);
+    for (guint i = 0; i < all->len; i++) {
+        const MetricChange *change = all->pdata[i];
+        json_array_append_new(changes, change_json(change, sentences->why[change->why]));
     }
-    return JSON_ADD(store_json_document(), {"warnings", names_json(sentences->warnings)},
+    return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
                     {"changes", changes},
                     {"came", schema_write_list(&cause_schema, comparison->came)},
                     {"went", schema_write_list(&cause_schema, comparison->went)},
@@ -138,7 +126,7 @@ char *store_night_json(const NightOutcome *night, const ComparisonSentences *sen
     return store_json_dump(JSON_ADD(
         comparison_json(night->comparison, sentences), {"status", json_integer(night->status)},
         {"run", store_json_text(night->run->dir)}, {"first_night", json_boolean(night->first)},
-        {"lost", names_json(sentences->lost)}, {"found", names_json(night->found)}));
+        {"lost", store_json_texts(sentences->lost)}, {"found", store_json_texts(night->found)}));
 }
 
 static json_t *accepted_json(const ScenarioBaseline *scenario)
@@ -200,7 +188,7 @@ static json_t *regression_json(const Regression *regression)
 {
     return JSON_ADD(episode_json(&g_array_index(regression->episodes, Episode, 0)),
                     {"open", json_boolean(!regression->fixed.result)},
-                    {"hosts", names_json(regression->hosts)},
+                    {"hosts", store_json_texts(regression->hosts)},
                     {"occurrences", episodes_json(regression->episodes)});
 }
 
@@ -212,12 +200,12 @@ static json_t *skipped_json(const IndexedRun *skipped)
 
 static json_t *cause_history_json(const CauseHistory *seen)
 {
-    return JSON_ADD(json_object(), {"id", store_json_text(seen->cause->id)},
-                    {"title", store_json_text(seen->cause->title)},
-                    {"current", json_boolean(seen->current)}, {"runs", json_integer(seen->runs)},
-                    {"first_run", store_json_text(seen->first->dir)},
-                    {"latest_run", store_json_text(seen->latest->dir)},
-                    {"hosts", names_json(seen->hosts)}, {"known", store_json_text(seen->known)});
+    return JSON_ADD(
+        json_object(), {"id", store_json_text(seen->cause->id)},
+        {"title", store_json_text(seen->cause->title)}, {"current", json_boolean(seen->current)},
+        {"runs", json_integer(seen->runs)}, {"first_run", store_json_text(seen->first->dir)},
+        {"latest_run", store_json_text(seen->latest->dir)},
+        {"hosts", store_json_texts(seen->hosts)}, {"known", store_json_text(seen->known)});
 }
 
 static json_t *red_nights_json(const GPtrArray *runs)

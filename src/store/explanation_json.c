@@ -41,8 +41,11 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
             json_array_append_new(records, record_to_json(record, r, why[record->reason]));
         }
     }
+    json_t *sentences = json_array();
+    for (guint i = 0; i < advice->len; i++)
+        json_array_append_new(sentences, store_json_text(advice->pdata[i]));
     json_t *measured =
         explanation->measured ? store_run_to_json(explanation->measured) : json_null();
-    return store_json_dump(JSON_ADD(store_json_document(), {"advice", store_json_texts(advice)},
+    return store_json_dump(JSON_ADD(store_json_document(), {"advice", sentences},
                                     {"records", records}, {"runs", runs}, {"measured", measured}));
 }

@@ -23,6 +23,6 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
 /* list_json.c: what `list --json` prints. */
 
 char *store_scenarios_json(const GPtrArray *scenarios); /* Scenario */
-char *store_drivers_json(const GArray *drivers);        /* ListedDriver */
+char *store_drivers_json(const GPtrArray *drivers);     /* Driver */
 
 #endif

@@ -20,11 +20,11 @@ json_t *store_json_number(double number)
     return whole ? json_integer((json_int_t)number) : json_real(number);
 }
 
-json_t *store_json_texts(const GPtrArray *texts)
+json_t *store_json_texts(char *const *texts)
 {
     json_t *json = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(json, store_json_text(texts->pdata[i]));
+    for (; texts && *texts; texts++)
+        json_array_append_new(json, store_json_text(*texts));
     return json;
 }
 
@@ -47,14 +47,4 @@ char *store_json_dump(json_t *document)
     char *line = g_strconcat(text, "\n", NULL);
     free(text);
     return line;
-}
-
-json_t *store_flake_json(const Flake *flake)
-{
-    if (flake->failures == 0)
-        return json_null();
-    return JSON_ADD(
-        json_object(), {"verdict", json_string(verdict_names[flake->verdict])},
-        {"call", store_json_text(flake->call)}, {"failures", json_integer(flake->failures)},
-        {"nights", json_integer(flake->nights)}, {"accepted", json_boolean(flake->accepted)});
 }

@@ -14,7 +14,7 @@ enum { STORE_FORMAT = 1 };
 /* null for NULL and NAN, valid UTF-8, whole numbers without a point and none beyond that figure. */
 json_t *store_json_text(const char *text);
 json_t *store_json_number(double number);
-json_t *store_json_texts(const GPtrArray *texts);
+json_t *store_json_texts(char *const *texts);
 
 typedef struct {
     const char *key;
@@ -43,8 +43,5 @@ void upgrade_result(Result *result);
 
 json_t *store_run_to_json(const Run *run);
 Run *store_run_from_json(json_t *json, GError **error);
-
-/* Null where there is none. */
-json_t *store_flake_json(const Flake *flake);
 
 #endif

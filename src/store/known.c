@@ -75,8 +75,7 @@ GPtrArray *store_load_known(const char *path, GError **error)
     if (!text || (strlen(text) != size &&
                   !fail(error, STATUS_BAD_INPUT, "%s holds a NUL byte; save it as UTF-8", path)))
         return NULL;
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *today = g_date_time_format(now, "%F");
+    g_autofree char *today = text_now("%F");
     g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func((GDestroyNotify)known_cause_free);
     g_auto(GStrv) lines = g_regex_split_simple(
         "\r\n|\r|\n",

@@ -9,23 +9,17 @@ static const Field scenario_fields[] = {
     {0},
 };
 
-static const Field listed_driver_fields[] = {
-    {FIELD("label", MERGED, ListedDriver, driver), .schema = &driver_schema},
-    {FIELD("problem", TEXT, ListedDriver, problem)},
-    {0},
-};
-
 char *store_scenarios_json(const GPtrArray *scenarios)
 {
     json_t *items = schema_write_list(&(Schema){.fields = scenario_fields}, scenarios);
     return store_json_dump(JSON_ADD(store_json_document(), {"scenarios", items}));
 }
 
-char *store_drivers_json(const GArray *drivers)
+char *store_drivers_json(const GPtrArray *drivers)
 {
-    json_t *items = json_array();
+    json_t *items = schema_write_list(&driver_schema, drivers);
     for (guint i = 0; i < drivers->len; i++)
-        json_array_append_new(items, schema_write(&(Schema){.fields = listed_driver_fields},
-                                                  &g_array_index(drivers, ListedDriver, i)));
+        JSON_ADD(json_array_get(items, i),
+                 {"problem", store_json_text(((const Driver *)drivers->pdata[i])->problem)});
     return store_json_dump(JSON_ADD(store_json_document(), {"drivers", items}));
 }

@@ -166,28 +166,8 @@ typedef struct {
     const char *root;
     GHashTable *visited; /* real paths */
     GPtrArray *found;
-    GPtrArray *accepted;
+    GHashTable *baselines;
 } RunSearch;
-
-static void add_accepted(GPtrArray *all, const char *dir, const char *job)
-{
-    g_autoptr(StoredBaseline) stored = store_load_baseline(dir, MISSING_RUN_IS_FORGOTTEN, NULL);
-    for (guint d = 0; stored && d < stored->baseline->devices->len; d++) {
-        const DeviceBaseline *device = stored->baseline->devices->pdata[d];
-        for (guint s = 0; s < device->scenarios->len; s++) {
-            const ScenarioBaseline *scenario = device->scenarios->pdata[s];
-            if (!scenario->accepted)
-                continue;
-            AcceptedResult *accepted = g_new(AcceptedResult, 1);
-            *accepted = (AcceptedResult){
-                g_strdup(job), result_copy(baseline_ending(scenario).result),
-                g_strdup(scenario->accepted), g_strdup(scenario->note), g_strdup(scenario->until)};
-            g_free(accepted->result->device);
-            accepted->result->device = g_strdup(device->latest.result->device);
-            g_ptr_array_add(all, accepted);
-        }
-    }
-}
 
 static char *page_of(const char *root, const char *run)
 {
@@ -216,7 +196,8 @@ static void search_in(RunSearch *search, const char *relative, const char *job)
     }
     if (store_has_baseline(path)) {
         job = *relative ? relative : NULL;
-        add_accepted(search->accepted, path, job);
+        g_hash_table_insert(search->baselines, g_strdup(relative),
+                            store_load_baseline(path, BASELINE_TO_SHOW, NULL));
     }
     g_autoptr(GPtrArray) names = list_dir(path);
     for (guint i = 0; i < names->len; i++) {
@@ -255,7 +236,7 @@ RunIndex store_load_index(const char *root)
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     RunIndex index = run_index_new();
-    search_in(&(RunSearch){root, visited, found, index.accepted}, "", NULL);
+    search_in(&(RunSearch){root, visited, found, index.baselines}, "", NULL);
 
     GThreadPool *pool = g_thread_pool_new(load, NULL, (int)g_get_num_processors(), TRUE, NULL);
     for (guint i = 0; i < found->len; i++)

@@ -10,14 +10,6 @@ static json_t *write_word(const char *word)
     return *word ? json_string(word) : json_null();
 }
 
-static json_t *write_texts(char *const *texts)
-{
-    json_t *array = json_array();
-    for (; texts && *texts; texts++)
-        json_array_append_new(array, store_json_text(*texts));
-    return array;
-}
-
 static json_t *write_numbers(const GArray *numbers)
 {
     json_t *array = json_array();
@@ -50,7 +42,7 @@ static json_t *write_value(const Field *field, const void *member)
     case FIELD_TEXT:
         return store_json_text(*(char *const *)member);
     case FIELD_TEXTS:
-        return write_texts(*(char **const *)member);
+        return store_json_texts(*(char **const *)member);
     case FIELD_NUMBER:
         return store_json_number(*(const double *)member);
     case FIELD_NUMBERS:

@@ -68,32 +68,27 @@ void store_visit_texts(Run *run, TextVisitor visit, void *data);
 /* baseline.c: baseline.json, which points into the runs that lie beside it. docs/nightly.md
  * describes it. */
 
-typedef struct {
-    char *dir;
-    Baseline *baseline; /* without devices before the first night */
-    GHashTable *runs;   /* owns each Run that was loaded, by its directory's name */
-} StoredBaseline;
-
+/* Other than to judge, a run that is missing is forgotten, with the scenarios that rest on it. */
 typedef enum {
-    MISSING_RUN_FAILS,
-    MISSING_RUN_IS_FORGOTTEN, /* with the scenarios that rest on it */
-} MissingRun;
+    BASELINE_TO_JUDGE,
+    BASELINE_TO_REPLACE,
+    BASELINE_TO_SHOW /* without stacks */
+} BaselineUse;
 
 bool store_has_baseline(const char *dir);
 
 /* An empty baseline where `dir` has none. */
-StoredBaseline *store_load_baseline(const char *dir, MissingRun missing, GError **error);
-void stored_baseline_free(StoredBaseline *stored);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredBaseline, stored_baseline_free)
+Baseline *store_load_baseline(const char *dir, BaselineUse use, GError **error);
 
 /* Every result of the baseline must be of a run directly in its directory. */
-bool store_save_baseline(const StoredBaseline *stored, GError **error);
+bool store_save_baseline(const Baseline *baseline, GError **error);
 
-/* Loads the run of that name once. `stored` owns it. */
-const Run *stored_baseline_run(StoredBaseline *stored, const char *name, GError **error);
+/* Loads the run of that name once. The baseline owns it. */
+const Run *store_baseline_run(Baseline *baseline, const char *name, bool with_stacks,
+                              GError **error);
 
 /* The names of the runs that the baseline points into, as a set. */
-GHashTable *stored_baseline_run_names(const StoredBaseline *stored);
+GHashTable *store_baseline_run_names(const Baseline *baseline);
 
 /* nights.c: a nightly directory: its lock, and which of the runs in it are nights. */
 
@@ -166,7 +161,7 @@ bool store_check_comparable(const Run *run, GError **error);
 /* archive.c: compressed files: a ticket's archive, and the packed files of an old night. */
 
 /* The paths of the files below `dir`, relative to it and sorted. */
-GPtrArray *archive_members(const char *dir);
+char **archive_members(const char *dir);
 
 /* Packs them into a new .tar.gz, below the folder `top` and without their owners. */
 bool archive_directory(const char *path, const char *dir, const char *top, GError **error);

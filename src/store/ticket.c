@@ -110,16 +110,13 @@ char *store_ticket_json(const Ticket *ticket, const char *title)
 {
     const char *dir = ticket->run->dir;
     g_autofree char *archive = store_ticket_archive_path(dir);
-    g_autoptr(GPtrArray) members = archive_members(dir);
-    json_t *files = json_array();
-    for (guint i = 0; i < members->len; i++)
-        json_array_append_new(files, store_json_text(members->pdata[i]));
+    g_auto(GStrv) members = archive_members(dir);
     const char *last_good = ticket->before_is_last_good ? ticket->before->driver_version : NULL;
     json_t *json = json_pack(
         "{si so ss so so so so so so}", "format", STORE_FORMAT, "title", store_json_text(title),
         "verdict", verdict_names[ticket->result->verdict], "last_good", store_json_text(last_good),
-        "directory", store_json_text(dir), "archive", store_json_text(archive), "files", files,
-        "reproducer", reproducer_json(&ticket->repro), "verification",
+        "directory", store_json_text(dir), "archive", store_json_text(archive), "files",
+        store_json_texts(members), "reproducer", reproducer_json(&ticket->repro), "verification",
         verification_json(ticket->verification));
     return store_json_dump(json);
 }

@@ -1,5 +1,6 @@
 #include "util/util.h"
 
+#include <fnmatch.h>
 #include <signal.h>
 #include <string.h>
 
@@ -59,6 +60,11 @@ void text_sort(GPtrArray *strings)
 bool texts_differ(const char *a, const char *b)
 {
     return a && b && !g_str_equal(a, b);
+}
+
+bool text_fits_glob(const char *text, const char *glob)
+{
+    return text && (g_str_equal(glob, text) || fnmatch(glob, text, 0) == 0);
 }
 
 GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)

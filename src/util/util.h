@@ -79,6 +79,9 @@ bool text_matches(GRegex **cache, const char *pattern, const char *text);
 /* The first group of the match, or NULL where there is no match. */
 char *text_find(GRegex **cache, const char *pattern, const char *text);
 
+/* A glob also stands for its own text. False for a text of NULL. */
+bool text_fits_glob(const char *text, const char *glob);
+
 /* "SIGSEGV". */
 char *text_signal(int number);
 

@@ -34,10 +34,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!dir)
         make_dir(input);
     g_autoptr(GError) error = NULL;
-    g_autoptr(StoredBaseline) baseline = store_load_baseline(dir, MISSING_RUN_IS_FORGOTTEN, &error);
+    g_autoptr(Baseline) baseline = store_load_baseline(dir, BASELINE_TO_REPLACE, &error);
     g_assert(!baseline != !error);
     if (baseline) {
-        g_autoptr(GHashTable) names = stored_baseline_run_names(baseline);
+        g_autoptr(GHashTable) names = store_baseline_run_names(baseline);
         g_assert(g_hash_table_size(names) == (guint)g_hash_table_contains(names, "night"));
     }
     return 0;

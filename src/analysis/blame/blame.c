@@ -344,10 +344,3 @@ void blame_assign(Result *result, const Run *run)
     if (result->blame == BLAME_UNKNOWN && verdict_is_failure(result->verdict))
         result->blame = blame_failure(result, run);
 }
-
-void blame_assign_missing(Run *run)
-{
-    for (guint i = 0; i < run->results->len; i++)
-        if (((const Result *)run->results->pdata[i])->blame == BLAME_NOT_JUDGED)
-            blame_assign(run->results->pdata[i], run);
-}

@@ -9,9 +9,6 @@
 /* Sets a judged result's blame and culprit, and adds the findings that they rest on. */
 void blame_assign(Result *result, const Run *run);
 
-/* The same for each result that has none, as in a run that an older clleak stored. */
-void blame_assign_missing(Run *run);
-
 /* Whose code a frame lies in. */
 typedef enum {
     ROLE_OTHER,   /* a library that anyone may call, such as a compiler */

@@ -46,8 +46,8 @@ static Phase stage_reached(const Result *result)
 
 static bool safe_case_broke(const Result *old, const Result *new)
 {
-    for (char **name = new->unsafe_cases; old->safe_cases &&name &&*name; name++)
-        if (g_strv_contains((const char *const *)old->safe_cases, *name))
+    for (char **name = new->unsafe_cases; name &&*name; name++)
+        if (texts_contain(old->safe_cases, *name))
             return true;
     return false;
 }
@@ -255,8 +255,8 @@ MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, R
     const bool setup = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0 && ran(old) &&
                        ran(new) &&
                        cost_changed(result_setup_cost(old.result), result_setup_cost(new.result));
-    return (MetricChange){kind,  why, metric, old, new, one_time_changed(old, new, metric),
-                          setup, NULL};
+    return (MetricChange){kind,  why,  metric, old, new, one_time_changed(old, new, metric),
+                          setup, NULL, NULL};
 }
 
 const Stack *change_new_cause(RunResult old, RunResult new, const char *metric)

@@ -46,6 +46,9 @@ Comparison *compare_selections(RunSelection old, RunSelection new);
 /* Each of the run's drivers with the one before it. */
 Comparison *compare_drivers(const Run *run);
 
+/* Those ScenarioComparison, in an array that does not own them. */
+GPtrArray *scenarios_on_both_sides(const Comparison *comparison);
+
 /* Makes a regression of each one-time cost that grew by more. NAN sets no limit. */
 void comparison_limit_footprint(Comparison *comparison, double percent);
 
@@ -87,19 +90,20 @@ const Result *pair_result(RunSelection old, RunResult new);
  * run again. */
 RunResult pair_measured_again(const Run *again, RunResult first);
 
-/* A DeviceComparison for each device of the selection, then for each that only the baseline has. */
-GPtrArray *compare_devices(const Baseline *baseline, RunSelection selection, PairRule rule);
+/* Adds a DeviceComparison for each device of the selection, then for each that only the baseline
+ * has. Returns the comparison. */
+Comparison *compare_devices(Comparison *comparison, const Baseline *baseline,
+                            RunSelection selection, PairRule rule);
 
-/* Takes into the baseline what the device's new results add, and what they do better. */
-void baseline_follow(Baseline *baseline, DeviceComparison *device);
+/* Takes into the baseline what the new results add, and what they do better. */
+void baseline_follow(Baseline *baseline, const Comparison *comparison);
 
 /* The change from the baseline to a result that ran, as change_judge gives it. */
 bool baseline_judge(const ScenarioBaseline *baseline, RunResult new, const char *metric,
                     MetricChange *change);
 
-/* Whether a second result, which may be empty, makes the same change. */
-bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *change,
-                       RunResult second);
+/* Whether a second result, which may be empty, makes the same change to its scenario's baseline. */
+bool baseline_confirms(const MetricChange *change, RunResult second);
 
 /* Replaces the metric's change, or adds it. */
 void scenario_set_change(ScenarioComparison *scenario, MetricChange change);

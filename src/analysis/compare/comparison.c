@@ -25,12 +25,13 @@ void warnings_add(GArray *warnings, WarningKind kind, const char *name, const Re
                                            .driver = on ? g_intern_string(on->driver) : NULL});
 }
 
-static void check_text(Comparison *comparison, WarningKind kind, const char *name, const char *old,
-                       const char *new)
+/* `name` is that of an option, such as "--time", or of another setting. */
+static void check_text(Comparison *comparison, const char *name, const char *old, const char *new)
 {
     if (g_strcmp0(old, new) != 0)
         add_once(comparison->warnings,
-                 (ComparisonWarning){kind, g_intern_string(name), .old = g_intern_string(old),
+                 (ComparisonWarning){*name == '-' ? WARNING_OPTION : WARNING_SETTING,
+                                     g_intern_string(name), .old = g_intern_string(old),
                                      .new = g_intern_string(new)});
 }
 
@@ -38,7 +39,7 @@ static void check_number(Comparison *comparison, const char *option, double old,
 {
     g_autofree char *before = old > 0 ? g_strdup_printf("%.15g", old) : NULL;
     g_autofree char *after = new > 0 ? g_strdup_printf("%.15g", new) : NULL;
-    check_text(comparison, WARNING_OPTION, option, before, after);
+    check_text(comparison, option, before, after);
 }
 
 /* The settings of `these` that `others` lacks, or NULL. */
@@ -46,23 +47,23 @@ static char *settings_only_in(char *const *these, char *const *others)
 {
     GString *text = g_string_new(NULL);
     for (; these && *these; these++)
-        if (!others || !g_strv_contains((const char *const *)others, *these))
+        if (!texts_contain(others, *these))
             g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", *these);
     return g_string_free(text, text->len == 0);
 }
 
-static void check_settings(Comparison *comparison, WarningKind kind, const char *name,
-                           char *const *old, char *const *new)
+static void check_settings(Comparison *comparison, const char *name, char *const *old,
+                           char *const *new)
 {
     g_autofree char *before = settings_only_in(old, new), *after = settings_only_in(new, old);
-    check_text(comparison, kind, name, before, after);
+    check_text(comparison, name, before, after);
 }
 
 static void check_runs(Comparison *comparison, const Run *old, const Run *new)
 {
-    check_text(comparison, WARNING_HOST, NULL, old->machine.label, new->machine.label);
-    check_text(comparison, WARNING_CLLEAK, NULL, old->clleak_version, new->clleak_version);
-    check_text(comparison, WARNING_JEMALLOC, NULL, old->jemalloc_version, new->jemalloc_version);
+    check_text(comparison, "host", old->machine.label, new->machine.label);
+    check_text(comparison, "clleak", old->clleak_version, new->clleak_version);
+    check_text(comparison, "jemalloc", old->jemalloc_version, new->jemalloc_version);
     const Options *before = &old->options, *after = &new->options;
     check_number(comparison, "--iterations", before->iterations, after->iterations);
     if (before->iterations == 0 && after->iterations == 0) {
@@ -71,10 +72,10 @@ static void check_runs(Comparison *comparison, const Run *old, const Run *new)
     }
     check_number(comparison, "--timeout", before->timeout, after->timeout);
     check_number(comparison, "--max-memory", before->max_memory, after->max_memory);
-    check_text(comparison, WARNING_OPTION, "--cflags", before->cflags, after->cflags);
-    check_text(comparison, WARNING_OPTION, "--ldflags", before->ldflags, after->ldflags);
-    check_settings(comparison, WARNING_OPTION, "--env", before->env, after->env);
-    check_settings(comparison, WARNING_ENVIRONMENT, NULL, old->environment, new->environment);
+    check_text(comparison, "--cflags", before->cflags, after->cflags);
+    check_text(comparison, "--ldflags", before->ldflags, after->ldflags);
+    check_settings(comparison, "--env", before->env, after->env);
+    check_settings(comparison, "environment", old->environment, new->environment);
 }
 
 static char *watched_command(const Result *result)
@@ -85,19 +86,19 @@ static char *watched_command(const Result *result)
 
 static void check_results(Comparison *comparison, const Result *old, const Result *new)
 {
-    check_text(comparison, WARNING_FAMILY, NULL, old->family, new->family);
-    check_text(comparison, WARNING_DEVICE, NULL, old->device, new->device);
-    check_text(comparison, WARNING_SCENARIO, NULL, old->scenario, new->scenario);
-    check_text(comparison, WARNING_ITERATION, NULL, old->per, new->per);
+    check_text(comparison, "driver family", old->family, new->family);
+    check_text(comparison, "device", old->device, new->device);
+    check_text(comparison, "scenario", old->scenario, new->scenario);
+    check_text(comparison, "kind of iteration", old->per, new->per);
     g_autofree char *before = watched_command(old), *after = watched_command(new);
-    check_text(comparison, WARNING_COMMAND, NULL, before, after);
+    check_text(comparison, "command", before, after);
     if (texts_differ(old->source_sha256, new->source_sha256))
         warnings_add(comparison->warnings, WARNING_SOURCE_CHANGED, new->scenario, NULL);
 }
 
 void warn_of_differences(Comparison *comparison)
 {
-    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
     for (guint i = 0; i < changes->len; i++) {
         const MetricChange *change = changes->pdata[i];
         const Run *const runs[] = {change->old.run, change->new.run};
@@ -115,27 +116,33 @@ static void add_devices(Comparison *comparison, RunSelection old, RunSelection n
 {
     Baseline *baseline = baseline_new();
     g_ptr_array_add(comparison->baselines, baseline);
-    g_autoptr(GPtrArray) before = compare_devices(baseline, old, PAIR_FREELY);
-    for (guint i = 0; i < before->len; i++)
-        baseline_follow(baseline, before->pdata[i]);
-    g_ptr_array_extend_and_steal(comparison->devices, compare_devices(baseline, new, PAIR_FREELY));
+    g_autoptr(Comparison) first = compare_devices(comparison_new(), baseline, old, PAIR_FREELY);
+    baseline_follow(baseline, first);
+    compare_devices(comparison, baseline, new, PAIR_FREELY);
+}
+
+GPtrArray *scenarios_on_both_sides(const Comparison *comparison)
+{
+    GPtrArray *scenarios = g_ptr_array_new();
+    for (guint i = 0; i < comparison->scenarios->len; i++) {
+        ScenarioComparison *scenario = comparison->scenarios->pdata[i];
+        if (scenario->baseline && scenario->new.result)
+            g_ptr_array_add(scenarios, scenario);
+    }
+    return scenarios;
 }
 
 static void add_warnings(Comparison *comparison)
 {
     warn_of_differences(comparison);
-    bool compared = false;
     for (guint d = 0; d < comparison->devices->len; d++) {
         const DeviceComparison *device = comparison->devices->pdata[d];
         const Result *any = device->new.result ? device->new.result : device->old.result;
         if (!(device->old.result && device->new.result) && any->driver && any->device)
             warnings_add(comparison->warnings, WARNING_NO_PARTNER, NULL, any);
-        for (guint s = 0; s < device->scenarios->len; s++) {
-            const ScenarioComparison *scenario = device->scenarios->pdata[s];
-            compared = compared || (scenario->baseline && scenario->new.result);
-        }
     }
-    if (!compared)
+    g_autoptr(GPtrArray) compared = scenarios_on_both_sides(comparison);
+    if (compared->len == 0)
         warnings_add(comparison->warnings, WARNING_NOTHING_COMPARED, NULL, NULL);
 }
 
@@ -169,12 +176,11 @@ Comparison *compare_drivers(const Run *run)
         add_devices(comparison, (RunSelection){run, old->label}, (RunSelection){run, new->label});
     }
     g_autoptr(History) history = history_of_drivers(run);
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
     for (guint i = 0; i < history->episodes->len; i++) {
         const Episode *episode = &g_array_index(history->episodes, Episode, i);
         g_array_append_vals(comparison->episodes, episode, 1);
         if (episode->last_good.result)
-            add_regression(scenarios, episode);
+            add_regression(comparison->scenarios, episode);
     }
     add_warnings(comparison);
     return comparison;
@@ -183,7 +189,7 @@ Comparison *compare_drivers(const Run *run)
 void comparison_limit_footprint(Comparison *comparison, double percent)
 {
     comparison->footprint_limit = percent;
-    g_autoptr(GPtrArray) changes = comparison_changes(comparison);
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
     for (guint i = 0; i < changes->len; i++) {
         MetricChange *change = changes->pdata[i];
         if (change->kind != CHANGE_REGRESSED &&
@@ -232,10 +238,9 @@ static bool may_be_chance(const Result *failing, const Result *other)
 
 bool comparison_doubt_failures(Comparison *comparison)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
     bool doubts_regression = false;
-    for (guint i = 0; i < scenarios->len; i++) {
-        MetricChange *change = scenario_change(scenarios->pdata[i], NULL);
+    for (guint i = 0; i < comparison->scenarios->len; i++) {
+        MetricChange *change = scenario_change(comparison->scenarios->pdata[i], NULL);
         if (!change || (change->kind != CHANGE_REGRESSED && change->kind != CHANGE_FIXED))
             continue;
         const Result *old = change->old.result, *new = change->new.result;
@@ -288,7 +293,8 @@ static void add_causes(GPtrArray *list, const GPtrArray *changes, const MetricCh
 void comparison_find_turnover(Comparison *comparison)
 {
     for (guint d = 0; d < comparison->devices->len; d++) {
-        g_autoptr(GPtrArray) changes = device_changes(comparison->devices->pdata[d]);
+        const DeviceComparison *device = comparison->devices->pdata[d];
+        g_autoptr(GPtrArray) changes = changes_in(device->scenarios);
         for (guint i = 0; i < changes->len; i++) {
             const MetricChange *change = changes->pdata[i];
             if (change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED)

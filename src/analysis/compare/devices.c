@@ -56,6 +56,8 @@ static bool renamed(RunResult old, RunResult new)
            same_but_for_brackets(old.result->device, new.result->device);
 }
 
+enum { SIGNS = 5, MOST_LIKENESS = (2 << SIGNS) - 1 };
+
 /* How alike two devices are; 0 where they cannot pair. Each sign outweighs all that follow it. */
 static unsigned likeness(RunResult old, RunResult new, PairRule rule)
 {
@@ -63,7 +65,7 @@ static unsigned likeness(RunResult old, RunResult new, PairRule rule)
     if (!same(old.result->family, new.result->family) ||
         (rule == PAIR_SAME_DEVICE && !same_name && !renamed(old, new)))
         return 0;
-    const bool signs[] = {
+    const bool signs[SIGNS] = {
         same(old.result->driver, new.result->driver),
         known_to_agree(driver_of(old)->given, driver_of(new)->given),
         same_name,
@@ -71,53 +73,32 @@ static unsigned likeness(RunResult old, RunResult new, PairRule rule)
         same(old.result->driver_version, new.result->driver_version),
     };
     unsigned score = 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+    for (size_t i = 0; i < SIGNS; i++)
         score = 2 * score + signs[i];
     return score;
 }
 
-typedef struct {
-    guint old;
-    guint new;
-    unsigned likeness;
-} Candidate;
-
-static int most_alike_first(gconstpointer a, gconstpointer b)
-{
-    return (int)((const Candidate *)b)->likeness - (int)((const Candidate *)a)->likeness;
-}
-
-/* The sort is stable, so equally alike devices pair in the order given. */
-static GArray *ranked_candidates(const GArray *old, const GArray *new, PairRule rule)
-{
-    const bool alone = rule == PAIR_FREELY && old->len == 1 && new->len == 1;
-    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    for (guint n = 0; n < new->len; n++)
-        for (guint o = 0; o < old->len; o++) {
-            const Candidate candidate = {
-                o, n,
-                likeness(g_array_index(old, RunResult, o), g_array_index(new, RunResult, n), rule)};
-            if (alone || candidate.likeness > 0)
-                g_array_append_val(candidates, candidate);
-        }
-    g_array_sort(candidates, most_alike_first);
-    return candidates;
-}
-
+/* The most alike pair first, and equally alike devices in the order given. */
 int *pair_devices(const GArray *old, const GArray *new, PairRule rule)
 {
-    int *partners = g_new(int, new->len + 1);
-    for (guint n = 0; n <= new->len; n++)
-        partners[n] = UNPAIRED;
+    const bool alone = rule == PAIR_FREELY && old->len == 1 && new->len == 1;
+    g_autofree unsigned *scores = g_new(unsigned, (gsize) new->len * old->len + 1);
     g_autofree bool *taken = g_new0(bool, old->len + 1);
-    g_autoptr(GArray) candidates = ranked_candidates(old, new, rule);
-    for (guint i = 0; i < candidates->len; i++) {
-        const Candidate candidate = g_array_index(candidates, Candidate, i);
-        if (taken[candidate.old] || partners[candidate.new] != UNPAIRED)
-            continue;
-        taken[candidate.old] = true;
-        partners[candidate.new] = (int)candidate.old;
+    int *partners = g_new(int, new->len + 1);
+    for (guint n = 0; n < new->len; n++) {
+        partners[n] = UNPAIRED;
+        for (guint o = 0; o < old->len; o++)
+            scores[n * old->len + o] = alone ? 1
+                                             : likeness(g_array_index(old, RunResult, o),
+                                                        g_array_index(new, RunResult, n), rule);
     }
+    for (unsigned score = MOST_LIKENESS; score > 0; score--)
+        for (guint n = 0; n < new->len; n++)
+            for (guint o = 0; partners[n] == UNPAIRED && o < old->len; o++)
+                if (!taken[o] && scores[n * old->len + o] == score) {
+                    taken[o] = true;
+                    partners[n] = (int)o;
+                }
     return partners;
 }
 
@@ -164,11 +145,11 @@ bool baseline_judge(const ScenarioBaseline *baseline, RunResult new, const char 
     return change_judge(old.result ? old : baseline_ending(baseline), new, metric, change);
 }
 
-bool baseline_confirms(const ScenarioBaseline *baseline, const MetricChange *change,
-                       RunResult second)
+bool baseline_confirms(const MetricChange *change, RunResult second)
 {
     MetricChange again;
-    return second.result && baseline_judge(baseline, second, change->metric, &again) &&
+    return second.result &&
+           baseline_judge(change->scenario->baseline, second, change->metric, &again) &&
            change_rates_agree(change, second) &&
            (again.kind == change->kind ||
             (again.kind == CHANGE_FIXED && change->kind == CHANGE_IMPROVED));
@@ -178,7 +159,7 @@ static void add_change(ScenarioComparison *scenario, const char *metric)
 {
     MetricChange change;
     if (baseline_judge(scenario->baseline, scenario->new, metric, &change))
-        g_array_append_val(scenario->changes, change);
+        scenario_set_change(scenario, change);
 }
 
 static void judge_scenario(ScenarioComparison *scenario)
@@ -187,7 +168,7 @@ static void judge_scenario(ScenarioComparison *scenario)
     if (change_of_presence(scenario->baseline ? baseline_ending(scenario->baseline)
                                               : (RunResult){0},
                            scenario->new, &whole)) {
-        g_array_append_val(scenario->changes, whole);
+        scenario_set_change(scenario, whole);
         return;
     }
     const GArray *known = scenario->baseline->metrics;
@@ -220,7 +201,8 @@ static ScenarioBaseline *take_scenario(GPtrArray *waiting, const Result *result,
     return NULL;
 }
 
-static DeviceComparison *compare_device(DeviceBaseline *baseline, RunResult new, PairRule rule)
+static void add_device(Comparison *comparison, DeviceBaseline *baseline, RunResult new,
+                       PairRule rule)
 {
     DeviceComparison *device = g_new(DeviceComparison, 1);
     *device = (DeviceComparison){baseline, baseline ? baseline->latest : (RunResult){0}, new,
@@ -239,10 +221,12 @@ static DeviceComparison *compare_device(DeviceBaseline *baseline, RunResult new,
     }
     for (guint i = 0; i < waiting->len; i++)
         add_scenario(device, waiting->pdata[i], (RunResult){0});
-    return device;
+    g_ptr_array_add(comparison->devices, device);
+    g_ptr_array_extend(comparison->scenarios, device->scenarios, NULL, NULL);
 }
 
-GPtrArray *compare_devices(const Baseline *baseline, RunSelection selection, PairRule rule)
+Comparison *compare_devices(Comparison *comparison, const Baseline *baseline,
+                            RunSelection selection, PairRule rule)
 {
     const GPtrArray *known = baseline->devices;
     g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(RunResult));
@@ -251,18 +235,17 @@ GPtrArray *compare_devices(const Baseline *baseline, RunSelection selection, Pai
     g_autoptr(GArray) new = selection_devices(selection);
     g_autofree int *partners = pair_devices(old, new, rule);
 
-    GPtrArray *devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_comparison_free);
     g_autofree bool *seen = g_new0(bool, known->len + 1);
     for (guint i = 0; i < new->len; i++) {
         DeviceBaseline *partner = partners[i] == UNPAIRED ? NULL : known->pdata[partners[i]];
         if (partner)
             seen[partners[i]] = true;
-        g_ptr_array_add(devices, compare_device(partner, g_array_index(new, RunResult, i), rule));
+        add_device(comparison, partner, g_array_index(new, RunResult, i), rule);
     }
     for (guint i = 0; i < known->len; i++)
         if (!seen[i])
-            g_ptr_array_add(devices, compare_device(known->pdata[i], (RunResult){0}, rule));
-    return devices;
+            add_device(comparison, known->pdata[i], (RunResult){0}, rule);
+    return comparison;
 }
 
 /* A metric with nothing to report may still know more than its baseline. */
@@ -279,6 +262,8 @@ static void follow_metric(const ScenarioComparison *scenario, const char *metric
 
 static void follow_scenario(DeviceBaseline *baseline, ScenarioComparison *scenario)
 {
+    if (!scenario->new.result)
+        return;
     if (!scenario->baseline) {
         scenario->baseline = baseline_add_scenario(baseline, scenario->new);
     } else if (baseline_ending(scenario->baseline).result->verdict == VERDICT_UNSUPPORTED) {
@@ -292,23 +277,25 @@ static void follow_scenario(DeviceBaseline *baseline, ScenarioComparison *scenar
     }
 }
 
-void baseline_follow(Baseline *baseline, DeviceComparison *device)
+/* A device that only stands in for a lost one must not be expected from now on. */
+void baseline_follow(Baseline *baseline, const Comparison *comparison)
 {
-    if (!device->new.result)
-        return;
-    if (!device->baseline)
-        device->baseline = baseline_add_device(baseline, device->new);
-    device->baseline->latest = device->new;
-    for (guint i = 0; i < device->scenarios->len; i++) {
-        ScenarioComparison *scenario = device->scenarios->pdata[i];
-        if (scenario->new.result)
-            follow_scenario(device->baseline, scenario);
+    for (guint d = 0; d < comparison->devices->len; d++) {
+        DeviceComparison *device = comparison->devices->pdata[d];
+        if (!device->new.result || (!device->baseline && comparison->lost->len > 0))
+            continue;
+        if (!device->baseline)
+            device->baseline = baseline_add_device(baseline, device->new);
+        device->baseline->latest = device->new;
+        for (guint s = 0; s < device->scenarios->len; s++)
+            follow_scenario(device->baseline, device->scenarios->pdata[s]);
     }
 }
 
 void scenario_set_change(ScenarioComparison *scenario, MetricChange change)
 {
     MetricChange *present = scenario_change(scenario, change.metric);
+    change.scenario = scenario;
     if (present)
         *present = change;
     else

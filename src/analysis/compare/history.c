@@ -2,19 +2,12 @@
 
 #include "util/util.h"
 
-/* A timeline while runs are being added to it. */
-typedef struct {
-    Timeline *timeline;
-    GArray *good;     /* MetricBaseline: the latest result that was no worse than those before it */
-    const char *note; /* that the latest night had for it */
-} OpenTimeline;
-
 typedef struct {
     PairRule rule;
     GTree *baselines;      /* a Baseline for each host and job */
-    GHashTable *timelines; /* an OpenTimeline for each ScenarioBaseline of those */
+    GHashTable *timelines; /* a Timeline for each ScenarioBaseline of those */
     History *history;
-    const GPtrArray *accepted; /* AcceptedResult; may be NULL */
+    GHashTable *stored; /* the baselines of a RunIndex, or NULL */
 } HistoryBuilder;
 
 static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
@@ -22,28 +15,26 @@ static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer
     return g_strcmp0(a, b);
 }
 
-static HistoryBuilder begin(PairRule rule, const GPtrArray *accepted)
+static HistoryBuilder begin(PairRule rule, GHashTable *stored)
 {
     return (HistoryBuilder){
         rule, g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)baseline_free),
-        g_hash_table_new_full(NULL, NULL, NULL, g_free), history_new(), accepted};
+        g_hash_table_new(NULL, NULL), history_new(), stored};
 }
 
-static OpenTimeline *timeline_for(HistoryBuilder *builder, ScenarioBaseline *baseline,
-                                  const char *job)
+static Timeline *timeline_for(HistoryBuilder *builder, ScenarioBaseline *baseline, const char *job)
 {
-    OpenTimeline *open = g_hash_table_lookup(builder->timelines, baseline);
-    if (open)
-        return open;
-    open = g_new(OpenTimeline, 1);
-    *open =
-        (OpenTimeline){g_new(Timeline, 1), g_array_new(FALSE, FALSE, sizeof(MetricBaseline)), NULL};
-    *open->timeline = (Timeline){.job = job,
-                                 g_array_new(FALSE, FALSE, sizeof(RunResult)),
-                                 g_array_new(FALSE, FALSE, sizeof(Episode)),
-                                 g_ptr_array_new()};
-    g_hash_table_insert(builder->timelines, baseline, open);
-    return open;
+    Timeline *timeline = g_hash_table_lookup(builder->timelines, baseline);
+    if (timeline)
+        return timeline;
+    timeline = g_new(Timeline, 1);
+    *timeline = (Timeline){.job = job,
+                           .entries = g_array_new(FALSE, FALSE, sizeof(RunResult)),
+                           .episodes = g_array_new(FALSE, FALSE, sizeof(Episode)),
+                           .metrics = g_ptr_array_new(),
+                           .good = g_array_new(FALSE, FALSE, sizeof(MetricBaseline))};
+    g_hash_table_insert(builder->timelines, baseline, timeline);
+    return timeline;
 }
 
 static bool lasts(const Episode *episode, const char *metric)
@@ -91,10 +82,9 @@ static bool is_same_experiment(RunResult old, RunResult new)
 }
 
 /* A regression becomes the baseline, so that it is named once and its fix is seen. */
-static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
-                          const MetricChange *change)
+static void record_change(Timeline *timeline, const MetricChange *change)
 {
-    GArray *episodes = open->timeline->episodes;
+    GArray *episodes = timeline->episodes;
     for (guint i = 0; i < episodes->len; i++) {
         Episode *episode = &g_array_index(episodes, Episode, i);
         if (!lasts(episode, change->metric) || !ends(episode, change))
@@ -107,13 +97,13 @@ static void record_change(OpenTimeline *open, ScenarioBaseline *baseline,
     const bool is_flake = lasting && lasting->flaky &&
                           lasting->first_bad.result->verdict == change->new.result->verdict;
     if (change->kind == CHANGE_REGRESSED && !is_flake) {
-        const RunResult good = baselines_get(open->good, change->metric);
+        const RunResult good = baselines_get(timeline->good, change->metric);
         add_episode(episodes, (Episode){change->metric, good.result ? good : change->old,
                                         change->new, .against = change->old});
-        baselines_set(baseline->metrics, change->metric, change->new);
+        baselines_set(change->scenario->baseline->metrics, change->metric, change->new);
     }
     if (change->kind != CHANGE_INCONCLUSIVE && change->kind != CHANGE_REMOVED)
-        baselines_set(open->good, change->metric, change->new);
+        baselines_set(timeline->good, change->metric, change->new);
 }
 
 /* What leaks or fails without having regressed did so from the start, for all that is known. */
@@ -142,46 +132,48 @@ static void count_failure(GArray *episodes, RunResult first, RunResult second)
 
 /* A change needs the second measurement to agree, as it did on the night itself. Only a failure
  * counts whatever that shows. */
-static void drop_unconfirmed(const ScenarioComparison *scenario, RunResult second)
+static void drop_unconfirmed(const ScenarioComparison *scenario, const Run *again)
 {
-    for (guint i = 0; second.result && scenario->baseline && i < scenario->changes->len; i++) {
+    const RunResult second = pair_measured_again(again, scenario->new);
+    for (guint i = 0; second.result && i < scenario->changes->len; i++) {
         MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
         const bool is_news = change->kind == CHANGE_FIXED || change->kind == CHANGE_IMPROVED ||
                              (change->kind == CHANGE_REGRESSED && change->metric);
-        if (is_news && !baseline_confirms(scenario->baseline, change, second))
+        if (is_news && !baseline_confirms(change, second))
             change->kind = CHANGE_INCONCLUSIVE;
     }
 }
 
-static void record_scenario(OpenTimeline *open, const ScenarioComparison *scenario,
+static void record_scenario(Timeline *timeline, const ScenarioComparison *scenario,
                             RunResult second)
 {
     const Result *result = scenario->new.result;
-    g_array_append_val(open->timeline->entries, scenario->new);
+    g_array_append_val(timeline->entries, scenario->new);
     for (guint i = 0; i < scenario->changes->len; i++)
-        record_change(open, scenario->baseline, &g_array_index(scenario->changes, MetricChange, i));
+        record_change(timeline, &g_array_index(scenario->changes, MetricChange, i));
     if (!verdict_is_failure(result->verdict))
-        baselines_set(open->good, NULL, scenario->new);
-    record_old_problem(open->timeline->episodes, scenario, NULL);
-    count_failure(open->timeline->episodes, scenario->new, second);
+        baselines_set(timeline->good, NULL, scenario->new);
+    record_old_problem(timeline->episodes, scenario, NULL);
+    count_failure(timeline->episodes, scenario->new, second);
     for (guint i = 0; i < result->metrics->len; i++) {
         const char *metric = ((const Metric *)result->metrics->pdata[i])->name;
         if (!second.result || leaks_or_fails(second, metric))
-            record_old_problem(open->timeline->episodes, scenario, metric);
+            record_old_problem(timeline->episodes, scenario, metric);
     }
 }
 
 /* A baseline keeps its note after the fix, so a note belongs only to the episodes that last when
  * it first appears. */
-static void record_note(OpenTimeline *open, const Result *result, const char *note)
+static void record_note(Timeline *timeline, const Result *result, const char *note)
 {
-    const GArray *episodes = open->timeline->episodes;
-    for (guint i = 0; note && *note && g_strcmp0(note, open->note) != 0 && i < episodes->len; i++) {
+    const GArray *episodes = timeline->episodes;
+    for (guint i = 0; note && *note && g_strcmp0(note, timeline->note) != 0 && i < episodes->len;
+         i++) {
         Episode *episode = &g_array_index(episodes, Episode, i);
         if (!episode->fixed.result || episode->fixed.result == result)
             episode->note = note;
     }
-    open->note = note;
+    timeline->note = note;
 }
 
 /* `driver` is a label, or NULL for all. */
@@ -193,26 +185,21 @@ static void add_run(HistoryBuilder *builder, const IndexedRun *night, const char
         g_tree_insert(builder->baselines, g_strdup(key), baseline_new());
     Baseline *baseline = g_tree_lookup(builder->baselines, key);
 
-    g_autoptr(GPtrArray) devices =
-        compare_devices(baseline, (RunSelection){night->run, driver}, builder->rule);
-    for (guint d = 0; d < devices->len; d++) {
-        DeviceComparison *device = devices->pdata[d];
-        for (guint s = 0; s < device->scenarios->len; s++) {
-            const ScenarioComparison *scenario = device->scenarios->pdata[s];
-            if (scenario->new.result)
-                drop_unconfirmed(scenario, pair_measured_again(night->again, scenario->new));
-        }
-        baseline_follow(baseline, device);
-        for (guint s = 0; s < device->scenarios->len; s++) {
-            const ScenarioComparison *scenario = device->scenarios->pdata[s];
-            const Result *result = scenario->new.result;
-            if (!result)
-                continue;
-            OpenTimeline *open = timeline_for(builder, scenario->baseline, night->job);
-            record_scenario(open, scenario, pair_measured_again(night->again, scenario->new));
-            record_note(open, result,
-                        night->notes ? g_hash_table_lookup(night->notes, result) : NULL);
-        }
+    g_autoptr(Comparison) comparison = compare_devices(
+        comparison_new(), baseline, (RunSelection){night->run, driver}, builder->rule);
+    g_autoptr(GPtrArray) compared = scenarios_on_both_sides(comparison);
+    for (guint i = 0; i < compared->len; i++)
+        drop_unconfirmed(compared->pdata[i], night->again);
+    baseline_follow(baseline, comparison);
+    for (guint i = 0; i < comparison->scenarios->len; i++) {
+        const ScenarioComparison *scenario = comparison->scenarios->pdata[i];
+        const Result *result = scenario->new.result;
+        if (!result)
+            continue;
+        Timeline *timeline = timeline_for(builder, scenario->baseline, night->job);
+        record_scenario(timeline, scenario, pair_measured_again(night->again, scenario->new));
+        record_note(timeline, result,
+                    night->notes ? g_hash_table_lookup(night->notes, result) : NULL);
     }
 }
 
@@ -237,24 +224,31 @@ static void choose_metrics(Timeline *timeline)
         g_ptr_array_add(timeline->metrics, NULL);
 }
 
-static void note_acceptance(Timeline *timeline, const GPtrArray *all)
+static void accept_episodes(GArray *episodes, const ScenarioBaseline *accepted)
 {
-    const Result *latest = timeline_latest(timeline).result;
-    for (guint i = 0; all && i < all->len; i++) {
-        const AcceptedResult *accepted = all->pdata[i];
-        if (g_strcmp0(accepted->job, timeline->job) != 0 ||
-            !same_scenario(accepted->result, latest) ||
-            texts_differ(accepted->result->family, latest->family) ||
-            texts_differ(accepted->result->device, timeline->device.result->device))
+    for (guint i = 0; accepted->accepted && i < episodes->len; i++) {
+        Episode *episode = &g_array_index(episodes, Episode, i);
+        if (episode->fixed.result ||
+            g_strcmp0(episode->first_bad.run->started, accepted->accepted) > 0)
             continue;
-        for (guint k = 0; k < timeline->episodes->len; k++) {
-            Episode *episode = &g_array_index(timeline->episodes, Episode, k);
-            if (episode->fixed.result ||
-                g_strcmp0(episode->first_bad.run->started, accepted->time) > 0)
-                continue;
-            episode->accepted = accepted;
-            episode->note = accepted->note ? accepted->note : episode->note;
-        }
+        episode->accepted = accepted;
+        episode->note = accepted->note ? accepted->note : episode->note;
+    }
+}
+
+static void note_acceptance(Timeline *timeline, GHashTable *stored)
+{
+    const Baseline *baseline =
+        stored ? g_hash_table_lookup(stored, timeline->job ? timeline->job : "") : NULL;
+    const Result *latest = timeline_latest(timeline).result;
+    for (guint d = 0; baseline && d < baseline->devices->len; d++) {
+        const DeviceBaseline *device = baseline->devices->pdata[d];
+        if (texts_differ(device->latest.result->family, latest->family) ||
+            texts_differ(device->latest.result->device, timeline->device.result->device))
+            continue;
+        for (guint s = 0; s < device->scenarios->len; s++)
+            if (same_scenario(baseline_ending(device->scenarios->pdata[s]).result, latest))
+                accept_episodes(timeline->episodes, device->scenarios->pdata[s]);
     }
 }
 
@@ -265,13 +259,11 @@ static gboolean close_timelines(G_GNUC_UNUSED gpointer key, gpointer value, gpoi
     for (guint d = 0; d < devices->len; d++) {
         const DeviceBaseline *device = devices->pdata[d];
         for (guint s = 0; s < device->scenarios->len; s++) {
-            OpenTimeline *open =
+            Timeline *timeline =
                 g_hash_table_lookup(builder->timelines, device->scenarios->pdata[s]);
-            Timeline *timeline = open->timeline;
-            g_array_unref(open->good);
             timeline->device = device->latest;
             choose_metrics(timeline);
-            note_acceptance(timeline, builder->accepted);
+            note_acceptance(timeline, builder->stored);
             g_ptr_array_add(builder->history->timelines, timeline);
             g_array_append_vals(builder->history->episodes, timeline->episodes->data,
                                 timeline->episodes->len);
@@ -370,7 +362,7 @@ static void follow_causes(History *history, const RunIndex *index)
 
 History *history_of_runs(const RunIndex *index)
 {
-    HistoryBuilder builder = begin(PAIR_SAME_DEVICE, index->accepted);
+    HistoryBuilder builder = begin(PAIR_SAME_DEVICE, index->baselines);
     for (guint i = 0; i < index->runs->len; i++)
         add_run(&builder, index->runs->pdata[i], NULL);
     History *history = finish(&builder);

@@ -9,15 +9,6 @@ static const char *value_of(const Result *result, ResultKey key)
     return values[key] && *values[key] ? values[key] : "none";
 }
 
-static bool is_its_file(const Result *result, const char *given)
-{
-    g_autofree char *name = g_path_get_basename(given);
-    char *extension = strrchr(name, '.');
-    if (extension)
-        *extension = '\0';
-    return result->own_scenario && strcmp(name, result->scenario) == 0;
-}
-
 static bool is_its_device(const Run *run, const Result *result, const char *given)
 {
     const Device *device = run_device(run, result);
@@ -37,7 +28,7 @@ static GPtrArray *matching(const Run *run, const GPtrArray *results, ResultKey k
             g_ptr_array_add(kept, results->pdata[i]);
     const bool loosely = given && kept->len == 0;
     for (guint i = 0; loosely && i < results->len; i++)
-        if ((key == KEY_SCENARIO && is_its_file(results->pdata[i], given)) ||
+        if ((key == KEY_SCENARIO && result_is_of_file(results->pdata[i], given)) ||
             (key == KEY_DEVICE && is_its_device(run, results->pdata[i], given)))
             g_ptr_array_add(kept, results->pdata[i]);
     return kept;

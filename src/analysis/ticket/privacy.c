@@ -54,8 +54,7 @@ static bool is_ordinary(const char *name)
 {
     g_auto(GStrv) words = g_strsplit(ordinary_words, " ", -1);
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    return !name[1] || !name[strspn(name, G_CSET_DIGITS ".")] ||
-           g_strv_contains((const char *const *)words, lower);
+    return !name[1] || !name[strspn(name, G_CSET_DIGITS ".")] || texts_contain(words, lower);
 }
 
 static void hide_name(Privacy *privacy, const char *name, const char *replacement)

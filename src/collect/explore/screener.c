@@ -70,7 +70,7 @@ Screener *screener_new(const FoundDriver *driver, const Device *device, const Op
     screener->driver = driver;
     screener->options = options;
     screener->job = device_job(JOB_SCREEN, driver, device, options);
-    screener->sandbox = sandbox_new(driver->location, options->env, error);
+    screener->sandbox = sandbox_new(driver, options->env, error);
     if (screener->sandbox && !start_worker(screener) && screener->error)
         g_propagate_error(error, g_steal_pointer(&screener->error));
     return screener->session ? g_steal_pointer(&screener) : NULL;

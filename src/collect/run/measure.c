@@ -254,7 +254,7 @@ static void find_packages(Schedule *schedule)
 {
     for (guint i = 0; i < schedule->plan->drivers->len; i++) {
         const FoundDriver *found = schedule->plan->drivers->pdata[i];
-        char *package = provenance_package(found->driver->library.path, found->location->prefix);
+        char *package = provenance_package(found->driver->library.path, found->prefix);
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&schedule->lock);
         ((Driver *)schedule->run->drivers->pdata[i])->installed_by = package;
     }

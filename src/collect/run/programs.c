@@ -127,7 +127,7 @@ static bool is_newer_library(const char *path)
 
 void program_prepare(const Task *task, Job *job, Sandbox *sandbox)
 {
-    const char *prefix = task->found->location->prefix;
+    const char *prefix = task->found->prefix;
     g_autofree char *worker = installed_path(PROGRAM_LIBRARY);
     g_autofree char *cxx = prefix ? g_build_filename(prefix, "lib/libstdc++.so.6", NULL) : NULL;
     job_follow_calls(job);

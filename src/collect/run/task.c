@@ -30,13 +30,13 @@ Job device_job(JobKind kind, const FoundDriver *found, const Device *device, con
 {
     Job job = {
         .kind = kind,
-        .direct = found->location->direct,
+        .direct = found->direct,
         .fresh_context = options->fresh_context,
         .device = (uint32_t)device->index,
         .listed_by_nvml = found->listed_by_nvml,
         .max_memory = (int64_t)options->max_memory,
     };
-    g_strlcpy(job.library, found->location->library, sizeof job.library);
+    g_strlcpy(job.library, found->library, sizeof job.library);
     return job;
 }
 
@@ -55,7 +55,7 @@ void job_follow_calls(Job *job)
 
 Sandbox *task_sandbox(const Task *task, Job *job, GError **error)
 {
-    Sandbox *sandbox = sandbox_new(task->found->location, task->options->env, error);
+    Sandbox *sandbox = sandbox_new(task->found, task->options->env, error);
     if (sandbox && task->scenario->command)
         program_prepare(task, job, sandbox);
     return sandbox;

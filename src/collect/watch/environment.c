@@ -56,27 +56,26 @@ static void put_allocator_last(Sandbox *sandbox)
 
 /* `isolated` is the environment that a worker would get. The driver's programs come last on PATH,
  * since its prefix may hold a Python, say, of its own. */
-static void choose_driver(Sandbox *sandbox, const Location *location, char **isolated)
+static void choose_driver(Sandbox *sandbox, const FoundDriver *found, char **isolated)
 {
     static const char *const variables[] = {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
                                             "OCL_ICD_DEFAULT_PLATFORM"};
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
         set(sandbox, variables[i], g_environ_getenv(isolated, variables[i]));
     keep(sandbox, variables[0], g_environ_getenv(sandbox->env, variables[0]));
-    g_autofree char *bin =
-        location->prefix ? g_build_filename(location->prefix, "bin", NULL) : NULL;
+    g_autofree char *bin = found->prefix ? g_build_filename(found->prefix, "bin", NULL) : NULL;
     if (bin)
         append(sandbox, "PATH", bin);
 }
 
 /* For a vendor's own libOpenCL.so. */
-static bool replace_loader(Sandbox *sandbox, const Location *location, GError **error)
+static bool replace_loader(Sandbox *sandbox, const FoundDriver *found, GError **error)
 {
     static const char *const names[] = {"libOpenCL.so", "libOpenCL.so.1"};
     const char *dir = sandbox->dir;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *link = g_build_filename(dir, names[i], NULL);
-        if (symlink(location->library, link) != 0)
+        if (symlink(found->library, link) != 0)
             return fail(error, STATUS_UNABLE, "cannot write %s: %s", link, g_strerror(errno));
     }
     g_autofree char *path =
@@ -119,7 +118,7 @@ static char *device_bits(const Driver *driver)
 Sandbox *environment_prepare(const WatchOrder *order, const FoundDriver *driver, GError **error)
 {
     const Options *options = order->options;
-    g_autoptr(Sandbox) sandbox = sandbox_new(driver ? driver->location : NULL, options->env, error);
+    g_autoptr(Sandbox) sandbox = sandbox_new(driver, options->env, error);
     if (!sandbox)
         return NULL;
     g_auto(GStrv) isolated = sandbox->env;
@@ -128,11 +127,11 @@ Sandbox *environment_prepare(const WatchOrder *order, const FoundDriver *driver,
         !append_library(sandbox, "LD_PRELOAD", FRONT_LIBRARY, error) ||
         !append_library(sandbox, "OPENCL_LAYERS", LAYER_LIBRARY, error) ||
         !make_records_dir(sandbox, error) ||
-        (driver && driver->location->direct && !replace_loader(sandbox, driver->location, error)))
+        (driver && driver->direct && !replace_loader(sandbox, driver, error)))
         return NULL;
     put_allocator_last(sandbox);
     if (driver)
-        choose_driver(sandbox, driver->location, isolated);
+        choose_driver(sandbox, driver, isolated);
     g_autofree char *devices = driver && options->devices ? device_bits(driver->driver) : NULL;
     set(sandbox, DEVICES_VARIABLE, devices);
     set(sandbox, PER_VARIABLE, call_names[order->per]);

@@ -21,14 +21,13 @@ static void replace_library(Library *library, const char *path)
  * NULL where no such file names the library. */
 static char *installed_as(const char *library, const Options *options)
 {
-    g_autoptr(GPtrArray) installed = g_ptr_array_new_with_free_func((GDestroyNotify)location_free);
     g_auto(GStrv) env = environment_with(options->env);
-    locate_installed(env, installed);
+    g_autoptr(GPtrArray) installed = locate_installed(env);
     g_autofree char *name = g_path_get_basename(library);
     for (guint i = 0; i < installed->len; i++) {
-        const Location *location = installed->pdata[i];
-        if (strcmp(location->library, library) == 0 || strcmp(location->library, name) == 0)
-            return g_strdup(location->given);
+        const FoundDriver *found = installed->pdata[i];
+        if (strcmp(found->library, library) == 0 || strcmp(found->library, name) == 0)
+            return g_strdup(found->driver->given);
     }
     return NULL;
 }
@@ -44,7 +43,7 @@ static Driver *copy_found(const FoundDriver *found, Run *run)
 {
     Driver *driver = driver_copy(found->driver);
     if (!driver->installed_by)
-        driver->installed_by = provenance_package(driver->library.path, found->location->prefix);
+        driver->installed_by = provenance_package(driver->library.path, found->prefix);
     if (!run->jemalloc_version)
         run->jemalloc_version = g_strdup(found->jemalloc_version);
     return driver;

@@ -50,7 +50,7 @@ char *words_change(const MetricChange *change);
 
 /* Sentences that help to act on the change: why, the failure's cause, where the leak is allocated,
  * since when, and the note that it was accepted with. */
-GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change);
+GPtrArray *words_change_notes(const MetricChange *change);
 
 /* "52 MiB to 120 MiB (+131%)". */
 char *words_footprint(const MetricChange *change);

@@ -9,7 +9,7 @@
 static char *names_with(const DeviceComparison *device, ChangeKind kind)
 {
     g_auto(GStrv) names = NULL;
-    g_autoptr(GPtrArray) changes = device_changes(device);
+    g_autoptr(GPtrArray) changes = changes_in(device->scenarios);
     for (guint i = 0; i < changes->len; i++) {
         const MetricChange *change = changes->pdata[i];
         g_autofree char *name =
@@ -57,54 +57,38 @@ static const Tone change_tones[CHANGE_KINDS] = {
 };
 
 /* Too short a run leaves every metric inconclusive, which is worth one row. */
-static bool repeats_a_row(const ScenarioComparison *scenario, const MetricChange *change)
+static bool repeats_a_row(const MetricChange *change)
 {
     if (change->kind != CHANGE_INCONCLUSIVE || change->why)
         return false;
-    const MetricChange *first = &g_array_index(scenario->changes, MetricChange, 0);
+    const MetricChange *first = &g_array_index(change->scenario->changes, MetricChange, 0);
     while (first->kind != CHANGE_INCONCLUSIVE)
         first++;
     return first != change && !leaks_or_fails(change->old, change->metric);
 }
 
 /* The tables show a change where something changed, or is wrong on one side. */
-static bool change_is_shown(const ScenarioComparison *scenario, const MetricChange *change)
+static bool change_is_shown(const MetricChange *change)
 {
-    if (change->why == WHY_FLAKY && !scenario->baseline->flake.accepted)
+    if (change->why == WHY_FLAKY && !change->scenario->baseline->flake->accepted)
         return true;
     return change->kind == CHANGE_UNCHANGED ? leaks_or_fails(change->old, change->metric) ||
                                                   leaks_or_fails(change->new, change->metric)
-                                            : !repeats_a_row(scenario, change);
+                                            : !repeats_a_row(change);
 }
 
-static void add_change_row(Document *document, const ScenarioComparison *scenario,
-                           const MetricChange *change)
+static void add_change_row(Document *document, const MetricChange *change)
 {
     document_cell(document, change_tones[change->kind],
                   change->why == WHY_FLAKY ? "flaky" : change_names[change->kind]);
-    document_cell_take(document, TONE_PLAIN, words_scenario(scenario_result(scenario)));
+    document_cell_take(document, TONE_PLAIN, words_scenario(scenario_result(change->scenario)));
     document_cell(document, TONE_PLAIN, change->metric);
     document_cell_take(document, TONE_PLAIN, words_standing(change->old, change->metric));
     document_cell_take(document, TONE_PLAIN, words_standing(change->new, change->metric));
     document_cell_take(document, TONE_PLAIN, words_change_blame(change));
-    g_autoptr(GPtrArray) notes = words_change_notes(scenario, change);
+    g_autoptr(GPtrArray) notes = words_change_notes(change);
     for (guint i = 0; i < notes->len; i++)
         document_note(document, "%s", (const char *)notes->pdata[i]);
-}
-
-/* Returns whether the scenario has a row of this kind. */
-static bool add_rows_of_kind(Document *document, const ScenarioComparison *scenario,
-                             ChangeKind kind)
-{
-    bool added = false;
-    for (guint i = 0; i < scenario->changes->len; i++) {
-        const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-        if (change->kind == kind && change_is_shown(scenario, change)) {
-            add_change_row(document, scenario, change);
-            added = true;
-        }
-    }
-    return added;
 }
 
 static void add_changes(Document *document, const DeviceComparison *device)
@@ -112,13 +96,20 @@ static void add_changes(Document *document, const DeviceComparison *device)
     static const char *const titles[] = {
         "change", "scenario", "metric", "old, per iteration", "new, per iteration", "blame"};
     document_table(document, "llllll", titles);
-    guint quiet = 0;
+    g_autoptr(GPtrArray) changes = changes_in(device->scenarios);
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     for (ChangeKind kind = CHANGE_REGRESSED; kind <= CHANGE_UNCHANGED; kind++)
-        for (guint i = 0; i < device->scenarios->len; i++) {
-            const ScenarioComparison *scenario = device->scenarios->pdata[i];
-            quiet += !add_rows_of_kind(document, scenario, kind) && kind == CHANGE_UNCHANGED &&
-                     scenario_kind(scenario) == CHANGE_UNCHANGED;
+        for (guint i = 0; i < changes->len; i++) {
+            const MetricChange *change = changes->pdata[i];
+            if (change->kind == kind && change_is_shown(change)) {
+                add_change_row(document, change);
+                g_hash_table_add(shown, change->scenario);
+            }
         }
+    guint quiet = 0;
+    for (guint i = 0; i < device->scenarios->len; i++)
+        quiet += scenario_kind(device->scenarios->pdata[i]) == CHANGE_UNCHANGED &&
+                 !g_hash_table_contains(shown, device->scenarios->pdata[i]);
     g_autofree char *count = words_counted(quiet, "scenario");
     if (quiet > 0)
         document_text(document, TONE_DIM, "No leak or failure on either side: %s.", count);
@@ -138,7 +129,7 @@ static void add_costs(Document *document, const DeviceComparison *device)
 {
     static const char *const titles[] = {"one-time cost of", "in", "old", "new"};
     document_table(document, "llrr", titles);
-    g_autoptr(GPtrArray) changes = device_changes(device);
+    g_autoptr(GPtrArray) changes = changes_in(device->scenarios);
     for (guint i = 0; i < changes->len; i++) {
         const MetricChange *change = changes->pdata[i];
         if (change->setup_changed)
@@ -301,13 +292,13 @@ static Chart *change_chart(const MetricChange *change, SamplesLoader load)
 }
 
 /* Where nothing leaks, the heap stands for the scenario. */
-static bool is_plotted(const ScenarioComparison *scenario, const MetricChange *change)
+static bool is_plotted(const MetricChange *change)
 {
     if (!change->old.result || !change->new.result)
         return false;
     const Metric *headline = result_headline(change->new.result);
-    return change_is_shown(scenario, change) || change->one_time_changed ||
-           (scenario_kind(scenario) == CHANGE_UNCHANGED && headline &&
+    return change_is_shown(change) || change->one_time_changed ||
+           (scenario_kind(change->scenario) == CHANGE_UNCHANGED && headline &&
             g_strcmp0(headline->name, change->metric) == 0);
 }
 
@@ -321,14 +312,11 @@ static int most_pressing_first(gconstpointer a, gconstpointer b)
 
 void compare_add_charts(Document *document, const Comparison *comparison, SamplesLoader load)
 {
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
+    g_autoptr(GPtrArray) changes = changes_in(comparison->scenarios);
     g_autoptr(GArray) plotted = g_array_new(FALSE, FALSE, sizeof(MetricChange));
-    for (guint s = 0; s < scenarios->len; s++) {
-        const ScenarioComparison *scenario = scenarios->pdata[s];
-        for (guint i = 0; i < scenario->changes->len; i++)
-            if (is_plotted(scenario, &g_array_index(scenario->changes, MetricChange, i)))
-                g_array_append_val(plotted, g_array_index(scenario->changes, MetricChange, i));
-    }
+    for (guint i = 0; i < changes->len; i++)
+        if (is_plotted(changes->pdata[i]))
+            g_array_append_vals(plotted, changes->pdata[i], 1);
     g_array_sort(plotted, most_pressing_first);
     if (plotted->len > 0)
         document_heading(document, "Curves, the most pressing first");
@@ -396,8 +384,8 @@ Document *acceptance_document(const Acceptance *acceptance)
         document_cell(document, verdict_tone(entry.result->verdict),
                       verdict_names[entry.result->verdict]);
         document_cell_take(document, TONE_PLAIN, words_started(entry.run));
-        if (taken->flake.failures > 0)
-            document_note(document, "and its flaky %s", verdict_names[taken->flake.verdict]);
+        if (taken->flake)
+            document_note(document, "and its flaky %s", verdict_names[taken->flake->verdict]);
     }
     if (acceptance->until)
         document_text(document, TONE_PLAIN, "After %s the old baseline holds again.",

@@ -31,19 +31,6 @@ static const char *const reasons[] = {
     [WHY_KNOWN_CAUSE_GREW] = "its cause is known, but it leaks faster than before",
 };
 
-static const char *const differences[] = {
-    [WARNING_HOST] = "another host",
-    [WARNING_CLLEAK] = "another clleak",
-    [WARNING_JEMALLOC] = "another jemalloc",
-    [WARNING_OPTION] = "other options: ",
-    [WARNING_ENVIRONMENT] = "another environment",
-    [WARNING_FAMILY] = "another driver family",
-    [WARNING_DEVICE] = "another device",
-    [WARNING_SCENARIO] = "another scenario",
-    [WARNING_ITERATION] = "another kind of iteration",
-    [WARNING_COMMAND] = "another command",
-};
-
 static char *words_warning(const ComparisonWarning *warning)
 {
     const char *name = warning->name, *device = words_or(warning->device, "?"),
@@ -72,9 +59,9 @@ static char *words_warning(const ComparisonWarning *warning)
         return g_strdup_printf("the metric \"%s\" is no longer measured on %s of %s", name, device,
                                driver);
     default:
-        return g_strdup_printf("%s%s: %s before, %s now", differences[warning->kind],
-                               words_or(name, ""), words_or(warning->old, "none"),
-                               words_or(warning->new, "none"));
+        return g_strdup_printf("%s %s: %s before, %s now",
+                               warning->kind == WARNING_OPTION ? "other options:" : "another", name,
+                               words_or(warning->old, "none"), words_or(warning->new, "none"));
     }
 }
 
@@ -215,7 +202,7 @@ static void note_cause(GPtrArray *notes, const MetricChange *change)
 static char *words_flake(const Flake *flake)
 {
     g_autofree char *nights = words_counted(flake->nights, "night");
-    return g_strdup_printf("%s%s%s on %u of %s%s", verdict_names[flake->verdict],
+    return g_strdup_printf("%s%s%s on %" G_GUINT64_FORMAT " of %s%s", verdict_names[flake->verdict],
                            flake->call ? " in " : "", words_or(flake->call, ""), flake->failures,
                            nights, flake->accepted ? ", which is accepted" : "");
 }
@@ -235,14 +222,15 @@ static char *words_when(RunResult entry)
     return g_strdup_printf("%s, %s", version, started);
 }
 
-GPtrArray *words_change_notes(const ScenarioComparison *scenario, const MetricChange *change)
+GPtrArray *words_change_notes(const MetricChange *change)
 {
+    const ScenarioComparison *scenario = change->scenario;
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     add_note(notes, "", g_strdup(reasons[change->why]));
     if (change->why == WHY_STEADY_RATE)
         add_note(notes, "from ", words_steady_rates(change));
     if (change->why == WHY_FLAKY)
-        add_note(notes, "", words_flake(&scenario->baseline->flake));
+        add_note(notes, "", words_flake(scenario->baseline->flake));
     note_cause(notes, change);
     if (change->known)
         add_note(notes, "known: ", g_strdup(words_or(change->known, "no note")));

@@ -13,13 +13,8 @@ typedef struct {
     char *hint;
 } Span;
 
-typedef struct {
-    GPtrArray *cells; /* lines of text */
-    bool wide;        /* the last cell runs across the remaining columns */
-    Document *notes;
-} TableRow;
-
 typedef enum {
+    BLOCK_WHOLE,
     BLOCK_HEADING,
     BLOCK_TEXT,
     BLOCK_ITEM,
@@ -30,23 +25,24 @@ typedef enum {
     BLOCK_CARD,
     BLOCK_FOLDED,
     BLOCK_TABLE,
+    BLOCK_ROW,
 } BlockKind;
 
-typedef struct {
-    BlockKind kind;
-    GPtrArray *line; /* its text or title */
-    char *name;      /* a fact's name, the language of code, or an image's file */
-    char *id;
-    Chart *chart;
-    Document *content; /* a section's */
-    bool open;
-    char *alignment;
-    GPtrArray *rows; /* TableRow, the titles first */
-} Block;
+/* A document is a block that holds blocks, and any block that holds others can be written to as a
+ * document. */
+typedef Document Block;
 
 struct Document {
-    char *title;
-    GPtrArray *blocks;      /* Block */
+    BlockKind kind;
+    GPtrArray *line; /* its text or title */
+    char *name; /* a fact's name, the language of code, an image's file, or a table's alignment */
+    char *id;
+    Chart *chart;
+    bool open;
+    GPtrArray *cells; /* a row's lines of text */
+    bool wide;        /* the last cell runs across the remaining columns */
+    GPtrArray
+        *blocks; /* a section's content, a table's rows from its titles on, or a row's notes */
     GPtrArray *latest_line; /* the one that document_more continues */
 };
 

@@ -27,38 +27,13 @@ static void span_free(Span *span)
     g_free(span);
 }
 
-static void row_free(TableRow *row)
-{
-    g_ptr_array_unref(row->cells);
-    document_free(row->notes);
-    g_free(row);
-}
-
-static void block_free(Block *block)
-{
-    g_ptr_array_unref(block->line);
-    g_free(block->name);
-    g_free(block->id);
-    chart_free(block->chart);
-    document_free(block->content);
-    g_free(block->alignment);
-    g_ptr_array_unref(block->rows);
-    g_free(block);
-}
-
-Document *document_new(const char *title)
-{
-    Document *document = g_new0(Document, 1);
-    document->title = g_strdup(title);
-    document->blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
-    return document;
-}
-
 void document_free(Document *document)
 {
-    if (!document)
-        return;
-    g_free(document->title);
+    g_ptr_array_unref(document->line);
+    g_free(document->name);
+    g_free(document->id);
+    chart_free(document->chart);
+    g_ptr_array_unref(document->cells);
     g_ptr_array_unref(document->blocks);
     g_free(document);
 }
@@ -77,20 +52,30 @@ static void add_span(GPtrArray *line, Tone tone, const char *text)
     g_ptr_array_add(line, span);
 }
 
-static GPtrArray *start_line(Document *document, Tone tone, const char *text)
+static GPtrArray *line_new(Tone tone, const char *text)
 {
-    document->latest_line = g_ptr_array_new_with_free_func((GDestroyNotify)span_free);
-    add_span(document->latest_line, tone, text ? text : "");
-    return document->latest_line;
+    GPtrArray *line = g_ptr_array_new_with_free_func((GDestroyNotify)span_free);
+    add_span(line, tone, text ? text : "");
+    return line;
 }
 
-static Block *add_block(Document *document, BlockKind kind, Tone tone, const char *text)
+/* `parent` is NULL for a whole document. */
+static Block *add_block(Document *parent, BlockKind kind, Tone tone, const char *text)
 {
     Block *block = g_new(Block, 1);
-    *block = (Block){kind, start_line(document, tone, text),
-                     .rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free)};
-    g_ptr_array_add(document->blocks, block);
+    *block = (Block){kind, line_new(tone, text),
+                     .cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                     .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)document_free)};
+    if (parent) {
+        g_ptr_array_add(parent->blocks, block);
+        parent->latest_line = block->line;
+    }
     return block;
+}
+
+Document *document_new(const char *title)
+{
+    return add_block(NULL, BLOCK_WHOLE, TONE_PLAIN, title);
 }
 
 void document_heading(Document *document, const char *format, ...)
@@ -134,7 +119,7 @@ void document_chart(Document *document, Chart *chart)
 
 Document *document_card(Document *document, Tone tone, const char *title)
 {
-    return add_block(document, BLOCK_CARD, tone, title)->content = document_new(NULL);
+    return add_block(document, BLOCK_CARD, tone, title);
 }
 
 Document *document_folded(Document *document, bool open, const char *format, ...)
@@ -142,33 +127,29 @@ Document *document_folded(Document *document, bool open, const char *format, ...
     DECLARE_FORMATTED_TEXT();
     Block *block = add_block(document, BLOCK_FOLDED, TONE_PLAIN, text);
     block->open = open;
-    return block->content = document_new(NULL);
+    return block;
 }
 
 void document_table(Document *document, const char *alignment, const char *const *titles)
 {
-    add_block(document, BLOCK_TABLE, TONE_PLAIN, NULL)->alignment = g_strdup(alignment);
+    add_block(document, BLOCK_TABLE, TONE_PLAIN, NULL)->name = g_strdup(alignment);
     for (size_t i = 0; titles && alignment[i]; i++)
         document_cell(document, TONE_PLAIN, titles[i]);
 }
 
-static TableRow *latest_row(const Document *document)
+Document *document_row_notes(Document *document)
 {
     const Block *table = last(document->blocks);
-    return last(table->rows);
+    return last(table->blocks);
 }
 
 void document_cell(Document *document, Tone tone, const char *text)
 {
-    const Block *table = last(document->blocks);
-    TableRow *row = latest_row(document);
-    if (!row || row->wide || row->cells->len == strlen(table->alignment)) {
-        row = g_new0(TableRow, 1);
-        row->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-        row->notes = document_new(NULL);
-        g_ptr_array_add(table->rows, row);
-    }
-    g_ptr_array_add(row->cells, start_line(document, tone, text));
+    Block *table = last(document->blocks), *row = last(table->blocks);
+    if (!row || row->wide || row->cells->len == strlen(table->name))
+        row = add_block(table, BLOCK_ROW, TONE_PLAIN, NULL);
+    document->latest_line = line_new(tone, text);
+    g_ptr_array_add(row->cells, document->latest_line);
 }
 
 void document_cell_take(Document *document, Tone tone, char *text)
@@ -180,12 +161,7 @@ void document_cell_take(Document *document, Tone tone, char *text)
 void document_wide_cell(Document *document, Tone tone, const char *text)
 {
     document_cell(document, tone, text);
-    latest_row(document)->wide = true;
-}
-
-Document *document_row_notes(Document *document)
-{
-    return latest_row(document)->notes;
+    document_row_notes(document)->wide = true;
 }
 
 void document_note(Document *document, const char *format, ...)

@@ -43,13 +43,13 @@ static void append_line(GString *out, const GPtrArray *line, bool in_cell)
 
 static bool has_notes(const Block *table)
 {
-    for (guint i = 0; i < table->rows->len; i++)
-        if (((const TableRow *)table->rows->pdata[i])->notes->blocks->len > 0)
+    for (guint i = 0; i < table->blocks->len; i++)
+        if (((const Block *)table->blocks->pdata[i])->blocks->len > 0)
             return true;
     return false;
 }
 
-static void append_cells(GString *out, const TableRow *row, size_t columns)
+static void append_cells(GString *out, const Block *row, size_t columns)
 {
     for (guint i = 0; i < columns; i++) {
         g_string_append(out, i == 0 ? "\n| " : " | ");
@@ -62,18 +62,18 @@ static void append_cells(GString *out, const TableRow *row, size_t columns)
 static void append_table(GString *out, const Block *table)
 {
     const bool with_notes = has_notes(table);
-    append_cells(g_string_append_c(out, '\n'), table->rows->pdata[0], strlen(table->alignment));
+    append_cells(g_string_append_c(out, '\n'), table->blocks->pdata[0], strlen(table->name));
     g_string_append(out, with_notes ? " | notes |\n" : " |\n");
-    for (const char *side = table->alignment; *side; side++)
+    for (const char *side = table->name; *side; side++)
         g_string_append(out, *side == 'r' ? "| ---: " : "| --- ");
     g_string_append(out, with_notes ? "| --- |" : "|");
-    for (guint r = 1; r < table->rows->len; r++) {
-        const TableRow *row = table->rows->pdata[r];
-        append_cells(out, row, strlen(table->alignment));
+    for (guint r = 1; r < table->blocks->len; r++) {
+        const Block *row = table->blocks->pdata[r];
+        append_cells(out, row, strlen(table->name));
         g_string_append(out, with_notes ? " | " : "");
-        for (guint i = 0; i < row->notes->blocks->len; i++)
+        for (guint i = 0; i < row->blocks->len; i++)
             append_line(g_string_append(out, i == 0 ? "" : "<br>"),
-                        ((const Block *)row->notes->blocks->pdata[i])->line, true);
+                        ((const Block *)row->blocks->pdata[i])->line, true);
         g_string_append(out, " |");
     }
 }
@@ -89,7 +89,7 @@ static void append_folded(GString *out, const Block *block, int level)
         g_autofree char *text = g_strdelimit(escape_mentions(span->text), "\r\n", ' ');
         markup_append(out, "%s%s", span->spaced ? " " : "", text);
     }
-    append_blocks(g_string_append(out, "</summary>"), block->content, level + 1);
+    append_blocks(g_string_append(out, "</summary>"), block, level + 1);
     g_string_append(out, "\n\n</details>");
 }
 
@@ -104,8 +104,7 @@ static void append_block(GString *out, const Block *block, int level, bool follo
     if (block->kind == BLOCK_HEADING || block->kind == BLOCK_CARD) {
         start_heading(out, level);
         append_line(out, block->line, false);
-        if (block->content)
-            append_blocks(out, block->content, level + 1);
+        append_blocks(out, block, level + 1);
     } else if (block->kind == BLOCK_TEXT) {
         g_string_append(out, first->tone == TONE_WARN ? "\n\n> " : "\n\n");
         append_line(out, block->line, false);
@@ -121,7 +120,7 @@ static void append_block(GString *out, const Block *block, int level, bool follo
         append_target(out, block->name);
     } else if (block->kind == BLOCK_FOLDED) {
         append_folded(out, block, level);
-    } else if (block->rows->len > 1) {
+    } else if (block->kind == BLOCK_TABLE && block->blocks->len > 1) {
         append_table(out, block);
     }
 }
@@ -138,7 +137,7 @@ static GString *markdown(const Document *document, int title_level)
 {
     GString *out = g_string_new(NULL);
     start_heading(out, title_level);
-    append_escaped(out, "", document->title, "");
+    append_escaped(out, "", first_span(document->line)->text, "");
     append_blocks(out, document, title_level + 1);
     return g_string_append_c(out, '\n');
 }

@@ -32,7 +32,7 @@ static void append_line(GString *out, const GPtrArray *line, bool badges)
 
 static void append_blocks(GString *out, const Document *document, bool nested);
 
-static void append_row(GString *out, const TableRow *row, const char *alignment, const char *tag)
+static void append_row(GString *out, const Block *row, const char *alignment, const char *tag)
 {
     const size_t columns = strlen(alignment);
     g_string_append(out, "<tr>");
@@ -44,9 +44,9 @@ static void append_row(GString *out, const TableRow *row, const char *alignment,
         append_line(out, row->cells->pdata[i], true);
         markup_append(out, "</%s>", tag);
     }
-    if (row->notes->blocks->len > 0) {
+    if (row->blocks->len > 0) {
         markup_append(out, "</tr>\n<tr class=\"notes\"><td></td><td colspan=\"%zu\">", columns - 1);
-        append_blocks(out, row->notes, true);
+        append_blocks(out, row, true);
         g_string_append(out, "</td>");
     }
     g_string_append(out, "</tr>\n");
@@ -55,10 +55,10 @@ static void append_row(GString *out, const TableRow *row, const char *alignment,
 static void append_table(GString *out, const Block *table)
 {
     g_string_append(out, "<div class=\"scroll\"><table>\n<thead>");
-    append_row(out, table->rows->pdata[0], table->alignment, "th");
+    append_row(out, table->blocks->pdata[0], table->name, "th");
     g_string_append(out, "</thead>\n<tbody>\n");
-    for (guint i = 1; i < table->rows->len; i++)
-        append_row(out, table->rows->pdata[i], table->alignment, "td");
+    for (guint i = 1; i < table->blocks->len; i++)
+        append_row(out, table->blocks->pdata[i], table->name, "td");
     g_string_append(out, "</tbody></table></div>\n");
 }
 
@@ -101,16 +101,16 @@ static void append_block(GString *out, const Block *block, bool nested)
         append_element(out, "pre", NULL, block);
     } else if (block->kind == BLOCK_CARD) {
         append_element(g_string_append(out, "<section class=\"card\">"), "h3", NULL, block);
-        append_blocks(out, block->content, true);
+        append_blocks(out, block, true);
         g_string_append(out, "</section>\n");
     } else if (block->kind == BLOCK_FOLDED) {
         g_string_append(out, block->open ? "<details open>" : "<details>");
         append_element(out, "summary", NULL, block);
-        append_blocks(out, block->content, true);
+        append_blocks(out, block, true);
         g_string_append(out, "</details>\n");
     } else if (block->chart && block->chart->svg) {
         append_plot(out, block->chart, nested);
-    } else if (block->rows->len > 1) {
+    } else if (block->kind == BLOCK_TABLE && block->blocks->len > 1) {
         append_table(out, block);
     }
 }
@@ -136,8 +136,7 @@ static void collect_charts(const Document *document, GPtrArray *charts)
         const Block *block = document->blocks->pdata[i];
         if (block->chart)
             g_ptr_array_add(charts, block->chart);
-        if (block->content)
-            collect_charts(block->content, charts);
+        collect_charts(block, charts);
     }
 }
 
@@ -170,9 +169,9 @@ bool document_write_page(const Document *document, const char *path, GError **er
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
                   "<title>%s</title>\n",
-                  document->title);
+                  first_span(document->line)->text);
     g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", style);
-    markup_append(page, "<h1 id=\"top\">%s</h1>\n", document->title);
+    markup_append(page, "<h1 id=\"top\">%s</h1>\n", first_span(document->line)->text);
     if (!draw_charts(document))
         g_string_append(page,
                         "<p class=\"warning\">Plots are missing, because gnuplot was not "

@@ -68,16 +68,16 @@ static void print_wrapped(Terminal terminal, int indent, const char *label, cons
     fputc('\n', terminal.out);
 }
 
-static bool runs_across(const TableRow *row, guint column)
+static bool runs_across(const Block *row, guint column)
 {
     return row->wide && column + 1 == row->cells->len;
 }
 
 static int *column_widths(const Block *table)
 {
-    int *widths = g_new0(int, strlen(table->alignment));
-    for (guint r = 0; r < table->rows->len; r++) {
-        const TableRow *row = table->rows->pdata[r];
+    int *widths = g_new0(int, strlen(table->name));
+    for (guint r = 0; r < table->blocks->len; r++) {
+        const Block *row = table->blocks->pdata[r];
         for (guint c = 0; c < row->cells->len && !runs_across(row, c); c++) {
             g_autofree char *text = plain_text(row->cells->pdata[c]);
             if (c > 0 || width_of(text) <= WIDEST_FIRST_CELL)
@@ -90,13 +90,13 @@ static int *column_widths(const Block *table)
 /* Each cell is padded when it is printed, so that no line ends in spaces. */
 static void print_row(Terminal terminal, const Block *table, guint index, const int *widths)
 {
-    const TableRow *row = table->rows->pdata[index];
+    const Block *row = table->blocks->pdata[index];
     int cursor = 0, column_start = INDENT;
     for (guint c = 0; c < row->cells->len; column_start += widths[c++] + GAP) {
         g_autofree char *text = plain_text(row->cells->pdata[c]);
         if (!*text)
             continue;
-        const bool right = table->alignment[c] == 'r' && !runs_across(row, c);
+        const bool right = table->name[c] == 'r' && !runs_across(row, c);
         const int start = MAX(column_start + (right ? widths[c] - width_of(text) : 0), INDENT);
         if (cursor > start - GAP) {
             fputc('\n', terminal.out);
@@ -107,16 +107,21 @@ static void print_row(Terminal terminal, const Block *table, guint index, const 
         cursor = start + width_of(text);
     }
     fputs(cursor > 0 ? "\n" : "", terminal.out);
-    for (guint i = 0; i < row->notes->blocks->len; i++) {
-        const Block *note = row->notes->blocks->pdata[i];
+    for (guint i = 0; i < row->blocks->len; i++) {
+        const Block *note = row->blocks->pdata[i];
         print_wrapped(terminal, NOTE_INDENT, "", note->line, first_span(note->line)->tone);
     }
+}
+
+static bool is_section(const Block *block)
+{
+    return block->kind == BLOCK_CARD || block->kind == BLOCK_FOLDED;
 }
 
 static void print_block(Terminal terminal, const Block *block, int indent)
 {
     const Span *first = first_span(block->line);
-    if (block->kind == BLOCK_HEADING || block->content) {
+    if (block->kind == BLOCK_HEADING || is_section(block)) {
         print_wrapped(terminal, indent, "", block->line, TONE_BOLD);
     } else if (block->kind == BLOCK_TEXT || block->kind == BLOCK_ITEM) {
         print_wrapped(terminal, indent, block->kind == BLOCK_ITEM ? "- " : "", block->line,
@@ -131,9 +136,9 @@ static void print_block(Terminal terminal, const Block *block, int indent)
             g_autofree char *text = text_one_line(*line);
             fprintf(terminal.out, "%*s%s\n", indent + INDENT, "", text);
         }
-    } else if (block->rows->len > 1) {
+    } else if (block->kind == BLOCK_TABLE && block->blocks->len > 1) {
         g_autofree int *widths = column_widths(block);
-        for (guint i = 0; i < block->rows->len; i++)
+        for (guint i = 0; i < block->blocks->len; i++)
             print_row(terminal, block, i, widths);
     }
 }
@@ -151,8 +156,8 @@ static void print_blocks(Terminal terminal, const Document *document, int margin
         print_block(terminal, block, heading ? margin : indent);
         if (heading)
             indent = margin + INDENT;
-        if (block->content)
-            print_blocks(terminal, block->content, indent + INDENT);
+        if (is_section(block))
+            print_blocks(terminal, block, indent + INDENT);
     }
 }
 
