@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CAUSES_H
 #define ANALYSIS_CAUSES_H
 
-#include "model/selection.h"
+#include "model/run.h"
 
 /* The Cause of one result with its blame assigned: its failure, then its leaks, the largest first.
  * They have no title, scenarios or drivers. Empty for a clean or inconclusive result. */

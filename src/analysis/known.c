@@ -1,4 +1,4 @@
-#include "analysis/known.h"
+#include "analysis/gate.h"
 
 #include "analysis/causes.h"
 

@@ -1,9 +1,8 @@
-#include "analysis/known.h"
-#include "analysis/nightly.h"
+#include "analysis/compare/compare.h"
+#include "analysis/gate.h"
 #include "cli/cli.h"
 #include "host/process.h"
 #include "present/compare/compare.h"
-#include "store/exports.h"
 #include "store/store.h"
 
 #include <string.h>

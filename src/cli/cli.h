@@ -10,10 +10,11 @@
 
 /* One use of a command. */
 typedef struct {
-    char **argv;      /* as given, from the command's name on */
-    char **arguments; /* the words that are no options, and all those after "--" */
-    Options options;  /* checked, and without scenarios. The time is 0 where none was given */
-    Status status;    /* to exit with, where the command has no error */
+    char **argv;            /* as given, from the command's name on */
+    char **arguments;       /* the words that are no options, and all those after "--" */
+    Options options;        /* checked, and without scenarios. The time is 0 where none was given */
+    double footprint_limit; /* in percent; NAN where none was given */
+    Status status;          /* to exit with, where the command has no error */
 } Invocation;
 
 typedef struct {
@@ -101,8 +102,8 @@ extern const GOptionEntry gate_options[];
 /* --footprint. */
 extern const GOptionEntry footprint_options[];
 
-/* Checks what those tables were given, and fills `options` but for its scenarios. */
-bool options_take(const Command *command, Options *options, GError **error);
+/* Checks what those tables were given, and fills the invocation but for its scenarios. */
+bool options_take(const Command *command, Invocation *invocation, GError **error);
 
 /* Adds the scenarios and the programs. `words` are the last of the invocation's arguments. */
 bool options_take_scenarios(Invocation *invocation, char *const *words, GError **error);
@@ -116,9 +117,6 @@ bool options_take_seconds(const char *option, const char *text, double *seconds,
 /* Likewise, for a whole number from 1. */
 bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
                         GError **error);
-
-/* NAN where none was given. */
-bool options_take_footprint(double *percent, GError **error);
 
 const Gate *options_gate(void);
 

@@ -1,11 +1,9 @@
 #include "present/compare/compare.h"
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
-#include "store/exports.h"
 #include "store/store.h"
 
 static char *output;
-static double footprint_limit;
 
 static const GOptionEntry own_options[] = {
     {"output", 'o', 0, ARG_TEXT, &output,
@@ -14,16 +12,18 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-static bool show(Comparison *comparison, Run *new, const char *title, Status *status,
+/* Takes the comparison. */
+static bool show(Invocation *invocation, Comparison *taken, Run *new, const char *title,
                  GError **error)
 {
-    comparison_limit_footprint(comparison, footprint_limit);
+    g_autoptr(Comparison) comparison = taken;
+    comparison_limit_footprint(comparison, invocation->footprint_limit);
     find_causes(new);
     known_apply_to_comparison(comparison, new);
     const bool has_doubt = comparison_doubt_failures(comparison);
-    *status = conclude_comparison(comparison);
-    if (*status == STATUS_DONE && has_doubt)
-        *status = STATUS_UNABLE;
+    invocation->status = conclude_comparison(comparison);
+    if (invocation->status == STATUS_DONE && has_doubt)
+        invocation->status = STATUS_UNABLE;
     g_autoptr(Document) document = document_new(title);
     compare_add_upgrade(document, comparison);
     compare_fill_document(document, comparison);
@@ -36,44 +36,29 @@ static bool show(Comparison *comparison, Run *new, const char *title, Status *st
     return page_write(document, output, "results", "compare.html", error);
 }
 
-static bool compare_two(const char *old_argument, const char *new_argument, Status *status,
-                        GError **error)
-{
-    const char *old_driver, *new_driver;
-    g_autoptr(Run) old = store_load_selection(old_argument, &old_driver, error);
-    g_autoptr(Run) new = old ? store_load_selection(new_argument, &new_driver, error) : NULL;
-    if (!new)
-        return false;
-    g_autoptr(Comparison) comparison =
-        compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver});
-    g_autofree char *title = g_strdup_printf("From %s to %s", old_argument, new_argument);
-    return show(comparison, new, title, status, error);
-}
-
-static bool compare_within(const char *argument, Status *status, GError **error)
-{
-    const char *driver;
-    g_autoptr(Run) run = store_load_selection(argument, &driver, error);
-    if (!run)
-        return false;
-    if (driver || run->drivers->len < 2)
-        return fail(error, STATUS_BAD_INPUT,
-                    "%s holds fewer than two drivers; name a second run to compare it with",
-                    argument);
-    g_autoptr(Comparison) comparison = compare_drivers(run);
-    g_autofree char *title = g_strdup_printf("The drivers of %s", argument);
-    return show(comparison, run, title, status, error);
-}
-
 static bool compare_main(Invocation *invocation, GError **error)
 {
     char **runs = invocation->arguments;
     if (!runs[0] || g_strv_length(runs) > 2)
         return fail(error, STATUS_BAD_INPUT,
                     "compare takes OLD NEW, or one RUN with several drivers");
-    return options_take_footprint(&footprint_limit, error) &&
-           (runs[1] ? compare_two(runs[0], runs[1], &invocation->status, error)
-                    : compare_within(runs[0], &invocation->status, error));
+    const char *old_driver, *new_driver;
+    g_autoptr(Run) old = store_load_selection(runs[0], &old_driver, error);
+    g_autoptr(Run) new = old &&runs[1] ? store_load_selection(runs[1], &new_driver, error) : NULL;
+    if (!old || (runs[1] && !new))
+        return false;
+    g_autofree char *title = new ? g_strdup_printf("From %s to %s", runs[0], runs[1])
+                                 : g_strdup_printf("The drivers of %s", runs[0]);
+    if (new)
+        return show(
+            invocation,
+            compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver}),
+            new, title, error);
+    if (old_driver || old->drivers->len < 2)
+        return fail(error, STATUS_BAD_INPUT,
+                    "%s holds fewer than two drivers; name a second run to compare it with",
+                    runs[0]);
+    return show(invocation, compare_drivers(old), old, title, error);
 }
 
 const Command command_compare = {

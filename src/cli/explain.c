@@ -3,8 +3,7 @@
 #include "collect/leak_report.h"
 #include "collect/run/run.h"
 #include "present/explain/explain.h"
-#include "store/exports.h"
-#include "store/leak_report.h"
+#include "store/store.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
-#include "present/history.h"
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
-#include "store/exports.h"
+#include "present/compare/compare.h"
+#include "store/store.h"
 
 static char *output;
 

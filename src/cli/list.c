@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "collect/run/run.h"
 #include "host/process.h"
-#include "store/exports.h"
+#include "store/store.h"
 
 #include <string.h>
 

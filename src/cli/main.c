@@ -69,7 +69,7 @@ static bool parse(const Command *command, Invocation *invocation, GError **error
         return fail(error, STATUS_BAD_INPUT, "%s; see `%s --help`", cause->message, program);
     if (!invocation->arguments)
         invocation->arguments = g_new0(char *, 1);
-    return options_take(command, &invocation->options, error);
+    return options_take(command, invocation, error);
 }
 
 static Status invoke(const Command *command, char **argv)

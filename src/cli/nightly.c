@@ -1,10 +1,7 @@
-#include "analysis/nightly.h"
 #include "analysis/compare/compare.h"
 #include "cli/cli.h"
 #include "collect/night.h"
 #include "present/compare/compare.h"
-#include "present/history.h"
-#include "store/exports.h"
 #include "store/store.h"
 
 #include <math.h>
@@ -86,10 +83,9 @@ static bool nightly_main(Invocation *invocation, GError **error)
     Options *options = &invocation->options;
     if (!words[0])
         return fail(error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
-    NightOrder order = {words[0], options, NAN, 0};
+    NightOrder order = {words[0], options, invocation->footprint_limit, 0};
     double days;
     if (!take_days(&days, error) || !options_take_scenarios(invocation, words + 1, error) ||
-        !options_take_footprint(&order.footprint_limit, error) ||
         !options_take_seconds("--explore", explore_time, &order.explore_seconds, error))
         return false;
     if (!words[1] && !options->programs)

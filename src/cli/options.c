@@ -9,33 +9,34 @@
 
 enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 
+/* What needs no parsing goes straight into `plain`. */
+static Options plain;
 static struct {
-    char **drivers, **devices, **env, **mine, **fail_on, **programs;
-    char *time, *min_time, *label, *iterations, *timeout, *max_memory, *jobs, *cflags, *ldflags,
-        *tolerate, *footprint;
+    char **fail_on, **programs;
+    char *time, *min_time, *iterations, *timeout, *max_memory, *jobs, *tolerate, *footprint;
     gboolean no_stacks, fresh_context;
 } given;
 
 static Gate gate;
 
 #define DRIVER_OPTION                                                                              \
-    "driver", 0, 0, ARG_TEXTS, &given.drivers,                                                     \
+    "driver", 0, 0, ARG_TEXTS, &plain.drivers,                                                     \
         "An .icd file, library, vendors directory or install prefix; repeatable", "[NAME=]PATH"
 #define ENV_OPTION                                                                                 \
-    "env", 0, 0, ARG_TEXTS, &given.env, "Set for the measured process, and recorded; repeatable",  \
+    "env", 0, 0, ARG_TEXTS, &plain.env, "Set for the measured process, and recorded; repeatable",  \
         "NAME=VALUE"
 
 const GOptionEntry driver_options[] = {{DRIVER_OPTION}, {ENV_OPTION}, {0}};
 
 const GOptionEntry measure_options[] = {
     {DRIVER_OPTION},
-    {"device", 0, 0, ARG_TEXTS, &given.devices,
+    {"device", 0, 0, ARG_TEXTS, &plain.devices,
      "By index, part of the name, or all; repeatable (default: the first)", "N|TEXT|all"},
     {ENV_OPTION},
     {"time", 0, 0, ARG_TEXT, &given.time,
      "The most that a measurement gets (default: 10; nightly, explore 60; watch no limit)",
      "SECONDS"},
-    {"label", 0, 0, ARG_TEXT, &given.label, "This host's name (default: a hash of the machine id)",
+    {"label", 0, 0, ARG_TEXT, &plain.label, "This host's name (default: a hash of the machine id)",
      "NAME"},
     {0},
 };
@@ -50,8 +51,8 @@ const GOptionEntry scenario_options[] = {
      "Set up and tear down in every iteration", NULL},
     {"programs", 0, 0, ARG_TEXTS, &given.programs, "Commands to repeat, one a line; repeatable",
      "FILE"},
-    {"cflags", 0, 0, ARG_TEXT, &given.cflags, "Compiler flags for your own scenarios", "FLAGS"},
-    {"ldflags", 0, 0, ARG_TEXT, &given.ldflags, "Linker flags for your own scenarios", "FLAGS"},
+    {"cflags", 0, 0, ARG_TEXT, &plain.cflags, "Compiler flags for your own scenarios", "FLAGS"},
+    {"ldflags", 0, 0, ARG_TEXT, &plain.ldflags, "Linker flags for your own scenarios", "FLAGS"},
     {0},
 };
 
@@ -72,7 +73,7 @@ const GOptionEntry memory_options[] = {
 };
 
 const GOptionEntry source_options[] = {
-    {"mine", 0, 0, ARG_TEXTS, &given.mine,
+    {"mine", 0, 0, ARG_TEXTS, &plain.mine,
      "Source under it is yours, so a leak is named by its line there; repeatable", "DIR"},
     {0},
 };
@@ -211,18 +212,22 @@ static bool take_gate(const Command *command, Options *options, GError **error)
            fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch");
 }
 
-bool options_take(const Command *command, Options *options, GError **error)
+static bool take_footprint(double *percent, GError **error)
 {
-    take_mine(given.mine);
-    options_copy(options, &(Options){.drivers = given.drivers,
-                                     .devices = given.devices,
-                                     .env = given.env,
-                                     .mine = given.mine,
-                                     .label = given.label,
-                                     .no_stacks = given.no_stacks,
-                                     .fresh_context = given.fresh_context,
-                                     .cflags = given.cflags,
-                                     .ldflags = given.ldflags});
+    char *end = NULL;
+    *percent = given.footprint ? g_ascii_strtod(given.footprint, &end) : NAN;
+    return !end || (end != given.footprint && *percent >= 0 && (!*end || g_str_equal(end, "%"))) ||
+           fail(error, STATUS_BAD_INPUT, "--footprint takes a percentage such as 25, not \"%s\"",
+                given.footprint);
+}
+
+bool options_take(const Command *command, Invocation *invocation, GError **error)
+{
+    take_mine(plain.mine);
+    Options *options = &invocation->options;
+    options_copy(options, &plain);
+    options->no_stacks = given.no_stacks;
+    options->fresh_context = given.fresh_context;
     return options_take_count("--iterations", given.iterations, MOST_ITERATIONS,
                               &options->iterations, error) &&
            options_take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
@@ -230,8 +235,8 @@ bool options_take(const Command *command, Options *options, GError **error)
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
-           check_settings(given.env, error) && take_gate(command, options, error) &&
-           known_take(error);
+           check_settings(plain.env, error) && take_gate(command, options, error) &&
+           known_take(error) && take_footprint(&invocation->footprint_limit, error);
 }
 
 bool options_take_scenarios(Invocation *invocation, char *const *words, GError **error)
@@ -247,15 +252,6 @@ bool options_take_scenarios(Invocation *invocation, char *const *words, GError *
         options->scenarios[i] = g_strdup(words[i]);
     return (own <= all || fail(error, STATUS_BAD_INPUT, "an argument is missing before --")) &&
            programs_take(options, given.programs, command, error);
-}
-
-bool options_take_footprint(double *percent, GError **error)
-{
-    char *end = NULL;
-    *percent = given.footprint ? g_ascii_strtod(given.footprint, &end) : NAN;
-    return !end || (end != given.footprint && *percent >= 0 && (!*end || g_str_equal(end, "%"))) ||
-           fail(error, STATUS_BAD_INPUT, "--footprint takes a percentage such as 25, not \"%s\"",
-                given.footprint);
 }
 
 const Gate *options_gate(void)

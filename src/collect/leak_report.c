@@ -63,8 +63,8 @@ static guint clue_bits(Binary *binary, const Clue *clue, guint64 base)
     const bool named = clue->function && range_holds(*clue->function, offset);
     if (site == SITE_NO_CALL || !(named || clue->in_module))
         return 0;
-    const bool calls_callee = target && range_holds(binary_code(binary), callee) &&
-                              binary_function_start(binary, callee) == target;
+    const bool calls_callee = target && range_holds(binary->code, callee) &&
+                              elf_function_start(binary->elf, callee) == target;
     return (site == SITE_CALL ? BITS_AFTER_CALL : 0) + (named ? BITS_IN_FUNCTION : 0) +
            (calls_callee ? BITS_CALLS_CALLEE : 0);
 }
@@ -128,7 +128,7 @@ static DriverLoad find_load(Binary *binary, const char *module, const char *buil
     if (located)
         return check_load(binary, clues, located, build_id);
     DriverLoad load = {module, DRIVER_ABSENT, 0};
-    const OffsetRange code = binary_code(binary);
+    const OffsetRange code = binary->code;
     guint best = 0;
     bool named = false;
     for (guint i = 0; i < clues->len && !named; i++) {
@@ -152,9 +152,9 @@ static void mark_frames(GArray *frames, const DriverLoad *load, Binary *binary,
         ReportFrame *frame = &g_array_index(frames, ReportFrame, i);
         const guint64 offset = frame->address - load->address;
         frame->in_driver = frame->module ? g_strcmp0(frame->module, load->module) == 0
-                                         : proven && range_holds(binary_code(binary), offset);
+                                         : proven && range_holds(binary->code, offset);
         const bool enters = proven && frame->in_driver && !called_by_driver;
-        const guint64 start = enters ? binary_function_start(binary, offset) : 0;
+        const guint64 start = enters ? elf_function_start(binary->elf, offset) : 0;
         frame->entry_point =
             start ? api_call_named(call_starting_at(entry_points, load->module, start)) : NULL;
         called_by_driver = frame->in_driver;

@@ -4,8 +4,6 @@
 #include "analysis/judge.h"
 #include "analysis/memory_log/series.h"
 
-#include "store/csv.h"
-#include "store/leak_report.h"
 #include "store/memory_log/reader.h"
 #include "store/store.h"
 

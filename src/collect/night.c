@@ -1,7 +1,6 @@
 #include "collect/night.h"
 
 #include "analysis/compare/compare.h"
-#include "analysis/nightly.h"
 #include "collect/explore/explore.h"
 #include "collect/run/run.h"
 #include "host/process.h"

@@ -7,15 +7,6 @@
 
 enum { LONGEST_CALL = 7 }; /* bytes, from the opcode on */
 
-struct Binary {
-    int fd;
-    Elf *elf;
-    GElf_Half machine;
-    OffsetRange code;
-    const guint8 *bytes;   /* of the code */
-    GHashTable *functions; /* name to OffsetRange */
-};
-
 /* The one layout of .eh_frame_hdr that linkers write. Addresses are relative to this header. */
 typedef struct {
     uint8_t version, frames_encoding, count_encoding, table_encoding;
@@ -94,11 +85,6 @@ Binary *binary_open(const char *path)
     return binary->bytes ? g_steal_pointer(&binary) : NULL;
 }
 
-OffsetRange binary_code(const Binary *binary)
-{
-    return binary->code;
-}
-
 const OffsetRange *binary_function(const Binary *binary, const char *name)
 {
     return name ? g_hash_table_lookup(binary->functions, name) : NULL;
@@ -134,11 +120,6 @@ guint64 elf_function_start(Elf *elf, guint64 offset)
         }
     }
     return start;
-}
-
-guint64 binary_function_start(const Binary *binary, guint64 offset)
-{
-    return elf_function_start(binary->elf, offset);
 }
 
 static guint32 little_endian(const guint8 *bytes)

@@ -25,7 +25,7 @@ const GPtrArray *symbols_inlined(Symbols *symbols, const Frame *frame);
 /* The path of the library that holds the address, or NULL. */
 const char *symbols_module_path(Symbols *symbols, guint64 address);
 
-/* As binary_function_start, in the library of a frame that has one. */
+/* As elf_function_start, in the library of a frame that has one. */
 guint64 symbols_function_start(Symbols *symbols, const Frame *frame);
 
 /* The file names of the OpenCL layers among the libraries, other than clleak's own. */
@@ -35,13 +35,6 @@ char **symbols_layers(Symbols *symbols);
 char *library_build_id(const char *path);
 
 /* binary.c: a library on this machine, to check a log's addresses against. It is never loaded. */
-
-typedef struct Binary Binary;
-
-/* NULL where the file is not a library with code. */
-Binary *binary_open(const char *path);
-void binary_free(Binary *binary);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
 /* Offsets are as addr2line takes them. */
 typedef struct {
@@ -54,15 +47,25 @@ static inline bool range_holds(OffsetRange range, guint64 offset)
     return offset >= range.start && offset < range.end;
 }
 
-OffsetRange binary_code(const Binary *binary);
+typedef struct {
+    int fd;
+    struct Elf *elf;
+    unsigned machine;
+    OffsetRange code;
+    const guint8 *bytes;   /* of the code */
+    GHashTable *functions; /* name to OffsetRange */
+} Binary;
+
+/* NULL where the file is not a library with code. */
+Binary *binary_open(const char *path);
+void binary_free(Binary *binary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
 /* Where the symbol tables put the function of this name, or NULL. */
 const OffsetRange *binary_function(const Binary *binary, const char *name);
 
 /* The start of the function that holds the offset, by the unwind table, which stripping leaves in
  * place. 0 where that does not cover the offset. */
-guint64 binary_function_start(const Binary *binary, guint64 offset);
-struct Elf;
 guint64 elf_function_start(struct Elf *elf, guint64 offset);
 
 typedef enum { SITE_NO_CALL, SITE_CALL, SITE_UNDECODED } CallSite;

@@ -3,7 +3,7 @@
 #define MODEL_COMPARISON_H
 
 #include "model/history.h"
-#include "model/selection.h"
+#include "model/run.h"
 #include "util/util.h"
 
 /* A baseline is what later results are compared with. It starts as one run, and each metric then

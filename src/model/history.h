@@ -2,7 +2,7 @@
 #ifndef MODEL_HISTORY_H
 #define MODEL_HISTORY_H
 
-#include "model/selection.h"
+#include "model/run.h"
 #include "util/util.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "model/selection.h"
+#include "model/run.h"
 
 #include <math.h>
 

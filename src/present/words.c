@@ -22,12 +22,9 @@ static char *plural(double count, const char *noun)
 
 void say(GPtrArray *lines, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    line[0] = g_ascii_toupper(line[0]);
-    g_ptr_array_add(lines, line);
+    DECLARE_FORMATTED_TEXT();
+    text[0] = g_ascii_toupper(text[0]);
+    g_ptr_array_add(lines, g_steal_pointer(&text));
 }
 
 char *words_counted(double count, const char *noun)

@@ -1,5 +1,3 @@
-#include "store/csv.h"
-
 #include "store/store.h"
 
 #include <csv.h>

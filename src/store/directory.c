@@ -1,5 +1,4 @@
 /* Where things lie in a run directory, and that they lie nowhere else. */
-#include "store/csv.h"
 #include "store/store.h"
 #include "util/util.h"
 

@@ -96,8 +96,7 @@ static Run *parse_run(const char *text, size_t size, bool with_stacks, GError **
         return NULL;
     }
     json_t *results = json_object_get(json, "results");
-    /* A run that was stored without its causes needs its stacks to find them. */
-    with_stacks = with_stacks || !json_object_get(json, "causes");
+    with_stacks = with_stacks || upgrade_needs_stacks(json);
     for (size_t i = 0; !with_stacks && i < json_array_size(results); i++) {
         json_object_del(json_array_get(results, i), "stacks");
         json_object_del(json_array_get(results, i), "inventory");

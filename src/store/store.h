@@ -4,6 +4,7 @@
 
 #include "model/comparison.h"
 #include "model/known.h"
+#include "model/leak_report.h"
 #include "model/run.h"
 #include "model/samples.h"
 #include "model/source.h"
@@ -190,5 +191,50 @@ bool store_ticket_finish(const Ticket *ticket, const char *note, GError **error)
 
 /* The document that --json prints of a finished ticket. */
 char *store_ticket_json(const Ticket *ticket, const char *title);
+
+/* exports.c: what --json prints for the commands that store no run. */
+
+char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences);
+char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences);
+char *store_added_causes_json(const GPtrArray *causes); /* KnownCause */
+char *store_acceptance_json(const Acceptance *acceptance);
+char *store_history_json(const History *history, const RunIndex *index);
+/* `advice` holds sentences, and `why` the words for each Reason. */
+char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
+                             const char *const *why);
+char *store_scenarios_json(const GPtrArray *scenarios); /* Scenario */
+char *store_drivers_json(const GPtrArray *drivers);     /* Driver */
+
+/* csv.c: reads and writes the samples of a run. The reader is strict, unlike that of people's logs.
+ */
+
+/* The file may be packed. Leaves out the columns that are empty, or only stored for reference.
+ * Whatever is wrong with the file is bad input. */
+Samples *csv_read_samples(const char *path, GError **error);
+
+/* Writes samples row by row, so that a long run need not hold what it only stores. */
+typedef struct CsvWriter CsvWriter;
+
+/* Creates the file and its directory. The columns follow "iteration". */
+CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t count,
+                           GError **error);
+
+/* NOT_SAMPLED leaves a cell empty. A write error is kept for csv_writer_close. */
+void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values);
+
+/* Frees the writer, whether or not it succeeds. */
+bool csv_writer_close(CsvWriter *writer, GError **error);
+
+/* A whole table at once. */
+bool csv_write_samples(const char *path, const Samples *samples, GError **error);
+
+/* leak_report.c: reads the report of valgrind's memcheck, LeakSanitizer or AddressSanitizer, which
+ * may have been through an e-mail, a CI page or an issue tracker. */
+
+bool leak_report_has_records(GBytes *bytes);
+/* Takes any bytes. Fails, as bad input, only where none of them are either tool's. */
+LeakReport *leak_report_parse(const char *text, size_t size, GError **error);
+/* `path` may be "-". */
+LeakReport *leak_report_read(const char *path, GError **error);
 
 #endif

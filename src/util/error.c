@@ -24,10 +24,7 @@ Status report_error(const GError *error)
 
 void notice(const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *message = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *line = text_one_line(message);
+    DECLARE_FORMATTED_TEXT();
+    g_autofree char *line = text_one_line(text);
     fprintf(stderr, "clleak: %s\n", line);
 }

@@ -40,12 +40,9 @@ char *read_file(const char *path, size_t limit, size_t *size, GError **error)
 
 char *read_system_file(const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *path = g_strdup_vprintf(format, args);
-    va_end(args);
-    char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
+    DECLARE_FORMATTED_TEXT();
+    char *content;
+    return g_file_get_contents(text, &content, NULL, NULL) ? content : NULL;
 }
 
 GBytes *map_file(const char *path, size_t limit, GError **error)

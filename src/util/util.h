@@ -61,6 +61,13 @@ void remove_output(const char *dir, bool existed);
 
 /* text.c: operations on text, most of which make other people's safe to show. */
 
+/* Declares `text` as the string that the function's `format` and variable arguments make. */
+#define DECLARE_FORMATTED_TEXT()                                                                   \
+    va_list args;                                                                                  \
+    va_start(args, format);                                                                        \
+    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
+    va_end(args)
+
 /* Valid UTF-8 in which each control character, newlines and escapes included, is a space. */
 char *text_one_line(const char *text);
 

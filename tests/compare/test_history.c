@@ -1,6 +1,5 @@
 #include "analysis/compare/compare.h"
 #include "present/compare/compare.h"
-#include "present/history.h"
 #include "support/check.h"
 #include "support/runs.h"
 

@@ -1,5 +1,5 @@
 /* The reports of LeakSanitizer and AddressSanitizer. */
-#include "store/leak_report.h"
+#include "store/store.h"
 #include "support/program.h"
 
 #include <string.h>

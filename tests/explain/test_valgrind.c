@@ -1,4 +1,4 @@
-#include "store/leak_report.h"
+#include "store/store.h"
 #include "support/check.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Recordings of programs under a garbage collector. */
 #include "analysis/judge.h"
-#include "store/csv.h"
+#include "store/store.h"
 #include "support/check.h"
 #include "util/util.h"
 

@@ -1,5 +1,5 @@
 #include "analysis/judge.h"
-#include "store/csv.h"
+#include "store/store.h"
 #include "support/check.h"
 
 #include <math.h>

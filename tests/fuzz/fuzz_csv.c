@@ -1,7 +1,7 @@
 #include "collect/memory_log.h"
 #include "fuzz/fuzz.h"
 #include "present/words.h"
-#include "store/csv.h"
+#include "store/store.h"
 #include "util/util.h"
 
 #include <math.h>

@@ -2,8 +2,7 @@
 #include "collect/leak_report.h"
 #include "fuzz/fuzz.h"
 #include "present/explain/explain.h"
-#include "store/exports.h"
-#include "store/leak_report.h"
+#include "store/store.h"
 
 #include <string.h>
 

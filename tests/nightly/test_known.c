@@ -1,6 +1,6 @@
 /* A file of known causes, through the commands that take it. */
 #include "analysis/causes.h"
-#include "analysis/known.h"
+#include "analysis/gate.h"
 #include "store/store.h"
 #include "support/driver.h"
 #include "support/program.h"

@@ -1,4 +1,4 @@
-#include "analysis/nightly.h"
+#include "analysis/compare/compare.h"
 #include "support/check.h"
 #include "support/runs.h"
 

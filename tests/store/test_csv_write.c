@@ -1,4 +1,4 @@
-#include "store/csv.h"
+#include "store/store.h"
 #include "support/check.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "analysis/explain/explain.h"
 #include "collect/leak_report.h"
 #include "model/source.h"
-#include "store/leak_report.h"
+#include "store/store.h"
 #include "support/runs.h"
 
 #include <link.h>

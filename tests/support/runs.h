@@ -2,7 +2,7 @@
 #ifndef SUPPORT_RUNS_H
 #define SUPPORT_RUNS_H
 
-#include "model/selection.h"
+#include "model/run.h"
 
 /* A complete run without results, started on that day of January 2026. */
 Run *made_run(const char *host, unsigned day);

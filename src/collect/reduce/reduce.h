@@ -3,7 +3,7 @@
 #define COLLECT_REDUCE_REDUCE_H
 
 #include "collect/explore/explore.h"
-#include "model/selection.h"
+#include "model/run.h"
 #include "model/sequence/sequence.h"
 #include "util/util.h"
 

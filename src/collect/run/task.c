@@ -3,7 +3,7 @@
 
 #include "analysis/judge.h"
 #include "protocol/record.h"
-#include "store/csv.h"
+#include "store/store.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

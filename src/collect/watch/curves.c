@@ -1,6 +1,6 @@
 #include "collect/watch/parts.h"
 
-#include "store/csv.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Shows a comparison, and a night. */
+/* Shows a comparison, a night and a history. */
 #ifndef PRESENT_COMPARE_COMPARE_H
 #define PRESENT_COMPARE_COMPARE_H
 
@@ -62,5 +62,15 @@ ComparisonSentences words_comparison(const Comparison *comparison);
 
 /* "2026-01-05 02:00", in UTC. */
 char *words_started(const Run *run);
+
+/* history.c: the runs under a directory over time. */
+
+#define HISTORY_PAGE "history.html"
+
+/* With its charts. `dir` is where the index was loaded from. */
+Document *history_document(const History *history, const RunIndex *index, const char *dir);
+
+/* Adds a row for each run, with a link to its page. That is too long for a terminal. */
+void history_add_runs(Document *document, const RunIndex *index);
 
 #endif

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-/* Declares `text` as the string that the function's `format` and variable arguments make. */
-#define DECLARE_FORMATTED_TEXT()                                                                   \
-    va_list args;                                                                                  \
-    va_start(args, format);                                                                        \
-    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
-    va_end(args)
-
 Tone verdict_tone(Verdict verdict)
 {
     static const Tone tones[] = {

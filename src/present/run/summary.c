@@ -1,6 +1,6 @@
 #include "present/run/run.h"
 
-#include "model/selection.h"
+#include "model/run.h"
 #include "present/words.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
-#include "present/history.h"
-
 #include "present/compare/compare.h"
+
 #include "present/run/run.h"
 #include "present/words.h"
 
