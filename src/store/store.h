@@ -69,11 +69,10 @@ void store_visit_texts(Run *run, TextVisitor visit, void *data);
 /* baseline.c: baseline.json, which points into the runs that lie beside it. docs/nightly.md
  * describes it. */
 
-/* Other than to judge, a run that is missing is forgotten, with the scenarios that rest on it. */
 typedef enum {
-    BASELINE_TO_JUDGE,
-    BASELINE_TO_REPLACE,
-    BASELINE_TO_SHOW /* without stacks */
+    BASELINE_TO_JUDGE,   /* a run that is missing is an error */
+    BASELINE_TO_REPLACE, /* such a run is forgotten, with the scenarios that rest on it */
+    BASELINE_TO_SHOW,    /* likewise, and the runs are loaded without their stacks */
 } BaselineUse;
 
 bool store_has_baseline(const char *dir);
@@ -192,7 +191,7 @@ bool store_ticket_finish(const Ticket *ticket, const char *note, GError **error)
 /* The document that --json prints of a finished ticket. */
 char *store_ticket_json(const Ticket *ticket, const char *title);
 
-/* exports.c: what --json prints for the commands that store no run. */
+/* exports.c: what --json prints, other than a run or a ticket. */
 
 char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences);
 char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences);
@@ -205,8 +204,7 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
 char *store_scenarios_json(const GPtrArray *scenarios); /* Scenario */
 char *store_drivers_json(const GPtrArray *drivers);     /* Driver */
 
-/* csv.c: reads and writes the samples of a run. The reader is strict, unlike that of people's logs.
- */
+/* csv.c: the samples of a run. The reader is strict, unlike that of people's logs. */
 
 /* The file may be packed. Leaves out the columns that are empty, or only stored for reference.
  * Whatever is wrong with the file is bad input. */

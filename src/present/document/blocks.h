@@ -41,8 +41,7 @@ struct Document {
     bool open;
     GPtrArray *cells; /* a row's lines of text */
     bool wide;        /* the last cell runs across the remaining columns */
-    GPtrArray
-        *blocks; /* a section's content, a table's rows from its titles on, or a row's notes */
+    GPtrArray *blocks; /* a section's content, a table's rows, or a row's notes */
     GPtrArray *latest_line; /* the one that document_more continues */
 };
 
