@@ -39,7 +39,8 @@ GPtrArray *drivers_choose(const Options *options, GError **error);
 
 /* survey.c: asks a short-lived worker what a driver or a scenario is. */
 
-/* Fills in the rest of `found` but for the label. A driver that does not work gets a problem; false means that no worker could start. */
+/* Fills in the rest of `found` but for the label. A driver that does not work gets a problem; false
+ * means that no worker could start. */
 bool survey_driver(FoundDriver *found, const Options *options, GError **error);
 
 /* Fills in what the module declares. Fails as bad input where it is no scenario. */

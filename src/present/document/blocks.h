@@ -39,9 +39,9 @@ struct Document {
     char *id;
     Chart *chart;
     bool open;
-    GPtrArray *cells; /* a row's lines of text */
-    bool wide;        /* the last cell runs across the remaining columns */
-    GPtrArray *blocks; /* a section's content, a table's rows, or a row's notes */
+    GPtrArray *cells;       /* a row's lines of text */
+    bool wide;              /* the last cell runs across the remaining columns */
+    GPtrArray *blocks;      /* a section's content, a table's rows, or a row's notes */
     GPtrArray *latest_line; /* the one that document_more continues */
 };
 
