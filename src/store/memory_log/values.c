@@ -10,6 +10,7 @@ typedef struct {
     Cell (*read)(const char *text, char decimal_mark);
     char separator, decimal_mark; /* the mark is 0 where nothing shows it */
     const CellUnit *unit;         /* the heading's, or the first number's */
+    bool has_letter_unit;         /* "4k" and "5m" may be sizes, or thousands and minutes */
     bool mixes_units, has_fractions;
 } Format;
 
@@ -42,7 +43,8 @@ static Format format_of(const LogTable *table, const LogColumn *column, char sep
     if (is_listed && g_str_equal(column->title, "ELAPSED"))
         format.read = cell_read_duration;
     if ((is_listed && column != table->columns && g_str_has_prefix(column->title, "TIME")) ||
-        (table->is_csv && !column->has_title)) /* the second is a data frame's index */
+        (table->is_csv && column == table->columns &&
+         !column->has_title)) /* the second is a data frame's index */
         format.heading.role = COLUMN_IGNORED;
     format.unit = format.heading.unit;
     return format;
@@ -74,6 +76,7 @@ static void read_labels(LogColumn *column)
             g_hash_table_add(known, (char *)(first = text));
         g_array_append_vals(column->values, &(double){(double)(first - column->cells->str)}, 1);
     }
+    column->varies = g_hash_table_size(known) > 1;
 }
 
 /* Returns what is wrong with a number, or NULL. Where nothing shows the decimal mark it is a point,
@@ -112,6 +115,7 @@ static const char *read_value(const LogColumn *column, Format *format, const cha
                    : "is not a number";
     const char *problem = cell.kind == CELL_NUMBER ? check_number(format, text, cell) : NULL;
     const CellUnit *unit = cell.unit || cell.kind == CELL_TIME ? cell.unit : format->unit;
+    format->has_letter_unit |= cell.unit && strchr("KMGTkmgt", text[strlen(text) - 1]);
     format->mixes_units |= unit != format->unit;
     format->has_fractions |= cell.value != floor(cell.value);
     *value = problem ? NAN : cell.value * (unit ? unit->factor : 1);
@@ -148,19 +152,26 @@ static ColumnRole role_of(const LogColumn *column, const Format *format)
     const ColumnRole role = format->heading.role;
     const CellUnit *unit = format->unit;
     if (column->kind != CELL_NUMBER)
-        return column->kind == CELL_TIME && role != COLUMN_IGNORED ? COLUMN_TIME
-               : column->kind == CELL_TEXT && role >= COLUMN_PID   ? role
-                                                                   : COLUMN_IGNORED;
+        return column->kind == CELL_TIME && role > COLUMN_IGNORED ? COLUMN_TIME
+               : column->kind == CELL_TEXT && (role >= COLUMN_PID || role == COLUMN_NO_SIZE)
+                   ? role
+                   : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_PERCENT) /* coarser than the size beside it */
-        return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN : COLUMN_IGNORED;
+        return role == COLUMN_MEMORY || role == COLUMN_SIZE ? COLUMN_UNKNOWN
+               : role == COLUMN_DOUBTFUL                    ? role
+                                                            : COLUMN_IGNORED;
     if (unit && unit->quantity == QUANTITY_TIME)
         return role <= COLUMN_DOUBTFUL ? COLUMN_IGNORED : COLUMN_TIME;
+    if (format->has_letter_unit && (role == COLUMN_NO_SIZE || role == COLUMN_TIME))
+        return COLUMN_DOUBTFUL;
+    if (role == COLUMN_NO_SIZE) /* "CPU: 500 MB" */
+        return unit ? COLUMN_SIZE : COLUMN_IGNORED;
     if (unit && role == COLUMN_COUNTER) /* "1,000 rows (2.5 MB)" */
         return COLUMN_UNKNOWN;
     if (unit && !column->varies && strstr(format->heading.name, "total"))
         return COLUMN_IGNORED;
     const bool is_vague = role == COLUMN_UNKNOWN || role == COLUMN_RESOURCE || role > COLUMN_MEMORY;
-    return unit && is_vague ? COLUMN_SIZE : role;
+    return !unit || !is_vague ? role : format->has_letter_unit ? COLUMN_UNKNOWN : COLUMN_SIZE;
 }
 
 /* Converted values lose the unit in their name. Values left in kB, MB or GB keep or gain it. */
