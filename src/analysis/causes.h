@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_CAUSES_H
 #define ANALYSIS_CAUSES_H
 
-#include "model/selection.h"
+#include "model/run.h"
 #include "protocol/calls.h"
 
 /* The one rule for "the same fault": two stacks of a driver's leak, crash or hang are one cause

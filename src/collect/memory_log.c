@@ -3,8 +3,6 @@
 #include "analysis/blame/blame.h"
 #include "analysis/judge.h"
 #include "analysis/memory_log/series.h"
-#include "store/csv.h"
-#include "store/leak_report.h"
 #include "store/memory_log/reader.h"
 #include "store/store.h"
 

@@ -14,7 +14,7 @@ enum { STORE_FORMAT = 1 };
 /* null for NULL and NAN, valid UTF-8, whole numbers without a point and none beyond that figure. */
 json_t *store_json_text(const char *text);
 json_t *store_json_number(double number);
-json_t *store_json_texts(const GPtrArray *texts);
+json_t *store_json_texts(char *const *texts);
 
 typedef struct {
     const char *key;
@@ -41,10 +41,10 @@ bool schema_read(const Schema *schema, json_t *json, void *object, GError **erro
  * imply. This is the only code that reads facts out of sentences. */
 void upgrade_result(Result *result);
 
+/* A run that was stored without its causes needs its stacks to find them. */
+bool upgrade_needs_stacks(const json_t *run);
+
 json_t *store_run_to_json(const Run *run);
 Run *store_run_from_json(json_t *json, GError **error);
-
-/* Null where there is none. */
-json_t *store_flake_json(const Flake *flake);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "model/comparison.h"
 #include "model/known.h"
+#include "model/leak_report.h"
 #include "model/run.h"
 #include "model/samples.h"
 #include "model/source.h"
@@ -69,32 +70,26 @@ void store_visit_texts(Run *run, TextVisitor visit, void *data);
 /* baseline.c: baseline.json, which points into the runs that lie beside it. docs/nightly.md
  * describes it. */
 
-typedef struct {
-    char *dir;
-    Baseline *baseline; /* without devices before the first night */
-    GHashTable *runs;   /* owns each Run that was loaded, by its directory's name */
-} StoredBaseline;
-
 typedef enum {
-    MISSING_RUN_FAILS,
-    MISSING_RUN_IS_FORGOTTEN, /* with the scenarios that rest on it */
-} MissingRun;
+    BASELINE_TO_JUDGE,   /* a run that is missing is an error */
+    BASELINE_TO_REPLACE, /* such a run is forgotten, with the scenarios that rest on it */
+    BASELINE_TO_SHOW,    /* likewise, and the runs are loaded without their stacks */
+} BaselineUse;
 
 bool store_has_baseline(const char *dir);
 
 /* An empty baseline where `dir` has none. */
-StoredBaseline *store_load_baseline(const char *dir, MissingRun missing, GError **error);
-void stored_baseline_free(StoredBaseline *stored);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredBaseline, stored_baseline_free)
+Baseline *store_load_baseline(const char *dir, BaselineUse use, GError **error);
 
 /* Every result of the baseline must be of a run directly in its directory. */
-bool store_save_baseline(const StoredBaseline *stored, GError **error);
+bool store_save_baseline(const Baseline *baseline, GError **error);
 
-/* Loads the run of that name once. `stored` owns it. */
-const Run *stored_baseline_run(StoredBaseline *stored, const char *name, GError **error);
+/* Loads the run of that name once. The baseline owns it. */
+const Run *store_baseline_run(Baseline *baseline, const char *name, bool with_stacks,
+                              GError **error);
 
 /* The names of the runs that the baseline points into, as a set. */
-GHashTable *stored_baseline_run_names(const StoredBaseline *stored);
+GHashTable *store_baseline_run_names(const Baseline *baseline);
 
 /* nights.c: a nightly directory: its lock, and which of the runs in it are nights. */
 
@@ -174,7 +169,7 @@ bool store_check_comparable(const Run *run, GError **error);
 /* archive.c: compressed files: a ticket's archive, and the packed files of an old night. */
 
 /* The paths of the files below `dir`, relative to it and sorted. */
-GPtrArray *archive_members(const char *dir);
+char **archive_members(const char *dir);
 
 /* Packs them into a new .tar.gz, below the folder `top` and without their owners. */
 bool archive_directory(const char *path, const char *dir, const char *top, GError **error);
@@ -203,5 +198,49 @@ bool store_ticket_finish(const Ticket *ticket, const char *note, GError **error)
 
 /* The document that --json prints of a finished ticket. */
 char *store_ticket_json(const Ticket *ticket, const char *title);
+
+/* exports.c: what --json prints, other than a run or a ticket. */
+
+char *store_comparison_json(const Comparison *comparison, const ComparisonSentences *sentences);
+char *store_night_json(const NightOutcome *night, const ComparisonSentences *sentences);
+char *store_added_causes_json(const GPtrArray *causes); /* KnownCause */
+char *store_acceptance_json(const Acceptance *acceptance);
+char *store_history_json(const History *history, const RunIndex *index);
+/* `advice` holds sentences, and `why` the words for each Reason. */
+char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
+                             const char *const *why);
+char *store_scenarios_json(const GPtrArray *scenarios); /* Scenario */
+char *store_drivers_json(const GPtrArray *drivers);     /* Driver */
+
+/* csv.c: the samples of a run. The reader is strict, unlike that of people's logs. */
+
+/* The file may be packed. Leaves out the columns that are empty, or only stored for reference.
+ * Whatever is wrong with the file is bad input. */
+Samples *csv_read_samples(const char *path, GError **error);
+
+/* Writes samples row by row, so that a long run need not hold what it only stores. */
+typedef struct CsvWriter CsvWriter;
+
+/* Creates the file and its directory. The columns follow "iteration". */
+CsvWriter *csv_writer_open(const char *path, const char *const *columns, size_t count,
+                           GError **error);
+
+/* NOT_SAMPLED leaves a cell empty. A write error is kept for csv_writer_close. */
+void csv_writer_add(CsvWriter *writer, double iteration, const int64_t *values);
+
+/* Frees the writer, whether or not it succeeds. */
+bool csv_writer_close(CsvWriter *writer, GError **error);
+
+/* A whole table at once. */
+bool csv_write_samples(const char *path, const Samples *samples, GError **error);
+
+/* leak_report.c: reads the report of valgrind's memcheck, LeakSanitizer or AddressSanitizer, which
+ * may have been through an e-mail, a CI page or an issue tracker. */
+
+bool leak_report_has_records(GBytes *bytes);
+/* Takes any bytes. Fails, as bad input, only where none of them are either tool's. */
+LeakReport *leak_report_parse(const char *text, size_t size, GError **error);
+/* `path` may be "-". */
+LeakReport *leak_report_read(const char *path, GError **error);
 
 #endif

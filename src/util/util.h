@@ -61,6 +61,13 @@ void remove_output(const char *dir, bool existed);
 
 /* text.c: operations on text, most of which make other people's safe to show. */
 
+/* Declares `text` as the string that the function's `format` and variable arguments make. */
+#define DECLARE_FORMATTED_TEXT()                                                                   \
+    va_list args;                                                                                  \
+    va_start(args, format);                                                                        \
+    g_autofree char *text = g_strdup_vprintf(format, args);                                        \
+    va_end(args)
+
 /* Valid UTF-8 in which each control character, newlines and escapes included, is a space. */
 char *text_one_line(const char *text);
 
@@ -78,6 +85,9 @@ GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text);
 bool text_matches(GRegex **cache, const char *pattern, const char *text);
 /* The first group of the match, or NULL where there is no match. */
 char *text_find(GRegex **cache, const char *pattern, const char *text);
+
+/* A glob also stands for its own text. False for a text of NULL. */
+bool text_fits_glob(const char *text, const char *glob);
 
 /* "SIGSEGV". */
 char *text_signal(int number);

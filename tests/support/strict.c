@@ -7,7 +7,7 @@ Screened screened_open(const char *driver, const char *setting)
     g_autoptr(GError) error = NULL;
     Screened screened = {.plan = plan_without_scenarios(&options, &error)};
     const FoundDriver *found = screened.plan ? screened.plan->drivers->pdata[0] : NULL;
-    screened.sandbox = found ? sandbox_new(found->location, options.env, &error) : NULL;
+    screened.sandbox = found ? sandbox_new(found, options.env, &error) : NULL;
     if (found)
         screened.screener = screener_new(found, found->driver->devices->pdata[0],
                                          &screened.plan->options, screened.sandbox, &error);

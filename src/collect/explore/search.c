@@ -93,7 +93,7 @@ static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS]
 {
     g_autoptr(Finds) finds = finds_new();
     Search *search = &team->search;
-    g_autoptr(Sandbox) sandbox = sandbox_new(search->driver->location, search->options->env, error);
+    g_autoptr(Sandbox) sandbox = sandbox_new(search->driver, search->options->env, error);
     if (!sandbox)
         return false;
     search->sandbox = sandbox;

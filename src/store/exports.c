@@ -1,18 +1,9 @@
 /* These keys are public: add to them, and never rename or drop one. */
-#include "store/exports.h"
+#include "store/store.h"
 
-#include "model/known.h"
 #include "store/json.h"
 
 #include <math.h>
-
-static json_t *names_json(char *const *names)
-{
-    json_t *json = json_array();
-    for (; names && *names; names++)
-        json_array_append_new(json, store_json_text(*names));
-    return json;
-}
 
 static const Fit *fit_of(const Metric *metric)
 {
@@ -82,17 +73,17 @@ static json_t *episodes_json(const GArray *episodes)
     return json;
 }
 
-static json_t *change_json(const ScenarioComparison *scenario, const MetricChange *change,
-                           const char *why)
+static json_t *change_json(const MetricChange *change, const char *why)
 {
+    const ScenarioComparison *scenario = change->scenario;
     return JSON_ADD(
         subject_json(scenario_result(scenario), change->metric),
         {"change", json_string(change_names[change->kind])}, {"why", store_json_text(why)},
         {"note", store_json_text(change->known        ? change->known
                                  : scenario->baseline ? scenario->baseline->note
                                                       : NULL)},
-        {"flaky",
-         change->why == WHY_FLAKY ? store_flake_json(&scenario->baseline->flake) : json_null()},
+        {"flaky", change->why == WHY_FLAKY ? schema_write(&flake_schema, scenario->baseline->flake)
+                                           : json_null()},
         {"one_time_changed", json_boolean(change->one_time_changed || change->setup_changed)},
         {"old", side_json(change->old, change->metric)},
         {"new", side_json(change->new, change->metric)});
@@ -111,16 +102,12 @@ static json_t *footprint_json(const Comparison *comparison)
 static json_t *comparison_json(const Comparison *comparison, const ComparisonSentences *sentences)
 {
     json_t *changes = json_array();
-    g_autoptr(GPtrArray) scenarios = comparison_scenarios(comparison);
-    for (guint s = 0; s < scenarios->len; s++) {
-        const ScenarioComparison *scenario = scenarios->pdata[s];
-        for (guint i = 0; i < scenario->changes->len; i++) {
-            const MetricChange *change = &g_array_index(scenario->changes, MetricChange, i);
-            json_array_append_new(changes,
-                                  change_json(scenario, change, sentences->why[change->why]));
-        }
+    g_autoptr(GPtrArray) all = changes_in(comparison->scenarios);
+    for (guint i = 0; i < all->len; i++) {
+        const MetricChange *change = all->pdata[i];
+        json_array_append_new(changes, change_json(change, sentences->why[change->why]));
     }
-    return JSON_ADD(store_json_document(), {"warnings", names_json(sentences->warnings)},
+    return JSON_ADD(store_json_document(), {"warnings", store_json_texts(sentences->warnings)},
                     {"changes", changes},
                     {"came", schema_write_list(&cause_schema, comparison->came)},
                     {"went", schema_write_list(&cause_schema, comparison->went)},
@@ -138,7 +125,7 @@ char *store_night_json(const NightOutcome *night, const ComparisonSentences *sen
     return store_json_dump(JSON_ADD(
         comparison_json(night->comparison, sentences), {"status", json_integer(night->status)},
         {"run", store_json_text(night->run->dir)}, {"first_night", json_boolean(night->first)},
-        {"lost", names_json(sentences->lost)}, {"found", names_json(night->found)}));
+        {"lost", store_json_texts(sentences->lost)}, {"found", store_json_texts(night->found)}));
 }
 
 static json_t *accepted_json(const ScenarioBaseline *scenario)
@@ -200,7 +187,7 @@ static json_t *regression_json(const Regression *regression)
 {
     return JSON_ADD(episode_json(&g_array_index(regression->episodes, Episode, 0)),
                     {"open", json_boolean(!regression->fixed.result)},
-                    {"hosts", names_json(regression->hosts)},
+                    {"hosts", store_json_texts(regression->hosts)},
                     {"occurrences", episodes_json(regression->episodes)});
 }
 
@@ -212,12 +199,12 @@ static json_t *skipped_json(const IndexedRun *skipped)
 
 static json_t *cause_history_json(const CauseHistory *seen)
 {
-    return JSON_ADD(json_object(), {"id", store_json_text(seen->cause->id)},
-                    {"title", store_json_text(seen->cause->title)},
-                    {"current", json_boolean(seen->current)}, {"runs", json_integer(seen->runs)},
-                    {"first_run", store_json_text(seen->first->dir)},
-                    {"latest_run", store_json_text(seen->latest->dir)},
-                    {"hosts", names_json(seen->hosts)}, {"known", store_json_text(seen->known)});
+    return JSON_ADD(
+        json_object(), {"id", store_json_text(seen->cause->id)},
+        {"title", store_json_text(seen->cause->title)}, {"current", json_boolean(seen->current)},
+        {"runs", json_integer(seen->runs)}, {"first_run", store_json_text(seen->first->dir)},
+        {"latest_run", store_json_text(seen->latest->dir)},
+        {"hosts", store_json_texts(seen->hosts)}, {"known", store_json_text(seen->known)});
 }
 
 static json_t *red_nights_json(const GPtrArray *runs)
@@ -252,4 +239,73 @@ char *store_history_json(const History *history, const RunIndex *index)
                                     {"skipped", skipped}, {"regressions", regressions},
                                     {"series", series}, {"causes", causes},
                                     {"red_nights", red_nights_json(index->runs)}));
+}
+
+static json_t *record_to_json(const LossRecord *record, guint run, const char *why)
+{
+    const StackOrigin *origin = &record->stack->origin;
+    json_t *json = json_object();
+    json_object_set_new(json, "bytes", json_integer((json_int_t)record->bytes));
+    json_object_set_new(json, "blocks", json_integer((json_int_t)record->blocks));
+    json_object_set_new(json, "kind", json_string(leak_kind_names[record->kind]));
+    json_object_set_new(json, "call", store_json_text(origin->call));
+    json_object_set_new(json, "scenario", store_json_text(record->scenario));
+    json_object_set_new(json, "verdict", json_string(reason_verdict_name(record->reason)));
+    if (record->likely != VERDICT_INCONCLUSIVE)
+        json_object_set_new(json, "likely", json_string(verdict_names[record->likely]));
+    json_object_set_new(json, "why", json_string(why));
+    json_object_set_new(json, "blame", json_string(blame_names[record->blame]));
+    json_object_set_new(json, "culprit", store_json_text(record->culprit));
+    json_object_set_new(json, "library", store_json_text(origin->library));
+    json_object_set_new(json, "run", json_integer(run));
+    json_object_set_new(json, "line", json_integer((json_int_t)record->stack->line));
+    return json;
+}
+
+static json_t *report_run_to_json(const ReportRun *run)
+{
+    return json_pack("{s:o, s:o, s:b}", "command", store_json_text(run->command), "driver",
+                     store_json_text(run->vendor), "same_driver", run->same_driver);
+}
+
+char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
+                             const char *const *why)
+{
+    json_t *runs = json_array(), *records = json_array();
+    for (guint r = 0; r < explanation->report->runs->len; r++) {
+        const ReportRun *run = explanation->report->runs->pdata[r];
+        json_array_append_new(runs, report_run_to_json(run));
+        for (guint i = 0; i < run->records->len; i++) {
+            const LossRecord *record = record_at(run, i);
+            json_array_append_new(records, record_to_json(record, r, why[record->reason]));
+        }
+    }
+    json_t *sentences = json_array();
+    for (guint i = 0; i < advice->len; i++)
+        json_array_append_new(sentences, store_json_text(advice->pdata[i]));
+    json_t *measured =
+        explanation->measured ? store_run_to_json(explanation->measured) : json_null();
+    return store_json_dump(JSON_ADD(store_json_document(), {"advice", sentences},
+                                    {"records", records}, {"runs", runs}, {"measured", measured}));
+}
+
+static const Field scenario_fields[] = {
+    {FIELD("name", TEXT, Scenario, name)},
+    {FIELD("summary", TEXT, Scenario, summary)},
+    {0},
+};
+
+char *store_scenarios_json(const GPtrArray *scenarios)
+{
+    json_t *items = schema_write_list(&(Schema){.fields = scenario_fields}, scenarios);
+    return store_json_dump(JSON_ADD(store_json_document(), {"scenarios", items}));
+}
+
+char *store_drivers_json(const GPtrArray *drivers)
+{
+    json_t *items = schema_write_list(&driver_schema, drivers);
+    for (guint i = 0; i < drivers->len; i++)
+        JSON_ADD(json_array_get(items, i),
+                 {"problem", store_json_text(((const Driver *)drivers->pdata[i])->problem)});
+    return store_json_dump(JSON_ADD(store_json_document(), {"drivers", items}));
 }
