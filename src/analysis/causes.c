@@ -97,7 +97,9 @@ bool leak_may_keep_alive(CallId leaking, CallId other)
     if (leaking < (CallId)FIRST_CALL || signatures[leaking].action == ACTION_BUILD ||
         call_adds_callback(leaking))
         return false;
-    const ObjectType made = signatures[other].makes;
+    const int list = parameter_index(other, PARAM_NEW_HANDLES);
+    const ObjectType made =
+        list < 0 ? signatures[other].makes : signatures[other].parameters[list].type;
     bool takes = made == OBJECT_CONTEXT || signatures[call_core(leaking)].action == ACTION_ENQUEUE;
     for (const Parameter *parameter = signatures[leaking].parameters; parameter->kind; parameter++)
         takes |=
@@ -237,7 +239,8 @@ static void add_stacks(GPtrArray *causes, const Run *run, const Result *result)
     }
 }
 
-/* A leak without a stack is this scenario's own. */
+/* A place has one id whatever it leaks, since an open file takes both a descriptor and heap. A leak
+ * without a stack is this scenario's own. */
 static void add_other_leak(GPtrArray *causes, const Result *result, const Metric *metric)
 {
     const Site *site = result_resource_site(result, metric->name);
@@ -246,7 +249,7 @@ static void add_other_leak(GPtrArray *causes, const Result *result, const Metric
     g_autofree char *place =
         site && site->place == PLACE_OPENCL ? stack_place(stack, VERDICT_LEAK, NULL) : NULL;
     add_cause(causes,
-              place ? id_of_place(metric->name, result->family, place)
+              place ? id_of_place(metric_table[METRIC_HEAP].name, result->family, place)
                     : id_of(metric->name, result->family, result->scenario, NULL),
               (Cause){.verdict = VERDICT_LEAK,
                       .subject = metric->name,

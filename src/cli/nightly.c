@@ -9,12 +9,14 @@
 enum { DEFAULT_SECONDS = 60, DEFAULT_MIN_SECONDS = 3 };
 
 static gboolean fails_on_find;
-static char *keep, *explore_time;
+static char *keep, *explore_time, *explore_sequences;
 
 static const GOptionEntry own_options[] = {
     {"keep", 0, 0, ARG_TEXT, &keep, "Remove older nights, but never those of the baseline", "DAYS"},
     {"explore", 0, 0, ARG_TEXT, &explore_time,
      "Search for new faults too, and measure each every night from then on", "SECONDS"},
+    {"sequences", 0, 0, ARG_TEXT, &explore_sequences,
+     "Explore this many sequences, in place of --explore's seconds", "N"},
     {"fail-on-find", 0, 0, ARG_FLAG, &fails_on_find,
      "A new find of --explore is a regression on its first night", NULL},
     {JSON_OPTION},
@@ -83,10 +85,12 @@ static bool nightly_main(Invocation *invocation, GError **error)
     Options *options = &invocation->options;
     if (!words[0])
         return fail(error, STATUS_BAD_INPUT, "nightly needs a directory to keep its runs in");
-    NightOrder order = {words[0], options, invocation->footprint_limit, 0};
+    NightOrder order = {words[0], options, .footprint_limit = invocation->footprint_limit};
     double days;
     if (!take_days(&days, error) || !options_take_scenarios(invocation, words + 1, error) ||
-        !options_take_seconds("--explore", explore_time, &order.explore_seconds, error))
+        !options_take_seconds("--explore", explore_time, &order.explore_seconds, error) ||
+        !options_take_count("--sequences", explore_sequences, G_MAXUINT32, &order.explore_sequences,
+                            error))
         return false;
     if (!words[1] && !options->programs)
         texts_add_once(&options->scenarios, "all");

@@ -102,7 +102,7 @@ static Run *search(const NightOrder *order, const char *path, GError **error)
 {
     g_autofree char *output = g_build_filename(path, NIGHT_SEARCH, NULL);
     const ExploreOrder search = {.options = order->options,
-                                 .budget = {.seconds = order->explore_seconds},
+                                 .budget = {order->explore_seconds, order->explore_sequences},
                                  .seed = g_random_int(),
                                  .output = output};
     g_autoptr(Run) run = explore(&search, error);
@@ -129,7 +129,7 @@ static bool measure_night(const NightOrder *order, Plan **plan, NightOutcome *ou
                           GError **error)
 {
     g_autofree char *path = nights_begin(order->dir, error);
-    const bool explores = order->explore_seconds > 0;
+    const bool explores = order->explore_seconds > 0 || order->explore_sequences > 0;
     g_autoptr(Run) searched = path && explores ? search(order, path, error) : NULL;
     g_auto(GStrv) finds = searched ? found_store(order->dir, searched, error) : NULL;
     if (!path || (explores && !finds))

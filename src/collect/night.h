@@ -15,7 +15,8 @@ typedef struct {
     const char *dir;
     const Options *options;
     double footprint_limit; /* in percent, or NAN */
-    double explore_seconds; /* 0 for no search */
+    double explore_seconds; /* with both 0, there is no search */
+    guint64 explore_sequences;
 } NightOrder;
 
 /* A night that fails, or does not finish, leaves the baseline as it was. */

@@ -75,7 +75,7 @@ TEST(a_leak_on_an_error_path_says_what_is_wrong_with_the_call)
     if (!need_program("cc"))
         return;
     g_autoptr(Outcome) run =
-        EXPLORE(PLANTED("odd_alignment,sampler_with_error"), "--sequences", "1400", "-n", "2000");
+        EXPLORE(PLANTED("odd_alignment,sampler_with_error"), "--sequences", "2500", "-n", "2000");
     CHECK_INT(count_at(run, "results"), 2);
     CHECK_INT(number_at(run->json, "explored/mistakes"),
               number_at(run->json, "explored/mistakes_offered"));
@@ -90,6 +90,42 @@ TEST(a_leak_on_an_error_path_says_what_is_wrong_with_the_call)
         "clSVMAlloc is given an alignment that is no power of two, so it has to return NULL.";
     CHECK_STR(text_at(svm, "premise"), sentence);
     CHECK_CONTAINS(text_at(svm, "listing"), sentence);
+}
+
+static bool found_once(const Outcome *run, const char *planted, const char *in_listing)
+{
+    json_t *result = only_result_with(run, test_keep(g_strconcat("planted_", planted, NULL)));
+    return result && CHECK_CONTAINS(text_at(result, "listing"), in_listing) &&
+           CHECK_STR(text_at(result, "blame"), "driver");
+}
+
+TEST(extensions_full_disks_new_values_cancelled_commands_and_two_devices_are_searched)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) run = EXPLORE(
+        PLANTED(
+            "unified_free,late_record,unwritten_cache,size_cache,cancelled_command,second_device"),
+        "--sequences", "4000", "-n", "2000");
+    CHECK_INT(count_at(run, "causes"), 6);
+    found_once(run, "unified_free", "clMemFreeINTEL(context");
+    found_once(run, "late_record", "clCommandFillBufferKHR(commands, NULL, NULL, buffer");
+    found_once(run, "unwritten_cache", "limit_files(0);");
+    found_once(run, "size_cache", "+ varied");
+    found_once(run, "cancelled_command", ", -1));");
+    found_once(run, "second_device", "{sub_device[1], sub_device[0]}");
+}
+
+TEST(a_leak_or_a_crash_that_several_calls_reach_is_one_cause)
+{
+    if (!need_program("cc"))
+        return;
+    g_autoptr(Outcome) run =
+        EXPLORE(PLANTED("gated_profile,flat_region"), "--sequences", "3000", "-n", "2000");
+    CHECK_INT(count_at(run, "causes"), 2);
+    CHECK_INT(number_at(run->json, "explored/unconfirmed"), 0);
+    found_once(run, "gated_profile", "CL_QUEUE_PROFILING_ENABLE");
+    found_once(run, "flat_region", "a region with a side of 0");
 }
 
 TEST(without_a_compiler_a_find_is_confirmed_by_replaying_it)
@@ -147,12 +183,12 @@ TEST(a_nights_find_is_new_once_and_measured_from_then_on)
         return;
     g_autoptr(Outcome) first = NIGHTLY("-j", "2");
     CHECK_STATUS(first, 0);
-    g_autoptr(Outcome) second = NIGHTLY("--explore", "2", "--fail-on-find", "--junit", "j.xml");
+    g_autoptr(Outcome) second = NIGHTLY("--sequences", "150", "--fail-on-find", "--junit", "j.xml");
     CHECK_STATUS(second, 1);
     CHECK_CONTAINS(test_read("j.xml"), "search has found it");
     CHECK_INT(count_at(second, "found"), 1); /* `context` shows the other leak */
     const char *name = text_at(second->json, "found/0");
-    g_autoptr(Outcome) third = NIGHTLY("--explore", "2");
+    g_autoptr(Outcome) third = NIGHTLY("--sequences", "150");
     CHECK_STATUS(third, 0);
     CHECK_INT(count_at(third, "found"), 0);
     g_autoptr(Outcome) fourth = NIGHTLY("-j", "2");

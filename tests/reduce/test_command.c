@@ -161,3 +161,37 @@ TEST(only_the_cause_that_needs_the_kernel_holds_it)
     CHECK_CONTAINS(text_at(run->json, "results/1/listing"), "atomic_inc");
     CHECK(json_is_true(json_at(run->json, "results/1/has_own_kernels")));
 }
+
+TEST(a_command_buffer_and_unified_memory_are_recorded_and_reduced)
+{
+    if (!need_program("cc"))
+        return;
+    const char *source = test_file(
+        "own.c",
+        "#include <clleak/scenario.h>\n"
+        "#define F(Type, name, ...) ((Type (*)(__VA_ARGS__))"
+        "clGetExtensionFunctionAddressForPlatform(t->platform, #name))\n"
+        "static void iterate(struct clleak *t) {\n"
+        "cl_mem b = clCreateBuffer(t->context, 0, 64, 0, 0);\n"
+        "void *c = F(void *, clCreateCommandBufferKHR, int, void *, void *, void *)(1, &t->queue, "
+        "0, 0);\n"
+        "F(int, clFinalizeCommandBufferKHR, void *)(c);\n"
+        "F(int, clCommandFillBufferKHR, void *, void *, void *, cl_mem, void *, size_t, size_t, "
+        "size_t, "
+        "size_t, void *, void *, void *)(c, 0, 0, b, &b, 4, 8, 16, 0, 0, 0, 0);\n"
+        "F(int, clReleaseCommandBufferKHR, void *)(c); clReleaseMemObject(b);\n"
+        "void *m = F(void *, clHostMemAllocINTEL, void *, void *, size_t, int, void *)(t->context, "
+        "0, 64, 0, 0);\n"
+        "F(int, clMemFreeINTEL, void *, void *)(t->context, m); }\n"
+        "const struct clleak_scenario clleak_scenario = {.version = CLLEAK_SCENARIO_VERSION,"
+        ".setup = clleak_open, .iterate = iterate, .teardown = clleak_close};\n");
+    succeeds(CLLEAK("run", source, "-n", "2000", "-o", "r", "--driver", STRICT_DRIVER_ICD, "--env",
+                    "CLLEAK_TEST_PLANTED=late_record,unified_free"));
+    g_autoptr(Outcome) run = CLLEAK("reduce", "r", "own", "-o", "small", "--json");
+    CHECK_STATUS(run, 0);
+    CHECK_INT(json_array_size(json_at(run->json, "results")), 2);
+    CHECK_INT(FIRST_NUMBER(run, "metrics/heap/rate") +
+                  number_at(run->json, "results/1/metrics/heap/rate"),
+              160 + 112);
+    CHECK_CONTAINS(run->out, "clCommandFillBufferKHR(commands, NULL, NULL, buffer");
+}

@@ -8,10 +8,13 @@ static const char *const runs[] = {"frames-events", "frames-heap", "frames-drive
                                    "causes",        "reduced",     "explored",
                                    "processes",     NIGHT,         (NIGHT "/explore.run")};
 
-/* A night's search was stored with an empty list of causes, which is filled as it is opened. */
+/* Causes are found as a run is opened. A night's search was stored with none, and the id of a crash
+ * was stored with its call in it. */
 static json_t *load_stored(const char *run)
 {
-    json_t *stored = load_json(FORMAT(STORED_7653BFD "/%s/run.json", run));
+    g_autoptr(GString) text = g_string_new(test_read(FORMAT(STORED_7653BFD "/%s/run.json", run)));
+    g_string_replace(text, "d07d5d3a91", "a72bcd42ff", 0);
+    json_t *stored = json_loads(text->str, 0, NULL);
     if (g_str_has_suffix(run, "/explore.run"))
         json_object_del(stored, "causes");
     return stored;
@@ -25,8 +28,9 @@ TEST(report_gives_back_every_value)
         g_autoptr(json_t) stored = load_stored(runs[i]);
         g_autoptr(Outcome) report = expect(0, "report old/%s --json", runs[i]);
         check_kept(stored, report->json, runs[i], EXCEPT("title"));
+        g_autoptr(json_t) released = load_json(FORMAT(STORED_7653BFD "/%s/run.json", runs[i]));
         g_autoptr(json_t) on_disk = load_json(FORMAT("old/%s/run.json", runs[i]));
-        check_kept(stored, on_disk, FORMAT("old/%s", runs[i]), NULL);
+        check_kept(released, on_disk, FORMAT("old/%s", runs[i]), NULL);
 
         outcome_free(expect(0, "report old/%s", runs[i]));
         CHECK(g_file_test(FORMAT("old/%s/report.html", runs[i]), G_FILE_TEST_EXISTS));

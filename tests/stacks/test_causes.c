@@ -46,11 +46,12 @@ TEST(one_function_that_leaks_in_two_calls_is_two_causes_and_a_crash_is_another)
     CHECK_STR(CAUSE(run, "2/call"), "clCreateBuffer");
 }
 
-TEST(a_leak_outside_the_heap_is_its_scenarios_own_cause)
+TEST(descriptors_that_one_place_leaks_are_one_cause)
 {
     g_autoptr(Outcome) run =
         measure_three(TEST_DRIVER_COPY("a", TEST_FAULT("fds@clBuildProgram")), "run");
-    CHECK_INT(causes_in(run), 2);
+    CHECK_INT(causes_in(run), 1);
+    CHECK_STR(CAUSE(run, "0/scenarios/1"), "lifecycle");
     CHECK_STR(CAUSE(run, "0/subject"), "fds");
     CHECK_STR(CAUSE(run, "0/call"), "clBuildProgram");
 }
@@ -78,4 +79,44 @@ TEST(an_id_ignores_what_changes_between_builds)
     CHECK_STR(id_of_leak_in("a.so", "keep.part.0", 1), id_of_leak_in("a.so", "keep", 2));
     CHECK_LACKS(id_of_leak_in("a.so", NULL, 1), id_of_leak_in("a.so", NULL, 2));
     CHECK_STR(id_of_leak_in(NULL, NULL, 0x7f75ad090c00), id_of_leak_in(NULL, NULL, 0x7f9a38290c00));
+}
+
+static Stack *stack_in(const char *call, const char *function)
+{
+    Stack *stack = stack_new();
+    Frame *frame = frame_new();
+    *frame = (Frame){g_strdup("libdriver.so"), .function = g_strdup(function)};
+    stack->rate = stack->blocks = 1;
+    stack->call = g_strdup(call);
+    g_ptr_array_add(stack->frames, frame);
+    return stack;
+}
+
+static bool are_one(Verdict verdict, const char *function, const char *call, const char *other_call)
+{
+    g_autoptr(Stack) one = stack_in(call, function), other = stack_in(other_call, function);
+    return g_str_equal(test_keep(stack_place(one, verdict, "libdriver.so")),
+                       test_keep(stack_place(other, verdict, "libdriver.so")));
+}
+
+TEST(a_leak_is_one_in_calls_of_one_kind_and_a_crash_in_all)
+{
+    CHECK(are_one(VERDICT_LEAK, "new_event", "clEnqueueFillBuffer", "clEnqueueWriteBuffer"));
+    CHECK(are_one(VERDICT_LEAK, "new_image", "clCreateImage2D", "clCreateImageWithProperties"));
+    CHECK(!are_one(VERDICT_LEAK, "new_memory", "clCreateBuffer", "clSVMAlloc"));
+    CHECK(are_one(VERDICT_CRASH, "unlink", "clReleaseMemObject", "clFinish"));
+    CHECK(!are_one(VERDICT_CRASH, "runtime::abort", "clReleaseMemObject", "clFinish"));
+}
+
+TEST(what_a_shrunk_leak_pins_is_no_cause)
+{
+    g_autoptr(Run) run = made_simple_run("1", 1, 64);
+    Result *result = run->results->pdata[0];
+    result->calls = g_strsplit("clCreateImage", " ", -1);
+    g_ptr_array_add(result->stacks, stack_in("clCreateContext", "new_context"));
+    g_ptr_array_add(result->stacks, stack_in("clCreateImage", "new_image"));
+    g_ptr_array_add(result->stacks, stack_in("clSetMemObjectDestructorCallback", "add_callback"));
+    causes_assign(run);
+    if (CHECK_INT(run->causes->len, 1))
+        CHECK_STR(((const Cause *)run->causes->pdata[0])->call, "clCreateImage");
 }

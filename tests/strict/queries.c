@@ -102,7 +102,7 @@ cl_int queries_answer(const Call *call)
     if (value < 0 || name == CL_PROGRAM_BINARIES)
         return CL_SUCCESS;
     Answer answer = answer_to(name);
-    if (name == CL_PROGRAM_DEVICES)
+    if (name == CL_PROGRAM_DEVICES || name == CL_QUEUE_DEVICE)
         answer = (Answer)NUMBER(name, Word, (Word)subject->device);
     if (name == CL_DEVICE_TYPE && subject == &the_neighbour)
         answer.number = CL_DEVICE_TYPE_GPU;

@@ -144,10 +144,12 @@ static const char *culprit_of(const Site *site, const Result *result)
     return library ? library : frame ? frame->module : NULL;
 }
 
+/* A sequence of calls releases all that it makes. Only a release that the driver refuses leaves
+ * any. */
 static void blame_references(Attribution *found)
 {
     Result *result = found->result;
-    for (guint i = 0; i < result->balances->len; i++) {
+    for (guint i = 0; i < result->balances->len && !result->calls; i++) {
         const char *type = ((const Balance *)result->balances->pdata[i])->type;
         Share share = {0};
         for (guint k = 0; k < result->sites->len; k++) {

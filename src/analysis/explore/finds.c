@@ -118,10 +118,17 @@ static bool is_like(const CallStep *step, const CallStep *trigger, bool as_famil
            (as_families ? call_family(one) == call_family(other) : one == other);
 }
 
-/* A fault that had to be shrunk again for another call is taken to lie in all calls of its kind. */
+/* A fault that two legal calls of one kind set off is taken to lie in all calls of that kind. */
+static bool is_in_family(const Find *find)
+{
+    const CallStep *first = trigger_of(find->sequences->pdata[0]);
+    const CallStep *last = trigger_of(find->sequences->pdata[find->sequences->len - 1]);
+    return first && last && !first->may_fail && !last->may_fail && first->call != last->call;
+}
+
 static void take_out(Sequence *sequence, const Find *find)
 {
-    const bool as_families = find->sequences->len > 1;
+    const bool as_families = is_in_family(find);
     for (guint k = 0; k < find->sequences->len; k++) {
         const CallStep *trigger = trigger_of(find->sequences->pdata[k]);
         if (!trigger || !has_calls_of(sequence, find->sequences->pdata[k], as_families))

@@ -17,6 +17,9 @@ static bool fill_record(Generator *g, CallStep *step)
     const int blocking = parameter_index(step->call, PARAM_BLOCKING);
     if (blocking >= 0)
         step->arguments[blocking] = value_number(0);
+    if (g->wants_wrong && chance(g, 0.5))
+        add_exactly(g, (CallStep){.call = CALL_clFinalizeCommandBufferKHR,
+                                  .arguments = {step->arguments[0]}});
     const bool needs_waits = step->mistake.row && step->mistake.argument == waits;
     if (needs_waits)
         record_command(g, CALL_clCommandBarrierWithWaitListKHR, step->arguments[0]);

@@ -249,15 +249,6 @@ static CommandSet enqueue(SequenceState *state, const CallStep *step)
     return command;
 }
 
-static cl_bitfield queue_flags(const SequenceState *state, const CallStep *step)
-{
-    const Value properties = step_argument(step, PARAM_PROPERTIES);
-    for (size_t i = 0; i < properties.length; i += 2)
-        if (value_item(state->sequence, properties, i) == CL_QUEUE_PROPERTIES)
-            return value_item(state->sequence, properties, i + 1);
-    return step_argument(step, PARAM_FLAGS).number;
-}
-
 static ModelObject new_object(const SequenceState *state, const CallStep *step, ObjectType type)
 {
     const ModelObject *first = state_argument(state, step, 0);
@@ -272,7 +263,7 @@ static ModelObject new_object(const SequenceState *state, const CallStep *step, 
     case OBJECT_COMMAND_BUFFER:
         return (ModelObject){.parent = value_item(state->sequence, step->arguments[1], 0)};
     case OBJECT_QUEUE:
-        return (ModelObject){.flags = queue_flags(state, step)};
+        return (ModelObject){.flags = step_queue_flags(state->sequence, step)};
     case OBJECT_BUFFER:
     case OBJECT_IMAGE:
     case OBJECT_PIPE:

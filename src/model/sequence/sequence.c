@@ -145,6 +145,15 @@ StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectT
     return found;
 }
 
+cl_bitfield step_queue_flags(const Sequence *sequence, const CallStep *step)
+{
+    const Value properties = step_argument(step, PARAM_PROPERTIES);
+    for (size_t i = 0; i < properties.length; i += 2)
+        if (value_item(sequence, properties, i) == CL_QUEUE_PROPERTIES)
+            return value_item(sequence, properties, i + 1);
+    return step_argument(step, PARAM_FLAGS).number;
+}
+
 bool step_is_clean_up(const CallStep *step)
 {
     return step->closing || signatures[step->call].action == ACTION_RELEASE ||

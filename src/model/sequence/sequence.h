@@ -69,6 +69,9 @@ StepHandles step_inputs(const Sequence *sequence, const CallStep *step);
 /* Those that it makes. Where `types` is not NULL, the type of each is stored at its handle. */
 StepHandles step_outputs(const Sequence *sequence, const CallStep *step, ObjectType *types);
 
+/* Of the queue that it makes. */
+cl_bitfield step_queue_flags(const Sequence *sequence, const CallStep *step);
+
 /* Whether it only finishes or gives up what other steps have begun. */
 bool step_is_clean_up(const CallStep *step);
 

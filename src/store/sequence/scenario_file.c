@@ -13,10 +13,11 @@ typedef struct {
 } ScenarioFile;
 
 static const char supports_helper[] =
-    "static bool supports(struct clleak *t, cl_device_info feature, const char *otherwise)\n{\n"
+    "static bool supports(struct clleak *t, cl_device_info feature, cl_ulong bits, const char "
+    "*otherwise)\n{\n"
     "    cl_ulong value = 0;\n"
     "    clGetDeviceInfo(t->device, feature, sizeof value, &value, NULL);\n"
-    "    return clleak_require(t, value != 0, otherwise);\n}\n";
+    "    return clleak_require(t, value & bits, otherwise);\n}\n";
 
 static bool is_of_clleak_open(const ScenarioFile *file, const CallStep *step)
 {
@@ -114,6 +115,25 @@ static bool makes(const Sequence *sequence, ObjectType type)
     return false;
 }
 
+static bool has_unordered_queue(const Sequence *sequence)
+{
+    for (const CallStep *step = sequence->steps; step < sequence->steps + sequence->step_count;
+         step++)
+        if (signatures[step->call].makes == OBJECT_QUEUE && !step->may_fail &&
+            step_queue_flags(sequence, step) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+            return true;
+    return false;
+}
+
+static void require(ScenarioFile *file, const char *query, const char *bits, const char *noun)
+{
+    source_need_helper(file->writer.names, supports_helper);
+    g_string_append_printf(
+        file->writer.body,
+        "    if (!supports(t, %s, %s, \"the device has no %s\"))\n        return;\n", query, bits,
+        noun);
+}
+
 /* So that on another device the scenario is unsupported, rather than an error. */
 static void add_requirements(ScenarioFile *file)
 {
@@ -125,14 +145,12 @@ static void add_requirements(ScenarioFile *file)
                     {OBJECT_PIPE, "CL_DEVICE_MAX_PIPE_ARGS", "pipes"},
                     {OBJECT_SAMPLER, "CL_DEVICE_IMAGE_SUPPORT", "samplers"}};
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
-        if (!makes(file->sequence, features[i].type))
-            continue;
-        source_need_helper(file->writer.names, supports_helper);
-        g_string_append_printf(
-            file->writer.body,
-            "    if (!supports(t, %s, \"the device has no %s\"))\n        return;\n",
-            features[i].query, features[i].noun);
+        if (makes(file->sequence, features[i].type))
+            require(file, features[i].query, "-1", features[i].noun);
     }
+    if (has_unordered_queue(file->sequence))
+        require(file, "CL_DEVICE_QUEUE_PROPERTIES", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
+                "out-of-order queues");
 }
 
 /* Returns what the scenario's struct names for this stage, or NULL. */
