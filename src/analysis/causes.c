@@ -87,6 +87,8 @@ static const char *call_that_counts_for(const Stack *stack, const Frame *frame, 
 char *stack_place(const Stack *stack, Verdict verdict, const char *library)
 {
     const Frame *frame = asking_frame(stack);
+    if (frame && frame_is(frame, FRAME_BOTTOM))
+        frame = NULL;
     g_autofree char *where = frame ? location_of(frame) : g_strdup("");
     const char *call = call_that_counts_for(stack, frame, verdict == VERDICT_LEAK, library);
     return g_strconcat(where, "\n", call, NULL);
@@ -133,7 +135,10 @@ static char *id_of_stack(const Run *run, const Result *result, Verdict verdict, 
         return id_of(kind, result->family, result->scenario, stack->call);
     g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
     g_autofree char *where = location_of(frame);
-    if (is_own || g_strcmp0(frame->module, module) == 0)
+    const bool in_scenario = g_strcmp0(frame->module, module) == 0;
+    if (in_scenario && stack->call && verdict == VERDICT_CRASH) /* the driver lacks that function */
+        return id_of(kind, result->family, NULL, stack->call);
+    if (is_own || in_scenario)
         return id_of(kind, frame->module, where, NULL);
     const Driver *driver = run_driver(run, result);
     g_autofree char *place = stack_place(stack, verdict, driver ? driver->library.path : NULL);

@@ -6,7 +6,8 @@
 #include "protocol/calls.h"
 
 /* The one rule for "the same fault": two stacks of a driver's leak, crash or hang are one cause
- * where this text is the same. `library` is the driver's path, or NULL. */
+ * where this text is the same. `library` is the driver's path, or NULL. The text is
+ * a line break alone for a stack that tells nothing. */
 char *stack_place(const Stack *stack, Verdict verdict, const char *library);
 
 /* Calls that do much the same stand for each other: all commands do, and all ways to make an image.

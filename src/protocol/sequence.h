@@ -145,7 +145,7 @@ typedef struct {
     unsigned version; /* the lower of the platform's and the device's: 120, 300 */
     cl_device_type type;
     cl_device_type other_types; /* of the platform's other devices */
-    cl_uint compute_units;
+    cl_uint compute_units, most_sub_devices;
     cl_uint alignment; /* of a sub-buffer, in bytes */
     cl_ulong largest_allocation;
     cl_command_queue_properties queue_properties;

@@ -128,7 +128,7 @@ static bool is_in_family(const Find *find)
 
 static void take_out(Sequence *sequence, const Find *find)
 {
-    const bool as_families = is_in_family(find);
+    const bool as_families = find->sequences->len > 1 && is_in_family(find);
     for (guint k = 0; k < find->sequences->len; k++) {
         const CallStep *trigger = trigger_of(find->sequences->pdata[k]);
         if (!trigger || !has_calls_of(sequence, find->sequences->pdata[k], as_families))

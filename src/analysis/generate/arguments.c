@@ -99,8 +99,6 @@ static void fill_waits(Generator *g, CallStep *step, size_t index)
             flush_queue_of(g, step, event);
     }
     step_set(step, index, value_list(g->sequence, events, count));
-    if (count == 0 && g->wants_wrong && chance(g, 0.1))
-        step->arguments[index - 1] = value_number(1);
 }
 
 void fill_command(Generator *g, CallStep *step)
@@ -183,6 +181,7 @@ static bool fill_sub_devices(Generator *g, CallStep *step)
         const uint64_t list[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, count - 1, 0, 0};
         step->arguments[1] = value_numbers(g->sequence, list, 3 + count);
     }
+    step->may_fail = count > g->device->most_sub_devices;
     if (g->depth > 1 || chance(g, 0.85))
         step_set(step, 3, new_handles(g, count));
     return true;

@@ -154,7 +154,8 @@ static void add_failure(const Session *session, Observation *observation)
     g_autofree char *key = g_strconcat(verdict_names[session->verdict], " ", place, NULL);
     const CallId call = stack && stack->call ? call_by_name(stack->call) : IN_APPLICATION;
     add_symptom(observation,
-                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH, .has_stack = stack, .call = call},
+                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH,
+                          .has_stack = place && !g_str_equal(place, "\n"), .call = call},
                 key);
 }
 

@@ -20,6 +20,7 @@ Capabilities capabilities_of(const LoadedDriver *driver, size_t index)
     cl_bool images = CL_FALSE;
     cl_uint address_bits = 0;
     ASK(CL_DEVICE_MAX_COMPUTE_UNITS, found.compute_units);
+    ASK(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, found.most_sub_devices);
     ASK(CL_DEVICE_MEM_BASE_ADDR_ALIGN, found.alignment);
     ASK(CL_DEVICE_MAX_MEM_ALLOC_SIZE, found.largest_allocation);
     ASK(CL_DEVICE_QUEUE_PROPERTIES, found.queue_properties);

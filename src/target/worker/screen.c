@@ -63,7 +63,6 @@ static Sample read_levels(const Screen *screen)
     /* A thread or a mapping shows in the address space too. */
     sample.value[METRIC_RSS] = NOT_SAMPLED;
     sample.value[METRIC_FDS] = procfs_descriptors(THIS_PROCESS);
-    sample.value[METRIC_DEVICE] = device_memory_read();
     return sample;
 }
 
