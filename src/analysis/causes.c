@@ -307,6 +307,20 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
     return causes;
 }
 
+char **cause_part_ids(const Run *run, const Result *result, const Cause *cause)
+{
+    char **ids = NULL;
+    texts_add_once(&ids, cause->id);
+    const bool has_parts = cause->verdict == VERDICT_LEAK && cause->stack && cause->call &&
+                           signatures[call_by_name(cause->call)].action != ACTION_BUILD;
+    for (guint i = 0; has_parts && i < result->stacks->len; i++) {
+        g_autofree char *id = id_of_stack(run, result, VERDICT_LEAK, result->stacks->pdata[i]);
+        if (are_one_leak(cause->stack, result->stacks->pdata[i]))
+            texts_add_once(&ids, id);
+    }
+    return ids;
+}
+
 static bool shows_stack(RunResult entry, RunResult other, const Stack *stack)
 {
     g_autofree char *wanted = id_of_stack(other.run, other.result, VERDICT_LEAK, stack);

@@ -23,6 +23,11 @@ bool leak_may_keep_alive(CallId leaking, CallId other);
  * They have no title, scenarios or drivers. Empty for a clean or inconclusive result. */
 GPtrArray *causes_of_result(const Run *run, const Result *result);
 
+/* Its id, and those that its slower stacks would give it. Another result may name the same lost
+ * object by one of those. A build has no such parts, since a compiler leaks in many ways at once.
+ */
+char **cause_part_ids(const Run *run, const Result *result, const Cause *cause);
+
 /* Replaces the causes of the run and of each result. */
 void causes_assign(Run *run);
 

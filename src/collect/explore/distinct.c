@@ -62,10 +62,16 @@ static GPtrArray *distinct_results(const Run *run, char *const *finds)
     for (guint i = 0; i < all->len; i++) {
         const Candidate *each = &g_array_index(all, Candidate, i);
         bool is_new = each->stays;
+        g_autofree char *device = g_strjoin("\n", each->result->driver, each->result->device, NULL);
         for (guint k = 0; k < each->causes->len; k++) {
-            const Cause *cause = each->causes->pdata[k];
-            is_new |= g_hash_table_add(shown, g_strjoin("\n", each->result->driver,
-                                                        each->result->device, cause->id, NULL));
+            g_auto(GStrv) ids = cause_part_ids(run, each->result, each->causes->pdata[k]);
+            bool is_shown = false;
+            for (char **id = ids; *id; id++) {
+                g_autofree char *key = g_strconcat(device, *id, NULL);
+                is_shown |= g_hash_table_contains(shown, key);
+            }
+            is_new |= !is_shown;
+            g_hash_table_add(shown, g_strconcat(device, ids[0], NULL));
         }
         if (is_new)
             g_ptr_array_add(kept, each->result);
