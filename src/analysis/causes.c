@@ -136,7 +136,8 @@ static char *id_of_stack(const Run *run, const Result *result, Verdict verdict, 
     g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
     g_autofree char *where = location_of(frame);
     const bool in_scenario = g_strcmp0(frame->module, module) == 0;
-    if (in_scenario && stack->call && verdict == VERDICT_CRASH) /* the driver lacks that function */
+    /* Such a scenario crashes only by calling a function that the driver lacks. */
+    if (in_scenario && stack->call && verdict == VERDICT_CRASH && result_is_known_legal(result))
         return id_of(kind, result->family, NULL, stack->call);
     if (is_own || in_scenario)
         return id_of(kind, frame->module, where, NULL);

@@ -31,7 +31,7 @@ const GOptionEntry driver_options[] = {{DRIVER_OPTION}, {ENV_OPTION}, {0}};
 const GOptionEntry measure_options[] = {
     {DRIVER_OPTION},
     {"device", 0, 0, ARG_TEXTS, &plain.devices,
-     "By index, part of the name, or all; repeatable (default: the first)", "N|TEXT|all"},
+     "By index, part of the name, cpu, gpu or all; repeatable (default: the first)", "N|TEXT|all"},
     {ENV_OPTION},
     {"time", 0, 0, ARG_TEXT, &given.time,
      "The most that a measurement gets (default: 10; nightly, explore 60; watch no limit)",
@@ -80,7 +80,8 @@ const GOptionEntry source_options[] = {
 
 const GOptionEntry gate_options[] = {
     {"fail-on", 0, 0, ARG_TEXTS, &given.fail_on,
-     "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, misuse",
+     "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, "
+     "misuse, status",
      "LIST"},
     {"tolerate", 0, 0, ARG_TEXT, &given.tolerate,
      "A leak that adds up to less does not fail the gate", "SIZE"},

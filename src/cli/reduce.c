@@ -23,7 +23,7 @@ static bool reduce_main(Invocation *invocation, GError **error)
 
 const Command command_reduce = {
     .name = "reduce",
-    .arguments = "RUN SCENARIO -o DIR",
+    .arguments = "RUN SCENARIO",
     .summary = "Shrink a leak or a crash to the few calls that cause it",
     .details =
         "It runs the result's scenario or command again, on the driver and with the environment\n"

@@ -25,6 +25,14 @@ static Ticket *prepare(const char *path, char *scenario, GError **error)
     g_autoptr(Run) run = choice_load(path, scenario, &stored.result, error);
     if (!(stored.run = run))
         return NULL;
+    if (texts_contain(stored.result->causes, scenario) &&
+        !g_str_equal(*stored.result->causes, scenario)) {
+        fail(error, STATUS_BAD_INPUT,
+             "a ticket of %s would be about its larger cause, %s; `clleak reduce` gives each cause "
+             "a result of its own",
+             stored.result->scenario, *stored.result->causes);
+        return NULL;
+    }
     g_autoptr(Privacy) privacy = ticket_privacy(run);
     g_autoptr(Ticket) ticket = ticket_gather(stored, baseline, privacy, error);
     if (ticket)

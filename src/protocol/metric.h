@@ -20,7 +20,8 @@ typedef enum {
     METRIC_JEMALLOC_RESIDENT,
     METRIC_JEMALLOC_MAPPED,
     METRIC_JEMALLOC_RETAINED,
-    /* Fitted. A new metric goes last, so that no column of the CSV moves. */
+    /* Fitted. A new one goes just before METRIC_HEAP_APPLICATION, so that no column of a scenario's
+       CSV moves. */
     METRIC_UNNAMED,
     METRIC_CHILDREN,
     METRIC_CHILD_RSS,

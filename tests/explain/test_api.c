@@ -81,8 +81,9 @@ TEST(each_scenario_imports_the_calls_that_it_declares)
         const Scenario *scenario = catalogue->pdata[i];
         g_autoptr(Outcome) imports = RUN("nm", "--dynamic", "--undefined-only", scenario->module);
         for (char **call = scenario->calls; *call; call++) {
-            const char *imported =
-                g_str_has_suffix(*call, "KHR") ? "clGetExtensionFunctionAddressForPlatform" : *call;
+            const char *imported = signatures[call_by_name(*call)].extension
+                                       ? "clGetExtensionFunctionAddressForPlatform"
+                                       : *call;
             CHECK_STR(api_call_named(*call), *call);
             CHECK_THAT(strstr(imports->out, test_keep(g_strdup_printf(" %s\n", imported))),
                        "%s does not import %s", scenario->name, imported);

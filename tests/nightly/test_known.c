@@ -73,6 +73,10 @@ TEST(a_known_cause_passes_with_its_note_and_a_new_one_beside_it_fails)
 
     CHECK_INT(status_of(CLLEAK("ticket", "old", id, "-o", "t")), 0);
     CHECK_CONTAINS(test_read("t/ticket.md"), "leaks 64 B");
+    g_autoptr(Outcome) smaller =
+        CLLEAK("ticket", "both", text_at(more->json, "came/0/id"), "-o", "u");
+    CHECK_STATUS(smaller, 2);
+    CHECK_CONTAINS(smaller->err, id);
 }
 
 TEST(a_known_leak_that_grows_is_a_regression_but_not_one_that_another_known_leak_joins)

@@ -54,7 +54,7 @@ TEST(the_table_reads_at_a_glance)
               "      for information: cache and temporary files, +900 B per iteration\n"
               "  image     unsupported  no images\n"
               "\n"
-              "A bound is the weakest metric's. One-time costs are the heap's.\n");
+              "A bound is that of the least exact metric. One-time costs are of the heap.\n");
 }
 
 TEST(what_was_not_measured_is_said_once_where_results_agree)

@@ -4,6 +4,7 @@
 #define C(name) {#name, name}
 #define SET(...) {(const Constant[]){__VA_ARGS__}, sizeof((Constant[]){__VA_ARGS__}) / sizeof(Constant)}
 
+/* Many releases of the headers lack the names of the extensions' constants. */
 const Constants constant_sets[CONSTANT_SETS] = {
     [SET_BOOL] = SET(C(CL_FALSE), C(CL_TRUE)),
     [SET_DEVICE_TYPE] = SET(C(CL_DEVICE_TYPE_ALL), C(CL_DEVICE_TYPE_DEFAULT), C(CL_DEVICE_TYPE_CPU),
@@ -32,7 +33,7 @@ const Constants constant_sets[CONSTANT_SETS] = {
     [SET_PROPERTY] = SET(C(CL_CONTEXT_PLATFORM), C(CL_CONTEXT_INTEROP_USER_SYNC),
         C(CL_QUEUE_PROPERTIES), C(CL_QUEUE_SIZE), C(CL_SAMPLER_NORMALIZED_COORDS),
         C(CL_SAMPLER_ADDRESSING_MODE), C(CL_SAMPLER_FILTER_MODE), C(CL_DEVICE_PARTITION_EQUALLY),
-        C(CL_DEVICE_PARTITION_BY_COUNTS)),
+        C(CL_DEVICE_PARTITION_BY_COUNTS), C(0x1293), C(0x4195)),
     [SET_EXEC_INFO] = SET(C(CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM),
         C(CL_KERNEL_EXEC_INFO_SVM_PTRS)),
     [SET_PLATFORM_INFO] = SET(C(CL_PLATFORM_NAME), C(CL_PLATFORM_PROFILE), C(CL_PLATFORM_VERSION),
@@ -88,7 +89,6 @@ const Constants constant_sets[CONSTANT_SETS] = {
     [SET_PROFILING_INFO] = SET(C(CL_PROFILING_COMMAND_QUEUED), C(CL_PROFILING_COMMAND_SUBMIT),
         C(CL_PROFILING_COMMAND_START), C(CL_PROFILING_COMMAND_END),
         C(CL_PROFILING_COMMAND_COMPLETE)),
-    /* Many releases of the headers lack the names of these. */
     [SET_ALLOCATION_INFO] = SET(C(0x419A), C(0x419B), C(0x419C), C(0x419D), C(0x4195)),
     [SET_COMMAND_BUFFER_INFO] = SET(C(0x1294), C(0x1295), C(0x1296), C(0x1297), C(0x1298)),
 };

@@ -146,7 +146,7 @@ void report_table(FILE *out, const Run *run)
     add_tables(document, run->results);
     if (has_phases(run->results))
         document_text(document, TONE_DIM,
-                      "A bound is the weakest metric's. One-time costs are the heap's.");
+                      "A bound is that of the least exact metric. One-time costs are of the heap.");
     summary_add_extent(document, run);
     if (run->results->len == 1 ? causes_any_known(run->causes) : !is_suite)
         causes_add_table(document, run, false);
