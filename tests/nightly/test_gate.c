@@ -124,7 +124,14 @@ TEST(a_fixed_bug_keeps_its_note_also_once_another_is_accepted)
     CHECK_INT(status_of(CLLEAK("accept", "lab", "own", "--note", "bug 7")), 0);
     CHECK_INT(status_of(NIGHTLY("--env", "LEAK=0")), 0);
     CHECK_CONTAINS(history(), "note: bug 7");
-    CHECK_INT(status_of(NIGHTLY("--env", "MORE=32")), 1);
+    g_autoptr(Outcome) last = NIGHTLY("--env", "MORE=32");
+    CHECK_INT(last->status, 1);
+    /* The acceptance is moved into the second in which the last night started. */
+    g_autoptr(GRegex) time = g_regex_new("\"accepted\": ?\"\\K[^\"]+", 0, 0, NULL);
+    CHECK(g_regex_match(time, test_read("lab/baseline.json"), 0, NULL));
+    test_file("lab/baseline.json", test_keep(g_regex_replace_literal(
+                                       time, test_read("lab/baseline.json"), -1, 0,
+                                       text_at(last->json, "changes/0/new/started"), 0, NULL)));
     g_autoptr(Outcome) open = CLLEAK("history", "lab", "--json");
     CHECK(json_is_null(json_at(open->json, "regressions/0/occurrences/1/note")));
     CHECK_INT(status_of(CLLEAK("accept", "lab", "own", "--note", "bug 8")), 0);

@@ -224,12 +224,19 @@ static void choose_metrics(Timeline *timeline)
         g_ptr_array_add(timeline->metrics, NULL);
 }
 
+/* Times are whole seconds. Within the second of an acceptance, its baseline shows what it took. */
+static bool began_after(const Episode *episode, const ScenarioBaseline *accepted)
+{
+    const int order = g_strcmp0(episode->first_bad.run->started, accepted->accepted);
+    const RunResult taken = baselines_get(accepted->metrics, episode->metric);
+    return order == 0 ? !episode->flaky && !leaks_or_fails(taken, episode->metric) : order > 0;
+}
+
 static void accept_episodes(GArray *episodes, const ScenarioBaseline *accepted)
 {
     for (guint i = 0; accepted->accepted && i < episodes->len; i++) {
         Episode *episode = &g_array_index(episodes, Episode, i);
-        if (episode->fixed.result ||
-            g_strcmp0(episode->first_bad.run->started, accepted->accepted) > 0)
+        if (episode->fixed.result || began_after(episode, accepted))
             continue;
         episode->accepted = accepted;
         episode->note = accepted->note ? accepted->note : episode->note;
