@@ -299,6 +299,14 @@ TEST(free_memory_beside_memory_in_use_may_be_another_memory)
               "at 0 1 2; rss/bytes 5 5 5 | at 0 1 2; fall_in_free/uncounted 0 1 3");
 }
 
+TEST(an_unknown_column_that_falls_steadily_may_be_free_memory)
+{
+    g_autoptr(GString) log = g_string_new("iteration,frei\n");
+    for (int row = 0; row < 60; row++)
+        g_string_append_printf(log, "%d,%d\n", row, 9000 - 100 * row);
+    CHECK_CONTAINS(SERIES_OF(log->str), "fall_in_frei/uncounted 0 100 200");
+}
+
 TEST(a_header_stays_above_its_own_columns)
 {
     CHECK_STR(SERIES_OF("heap,step,\n5,10,0\n5,20,1\n5,40,2\n"),

@@ -224,10 +224,9 @@ static Column *add_metric(const LogTable *table, const LogColumn *column, const 
                           Samples *samples)
 {
     const guint half = rows->len / 2;
-    g_autoptr(GArray) falls =
-        column->use == USE_GUESSED && !table->is_csv && step_to(column, rows, half, half) < 0
-            ? values_of(table, column, rows, true)
-            : NULL;
+    g_autoptr(GArray) falls = column->use == USE_GUESSED && step_to(column, rows, half, half) < 0
+                                  ? values_of(table, column, rows, true)
+                                  : NULL;
     const bool may_be_free = falls && leaks_in_first(samples, falls, rows->len);
     const bool as_fall = may_be_free || column_role_is_free(column->role);
     g_autoptr(GString) name = g_string_new(as_fall ? FALL_PREFIX : "");
