@@ -21,8 +21,9 @@ static Outcome *audit(const char *icd, const GPtrArray *modules)
 
 static bool is_intended(const char *line)
 {
-    /* Errors are what this one expects. */
-    if (g_pattern_match_simple("invalid-calls.so: carries on after *", line))
+    /* Errors are what these two expect. */
+    if (g_pattern_match_simple("invalid-calls.so: carries on after *", line) ||
+        g_pattern_match_simple("context-no-device.so: carries on after *", line))
         return true;
     /* After a terminated command, no call has to succeed. */
     if (g_pattern_match_simple("user-event.so: carries on after a failed cl*", line))
