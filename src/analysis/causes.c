@@ -34,12 +34,10 @@ static char *location_of(const Frame *frame)
         return g_strdup_printf("%s+%" G_GINT64_MODIFIER "x", frame->module ? frame->module : "",
                                frame->module ? frame->offset : 0);
     static GRegex *changing;
-    g_autoptr(GMatchInfo) match = text_match(
-        &changing,
-        "\\(anonymous "
-        "namespace\\)::|(?<=\\w)(<(?:[^<>]++|(?1))*>)|(?<=[\\w>])[(.].*|::h[0-9a-f]{16}$",
-        frame->function);
-    return g_regex_replace_literal(changing, frame->function, -1, 0, "", 0, NULL);
+    return text_without(&changing,
+                        "\\(anonymous namespace\\)::|(?<=\\w)(<(?:[^<>]++|(?1))*>)"
+                        "|(?<=[\\w>])[(.].*|::h[0-9a-f]{16}$",
+                        frame->function);
 }
 
 CallId call_family(CallId call)

@@ -101,10 +101,11 @@ static bool take_baseline(Night *night, const char *dir, GError **error)
 static Run *search(const NightOrder *order, const char *path, GError **error)
 {
     g_autofree char *output = g_build_filename(path, NIGHT_SEARCH, NULL);
-    const ExploreOrder search = {.options = order->options,
-                                 .budget = {order->explore_seconds, order->explore_sequences},
-                                 .seed = g_random_int(),
-                                 .output = output};
+    const ExploreOrder search = {
+        .options = order->options,
+        .budget = {.seconds = order->explore_seconds, .sequences = order->explore_sequences},
+        .seed = g_random_int(),
+        .output = output};
     g_autoptr(Run) run = explore(&search, error);
     return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
 }

@@ -38,14 +38,12 @@ static size_t operator_length(const char *at)
 
 char *words_function(const char *function)
 {
-    static GRegex *clutter; /* compiled once: a page has thousands of frames */
-    if (g_once_init_enter(&clutter))
-        g_once_init_leave(
-            &clutter, g_regex_new("\\(anonymous namespace\\)::|__cxx11::|\\[abi:\\w+]| \\[clone "
-                                  "[^]]*]|(?<=})::operator\\(\\)"
-                                  "|::h[0-9a-f]{16}$|(?<=\\))( const| volatile| &&?)+",
-                                  G_REGEX_RAW, 0, NULL));
-    g_autofree char *name = g_regex_replace_literal(clutter, function, -1, 0, "", 0, NULL);
+    static GRegex *clutter;
+    g_autofree char *name =
+        text_without(&clutter,
+                     "\\(anonymous namespace\\)::|__cxx11::|\\[abi:\\w+]| \\[clone [^]]*]"
+                     "|(?<=})::operator\\(\\)|::h[0-9a-f]{16}$|(?<=\\))( const| volatile| &&?)+",
+                     function);
     GString *kept = g_string_new(NULL);
     for (const char *at = name; *at;) {
         /* A bracket that follows no name is Python's "<module>" or Rust's "<T as Drop>". */

@@ -67,13 +67,23 @@ bool text_fits_glob(const char *text, const char *glob)
     return text && (g_str_equal(glob, text) || fnmatch(glob, text, 0) == 0);
 }
 
-GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)
+static const GRegex *compiled(GRegex **cache, const char *pattern)
 {
     if (g_once_init_enter(cache))
         g_once_init_leave(cache, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+    return *cache;
+}
+
+GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text)
+{
     GMatchInfo *match = NULL;
-    g_regex_match(*cache, text, 0, &match);
+    g_regex_match(compiled(cache, pattern), text, 0, &match);
     return match;
+}
+
+char *text_without(GRegex **cache, const char *pattern, const char *text)
+{
+    return g_regex_replace_literal(compiled(cache, pattern), text, -1, 0, "", 0, NULL);
 }
 
 bool text_matches(GRegex **cache, const char *pattern, const char *text)

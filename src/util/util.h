@@ -83,6 +83,7 @@ char *text_drop_colours(char *text);
 /* Searches any bytes for a regular expression, which is compiled into the static `cache` once. */
 GMatchInfo *text_match(GRegex **cache, const char *pattern, const char *text);
 bool text_matches(GRegex **cache, const char *pattern, const char *text);
+char *text_without(GRegex **cache, const char *pattern, const char *text);
 /* The first group of the match, or NULL where there is no match. */
 char *text_find(GRegex **cache, const char *pattern, const char *text);
 
