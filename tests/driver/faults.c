@@ -69,6 +69,12 @@ static void planted_cache(Fault *fault)
         touched(malloc(CACHE_ENTRY), CACHE_ENTRY);
 }
 
+static void planted_staging(Fault *fault)
+{
+    free(fault->container);
+    fault->container = calloc((size_t)fault->strikes, (size_t)fault->amount);
+}
+
 static void planted_doubling(Fault *fault)
 {
     const size_t amount = (size_t)fault->amount, used = amount * (size_t)fault->strikes;
@@ -230,6 +236,7 @@ static const Kind kinds[] = {
     {"step", planted_step, 1 << 20, true},
     {"cache", planted_cache, 100, false},
     {"doubling", planted_doubling, 16, false},
+    {"staging", planted_staging, 4096, false},
     {"mmap", planted_mmap, 1, false},
     {"mapping", planted_mapping, 1, false},
     {"fds", planted_descriptors, 1, false},

@@ -128,8 +128,17 @@ static void open_gate_early(long iteration)
     }
 }
 
+static void take_larger_buffer(long iteration)
+{
+    must(clReleaseMemObject(buffer));
+    buffer = clCreateBuffer(context, 0, 4096 * (size_t)(iteration + 1), NULL, NULL);
+    must(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+}
+
 static void misbehave(long iteration)
 {
+    if (has("ever-larger"))
+        take_larger_buffer(iteration);
     if (has("vector"))
         push_back(iteration);
     if (has("early-gate"))

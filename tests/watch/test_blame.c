@@ -39,6 +39,19 @@ TEST(a_forgotten_event_is_the_applications_with_the_memory_that_it_pins)
     CHECK_INT(number_at(run->json, "results/0/balances/5/created"), 3000);
 }
 
+TEST(a_block_of_the_drivers_may_grow_with_the_programs_buffer_but_not_by_itself)
+{
+    const char *staging = "CLLEAK_TEST_FAULT=staging@clCreateBuffer";
+    g_autoptr(Outcome) follows = WATCH("--env", staging, APP, "600", "ever-larger");
+    CHECK_RESULT(follows, "one-time", "none");
+    CHECK_STR(text_at(follows->json, "results/0/reasons/0/kind"), "grows-with-input");
+    g_autoptr(Outcome) other =
+        WATCH("--env", "CLLEAK_TEST_FAULT=staging=64@clFinish", APP, "600", "ever-larger");
+    CHECK(g_strcmp0(text_at(other->json, "results/0/verdict"), "one-time") != 0);
+    g_autoptr(Outcome) alone = WATCH("--env", "CLLEAK_TEST_FAULT=staging@clFinish", APP, "600");
+    CHECK_RESULT(alone, "leak", "driver");
+}
+
 TEST(very_many_references_keep_their_line)
 {
     g_autoptr(Outcome) run = WATCH(APP, "300000", "event");

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+/* Two figures of one growth differ by up to this factor, since the size of a container or of a
+ * buffer that is being replaced depends on where a run ends. */
+enum { WIDEST_DISAGREEMENT = 3 };
+
 /* A site's curves in the loop. */
 typedef struct {
     Site *site;
@@ -70,7 +74,6 @@ static SiteFit fit_site(const Judging *judging, Site *site)
  * site only takes over from another, and of thousands of sites a few rise by chance. */
 static bool total_agrees(const Judging *judging, const Site *site, const Fit *fit)
 {
-    enum { WIDEST_DISAGREEMENT = 3 }; /* a container's rate depends on where a run ends */
     const Metric *total = result_metric(judging->result, site_metric(site));
     if (!total && site_is_heap(site))
         total = result_metric(judging->result, metric_table[METRIC_HEAP].name);
@@ -364,6 +367,23 @@ static bool comes_with_backlog(const Judging *judging, const SiteFit *fitted)
     return evidence->backlog && (fitted->released || (user_events && user_events->left > 0));
 }
 
+/* A driver may keep a block of the size of the program's latest buffer, to copy through or to free
+ * later. Such a block grows with that buffer, and nothing piles up. */
+static bool follows_larger_buffers(const Judging *judging, const SiteFit *fitted)
+{
+    const Site *blocks = fitted->site;
+    if (blocks->held >= FEWEST_SAMPLES || fitted->fit.shape == SHAPE_DOUBLING)
+        return false;
+    for (guint i = 0; i < judging->count; i++) {
+        const Site *objects = judging->fits[i].site;
+        if (!site_is_heap(objects) && objects->state == SITE_GROWS &&
+            MAX(blocks->bytes, objects->bytes) <=
+                WIDEST_DISAGREEMENT * MIN(blocks->bytes, objects->bytes))
+            return true;
+    }
+    return false;
+}
+
 static void judge_unproven(const Judging *judging, const SiteFit *fitted, bool may_rise)
 {
     Site *site = fitted->site, *objects = pinning_site(judging, site, may_rise);
@@ -377,7 +397,8 @@ static void judge_unproven(const Judging *judging, const SiteFit *fitted, bool m
         const bool is_little = fitted->released && judging->result->kind == RESULT_PROGRAM &&
                                judging->freed_with_objects < LEAST_KEPT_LEAK;
         set_rising(judging, fitted, is_little ? SITE_GROWS : SITE_PINNED, &fitted->fit);
-    } else if (may_rise && (!fitted->released || judging->result->kind == RESULT_SCENARIO)) {
+    } else if (may_rise && (judging->result->kind == RESULT_SCENARIO ||
+                            !(fitted->released || follows_larger_buffers(judging, fitted)))) {
         const bool is_certain = fitted->fit.verdict == GROWTH_LEAK &&
                                 (judging->evidence->backlog || !judging->result->watched);
         set_rising(judging, fitted, is_certain ? SITE_GROWING : SITE_UNDECIDED, &fitted->fit);
