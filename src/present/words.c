@@ -242,7 +242,7 @@ char *words_failure(const Result *result)
         return g_strdup_printf("failed, with exit status %d; its output is in %s",
                                result->program->exit_status,
                                words_or(result->log, "no file, since it has none"));
-    if (failure->phase != PHASE_LOOP && result->watched)
+    if (failure->phase == PHASE_SETUP && result->watched)
         return g_strdup_printf("%s: %s", verb, failure->cause);
     if (failure->phase != PHASE_LOOP)
         return g_strdup_printf("%s %s: %s", verb, phases[failure->phase], failure->cause);

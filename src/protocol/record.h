@@ -131,7 +131,8 @@ typedef struct {
 } SiteStack;
 
 typedef struct {
-    bool exited; /* by exit() or from main */
+    bool is_exiting; /* its main thread has returned from main or called exit() */
+    bool exited;     /* and the exit handlers have run */
     int status;
     int signal; /* the first that a fault or abort() raised */
     CallId place;

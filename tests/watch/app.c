@@ -228,6 +228,7 @@ int main(int argc, char **argv)
         waitpid(child, NULL, 0);
     if (has("_exit"))
         _exit(0);
-    tear_down();
+    if (!has("hasty"))
+        tear_down();
     return has("status") ? 7 : 0;
 }

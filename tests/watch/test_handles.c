@@ -93,6 +93,25 @@ TEST(a_crash_has_its_line_and_is_the_applications_after_a_misuse)
     CHECK_RESULT(misused, "crash", "application");
 }
 
+TEST(a_crash_names_its_call_once)
+{
+    g_autoptr(Outcome) run =
+        WATCH("-o", "run", "--env", "CLLEAK_TEST_FAULT=crash@clFinish", APP, "10");
+    CHECK_RESULT(run, "crash", "unknown");
+    CHECK_CONTAINS(answer_in("run"), "crashed: SIGSEGV in clFinish, at app.c:");
+}
+
+TEST(a_crash_at_the_exit_points_to_commands_that_were_not_waited_for)
+{
+    const char *fault = "CLLEAK_TEST_FAULT=exit-crash@clCreateKernel";
+    g_autoptr(Outcome) hasty = WATCH("-o", "hasty", "--env", fault, APP, "10", "no-wait", "hasty");
+    CHECK_STR(text_at(hasty->json, "results/0/failure/phase"), "exit");
+    CHECK_CONTAINS(answer_in("hasty"), "call clFinish before it exits");
+    g_autoptr(Outcome) patient = WATCH("-o", "patient", "--env", fault, APP, "10", "hasty");
+    CHECK_STR(text_at(patient->json, "results/0/failure/phase"), "exit");
+    CHECK_LACKS(answer_in("patient"), "clFinish");
+}
+
 TEST(one_unreleased_object_is_named_alike_everywhere_and_fails_only_its_own_gate)
 {
     if (!need_pocl())

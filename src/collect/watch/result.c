@@ -263,7 +263,7 @@ void ending_from_record(Result *result, const Process *process)
                                          NULL);
     Failure *failure = crash(result, ending->signal, where);
     failure->call = g_strdup(call);
-    failure->phase = ending->exited ? PHASE_EXIT : failure->phase;
+    failure->phase = ending->is_exiting || ending->exited ? PHASE_EXIT : failure->phase;
     g_ptr_array_add(failure->backtraces, crash_stack(process));
     result->watched->signal = g_strdup(failure->signal);
 }

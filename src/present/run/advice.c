@@ -39,6 +39,15 @@ char *advice_on_misuse(const Misuse *misuse, const Result *result)
                            release);
 }
 
+/* Exit handlers take a driver apart under the threads that still run its commands. */
+static bool exits_with_commands(const Result *result)
+{
+    const Holding *commands = result->watched && result->evidence
+                                  ? evidence_holding(result->evidence, HOLDING_COMMANDS)
+                                  : NULL;
+    return result->failure->phase == PHASE_EXIT && commands && commands->left > 0;
+}
+
 char *advice_on_failure(const Result *result)
 {
     const GPtrArray *backtraces = result->failure ? result->failure->backtraces : NULL;
@@ -49,7 +58,8 @@ char *advice_on_failure(const Result *result)
                             : culprit && culprit->file ? words_line(culprit)
                                                        : NULL;
     g_autofree char *failure = words_failure(result);
-    const char *call = stack ? stack->call : NULL;
+    /* The cause of a watched program's crash names the call already. */
+    const char *call = stack && !result->watched ? stack->call : NULL;
     g_autofree char *what =
         g_strdup_printf("%s%s%s%s%s", failure, call ? ", in " : "", words_or(call, ""),
                         line ? ", at " : "", words_or(line, ""));
@@ -64,6 +74,10 @@ char *advice_on_failure(const Result *result)
         return g_strdup_printf(
             "%s %s.", result_was_refused(result) ? "The measurement" : advice_subject(result),
             what);
+    if (exits_with_commands(result) && !own)
+        return g_strdup_printf("%s %s. It had not waited for all its commands, so call clFinish "
+                               "before it exits.",
+                               advice_subject(result), what);
     const bool is_sound = result_has_account(result) && evidence_is_complete(result->evidence);
     g_autofree char *module = g_strconcat(result->scenario, ".so", NULL);
     const bool aborts_itself = culprit && g_strcmp0(culprit->module, module) == 0 &&

@@ -173,6 +173,17 @@ static void search_at_exit(__attribute__((unused)) int status, __attribute__((un
     record->searched = !record->heap_problem[0] && lost_blocks_log(NULL);
 }
 
+/* exit() runs the destructors of its thread's variables before any handler. */
+static void note_exiting(__attribute__((unused)) void *data)
+{
+    if (state == FOLLOWS_HEAP || state == FOLLOWS_CALLS)
+        record->ending.is_exiting = true;
+}
+
+/* glibc declares it in no header. */
+/* NOLINTNEXTLINE(*-reserved-identifier, cert-dcl*) */
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *data, void *in_library);
+
 /* This is registered first, so it runs after the application's own handlers and destructors. */
 static void on_ending(int status, void *data)
 {
@@ -198,6 +209,7 @@ __attribute__((constructor)) static void prepare(void)
     layers_length = layers ? strlen(layers) : 0;
     python_open();
     pthread_atfork(before_fork, after_fork, forget_parent);
+    __cxa_thread_atexit_impl(note_exiting, NULL, &per);
     on_exit(on_ending, NULL);
     state = NOT_BEGUN;
     blocks_poll = poll_from_malloc;
