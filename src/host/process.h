@@ -70,6 +70,7 @@ typedef struct {
     JobKind kind;
     Message message;
     gint64 timeout_us;
+    gint64 sleep_timeout_us; /* a shorter one for a worker that uses no processor time, or 0 */
     int64_t max_memory, first_rss;
 } Session;
 

@@ -410,9 +410,22 @@ static bool ran_away(const Session *session)
            resident - session->first_rss - WORKING_ROOM > session->max_memory;
 }
 
+/* Whether none of its threads has run since `*before_ns`, which is then brought up to date. */
+static bool has_slept(const Session *session, int64_t *before_ns)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(session->worker->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return false;
+    const int64_t earlier = *before_ns;
+    *before_ns = (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
+    return *before_ns == earlier;
+}
+
 const Message *session_next(Session *session)
 {
-    for (gint64 silent_us = 0; session->worker;) {
+    int64_t used_ns = -1;
+    for (gint64 silent_us = 0, awake_at_us = 0; session->worker;) {
         const gint64 began = g_get_monotonic_time();
         const Heard heard = worker_listen(session->worker, &session->message);
         /* A longer wait means that clleak was suspended, and the worker probably with it. */
@@ -428,6 +441,10 @@ const Message *session_next(Session *session)
         } else if (ran_away(session)) {
             end(session, ENDING_MEMORY);
         } else if (silent_us > session->timeout_us) {
+            on_hang(session);
+        } else if (!session->sleep_timeout_us || !has_slept(session, &used_ns)) {
+            awake_at_us = silent_us;
+        } else if (silent_us - awake_at_us > session->sleep_timeout_us) {
             on_hang(session);
         }
     }

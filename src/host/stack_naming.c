@@ -45,8 +45,10 @@ Stack *stack_named(Symbols *symbols, const guint64 *addresses, size_t count,
     Stack *stack = stack_new();
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Frame) frame = symbols_frame(symbols, addresses[i]);
-        if (is_worker(frame) && !is_in_c_library(stack))
-            break; /* the loop that called the scenario */
+        /* The loop that called the scenario ends a stack. So does the worker's main, which a crash
+         * on a damaged heap reaches with no frame of a driver's. */
+        if (is_worker(frame) && (!is_in_c_library(stack) || frame_is(frame, FRAME_BOTTOM)))
+            break;
         if (frame_is(frame, FRAME_CLLEAK) ||
             (stack->frames->len == 0 && frame_is(frame, FRAME_ALLOCATOR)))
             continue;

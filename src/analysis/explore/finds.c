@@ -49,24 +49,53 @@ void finds_free(Finds *finds)
     g_free(finds);
 }
 
-static CallSet calls_of(const Sequence *sequence, bool as_families)
+/* `except` is one of its steps, or NULL. */
+static CallSet calls_of(const Sequence *sequence, bool as_families, const CallStep *except)
 {
     CallSet calls = {0};
     for (size_t i = 0; i < sequence->step_count; i++) {
         const CallStep *step = &sequence->steps[i];
-        if (!step->shared && !step_is_clean_up(step))
+        if (step != except && !step->shared && !step_is_clean_up(step))
             calls.has[as_families ? call_family(step_function(step)) : step_function(step)] = true;
     }
     return calls;
 }
 
-static bool has_calls_of(const Sequence *sequence, const Sequence *part, bool as_families)
+static bool includes(CallSet all, CallSet wanted)
 {
-    const CallSet all = calls_of(sequence, as_families), wanted = calls_of(part, as_families);
     for (size_t call = 0; call < CALL_IDS; call++)
         if (wanted.has[call] && !all.has[call])
             return false;
     return true;
+}
+
+static bool has_calls_of(const Sequence *sequence, const Sequence *part, bool as_families)
+{
+    return includes(calls_of(sequence, as_families, NULL), calls_of(part, as_families, NULL));
+}
+
+static const CallStep *trigger_of(const Sequence *shrunk)
+{
+    const CallStep *trigger = sequence_mistaken_step(shrunk);
+    for (size_t i = shrunk->step_count; !trigger && i-- > 0;)
+        if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
+            trigger = &shrunk->steps[i];
+    return trigger;
+}
+
+/* Whether the sequence has the kinds of call that led up to one of the find's crashes, where those
+ * came in the last call and without a mistake. Its stack then names each further call that
+ * crashes there, and nothing has to be shrunk for that. */
+static bool leads_up_to_crash(const Find *find, const Sequence *sequence)
+{
+    for (guint i = 0; i < find->sequences->len; i++) {
+        const Sequence *shrunk = find->sequences->pdata[i];
+        const CallStep *trigger = trigger_of(shrunk);
+        if (trigger && !trigger->mistake.row && find->crashes_in[step_function(trigger)] &&
+            includes(calls_of(sequence, true, NULL), calls_of(shrunk, true, trigger)))
+            return true;
+    }
+    return false;
 }
 
 static bool shows(const Find *find, GQuark place)
@@ -82,8 +111,8 @@ static bool resembles(const Find *find, const Sequence *sequence, bool as_famili
     return false;
 }
 
-/* A crash is shrunk again for each call that sets it off, so that each can be avoided. A mistake is
- * avoided without that. */
+/* A crash is shrunk again for each way that leads up to it, so that each can be avoided. A mistake
+ * is avoided without that. */
 Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequence)
 {
     for (guint i = 0; i < finds->finds->len; i++) {
@@ -91,22 +120,14 @@ Find *finds_explain(const Finds *finds, Symptom symptom, const Sequence *sequenc
         const bool tells = symptom.has_stack || symptom.kind != SYMPTOM_RESOURCE;
         const bool is_settled =
             symptom.kind == SYMPTOM_HEAP || (symptom.has_stack && sequence_mistaken_step(sequence));
-        if (is_settled && find->symptom.place == symptom.place)
+        if (find->symptom.place == symptom.place &&
+            (is_settled || (symptom.call && leads_up_to_crash(find, sequence))))
             return find;
         if (shows(find, symptom.place) &&
             (find->under_way || (tells && resembles(find, sequence, symptom.kind == SYMPTOM_HEAP))))
             return find;
     }
     return NULL;
-}
-
-static const CallStep *trigger_of(const Sequence *shrunk)
-{
-    const CallStep *trigger = sequence_mistaken_step(shrunk);
-    for (size_t i = shrunk->step_count; !trigger && i-- > 0;)
-        if (!shrunk->steps[i].shared && !step_is_clean_up(&shrunk->steps[i]))
-            trigger = &shrunk->steps[i];
-    return trigger;
 }
 
 /* Where the trigger is a wrong call, the legal uses of its function stay. */
@@ -128,6 +149,13 @@ static bool is_in_family(const Find *find)
 
 static void take_out(Sequence *sequence, const Find *find)
 {
+    if (leads_up_to_crash(find, sequence)) {
+        for (size_t i = sequence->step_count; i-- > 0;)
+            if (!sequence->steps[i].shared && find->crashes_in[step_function(&sequence->steps[i])])
+                sequence_remove(sequence, i);
+        sequence_repair(sequence);
+        return;
+    }
     const bool as_families = find->sequences->len > 1 && is_in_family(find);
     for (guint k = 0; k < find->sequences->len; k++) {
         const CallStep *trigger = trigger_of(find->sequences->pdata[k]);
@@ -156,6 +184,12 @@ Sequence *finds_avoid(const Finds *finds, const Sequence *sequence, double allow
         if (((const Find *)finds->finds->pdata[i])->seconds_lost > allowance)
             take_out(rest, finds->finds->pdata[i]);
     return rest;
+}
+
+void find_note_repeat(Find *find, Symptom symptom, const Sequence *sequence, double seconds)
+{
+    find->seconds_lost += seconds;
+    find->crashes_in[symptom.call] |= symptom.call && !sequence_mistaken_step(sequence);
 }
 
 Find *finds_begin(Finds *finds, Symptom symptom)
@@ -198,6 +232,8 @@ bool finds_finish(Finds *finds, Find *find, Sequence *shrunk, const GArray *part
             owner = finds->finds->pdata[i];
     if (shrunk) {
         g_ptr_array_add(owner->sequences, shrunk);
+        if (find->symptom.kind == SYMPTOM_CRASH)
+            find_note_repeat(owner, find->symptom, shrunk, 0);
         g_array_append_val(owner->parts, find->symptom);
         g_array_append_vals(owner->parts, parts->data, parts->len);
     }

@@ -20,11 +20,15 @@ bool symptoms_include(const GArray *symptoms, GQuark place);
 
 typedef struct {
     Symptom symptom;
-    GPtrArray *sequences; /* the shrunk ones that show it */
-    GArray *parts;        /* Symptom: other places that leak only along with it */
-    bool under_way;       /* it is being shrunk */
-    double seconds_lost;  /* to its crashes or hangs, since it was found */
+    GPtrArray *sequences;      /* the shrunk ones that show it */
+    GArray *parts;             /* Symptom: other places that leak only along with it */
+    bool under_way;            /* it is being shrunk */
+    double seconds_lost;       /* to its crashes or hangs, since it was found */
+    bool crashes_in[CALL_IDS]; /* the calls in which it has come without a mistake */
 } Find;
+
+/* Records that the sequence has set the find's crash or hang off, which cost so many seconds. */
+void find_note_repeat(Find *find, Symptom symptom, const Sequence *sequence, double seconds);
 
 /* The one of its sequences with the fewest steps. */
 const Sequence *find_shortest(const Find *find);

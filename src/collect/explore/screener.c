@@ -10,6 +10,8 @@ enum {
     MOST_RESOURCE_LEAKS = 16,
     MOST_SEQUENCES = 20000,
     STUCK_WAIT_SECONDS = 30,
+    /* A compiler is slow, but not asleep. A patient look tells a deadlock from a busy GPU. */
+    DEADLOCK_US = G_USEC_PER_SEC,
 };
 
 struct Screener {
@@ -197,6 +199,7 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
         return observation;
     Session *session = screener->session;
     session->timeout_us = (gint64)(plan.timeout * G_USEC_PER_SEC);
+    session->sleep_timeout_us = plan.patient ? 0 : DEADLOCK_US;
     screener->sequences++;
     g_autoptr(GByteArray) order = screener_encode(sequence, plan);
     worker_send(session->worker, order->data, order->len);

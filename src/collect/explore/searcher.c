@@ -132,7 +132,7 @@ static Sequence *unexplained_part(Search *search, Symptom symptom, const Sequenc
     LOCKED(search);
     Find *known = finds_explain(search->finds, symptom, sequence);
     if (known && is_failure(symptom))
-        known->seconds_lost += seconds + RESTART;
+        find_note_repeat(known, symptom, sequence, seconds + RESTART);
     if (known)
         return NULL;
     return symptom.kind == SYMPTOM_RESOURCE ? finds_take_out(search->finds, symptom, sequence)

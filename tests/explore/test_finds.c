@@ -1,0 +1,53 @@
+/* What a search does to lose little time to crashes and hangs. */
+#include "analysis/generate/generate.h"
+#include "support/measured.h"
+#include "support/strict.h"
+
+static bool avoids(const Finds *finds, const Sequence *sequence, CallId call)
+{
+    g_autoptr(Sequence) rest = finds_avoid(finds, sequence, 0);
+    for (size_t i = 0; i < rest->step_count; i++)
+        if (rest->steps[i].call == call)
+            return false;
+    return true;
+}
+
+static Symptom crash_in(CallId call)
+{
+    return (Symptom){SYMPTOM_CRASH, g_quark_from_static_string("one site"), true, call};
+}
+
+TEST(a_known_crash_in_another_call_is_avoided_without_shrinking_it_again)
+{
+    g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, "CLLEAK_TEST_NEIGHBOUR=1");
+    const CallId first = CALL_clEnqueueReadBufferRect, second = CALL_clEnqueueWriteBufferRect;
+    g_autoptr(Finds) finds = finds_new();
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Symptom));
+    Find *find = finds_begin(finds, crash_in(first));
+    CHECK(finds_finish(finds, find, generate_single_call(&strict.device, first, 0), parts));
+    find->seconds_lost = 1;
+
+    g_autoptr(Sequence) alike = generate_single_call(&strict.device, second, 0);
+    CHECK(finds_explain(finds, crash_in(second), alike) == find);
+    CHECK(!avoids(finds, alike, second));
+    find_note_repeat(find, crash_in(second), alike, 1);
+    CHECK(avoids(finds, alike, second));
+
+    g_autoptr(Sequence) other = generate_single_call(&strict.device, CALL_clRetainContext, 0);
+    CHECK(!finds_explain(finds, crash_in(CALL_clRetainContext), other));
+}
+
+static bool hangs(const char *fault, ScreenPlan plan)
+{
+    g_auto(Screened) driver = screened_open(TEST_DRIVER_ICD, fault);
+    g_autoptr(Sequence) sequence = generate_single_call(&driver.device, CALL_clRetainContext, 0);
+    g_auto(Observation) seen = screener_observe(driver.screener, sequence, plan);
+    return seen.symptoms->len > 0 && g_array_index(seen.symptoms, Symptom, 0).kind == SYMPTOM_HANG;
+}
+
+TEST(a_sleeping_worker_is_a_suspect_before_the_timeout_but_not_in_a_patient_look)
+{
+    const char *slow = "CLLEAK_TEST_FAULT=slow=2500@clRetainContext/1000";
+    CHECK(hangs("CLLEAK_TEST_FAULT=hang@clRetainContext", (ScreenPlan){.timeout = 3600}));
+    CHECK(!hangs(slow, (ScreenPlan){.timeout = 3600, .patient = true}));
+}
