@@ -37,6 +37,25 @@ TEST(a_known_crash_in_another_call_is_avoided_without_shrinking_it_again)
     CHECK(!finds_explain(finds, crash_in(CALL_clRetainContext), other));
 }
 
+static bool is_new_leak(Finds *finds, const Capabilities *device, const char *place, bool may_fail)
+{
+    const Symptom leak = {SYMPTOM_HEAP, g_quark_from_string(place), true, CALL_clCreateBuffer};
+    Sequence *sequence = generate_single_call(device, CALL_clEnqueueReadBufferRect, 0);
+    for (size_t i = 0; i < sequence->step_count; i++)
+        sequence->steps[i].may_fail = may_fail;
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Symptom));
+    return finds_finish(finds, finds_begin(finds, leak), sequence, parts);
+}
+
+TEST(what_one_wrong_call_keeps_is_one_find_wherever_it_was_allocated)
+{
+    g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, "CLLEAK_TEST_NEIGHBOUR=1");
+    g_autoptr(Finds) finds = finds_new();
+    CHECK(is_new_leak(finds, &strict.device, "first", true));
+    CHECK(!is_new_leak(finds, &strict.device, "second", true));
+    CHECK(is_new_leak(finds, &strict.device, "third", false));
+}
+
 static bool hangs(const char *fault, ScreenPlan plan)
 {
     g_auto(Screened) driver = screened_open(TEST_DRIVER_ICD, fault);

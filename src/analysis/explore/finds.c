@@ -206,6 +206,14 @@ Find *finds_begin(Finds *finds, Symptom symptom)
     return find;
 }
 
+/* A call that fails may keep its arguments, whose blocks differ with how those were made. */
+static bool end_in_same_wrong_call(const Sequence *one, const Sequence *other)
+{
+    const CallStep *a = trigger_of(one), *b = trigger_of(other);
+    return a && b && a->may_fail && b->may_fail && step_function(a) == step_function(b) &&
+           a->mistake.row == b->mistake.row && a->mistake.argument == b->mistake.argument;
+}
+
 static bool is_same_fault(const Find *known, Symptom symptom, const Sequence *shrunk,
                           const GArray *parts)
 {
@@ -217,7 +225,8 @@ static bool is_same_fault(const Find *known, Symptom symptom, const Sequence *sh
     if (symptom.kind == SYMPTOM_CRASH || symptom.kind == SYMPTOM_HANG)
         return shows(known, symptom.place) &&
                (has_calls_of(shrunk, first, false) || has_calls_of(first, shrunk, false));
-    bool shares_place = shows(known, symptom.place);
+    bool shares_place = shows(known, symptom.place) ||
+                        (symptom.kind == SYMPTOM_HEAP && end_in_same_wrong_call(shrunk, first));
     for (guint i = 0; i < parts->len; i++)
         shares_place = shares_place || shows(known, g_array_index(parts, Symptom, i).place);
     return shares_place && has_calls_of(shrunk, first, true) &&
