@@ -42,6 +42,10 @@ TEST(the_title_names_the_call_that_an_ordinary_allocation_is_lost_by)
     g_strfreev(result->calls);
     result->calls = g_strsplit("clSVMAlloc clEnqueueSVMFree clFinish", " ", -1);
     CHECK_CONTAINS(title_with(result, BLAME_DRIVER), " in clSVMAlloc with clEnqueueSVMFree");
+    g_strfreev(result->calls);
+    result->calls =
+        g_strsplit("clSVMAlloc clCreateCommandBufferKHR clCommandSVMMemFillKHR", " ", -1);
+    CHECK_CONTAINS(title_with(result, BLAME_DRIVER), " in clSVMAlloc with clCommandSVMMemFillKHR");
 }
 
 TEST(a_drivers_leak_does_not_make_a_users_crash_the_drivers)

@@ -26,11 +26,12 @@ static bool is_ordinary(const char *call)
 
 const char *more_telling_call(char *const *calls, const char *call)
 {
-    for (; calls && *calls && is_ordinary(call); calls++)
+    const char *last = call;
+    for (; calls && *calls; calls++)
         if (!is_ordinary(*calls) &&
             !step_is_clean_up(&(CallStep){.call = call_core(call_by_name(*calls))}))
-            return *calls;
-    return NULL;
+            last = *calls;
+    return g_str_equal(last, call) ? NULL : last;
 }
 
 char *sequence_name(const Sequence *sequence)

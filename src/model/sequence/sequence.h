@@ -170,8 +170,7 @@ unsigned kernel_flaws_in(const char *source);
 /* From its most telling calls: "sub-buffer-copy-buffer-rect". */
 char *sequence_name(const Sequence *sequence);
 
-/* Where `call` is one that nearly every sequence has, the first of `calls` that is not. Else NULL.
- */
+/* The last of `calls` that few sequences have. NULL where that is `call`, or there is none. */
 const char *more_telling_call(char *const *calls, const char *call);
 
 /* Those of one iteration that are no clean-up: "clCreateBuffer, clCreateSubBuffer". */

@@ -60,12 +60,16 @@ static void say_unreleased(GPtrArray *lines, const Result *result)
 {
     const guint64 unreleased = result_unreleased(result);
     guint places = 0;
+    g_autoptr(GHashTable) cures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; unreleased > 0 && i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
         if (site_unreleased(site) == 0 || ++places > MOST_OF_ONE_KIND)
             continue;
         g_autofree char *amount = words_site_amount(site, site->left, (double)site->left_bytes);
         g_autofree char *rest = advice_on_site(site, result);
+        char *cure = g_strrstr(rest, ". "); /* each is said once */
+        if (cure && !g_hash_table_add(cures, g_strdup(cure)))
+            cure[1] = '\0';
         say(lines, "%s never released %s, %s", places == 1 ? advice_subject(result) : "It also",
             amount, rest);
     }
