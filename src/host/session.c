@@ -410,27 +410,36 @@ static bool ran_away(const Session *session)
            resident - session->first_rss - WORKING_ROOM > session->max_memory;
 }
 
-/* Whether none of its threads has run since `*before_ns`, which is then brought up to date. */
-static bool has_slept(const Session *session, int64_t *before_ns)
+/* How long the worker has been silent. */
+typedef struct {
+    gint64 silent_us;
+    gint64 awake_us; /* the part of that up to the last time that one of its threads ran */
+    int64_t used_ns; /* its processor time then */
+} Silence;
+
+static bool is_hang(const Session *session, Silence *silence)
 {
     clockid_t clock;
     struct timespec used;
-    if (clock_getcpuclockid(session->worker->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+    if (silence->silent_us > session->timeout_us)
+        return true;
+    if (!session->sleep_timeout_us || clock_getcpuclockid(session->worker->pid, &clock) != 0 ||
+        clock_gettime(clock, &used) != 0)
         return false;
-    const int64_t earlier = *before_ns;
-    *before_ns = (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
-    return *before_ns == earlier;
+    const int64_t used_ns = (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
+    if (used_ns != silence->used_ns)
+        *silence = (Silence){silence->silent_us, silence->silent_us, used_ns};
+    return silence->silent_us - silence->awake_us > session->sleep_timeout_us;
 }
 
 const Message *session_next(Session *session)
 {
-    int64_t used_ns = -1;
-    for (gint64 silent_us = 0, awake_at_us = 0; session->worker;) {
+    for (Silence silence = {0}; session->worker;) {
         const gint64 began = g_get_monotonic_time();
         const Heard heard = worker_listen(session->worker, &session->message);
         /* A longer wait means that clleak was suspended, and the worker probably with it. */
         const gint64 waited = g_get_monotonic_time() - began;
-        silent_us += waited < SUSPENDED_US ? waited : 0;
+        silence.silent_us += waited < SUSPENDED_US ? waited : 0;
         if (interrupted()) {
             end(session, ENDING_INTERRUPTED);
         } else if (heard == HEARD_MESSAGE) {
@@ -440,11 +449,7 @@ const Message *session_next(Session *session)
             on_exit_heard(session);
         } else if (ran_away(session)) {
             end(session, ENDING_MEMORY);
-        } else if (silent_us > session->timeout_us) {
-            on_hang(session);
-        } else if (!session->sleep_timeout_us || !has_slept(session, &used_ns)) {
-            awake_at_us = silent_us;
-        } else if (silent_us - awake_at_us > session->sleep_timeout_us) {
+        } else if (is_hang(session, &silence)) {
             on_hang(session);
         }
     }
