@@ -110,6 +110,8 @@ TEST(extensions_full_disks_new_values_cancelled_commands_and_two_devices_are_sea
     CHECK_INT(count_at(run, "causes"), 6);
     found_once(run, "unified_free", "clMemFreeINTEL(context");
     found_once(run, "late_record", "clCommandFillBufferKHR(commands, NULL, NULL, buffer");
+    CHECK_CONTAINS(text_at(only_result_with(run, "planted_late_record"), "premise"),
+                   "is final, so it has to return CL_INVALID_OPERATION");
     found_once(run, "unwritten_cache", "limit_files(0);");
     found_once(run, "size_cache", "+ varied");
     found_once(run, "cancelled_command", ", -1));");

@@ -89,6 +89,17 @@ static bool terminates_commands(const Sequence *sequence)
     return false;
 }
 
+static bool adds_to_final_buffer(const Sequence *sequence, const CallStep *step)
+{
+    const bool adds =
+        call_records_command(step_function(step)) || step->call == CALL_clFinalizeCommandBufferKHR;
+    for (const CallStep *earlier = sequence->steps; adds && earlier < step; earlier++)
+        if (earlier->call == CALL_clFinalizeCommandBufferKHR &&
+            earlier->arguments[0].number == step->arguments[0].number)
+            return true;
+    return false;
+}
+
 char *sequence_premise(const Sequence *sequence)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -103,7 +114,11 @@ char *sequence_premise(const Sequence *sequence)
         if (!sentence && step->may_fail && !step_is_clean_up(step) &&
             signatures[step->call].action != ACTION_QUERY)
             sentence = g_strconcat(call_names[step_function(step)],
-                                   " may fail here, with an error code.", NULL);
+                                   adds_to_final_buffer(sequence, step)
+                                       ? " is given a command buffer that is final, so it has to "
+                                         "return CL_INVALID_OPERATION."
+                                       : " may fail here, with an error code.",
+                                   NULL);
         if (sentence && !strstr(text->str, sentence))
             g_string_append_printf(text, " %s", sentence);
     }
