@@ -15,7 +15,7 @@ static struct {
 static void *find(struct clleak *t, const char *call)
 {
     void *address = clGetExtensionFunctionAddressForPlatform(t->platform, call);
-    clleak_require(t, address != NULL, "the driver lacks a call of unified shared memory");
+    clleak_expect(t, address != NULL, "the driver lacks a call of unified shared memory");
     return address;
 }
 
@@ -23,11 +23,15 @@ static void setup(struct clleak *t)
 {
     enum { DEVICE_SHARED_MEMORY_CAPABILITIES = 0x4192 };
     cl_bitfield shared = 0;
-    clGetDeviceInfo(t->device, DEVICE_SHARED_MEMORY_CAPABILITIES, sizeof shared, &shared, NULL);
+    const cl_int error =
+        clGetDeviceInfo(t->device, DEVICE_SHARED_MEMORY_CAPABILITIES, sizeof shared, &shared, NULL);
+    if ((error != CL_INVALID_VALUE && !clleak_ok(t, "clGetDeviceInfo", error)) ||
+        !clleak_require(t, shared != 0, "the device has no shared allocations"))
+        return;
     usm.clSharedMemAllocINTEL = find(t, "clSharedMemAllocINTEL");
     usm.clEnqueueMigrateMemINTEL = find(t, "clEnqueueMigrateMemINTEL");
     usm.clMemFreeINTEL = find(t, "clMemFreeINTEL");
-    if (clleak_require(t, shared != 0, "the device has no shared allocations"))
+    if (clleak_running(t))
         clleak_open(t);
 }
 
