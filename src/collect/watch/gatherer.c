@@ -5,6 +5,7 @@
 #include "store/store.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 enum {
     PAUSE_US = 20 * 1000,
