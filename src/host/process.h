@@ -33,16 +33,33 @@ void sandbox_preload(Sandbox *sandbox, const char *const *libraries);
 /* This process's environment with the user's NAME=VALUE applied. */
 char **environment_with(char *const *settings);
 
-/* session.c: a worker process under supervision: where it has got to, and how it ended. The worker
- * dies with the thread that started it. */
+/* worker.c: a worker's process and its pipes. It dies with the thread that started it. */
 
 typedef struct Worker Worker;
+
+/* Starts it on the job. Its output is added to the file `log`, or dropped where that is NULL. */
+Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GError **error);
+void worker_free(Worker *worker);
+
+pid_t worker_pid(const Worker *worker);
+/* As from waitpid, once its exit has been heard. */
+int worker_status(const Worker *worker);
+
+typedef enum { HEARD_MESSAGE, HEARD_NOTHING, HEARD_EXIT } Heard;
+
+/* Waits a tenth of a second at most. The exit is heard after every message. */
+Heard worker_listen(Worker *worker, Message *message);
+
+/* Makes each thread send a backtrace, the main one first. Returns how many were asked. */
+unsigned worker_ask_backtraces(const Worker *worker);
 
 void worker_order(const Worker *worker, Order order);
 void worker_send(const Worker *worker, const void *data, size_t size);
 
 /* Whether a worker that could not be killed is still there on the job's device. */
 bool worker_is_stuck(const Job *job);
+
+/* session.c: a worker under supervision: where it has got to, and how it ended. */
 
 typedef enum {
     ENDING_NONE, /* still running */

@@ -6,7 +6,10 @@
 #include "present/document/document.h"
 #include "util/util.h"
 
-/* note.c: a ticket claims no more than its evidence bears. Each char * is plain text. */
+/* claims.c: a ticket claims no more than its evidence bears. Each char * is plain text. */
+
+/* That of the failure, or else of the largest leak. NULL where there is none. */
+const Stack *claims_top_stack(const Result *result);
 
 /* "Portable Computing Language 7.1 leaks 16 B of live heap per build in clBuildProgram". */
 char *claims_title(const Result *result);
@@ -17,7 +20,7 @@ const char *claims_warning(const Result *result);
 /* "3 of 3 runs of the reproducer showed it.", or why nothing is known. */
 char *claims_reproduction(const Ticket *ticket);
 
-/* ticket.md, for a ticket whose files are stored. */
+/* note.c: ticket.md, for a ticket whose files are stored. */
 Document *note_document(const Ticket *ticket, bool has_plot);
 
 /* repro.c: sets the ticket's reproducer from its source. */
