@@ -178,23 +178,22 @@ static void add_failure(GPtrArray *causes, const Run *run, const Result *result)
                       .blame = result->blame});
 }
 
-static void add_holders(GPtrArray *causes, const Result *result)
+static void add_kept_references(GPtrArray *causes, const Result *result)
 {
-    for (guint i = 0; i < result->holders->len; i++) {
-        const Holder *holder = result->holders->pdata[i];
-        if (!(holder->rate > 0))
+    for (guint i = 0; i < result->references->len; i++) {
+        const KeptReferences *kept = result->references->pdata[i];
+        if (!(kept->rate > 0))
             continue;
-        Stack stack = {NAN, NAN, holder->call, PLACE_APPLICATION, .frames = holder->frames};
-        const Frame *frame = holder->frames->len > 0 ? holder->frames->pdata[0] : NULL;
+        Stack stack = {NAN, NAN, kept->call, PLACE_APPLICATION, .frames = kept->frames};
+        const Frame *frame = kept->frames->len > 0 ? kept->frames->pdata[0] : NULL;
         g_autofree char *where = frame ? location_of(frame) : NULL;
-        add_cause(
-            causes,
-            id_of(holder->type, frame ? frame->module : result->scenario, where, holder->call),
-            (Cause){.verdict = VERDICT_LEAK,
-                    .subject = holder->type,
-                    .call = holder->call,
-                    .stack = &stack,
-                    .blame = BLAME_APPLICATION});
+        add_cause(causes,
+                  id_of(kept->type, frame ? frame->module : result->scenario, where, kept->call),
+                  (Cause){.verdict = VERDICT_LEAK,
+                          .subject = kept->type,
+                          .call = kept->call,
+                          .stack = &stack,
+                          .blame = BLAME_APPLICATION});
     }
 }
 
@@ -297,7 +296,7 @@ GPtrArray *causes_of_result(const Run *run, const Result *result)
         return causes;
     const guint failures = causes->len;
     if (result_has_finding(result, FINDING_KEPT_REFERENCES))
-        add_holders(causes, result);
+        add_kept_references(causes, result);
     add_stacks(causes, run, result);
     if (result->calls)
         drop_pinned(causes);

@@ -37,8 +37,9 @@ static bool show(const Explanation *explanation, GError **error)
         return false;
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, file.path ? &file : NULL);
     g_autoptr(Document) document = explanation_document(explanation, advice);
-    cli_print(document,
-              wants_json ? store_explanation_json(explanation, advice, reason_words) : NULL);
+    cli_print(document, wants_json
+                            ? store_explanation_json(explanation, advice, record_finding_words)
+                            : NULL);
     return true;
 }
 

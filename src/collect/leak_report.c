@@ -193,7 +193,7 @@ void report_try_driver(LeakReport *report, const FoundDriver *found)
 {
     if (found)
         find_loads(report, found);
-    origins_find(report);
+    sites_find(report);
 }
 
 const Driver *report_choose_driver(LeakReport *report, const GPtrArray *drivers)

@@ -5,7 +5,7 @@
 #include "host/drivers.h"
 #include "model/leak_report.h"
 
-/* Finds whether each run had loaded this very driver, marks its frames, and finds the origins of
+/* Finds whether each run had loaded this very driver, marks its frames, and finds the sites of
  * the stacks with them. `found` may be NULL. */
 void report_try_driver(LeakReport *report, const FoundDriver *found);
 

@@ -107,11 +107,11 @@ typedef enum {
     WHY_MAY_BE_CHANCE,
     WHY_FOUND,
     WHY_KNOWN_CAUSE_GREW,
-} ChangeReason;
+} ChangeFinding;
 
 typedef struct {
     ChangeKind kind;
-    ChangeReason why;
+    ChangeFinding why;
     const char *metric; /* NULL where it is about a crash, hang or error, or nothing was measured */
     RunResult old;
     RunResult new;
@@ -178,7 +178,7 @@ typedef struct {
 
 /* The sentences that a comparison's JSON carries. */
 typedef struct {
-    const char *const *why; /* indexed by ChangeReason; not owned */
+    const char *const *why; /* indexed by ChangeFinding; not owned */
     char **warnings;
     char **lost;
 } ComparisonSentences;

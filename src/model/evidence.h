@@ -25,8 +25,8 @@ typedef struct {
     GPtrArray *frames; /* Frame, from the application's own outwards */
     char *through;     /* the library that it called, if any */
     bool by_library;   /* which keeps them for itself */
-} Holder;
-DECLARE_SCHEMA(Holder, holder)
+} KeptReferences;
+DECLARE_SCHEMA(KeptReferences, kept_references)
 
 /* A place that was given a handle after the application's last release of it. */
 typedef struct {

@@ -48,43 +48,43 @@ typedef struct {
     bool other_driver;         /* that driver is not the measured one */
     bool only_application;     /* it is whole, starts in the application's code and has no OpenCL */
     bool cut_off;              /* it ends before it reaches the application or a thread's start */
-    guint site;                /* the first frame outside the C and C++ runtime */
+    guint maker;               /* the first frame outside the C and C++ runtime */
     guint inside;              /* how many frames lie within OpenCL: the next is the caller's */
     guint initialiser;         /* how many frames reach one that runs only once; 0 without one */
     const ReportFrame *caller; /* the application's frame, or NULL */
-} StackOrigin;
+} ReportSite;
 
 /* Why a record has its verdict, from the most urgent. */
 typedef enum {
     /* leak */
-    REASON_MATCHES_LEAK,
+    RECORD_MATCHES_LEAK,
     /* unknown */
-    REASON_MAY_BE_OBJECT,
-    REASON_MANY_BLOCKS,
-    REASON_RESEMBLES_LEAK,
-    REASON_HELD_BY_OBJECT,
-    REASON_LOG_INCOMPLETE,
-    REASON_INCONCLUSIVE,
-    REASON_NO_SCENARIO,
-    REASON_OTHER_DRIVER,
-    REASON_CUT_OFF,
-    REASON_NOT_OPENCL,
+    RECORD_MAY_BE_OBJECT,
+    RECORD_MANY_BLOCKS,
+    RECORD_RESEMBLES_LEAK,
+    RECORD_HELD_BY_OBJECT,
+    RECORD_LOG_INCOMPLETE,
+    RECORD_INCONCLUSIVE,
+    RECORD_NO_SCENARIO,
+    RECORD_OTHER_DRIVER,
+    RECORD_CUT_OFF,
+    RECORD_NOT_OPENCL,
     /* one-time */
-    REASON_NOT_GROWING,
-    REASON_INITIALISER,
-} Reason;
+    RECORD_NOT_GROWING,
+    RECORD_INITIALISER,
+} RecordFinding;
 
-static inline Verdict reason_verdict(Reason reason)
+static inline Verdict record_verdict(RecordFinding finding)
 {
-    if (reason == REASON_MATCHES_LEAK)
+    if (finding == RECORD_MATCHES_LEAK)
         return VERDICT_LEAK;
-    return reason >= REASON_NOT_GROWING ? VERDICT_ONE_TIME : VERDICT_INCONCLUSIVE;
+    return finding >= RECORD_NOT_GROWING ? VERDICT_ONE_TIME : VERDICT_INCONCLUSIVE;
 }
 
 /* "leak", "unknown" or "one-time". */
-static inline const char *reason_verdict_name(Reason reason)
+static inline const char *record_verdict_name(RecordFinding finding)
 {
-    const Verdict verdict = reason_verdict(reason);
+    const Verdict verdict = record_verdict(finding);
     return verdict == VERDICT_INCONCLUSIVE ? "unknown" : verdict_names[verdict];
 }
 
@@ -95,7 +95,7 @@ typedef struct ReportStack {
     guint line;             /* in the report, from 1 */
     const char *bad_access; /* "Invalid write"; NULL for a loss record's stack */
     GArray *frames;         /* ReportFrame, innermost first; inlined ones repeat an address */
-    StackOrigin origin;
+    ReportSite site;
     const struct ReportStack *freed; /* of a bad access: where its block had been freed, or NULL */
 } ReportStack;
 
@@ -107,7 +107,7 @@ typedef struct {
     const ReportStack *stack;
 
     /* Found by judging it. */
-    Reason reason;
+    RecordFinding finding;
     Blame blame;
     const char *culprit;  /* the module that allocated a leak or the application's block, or NULL */
     const char *scenario; /* the call's, or the one that decided the verdict; or NULL */

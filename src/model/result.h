@@ -149,11 +149,11 @@ typedef struct {
 
     GPtrArray *balances; /* Balance; counted for leaks and failures, in the second worker */
     guint64 balance_iterations;
-    GPtrArray *sites;    /* Site: the leaks first, and the largest foremost */
-    GPtrArray *holders;  /* Holder; leaks first */
-    GPtrArray *misuses;  /* Misuse, the first one first */
-    Evidence *evidence;  /* NULL where the calls were not followed, or by an older clleak */
-    GPtrArray *findings; /* Finding: what the verdict and the blame rest on */
+    GPtrArray *sites;      /* Site: the leaks first, and the largest foremost */
+    GPtrArray *references; /* KeptReferences; leaks first */
+    GPtrArray *misuses;    /* Misuse, the first one first */
+    Evidence *evidence;    /* NULL where the calls were not followed, or by an older clleak */
+    GPtrArray *findings;   /* Finding: what the verdict and the blame rest on */
 
     /* For a scenario that guards freed memory: how many cases it has, and how those tried went. */
     guint64 cases;

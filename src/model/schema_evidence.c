@@ -73,17 +73,17 @@ static const Field balance_fields[] = {
 };
 DEFINE_SCHEMA(Balance, balance, .rate = NAN);
 
-static const Field holder_fields[] = {
-    {FIELD("type", TEXT, Holder, type), .presence = PRESENCE_REQUIRED},
-    {FIELD("call", TEXT, Holder, call), .presence = PRESENCE_REQUIRED},
-    {FIELD("rate", NUMBER, Holder, rate)},
-    {FIELD("held", COUNT, Holder, held)},
-    {FIELD("through", TEXT, Holder, through), .presence = PRESENCE_IF_SET},
-    {FIELD("by_library", FLAG, Holder, by_library), .presence = PRESENCE_IF_SET},
-    {FIELD("frames", LIST, Holder, frames), .schema = &frame_schema},
+static const Field kept_references_fields[] = {
+    {FIELD("type", TEXT, KeptReferences, type), .presence = PRESENCE_REQUIRED},
+    {FIELD("call", TEXT, KeptReferences, call), .presence = PRESENCE_REQUIRED},
+    {FIELD("rate", NUMBER, KeptReferences, rate)},
+    {FIELD("held", COUNT, KeptReferences, held)},
+    {FIELD("through", TEXT, KeptReferences, through), .presence = PRESENCE_IF_SET},
+    {FIELD("by_library", FLAG, KeptReferences, by_library), .presence = PRESENCE_IF_SET},
+    {FIELD("frames", LIST, KeptReferences, frames), .schema = &frame_schema},
     {0},
 };
-DEFINE_SCHEMA(Holder, holder, 0);
+DEFINE_SCHEMA(KeptReferences, kept_references, 0);
 
 static const Field misuse_fields[] = {
     {FIELD("kind", WORD, Misuse, kind), .presence = PRESENCE_REQUIRED, .words = misuse_kind_names},

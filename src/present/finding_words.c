@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-enum { MOST_HOLDERS_NAMED = 2 };
+enum { MOST_LINES_NAMED = 2 };
 
 /* word_for() fills in the keys. {who} is the application or the scenario, and {rate} is "16 B per
  * build". */
 static const char *const clauses[] = {
-    [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{holders}",
+    [FINDING_KEPT_REFERENCES] = "the {who} keeps {rate}{lines}",
     [FINDING_OWN_HEAP] = "the {who}'s own malloc keeps {rate}{line}",
     [FINDING_LIBRARY_HEAP] = "the library {subject} keeps {rate}{line}",
     [FINDING_DRIVER_HEAP] = "{proof}: {rate}",
@@ -73,22 +73,22 @@ const char *words_blame(const Result *result)
 }
 
 /* ", from clCreateBuffer at app.c:42 and from ...", for the lines that leak this type. */
-static char *leaking_holders(const Result *result, const char *type)
+static char *leaking_lines(const Result *result, const char *type)
 {
     GString *text = g_string_new(NULL);
     guint64 held = 0;
     guint count = 0;
-    for (guint i = 0; i < result->holders->len; i++) {
-        const Holder *holder = result->holders->pdata[i];
-        if (holder->rate == 0 || g_strcmp0(holder->type, type) != 0)
+    for (guint i = 0; i < result->references->len; i++) {
+        const KeptReferences *kept = result->references->pdata[i];
+        if (kept->rate == 0 || g_strcmp0(kept->type, type) != 0)
             continue;
-        g_autofree char *site = words_holder(holder);
-        if (++count <= MOST_HOLDERS_NAMED)
+        g_autofree char *site = words_kept_references(kept);
+        if (++count <= MOST_LINES_NAMED)
             g_string_append_printf(text, "%s %s", text->len ? ", and" : ",", site);
-        held += holder->held;
+        held += kept->held;
     }
-    if (count > MOST_HOLDERS_NAMED)
-        g_string_append_printf(text, ", and from %u more", count - MOST_HOLDERS_NAMED);
+    if (count > MOST_LINES_NAMED)
+        g_string_append_printf(text, ", and from %u more", count - MOST_LINES_NAMED);
     if (text->len && held == 0)
         g_string_append(text, "; it released them only after the loop");
     return g_string_free(text, FALSE);
@@ -162,8 +162,8 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
         return rate_or_total(finding, result, sites.held);
     if (g_str_equal(key, "proof"))
         return g_strdup(proof_clause(finding, result));
-    if (g_str_equal(key, "holders"))
-        return leaking_holders(result, subject);
+    if (g_str_equal(key, "lines"))
+        return leaking_lines(result, subject);
     if (g_str_equal(key, "line"))
         return allocating_line(finding, result, sites.largest);
     if (g_str_equal(key, "user events"))

@@ -95,17 +95,17 @@ static const char *words_unseen_line(const GPtrArray *frames)
                : "a line that clleak cannot see (Java, or other generated or unloaded code)";
 }
 
-char *words_holder(const Holder *holder)
+char *words_kept_references(const KeptReferences *kept)
 {
-    g_autofree char *line = g_strdup(words_unseen_line(holder->frames));
-    if (!line && holder->frames->len > 0)
-        line = words_line(holder->frames->pdata[0]);
+    g_autofree char *line = g_strdup(words_unseen_line(kept->frames));
+    if (!line && kept->frames->len > 0)
+        line = words_line(kept->frames->pdata[0]);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "from %s%s%s", holder->call, line ? " at " : "", words_or(line, ""));
-    if (holder->through)
+    g_string_printf(text, "from %s%s%s", kept->call, line ? " at " : "", words_or(line, ""));
+    if (kept->through)
         g_string_append_printf(
-            text, holder->by_library ? ", where %s keeps them for itself" : ", through %s",
-            holder->through);
+            text, kept->by_library ? ", where %s keeps them for itself" : ", through %s",
+            kept->through);
     return g_string_free(text, FALSE);
 }
 

@@ -130,7 +130,7 @@ char *words_function(const char *function);
 char *words_line(const Frame *frame);
 
 /* "from clCreateBuffer at app.c:42". */
-char *words_holder(const Holder *holder);
+char *words_kept_references(const KeptReferences *kept);
 
 /* The stack's short name: "llvm::sys::RemoveFileOnSignal in libLLVM.so.19.1, via clBuildProgram".
  * NULL for an empty stack. */

@@ -243,20 +243,20 @@ char *store_history_json(const History *history, const RunIndex *index)
 
 static json_t *record_to_json(const LossRecord *record, guint run, const char *why)
 {
-    const StackOrigin *origin = &record->stack->origin;
+    const ReportSite *site = &record->stack->site;
     json_t *json = json_object();
     json_object_set_new(json, "bytes", json_integer((json_int_t)record->bytes));
     json_object_set_new(json, "blocks", json_integer((json_int_t)record->blocks));
     json_object_set_new(json, "kind", json_string(leak_kind_names[record->kind]));
-    json_object_set_new(json, "call", store_json_text(origin->call));
+    json_object_set_new(json, "call", store_json_text(site->call));
     json_object_set_new(json, "scenario", store_json_text(record->scenario));
-    json_object_set_new(json, "verdict", json_string(reason_verdict_name(record->reason)));
+    json_object_set_new(json, "verdict", json_string(record_verdict_name(record->finding)));
     if (record->likely != VERDICT_INCONCLUSIVE)
         json_object_set_new(json, "likely", json_string(verdict_names[record->likely]));
     json_object_set_new(json, "why", json_string(why));
     json_object_set_new(json, "blame", json_string(blame_names[record->blame]));
     json_object_set_new(json, "culprit", store_json_text(record->culprit));
-    json_object_set_new(json, "library", store_json_text(origin->library));
+    json_object_set_new(json, "library", store_json_text(site->library));
     json_object_set_new(json, "run", json_integer(run));
     json_object_set_new(json, "line", json_integer((json_int_t)record->stack->line));
     return json;
@@ -277,7 +277,7 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
         json_array_append_new(runs, report_run_to_json(run));
         for (guint i = 0; i < run->records->len; i++) {
             const LossRecord *record = record_at(run, i);
-            json_array_append_new(records, record_to_json(record, r, why[record->reason]));
+            json_array_append_new(records, record_to_json(record, r, why[record->finding]));
         }
     }
     json_t *sentences = json_array();

@@ -206,7 +206,7 @@ char *store_night_json(const NightOutcome *night, const ComparisonSentences *sen
 char *store_added_causes_json(const GPtrArray *causes); /* KnownCause */
 char *store_acceptance_json(const Acceptance *acceptance);
 char *store_history_json(const History *history, const RunIndex *index);
-/* `advice` holds sentences, and `why` the words for each Reason. */
+/* `advice` holds sentences, and `why` the words for each RecordFinding. */
 char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
                              const char *const *why);
 char *store_scenarios_json(const GPtrArray *scenarios); /* Scenario */

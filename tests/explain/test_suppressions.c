@@ -86,6 +86,6 @@ TEST(none_come_from_another_drivers_log)
                 1);
     made_summary(made);
     CHECK(!explanation_suppressions(made_explanation(made), "out").text);
-    CHECK_INT(record_at(made->explanation.report->runs->pdata[0], FIRST_MADE)->reason,
-              REASON_INITIALISER);
+    CHECK_INT(record_at(made->explanation.report->runs->pdata[0], FIRST_MADE)->finding,
+              RECORD_INITIALISER);
 }

@@ -154,7 +154,7 @@ TEST(a_crash_and_an_exit_hide_neither_each_other_nor_a_leak)
     CHECK_STR(text_at(only_result_with(run, "planted_leak"), "verdict"), "leak");
 }
 
-TEST(a_cache_that_fills_is_no_finding)
+TEST(a_cache_that_fills_is_no_find)
 {
     g_autoptr(Outcome) run = EXPLORE("--driver", TEST_DRIVER_ICD, "--sequences", "200", "--env",
                                      TEST_FAULT("cache=2000@clRetainMemObject"));

@@ -20,13 +20,13 @@ static bool is_correct(Screened *strict, const Sequence *sequence, bool called[C
     for (size_t call = 0; called && call < CALL_IDS; call++)
         called[call] |= seen.screening.called[call];
     const Screening *outcome = &seen.screening;
-    if (seen.symptoms->len == 0 && !outcome->failed && !outcome->grew[METRIC_HEAP])
+    if (seen.causes->len == 0 && !outcome->failed && !outcome->grew[METRIC_HEAP])
         return CHECK(sequence_is_valid(sequence));
     g_autofree char *text = scenario_file_text(sequence, "");
     return CHECK_THAT(false, "%s\n%s",
-                      outcome->failed      ? call_names[sequence->steps[outcome->failed_step].call]
-                      : seen.symptoms->len ? "it breaks a rule"
-                                           : "it leaves something",
+                      outcome->failed    ? call_names[sequence->steps[outcome->failed_step].call]
+                      : seen.causes->len ? "it breaks a rule"
+                                         : "it leaves something",
                       text);
 }
 

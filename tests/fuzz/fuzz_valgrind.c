@@ -29,7 +29,7 @@ static void explain(LeakReport *log, const char *library)
 
     g_autoptr(GPtrArray) advice = explanation_advice(explanation, NULL);
     g_assert(advice->len > 0);
-    g_autofree char *json = store_explanation_json(explanation, advice, reason_words);
+    g_autofree char *json = store_explanation_json(explanation, advice, record_finding_words);
     g_assert(json);
     g_autofree char *suppressions = explanation_suppressions(explanation, "out").text;
     check_suppressions(suppressions);

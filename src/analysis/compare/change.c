@@ -14,7 +14,7 @@ static const double FEWEST_STEPS = 3;
 
 typedef struct {
     ChangeKind kind;
-    ChangeReason why;
+    ChangeFinding why;
 } Decision;
 
 static bool leaks(const Metric *metric)
@@ -249,7 +249,7 @@ static bool one_time_changed(RunResult old, RunResult new, const char *name)
            cost_changed(metric_of(old, name)->fit.one_time, metric_of(new, name)->fit.one_time);
 }
 
-MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, RunResult old,
+MetricChange change_new(ChangeKind kind, ChangeFinding why, const char *metric, RunResult old,
                         RunResult new)
 {
     const bool setup = g_strcmp0(metric, metric_table[METRIC_HEAP].name) == 0 && ran(old) &&

@@ -7,7 +7,7 @@
 /* change.c: what changed from one result to another. docs/nightly.md states the rules. */
 
 /* Also notes whether a one-time cost changed. */
-MetricChange change_new(ChangeKind kind, ChangeReason why, const char *metric, RunResult old,
+MetricChange change_new(ChangeKind kind, ChangeFinding why, const char *metric, RunResult old,
                         RunResult new);
 
 /* The change of one metric that at least one of two results has, or with NULL of how they ended.

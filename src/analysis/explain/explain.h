@@ -25,17 +25,17 @@ bool api_creates(const char *call);
 /* Whether it only finds platforms and devices, so that nothing under it is the application's. */
 bool api_discovers(const char *call);
 
-/* origin.c: whose code each frame is in, and so where each stack comes from. */
+/* sites.c: whose code each frame is in, and so where each stack comes from. */
 
-/* Sets each stack's `origin`, and each run's `vendor` and `same_driver`, by the run's `load`. */
-void origins_find(LeakReport *report);
+/* Sets each stack's `site`, and each run's `vendor` and `same_driver`, by the run's `load`. */
+void sites_find(LeakReport *report);
 
 /* verdicts.c: gives each record its verdict. */
 
-/* The scenarios that the records need, each once. The origins must have been found. */
+/* The scenarios that the records need, each once. The sites must have been found. */
 char **explanation_scenarios(const Explanation *explanation);
 
-/* Sets each record's findings. */
+/* Sets each record's finding and blame. */
 void explanation_judge(const Explanation *explanation);
 
 /* Whether the scenario ran to its end, on every device, without a heap leak. */

@@ -32,11 +32,11 @@ char **explanation_scenarios(const Explanation *explanation)
 {
     char **names = g_new0(char *, 1);
     for (guint i = 0; i < explanation->report->records->len; i++) {
-        const StackOrigin *origin =
-            &((const LossRecord *)explanation->report->records->pdata[i])->stack->origin;
-        texts_add_once(&names, api_scenario(explanation->catalogue, origin->call));
+        const ReportSite *site =
+            &((const LossRecord *)explanation->report->records->pdata[i])->stack->site;
+        texts_add_once(&names, api_scenario(explanation->catalogue, site->call));
         const bool general =
-            !origin->call && !origin->initialiser && origin->allocated_by >= ALLOCATED_BY_OPENCL;
+            !site->call && !site->initialiser && site->allocated_by >= ALLOCATED_BY_OPENCL;
         for (const char *const *name = general_scenarios; general && *name; name++)
             texts_add_once(&names, *name);
     }
@@ -141,7 +141,7 @@ static Growth heap_growth(const Result *result)
 static bool may_be_container(const LossRecord *record)
 {
     const LeakKind kind = record->kind;
-    return kind == KIND_REACHABLE || (kind == KIND_POSSIBLE && record->stack->origin.call);
+    return kind == KIND_REACHABLE || (kind == KIND_POSSIBLE && record->stack->site.call);
 }
 
 /* The second worker can miss a doubling container's rare steps while it finds the steady growth. */
@@ -186,18 +186,18 @@ bool scenario_is_clean(const Run *measured, const char *scenario)
 static const char *inconclusive_scenario(const RunEvidence *evidence, const LossRecord *record)
 {
     const char *const own[] = {record->scenario, NULL};
-    const char *const *needed = record->stack->origin.call ? own : general_scenarios;
+    const char *const *needed = record->stack->site.call ? own : general_scenarios;
     for (const char *const *name = needed; *name; name++)
         if (!is_accounted_for(evidence->measured, *name, &evidence->run->load, record))
             return *name;
     return NULL;
 }
 
-/* REASON_MATCHES_LEAK, REASON_RESEMBLES_LEAK, or REASON_NOT_GROWING where no growing stack is like
+/* RECORD_MATCHES_LEAK, RECORD_RESEMBLES_LEAK, or RECORD_NOT_GROWING where no growing stack is like
  * the record's. A cut-off record of one block could have come by a path that is taken only once. */
-static Reason compare_stacks(const RunEvidence *evidence, LossRecord *record)
+static RecordFinding compare_stacks(const RunEvidence *evidence, LossRecord *record)
 {
-    Reason reason = REASON_NOT_GROWING;
+    RecordFinding finding = RECORD_NOT_GROWING;
     for (guint i = 0; evidence->measured && i < evidence->measured->results->len; i++) {
         const Result *result = evidence->measured->results->pdata[i];
         StackMatch match = MATCH_NONE;
@@ -209,31 +209,31 @@ static Reason compare_stacks(const RunEvidence *evidence, LossRecord *record)
         if (match == MATCH_FULL || (match == MATCH_PREFIX && record->blocks > 1)) {
             record->scenario = result->scenario;
             record->blame = result->blame;
-            return REASON_MATCHES_LEAK;
+            return RECORD_MATCHES_LEAK;
         }
         if (match != MATCH_NONE &&
-            (!record->stack->origin.call || g_strcmp0(result->scenario, record->scenario) == 0))
-            reason = REASON_RESEMBLES_LEAK;
+            (!record->stack->site.call || g_strcmp0(result->scenario, record->scenario) == 0))
+            finding = RECORD_RESEMBLES_LEAK;
     }
-    return reason;
+    return finding;
 }
 
 /* An OpenCL object is allocated by the driver's own code, in the call that hands it out. */
-static bool may_be_object(const StackOrigin *origin)
+static bool may_be_object(const ReportSite *site)
 {
-    if (origin->allocated_by != ALLOCATED_BY_OPENCL || origin->initialiser || origin->other_driver)
+    if (site->allocated_by != ALLOCATED_BY_OPENCL || site->initialiser || site->other_driver)
         return false;
-    return origin->call ? api_creates(origin->call) : origin->caller || origin->cut_off;
+    return site->call ? api_creates(site->call) : site->caller || site->cut_off;
 }
 
 static guint neighbourhood_end(const LossRecord *record)
 {
-    return MIN(record->stack->frames->len, record->stack->origin.site + NEIGHBOUR_FRAMES);
+    return MIN(record->stack->frames->len, record->stack->site.maker + NEIGHBOUR_FRAMES);
 }
 
 static void count_neighbour(GHashTable *neighbours, const LossRecord *record)
 {
-    for (guint i = record->stack->origin.site; i < neighbourhood_end(record); i++) {
+    for (guint i = record->stack->site.maker; i < neighbourhood_end(record); i++) {
         gpointer address = (gpointer)&frame_at(record->stack->frames, i)->address;
         const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(neighbours, address));
         g_hash_table_insert(neighbours, address, GUINT_TO_POINTER(count + 1));
@@ -244,7 +244,7 @@ static void count_neighbour(GHashTable *neighbours, const LossRecord *record)
  * crowd of records with a block or two, which it would not if it leaked each time that it ran. */
 static bool looks_repeated(const RunEvidence *evidence, const LossRecord *record)
 {
-    for (guint i = record->stack->origin.site; i < neighbourhood_end(record); i++) {
+    for (guint i = record->stack->site.maker; i < neighbourhood_end(record); i++) {
         const guint64 *address = &frame_at(record->stack->frames, i)->address;
         if (GPOINTER_TO_UINT(g_hash_table_lookup(evidence->neighbours, address)) > FEW_BLOCKS)
             return false;
@@ -253,59 +253,59 @@ static bool looks_repeated(const RunEvidence *evidence, const LossRecord *record
 }
 
 /* The call was repeated without this stack growing. That leaves the application as the holder. */
-static Reason rule_out_application(const RunEvidence *evidence, const LossRecord *record)
+static RecordFinding rule_out_application(const RunEvidence *evidence, const LossRecord *record)
 {
-    if (api_discovers(record->stack->origin.call))
-        return REASON_NOT_GROWING;
+    if (api_discovers(record->stack->site.call))
+        return RECORD_NOT_GROWING;
     const bool out_of_reach = record->kind <= KIND_INDIRECT; /* of any reachable object */
     if (out_of_reach ? evidence->lost_object : evidence->holds_object)
-        return REASON_HELD_BY_OBJECT;
+        return RECORD_HELD_BY_OBJECT;
     if (record->repeated)
-        return REASON_MANY_BLOCKS;
-    return evidence->whole ? REASON_NOT_GROWING : REASON_LOG_INCOMPLETE;
+        return RECORD_MANY_BLOCKS;
+    return evidence->whole ? RECORD_NOT_GROWING : RECORD_LOG_INCOMPLETE;
 }
 
 /* What the report suggests by itself, where nothing that was measured applies. */
-static Reason without_measuring(const LossRecord *record, Reason otherwise)
+static RecordFinding without_measuring(const LossRecord *record, RecordFinding otherwise)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    if (record->kind != KIND_DEFINITE || api_discovers(origin->call))
+    const ReportSite *site = &record->stack->site;
+    if (record->kind != KIND_DEFINITE || api_discovers(site->call))
         return otherwise;
-    if (origin->allocated_by == ALLOCATED_BY_OPENCL && origin->caller && origin->call &&
-        api_creates(origin->call) && !record->call_failed)
-        return REASON_MAY_BE_OBJECT;
-    return record->repeated ? REASON_MANY_BLOCKS : otherwise;
+    if (site->allocated_by == ALLOCATED_BY_OPENCL && site->caller && site->call &&
+        api_creates(site->call) && !record->call_failed)
+        return RECORD_MAY_BE_OBJECT;
+    return record->repeated ? RECORD_MANY_BLOCKS : otherwise;
 }
 
 /* One forgotten buffer keeps its context alive, and with it thousands of blocks that look like the
  * driver's own. So a record is one-time only where no forgotten object could explain it. A scenario
  * for a merely similar call can show a leak, but cannot make a record one-time. */
-static Reason find_reason(const RunEvidence *evidence, LossRecord *record)
+static RecordFinding finding_of(const RunEvidence *evidence, LossRecord *record)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    const bool ours = evidence->run->same_driver && !origin->other_driver;
-    const Reason compared = ours ? compare_stacks(evidence, record) : REASON_NOT_GROWING;
-    if (compared == REASON_MATCHES_LEAK)
-        return REASON_MATCHES_LEAK;
-    if (origin->initialiser)
-        return REASON_INITIALISER;
-    if (origin->allocated_by == ALLOCATED_BY_APPLICATION)
-        return REASON_NOT_OPENCL;
-    if (origin->allocated_by == ALLOCATED_BY_UNKNOWN && !origin->call)
-        return without_measuring(record, REASON_CUT_OFF);
-    if (!ours || origin->allocated_by == ALLOCATED_BY_UNKNOWN)
-        return without_measuring(record, REASON_OTHER_DRIVER);
-    if (compared == REASON_RESEMBLES_LEAK)
-        return REASON_RESEMBLES_LEAK;
-    if (may_be_object(origin))
-        return REASON_MAY_BE_OBJECT;
-    if (origin->call && !api_scenario_declaring(evidence->catalogue, origin->call, 0))
-        return REASON_NO_SCENARIO;
+    const ReportSite *site = &record->stack->site;
+    const bool ours = evidence->run->same_driver && !site->other_driver;
+    const RecordFinding compared = ours ? compare_stacks(evidence, record) : RECORD_NOT_GROWING;
+    if (compared == RECORD_MATCHES_LEAK)
+        return RECORD_MATCHES_LEAK;
+    if (site->initialiser)
+        return RECORD_INITIALISER;
+    if (site->allocated_by == ALLOCATED_BY_APPLICATION)
+        return RECORD_NOT_OPENCL;
+    if (site->allocated_by == ALLOCATED_BY_UNKNOWN && !site->call)
+        return without_measuring(record, RECORD_CUT_OFF);
+    if (!ours || site->allocated_by == ALLOCATED_BY_UNKNOWN)
+        return without_measuring(record, RECORD_OTHER_DRIVER);
+    if (compared == RECORD_RESEMBLES_LEAK)
+        return RECORD_RESEMBLES_LEAK;
+    if (may_be_object(site))
+        return RECORD_MAY_BE_OBJECT;
+    if (site->call && !api_scenario_declaring(evidence->catalogue, site->call, 0))
+        return RECORD_NO_SCENARIO;
     const char *inconclusive = inconclusive_scenario(evidence, record);
     if (!inconclusive)
         return rule_out_application(evidence, record);
     record->scenario = inconclusive;
-    return REASON_INCONCLUSIVE;
+    return RECORD_INCONCLUSIVE;
 }
 
 /* Whether the run would show an object: it is no excerpt, and lists what hangs on the application's
@@ -317,7 +317,7 @@ static bool is_whole(const ReportRun *run)
     for (guint i = 0; i < run->records->len; i++) {
         const LossRecord *record = record_at(run, i);
         shown += record->kind == KIND_DEFINITE ? record->blocks : 0;
-        hides_objects |= record->stack->origin.allocated_by == ALLOCATED_BY_APPLICATION &&
+        hides_objects |= record->stack->site.allocated_by == ALLOCATED_BY_APPLICATION &&
                          record->indirect_bytes > 0;
     }
     if (hides_objects && !run->lists[KIND_INDIRECT])
@@ -329,34 +329,34 @@ static bool is_whole(const ReportRun *run)
 /* A leak already has the blame of the measured one that it matches. */
 static void assign_blame(LossRecord *record)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    const Verdict verdict = reason_verdict(record->reason);
+    const ReportSite *site = &record->stack->site;
+    const Verdict verdict = record_verdict(record->finding);
     if (verdict == VERDICT_ONE_TIME)
         record->blame = BLAME_NONE;
     else if (verdict != VERDICT_LEAK)
-        record->blame = origin->only_application ? BLAME_APPLICATION : BLAME_UNKNOWN;
+        record->blame = site->only_application ? BLAME_APPLICATION : BLAME_UNKNOWN;
     if (verdict == VERDICT_LEAK || record->blame == BLAME_APPLICATION)
-        record->culprit = origin->module;
+        record->culprit = site->module;
 }
 
 /* The program said so, or the block is an exception that the driver threw. */
 static bool call_failed(const LeakReport *report, const ReportStack *stack)
 {
-    for (guint i = 0; i < stack->origin.inside; i++)
+    for (guint i = 0; i < stack->site.inside; i++)
         if (g_strcmp0(frame_at(stack->frames, i)->function, "__cxa_allocate_exception") == 0)
             return true;
-    return stack->origin.call && g_hash_table_contains(report->failed_calls, stack->origin.call);
+    return stack->site.call && g_hash_table_contains(report->failed_calls, stack->site.call);
 }
 
 static Verdict find_likely(const LossRecord *record)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    if (reason_verdict(record->reason) != VERDICT_INCONCLUSIVE)
+    const ReportSite *site = &record->stack->site;
+    if (record_verdict(record->finding) != VERDICT_INCONCLUSIVE)
         return VERDICT_INCONCLUSIVE;
-    if (api_discovers(origin->call))
+    if (api_discovers(site->call))
         return record->blocks <= FEW_BLOCKS ? VERDICT_ONE_TIME : VERDICT_INCONCLUSIVE;
-    const bool is_object = record->reason == REASON_MAY_BE_OBJECT && origin->call &&
-                           origin->caller && !record->call_failed;
+    const bool is_object = record->finding == RECORD_MAY_BE_OBJECT && site->call && site->caller &&
+                           !record->call_failed;
     return record->kind == KIND_DEFINITE && (is_object || record->repeated) ? VERDICT_LEAK
                                                                             : VERDICT_INCONCLUSIVE;
 }
@@ -368,19 +368,19 @@ static void judge_run(const Explanation *explanation, const ReportRun *run)
                             .whole = is_whole(run), neighbours};
     for (guint i = 0; i < run->records->len; i++) {
         const LossRecord *record = record_at(run, i);
-        if (may_be_object(&record->stack->origin)) {
+        if (may_be_object(&record->stack->site)) {
             evidence.holds_object = true;
             evidence.lost_object = evidence.lost_object || record->kind != KIND_REACHABLE;
         }
-        if (record->blocks <= 2 && !record->stack->origin.initialiser)
+        if (record->blocks <= 2 && !record->stack->site.initialiser)
             count_neighbour(neighbours, record);
     }
     for (guint i = 0; i < run->records->len; i++) {
         LossRecord *record = record_at(run, i);
         record->repeated = looks_repeated(&evidence, record);
-        record->scenario = api_scenario(explanation->catalogue, record->stack->origin.call);
+        record->scenario = api_scenario(explanation->catalogue, record->stack->site.call);
         record->call_failed = call_failed(explanation->report, record->stack);
-        record->reason = find_reason(&evidence, record);
+        record->finding = finding_of(&evidence, record);
         record->likely = find_likely(record);
         assign_blame(record);
     }

@@ -1,4 +1,4 @@
-/* From judged sites to what a result shows of them: its holders, stacks, fate and findings. */
+/* From judged sites to what a result shows of them: its references, stacks, fate and findings. */
 #include "analysis/verdict/verdict.h"
 
 #include <math.h>
@@ -75,31 +75,31 @@ static bool is_same_line(const Frame *one, const Frame *other)
            (one->file ? one->line == other->line : one->offset == other->offset);
 }
 
-/* One line is one holder, however many stacks lead to it. */
-static Holder *holder_for(Result *result, const Site *site)
+/* One line has one entry, however many stacks lead to it. */
+static KeptReferences *kept_by_line(Result *result, const Site *site)
 {
     const bool is_retain = site_is_retained_too_often(site);
     const GPtrArray *frames = is_retain ? site->retained_at : site->frames;
     const char *call =
         is_retain ? call_names[call_that_counts(site->type, EFFECT_RETAINS)] : site->call;
     const Frame *own = frames_first_own(frames), *line = own ? own : site_maker(site);
-    for (guint i = 0; line && i < result->holders->len; i++) {
-        Holder *known = result->holders->pdata[i];
+    for (guint i = 0; line && i < result->references->len; i++) {
+        KeptReferences *known = result->references->pdata[i];
         if (known->frames->len > 0 && is_same_line(known->frames->pdata[0], line) &&
             g_str_equal(known->type, site->type) && g_str_equal(known->call, call))
             return known;
     }
-    Holder *holder = holder_new();
-    holder->type = g_strdup(site->type);
-    holder->call = g_strdup(call);
-    holder->through = g_strdup(site->library);
-    holder->by_library = !is_retain && site_leaking_library(site, result);
+    KeptReferences *kept = kept_references_new();
+    kept->type = g_strdup(site->type);
+    kept->call = g_strdup(call);
+    kept->through = g_strdup(site->library);
+    kept->by_library = !is_retain && site_leaking_library(site, result);
     guint first = 0;
     g_ptr_array_find((GPtrArray *)frames, line, &first);
     for (guint i = first; i < frames->len; i++)
-        g_ptr_array_add(holder->frames, frame_copy(frames->pdata[i]));
-    g_ptr_array_add(result->holders, holder);
-    return holder;
+        g_ptr_array_add(kept->frames, frame_copy(frames->pdata[i]));
+    g_ptr_array_add(result->references, kept);
+    return kept;
 }
 
 static void add_references(Result *result, const Site *site)
@@ -111,9 +111,9 @@ static void add_references(Result *result, const Site *site)
     }
     if (!site->call || (site->rate == 0 && site->left == 0))
         return;
-    Holder *holder = holder_for(result, site);
-    holder->rate += site->rate;
-    holder->held += site->left;
+    KeptReferences *kept = kept_by_line(result, site);
+    kept->rate += site->rate;
+    kept->held += site->left;
 }
 
 static void add_growth_in_call(GPtrArray *grows_in, const Site *site)
@@ -201,7 +201,7 @@ static void add_growth_that_is_no_leak(Result *result)
 void sites_summarize(Result *result)
 {
     g_ptr_array_sort(result->sites, largest_leak_first);
-    g_ptr_array_set_size(result->holders, 0);
+    g_ptr_array_set_size(result->references, 0);
     g_ptr_array_set_size(result->stacks, 0);
     g_ptr_array_set_size(result->findings, 0);
     g_ptr_array_set_size(result->evidence->grows_in, 0);

@@ -12,7 +12,7 @@
 enum { LEAST_KEPT_LEAK = 4 << 20 };
 
 /* For a result that has an account, and whose metrics have their fits. Judges and sorts its sites,
- * and replaces what follows from them: its stacks, holders, fate and findings. */
+ * and replaces what follows from them: its stacks, references, fate and findings. */
 void verdict_of_sites(Result *result);
 
 /* After that, for a watched program: marks the metrics that its sites or its holdings explain, and

@@ -2,7 +2,7 @@
 #ifndef COLLECT_EXPLORE_EXPLORE_H
 #define COLLECT_EXPLORE_EXPLORE_H
 
-#include "analysis/explore/finds.h"
+#include "analysis/explore/suspects.h"
 #include "analysis/generate/generate.h"
 #include "collect/run/run.h"
 #include "host/drivers.h"
@@ -95,19 +95,18 @@ typedef struct {
     bool all_metrics;
     bool patient;
     double timeout; /* the seconds after which an iteration is a hang */
-    bool
-        by_call; /* each call has symptoms, not only each family; also for what may be kept alive */
+    bool by_call; /* each call has causes, not only each family; also for what may be kept alive */
 } ScreenPlan;
 
 typedef struct {
     Screening screening;
-    GArray *symptoms; /* Symptom. A heap that grew has them only where it was traced */
+    GArray *causes; /* SeenCause. A heap that grew has them only where it was traced */
 } Observation;
 
 void observation_clear(Observation *observation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
 
-/* It has no symptoms where clleak was interrupted, or the screener has failed. */
+/* It has no causes where clleak was interrupted, or the screener has failed. */
 Observation screener_observe(Screener *screener, const Sequence *sequence, ScreenPlan plan);
 
 /* Whether it starts no more workers: after an error, or beside one that cannot be killed. */
@@ -138,7 +137,7 @@ typedef struct {
     Capabilities capabilities; /* once that is done */
 
     GMutex lock; /* for all that follows */
-    Finds *finds;
+    Suspects *suspects;
     guint64 taken[SEQUENCE_KINDS]; /* how many sequences of each kind */
     bool called[CALL_IDS];
     GHashTable *mistakes; /* for each pair of a call and a mistake: whether it ended a worker */

@@ -105,14 +105,14 @@ const GError *screener_error(const Screener *screener)
 
 void observation_clear(Observation *observation)
 {
-    g_array_unref(observation->symptoms);
+    g_array_unref(observation->causes);
 }
 
-static void add_symptom(Observation *observation, Symptom symptom, const char *place)
+static void add_cause(Observation *observation, SeenCause cause, const char *place)
 {
-    symptom.place = g_quark_from_string(place);
-    if (!symptoms_include(observation->symptoms, symptom.place))
-        g_array_append_val(observation->symptoms, symptom);
+    cause.place = g_quark_from_string(place);
+    if (!seen_causes_include(observation->causes, cause.place))
+        g_array_append_val(observation->causes, cause);
 }
 
 static void add_site(Screener *screener, Observation *observation, const GrowingSite *site,
@@ -129,7 +129,7 @@ static void add_site(Screener *screener, Observation *observation, const Growing
     g_autofree char *place =
         stack_place(stack, VERDICT_LEAK, screener->driver->driver->library.path);
     g_autofree char *key = g_strdup_printf("%s %u", place, by_call ? site->place : 0);
-    add_symptom(observation, (Symptom){SYMPTOM_HEAP, .has_stack = true, .call = site->place}, key);
+    add_cause(observation, (SeenCause){SEEN_HEAP, .has_stack = true, .call = site->place}, key);
 }
 
 static void add_sites(Screener *screener, Observation *observation, const GArray *sites,
@@ -155,10 +155,10 @@ static void add_failure(const Session *session, Observation *observation)
     g_autofree char *place = stack ? stack_place(stack, session->verdict, NULL) : NULL;
     g_autofree char *key = g_strconcat(verdict_names[session->verdict], " ", place, NULL);
     const CallId call = stack && stack->call ? call_by_name(stack->call) : IN_APPLICATION;
-    add_symptom(observation,
-                (Symptom){hangs ? SYMPTOM_HANG : SYMPTOM_CRASH,
+    add_cause(observation,
+              (SeenCause){hangs ? SEEN_HANG : SEEN_CRASH,
                           .has_stack = place && !g_str_equal(place, "\n"), .call = call},
-                key);
+              key);
 }
 
 /* Resident memory rises for too many reasons. */
@@ -166,8 +166,8 @@ static void add_resources(Screener *screener, Observation *observation)
 {
     for (size_t id = 0; id < METRICS; id++)
         if (observation->screening.grew[id] && id != METRIC_HEAP && id != METRIC_RSS)
-            add_symptom(observation, (Symptom){.kind = SYMPTOM_RESOURCE}, metric_table[id].name);
-    screener->resource_leaks += observation->symptoms->len > 0;
+            add_cause(observation, (SeenCause){.kind = SEEN_RESOURCE}, metric_table[id].name);
+    screener->resource_leaks += observation->causes->len > 0;
 }
 
 GByteArray *screener_encode(const Sequence *sequence, ScreenPlan plan)
@@ -191,7 +191,7 @@ static bool is_worn(const Screener *screener)
 
 Observation screener_observe(Screener *screener, const Sequence *sequence, ScreenPlan plan)
 {
-    Observation observation = {.symptoms = g_array_new(FALSE, FALSE, sizeof(Symptom))};
+    Observation observation = {.causes = g_array_new(FALSE, FALSE, sizeof(SeenCause))};
     if (is_worn(screener))
         stop_worker(screener);
     if (screener_has_ended(screener) ||

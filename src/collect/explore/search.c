@@ -40,7 +40,7 @@ static char *describe(Search *search)
     return g_strdup_printf("%s, %.0f s: %" G_GUINT64_FORMAT " sequences, %u functions, %u suspects",
                            search->driver->driver->label,
                            (double)(g_get_monotonic_time() - search->began) / G_USEC_PER_SEC,
-                           search_sequences(search), functions, search->finds->finds->len);
+                           search_sequences(search), functions, search->suspects->suspects->len);
 }
 
 /* Each new suspect may bring the deadline forward, so that there is time to confirm it. */
@@ -50,9 +50,9 @@ static void set_deadline(Team *team)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&search->lock);
     const double time = team->budget.seconds * G_USEC_PER_SEC;
     double confirming = 0;
-    for (guint i = 0; i < search->finds->finds->len; i++) {
-        const Find *find = search->finds->finds->pdata[i];
-        confirming += (find->symptom.kind == SYMPTOM_CRASH ? RESTART_US : CONFIRMING_US) /
+    for (guint i = 0; i < search->suspects->suspects->len; i++) {
+        const Suspect *suspect = search->suspects->suspects->pdata[i];
+        confirming += (suspect->cause.kind == SEEN_CRASH ? RESTART_US : CONFIRMING_US) /
                       (double)team->workers;
     }
     const double left = time * (CONFIRMED_BY - LAST_SHRINK) - confirming;
@@ -89,15 +89,15 @@ static void run_team(Team *team)
         fail(&team->search.error, STATUS_UNABLE, "cannot start a thread: %s", PROCESS_LIMIT);
 }
 
-static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS], GError **error)
+static bool search_device(Team *team, GPtrArray *shrunk, bool called[CALL_IDS], GError **error)
 {
-    g_autoptr(Finds) finds = finds_new();
+    g_autoptr(Suspects) suspects = suspects_new();
     Search *search = &team->search;
     g_autoptr(Sandbox) sandbox = sandbox_new(search->driver, search->options->env, error);
     if (!sandbox)
         return false;
     search->sandbox = sandbox;
-    search->finds = finds;
+    search->suspects = suspects;
     g_mutex_init(&search->lock);
     run_team(team);
     g_autofree char *line = describe(search);
@@ -109,11 +109,11 @@ static bool search_device(Team *team, GPtrArray *suspects, bool called[CALL_IDS]
     notice("%s", line);
     for (size_t call = 0; call < CALL_IDS; call++)
         called[call] |= search->called[call];
-    for (guint i = 0; i < finds->finds->len;
+    for (guint i = 0; i < suspects->suspects->len;
          i++) { /* a crash is confirmed at once, so it goes first */
-        const Find *find = finds->finds->pdata[i];
-        g_ptr_array_insert(suspects, find->symptom.kind == SYMPTOM_CRASH ? 0 : -1,
-                           sequence_copy(find_shortest(find)));
+        const Suspect *suspect = suspects->suspects->pdata[i];
+        g_ptr_array_insert(shrunk, suspect->cause.kind == SEEN_CRASH ? 0 : -1,
+                           sequence_copy(suspect_shortest(suspect)));
     }
     return true;
 }
@@ -130,7 +130,7 @@ static char **names_of(const bool called[CALL_IDS])
 GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explored *explored,
                           GError **error)
 {
-    g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)sequence_free);
+    g_autoptr(GPtrArray) shrunk = g_ptr_array_new_with_free_func((GDestroyNotify)sequence_free);
     guint count = 0;
     for (guint i = 0; i < plan->drivers->len; i++)
         count += ((const FoundDriver *)plan->drivers->pdata[i])->driver->devices->len;
@@ -150,7 +150,7 @@ GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explore
                           .longest_shrink = SHRINK_SECONDS, .mistakes = mistakes},
                          budget,
                          .workers = is_shared ? (guint)plan->options.jobs : 1};
-            if (!interrupted() && !search_device(&team, suspects, called, error))
+            if (!interrupted() && !search_device(&team, shrunk, called, error))
                 return NULL;
             explored->sequences += search_sequences(&team.search);
             explored->mistakes += g_hash_table_size(mistakes);
@@ -163,5 +163,5 @@ GPtrArray *search_devices(const Plan *plan, Budget budget, gint64 began, Explore
     explored->hardly_searched = g_strv_builder_end(hardly_searched);
     explored->seconds = round((double)(g_get_monotonic_time() - began) / 1000) / 1000;
     explored->functions = names_of(called);
-    return g_steal_pointer(&suspects);
+    return g_steal_pointer(&shrunk);
 }

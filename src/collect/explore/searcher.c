@@ -6,7 +6,7 @@
 enum {
     CALIBRATIONS = 4,       /* tries of each call */
     ALL_METRICS_EVERY = 16, /* sequences */
-    LONGER_LOOK = 4,        /* times the window, before a symptom is worth shrinking */
+    LONGER_LOOK = 4,        /* times the window, before a cause is worth shrinking */
 };
 
 /* In seconds. A first launch may have to compile, which a repeat does not. */
@@ -49,14 +49,14 @@ static bool goes_on(const Searcher *searcher)
            !screener_has_ended(searcher->screener);
 }
 
-/* The symptom that a sequence is being shrunk for. */
+/* The cause that a sequence is being shrunk for. */
 typedef struct {
     Searcher *searcher;
-    Symptom symptom;
+    SeenCause cause;
     ScreenPlan plan;
     gint64 began;
-    GArray *along; /* Symptom: those of the smallest sequence that has it */
-    GArray *apart; /* Symptom: those that came without it */
+    GArray *along; /* SeenCause: those of the smallest sequence that has it */
+    GArray *apart; /* SeenCause: those that came without it */
 } Pursuit;
 
 static bool still_shows(const Sequence *sequence, void *data)
@@ -66,13 +66,13 @@ static bool still_shows(const Sequence *sequence, void *data)
         return false;
     g_auto(Observation) seen =
         screener_observe(pursuit->searcher->screener, sequence, pursuit->plan);
-    const bool shows = symptoms_include(seen.symptoms, pursuit->symptom.place);
+    const bool shows = seen_causes_include(seen.causes, pursuit->cause.place);
     GArray *noted = shows ? g_array_set_size(pursuit->along, 0) : pursuit->apart;
-    g_array_append_vals(noted, seen.symptoms->data, seen.symptoms->len);
+    g_array_append_vals(noted, seen.causes->data, seen.causes->len);
     return shows;
 }
 
-/* What most likely sets a symptom off: the call that it is in, and any mistake. */
+/* What most likely sets a cause off: the call that it is in, and any mistake. */
 typedef struct {
     CallId call;
     bool is_mistaken;
@@ -92,14 +92,14 @@ static bool has_trigger(const Sequence *sequence, void *data)
  * plainest sequence that has the trigger is worked out without the driver, and tried first. */
 static Sequence *shrink_from_guess(Pursuit *pursuit, const Sequence *sequence)
 {
-    Trigger trigger = {pursuit->symptom.call, sequence_mistaken_step(sequence) != NULL};
+    Trigger trigger = {pursuit->cause.call, sequence_mistaken_step(sequence) != NULL};
     const bool has_guess = (trigger.call || trigger.is_mistaken) && has_trigger(sequence, &trigger);
     g_autoptr(Sequence) guess = has_guess ? sequence_shrink(sequence, has_trigger, &trigger) : NULL;
     return sequence_shrink(guess && still_shows(guess, pursuit) ? guess : sequence, still_shows,
                            pursuit);
 }
 
-/* The sequence in its smallest form, or NULL where the symptom does not come again. Leaves in
+/* The sequence in its smallest form, or NULL where the cause does not come again. Leaves in
  * `along` only what never came without it. */
 static Sequence *pursue(Pursuit *pursuit, const Sequence *sequence, bool is_slow)
 {
@@ -109,60 +109,60 @@ static Sequence *pursue(Pursuit *pursuit, const Sequence *sequence, bool is_slow
     if (!still_shows(sequence, pursuit))
         return NULL;
     pursuit->plan = plan;
-    pursuit->plan.timeout =
-        pursuit->symptom.kind == SYMPTOM_HANG && !is_slow ? TIMEOUT_AGAIN : TIMEOUT;
+    pursuit->plan.timeout = pursuit->cause.kind == SEEN_HANG && !is_slow ? TIMEOUT_AGAIN : TIMEOUT;
     Sequence *shrunk = shrink_from_guess(pursuit, sequence);
     for (guint i = pursuit->along->len; i-- > 0;) {
-        const Symptom other = g_array_index(pursuit->along, Symptom, i);
-        if (symptoms_include(pursuit->apart, other.place) || other.kind != pursuit->symptom.kind)
+        const SeenCause other = g_array_index(pursuit->along, SeenCause, i);
+        if (seen_causes_include(pursuit->apart, other.place) || other.kind != pursuit->cause.kind)
             g_array_remove_index(pursuit->along, i);
     }
     return shrunk;
 }
 
-static bool is_failure(Symptom symptom)
+static bool is_failure(SeenCause cause)
 {
-    return symptom.kind == SYMPTOM_CRASH || symptom.kind == SYMPTOM_HANG;
+    return cause.kind == SEEN_CRASH || cause.kind == SEEN_HANG;
 }
 
-/* NULL where a known find explains the symptom, which then gets the time that it has cost. */
-static Sequence *unexplained_part(Search *search, Symptom symptom, const Sequence *sequence,
+/* NULL where a known suspect explains the cause, which then gets the time that it has cost. */
+static Sequence *unexplained_part(Search *search, SeenCause cause, const Sequence *sequence,
                                   double seconds)
 {
     LOCKED(search);
-    Find *known = finds_explain(search->finds, symptom, sequence);
-    if (known && is_failure(symptom))
-        find_note_repeat(known, symptom, sequence, seconds + RESTART);
+    Suspect *known = suspects_explain(search->suspects, cause, sequence);
+    if (known && is_failure(cause))
+        suspect_note_repeat(known, cause, sequence, seconds + RESTART);
     if (known)
         return NULL;
-    return symptom.kind == SYMPTOM_RESOURCE ? finds_take_out(search->finds, symptom, sequence)
-                                            : sequence_copy(sequence);
+    return cause.kind == SEEN_RESOURCE ? suspects_take_out(search->suspects, cause, sequence)
+                                       : sequence_copy(sequence);
 }
 
-static Find *claim(Search *search, Symptom symptom, const Sequence *sequence)
+static Suspect *claim(Search *search, SeenCause cause, const Sequence *sequence)
 {
     LOCKED(search);
-    return finds_explain(search->finds, symptom, sequence) ? NULL
-                                                           : finds_begin(search->finds, symptom);
+    return suspects_explain(search->suspects, cause, sequence)
+               ? NULL
+               : suspects_begin(search->suspects, cause);
 }
 
-static void follow_up(Searcher *searcher, const Sequence *sequence, Symptom symptom,
+static void follow_up(Searcher *searcher, const Sequence *sequence, SeenCause cause,
                       ScreenPlan plan, SequenceKind kind, double seconds)
 {
     Search *search = searcher->search;
-    g_autoptr(Sequence) suspect = unexplained_part(search, symptom, sequence, seconds);
-    g_autoptr(GArray) along = g_array_new(FALSE, FALSE, sizeof(Symptom));
-    g_autoptr(GArray) apart = g_array_new(FALSE, FALSE, sizeof(Symptom));
-    Pursuit pursuit = {searcher, symptom, plan, g_get_monotonic_time(), along, apart};
-    if (!suspect || (suspect->step_count < sequence->step_count && !still_shows(suspect, &pursuit)))
+    g_autoptr(Sequence) rest = unexplained_part(search, cause, sequence, seconds);
+    g_autoptr(GArray) along = g_array_new(FALSE, FALSE, sizeof(SeenCause));
+    g_autoptr(GArray) apart = g_array_new(FALSE, FALSE, sizeof(SeenCause));
+    Pursuit pursuit = {searcher, cause, plan, g_get_monotonic_time(), along, apart};
+    if (!rest || (rest->step_count < sequence->step_count && !still_shows(rest, &pursuit)))
         return;
-    Find *find = claim(search, symptom, suspect);
-    if (!find)
+    Suspect *suspect = claim(search, cause, rest);
+    if (!suspect)
         return;
-    Sequence *shrunk = pursue(&pursuit, suspect, kinds[kind].is_slow);
+    Sequence *shrunk = pursue(&pursuit, rest, kinds[kind].is_slow);
     LOCKED(search);
-    if (finds_finish(search->finds, find, shrunk, along) && symptom.kind == SYMPTOM_HANG)
-        find->seconds_lost = seconds_since(pursuit.began);
+    if (suspects_finish(search->suspects, suspect, shrunk, along) && cause.kind == SEEN_HANG)
+        suspect->seconds_lost = seconds_since(pursuit.began);
 }
 
 /* Returns what the worker said of the sequence, after all that it showed has been followed up. */
@@ -176,8 +176,8 @@ static Screening examine(Searcher *searcher, const Sequence *sequence, ScreenPla
     for (size_t call = 0; call < CALL_IDS; call++)
         searcher->search->called[call] |= seen.screening.called[call];
     g_mutex_unlock(&searcher->search->lock);
-    for (guint i = 0; i < seen.symptoms->len && goes_on(searcher); i++)
-        follow_up(searcher, sequence, g_array_index(seen.symptoms, Symptom, i), plan, kind,
+    for (guint i = 0; i < seen.causes->len && goes_on(searcher); i++)
+        follow_up(searcher, sequence, g_array_index(seen.causes, SeenCause, i), plan, kind,
                   seconds);
     return seen.screening;
 }
@@ -272,7 +272,7 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
     g_autoptr(Sequence) generated =
         generate_sequence(&searcher->device, search->seed, kind, number);
     g_mutex_lock(&search->lock);
-    g_autoptr(Sequence) sequence = finds_avoid(search->finds, generated, allowance);
+    g_autoptr(Sequence) sequence = suspects_avoid(search->suspects, generated, allowance);
     gpointer mistake = mistake_key(sequence);
     const bool is_fatal = g_hash_table_lookup(search->mistakes, mistake);
     g_mutex_unlock(&search->lock);
@@ -328,8 +328,8 @@ void searcher_run(Search *search)
             searcher.spent[kind] += seconds_since(began);
         }
     }
-    const GError *cause = screener ? screener_error(screener) : error;
+    const GError *problem = screener ? screener_error(screener) : error;
     LOCKED(search);
-    if (cause && !search->error)
-        search->error = g_error_copy(cause);
+    if (problem && !search->error)
+        search->error = g_error_copy(problem);
 }

@@ -17,7 +17,7 @@ typedef struct {
     Plan *plan;
     Search search;
     GPtrArray *wanted; /* Cause: those of the original that no reduced result has shown yet */
-    guint earlier;     /* how many of the finds were made with empty kernels */
+    guint earlier;     /* how many of the suspects were made with empty kernels */
 } Reduction;
 
 static bool check_reducible(const Result *result, GError **error)
@@ -56,7 +56,7 @@ static void choose_options(Options *options, RunResult entry)
 
 static bool is_found_with_own_kernels(const Reduction *reduction, const Result *result)
 {
-    const GPtrArray *scenarios = reduction->plan->scenarios; /* in the order of the finds */
+    const GPtrArray *scenarios = reduction->plan->scenarios; /* in the order of the suspects */
     for (guint i = reduction->earlier; i < scenarios->len; i++)
         if (g_str_equal(((const Scenario *)scenarios->pdata[i])->name, result->scenario))
             return strstr(result->listing, "clCreateProgramWith") != NULL;
@@ -103,17 +103,17 @@ static char *name_of(const Cause *cause)
                            cause->call ? cause->call : "an unknown call", function);
 }
 
-/* Confirms all finds so far, and takes the causes that they show off the wanted ones. */
+/* Confirms all suspects so far, and takes the causes that they show off the wanted ones. */
 static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *dir, GError **error)
 {
-    const GPtrArray *finds = reduction->search.finds->finds;
-    g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-    for (guint i = 0; i < finds->len; i++)
-        g_ptr_array_add(suspects, (Sequence *)find_shortest(finds->pdata[i]));
+    const GPtrArray *suspects = reduction->search.suspects->suspects;
+    g_autoptr(GPtrArray) shrunk = g_ptr_array_new();
+    for (guint i = 0; i < suspects->len; i++)
+        g_ptr_array_add(shrunk, (Sequence *)suspect_shortest(suspects->pdata[i]));
     const bool are_private = with_kernels && !result_is_built_in(reduction->entry.result);
     Run *run =
-        confirm_sequences(reduction->plan, suspects,
-                          are_private ? finds->len - reduction->earlier : 0, dir, NULL, error);
+        confirm_sequences(reduction->plan, shrunk,
+                          are_private ? suspects->len - reduction->earlier : 0, dir, NULL, error);
     if (!run)
         return NULL;
     keep_same_faults(reduction, run, with_kernels);
@@ -129,7 +129,7 @@ static Run *confirm_finds(Reduction *reduction, bool with_kernels, const char *d
                    "from it",
                    name);
     }
-    reduction->earlier = finds->len;
+    reduction->earlier = suspects->len;
     return run;
 }
 
@@ -222,12 +222,12 @@ static Run *reduce_into(Reduction *reduction, const Options *options, const char
                         GError **error)
 {
     const FoundDriver *driver = reduction->plan->drivers->pdata[0];
-    g_autoptr(Finds) finds = finds_new();
+    g_autoptr(Suspects) suspects = suspects_new();
     g_autoptr(GPtrArray) wanted = drivers_causes(reduction->entry);
     reduction->wanted = wanted;
     Search *search = &reduction->search;
     *search = (Search){.driver = driver,
-                       .finds = finds,
+                       .suspects = suspects,
                        .device = driver->driver->devices->pdata[0],
                        .options = &reduction->plan->options,
                        .longest_shrink = SHRINK_SECONDS};

@@ -12,23 +12,23 @@ typedef struct {
     Search *search;
     Screener *screener;
     const Recording *recording;
-    guint earlier; /* how many of the finds are of another recording */
+    guint earlier; /* how many of the suspects are of another recording */
 } Replays;
 
 /* IN_APPLICATION stands for any call. */
-static bool is_in_call(const Find *find, CallId call)
+static bool is_in_call(const Suspect *suspect, CallId call)
 {
-    for (guint i = 0; i < find->parts->len; i++)
-        if (call == IN_APPLICATION || g_array_index(find->parts, Symptom, i).call == call)
+    for (guint i = 0; i < suspect->parts->len; i++)
+        if (call == IN_APPLICATION || g_array_index(suspect->parts, SeenCause, i).call == call)
             return true;
     return false;
 }
 
 static bool has_new_find_in(const Replays *replays, CallId call)
 {
-    const GPtrArray *finds = replays->search->finds->finds;
-    for (guint i = replays->earlier; i < finds->len; i++)
-        if (is_in_call(finds->pdata[i], call))
+    const GPtrArray *suspects = replays->search->suspects->suspects;
+    for (guint i = replays->earlier; i < suspects->len; i++)
+        if (is_in_call(suspects->pdata[i], call))
             return true;
     return false;
 }
@@ -64,10 +64,11 @@ static void search_around(const Replays *replays, const GArray *steps, CallId ca
 
 static bool has_short_find_in(const Replays *replays, CallId call)
 {
-    const GPtrArray *finds = replays->search->finds->finds;
-    for (guint i = replays->earlier; i < finds->len; i++) {
-        g_auto(GStrv) calls = sequence_calls(find_shortest(finds->pdata[i]));
-        if (is_in_call(finds->pdata[i], call) && *calls && g_strv_length(calls) <= SHORTEST_EXCERPT)
+    const GPtrArray *suspects = replays->search->suspects->suspects;
+    for (guint i = replays->earlier; i < suspects->len; i++) {
+        g_auto(GStrv) calls = sequence_calls(suspect_shortest(suspects->pdata[i]));
+        if (is_in_call(suspects->pdata[i], call) && *calls &&
+            g_strv_length(calls) <= SHORTEST_EXCERPT)
             return true;
     }
     return false;
@@ -78,12 +79,12 @@ static bool has_short_find_in(const Replays *replays, CallId call)
 static void add_lone_call(const Replays *replays, guint step, const Cause *cause)
 {
     g_autofree char *place = g_strdup_printf("%s %u", cause->id, replays->earlier);
-    const Symptom symptom = {SYMPTOM_HEAP, g_quark_from_string(place), .has_stack = true};
-    g_autoptr(GArray) no_parts = g_array_new(FALSE, FALSE, sizeof(Symptom));
-    Find *find = finds_begin(replays->search->finds, symptom);
-    if (find)
-        finds_finish(replays->search->finds, find,
-                     recording_excerpt(replays->recording, step, step + 1), no_parts);
+    const SeenCause seen = {SEEN_HEAP, g_quark_from_string(place), .has_stack = true};
+    g_autoptr(GArray) no_parts = g_array_new(FALSE, FALSE, sizeof(SeenCause));
+    Suspect *suspect = suspects_begin(replays->search->suspects, seen);
+    if (suspect)
+        suspects_finish(replays->search->suspects, suspect,
+                        recording_excerpt(replays->recording, step, step + 1), no_parts);
 }
 
 static void search_for(const Replays *replays, const Cause *cause)
@@ -112,7 +113,7 @@ bool replays_search(Search *search, const Recording *recording, const GPtrArray 
     g_autoptr(Sandbox) sandbox = sandbox_new(search->driver, search->options->env, error);
     g_autoptr(Screener) screener =
         screener_new(search->driver, search->device, search->options, sandbox, error);
-    const Replays replays = {search, screener, recording, search->finds->finds->len};
+    const Replays replays = {search, screener, recording, search->suspects->suspects->len};
     for (guint i = 0; screener && i < causes->len; i++)
         search_for(&replays, causes->pdata[i]);
     return screener != NULL;

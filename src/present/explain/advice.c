@@ -53,26 +53,25 @@ static const char *words_code(const Advice *advice, const ReportFrame *frame)
 
 static const char *words_innermost(const Advice *advice, const ReportStack *stack)
 {
-    return stack->origin.site < stack->frames->len
-               ? words_code(advice, frame_at(stack->frames, stack->origin.site))
+    return stack->site.maker < stack->frames->len
+               ? words_code(advice, frame_at(stack->frames, stack->site.maker))
                : "code that the log does not name";
 }
 
 static bool is_under_opencl(const ReportStack *stack)
 {
-    return stack->origin.call || stack->origin.inside > 0;
+    return stack->site.call || stack->site.inside > 0;
 }
 
 /* "under clBuildProgram (called from app.c:42)". */
 static const char *words_place(const Advice *advice, const ReportStack *stack)
 {
-    const StackOrigin *origin = &stack->origin;
-    if (origin->caller)
+    const ReportSite *site = &stack->site;
+    if (site->caller)
         return keep(advice, g_strdup_printf("under %s (called from %s)",
-                                            words_or(origin->call, "an OpenCL call"),
-                                            words_code(advice, origin->caller)));
-    return origin->call ? keep(advice, g_strconcat("under ", origin->call, NULL))
-                        : "inside the driver";
+                                            words_or(site->call, "an OpenCL call"),
+                                            words_code(advice, site->caller)));
+    return site->call ? keep(advice, g_strconcat("under ", site->call, NULL)) : "inside the driver";
 }
 
 /* As words_place, and "by main at app.c:42" for a stack that OpenCL has no part in. */
@@ -91,7 +90,7 @@ static bool is_release(const char *call)
 /* A release of one kind of object that touches what another's freed may be the driver's fault. */
 static void advise_on_freed(const Advice *advice, const ReportStack *access)
 {
-    const char *call = access->origin.call, *freeing = access->freed->origin.call;
+    const char *call = access->site.call, *freeing = access->freed->site.call;
     const bool is_twice =
         g_str_equal(access->bad_access, INVALID_FREE) || (is_release(call) && call == freeing);
     const char *used = words_actor(advice, access), *freed = words_actor(advice, access->freed);
@@ -116,24 +115,24 @@ static void advise_on_freed(const Advice *advice, const ReportStack *access)
 
 static void advise_on_access(const Advice *advice, const ReportStack *access)
 {
-    const StackOrigin *origin = &access->origin;
+    const ReportSite *site = &access->site;
     const char *lead = keep(advice, g_strdup_printf("%s at line %u, %s", access->bad_access,
                                                     access->line, words_place(advice, access)));
     const char *command = run_command(advice, access, "release-order");
     const bool is_opencls =
-        (origin->call || origin->allocated_by == ALLOCATED_BY_OPENCL) && !origin->initialiser;
+        (site->call || site->allocated_by == ALLOCATED_BY_OPENCL) && !site->initialiser;
     if (access->freed && (is_under_opencl(access) || is_under_opencl(access->freed)))
         advise_on_freed(advice, access);
-    else if (is_release(origin->call) && is_new(advice, "order", origin->call))
+    else if (is_release(site->call) && is_new(advice, "order", site->call))
         say(advice->lines,
             "%s: some drivers touch freed memory when objects are released in a certain order. "
             "`%s`, on the log's driver, lists the safe orders. If all are safe, look for an object "
             "that the application releases once too often.",
             lead, command);
-    else if (is_opencls && !origin->call && is_new(advice, "access", NULL))
+    else if (is_opencls && !site->call && is_new(advice, "access", NULL))
         say(advice->lines, "%s. If that call is a release, run `%s` on the log's driver.", lead,
             command);
-    else if (is_opencls && !is_release(origin->call) && is_new(advice, "access", NULL))
+    else if (is_opencls && !is_release(site->call) && is_new(advice, "access", NULL))
         say(advice->lines,
             "%s. That is no leak: check the sizes, pointers and lifetimes of what the application "
             "passes to the call.",
@@ -142,16 +141,16 @@ static void advise_on_access(const Advice *advice, const ReportStack *access)
 
 static char *words_reading(const Advice *advice, const LossRecord *record)
 {
-    const StackOrigin *origin = &record->stack->origin;
-    const bool has_maker = origin->call && origin->caller;
-    if (record->reason == REASON_MAY_BE_OBJECT && record->kind == KIND_DEFINITE &&
+    const ReportSite *site = &record->stack->site;
+    const bool has_maker = site->call && site->caller;
+    if (record->finding == RECORD_MAY_BE_OBJECT && record->kind == KIND_DEFINITE &&
         (has_maker || record->repeated))
         return g_strdup_printf("That is probably %s that the %s never released",
                                keep(advice, words_counted((double)record->blocks, "object")),
                                has_maker ? "caller made and" : "application");
     if (!record->repeated)
         return g_strdup("That may be the application's doing, such as an object never released");
-    if (record->stack->run->same_driver && !origin->other_driver &&
+    if (record->stack->run->same_driver && !site->other_driver &&
         scenario_is_clean(advice->explanation->measured, record->scenario))
         return g_strdup_printf("`%s` measures clean here, which points to the application",
                                record->scenario);
@@ -162,7 +161,7 @@ static char *words_reading(const Advice *advice, const LossRecord *record)
 static void advise_watching(Advice *advice, const LossRecord *record)
 {
     const ReportStack *stack = record->stack;
-    const char *call = stack->origin.call, *name;
+    const char *call = stack->site.call, *name;
     advice->watching = true;
     if (is_new(advice, "watch", call))
         say(advice->lines,
@@ -181,61 +180,62 @@ static void advise_watching(Advice *advice, const LossRecord *record)
 
 static bool suggests_application(const LossRecord *record)
 {
-    const char *call = record->stack->origin.call;
-    if (record->reason == REASON_OTHER_DRIVER)
-        return record->repeated && (call || record->stack->origin.caller) && !api_discovers(call);
-    return record->reason == REASON_MANY_BLOCKS ||
-           (record->reason == REASON_MAY_BE_OBJECT &&
+    const char *call = record->stack->site.call;
+    if (record->finding == RECORD_OTHER_DRIVER)
+        return record->repeated && (call || record->stack->site.caller) && !api_discovers(call);
+    return record->finding == RECORD_MANY_BLOCKS ||
+           (record->finding == RECORD_MAY_BE_OBJECT &&
             (record->kind == KIND_DEFINITE || record->repeated));
 }
 
-/* What would settle a record that stays unknown for this reason. */
+/* What would settle a record that stays unknown for this finding. */
 static void advise_on_reason(const Advice *advice, const LossRecord *record)
 {
     const ReportStack *stack = record->stack;
-    const Reason reason = record->reason;
-    const char *subject = reason == REASON_INCONCLUSIVE  ? record->scenario
-                          : reason == REASON_NO_SCENARIO ? stack->origin.call
-                                                         : NULL;
-    const bool is_own = record->kind == KIND_DEFINITE && stack->origin.inside == 0;
-    if ((reason == REASON_NOT_OPENCL && !is_own) || !is_new(advice, reason_words[reason], subject))
+    const RecordFinding finding = record->finding;
+    const char *subject = finding == RECORD_INCONCLUSIVE  ? record->scenario
+                          : finding == RECORD_NO_SCENARIO ? stack->site.call
+                                                          : NULL;
+    const bool is_own = record->kind == KIND_DEFINITE && stack->site.inside == 0;
+    if ((finding == RECORD_NOT_OPENCL && !is_own) ||
+        !is_new(advice, record_finding_words[finding], subject))
         return;
-    if (reason == REASON_RESEMBLES_LEAK)
+    if (finding == RECORD_RESEMBLES_LEAK)
         say(advice->lines,
             "The record at line %u is allocated where a leak is, but is not seen to come the same "
             "way. Make a second log with twice the work: a leak's blocks double.",
             stack->line);
-    else if (reason == REASON_HELD_BY_OBJECT)
+    else if (finding == RECORD_HELD_BY_OBJECT)
         say(advice->lines,
             "One unreleased object keeps its context and much else alive, so other records stay "
             "unknown. If `clleak watch` finds one, release it. If it finds none, the driver may "
             "have been late to release at the exit. Either way, explain a new log.");
-    else if (reason == REASON_LOG_INCOMPLETE)
+    else if (finding == RECORD_LOG_INCOMPLETE)
         say(advice->lines,
             "The log may leave out an unreleased object that holds the other blocks. Give a whole "
             "log, with its summary%s.",
             advice->is_sanitizers ? "" : ", made with `valgrind " VALGRIND_FLAGS "`");
-    else if (reason == REASON_INCONCLUSIVE)
+    else if (finding == RECORD_INCONCLUSIVE)
         say(advice->lines,
             "`%s` did not show which stacks grow. Try a longer --time, or see why with `%s`.",
             subject, run_command(advice, stack, subject));
-    else if (reason == REASON_NO_SCENARIO)
+    else if (finding == RECORD_NO_SCENARIO)
         say(advice->lines,
             "No scenario repeats %s: `clleak run -- %s` repeats the program itself, and `clleak "
             "watch` follows one that has a loop.",
             subject, program_of(stack));
-    else if (reason == REASON_NOT_OPENCL)
+    else if (finding == RECORD_NOT_OPENCL)
         say(advice->lines, "The record at line %u was not allocated by OpenCL: look in %s.",
-            stack->line, words_or(stack->origin.library, "the application"));
+            stack->line, words_or(stack->site.library, "the application"));
 }
 
 static void advise_on_record(Advice *advice, const LossRecord *record)
 {
     const ReportStack *stack = record->stack;
-    const char *call = stack->origin.call;
+    const char *call = stack->site.call;
     const bool is_open_loss =
-        record->kind == KIND_DEFINITE && reason_verdict(record->reason) == VERDICT_INCONCLUSIVE;
-    if (record->reason == REASON_MATCHES_LEAK) {
+        record->kind == KIND_DEFINITE && record_verdict(record->finding) == VERDICT_INCONCLUSIVE;
+    if (record->finding == RECORD_MATCHES_LEAK) {
         say(advice->lines,
             "The driver leaks %s: the record at line %u grows with every call. To report it, run "
             "`%s -o RUN` and then `clleak ticket RUN %s -o TICKET`.",
@@ -290,15 +290,15 @@ static char *words_other_driver(const Explanation *explanation, const ReportRun 
 static void advise_on_driver(const Advice *advice, const LossRecord *record)
 {
     const ReportRun *run = record->stack->run;
-    const StackOrigin *origin = &record->stack->origin;
+    const ReportSite *site = &record->stack->site;
     const char *why = keep(advice, words_other_driver(advice->explanation, run));
-    if (run->same_driver && record->reason == REASON_OTHER_DRIVER && origin->other_driver &&
-        is_new(advice, "loaded", origin->vendor))
+    if (run->same_driver && record->finding == RECORD_OTHER_DRIVER && site->other_driver &&
+        is_new(advice, "loaded", site->vendor))
         say(advice->lines,
             "The process also loaded %s. Explain the log again with that as --driver, or keep it "
             "out with OCL_ICD_VENDORS.",
-            origin->vendor);
-    if (!run->same_driver && (origin->vendor || is_under_opencl(record->stack)) &&
+            site->vendor);
+    if (!run->same_driver && (site->vendor || is_under_opencl(record->stack)) &&
         is_new(advice, why, NULL))
         say(advice->lines,
             "%s. Records stay unknown unless their stacks show initialisation. Run `clleak "
@@ -308,16 +308,17 @@ static void advise_on_driver(const Advice *advice, const LossRecord *record)
 
 static void advise_on_stack(const Advice *advice, const ReportStack *stack)
 {
-    const StackOrigin *origin = &stack->origin;
-    if (origin->cut_off && !origin->call && !origin->initialiser && is_new(advice, "cut", NULL))
+    const ReportSite *site = &stack->site;
+    if (site->cut_off && !site->call && !site->initialiser && is_new(advice, "cut", NULL))
         say(advice->lines, "Some stacks end before they reach an OpenCL call. %s",
             advice->is_sanitizers
                 ? "Drivers have no frame pointers, so run the program again with " SANITIZER_OPTIONS
                   " (LSAN_OPTIONS for -fsanitize=leak)."
                 : "Run valgrind again with --num-callers=100, or more.");
-    const ReportFrame *site =
-        origin->site < stack->frames->len ? frame_at(stack->frames, origin->site) : NULL;
-    if (site && !site->function && !site->module && !site->source && is_new(advice, "gone", NULL))
+    const ReportFrame *maker =
+        site->maker < stack->frames->len ? frame_at(stack->frames, site->maker) : NULL;
+    if (maker && !maker->function && !maker->module && !maker->source &&
+        is_new(advice, "gone", NULL))
         say(advice->lines,
             "Some frames name no library, which happens when it is unloaded before the exit. %s",
             advice->is_sanitizers
@@ -351,18 +352,18 @@ static bool advise_on_groups(Advice *advice)
 {
     g_autoptr(GPtrArray) groups = explanation_groups(advice->explanation);
     bool can_suppress = false;
-    for (Reason reason = REASON_MATCHES_LEAK; reason <= REASON_INITIALISER; reason++) {
+    for (RecordFinding finding = RECORD_MATCHES_LEAK; finding <= RECORD_INITIALISER; finding++) {
         const LossRecord *last = NULL;
         for (guint i = 0; i < groups->len; i++)
-            if (((const RecordGroup *)groups->pdata[i])->example->reason == reason)
+            if (((const RecordGroup *)groups->pdata[i])->example->finding == finding)
                 advise_on_record(advice, last = ((const RecordGroup *)groups->pdata[i])->example);
-        if (reason == REASON_MAY_BE_OBJECT && last && !advice->watching && !last->call_failed)
+        if (finding == RECORD_MAY_BE_OBJECT && last && !advice->watching && !last->call_failed)
             advise_watching(advice, last);
     }
     for (guint i = 0; i < groups->len; i++) {
         const LossRecord *record = ((const RecordGroup *)groups->pdata[i])->example;
         advise_on_driver(advice, record);
-        can_suppress |= record->stack->run->same_driver && record->reason >= REASON_NOT_GROWING;
+        can_suppress |= record->stack->run->same_driver && record->finding >= RECORD_NOT_GROWING;
     }
     return can_suppress;
 }

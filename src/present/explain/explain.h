@@ -27,7 +27,7 @@ GPtrArray *explanation_advice(const Explanation *explanation, const SuppressionF
 
 /* output.c: an explanation for people. */
 
-/* The records under one call, with one reason, that one library allocated. */
+/* The records under one call, with one finding, that one library allocated. */
 typedef struct {
     const LossRecord *example; /* one that is definitely lost or repeated, with the most blocks */
     double records, blocks;
@@ -37,8 +37,8 @@ typedef struct {
 /* RecordGroup: the definitely lost first, then by call, then leaks first, then the largest. */
 GPtrArray *explanation_groups(const Explanation *explanation);
 
-/* A few words for each Reason. */
-extern const char *const reason_words[];
+/* A few words for each RecordFinding. */
+extern const char *const record_finding_words[];
 
 /* `advice` holds sentences. */
 Document *explanation_document(const Explanation *explanation, const GPtrArray *advice);

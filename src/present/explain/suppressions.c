@@ -95,10 +95,10 @@ static GPtrArray *lines_of(const GArray *frames, guint from, guint to)
 static Suppression entry_of(const LossRecord *record)
 {
     const GArray *frames = record->stack->frames;
-    const StackOrigin *origin = &record->stack->origin;
-    const guint inside = origin->inside > 0 ? origin->inside : frames->len;
-    const guint end = origin->initialiser ? origin->initialiser : inside;
-    bool named = origin->initialiser || origin->allocated_by == ALLOCATED_BY_HELPER;
+    const ReportSite *site = &record->stack->site;
+    const guint inside = site->inside > 0 ? site->inside : frames->len;
+    const guint end = site->initialiser ? site->initialiser : inside;
+    bool named = site->initialiser || site->allocated_by == ALLOCATED_BY_HELPER;
     for (guint i = 0; i < end && !named; i++)
         named = report_frame_names_purpose(frame_at(frames, i));
     if (named)
@@ -112,11 +112,11 @@ static Suppression entry_of(const LossRecord *record)
 static Suppression entry_of_indirect(const LossRecord *record)
 {
     const GArray *frames = record->stack->frames;
-    guint named = record->stack->origin.site;
-    while (named < record->stack->origin.inside &&
+    guint named = record->stack->site.maker;
+    while (named < record->stack->site.inside &&
            !report_frame_names_purpose(frame_at(frames, named)))
         named++;
-    Suppression entry = {INDIRECTLY_LOST, lines_of(frames, named, record->stack->origin.inside)};
+    Suppression entry = {INDIRECTLY_LOST, lines_of(frames, named, record->stack->site.inside)};
     entry.kinds = entry.lines->len > 0 ? INDIRECTLY_LOST : 0;
     g_ptr_array_insert(entry.lines, 0, g_strdup(any_frames));
     return entry;
@@ -130,7 +130,7 @@ static bool covers_from(const Suppression *entry, guint first, const LossRecord 
     static const char any_directory[] = "obj:*/";
     for (guint i = first; i < entry->lines->len; i++, from++) {
         if (from >= lines->len)
-            return first == 0 && from > 0 && record->stack->origin.cut_off;
+            return first == 0 && from > 0 && record->stack->site.cut_off;
         const char *line = entry->lines->pdata[i],
                    *module = frame_at(record->stack->frames, from)->module;
         if (g_str_has_prefix(line, "obj:")
@@ -190,9 +190,9 @@ static bool write_entry(Writer *writer, Suppression entry, const char *call)
 
 static bool write_for_valgrind(Writer *writer, const LossRecord *record)
 {
-    const bool is_covered = write_entry(writer, entry_of(record), record->stack->origin.call);
+    const bool is_covered = write_entry(writer, entry_of(record), record->stack->site.call);
     if (record->indirect_bytes > 0 && !record->stack->run->lists[KIND_INDIRECT])
-        write_entry(writer, entry_of_indirect(record), record->stack->origin.call);
+        write_entry(writer, entry_of_indirect(record), record->stack->site.call);
     return is_covered;
 }
 
@@ -215,8 +215,8 @@ static bool write_for_sanitizer(Writer *writer, const ReportStack *stack)
             g_hash_table_contains(writer->written, frame_at(stack->frames, i)->function))
             return true;
     const ReportFrame *named = NULL;
-    const guint end = stack->origin.inside ? stack->origin.inside : stack->origin.initialiser;
-    for (guint i = stack->origin.site; i < end && !(named && named->in_driver); i++)
+    const guint end = stack->site.inside ? stack->site.inside : stack->site.initialiser;
+    for (guint i = stack->site.maker; i < end && !(named && named->in_driver); i++)
         if (may_name(frame_at(stack->frames, i), writer->functions))
             named = frame_at(stack->frames, i);
     if (named) {
@@ -252,7 +252,7 @@ SuppressionFile explanation_suppressions(const Explanation *explanation, const c
                     "# Write them again when the driver changes.\n",
                     driver);
     for (guint i = 0; i < report->records->len; i++)
-        if (reason_verdict(((const LossRecord *)report->records->pdata[i])->reason) !=
+        if (record_verdict(((const LossRecord *)report->records->pdata[i])->finding) !=
             VERDICT_ONE_TIME)
             keep_reported(&writer, report->records->pdata[i]);
     guint left_out = 0;

@@ -10,9 +10,9 @@ static char *leak_title(const Cause *cause)
     if (!cause->stack)
         return g_strdup_printf("leak of %s in %s", noun, cause->scenarios[0]);
     if (!metric_info(cause->subject)) {
-        g_autofree char *holder =
-            words_holder(&(Holder){.call = cause->call, .frames = cause->stack->frames});
-        return g_strdup_printf("%s never released, %s", noun, holder);
+        g_autofree char *kept = words_kept_references(
+            &(KeptReferences){.call = cause->call, .frames = cause->stack->frames});
+        return g_strdup_printf("%s never released, %s", noun, kept);
     }
     g_autofree char *place = words_culprit(cause->stack);
     return g_strconcat("leak in ", words_or(place, "unknown code"), NULL);

@@ -75,21 +75,21 @@ static void add_misuses(Document *document, const Result *result)
     }
 }
 
-static void add_holders(Document *document, const Result *result, const GPtrArray *holders,
-                        StackLimits limits)
+static void add_kept_references(Document *document, const Result *result,
+                                const GPtrArray *references, StackLimits limits)
 {
-    if (holders->len > 0)
+    if (references->len > 0)
         document_heading(document, "References that were never released");
-    for (guint i = 0; i < MIN(holders->len, limits.stacks); i++) {
-        const Holder *holder = holders->pdata[i];
+    for (guint i = 0; i < MIN(references->len, limits.stacks); i++) {
+        const KeptReferences *kept = references->pdata[i];
         g_autofree char *amount =
-            holder->rate > 0 ? words_rate(holder->rate, UNIT_COUNT, holder->type, result->per)
-                             : g_strdup_printf("%s %s at the end", figure_number(holder->held).text,
-                                               holder->type);
-        add_stack(document, &(Stack){.call = holder->call, .frames = holder->frames}, amount,
-                  i == 0 && holder->rate > 0, limits.frames);
+            kept->rate > 0
+                ? words_rate(kept->rate, UNIT_COUNT, kept->type, result->per)
+                : g_strdup_printf("%s %s at the end", figure_number(kept->held).text, kept->type);
+        add_stack(document, &(Stack){.call = kept->call, .frames = kept->frames}, amount,
+                  i == 0 && kept->rate > 0, limits.frames);
     }
-    add_rest(document, holders, limits.stacks);
+    add_rest(document, references, limits.stacks);
 }
 
 static void add_growing_stacks(Document *document, const Result *result, StackLimits limits)
@@ -112,7 +112,7 @@ void evidence_add_stacks(Document *document, const Result *result, StackLimits l
     if (result->failure)
         add_backtraces(document, result->failure->backtraces, limits);
     if (result->watched)
-        add_holders(document, result, result->holders, limits);
+        add_kept_references(document, result, result->references, limits);
     for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
         if (site != result_resource_site(result, site->type))

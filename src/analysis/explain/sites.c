@@ -81,20 +81,20 @@ static const ReportFrame *find_caller(const GArray *frames, const Role *roles, g
 
 /* An application's own initialiser may hold a whole loop of OpenCL calls, so one that lies outside
  * the call counts only where the call gives the application nothing to keep. */
-static guint find_initialiser(const GArray *frames, const StackOrigin *origin)
+static guint find_initialiser(const GArray *frames, const ReportSite *site)
 {
-    const bool anywhere = origin->call ? api_discovers(origin->call) : !origin->caller;
-    const guint end = anywhere || origin->inside == 0 ? frames->len : origin->inside;
+    const bool anywhere = site->call ? api_discovers(site->call) : !site->caller;
+    const guint end = anywhere || site->inside == 0 ? frames->len : site->inside;
     return count_to(frames, end, FRAME_INITIALISER);
 }
 
 /* Whose the stack is where none of its frames tells. */
 static Role default_owner(const KnownModules *known, const GArray *frames, const Role *roles,
-                          const StackOrigin *origin)
+                          const ReportSite *site)
 {
-    if (origin->inside > 0 || origin->call)
+    if (site->inside > 0 || site->call)
         return ROLE_DRIVER;
-    if (!origin->cut_off)
+    if (!site->cut_off)
         return ROLE_APPLICATION;
     Role owner = ROLE_OTHER;
     for (guint i = 0; i < frames->len; i++) {
@@ -109,43 +109,43 @@ static Role default_owner(const KnownModules *known, const GArray *frames, const
 }
 
 static AllocatedBy find_allocator(const GArray *frames, const Role *roles, Role owner,
-                                  const StackOrigin *origin)
+                                  const ReportSite *site)
 {
     if (owner == ROLE_APPLICATION)
         return ALLOCATED_BY_APPLICATION;
-    if (owner == ROLE_OTHER || (origin->call && origin->inside == 0))
+    if (owner == ROLE_OTHER || (site->call && site->inside == 0))
         return ALLOCATED_BY_UNKNOWN;
     const bool own =
-        is_opencl(roles[origin->site]) && !count_to(frames, origin->site, FRAME_DYNAMIC_LINKER);
+        is_opencl(roles[site->maker]) && !count_to(frames, site->maker, FRAME_DYNAMIC_LINKER);
     return own ? ALLOCATED_BY_OPENCL : ALLOCATED_BY_HELPER;
 }
 
-static StackOrigin find_origin(const KnownModules *known, const GArray *frames)
+static ReportSite find_site(const KnownModules *known, const GArray *frames)
 {
     g_autofree Role *roles = g_new0(Role, frames->len + 1);
     for (guint i = 0; i < frames->len; i++)
         roles[i] = frame_role(known, frame_at(frames, i));
-    StackOrigin origin = {.inside = count_inside(roles, frames->len)};
-    origin.call = find_call(frames, origin.inside);
-    origin.caller = find_caller(frames, roles, origin.inside);
-    origin.cut_off = !origin.caller && !reaches_bottom(frames);
-    origin.initialiser = find_initialiser(frames, &origin);
-    for (guint i = 0; i < origin.inside && !origin.vendor; i++)
-        origin.vendor = vendor_of_module(frame_at(frames, i)->module);
-    origin.other_driver = origin.vendor && origin.vendor != vendor_of_module(known->load->module);
+    ReportSite site = {.inside = count_inside(roles, frames->len)};
+    site.call = find_call(frames, site.inside);
+    site.caller = find_caller(frames, roles, site.inside);
+    site.cut_off = !site.caller && !reaches_bottom(frames);
+    site.initialiser = find_initialiser(frames, &site);
+    for (guint i = 0; i < site.inside && !site.vendor; i++)
+        site.vendor = vendor_of_module(frame_at(frames, i)->module);
+    site.other_driver = site.vendor && site.vendor != vendor_of_module(known->load->module);
 
-    const Role otherwise = default_owner(known, frames, roles, &origin);
+    const Role otherwise = default_owner(known, frames, roles, &site);
     const Ownership ownership = stack_ownership(roles, frames->len, otherwise);
-    origin.site = (guint)ownership.site;
-    origin.allocated_by = find_allocator(frames, roles, ownership.owner, &origin);
-    if (origin.site < frames->len) {
-        const ReportFrame *site = frame_at(frames, origin.site);
-        origin.module = site->in_driver ? known->load->module : site->module;
-        origin.library = origin.module ? origin.module : site->source;
-        origin.only_application =
-            otherwise == ROLE_APPLICATION && roles[origin.site] == ROLE_APPLICATION;
+    site.maker = (guint)ownership.site;
+    site.allocated_by = find_allocator(frames, roles, ownership.owner, &site);
+    if (site.maker < frames->len) {
+        const ReportFrame *maker = frame_at(frames, site.maker);
+        site.module = maker->in_driver ? known->load->module : maker->module;
+        site.library = site.module ? site.module : maker->source;
+        site.only_application =
+            otherwise == ROLE_APPLICATION && roles[site.maker] == ROLE_APPLICATION;
     }
-    return origin;
+    return site;
 }
 
 /* What leads to a driver without an OpenCL call, such as its thread pool, is not among them. */
@@ -162,16 +162,16 @@ static void learn_callers(const KnownModules *known, const GArray *frames)
 
 static void learn_helpers(const KnownModules *known, const ReportStack *stack)
 {
-    const StackOrigin *origin = &stack->origin;
-    const bool helps = !origin->initialiser && origin->allocated_by == ALLOCATED_BY_HELPER;
-    for (guint i = 0; helps && i < origin->inside; i++) {
+    const ReportSite *site = &stack->site;
+    const bool helps = !site->initialiser && site->allocated_by == ALLOCATED_BY_HELPER;
+    for (guint i = 0; helps && i < site->inside; i++) {
         char *module = (char *)frame_at(stack->frames, i)->module;
-        if (module && (origin->other_driver || !g_hash_table_contains(known->helpers, module)))
-            g_hash_table_insert(known->helpers, module, GINT_TO_POINTER(!origin->other_driver));
+        if (module && (site->other_driver || !g_hash_table_contains(known->helpers, module)))
+            g_hash_table_insert(known->helpers, module, GINT_TO_POINTER(!site->other_driver));
     }
 }
 
-static void find_origins(const ReportRun *run)
+static void find_sites(const ReportRun *run)
 {
     g_autoptr(GHashTable) callers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) helpers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -179,13 +179,13 @@ static void find_origins(const ReportRun *run)
     for (guint i = 0; i < run->stacks->len; i++)
         learn_callers(&known, stack_at(run, i)->frames);
     for (guint i = 0; i < run->stacks->len; i++) {
-        stack_at(run, i)->origin = find_origin(&known, stack_at(run, i)->frames);
+        stack_at(run, i)->site = find_site(&known, stack_at(run, i)->frames);
         learn_helpers(&known, stack_at(run, i));
     }
     /* A stack that is cut off depends on the helpers, which are only now all known. */
     for (guint i = 0; i < run->stacks->len; i++)
-        if (stack_at(run, i)->origin.cut_off)
-            stack_at(run, i)->origin = find_origin(&known, stack_at(run, i)->frames);
+        if (stack_at(run, i)->site.cut_off)
+            stack_at(run, i)->site = find_site(&known, stack_at(run, i)->frames);
 }
 
 /* The vendor that the most stacks show, or NULL. */
@@ -196,9 +196,9 @@ static const char *commonest_vendor(const ReportRun *run, bool count_start_up)
     for (const Vendor *vendor = vendors; vendor->name; vendor++) {
         guint count = 0;
         for (guint i = 0; i < run->stacks->len; i++) {
-            const StackOrigin *origin = &stack_at(run, i)->origin;
-            count += origin->vendor == vendor->name &&
-                     (count_start_up || !(origin->initialiser || api_discovers(origin->call)));
+            const ReportSite *site = &stack_at(run, i)->site;
+            count += site->vendor == vendor->name &&
+                     (count_start_up || !(site->initialiser || api_discovers(site->call)));
         }
         commonest = count > most ? vendor->name : commonest;
         most = MAX(most, count);
@@ -206,11 +206,11 @@ static const char *commonest_vendor(const ReportRun *run, bool count_start_up)
     return commonest;
 }
 
-void origins_find(LeakReport *report)
+void sites_find(LeakReport *report)
 {
     for (guint i = 0; i < report->runs->len; i++) {
         ReportRun *run = report->runs->pdata[i];
-        find_origins(run);
+        find_sites(run);
         /* The loader starts every installed driver, so one that only started was not used. */
         const char *used = commonest_vendor(run, false);
         run->vendor = used ? used : commonest_vendor(run, true);
