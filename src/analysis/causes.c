@@ -1,5 +1,6 @@
 #include "analysis/causes.h"
-#include "util/util.h"
+
+#include "analysis/blame/blame.h"
 
 #include <math.h>
 #include <string.h>
@@ -175,7 +176,7 @@ static void add_failure(GPtrArray *causes, const Run *run, const Result *result)
                       .subject = failure->signal ? failure->signal : failure->error,
                       .call = stack ? stack->call : failure->call,
                       .stack = stack,
-                      .blame = result->blame});
+                      .blame = blame_failure(result, run)});
 }
 
 static void add_kept_references(GPtrArray *causes, const Result *result)

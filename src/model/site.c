@@ -31,6 +31,17 @@ bool site_is_resource(const Site *site)
            g_str_equal(site->type, metric_table[METRIC_THREADS].name);
 }
 
+bool site_is_thread_table(const Site *site)
+{
+    for (guint i = 0; i < site->frames->len && frame_is(site->frames->pdata[i], FRAME_RUNTIME);
+         i++) {
+        const char *function = ((const Frame *)site->frames->pdata[i])->function;
+        if (function && strstr(function, "_dl_allocate_tls"))
+            return true;
+    }
+    return false;
+}
+
 Growth site_growth(const Site *site)
 {
     if (site->state == SITE_UNDECIDED)

@@ -78,7 +78,8 @@ typedef struct {
     GPtrArray *phases; /* PhaseShare, the largest first */
 
     /* Of the references that it held then: those that are older than any that the site gave back,
-     * and whose objects were not used on; and in how many rounds it took them. */
+     * and whose objects were not used on; and in how many rounds it took them, or its lost blocks.
+     */
     guint64 unused, unused_rounds;
     bool handed_over; /* the user's own code was given them */
 
@@ -115,6 +116,8 @@ bool site_is_of(const Site *site, ObjectType type);
 bool site_is_heap(const Site *site);
 /* Whether it makes descriptors or threads. Outside the driver, its call is the C library's. */
 bool site_is_resource(const Site *site);
+/* Whether its blocks are those that the dynamic linker allocates for each thread. */
+bool site_is_thread_table(const Site *site);
 Growth site_growth(const Site *site);
 /* A leak that is not only pinned by another. */
 bool site_leaks_itself(const Site *site);

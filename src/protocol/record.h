@@ -147,7 +147,7 @@ typedef struct {
     bool at_exit;
     uint32_t phase; /* in which the program was since the checkpoint before; 0 for none */
     int64_t time_ns;
-    uint64_t work; /* as in the Record */
+    uint64_t work, rounds; /* as in the Record */
     int64_t holdings[HOLDINGS];
     /* A hash of those, and of the sites that its objects come from. It is 0 where another thread
      * was in a call, since the driver may then be ahead of the account. */

@@ -195,3 +195,38 @@ TEST(the_slurm_example_shares_a_suite)
                                  (SOURCE_DIR "/scripts/examples/clleak-array.sbatch"), "out");
     CHECK_STR(job->out, "./b 1\n./d\n");
 }
+
+TEST(a_variable_may_get_another_value_in_each_round)
+{
+    const char *path = test_file(
+        "sets.c",
+        "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n#include <stdio.h>\n"
+        "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n"
+        "int main(void) { char id[32]; sprintf(id, \"%ld\", (long)clock());\n"
+        "  if (getenv(\"ID\") || setenv(\"ID\", id, 0) || setenv(\"ID\", \"\", 0)) return 1;\n"
+        "  cl_uint count; clGetPlatformIDs(0, 0, &count);\n"
+        "  return strcmp(getenv(\"ID\"), id); }\n");
+    g_autoptr(Outcome) run = MEASURE(path, "-n", "300");
+    CHECK_STR(FIRST_TEXT(run, "blame"), "none");
+    CHECK_INT(FIRST_NUMBER(run, "iterations"), 300);
+}
+
+TEST(a_round_waits_for_the_commands_of_a_queue_that_it_has_released)
+{
+    if (!need_pocl())
+        return;
+    const char *path = test_file(
+        "hasty.c",
+        "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n"
+        "int main(void) { cl_platform_id platform; cl_device_id device; static int zero;\n"
+        "  clGetPlatformIDs(1, &platform, 0);\n"
+        "  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, 0);\n"
+        "  cl_context context = clCreateContext(0, 1, &device, 0, 0, 0);\n"
+        "  cl_command_queue queue = clCreateCommandQueue(context, device, 0, 0);\n"
+        "  cl_mem buffer = clCreateBuffer(context, 0, 4 << 20, 0, 0);\n"
+        "  clEnqueueFillBuffer(queue, buffer, &zero, 1, 0, 4 << 20, 0, 0, 0);\n"
+        "  clReleaseMemObject(buffer); clReleaseCommandQueue(queue); clReleaseContext(context); "
+        "}\n");
+    g_autoptr(Outcome) run = CLLEAK("run", path, "-n", "150", "--json", "--driver", need_pocl());
+    CHECK_STR(FIRST_TEXT(run, "blame"), "none");
+}

@@ -38,3 +38,11 @@ const char *app_line(const char *habit)
         line += *at == '\n';
     return test_keep(g_strdup_printf("app.c:%d", line));
 }
+
+const char *answer_in(const char *dir)
+{
+    g_autoptr(Outcome) report = RUN("env", "PATH=/nowhere", CLLEAK_PROGRAM, "report", dir);
+    g_auto(GStrv) parts = g_strsplit(g_strchug(report->out), "\n\n", 2);
+    g_auto(GStrv) lines = g_strsplit(parts[0], "\n  ", -1);
+    return test_keep(g_strjoinv(" ", lines));
+}

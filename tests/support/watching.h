@@ -15,6 +15,9 @@ Outcome *watch_json(const char *vendors, const char *const *arguments);
 /* The first result's findings, a line each. */
 const char *findings_of(const Outcome *outcome);
 
+/* What the terminal shows of a stored run before the table, on one line. */
+const char *answer_in(const char *dir);
+
 /* "app.c:42" for the line of app.c whose comment names this habit. */
 const char *app_line(const char *habit);
 

@@ -6,7 +6,7 @@ foreach(program IN ITEMS app handles phases opens_loader resources)
   set_target_properties(watched-${program} PROPERTIES OUTPUT_NAME ${program})
   target_compile_options(watched-${program} PRIVATE -g -O0)
   target_link_libraries(watched-${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-  foreach(test IN ITEMS watch-blame watch-handles watch-origins watch-pocl watch-processes
+  foreach(test IN ITEMS watch-blame watch-handles watch-losses watch-origins watch-pocl watch-processes
                         watch-resources)
     add_dependencies(${test} watched-${program} clleak-layer clleak-front clleak-preload)
   endforeach()

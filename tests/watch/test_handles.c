@@ -26,15 +26,6 @@ static const char *place_of(const char *comment)
     return test_keep(g_strdup_printf("handles.c:%d", line_of(comment)));
 }
 
-/* What the terminal shows before the table, on one line. */
-static const char *answer_in(const char *dir)
-{
-    g_autoptr(Outcome) report = RUN("env", "PATH=/nowhere", CLLEAK_PROGRAM, "report", dir);
-    g_auto(GStrv) parts = g_strsplit(g_strchug(report->out), "\n\n", 2);
-    g_auto(GStrv) lines = g_strsplit(parts[0], "\n  ", -1);
-    return test_keep(g_strjoinv(" ", lines));
-}
-
 static void check_misuse(const char *mode, const char *kind, const char *call, const char *comment)
 {
     g_autoptr(Outcome) run = WATCH_MODE(mode, "misuse");
@@ -176,4 +167,15 @@ TEST(every_entry_point_of_the_allocator_is_counted)
     CHECK_STATUS(run, 0);
     CHECK_INT(number_at(run->json, "results/0/metrics/heap_application/rate"), ENTRY_POINTS * SIZE);
     CHECK_STR(text_at(run->json, "results/0/fate"), "lost");
+}
+
+TEST(a_leak_of_the_drivers_does_not_make_a_crash_the_drivers)
+{
+    g_autoptr(Outcome) run = WATCH(
+        "-o", "run", "--env", "CLLEAK_TEST_FAULT=leak@clFinish,crash@clFinish:400", APP, "500");
+    CHECK_RESULT(run, "crash", "driver");
+    CHECK_STR(text_at(run->json, "causes/0/blame"), "unknown");
+    CHECK_STR(text_at(run->json, "causes/1/blame"), "driver");
+    CHECK_CONTAINS(answer_in("run"), "Your program crashed");
+    CHECK_LACKS(answer_in("run"), "The calls are legal");
 }

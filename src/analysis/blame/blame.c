@@ -318,8 +318,10 @@ static Blame blame_leak(Result *result, const Driver *driver)
 
 /* Invalid use of OpenCL fails inside the driver too, so a backtrace cannot clear a user's code.
  * A find suits the device that it was made for, so another device may be right to refuse a call. */
-static Blame blame_failure(const Result *result, const Run *run)
+Blame blame_failure(const Result *result, const Run *run)
 {
+    if (result->misuses->len > 0)
+        return BLAME_APPLICATION;
     const Failure *failure = result->failure;
     const bool was_ended = !failure || result_was_refused(result) ||
                            result->stop_reason == STOP_MEMORY ||

@@ -9,6 +9,9 @@
 /* Sets a judged result's blame and culprit, and adds the findings that they rest on. */
 void blame_assign(Result *result, const Run *run);
 
+/* Whose crash, hang or error it is, whatever leaks beside it. */
+Blame blame_failure(const Result *result, const Run *run);
+
 /* Whose code a frame lies in. */
 typedef enum {
     ROLE_OTHER,   /* a library that anyone may call, such as a compiler */

@@ -248,6 +248,23 @@ static bool is_behind(const Site *site, const Finding *finding)
     }
 }
 
+/* Two stacks are one place to a user where the same lines of theirs lead to both, as far as
+ * each goes. A callback runs on the driver's thread or on the user's. */
+static bool is_same_place(const Site *one, const Site *other)
+{
+    const GPtrArray *a = one->frames, *b = other->frames;
+    for (guint i = 0, k = 0;; i++, k++) {
+        while (i < a->len && !((const Frame *)a->pdata[i])->own)
+            i++;
+        while (k < b->len && !((const Frame *)b->pdata[k])->own)
+            k++;
+        if (i == a->len || k == b->len)
+            return frames_first_own(a) && frames_first_own(b);
+        if (!is_same_line(a->pdata[i], b->pdata[k]))
+            return false;
+    }
+}
+
 FindingSites finding_sites(const Finding *finding, const Result *result)
 {
     FindingSites found = {0};
@@ -255,7 +272,8 @@ FindingSites finding_sites(const Finding *finding, const Result *result)
         const Site *site = result->sites->pdata[i];
         if (!is_behind(site, finding))
             continue;
-        found.largest = found.count++ ? found.largest : site;
+        found.count += !found.largest || !is_same_place(found.largest, site);
+        found.largest = found.largest ? found.largest : site;
         found.held += site->held;
     }
     return found;

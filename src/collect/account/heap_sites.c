@@ -1,7 +1,9 @@
 /* A process has thousands of sites on the heap. A result gets those that rose most often and those
- * that hold the most, and one more for the rest, so that its sites add up to its heap. Descriptors
- * and threads are logged as blocks, and a result gets only their sites that rose. */
+ * that hold or have lost the most, and one more for the rest, so that its sites add up to its heap.
+ * Descriptors and threads are logged as blocks, and a result gets only their sites that rose. */
 #include "collect/account/account.h"
+
+#include <math.h>
 
 enum {
     MOST_RISING = 48,
@@ -16,6 +18,7 @@ typedef struct {
     guint rises;      /* how often it gained for good, after the first iteration */
     guint late_rises; /* and in the second half of the loop, or later */
     int64_t bytes;    /* at the last work, or at most after it */
+    int64_t lost;     /* blocks to which nothing points */
 } Group;
 
 static void group_free(gpointer data)
@@ -39,6 +42,7 @@ static void add_log(Group *group, const SiteLog *log, const Timetable *times)
             end = i;
     int64_t stays = level_at(log, end)->held.bytes;
     group->bytes += stays;
+    group->lost += log->loss.unreferenced;
     for (guint i = end + 1; i-- > 0 && stays > 0;) {
         const double at = times->iterations[MIN(level_at(log, i)->checkpoint, times->count - 1)];
         const int64_t before = i > 0 ? level_at(log, i - 1)->held.bytes : 0;
@@ -168,6 +172,26 @@ static void count_steps_at_same_holdings(Site *site, const Timetable *times, con
     }
 }
 
+/* Counts the rounds in which the site gained blocks that it never gave back, up to those that are
+ * lost. A round is an iteration, and before the loop it is a command. */
+static guint64 rounds_of_lost_blocks(const Site *site, const Timetable *times, const Amount *levels)
+{
+    guint64 rounds = 0;
+    int64_t stays = (int64_t)site->unreferenced;
+    double counted = NAN;
+    for (guint i = times->count; i-- > 0;) {
+        const double at = times->iterations[i];
+        const double round = at > 0 ? at : -(double)times->checkpoints[i].rounds;
+        const int64_t before = i > 0 ? levels[i - 1].count : 0;
+        if (before < stays && round != counted) {
+            counted = round;
+            rounds++;
+        }
+        stays = MIN(stays, before);
+    }
+    return rounds;
+}
+
 static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers)
 {
     Site *site = site_new();
@@ -184,6 +208,8 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
     }
     if (drivers)
         count_steps_at_same_holdings(site, times, levels);
+    else
+        site->unused_rounds = rounds_of_lost_blocks(site, times, levels);
     guint most = times->last_work;
     for (guint i = most; i < times->count; i++)
         most = levels[i].bytes > levels[most].bytes ? i : most;
@@ -245,9 +271,11 @@ static void add_part(Result *result, const Timetable *times, bool drivers)
     move_rising(result, times, groups);
     g_ptr_array_sort(groups, largest_first);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
-    for (guint i = 0; i < groups->len; i++) {
+    for (guint i = 0, losing = 0; i < groups->len; i++) {
         const Group *group = groups->pdata[i];
-        if (is_program && i < MOST_LARGE && group->bytes >= LEAST_LARGE_HEAP)
+        const bool is_large = i < MOST_LARGE && group->bytes >= LEAST_LARGE_HEAP;
+        const bool loses_several = !drivers && group->lost > 1 && losing++ < MOST_LARGE;
+        if (is_program && (is_large || loses_several))
             add_site(result, times, group);
         else
             g_ptr_array_extend(rest, group->logs, NULL, NULL);

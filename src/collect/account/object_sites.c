@@ -10,7 +10,7 @@ typedef struct {
     GArray *numbers; /* guint32 */
     guint64 last_round, longest_life;
     GHashTable *unused_rounds;
-    guint64 newest;   /* the references from its last round */
+    guint64 newest;   /* the references that are too young to tell */
     guint64 retained; /* those that are left of objects which were retained and released since */
     const Reference *first_retained;
 } Group;
@@ -82,7 +82,8 @@ static Group *group_for(GHashTable *groups, Result *result, const Process *proce
 
 /* What a ring or a batch holds at the end is no older than what it gave back before. An object is
  * used on where a call was given it after the site's last round, or in the later half of its life.
- */
+ * Where the clean-up has released most of a site's references, the program has lost track of the
+ * others, unless they are only the last few of a ring. */
 static void note_reference(Group *group, const Record *record, const Reference *reference)
 {
     const Reference *object = &record->references[reference->object];
@@ -91,11 +92,14 @@ static void note_reference(Group *group, const Record *record, const Reference *
     const bool is_used_on = used > MIN(group->last_round, taken + (record->rounds - taken) / 2);
     if (reference->retained_at && !reference->released_after && group->retained++ == 0)
         group->first_retained = reference;
-    if (taken == group->last_round) {
-        group->newest++;
-    } else if (!is_used_on && group->last_round - taken > 2 * group->longest_life) {
+    const bool is_passed_over =
+        !reference->released_after && 2 * group->site->left < group->site->held;
+    const guint64 age = group->last_round - taken;
+    if (!is_used_on && (age > 2 * group->longest_life || (is_passed_over && age > taken))) {
         group->site->unused++;
         g_hash_table_add(group->unused_rounds, (gpointer)&reference->taken);
+    } else if (age == 0 || (is_passed_over && !is_used_on)) {
+        group->newest++;
     }
 }
 
@@ -122,8 +126,7 @@ static void name_retain(const Group *group, const Process *process)
     group->site->retained_at = process_frames(process, retain);
 }
 
-/* Nothing can show what becomes of the references from a site's last round, so they go with the
- * rest. */
+/* Nothing can show what becomes of a site's youngest references, so they go with the rest. */
 static void complete(const Group *group, const Timetable *times)
 {
     Site *site = group->site;

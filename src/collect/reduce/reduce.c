@@ -30,7 +30,8 @@ static bool check_reducible(const Result *result, GError **error)
         return fail(error, STATUS_BAD_INPUT,
                     "the run has no scenario or command with which to run %s again",
                     result->scenario);
-    return result->blame != BLAME_APPLICATION ||
+    const bool also_fails = verdict_is_failure(result->verdict) && result->misuses->len == 0;
+    return result->blame != BLAME_APPLICATION || also_fails ||
            fail(error, STATUS_BAD_INPUT,
                 "the leak of %s is its own, and its result names the line; a reduced program "
                 "releases all that it makes, so it would not show there",

@@ -65,7 +65,7 @@ char *advice_on_failure(const Result *result)
                         line ? ", at " : "", words_or(line, ""));
     if (result->misuses->len > 0)
         return g_strdup_printf("It then %s. Fix the misuse first.", what);
-    if (result->blame == BLAME_DRIVER)
+    if (result->blame == BLAME_DRIVER && result_is_known_legal(result)) /* else that is a leak's */
         return g_strdup_printf("The driver %s. %s`clleak ticket` writes a report for its vendor.",
                                what, result->premise ? "" : "The calls are legal, and ");
     if (result->verdict == VERDICT_ERROR && result->calls && !result_was_refused(result))
@@ -93,6 +93,8 @@ char *advice_on_failure(const Result *result)
 
 static const char *cure_of_heap(const Site *site, const Result *result)
 {
+    if (site_is_thread_table(site))
+        return "They belong to threads that have ended: join or detach each thread.";
     if (site_leaking_library(site, result))
         return "The library loses the blocks, so report it to its authors.";
     if (site->fate == FATE_LOST)
@@ -115,6 +117,9 @@ static char *cure_of_objects(const Site *site, const char *release)
             "Unless that call gave you something to destroy, the library keeps it until the exit.");
     if (in_script)
         return g_strdup("Drop the script's references to them, or release them.");
+    /* Copies of a wrapper retain and release in any order, so the counts cannot tell which. */
+    if (site->frames->len > 0 && frame_is(site->frames->pdata[0], FRAME_BINDINGS))
+        return g_strdup("A wrapper that holds it is never destroyed: that one, or a copy.");
     if (in_library)
         return g_strdup_printf("Destroy what that call gives you, so that %s is called.", release);
     g_autofree char *retain = site->retained_at->len > 0 ? place_of(site->retained_at) : NULL;
@@ -123,33 +128,39 @@ static char *cure_of_objects(const Site *site, const char *release)
                   : g_strdup_printf("Add %s.", release);
 }
 
-char *advice_on_site(const Site *site, const Result *result)
+char *advice_cure(const Site *site, const Result *result)
 {
-    g_autofree char *place = words_site_place(site);
-    const bool is_region = site_is_of(site, OBJECT_REGION);
-    const char *release = is_region ? "an unmap" : call_name(site->type, EFFECT_RELEASES);
-    const char *verb = signatures[site_call(site)].action == ACTION_RETAIN ? "retained"
-                       : is_region                                         ? "mapped"
-                                                                           : "made";
+    const char *release =
+        site_is_of(site, OBJECT_REGION) ? "an unmap" : call_name(site->type, EFFECT_RELEASES);
     if (site_is_heap(site))
-        return g_strdup_printf("allocated at %s. %s", place, cure_of_heap(site, result));
+        return g_strdup(cure_of_heap(site, result));
     if (site_is_resource(site))
-        return g_strdup_printf("made by %s at %s. %s once it has served.", site->call, place,
-                               g_str_equal(site->type, metric_table[METRIC_FDS].name)
-                                   ? "Close each"
-                                   : "End and join each");
+        return g_strdup(g_str_equal(site->type, metric_table[METRIC_FDS].name)
+                            ? "Close each once it has served."
+                            : "End and join each once it has served.");
     if (site_is_retained_too_often(site)) {
-        g_autofree char *retain = place_of(site->retained_at);
-        return g_strdup_printf(
-            "retained once too often at %s. Remove that %s, or add a %s for what is made at %s.",
-            retain, call_name(site->type, EFFECT_RETAINS), release, place);
+        g_autofree char *place = words_site_place(site);
+        return g_strdup_printf("Remove that %s, or add a %s for what is made at %s.",
+                               call_name(site->type, EFFECT_RETAINS), release, place);
     }
     if (site_leaking_library(site, result))
-        return g_strdup_printf(
-            "%s by %s at %s. The library keeps them for itself, so report it to its authors.", verb,
-            site->call, place);
-    g_autofree char *cure = cure_of_objects(site, release);
-    return g_strdup_printf("%s at %s. %s", verb, place, cure);
+        return g_strdup("The library keeps them for itself, so report it to its authors.");
+    return cure_of_objects(site, release);
+}
+
+char *advice_where(const Site *site, const Result *result)
+{
+    const bool is_retain = site_is_retained_too_often(site);
+    g_autofree char *place = is_retain ? place_of(site->retained_at) : words_site_place(site);
+    const char *verb = is_retain            ? "retained once too often"
+                       : site_is_heap(site) ? "allocated"
+                       : signatures[site_call(site)].action == ACTION_RETAIN ? "retained"
+                       : site_is_of(site, OBJECT_REGION)                     ? "mapped"
+                                                                             : "made";
+    const bool names_call = site_is_resource(site) || (!site_is_heap(site) && !is_retain &&
+                                                       site_leaking_library(site, result));
+    return names_call ? g_strdup_printf("%s by %s at %s", verb, site->call, place)
+                      : g_strdup_printf("%s at %s", verb, place);
 }
 
 /* "1 cl_mem per launch", or NULL for what leaked in one phase. `type` is a site's, or NULL for
@@ -170,16 +181,18 @@ static char *own_leak(const Finding *finding, const Result *result, FindingSites
                                                  : finding->bytes;
     g_autofree char *rate = rate_of(
         !isnan(finding->rate) || site->in_phase ? finding->rate : site->rate, site->type, result);
+    const guint64 count = site->state != SITE_FORGOTTEN ? site->held
+                          : site->unused > 0            ? MIN(site->unused, site->left)
+                                                        : site->left;
     g_autofree char *total =
-        !rate ? words_site_amount(site, site->state == SITE_FORGOTTEN ? site->left : site->held,
-                                  site->leaked)
+        !rate       ? words_site_amount(site, count, site->leaked)
         : bytes > 0 ? g_strdup_printf("%s (%s in this run)", rate, figure_size(bytes).text)
                     : g_strdup(rate);
-    g_autofree char *advice = advice_on_site(site, result);
+    g_autofree char *where = advice_where(site, result), *cure = advice_cure(site, result);
     g_autofree char *others = words_counted(sites.count - 1, "more place");
     g_autofree char *leak = g_strdup_printf(
-        "%s%s leaks %s, %s%s", library ? "The library " : advice_subject(result),
-        words_or(library, ""), total, sites.count > 1 && rate ? "some of it " : "", advice);
+        "%s%s leaks %s, %s%s. %s", library ? "The library " : advice_subject(result),
+        words_or(library, ""), total, sites.count > 1 && rate ? "some of it " : "", where, cure);
     return g_strconcat(leak, sites.count > 1 ? " It does so in " : NULL, others, ".", NULL);
 }
 

@@ -66,16 +66,46 @@ static void say_unreleased(GPtrArray *lines, const Result *result)
         if (site_unreleased(site) == 0 || ++places > MOST_OF_ONE_KIND)
             continue;
         g_autofree char *amount = words_site_amount(site, site->left, (double)site->left_bytes);
-        g_autofree char *rest = advice_on_site(site, result);
-        char *cure = g_strrstr(rest, ". "); /* each is said once */
-        if (cure && !g_hash_table_add(cures, g_strdup(cure)))
-            cure[1] = '\0';
-        say(lines, "%s never released %s, %s", places == 1 ? advice_subject(result) : "It also",
-            amount, rest);
+        g_autofree char *where = advice_where(site, result);
+        char *cure = advice_cure(site, result);
+        const bool is_new = g_hash_table_add(cures, cure);
+        say(lines, "%s never released %s, %s.%s%s",
+            places == 1 ? advice_subject(result) : "It also", amount, where, is_new ? " " : "",
+            is_new ? cure : "");
     }
     if (places > MOST_OF_ONE_KIND)
         say(lines, "In all it left %s references, from %u places.",
             figure_number((double)unreleased).text, places);
+}
+
+/* The sites are in order, so the first is the largest. */
+static void say_lost(GPtrArray *lines, const Result *result)
+{
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site->place != PLACE_APPLICATION || site->unreferenced == 0 ||
+            site->lost_bytes < LEAST_LARGE_HEAP || !frames_first_own(site->frames))
+            continue;
+        g_autofree char *where = advice_where(site, result);
+        say(lines, "Your program never freed %s of heap, %s.",
+            figure_size((double)site->lost_bytes).text, where);
+        return;
+    }
+}
+
+/* An interpreter cannot run its main twice. */
+static void say_how_to_repeat(GPtrArray *lines, char *const *process)
+{
+    g_autofree char *name = g_path_get_basename(process && *process ? *process : "");
+    g_autoptr(GString) command = g_string_new("clleak run --");
+    shell_add_all(command, process);
+    g_autofree char *repeat = g_strdup_printf("`%s` repeats its main", command->str);
+    say(lines,
+        "Your program has no loop, so growth was not looked at. %s, and shows whether the driver "
+        "leaks.",
+        frame_names_are((FrameNames){.module = name}, FRAME_LANGUAGE_RUNTIME)
+            ? "A loop around its work repeats the calls"
+            : repeat);
 }
 
 static void say_no_leak(GPtrArray *lines, const Result *result)
@@ -87,11 +117,14 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
     }
     const guint said = lines->len;
     say_unreleased(lines, result);
+    say_lost(lines, result);
     g_autofree char *objects = words_counted((double)made, "object");
     double drivers = 0;
     for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
-        drivers += site->place == PLACE_OPENCL ? (double)site->bytes : 0;
+        /* On a CPU the driver's heap holds the program's buffers, until those are released. */
+        if (site->place == PLACE_OPENCL)
+            drivers += (double)(result->evidence->ended ? site->left_bytes : site->bytes);
     }
     g_autofree char *paid = g_strdup_printf(" The driver takes %s of heap, which is paid once.",
                                             figure_size(drivers).text);
@@ -106,13 +139,8 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
             objects, cost);
     else if (said == 0)
         say(lines, "Your program shows no leak in the time that it ran.%s", cost);
-    g_autoptr(GString) command = g_string_new("clleak run --");
-    shell_add_all(command, result->watched->process);
     if (!result_has_loop(result) && result->evidence->ended)
-        say(lines,
-            "Your program has no loop, so growth was not looked at. `%s` repeats its main, and "
-            "shows whether the driver leaks.",
-            command->str);
+        say_how_to_repeat(lines, result->watched->process);
 }
 
 static GPtrArray *answer_lines(const Result *result)

@@ -19,8 +19,9 @@ char *advice_on_failure(const Result *result);
 /* NULL where there is no more to say than the finding's clause. */
 char *advice_on_finding(const Finding *finding, const Result *result);
 
-/* For a site that keeps what it makes: "made at app.c:42. Add clReleaseMemObject." */
-char *advice_on_site(const Site *site, const Result *result);
+/* "made at app.c:42", and the sentence that says how to mend that site. */
+char *advice_where(const Site *site, const Result *result);
+char *advice_cure(const Site *site, const Result *result);
 
 /* answer.c: the sentences that a result opens with. */
 

@@ -208,12 +208,12 @@ static bool records_with_properties(const cl_icd_dispatch *driver, cl_command_qu
     return commands_have_properties(driver->clGetDeviceInfo, device);
 }
 
-static void log_call(LoggedCall known, const Call *call)
+void call_log_add(const Call *call, bool is_after)
 {
     static bool has_properties;
     pthread_mutex_lock(&lock);
-    entry = known;
-    entry.thread = (int32_t)syscall(SYS_gettid);
+    entry = (LoggedCall){call->id, is_after, call->failed, (int32_t)syscall(SYS_gettid),
+                         .result = call->result};
     /* Only the arguments of calls that a sequence can hold are read. */
     const bool has_arguments = !entry.failed && signatures[entry.call].since;
     if (has_arguments && entry.is_after && entry.call == CALL_clCreateCommandBufferKHR)
@@ -234,16 +234,4 @@ static void log_call(LoggedCall known, const Call *call)
             entry.arguments[i] = (entry.is_after ? output : input)(core, words, i);
     write_entry();
     pthread_mutex_unlock(&lock);
-}
-
-void call_log_before(const Call *call)
-{
-    log_call((LoggedCall){.call = call->id}, call);
-}
-
-void call_log_after(const Call *call, uintptr_t result)
-{
-    log_call(
-        (LoggedCall){.call = call->id, .is_after = true, .failed = call->failed, .result = result},
-        call);
 }

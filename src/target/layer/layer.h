@@ -20,6 +20,8 @@ Function layer_wrapper(CallId id);
 
 /* Moves the calling thread, and returns where it was. */
 CallId layer_move(CallId place);
+/* The same for the callback that it is in. */
+Callback layer_enter_callback(Callback callback);
 
 void layer_gap(Gap gap, const char *name);
 
@@ -32,7 +34,6 @@ Function trampoline_to(Function function, CallId place, const char *uncounted_na
 /* These write the file of protocol/call_log.h, where the environment asks for one. */
 extern bool calls_are_logged;
 void call_log_start(void);
-void call_log_before(const Call *call);
-void call_log_after(const Call *call, uintptr_t result);
+void call_log_add(const Call *call, bool is_after);
 
 #endif

@@ -16,8 +16,14 @@ typedef struct {
     /* A call that failed changes no count. A link that returns its program along with
      * CL_LINK_PROGRAM_FAILURE has not failed, since the caller has to release that program. */
     bool failed;
+    uintptr_t result;               /* once it has returned */
     const cl_icd_dispatch *beneath; /* for the observer's own queries */
 } Call;
+
+/* A function of the application's that a driver has called, and the layer's function between. */
+typedef struct {
+    uintptr_t function, caller;
+} Callback;
 
 typedef struct {
     /* Once for each build of the layer, with the calls beneath it, which it may replace. Optional.
@@ -25,6 +31,8 @@ typedef struct {
     void (*attach)(cl_icd_dispatch *beneath);
     /* Where the calling thread is. The layer keeps it up to date. */
     CallId *(*place)(void);
+    /* Likewise the callback that it is in, if any. Optional. */
+    Callback *(*callback)(void);
     /* For the application's calls only. `begin` is optional. */
     void (*begin)(const Call *call);
     /* Before a release, since another thread may be given the same handle before the call returns.

@@ -29,7 +29,10 @@ __attribute__((noinline, no_sanitize("undefined"))) static Word cross(const Slot
     if (slot->uncounted_name[0])
         layer_gap(GAP_EXTENSION, slot->uncounted_name);
     const CallId before = layer_move(slot->place);
+    const Word function = slot->place == IN_APPLICATION ? (Word)slot->function : 0;
+    const Callback outer = layer_enter_callback((Callback){function, (Word)cross});
     const Word result = ((WordFunction)slot->function)(WORDS());
+    layer_enter_callback(outer);
     layer_move(before);
     return result;
 }

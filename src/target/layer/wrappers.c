@@ -34,6 +34,14 @@ CallId layer_move(CallId place)
     return before;
 }
 
+Callback layer_enter_callback(Callback callback)
+{
+    Callback *current = observer && observer->callback ? observer->callback() : &callback;
+    const Callback before = *current;
+    *current = callback;
+    return before;
+}
+
 void layer_gap(Gap gap, const char *name)
 {
     if (observer)
@@ -124,7 +132,7 @@ static void report(const Call *call, CountChange change, Objects objects)
             observer->change(call, change, objects.type, object_at(objects, i));
 }
 
-static void report_changes(const Wrapping *wrapping, uintptr_t result)
+static void report_changes(const Wrapping *wrapping)
 {
     const Call *call = &wrapping->call;
     const Signature *signature = &signatures[call->id];
@@ -139,7 +147,8 @@ static void report_changes(const Wrapping *wrapping, uintptr_t result)
             report(call, CHANGE_CREATED, (Objects){given, *wrapping->filled, parameter->type});
     }
     if (signature->makes)
-        report(call, CHANGE_CREATED, (Objects){&result, 1, object_counted_as(signature->makes)});
+        report(call, CHANGE_CREATED,
+               (Objects){&call->result, 1, object_counted_as(signature->makes)});
 }
 
 /* Prepares the wrapper's parameters, which are at `addresses`, for the driver. */
@@ -180,7 +189,7 @@ static Function enter(Wrapping *wrapping, CallId id, const void *caller, const u
     if (outer == IN_APPLICATION)
         prepare(wrapping, addresses);
     if (wrapping->is_logged)
-        call_log_before(&wrapping->call);
+        call_log_add(&wrapping->call, false);
     const Function function = dispatched(id);
     return function ? function : looked_up[id];
 }
@@ -199,13 +208,14 @@ static bool has_failed(const Wrapping *wrapping, uintptr_t result)
 static uintptr_t leave(Wrapping *wrapping, uintptr_t result)
 {
     Call *call = &wrapping->call;
+    call->result = result;
     call->failed = has_failed(wrapping, result);
     if (wrapping->is_logged)
-        call_log_after(call, result);
+        call_log_add(call, true);
     if (wrapping->is_observed)
         report_releases(call, observer->released);
     if (wrapping->is_observed && !call->failed)
-        report_changes(wrapping, result);
+        report_changes(wrapping);
     const bool looks_up = call->id == CALL_clGetExtensionFunctionAddress ||
                           call->id == CALL_clGetExtensionFunctionAddressForPlatform;
     if (looks_up && result && call->outer == IN_APPLICATION) {

@@ -243,6 +243,7 @@ static void note_gap(Gap gap, const char *name)
 
 EXPORTED const Observer clleak_observer = {.attach = attach,
                                            .place = thread_place_address,
+                                           .callback = stack_callback_address,
                                            .begin = begin_call,
                                            .releasing = objects_begin_release,
                                            .released = objects_end_release,

@@ -6,7 +6,11 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-enum { CALLBACK_US = 1000 };
+enum { CALLBACK_US = 1000, MOST_BUSY_QUEUES = 1024 };
+
+/* Those that the round has released while they had commands. */
+static cl_command_queue busy_queues[MOST_BUSY_QUEUES];
+static atomic_size_t busy_count;
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define HANDLE(word) ((void *)(word))
@@ -86,6 +90,28 @@ static bool release_newest(const Reference *object, cl_platform_id platform)
     return is_released;
 }
 
+void objects_keep_busy_queue(const Call *call)
+{
+    cl_command_queue queue = HANDLE(call->arguments[0]);
+    const size_t index = objects_is_last_of_busy_queue(queue) ? busy_count++ : MOST_BUSY_QUEUES;
+    if (index < MOST_BUSY_QUEUES)
+        call->beneath->clRetainCommandQueue(busy_queues[index] = queue);
+}
+
+/* The account does not see these calls, which are not the program's. */
+static void finish_busy_queues(void)
+{
+    const size_t count = atomic_exchange(&busy_count, 0);
+    const bool can_finish = record->holdings[HOLDING_USER_EVENTS] == 0;
+    thread_place = IN_DRIVER;
+    for (size_t i = 0; i < count && i < MOST_BUSY_QUEUES; i++) {
+        if (can_finish)
+            clFinish(busy_queues[i]);
+        clReleaseCommandQueue(busy_queues[i]);
+    }
+    thread_place = IN_APPLICATION;
+}
+
 void objects_end_round(cl_platform_id platform, bool releases)
 {
     const int64_t callbacks = record->holdings[HOLDING_CALLBACKS];
@@ -96,6 +122,7 @@ void objects_end_round(cl_platform_id platform, bool releases)
     for (uint32_t i = 1; i <= record->reference_count; i++)
         if ((object = held(i, OBJECT_QUEUE)) && record->holdings[HOLDING_USER_EVENTS] == 0)
             clFinish(HANDLE(object->handle));
+    finish_busy_queues();
     if (callbacks > 0) /* one may still be running, and release its object */
         usleep(CALLBACK_US);
     /* In this order, an object goes before what it was made from. */
@@ -103,4 +130,6 @@ void objects_end_round(cl_platform_id platform, bool releases)
         for (uint32_t i = 1; record->holdings[type] > 0 && i <= record->reference_count; i++)
             while ((object = held(i, type)) && release_newest(object, platform))
                 continue;
+    if (record->holdings[HOLDING_USER_EVENTS] == 0 && record->holdings[OBJECT_COMMAND_BUFFER] == 0)
+        record->holdings[HOLDING_COMMANDS] = 0;
 }

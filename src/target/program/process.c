@@ -318,6 +318,16 @@ bool keep_streams_synchronized(void)
     return true;
 }
 
+/* The C library's would keep each value for good, in a tree that passes through the driver's. */
+EXPORTED int setenv(const char *name, const char *value, int overwrite)
+{
+    if (!runs_main || thread_place != IN_APPLICATION || !*name || strchr(name, '=') ||
+        (!overwrite && getenv(name)))
+        return NEXT(setenv)(name, value, overwrite);
+    char *setting;
+    return asprintf(&setting, "%s=%s", name, value) < 0 ? -1 : putenv(setting);
+}
+
 EXPORTED void exit(int status)
 {
     if (runs_main && thread_place == IN_APPLICATION) {

@@ -35,5 +35,7 @@ int64_t leftovers_end_round(bool releases);
 /* objects.c: waits for the round's commands, and releases its objects. The account goes on counting
  * those as never released, but no longer as held. */
 void objects_end_round(cl_platform_id platform, bool releases);
+/* Before a clReleaseCommandQueue: takes a reference where the end of the round has to wait. */
+void objects_keep_busy_queue(const Call *call);
 
 #endif

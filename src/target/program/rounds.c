@@ -34,6 +34,8 @@ static void count(CallId call)
 static void count_and_begin(const Call *call)
 {
     count(call->id);
+    if (call->id == CALL_clReleaseCommandQueue)
+        objects_keep_busy_queue(call);
     begin_call(call);
 }
 

@@ -67,7 +67,8 @@ static void take(bool at_exit)
     Checkpoint checkpoint = {.at_exit = at_exit,
                              .phase = state.phases_are_mixed ? 0 : state.phase,
                              .time_ns = probe_now_ns(),
-                             .work = record->work};
+                             .work = record->work,
+                             .rounds = record->rounds};
     for (SeriesId id = 0; id < SERIES; id++) {
         const uint64_t calls = record->calls[id].count;
         if (calls != state.logged_calls[id])

@@ -123,8 +123,11 @@ static uintptr_t reply_of(const Call *call)
     return word;
 }
 
+/* A driver may return a new object along with an error, at the address of a released one. */
 void misuse_end_call(const Call *call)
 {
+    if (call->failed && signatures[call->id].makes)
+        misuse_forget(call->result);
     links_under_way -= call->id == CALL_clLinkProgram;
     if (!call->failed && signatures[call->id].action == ACTION_QUERY)
         lend(reply_of(call));

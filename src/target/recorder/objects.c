@@ -297,6 +297,17 @@ void objects_note_gap(Gap gap, const char *name)
         snprintf(record->uncounted_extension, RECORD_TEXT, "%s", name);
 }
 
+bool objects_is_last_of_busy_queue(cl_command_queue queue)
+{
+    if (!is_open)
+        return false;
+    pthread_mutex_lock(&lock);
+    const Reference *object = object_find((uintptr_t)queue);
+    const bool is_busy = object && !object->newest && object->commands > object->ended;
+    pthread_mutex_unlock(&lock);
+    return is_busy;
+}
+
 uint64_t objects_calls_ended(void)
 {
     return calls_ended;

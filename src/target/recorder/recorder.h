@@ -68,6 +68,8 @@ extern atomic_uint application_threads;
 
 /* stacks.c and python.c: the calling thread's stack. */
 
+/* Where the layer notes the callback that the calling thread is in. */
+Callback *stack_callback_address(void);
 /* Nothing can be unwound from an address that holds no code. This puts a signal's context back into
  * the call that went there, whose return address the processor has saved. */
 void stack_undo_call_to(uintptr_t address, ucontext_t *interrupted);
@@ -156,6 +158,8 @@ void objects_end_release(const Call *call, ObjectType type, const void *object);
 void objects_change(const Call *call, CountChange change, ObjectType type, void *object);
 void objects_end_call(const Call *call);
 void objects_note_gap(Gap gap, const char *name);
+/* Whether the program has one reference to this queue, and has not seen all its commands end. */
+bool objects_is_last_of_busy_queue(cl_command_queue queue);
 uint64_t objects_calls_ended(void);
 /* Logs the levels, and gives the checkpoint its holdings. `ended_before` is that count from before
  * the heap was read. Returns whether there is a new site. */

@@ -13,11 +13,20 @@ typedef struct {
     bool from_signal;    /* so are those of signal handlers */
     bool to_interpreter; /* it ends with the first frame of Python's */
     size_t room;
+    Callback callback; /* gets a frame even where it has left none */
 
     size_t depth;
+    uintptr_t function;                   /* of the latest frame */
     uintptr_t address[DEEPEST_BACKTRACE]; /* return addresses, innermost first */
     uintptr_t start[DEEPEST_BACKTRACE];   /* where each frame starts on the stack */
 } Unwinding;
+
+static THREAD_LOCAL Callback thread_callback;
+
+Callback *stack_callback_address(void)
+{
+    return &thread_callback;
+}
 
 /* glibc's backtrace() would load the system's libgcc_s, which may shadow the one that a driver
  * bundles. So stacks are unwound with this callback. */
@@ -33,6 +42,13 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
         return _URC_NO_REASON;
     /* A signal leaves the address of an instruction, where a call leaves the one after it. */
     frames->address[frames->depth] = address + (interrupted != 0);
+    /* A callback that ends in a tail call has no frame, so the driver would seem to make that call.
+     * Its first instruction then takes the place of the layer's frame. */
+    const Callback callback = frames->callback;
+    const uintptr_t function = _Unwind_GetRegionStart(context);
+    if (callback.function && function == callback.caller && frames->function != callback.function)
+        frames->address[frames->depth] = callback.function + 1;
+    frames->function = function;
     frames->start[frames->depth++] = start;
     const bool is_last =
         frames->depth == frames->room || (frames->to_interpreter && python_is_interpreter(address));
@@ -148,7 +164,7 @@ const char *stack_loader(void)
 
 void stack_describe(SiteStack *stack, const void *caller, const cl_event *event)
 {
-    Unwinding frames = {.room = TRACE_DEPTH};
+    Unwinding frames = {.room = TRACE_DEPTH, .callback = thread_callback};
     _Unwind_Backtrace(add_frame, &frames);
     size_t own = 0;
     while (own < frames.depth && frames.address[own] != (uintptr_t)caller)

@@ -15,6 +15,7 @@ enum {
 };
 
 EXPORTED Observer clleak_observer = {.place = thread_place_address,
+                                     .callback = stack_callback_address,
                                      .begin = objects_begin_call,
                                      .releasing = objects_begin_release,
                                      .released = objects_end_release,

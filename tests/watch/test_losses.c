@@ -1,0 +1,184 @@
+/* Small optimised programs on a real driver, which lose memory in ways that no curve shows. */
+#include "support/watching.h"
+
+static const char PRELUDE[] =
+    "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n#include <pthread.h>\n"
+    "#include <stdlib.h>\n#include <string.h>\n"
+    "static cl_platform_id platform; static cl_device_id device; static cl_context context;\n"
+    "static cl_command_queue queue; static cl_mem buffer; static int word;\n"
+    "static void *volatile block;\n"
+    "static cl_mem new_buffer(void) { return clCreateBuffer(context, 0, 4096, 0, 0); }\n"
+    "static void upload(cl_mem to) { clEnqueueWriteBuffer(queue, to, 1, 0, 4, &word, 0, 0, 0); }\n"
+    "static void iterate(cl_mem from) {\n"
+    "  clEnqueueReadBuffer(queue, from, 1, 0, 4, &word, 0, 0, 0); clFinish(queue); }\n"
+    "static void loop(int count) { while (count-- > 0) iterate(buffer); }\n"
+    "static void work(void);\n"
+    "int main(void) { clGetPlatformIDs(1, &platform, 0);\n"
+    "  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, 0);\n"
+    "  context = clCreateContext(0, 1, &device, 0, 0, 0);\n"
+    "  queue = clCreateCommandQueue(context, device, 0, 0); buffer = new_buffer();\n"
+    "  work(); block = 0;\n"
+    "  clReleaseMemObject(buffer); clReleaseCommandQueue(queue); clReleaseContext(context); }\n"
+    "#line 1\n";
+
+/* The file's first line is that of `code`, which defines work(). The run is the directory "run". */
+static Outcome *watch_code(const char *file, const char *code)
+{
+    const char *compiler = g_str_has_suffix(file, ".c") ? "cc" : "c++";
+    if (!need_pocl() || !need_program(compiler))
+        return NULL;
+    const char *source = test_file(file, test_keep(g_strconcat(PRELUDE, code, NULL)));
+    g_autoptr(Outcome) built = RUN(compiler, "-g", "-O2", "-fno-builtin", "-pthread", source,
+                                   "-lOpenCL", "-o", test_path("app"));
+    CHECK_STATUS(built, 0);
+    return WATCH_ON(need_pocl(), "-o", "run", test_path("app"));
+}
+
+static void check_code(const char *code, const char *verdict, const char *blame, const char *said)
+{
+    g_autoptr(Outcome) run = watch_code("app.c", code);
+    if (!run)
+        return;
+    CHECK_RESULT(run, verdict, blame);
+    CHECK_CONTAINS(answer_in("run"), said);
+}
+
+TEST(heap_that_is_lost_with_each_upload_before_the_loop_is_a_leak)
+{
+    check_code("static void work(void) {\n"
+               "  for (int i = 0; i < 100; i++) { block = malloc(65536); upload(buffer); }\n"
+               "  loop(300); }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
+{
+    check_code("static void work(void) {\n"
+               "  for (int i = 0; i < 100; i++) block = malloc(65536);\n"
+               "  loop(300); }",
+               "one-time", "none", "MiB of heap, allocated at app.c:2");
+}
+
+TEST(a_small_block_that_each_of_a_few_iterations_loses_is_a_leak)
+{
+    check_code("static void work(void) {\n"
+               "  for (volatile int i = 0; i < 5; i++) { block = malloc(200); loop(1); } }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(a_block_that_each_of_two_batches_loses_is_not_clean)
+{
+    check_code("static void work(void) {\n"
+               "  for (volatile int i = 0; i < 2; i++) { block = malloc(1 << 20); loop(100); } }",
+               "inconclusive", "unknown", "2 MiB of heap from app.c:2");
+}
+
+TEST(what_a_cache_forgets_is_a_leak_though_its_clean_up_releases_most)
+{
+    check_code("static void work(void) { static cl_mem slots[256];\n"
+               "  for (int i = 0; i < 2000; i++) { cl_mem *slot = slots + rand() % 256;\n"
+               "    if (*slot && rand() % 60) clReleaseMemObject(*slot);\n"
+               "    iterate(*slot = new_buffer()); }\n"
+               "  for (int i = 0; i < 256; i++) if (slots[i]) clReleaseMemObject(slots[i]); }",
+               "leak", "application", "Add clReleaseMemObject.");
+}
+
+TEST(the_last_few_of_a_ring_that_its_clean_up_misses_are_no_leak)
+{
+    check_code("static void work(void) { static cl_mem ring[16];\n"
+               "  for (int i = 0; i < 800; i++) {\n"
+               "    if (ring[i % 16]) clReleaseMemObject(ring[i % 16]);\n"
+               "    iterate(ring[i % 16] = new_buffer()); }\n"
+               "  for (int i = 5; i < 16; i++) clReleaseMemObject(ring[i]); }",
+               "one-time", "none", "never released 5 cl_mem");
+}
+
+TEST(a_callback_that_ends_in_a_tail_call_is_one_place_of_the_programs)
+{
+    g_autoptr(Outcome) run = watch_code(
+        "app.c", "static void lose(cl_event event, cl_int status, void *text) { strdup(text); }\n"
+                 "static void work(void) { for (int i = 0; i < 500; i++) { cl_event event;\n"
+                 "  clEnqueueMarkerWithWaitList(queue, 0, 0, &event);\n"
+                 "  clSetEventCallback(event, CL_COMPLETE, lose, \"a line for the log\");\n"
+                 "  loop(1); clReleaseEvent(event); } }");
+    if (!run)
+        return;
+    CHECK_RESULT(run, "leak", "application");
+    CHECK_STR(text_at(run->json, "results/0/culprit"), "app");
+    CHECK_CONTAINS(answer_in("run"), "allocated at app.c:1");
+    CHECK_LACKS(answer_in("run"), "more place");
+}
+
+TEST(threads_that_are_never_joined_get_that_advice)
+{
+    check_code("static _Atomic int done;\n"
+               "static void *job(void *data) { loop(1); done = 1; return data; }\n"
+               "static void work(void) { for (int i = 0; i < 100; i++) { pthread_t thread;\n"
+               "  done = 0; pthread_create(&thread, 0, job, 0); while (!done) {} } }",
+               "leak", "application", "join or detach each thread");
+}
+
+TEST(a_wrapper_that_is_never_destroyed_needs_no_further_release)
+{
+    g_autoptr(Outcome) run =
+        watch_code("app.cpp", "namespace cl { struct Buffer { cl_mem mem;\n"
+                              "  Buffer() : mem(clCreateBuffer(context, 0, 64, 0, 0)) {}\n"
+                              "  ~Buffer() { clReleaseMemObject(mem); } }; }\n"
+                              "static void work(void) {\n"
+                              "  for (int i = 0; i < 200; i++) iterate((new cl::Buffer)->mem); }");
+    if (!run)
+        return;
+    CHECK_CONTAINS(answer_in("run"), "A wrapper that holds it is never destroyed");
+    CHECK_LACKS(answer_in("run"), "Add clRelease");
+}
+
+TEST(two_unreleased_objects_of_one_type_get_their_cure_once)
+{
+    g_autoptr(Outcome) run =
+        watch_code("app.c", "static void work(void) {\n"
+                            "  block = clCreateBuffer(context, 0, 128, 0, 0);\n"
+                            "  block = clCreateBuffer(context, 0, 64, 0, 0);\n"
+                            "  loop(200); }");
+    if (!run)
+        return;
+    const char *second =
+        strstr(answer_in("run"), "Add clReleaseMemObject.\nIt also never released");
+    CHECK(second && !strstr(second + 1, "Add clReleaseMemObject"));
+}
+
+TEST(the_programs_released_buffers_are_not_the_drivers_one_time_cost)
+{
+    g_autoptr(Outcome) run =
+        watch_code("app.c", "static void work(void) {\n"
+                            "  cl_mem large = clCreateBuffer(context, 0, 128 << 20, 0, 0);\n"
+                            "  for (int i = 0; i < 200; i++) iterate(large);\n"
+                            "  clReleaseMemObject(large); }");
+    const char *cost = run ? strstr(answer_in("run"), "The driver takes ") : NULL;
+    if (run)
+        CHECK(cost && strtod(cost + strlen("The driver takes "), NULL) < 128);
+}
+
+/* PoCL returns a context along with CL_DEVICE_NOT_FOUND, and clinfo releases it. */
+TEST(releasing_an_object_that_came_with_an_error_is_no_misuse)
+{
+    g_autoptr(Outcome) run = watch_code(
+        "app.c", "static void work(void) { for (int i = 0; i < 100; i++) {\n"
+                 "  const cl_context_properties on[] = {CL_CONTEXT_PLATFORM, (long)platform, 0};\n"
+                 "  cl_context made = clCreateContextFromType(\n"
+                 "      on, i % 2 ? CL_DEVICE_TYPE_CUSTOM : CL_DEVICE_TYPE_CPU, 0, 0, 0);\n"
+                 "  if (made) clReleaseContext(made); } }");
+    if (run)
+        CHECK_INT(json_array_size(json_at(run->json, "results/0/misuses")), 0);
+}
+
+TEST(a_crash_does_not_share_the_blame_of_a_leak_beside_it)
+{
+    g_autoptr(Outcome) run =
+        watch_code("app.c", "static void work(void) {\n"
+                            "  for (int i = 0; i < 200; i++) iterate(new_buffer());\n  abort(); }");
+    if (!run)
+        return;
+    CHECK_STR(text_at(run->json, "causes/0/verdict"), "crash");
+    CHECK_STR(text_at(run->json, "causes/0/blame"), "unknown");
+    CHECK_STR(text_at(run->json, "causes/1/blame"), "application");
+}
