@@ -203,10 +203,8 @@ static void add_scenario(JunitWriter *writer, const ScenarioComparison *scenario
             if (change->kind != kind)
                 continue;
             g_autofree char *sentence = words_change(change);
-            g_autoptr(GPtrArray) notes = words_change_notes(change);
             document_text(text, TONE_PLAIN, "%s", sentence);
-            for (guint n = 0; n < notes->len; n++)
-                document_text(text, TONE_DIM, "%s", (const char *)notes->pdata[n]);
+            change_add_notes(text, change);
         }
     if (scenario_kind(scenario) == CHANGE_REGRESSED)
         add_stack(text, scenario->new.result);

@@ -48,9 +48,9 @@ char *words_change_blame(const MetricChange *change);
 /* "regressed: heap: no leak before, leak of 856 B now; blame: driver". */
 char *words_change(const MetricChange *change);
 
-/* Sentences that help to act on the change: why, the failure's cause, where the leak is allocated,
- * since when, and the note that it was accepted with. */
-GPtrArray *words_change_notes(const MetricChange *change);
+/* Adds sentences that help to act on the change: why, the failure's cause, where the leak is
+ * allocated, since when, and the note that it was accepted with. */
+void change_add_notes(Document *notes, const MetricChange *change);
 
 /* "52 MiB to 120 MiB (+131%)". */
 char *words_footprint(const MetricChange *change);

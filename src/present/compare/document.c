@@ -86,9 +86,7 @@ static void add_change_row(Document *document, const MetricChange *change)
     document_cell_take(document, TONE_PLAIN, words_standing(change->old, change->metric));
     document_cell_take(document, TONE_PLAIN, words_standing(change->new, change->metric));
     document_cell_take(document, TONE_PLAIN, words_change_blame(change));
-    g_autoptr(GPtrArray) notes = words_change_notes(change);
-    for (guint i = 0; i < notes->len; i++)
-        document_note(document, "%s", (const char *)notes->pdata[i]);
+    change_add_notes(document_row_notes(document), change);
 }
 
 static void add_changes(Document *document, const DeviceComparison *device)

@@ -165,10 +165,11 @@ char *words_started(const Run *run)
     return date ? g_date_time_format(date, "%Y-%m-%d %H:%M") : g_strdup("an unknown time");
 }
 
-static void add_note(GPtrArray *notes, const char *opening, char *text)
+/* Takes `text`, and adds nothing where that is NULL. */
+static void add_note(Document *notes, const char *opening, char *text)
 {
     if (text)
-        g_ptr_array_add(notes, g_strconcat(opening, text, NULL));
+        document_text(notes, TONE_DIM, "%s%s", opening, text);
     g_free(text);
 }
 
@@ -181,7 +182,7 @@ char *words_footprint(const MetricChange *change)
                            figure_cost(new, UNIT_BYTES).text, old > 0 ? share : "");
 }
 
-static void note_cause(GPtrArray *notes, const MetricChange *change)
+static void note_cause(Document *notes, const MetricChange *change)
 {
     const Result *new = change->new.result;
     if (new &&new->verdict == VERDICT_UNSUPPORTED)
@@ -199,20 +200,24 @@ static void note_cause(GPtrArray *notes, const MetricChange *change)
         add_note(notes, "allocated by ", words_culprit(stack ? stack : new->stacks->pdata[0]));
 }
 
-static char *words_flake(const Flake *flake)
+static void note_why(Document *notes, const MetricChange *change)
 {
-    g_autofree char *nights = words_counted(flake->nights, "night");
-    return g_strdup_printf("%s%s%s on %" G_GUINT64_FORMAT " of %s%s", verdict_names[flake->verdict],
-                           flake->call ? " in " : "", words_or(flake->call, ""), flake->failures,
-                           nights, flake->accepted ? ", which is accepted" : "");
-}
-
-static char *words_steady_rates(const MetricChange *change)
-{
-    const Metric *old = metric_of(change->old, change->metric);
-    const Metric *new = metric_of(change->new, change->metric);
-    return g_strdup_printf("%s to %s", figure_amount(old->fit.steady_rate, old->unit).text,
-                           figure_amount(new->fit.steady_rate, new->unit).text);
+    if (change->why)
+        document_text(notes, TONE_DIM, "%s", reasons[change->why]);
+    if (change->why == WHY_STEADY_RATE) {
+        const Metric *old = metric_of(change->old, change->metric);
+        const Metric *new = metric_of(change->new, change->metric);
+        document_text(notes, TONE_DIM, "from %s to %s",
+                      figure_amount(old->fit.steady_rate, old->unit).text,
+                      figure_amount(new->fit.steady_rate, new->unit).text);
+    } else if (change->why == WHY_FLAKY) {
+        const Flake *flake = change->scenario->baseline->flake;
+        g_autofree char *nights = words_counted(flake->nights, "night");
+        document_text(notes, TONE_DIM, "%s%s%s on %" G_GUINT64_FORMAT " of %s%s",
+                      verdict_names[flake->verdict], flake->call ? " in " : "",
+                      words_or(flake->call, ""), flake->failures, nights,
+                      flake->accepted ? ", which is accepted" : "");
+    }
 }
 
 static char *words_when(RunResult entry)
@@ -222,20 +227,15 @@ static char *words_when(RunResult entry)
     return g_strdup_printf("%s, %s", version, started);
 }
 
-GPtrArray *words_change_notes(const MetricChange *change)
+void change_add_notes(Document *notes, const MetricChange *change)
 {
     const ScenarioComparison *scenario = change->scenario;
-    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
-    add_note(notes, "", g_strdup(reasons[change->why]));
-    if (change->why == WHY_STEADY_RATE)
-        add_note(notes, "from ", words_steady_rates(change));
-    if (change->why == WHY_FLAKY)
-        add_note(notes, "", words_flake(scenario->baseline->flake));
+    note_why(notes, change);
     note_cause(notes, change);
     if (change->known)
-        add_note(notes, "known: ", g_strdup(words_or(change->known, "no note")));
+        document_text(notes, TONE_DIM, "known: %s", words_or(change->known, "no note"));
     if (!scenario->baseline)
-        return notes;
+        return;
     const RunResult since = baselines_get(scenario->baseline->open, change->metric);
     if (since.result ||
         (change->kind == CHANGE_REGRESSED && change->old.result &&
@@ -248,7 +248,6 @@ GPtrArray *words_change_notes(const MetricChange *change)
         add_note(notes, "accepted with the note: ", g_strdup(scenario->baseline->note));
         add_note(notes, "accepted until ", g_strdup(scenario->baseline->until));
     }
-    return notes;
 }
 
 char *words_changes(const Comparison *comparison)
