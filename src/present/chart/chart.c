@@ -110,9 +110,13 @@ void panel_add_mark(Panel *panel, const char *label, double x)
 {
     if (!isfinite(x))
         return;
-    Mark *mark = g_new(Mark, 1);
-    *mark = (Mark){g_strdup(label), x};
-    g_ptr_array_add(panel->marks, mark);
+    Mark *mark = FIND_BY(panel->marks, Mark, label, label);
+    if (!mark) {
+        mark = g_new(Mark, 1);
+        *mark = (Mark){g_strdup(label), x};
+        g_ptr_array_add(panel->marks, mark);
+    }
+    mark->x = fmin(mark->x, x);
 }
 
 Series curve_settled(const Curve *curve)

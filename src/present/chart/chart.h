@@ -73,6 +73,7 @@ void panel_add_line(Panel *panel, const char *label, Stroke stroke, guint colour
 void panel_add_fit(Panel *panel, const char *label, guint colour, const Curve *curve,
                    double origin);
 
+/* Of the marks with one label, only the earliest is kept. */
 void panel_add_mark(Panel *panel, const char *label, double x);
 
 /* The samples from where the curve settled: all of them where it never did. */

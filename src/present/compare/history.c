@@ -13,15 +13,11 @@ typedef enum { INTEREST_NONE, INTEREST_LEAK_OR_FAILURE, INTEREST_REGRESSION } In
 /* Of one driver family, scenario and metric. */
 typedef struct {
     const char *metric;
-    GPtrArray *timelines;
+    const Timeline *timelines[MOST_LINES];
+    guint count;
+    const Result *result; /* the latest of the first timeline, for its names */
     Interest interest;
 } ChartGroup;
-
-static void group_free(ChartGroup *group)
-{
-    g_ptr_array_unref(group->timelines);
-    g_free(group);
-}
 
 static Interest interest_of(const Timeline *timeline)
 {
@@ -31,50 +27,32 @@ static Interest interest_of(const Timeline *timeline)
     return timeline->episodes->len > 0 ? INTEREST_LEAK_OR_FAILURE : INTEREST_NONE;
 }
 
-static bool fits_in(const ChartGroup *group, const Timeline *timeline, const char *metric)
+static bool fits_in(const ChartGroup *group, const Result *result, const char *metric)
 {
-    const Result *theirs = timeline_latest(group->timelines->pdata[0]).result;
-    const Result *ours = timeline_latest(timeline).result;
-    return group->timelines->len < MOST_LINES && same_scenario(theirs, ours) &&
-           g_str_equal(group->metric, metric) && g_strcmp0(theirs->family, ours->family) == 0;
+    return group->count < MOST_LINES && same_scenario(group->result, result) &&
+           g_str_equal(group->metric, metric) &&
+           g_strcmp0(group->result->family, result->family) == 0;
 }
 
-static void add_to_group(GPtrArray *groups, Timeline *timeline, const char *metric)
+static void add_to_group(GArray *groups, const Timeline *timeline, const char *metric)
 {
+    const Result *result = timeline_latest(timeline).result;
     guint at = 0;
-    while (at < groups->len && !fits_in(groups->pdata[at], timeline, metric))
+    while (at < groups->len && !fits_in(&g_array_index(groups, ChartGroup, at), result, metric))
         at++;
-    if (at == groups->len) {
-        ChartGroup *fresh = g_new(ChartGroup, 1);
-        *fresh = (ChartGroup){metric, g_ptr_array_new(), INTEREST_NONE};
-        g_ptr_array_add(groups, fresh);
-    }
-    ChartGroup *group = groups->pdata[at];
-    g_ptr_array_add(group->timelines, timeline);
+    if (at == groups->len)
+        g_array_append_vals(groups, &(ChartGroup){metric, .result = result}, 1);
+    ChartGroup *group = &g_array_index(groups, ChartGroup, at);
+    group->timelines[group->count++] = timeline;
     group->interest = MAX(group->interest, interest_of(timeline));
 }
 
 static int most_interesting_first(gconstpointer a, gconstpointer b)
 {
-    const ChartGroup *left = *(const ChartGroup *const *)a, *right = *(const ChartGroup *const *)b;
+    const ChartGroup *left = a, *right = b;
     if (left->interest != right->interest)
         return (int)right->interest - (int)left->interest;
-    return g_strcmp0(timeline_latest(left->timelines->pdata[0]).result->scenario,
-                     timeline_latest(right->timelines->pdata[0]).result->scenario);
-}
-
-/* Hosts that take one version on different days share the mark of the first. */
-static void mark_driver(Panel *panel, RunResult entry, double time)
-{
-    const char *label = words_or(entry.result->driver_version, entry.result->driver);
-    for (guint i = 0; i < panel->marks->len; i++) {
-        Mark *mark = panel->marks->pdata[i];
-        if (g_strcmp0(mark->label, label) == 0) {
-            mark->x = fmin(mark->x, time);
-            return;
-        }
-    }
-    panel_add_mark(panel, label, time);
+    return g_strcmp0(left->result->scenario, right->result->scenario);
 }
 
 /* The host, and what else it takes to tell the line from the others. */
@@ -82,8 +60,8 @@ static char *line_label(const ChartGroup *group, const Timeline *timeline)
 {
     const RunResult ours = timeline_latest(timeline);
     const char *detail = NULL;
-    for (guint i = 0; i < group->timelines->len; i++) {
-        const Timeline *other = group->timelines->pdata[i];
+    for (guint i = 0; i < group->count; i++) {
+        const Timeline *other = group->timelines[i];
         const RunResult theirs = timeline_latest(other);
         if (other == timeline || g_strcmp0(theirs.run->machine.label, ours.run->machine.label) != 0)
             continue;
@@ -99,7 +77,7 @@ static char *line_label(const ChartGroup *group, const Timeline *timeline)
 
 static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint index)
 {
-    const Timeline *timeline = group->timelines->pdata[index];
+    const Timeline *timeline = group->timelines[index];
     const guint count = timeline->entries->len;
     g_autofree double *times = g_new(double, 3 * (gsize)count);
     double *rate = times + count, *cost = rate + count;
@@ -111,9 +89,11 @@ static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint
         cost[i] = footprint_of(entry, group->metric);
         if (metric)
             rates->unit = costs->unit = metric->unit;
+        /* Hosts that take one version on different days share the mark of the first. */
         if (timeline_driver_changed(timeline, i)) {
-            mark_driver(rates, entry, times[i]);
-            mark_driver(costs, entry, times[i]);
+            const char *version = words_or(entry.result->driver_version, entry.result->driver);
+            panel_add_mark(rates, version, times[i]);
+            panel_add_mark(costs, version, times[i]);
         }
     }
     const Stroke stroke = count <= MOST_DOTS ? STROKE_POINTS : STROKE_CURVE;
@@ -124,7 +104,7 @@ static void add_lines(Panel *rates, Panel *costs, const ChartGroup *group, guint
 
 static Chart *group_chart(const ChartGroup *group)
 {
-    const Result *result = timeline_latest(group->timelines->pdata[0]).result;
+    const Result *result = group->result;
     g_autofree char *scenario = words_scenario(result);
     g_autofree char *title = g_strdup_printf("%s: %s", scenario, words_noun(group->metric));
     g_autofree char *leak = g_strconcat("leak per ", result->per, NULL);
@@ -132,7 +112,7 @@ static Chart *group_chart(const ChartGroup *group)
     Panel *rates = chart_add_panel(chart, leak, NULL, UNIT_UNKNOWN);
     Panel *costs = chart_add_panel(chart, "one-time cost", NULL, UNIT_UNKNOWN);
     rates->dates = costs->dates = true;
-    for (guint i = 0; i < group->timelines->len; i++)
+    for (guint i = 0; i < group->count; i++)
         add_lines(rates, costs, group, i);
     return chart;
 }
@@ -140,18 +120,18 @@ static Chart *group_chart(const ChartGroup *group)
 /* Rate and one-time cost over time: a chart for each scenario, with a line for each device. */
 static void add_charts(Document *document, const History *history)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(ChartGroup));
     for (guint t = 0; t < history->timelines->len; t++) {
-        Timeline *timeline = history->timelines->pdata[t];
+        const Timeline *timeline = history->timelines->pdata[t];
         for (guint m = 0; m < timeline->metrics->len && timeline->metrics->pdata[m]; m++)
             add_to_group(groups, timeline, timeline->metrics->pdata[m]);
     }
-    g_ptr_array_sort(groups, most_interesting_first);
+    g_array_sort(groups, most_interesting_first);
     if (groups->len > MOST_CHARTS)
         document_text(document, TONE_DIM, "The page draws the %d most telling of %u plots.",
                       MOST_CHARTS, groups->len);
     for (guint i = 0; i < MIN(groups->len, MOST_CHARTS); i++)
-        document_chart(document, group_chart(groups->pdata[i]));
+        document_chart(document, group_chart(&g_array_index(groups, ChartGroup, i)));
 }
 
 /* Continues the latest text with `text`, which links to the run's page where it has one. */
@@ -213,10 +193,8 @@ static void note_episode(Document *document, const Episode *episode)
                       words_or(episode->note, ""));
 }
 
-static void add_state(Document *document, const Regression *regression)
+static void add_state(Document *document, const Regression *regression, const Episode *last)
 {
-    const GArray *episodes = regression->episodes;
-    const Episode *last = &g_array_index(episodes, Episode, episodes->len - 1);
     if (regression->fixed.result)
         document_cell(document, TONE_GOOD, "fixed");
     else if (last->accepted)
@@ -231,8 +209,9 @@ static void add_state(Document *document, const Regression *regression)
 static void add_regression(Document *document, const RunIndex *index, const Regression *regression)
 {
     const Episode *first = &g_array_index(regression->episodes, Episode, 0);
+    const Episode *last = first + regression->episodes->len - 1;
     const RunResult fixed = regression->fixed;
-    add_state(document, regression);
+    add_state(document, regression, last);
     document_cell_take(document, TONE_PLAIN, words_scenario(first->first_bad.result));
     document_cell(document, TONE_PLAIN, words_episode_subject(first));
     document_cell_take(document, TONE_PLAIN, words_version(first->last_good.result));
@@ -248,8 +227,7 @@ static void add_regression(Document *document, const RunIndex *index, const Regr
         document_more(notes, TONE_DIM, ", fixed in");
         add_link(notes, index, fixed.run, fixed.run->dir);
     }
-    note_episode(document,
-                 &g_array_index(regression->episodes, Episode, regression->episodes->len - 1));
+    note_episode(document, last);
     g_autofree char *all = words_some_names(regression->hosts),
                     *open = words_some_names(regression->open_hosts);
     if (*open && g_strv_length(regression->open_hosts) < g_strv_length(regression->hosts))
