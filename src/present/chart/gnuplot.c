@@ -54,10 +54,10 @@ typedef struct {
     const char *colour;
 } Font;
 
-/* Cuts the text to about `room` pixels, and quotes it. */
+/* Cuts the text, which may be NULL, to about `room` pixels, and quotes it. */
 static char *fitted_text(const char *text, double room, double pixels)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     const glong most = lround(room / (character_width * pixels));
     if (g_utf8_strlen(valid, -1) <= most)
         return escape_gnuplot(valid);
@@ -111,7 +111,7 @@ static void put_marks(GString *script, const Panel *panel, const Axis *x)
 {
     for (guint i = 0; i < panel->marks->len; i++) {
         const Mark *mark = panel->marks->pdata[i];
-        g_autofree char *label = fitted_text(mark->label ? mark->label : "", WIDTH / 4.0, 11);
+        g_autofree char *label = fitted_text(mark->label, WIDTH / 4.0, 11);
         const bool late = mark->x > (x->low + x->high) / 2;
         g_string_append_printf(
             script,
@@ -134,7 +134,7 @@ static void put_style(GString *script, const Line *line)
         [STROKE_FIT] = "lines linewidth 2.2 dashtype (6,7)",
         [STROKE_POINTS] = "linespoints linewidth 1.5 pointtype 7 pointsize 0.6",
     };
-    g_autofree char *label = fitted_text(line->label ? line->label : "", 0.36 * WIDTH, 12);
+    g_autofree char *label = fitted_text(line->label, 0.36 * WIDTH, 12);
     g_string_append_printf(script, "with %s linecolor rgb '%s' title %s", strokes[line->stroke],
                            palette[line->colour % G_N_ELEMENTS(palette)], label);
 }
@@ -189,7 +189,7 @@ static void put_panel(const Canvas *canvas, guint index)
                            1 - (double)(top + PANEL_TITLE_HEIGHT) / canvas->height, MOST_KEY_LINES);
     put_label(canvas, panel->title, left + MARGIN, top + MARGIN, width - MARGIN,
               (Font){13, " Bold", INK});
-    g_autofree char *x_label = fitted_text(panel->x_label ? panel->x_label : "", width, 12);
+    g_autofree char *x_label = fitted_text(panel->x_label, width, 12);
     g_string_append_printf(script, "set xlabel %s offset 0,0.6 textcolor rgb " SOFT_INK "\n",
                            x_label);
     put_axis(script, 'x', &x);
@@ -269,13 +269,6 @@ bool gnuplot_is_installed(void)
     return program;
 }
 
-static void batch_add(Batch *batch, Chart *chart, ImageFormat format, const char *separator)
-{
-    chart_script(batch->script, chart, format);
-    g_string_append_printf(batch->script, "set print '-'\nprint '%s'\n", separator);
-    g_ptr_array_add(batch->images, format == IMAGE_SVG ? &chart->svg : &chart->png);
-}
-
 /* Every SVG comes first, so that a gnuplot built without Cairo still draws those. */
 static Batch batch_new(const GPtrArray *charts, guint first, guint stride, const char *separator)
 {
@@ -284,9 +277,13 @@ static Batch batch_new(const GPtrArray *charts, guint first, guint stride, const
     for (ImageFormat format = IMAGE_SVG; format <= IMAGE_PNG; format++)
         for (guint i = 0; i < charts->len; i++) {
             Chart *chart = charts->pdata[i];
-            if (chart->panels->len > 0 && (format == IMAGE_SVG || chart->wants_png) &&
-                images++ % stride == first)
-                batch_add(&batch, chart, format, separator);
+            const bool is_wanted =
+                chart->panels->len > 0 && (format == IMAGE_SVG || chart->wants_png);
+            if (!is_wanted || images++ % stride != first)
+                continue;
+            chart_script(batch.script, chart, format);
+            g_string_append_printf(batch.script, "set print '-'\nprint '%s'\n", separator);
+            g_ptr_array_add(batch.images, format == IMAGE_SVG ? &chart->svg : &chart->png);
         }
     return batch;
 }
@@ -316,12 +313,6 @@ static bool batch_start(Batch *batch, GError **error)
         batch->streams[STDERR_FILENO], error);
 }
 
-static GBytes *read_stream(int stream)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(stream, FALSE, NULL);
-    return file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
-}
-
 /* Over a third of gnuplot's SVG is empty groups, default attributes and meaningless tooltips. */
 static void shrink_svg(GBytes **svg)
 {
@@ -338,7 +329,11 @@ static void shrink_svg(GBytes **svg)
 /* Returns whether all images were there. */
 static bool take_images(const Batch *batch, const char *separator)
 {
-    g_autoptr(GBytes) output = read_stream(batch->streams[STDOUT_FILENO]);
+    g_autoptr(GMappedFile) file =
+        g_mapped_file_new_from_fd(batch->streams[STDOUT_FILENO], FALSE, NULL);
+    if (!file)
+        return false;
+    g_autoptr(GBytes) output = g_mapped_file_get_bytes(file);
     gsize size, start = 0;
     const char *data = g_bytes_get_data(output, &size);
     for (guint i = 0; i < batch->images->len; i++) {
@@ -359,10 +354,9 @@ static bool batch_finish(const Batch *batch, const char *separator, GError **err
         continue;
     if (take_images(batch, separator))
         return true;
-    g_autoptr(GBytes) complaints = read_stream(batch->streams[STDERR_FILENO]);
-    gsize size;
-    const char *data = g_bytes_get_data(complaints, &size);
-    g_autofree char *text = g_strstrip(g_strndup(size ? data : "", size));
+    g_autofree char *complaints =
+        read_system_file("/proc/self/fd/%d", batch->streams[STDERR_FILENO]);
+    g_autofree char *text = g_strstrip(g_strdup(complaints ? complaints : ""));
     char *last_line = strrchr(text, '\n');
     return fail(error, STATUS_UNABLE, "%s",
                 *text ? g_strchug(last_line ? last_line : text) : "it stopped early");

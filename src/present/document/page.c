@@ -10,16 +10,10 @@ enum { LARGEST_STYLE_SHEET = 1 << 20 };
 /* A sentence quotes a command in backticks. Any other backtick may be a user's, and stays. */
 static void append_sentences(GString *out, const char *text)
 {
-    static GRegex *command;
-    for (char *quoted; (quoted = text_find(&command, "(`(?:clleak|valgrind) [^`]*`)", text));) {
-        const char *start = strstr(text, quoted);
-        g_autofree char *before = g_strndup(text, (gsize)(start - text));
-        g_autofree char *inside = g_strndup(quoted + 1, strlen(quoted) - 2);
-        markup_append(out, "%s<code>%s</code>", before, inside);
-        text = start + strlen(quoted);
-        g_free(quoted);
-    }
-    markup_append(out, "%s", text);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("`((?:clleak|valgrind) [^`]*)`", text, G_REGEX_RAW, 0);
+    for (size_t i = 0; parts[i]; i++)
+        markup_append(out, i % 2 ? "<code>%s</code>" : "%s", parts[i]);
 }
 
 /* With `badges`, a coloured span is a word in a box, with a symbol for readers without colour. */

@@ -73,22 +73,14 @@ static char *failure_title(const Result *result, const char *subject)
                : g_strconcat("Error in ", subject, NULL);
 }
 
-static bool heap_was_missed(const Result *result)
-{
-    for (guint i = 0; i < result->not_measured->len; i++)
-        if (g_str_equal(((const NotMeasured *)result->not_measured->pdata[i])->metric,
-                        metric_table[METRIC_HEAP].name))
-            return true;
-    return false;
-}
-
 char *claims_title(const Result *result)
 {
     g_autofree char *driver = words_driver(result);
     g_autofree char *place = place_of(result);
     g_autofree char *subject =
         g_strdup_printf("%s%s%s", place, driver ? " on " : "", words_or(driver, ""));
-    if (result->verdict <= VERDICT_ONE_TIME && heap_was_missed(result))
+    if (result->verdict <= VERDICT_ONE_TIME &&
+        FIND_BY(result->not_measured, NotMeasured, metric, metric_table[METRIC_HEAP].name))
         return g_strconcat("No verdict on memory, which was not measured: ", subject, NULL);
     switch (result->verdict) {
     case VERDICT_LEAK:

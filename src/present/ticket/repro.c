@@ -11,24 +11,17 @@ enum { LARGEST_TEMPLATE = 1 << 20 };
 
 /* C files that are being joined into one. */
 typedef struct {
-    char **parts;      /* of the blocks from "#if PART_NAME" to "#endif", the names to keep */
+    const char *const
+        *parts;        /* of the blocks from "#if PART_NAME" to "#endif", the names to keep */
     GString *includes; /* of system headers, each once; the files' own are dropped */
     GString *body;
 } Paste;
-
-static void paste_clear(Paste *paste)
-{
-    g_strfreev(paste->parts);
-    g_string_free(paste->includes, TRUE);
-    g_string_free(paste->body, TRUE);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Paste, paste_clear)
 
 static bool names_a_kept_part(const Paste *paste, const char *condition)
 {
     g_auto(GStrv) names = g_regex_split_simple("(?:#if| \\|\\|) PART_", condition, 0, 0);
     for (char **name = names; *name; name++)
-        if (g_strv_contains((const char *const *)paste->parts, *name))
+        if (g_strv_contains(paste->parts, *name))
             return true;
     return false;
 }
@@ -188,10 +181,8 @@ static bool compose_long(Ticket *ticket, Paste *paste, GError **error)
 {
     Repro *repro = &ticket->repro;
     const MetricInfo *metric = repro->settings.metric;
-    const bool guards = !metric && strstr(ticket->source->text, "guard_freed");
-    texts_add_once(&paste->parts, guards ? "guard" : "no_guard");
     const char *templates =
-        guards ? "quarantine.c long.c"
+        g_strv_contains(paste->parts, "guard") ? "quarantine.c long.c"
         : metric == &metric_table[METRIC_DEVICE]
             ? "meters.h device_sources.h device_nvml.c device_drm.c device.c rule.h long.c"
             : "meters.h rule.h long.c";
@@ -275,8 +266,10 @@ bool repro_compose(Ticket *ticket, GError **error)
     repro->file_name = g_str_has_suffix(ticket->source->file_name, ".c") ? "repro.c" : "repro.cpp";
     repro->settings = repro_settings(ticket->run, ticket->result);
     const MetricInfo *metric = repro->settings.metric;
-    g_auto(Paste) paste = {NULL, g_string_new(NULL), g_string_new(NULL)};
-    texts_add_once(&paste.parts, metric ? "leak" : "failure");
-    texts_add_once(&paste.parts, metric ? metric->name : NULL);
+    const bool guards = !metric && strstr(ticket->source->text, "guard_freed");
+    const char *const parts[] = {metric ? "leak" : "failure", guards ? "guard" : "no_guard",
+                                 metric ? metric->name : NULL, NULL};
+    g_autoptr(GString) includes = g_string_new(NULL), body = g_string_new(NULL);
+    Paste paste = {parts, includes, body};
     return (fits_short_form(ticket) ? compose_short : compose_long)(ticket, &paste, error);
 }
