@@ -201,29 +201,19 @@ char *words_forecast(const Result *result, const Metric *metric)
         result->fate == FATE_LOST ? "" : ", if it goes on");
 }
 
-const char *words_fate(Fate fate)
-{
-    static const char *const words[] = {
-        [FATE_LOST] = "nothing points to the blocks, so they are no cache",
-        [FATE_HELD] =
-            "the blocks can be reached and outlive teardown; they may be a cache that had "
-            "not filled",
-        [FATE_RELEASED] =
-            "teardown frees the blocks, so setting up anew gets them back; they may be "
-            "a cache that had not filled",
-    };
-    return words[fate];
-}
+const char *const fate_words[] = {
+    [FATE_LOST] = "nothing points to the blocks, so they are no cache",
+    [FATE_HELD] =
+        "the blocks can be reached and outlive teardown; they may be a cache that had not filled",
+    [FATE_RELEASED] = "teardown frees the blocks, so setting up anew gets them back; they may be "
+                      "a cache that had not filled",
+};
 
-const char *words_shape(Shape shape)
-{
-    static const char *const words[SHAPE_ACCELERATING + 1] = {
-        [SHAPE_SLOWING] = "ever more slowly",     [SHAPE_STAIRS] = "in regular steps",
-        [SHAPE_SPARSE] = "in irregular steps",    [SHAPE_DOUBLING] = "in doubling steps",
-        [SHAPE_LATE_ONSET] = "from a late start", [SHAPE_ACCELERATING] = "ever faster",
-    };
-    return words[shape];
-}
+const char *const shape_words[SHAPE_ACCELERATING + 1] = {
+    [SHAPE_SLOWING] = "ever more slowly",     [SHAPE_STAIRS] = "in regular steps",
+    [SHAPE_SPARSE] = "in irregular steps",    [SHAPE_DOUBLING] = "in doubling steps",
+    [SHAPE_LATE_ONSET] = "from a late start", [SHAPE_ACCELERATING] = "ever faster",
+};
 
 char *words_failure(const Result *result)
 {
@@ -250,15 +240,11 @@ char *words_failure(const Result *result)
                            failure->cause);
 }
 
-const char *words_stop(const Result *result)
-{
-    static const char *const words[STOP_EXITED + 1] = {
-        [STOP_MEMORY] = "stopped at the memory limit",
-        [STOP_EXHAUSTED] = "ran out of what it leaks",
-        [STOP_INTERRUPTED] = "interrupted",
-    };
-    return words[result->stop_reason];
-}
+const char *const stop_words[STOP_EXITED + 1] = {
+    [STOP_MEMORY] = "stopped at the memory limit",
+    [STOP_EXHAUSTED] = "ran out of what it leaks",
+    [STOP_INTERRUPTED] = "interrupted",
+};
 
 /* The headline where it grew once, or else the first metric that did. */
 static const Metric *grown_once(const Result *result, const Metric *headline)

@@ -51,22 +51,22 @@ char *words_growth(const Result *result);
 /* Why a result without a leak is no all-clear, as a sentence; NULL where it is one. */
 char *words_caveat(const Result *result);
 
-/* What a fate means, as a clause. NULL for an unknown one. */
-const char *words_fate(Fate fate);
+/* What each Fate means, as a clause. NULL for an unknown one. */
+extern const char *const fate_words[];
 
 /* For a leak: "16 B per build: 1 GiB after 67 million builds". For memory that can be reached, the
  * growth so far in place of a forecast. Only the rate where it is faster
  * than linear, or where the metric has no limit to reach. */
 char *words_forecast(const Result *result, const Metric *metric);
 
-/* How a leak grows, "in doubling steps"; NULL for a plain line and for no leak. */
-const char *words_shape(Shape shape);
+/* How a leak of each Shape grows, "in doubling steps"; NULL for a plain line and for no leak. */
+extern const char *const shape_words[];
 
 /* The phase and the cause: "crashed in iteration 37: SIGSEGV". NULL without a failure. */
 char *words_failure(const Result *result);
 
-/* Why it ended early, "stopped at the memory limit"; NULL where nothing needs saying. */
-const char *words_stop(const Result *result);
+/* For each StopReason, "stopped at the memory limit"; NULL where nothing needs saying. */
+extern const char *const stop_words[];
 
 /* "device memory not measured (a CPU device)", one clause a reason. NULL where all was measured. */
 char *words_not_measured(const Result *result);

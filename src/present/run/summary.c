@@ -113,7 +113,7 @@ static void add_leak(Document *document, const Result *result, const Metric *met
     const Fit *fit = &metric->fit;
     g_autofree char *forecast = words_forecast(result, metric);
     g_autofree char *steady = words_rate(fit->steady_rate, metric->unit, NULL, NULL);
-    const char *shape = words_shape(fit->shape);
+    const char *shape = shape_words[fit->shape];
     const bool in_steps =
         fit->shape == SHAPE_STAIRS || fit->shape == SHAPE_SPARSE || fit->shape == SHAPE_DOUBLING;
     document_item(document, TONE_PLAIN, "%s, %s", words_noun(metric->name), forecast);
@@ -220,7 +220,7 @@ static void add_fates(Document *document, const Result *result)
         if (rate >
             (fate == FATE_LOST ? 0 : least_fate_share * result_rate_of_fate(result, result->fate)))
             document_item(document, TONE_PLAIN, "%s%s%s: %s", fate_names[fate], alone ? "" : ", ",
-                          alone ? "" : figure_amount(rate, UNIT_BYTES).text, words_fate(fate));
+                          alone ? "" : figure_amount(rate, UNIT_BYTES).text, fate_words[fate]);
     }
 }
 
@@ -251,8 +251,8 @@ void summary_add_notes(Document *document, const Result *result)
     for (guint i = 0; i < result->metrics->len; i++)
         add_information(document, result, result->metrics->pdata[i]);
     add_cases(document, result);
-    if (words_stop(result))
-        document_item(document, TONE_WARN, "%s", words_stop(result));
+    if (stop_words[result->stop_reason])
+        document_item(document, TONE_WARN, "%s", stop_words[result->stop_reason]);
 }
 
 bool summary_add_search_gaps(Document *document, const Explored *explored)

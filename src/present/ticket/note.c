@@ -257,31 +257,24 @@ static void expected(Document *note, const Result *result)
             : "After warm-up, further iterations add nothing.");
 }
 
-static void leak_rate(Document *note, const Result *result, const Metric *metric)
-{
-    g_autofree char *forecast = words_forecast(result, metric);
-    if (words_shape(metric->fit.shape))
-        document_more(note, TONE_PLAIN, "It grows %s.", words_shape(metric->fit.shape));
-    document_fact(note, "Rate", forecast);
-}
-
 static void actual(Document *note, const Result *result)
 {
     g_autofree char *sentence = words_sentence(result);
     g_autofree char *failure = words_failure(result);
     document_fact(note, "Actual", sentence);
-    if (words_stop(result))
-        document_more(note, TONE_PLAIN, "The run ended early: %s.", words_stop(result));
+    if (stop_words[result->stop_reason])
+        document_more(note, TONE_PLAIN, "The run ended early: %s.",
+                      stop_words[result->stop_reason]);
     if (failure && !verdict_is_failure(result->verdict))
         document_more(note, TONE_PLAIN, "It %s.", failure);
-    if (result->growth == GROWTH_LEAK && result_headline(result))
-        leak_rate(note, result, result_headline(result));
-    document_fact(note, "Fate", fate_names[result->fate]);
-    if (result->fate)
-        document_more(note, TONE_PLAIN, "(%s)", words_fate(result->fate));
-    document_fact(note, "Blame", words_blame(result));
-    if (words_blame(result) && result->culprit)
-        document_more(note, TONE_PLAIN, "(%s)", result->culprit);
+    const Metric *leak = result->growth == GROWTH_LEAK ? result_headline(result) : NULL;
+    if (leak && shape_words[leak->fit.shape])
+        document_more(note, TONE_PLAIN, "It grows %s.", shape_words[leak->fit.shape]);
+    g_autofree char *forecast = leak ? words_forecast(result, leak) : NULL;
+    document_fact(note, "Rate", forecast);
+    fact(note, "Fate", fate_names[result->fate], fate_words[result->fate]);
+    if (words_blame(result))
+        fact(note, "Blame", words_blame(result), result->culprit);
 }
 
 static void cases(Document *note, const Result *result)
