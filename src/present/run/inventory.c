@@ -40,24 +40,38 @@ static bool is_background(const Site *site)
             frame_is(frame, FRAME_LANGUAGE_RUNTIME) || site->bytes < LEAST_LARGE_HEAP);
 }
 
-/* The sites are borrowed. */
-static GPtrArray *listed(const Result *result, bool with_background)
+/* The sites of the background, or all the others. They are borrowed. */
+static GPtrArray *listed(const Result *result, bool background)
 {
     GPtrArray *sites = g_ptr_array_new();
     for (guint i = 0; result->kind == RESULT_PROGRAM && i < result->sites->len; i++) {
         Site *site = result->sites->pdata[i];
-        if (site->held > 0 && (with_background || !is_background(site)))
+        if (site->held > 0 && is_background(site) == background)
             g_ptr_array_add(sites, site);
     }
     return sites;
 }
 
-static void begin_table(Document *document, const Result *result)
+/* The page has more rows, and folds a stack under each. */
+static void add_table(Document *document, const GPtrArray *sites, const Result *result,
+                      bool on_page)
 {
+    const guint most = on_page ? ROWS_ON_PAGE : ROWS_IN_SUMMARY;
     const bool any_left = result_unreleased(result) > 0;
     document_table(document, any_left ? "llrrrrl" : "llrrrl",
                    (const char *const[]){"state", "what", "count", "bytes", "unused",
                                          any_left ? "never released" : "from", "from"});
+    for (guint i = 0; i < MIN(sites->len, most); i++) {
+        Site *site = sites->pdata[i];
+        g_autofree char *frames = words_stack(&(Stack){.frames = site->frames}, MOST_FRAMES);
+        add_row(document, site, result);
+        if (on_page && *frames)
+            document_code(document_folded(document_row_notes(document), false, "stack"), "",
+                          frames);
+    }
+    if (sites->len > most)
+        document_text(document, TONE_DIM, "%s has %u more.", on_page ? "run.json" : "report.html",
+                      sites->len - most);
 }
 
 void inventory_add_summary(Document *document, const Result *result)
@@ -72,11 +86,7 @@ void inventory_add_summary(Document *document, const Result *result)
     if (sites->len == 0)
         return;
     document_heading(document, "Alive in %s after its last work", result->scenario);
-    begin_table(document, result);
-    for (guint i = 0; i < MIN(sites->len, ROWS_IN_SUMMARY); i++)
-        add_row(document, sites->pdata[i], result);
-    if (sites->len > ROWS_IN_SUMMARY)
-        document_text(document, TONE_DIM, "report.html has %u more.", sites->len - ROWS_IN_SUMMARY);
+    add_table(document, sites, result, false);
 }
 
 static void add_curve(Chart *chart, const Site *site, const Result *result)
@@ -97,37 +107,19 @@ static void add_curve(Chart *chart, const Site *site, const Result *result)
     panel_add_line(panel, NULL, STROKE_CURVE, site_leaks_itself(site), series, 0);
 }
 
-static void add_rows_with_stacks(Document *document, const GPtrArray *sites, const Result *result)
-{
-    begin_table(document, result);
-    for (guint i = 0; i < MIN(sites->len, ROWS_ON_PAGE); i++) {
-        Site *site = sites->pdata[i];
-        g_autofree char *frames = words_stack(&(Stack){.frames = site->frames}, MOST_FRAMES);
-        add_row(document, site, result);
-        if (*frames)
-            document_code(document_folded(document_row_notes(document), false, "stack"), "",
-                          frames);
-    }
-    if (sites->len > ROWS_ON_PAGE)
-        document_text(document, TONE_DIM, "run.json has %u more.", sites->len - ROWS_ON_PAGE);
-}
-
 void inventory_add_whole(Document *document, const Result *result)
 {
-    g_autoptr(GPtrArray) sites = listed(result, true), foreground = listed(result, false);
-    if (sites->len == 0)
+    g_autoptr(GPtrArray) background = listed(result, true), foreground = listed(result, false);
+    if (background->len + foreground->len == 0)
         return;
     document_heading(document, "Alive after its last work");
     Chart *chart = chart_new("What each place held", NULL, 2);
     for (guint i = 0; i < foreground->len && chart->panels->len < MOST_CURVES; i++)
         if (site_points(foreground->pdata[i]) > 2 && ((const Site *)foreground->pdata[i])->held > 1)
             add_curve(chart, foreground->pdata[i], result);
-    add_rows_with_stacks(document, foreground, result);
-    for (guint i = 0; i < foreground->len; i++)
-        g_ptr_array_remove(sites, foreground->pdata[i]);
-    if (sites->len > 0)
-        add_rows_with_stacks(
-            document_folded(document, false, "The heap of the driver and of libraries"), sites,
-            result);
+    add_table(document, foreground, result, true);
+    if (background->len > 0)
+        add_table(document_folded(document, false, "The heap of the driver and of libraries"),
+                  background, result, true);
     document_chart(document, chart);
 }
