@@ -1,10 +1,14 @@
 #include "present/words.h"
 
-#include "present/figure.h"
-
 #include <math.h>
 
 enum { MOST_PHASES_NAMED = 5 };
+
+static void G_GNUC_PRINTF(2, 3) add_clause(GPtrArray *lines, const char *format, ...)
+{
+    DECLARE_FORMATTED_TEXT();
+    g_ptr_array_add(lines, g_steal_pointer(&text));
+}
 
 static char *describe_iteration(const Result *result)
 {
@@ -38,11 +42,10 @@ static void add_phases(GPtrArray *lines, const Result *result)
     for (char **phase = result->watched->phases; phase && *phase; phase++) {
         g_autofree char *leaks = words_leaks_in_phase(result, *phase);
         if (leaks && ++count <= MOST_PHASES_NAMED)
-            g_ptr_array_add(lines, g_strdup_printf("%s keeps %s", *phase, leaks));
+            add_clause(lines, "%s keeps %s", *phase, leaks);
     }
     if (count > MOST_PHASES_NAMED)
-        g_ptr_array_add(lines, g_strdup_printf("%u more phases leak; --junit lists them all",
-                                               count - MOST_PHASES_NAMED));
+        add_clause(lines, "%u more phases leak; --junit lists them all", count - MOST_PHASES_NAMED);
 }
 
 static char *describe_end(const char *signal, double status)
@@ -69,46 +72,32 @@ void words_add_watched(GPtrArray *lines, const Result *result)
     add_phases(lines, result);
     g_ptr_array_add(lines, describe_iteration(result));
     if (!isnan(watched->stood_still))
-        g_ptr_array_add(lines, g_strdup_printf("the loop stood still for about the last %s",
-                                               figure_seconds(watched->stood_still).text));
+        add_clause(lines, "the loop stood still for about the last %s",
+                   figure_seconds(watched->stood_still).text);
     if (watched->other_devices)
-        g_ptr_array_add(lines,
-                        g_strdup("it uses other devices too, and the figures cover them all"));
+        add_clause(lines, "it uses other devices too, and the figures cover them all");
     if (watched->no_kernel)
-        g_ptr_array_add(
-            lines,
-            g_strdup(
-                "no kernel ran; a program that falls back to the CPU shows nothing of OpenCL's"));
+        add_clause(lines,
+                   "no kernel ran; a program that falls back to the CPU shows nothing of OpenCL's");
     if (watched->problem && result->growth == GROWTH_LEAK)
-        g_ptr_array_add(lines, g_strdup(watched->problem));
+        add_clause(lines, "%s", watched->problem);
     if (watched->workers > 1)
-        g_ptr_array_add(
-            lines,
-            g_strdup_printf("%s workers had this result; the figures are those of the longest",
-                            figure_number((double)watched->workers).text));
+        add_clause(lines, "%s workers had this result; the figures are those of the longest",
+                   figure_number((double)watched->workers).text);
     if (watched->running)
-        g_ptr_array_add(lines, g_strdup("the program was still running"));
+        add_clause(lines, "the program was still running");
     else if (!watched->from_outside)
         g_ptr_array_add(lines, describe_ending(watched));
 }
 
-static void add_held(GString *text, const WatchStatus *status)
-{
-    static const ObjectType shown[] = {OBJECT_MEM, OBJECT_EVENT, OBJECT_KERNEL, OBJECT_PROGRAM};
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        if (status->held[shown[i]] > 0)
-            g_string_append_printf(text, ", %s %s", figure_number(status->held[shown[i]]).text,
-                                   object_type_names[shown[i]]);
-}
-
 char *words_watch_status(const WatchStatus *status)
 {
+    static const ObjectType shown[] = {OBJECT_MEM, OBJECT_EVENT, OBJECT_KERNEL, OBJECT_PROGRAM};
+    if (status->analysing || status->processes == 0)
+        return g_strdup_printf("clleak, %.0f s: %s", status->seconds,
+                               status->analysing ? "naming the stacks" : "no OpenCL call yet");
     GString *text = g_string_new(NULL);
     g_string_printf(text, "clleak, %.0f s: ", status->seconds);
-    if (status->analysing || status->processes == 0)
-        return g_string_free(
-            g_string_append(text, status->analysing ? "naming the stacks" : "no OpenCL call yet"),
-            FALSE);
     if (status->processes > 1)
         g_string_append_printf(text, "%u processes, ", status->processes);
     g_string_append_printf(text, "%s resident", figure_size(status->resident).text);
@@ -116,6 +105,9 @@ char *words_watch_status(const WatchStatus *status)
         g_string_append_printf(text, ", %s on the device", figure_size(status->device).text);
     if (status->launches > 0)
         g_string_append_printf(text, ", %s launches", figure_number((double)status->launches).text);
-    add_held(text, status);
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        if (status->held[shown[i]] > 0)
+            g_string_append_printf(text, ", %s %s", figure_number(status->held[shown[i]]).text,
+                                   object_type_names[shown[i]]);
     return g_string_free(text, FALSE);
 }

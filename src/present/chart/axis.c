@@ -83,25 +83,21 @@ Axis axis_x(const Panel *panel)
     return axis;
 }
 
-static void cover_y(Axis *axis, const Panel *panel)
-{
-    if (panel->y_low < panel->y_high) {
-        cover(axis, panel->y_low);
-        cover(axis, panel->y_high);
-    } else {
-        cover_lines(axis, panel, true);
-    }
-    if (axis->high - axis->low < narrowest)
-        axis->high = panel->unit == UNIT_BYTES ? 8 : 1;
-    const double span = axis->high - axis->low;
-    axis->low -= y_margin * span;
-    axis->high += y_margin * span;
-}
-
 Axis axis_y(const Panel *panel)
 {
     Axis axis = {0};
-    cover_y(&axis, panel);
+    if (panel->y_low < panel->y_high) {
+        cover(&axis, panel->y_low);
+        cover(&axis, panel->y_high);
+    } else {
+        cover_lines(&axis, panel, true);
+    }
+    if (axis.high - axis.low < narrowest)
+        axis.high = panel->unit == UNIT_BYTES ? 8 : 1;
+    const double span = axis.high - axis.low;
+    axis.low -= y_margin * span;
+    axis.high += y_margin * span;
+
     const double extent = fmax(axis.high, -axis.low);
     const bool bytes = panel->unit == UNIT_BYTES;
     const double scale = bytes ? figure_size_unit(extent) : 1;

@@ -180,13 +180,13 @@ static void add_top_stack(Document *document, const Result *result)
 {
     const Stack *stack = result->stacks->len ? result->stacks->pdata[0] : NULL;
     g_autofree char *place = stack ? words_culprit(stack) : NULL;
-    if (place)
+    if (place) {
         document_item(document, TONE_PLAIN, "top stack, %s: %s", figure_size(stack->rate).text,
                       place);
-    else if (result->stacks_note)
-        document_item(document, TONE_DIM, "no stacks: %s", result->stacks_note);
-    if (place)
         add_driver_lines(document, result, stack);
+    } else if (result->stacks_note) {
+        document_item(document, TONE_DIM, "no stacks: %s", result->stacks_note);
+    }
 }
 
 static void add_information(Document *document, const Result *result, const Metric *metric)
@@ -212,13 +212,14 @@ static void add_cases(Document *document, const Result *result)
 
 static void add_fates(Document *document, const Result *result)
 {
+    const double all = result_rate_of_fate(result, FATE_LOST) +
+                       result_rate_of_fate(result, FATE_HELD) +
+                       result_rate_of_fate(result, FATE_RELEASED);
+    const double least = least_fate_share * result_rate_of_fate(result, result->fate);
     for (Fate fate = FATE_LOST; fate <= FATE_RELEASED; fate++) {
         const double rate = result_rate_of_fate(result, fate);
-        const bool alone = rate == result_rate_of_fate(result, FATE_LOST) +
-                                       result_rate_of_fate(result, FATE_HELD) +
-                                       result_rate_of_fate(result, FATE_RELEASED);
-        if (rate >
-            (fate == FATE_LOST ? 0 : least_fate_share * result_rate_of_fate(result, result->fate)))
+        const bool alone = rate == all;
+        if (rate > (fate == FATE_LOST ? 0 : least))
             document_item(document, TONE_PLAIN, "%s%s%s: %s", fate_names[fate], alone ? "" : ", ",
                           alone ? "" : figure_amount(rate, UNIT_BYTES).text, fate_words[fate]);
     }
