@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 /* Sizes below this are exact, because a leak is recognised by its size. */
 enum { EXACT_BYTES = 10000 };

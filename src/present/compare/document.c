@@ -234,12 +234,6 @@ void compare_fill_document(Document *document, const Comparison *comparison)
 enum { MOST_CHARTS = 100 };
 enum { COLOUR_OLD, COLOUR_NEW };
 
-/* A failure is shown by the heap that led up to it. */
-static const char *plotted_metric(const MetricChange *change)
-{
-    return change->metric ? change->metric : metric_table[METRIC_HEAP].name;
-}
-
 static void add_curve(Panel *const panels[2], RunResult entry, const char *name, guint colour,
                       SamplesLoader load, GString *footer)
 {
@@ -267,7 +261,8 @@ static void add_curve(Panel *const panels[2], RunResult entry, const char *name,
 /* NULL where there is nothing to draw. */
 static Chart *change_chart(const MetricChange *change, SamplesLoader load)
 {
-    const char *name = plotted_metric(change);
+    /* A failure is shown by the heap that led up to it. */
+    const char *name = words_or(change->metric, metric_table[METRIC_HEAP].name);
     const Metric *metric = metric_of(change->new, name);
     metric = metric ? metric : metric_of(change->old, name);
     if (!metric)

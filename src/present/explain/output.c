@@ -138,8 +138,7 @@ Document *explanation_document(const Explanation *explanation, const GPtrArray *
         document_item(document, i == 0 ? TONE_BOLD : TONE_PLAIN, "%s",
                       (const char *)advice->pdata[i]);
     add_tally(document, explanation->report);
-    if (groups->len > 0)
-        add_groups(document, groups);
+    add_groups(document, groups);
     if (explanation->measured && leak_report_same_driver(explanation->report))
         add_measured(document, explanation);
     return document;

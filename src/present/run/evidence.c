@@ -151,7 +151,7 @@ static void add_metric(Document *document, const Metric *metric)
     document_cell(document, TONE_PLAIN, words_noun(metric->name));
     document_cell_take(document, TONE_PLAIN, words_metric_verdict(metric));
     document_cell(document, TONE_PLAIN, shape_names[fit->shape]);
-    document_cell_take(document, TONE_PLAIN, summary_rate(metric));
+    document_cell_take(document, TONE_PLAIN, summary_rate(metric, NULL));
     const double bounds[] = {fit->rate_low, fit->rate_high};
     for (size_t i = 0; i < G_N_ELEMENTS(bounds); i++)
         document_cell_take(document, TONE_PLAIN,

@@ -1,5 +1,4 @@
 /* report.html: a matrix of verdicts, a card for each result, then the provenance. */
-#include "model/run.h"
 #include "present/run/run.h"
 #include "present/words.h"
 

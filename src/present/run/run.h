@@ -114,8 +114,9 @@ Tone summary_tone(const Result *result);
 /* For each driver and device, in order of appearance, an array that borrows its results. */
 GPtrArray *summary_by_device(const GPtrArray *results);
 
-/* Growth per iteration, for a cell: "+16 B", "no leak above 0.5 B", "+3 B so far" or "?". */
-char *summary_rate(const Metric *metric);
+/* Growth per iteration, for a cell: "+16 B", "no leak above 0.5 B", "+3 B so far" or "?". Growth is
+ * named with `name`, unless that is NULL. */
+char *summary_rate(const Metric *metric, const char *name);
 
 /* The same for the result, naming a leak that is not the heap's: "+1 cl_mem every 4". It is empty
  * without samples. */

@@ -1,6 +1,5 @@
 #include "present/run/run.h"
 
-#include "model/run.h"
 #include "present/words.h"
 
 #include <math.h>
@@ -33,7 +32,7 @@ GPtrArray *summary_by_device(const GPtrArray *results)
     return groups;
 }
 
-static char *rate_cell(const Metric *metric, const char *name)
+char *summary_rate(const Metric *metric, const char *name)
 {
     if (metric->fit.verdict < GROWTH_INCONCLUSIVE)
         return words_no_leak(metric, NULL);
@@ -52,11 +51,6 @@ static char *rate_cell(const Metric *metric, const char *name)
     return g_strdup_printf("+%s %s%s", rate, start, so_far);
 }
 
-char *summary_rate(const Metric *metric)
-{
-    return rate_cell(metric, NULL);
-}
-
 char *summary_growth(const Result *result)
 {
     const Metric *metric = result_weakest(result);
@@ -64,10 +58,10 @@ char *summary_growth(const Result *result)
         return g_strdup("");
     const Site *site = result_leading_site(result);
     if (site && !site->in_phase && metric->leaked > 0)
-        return rate_cell(&(Metric){.unit = metric->unit,
-                                   .fit = {.verdict = GROWTH_LEAK,
-                                           .rate = metric->leaked / (double)result->iterations}},
-                         site_is_heap(site) ? NULL : metric->name);
+        return summary_rate(&(Metric){.unit = metric->unit,
+                                      .fit = {.verdict = GROWTH_LEAK,
+                                              .rate = metric->leaked / (double)result->iterations}},
+                            site_is_heap(site) ? NULL : metric->name);
     if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
         return g_strdup_printf("%s in all", figure_size(site->leaked).text);
     if (site)
@@ -78,8 +72,8 @@ char *summary_growth(const Result *result)
         return g_strdup("no leak");
     if (!metric)
         return g_strdup("");
-    return rate_cell(metric,
-                     metric_info(metric->name) == &metric_table[METRIC_HEAP] ? NULL : metric->name);
+    return summary_rate(
+        metric, metric_info(metric->name) == &metric_table[METRIC_HEAP] ? NULL : metric->name);
 }
 
 void summary_add_cost_cells(Document *document, const Result *result, bool parts)

@@ -33,7 +33,8 @@ static void add_metric_row(Document *document, const Metric *metric, bool phases
     const Tone tone = metric_counts(metric) ? verdict_tone((Verdict)fit->verdict) : TONE_DIM;
     document_cell_take(document, TONE_PLAIN, g_strconcat("  ", metric->name, NULL));
     document_cell_take(document, tone, words_metric_verdict(metric));
-    document_cell_take(document, tone == TONE_BAD ? TONE_BAD : TONE_PLAIN, summary_rate(metric));
+    document_cell_take(document, tone == TONE_BAD ? TONE_BAD : TONE_PLAIN,
+                       summary_rate(metric, NULL));
     document_cell(document, TONE_PLAIN, "");
     document_cell(document, TONE_PLAIN,
                   isfinite(fit->one_time) ? figure_cost(fit->one_time, metric->unit).text : "");
