@@ -42,15 +42,8 @@ void channel_open(Job *job)
     receive_bytes(job, sizeof *job);
 }
 
-Order receive_order(void)
-{
-    Order order;
-    receive_bytes(&order, sizeof order);
-    return order;
-}
-
 /* `used` is how much of the union has been filled in. */
-static void send_message(Message *message, MessageType type, size_t used)
+static void write_message(Message *message, MessageType type, size_t used)
 {
     message->type = type;
     message->size = (uint32_t)(offsetof(Message, sample) + used);
@@ -59,26 +52,19 @@ static void send_message(Message *message, MessageType type, size_t used)
             _exit(EXIT_FAILURE);
 }
 
+void send_message(MessageType type, const void *content, size_t size)
+{
+    Message message;
+    memcpy((char *)&message + offsetof(Message, sample), content, size);
+    write_message(&message, type, size);
+}
+
 void send_phase(Phase phase, int64_t heap)
 {
     Message message;
     message.phase.phase = phase;
     message.phase.heap = heap;
-    send_message(&message, MESSAGE_PHASE, sizeof message.phase);
-}
-
-void send_sample(const Sample *sample)
-{
-    Message message;
-    message.sample = *sample;
-    send_message(&message, MESSAGE_SAMPLE, sizeof message.sample);
-}
-
-void send_pause(Pause pause)
-{
-    Message message;
-    message.pause = pause;
-    send_message(&message, MESSAGE_PAUSED, sizeof message.pause);
+    write_message(&message, MESSAGE_PHASE, sizeof message.phase);
 }
 
 void send_fact(Fact fact, const char *text, int64_t number)
@@ -89,7 +75,7 @@ void send_fact(Fact fact, const char *text, int64_t number)
     message.fact.number = number;
     memcpy(message.fact.text, text, length);
     message.fact.text[length] = '\0';
-    send_message(&message, MESSAGE_FACT, sizeof message.fact - LONGEST_FACT + length + 1);
+    write_message(&message, MESSAGE_FACT, sizeof message.fact - LONGEST_FACT + length + 1);
 }
 
 void send_backtrace(int signal, int status, const uint64_t *addresses, size_t depth)
@@ -100,28 +86,7 @@ void send_backtrace(int signal, int status, const uint64_t *addresses, size_t de
     message.backtrace.place = thread_place;
     message.backtrace.depth = (uint32_t)depth;
     memcpy(message.backtrace.addresses, addresses, depth * sizeof *addresses);
-    send_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
-}
-
-void send_site(CallId place, const Trace *trace)
-{
-    Message message;
-    message.site = (GrowingSite){place, *trace};
-    send_message(&message, MESSAGE_SITE, sizeof message.site);
-}
-
-void send_capabilities(const Capabilities *capabilities)
-{
-    Message message;
-    message.capabilities = *capabilities;
-    send_message(&message, MESSAGE_CAPABILITIES, sizeof message.capabilities);
-}
-
-void send_screening(const Screening *screening)
-{
-    Message message;
-    message.screening = *screening;
-    send_message(&message, MESSAGE_SCREENING, sizeof message.screening);
+    write_message(&message, MESSAGE_BACKTRACE, sizeof message.backtrace);
 }
 
 void refuse(const char *format, ...)

@@ -134,7 +134,7 @@ static bool sample(Loop *loop, int64_t time_ns, bool last)
     sample.value[METRIC_TIME] = time_ns;
     if (last || probe_costly_due(sample.iteration))
         read_costly(&sample);
-    send_sample(&sample);
+    send_message(MESSAGE_SAMPLE, &sample, sizeof sample);
     return over_memory_limit(loop, &sample);
 }
 
@@ -161,12 +161,13 @@ static void follow_orders(Loop *loop)
 {
     loop->first = enter(loop, PHASE_LOOP);
     read_costly(&loop->first);
-    send_sample(&loop->first);
+    send_message(MESSAGE_SAMPLE, &loop->first, sizeof loop->first);
     for (Pause pause = PAUSE_DONE; clleak_running(&loop->t);) {
         if (loop->reads_device && loop->first.value[METRIC_DEVICE] == NOT_SAMPLED)
             send_fact(FACT_NO_DEVICE_MEMORY, device_memory_problem(), 0);
-        send_pause(pause);
-        const Order order = receive_order();
+        send_message(MESSAGE_PAUSED, &pause, sizeof pause);
+        Order order;
+        receive_bytes(&order, sizeof order);
         if (order.kind == ORDER_FINISH)
             return;
         pause = iterate_until(loop, &order);

@@ -41,7 +41,7 @@ static bool take(Screen *screen, Stage stage, uint32_t times)
         const int64_t now = probe_now_ns();
         if (now - screen->last_heard_ns >= HEARTBEAT_NS) {
             screen->last_heard_ns = now;
-            send_pause(PAUSE_DEADLINE);
+            send_message(MESSAGE_PAUSED, &(Pause){PAUSE_DEADLINE}, sizeof(Pause));
         }
     }
     return true;
@@ -130,8 +130,10 @@ static bool read_sites(uint32_t windows)
 
 static void send_if_growing(const SiteStack *witness)
 {
-    if (grown[witness->site].windows > WINDOWS)
-        send_site(heap_site_level((HeapSiteId)witness->site).place, &witness->trace);
+    if (grown[witness->site].windows <= WINDOWS)
+        return;
+    const GrowingSite site = {heap_site_level((HeapSiteId)witness->site).place, witness->trace};
+    send_message(MESSAGE_SITE, &site, sizeof site);
 }
 
 /* The warm-up is the first window. */
@@ -177,12 +179,12 @@ void screen_sequences(const Job *job)
     replay_open(driver.platform_of[job->device], driver.devices[job->device]);
     const Capabilities capabilities = capabilities_of(&driver, job->device);
     send_phase(PHASE_LOOP, 0);
-    send_capabilities(&capabilities);
+    send_message(MESSAGE_CAPABILITIES, &capabilities, sizeof capabilities);
     for (;;) {
         Screen screen = {0};
         receive_sequence(&screen);
         screen.last_heard_ns = probe_now_ns();
         screen_one(&screen);
-        send_screening(&screen.outcome);
+        send_message(MESSAGE_SCREENING, &screen.outcome, sizeof screen.outcome);
     }
 }
