@@ -71,9 +71,7 @@ cl_uint device_uint(const LoadedDriver *driver, cl_device_id device, cl_device_i
 cl_device_type device_type(const LoadedDriver *driver, cl_device_id device);
 bool device_has_extension(const LoadedDriver *driver, cl_device_id device, const char *extension);
 
-/* capabilities.c: asks a device what it offers. A query that fails means that it lacks the feature.
- */
-
+/* What a device offers. A query that fails means that it lacks the feature. */
 Capabilities capabilities_of(const LoadedDriver *driver, size_t index);
 
 /* channel.c: the worker's end of the pipes. Sending never allocates, and is safe in a signal
@@ -143,7 +141,7 @@ Word marshal_invoke(CallId call, const Word words[MOST_PARAMETERS]);
 #define INVOKE(name, ...)                                                                          \
     ((cl_int)marshal_invoke(CALL_##name, (Word[MOST_PARAMETERS]){__VA_ARGS__}))
 
-/* module.c: a compiled scenario. */
+/* module.c: a scenario from its module, or from a file that ends in SEQUENCE_MODULE. */
 
 /* Defined where the worker is preloaded into a program, which then takes the module's place. */
 __attribute__((weak, visibility("hidden"))) const struct clleak_scenario *
@@ -175,12 +173,6 @@ void replay_open(cl_platform_id platform, cl_device_id device);
 /* Notes the calls in `outcome`. At a failure that the sequence does not allow for, it notes that,
  * finishes and releases all that is not shared, and returns false. */
 bool replay_stage(const Sequence *sequence, Stage stage, Screening *outcome);
-
-/* replayed.c: a scenario that replays a sequence, for machines that have no compiler for its
- * source. */
-
-/* From a file that ends in SEQUENCE_MODULE. */
-const struct clleak_scenario *replayed_load(const char *path);
 
 /* screen.c: JOB_SCREEN: runs one sequence after another, each only for as long as something grows.
  */
