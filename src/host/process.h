@@ -35,15 +35,22 @@ char **environment_with(char *const *settings);
 
 /* worker.c: a worker's process and its pipes. It dies with the thread that started it. */
 
-typedef struct Worker Worker;
+typedef struct {
+    pid_t pid;
+    GQuark device;
+    bool exited;
+    int status; /* as from waitpid, once it has exited */
+    int messages;
+    int orders;
+    int log;
+    bool streaming; /* the last message was a sample */
+    size_t start, end;
+    char buffer[64 * 1024];
+} Worker;
 
 /* Starts it on the job. Its output is added to the file `log`, or dropped where that is NULL. */
 Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GError **error);
 void worker_free(Worker *worker);
-
-pid_t worker_pid(const Worker *worker);
-/* As from waitpid, once its exit has been heard. */
-int worker_status(const Worker *worker);
 
 typedef enum { HEARD_MESSAGE, HEARD_NOTHING, HEARD_EXIT } Heard;
 
@@ -53,7 +60,6 @@ Heard worker_listen(Worker *worker, Message *message);
 /* Makes each thread send a backtrace, the main one first. Returns how many were asked. */
 unsigned worker_ask_backtraces(const Worker *worker);
 
-void worker_order(const Worker *worker, Order order);
 void worker_send(const Worker *worker, const void *data, size_t size);
 
 /* Whether a worker that could not be killed is still there on the job's device. */

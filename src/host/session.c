@@ -109,7 +109,7 @@ static void add_backtrace(const Session *session, Failure *failure, Symbols *sym
 
 Symbols *session_symbols(const Session *session)
 {
-    g_autofree char *maps = read_system_file("/proc/%d/maps", (int)worker_pid(session->worker));
+    g_autofree char *maps = read_system_file("/proc/%d/maps", (int)session->worker->pid);
     return symbols_new(maps);
 }
 
@@ -146,7 +146,7 @@ static void on_hang(Session *session)
 
 static void on_exit_heard(Session *session)
 {
-    const int status = worker_status(session->worker);
+    const int status = session->worker->status;
     const bool early = session->kind == JOB_MEASURE && session->phase != PHASE_EXIT;
     if (WIFSIGNALED(status))
         fail_by_signal(session, WTERMSIG(status));
@@ -188,7 +188,7 @@ static void on_message(Session *session)
 /* The worker stops itself at its limit between iterations. This catches a runaway inside one. */
 static bool ran_away(const Session *session)
 {
-    g_autofree char *statm = read_system_file("/proc/%d/statm", (int)worker_pid(session->worker));
+    g_autofree char *statm = read_system_file("/proc/%d/statm", (int)session->worker->pid);
     const char *pages = statm ? strchr(statm, ' ') : NULL;
     const int64_t resident = pages ? g_ascii_strtoll(pages, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
     return session->max_memory > 0 &&
@@ -208,8 +208,7 @@ static bool is_hang(const Session *session, Silence *silence)
     struct timespec used;
     if (silence->silent_us > session->timeout_us)
         return true;
-    if (!session->sleep_timeout_us ||
-        clock_getcpuclockid(worker_pid(session->worker), &clock) != 0 ||
+    if (!session->sleep_timeout_us || clock_getcpuclockid(session->worker->pid, &clock) != 0 ||
         clock_gettime(clock, &used) != 0)
         return false;
     const int64_t used_ns = (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;

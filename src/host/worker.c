@@ -22,19 +22,6 @@ enum {
     LARGEST_LOG = 32 << 20,
 };
 
-struct Worker {
-    pid_t pid;
-    GQuark device;
-    bool exited;
-    int status; /* as from waitpid, once it has exited */
-    int messages;
-    int orders;
-    int log;
-    bool streaming; /* the last message was a sample */
-    size_t start, end;
-    char buffer[64 * 1024];
-};
-
 /* For each device, the pid of the latest worker that could not be killed. */
 static GData *left_behind;
 
@@ -189,15 +176,9 @@ Heard worker_listen(Worker *worker, Message *message)
     return take_message(worker, message) ? HEARD_MESSAGE : HEARD_NOTHING;
 }
 
-void worker_order(const Worker *worker, Order order)
-{
-    worker_send(worker, &order, sizeof order);
-}
-
 void worker_send(const Worker *worker, const void *data, size_t size)
 {
-    if (size > 0)
-        send(worker->orders, data, size, MSG_NOSIGNAL);
+    send(worker->orders, data, size, MSG_NOSIGNAL);
 }
 
 unsigned worker_ask_backtraces(const Worker *worker)
@@ -212,16 +193,6 @@ unsigned worker_ask_backtraces(const Worker *worker)
                  syscall(SYS_tgkill, worker->pid, thread, BACKTRACE_SIGNAL) == 0;
     }
     return asked;
-}
-
-pid_t worker_pid(const Worker *worker)
-{
-    return worker->pid;
-}
-
-int worker_status(const Worker *worker)
-{
-    return worker->status;
 }
 
 Worker *worker_start(const Job *job, const Sandbox *sandbox, const char *log, GError **error)

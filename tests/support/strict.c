@@ -13,7 +13,7 @@ Screened screened_open(const char *driver, const char *setting)
                                          &screened.plan->options, screened.sandbox, &error);
     if (!screened.screener)
         g_error("%s", error->message);
-    screened.device = screener_capabilities(screened.screener);
+    screened.device = screened.screener->capabilities;
     return screened;
 }
 

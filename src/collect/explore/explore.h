@@ -78,16 +78,24 @@ char **found_keep_new(const char *dir, Run *night, char *const *finds);
 /* screener.c: a worker that runs one sequence after another, and is started anew whenever that is
  * needed. It belongs to one thread. */
 
-typedef struct Screener Screener;
+typedef struct {
+    const FoundDriver *driver;
+    const Options *options;
+    Job job;
+    const Sandbox *sandbox;
+    Session *session;
+    Symbols *symbols;
+    Capabilities capabilities;       /* what the device says that it offers */
+    guint sequences, resource_leaks; /* in this worker */
+    bool is_stuck;
+    GError *error; /* why a worker could not be started */
+} Screener;
 
 /* All that it is given must outlive it. Its workers share the sandbox, so kernels stay compiled. */
 Screener *screener_new(const FoundDriver *driver, const Device *device, const Options *options,
                        const Sandbox *sandbox, GError **error);
 void screener_free(Screener *screener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screener, screener_free)
-
-/* What the device says that it offers. */
-Capabilities screener_capabilities(const Screener *screener);
 
 typedef struct {
     uint32_t window; /* as in ScreenOrder; likewise the next three */
@@ -111,9 +119,6 @@ Observation screener_observe(Screener *screener, const Sequence *sequence, Scree
 
 /* Whether it starts no more workers: after an error, or beside one that cannot be killed. */
 bool screener_has_ended(const Screener *screener);
-
-/* Why a worker could not be started, or NULL. */
-const GError *screener_error(const Screener *screener);
 
 /* The ScreenOrder and the sequence, as a worker takes them. */
 GByteArray *screener_encode(const Sequence *sequence, ScreenPlan plan);

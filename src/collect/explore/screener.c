@@ -14,19 +14,6 @@ enum {
     DEADLOCK_US = G_USEC_PER_SEC,
 };
 
-struct Screener {
-    const FoundDriver *driver;
-    const Options *options;
-    Job job;
-    const Sandbox *sandbox;
-    Session *session;
-    Symbols *symbols;
-    Capabilities capabilities;
-    guint sequences, resource_leaks; /* in this worker */
-    bool is_stuck;
-    GError *error;
-};
-
 static void stop_worker(Screener *screener)
 {
     g_clear_pointer(&screener->session, session_free);
@@ -88,19 +75,9 @@ void screener_free(Screener *screener)
     g_free(screener);
 }
 
-Capabilities screener_capabilities(const Screener *screener)
-{
-    return screener->capabilities;
-}
-
 bool screener_has_ended(const Screener *screener)
 {
     return screener->error || screener->is_stuck;
-}
-
-const GError *screener_error(const Screener *screener)
-{
-    return screener->error;
 }
 
 void observation_clear(Observation *observation)

@@ -318,7 +318,7 @@ void searcher_run(Search *search)
     g_autoptr(Screener) screener =
         screener_new(search->driver, search->device, search->options, search->sandbox, &error);
     if (screener) {
-        Searcher searcher = {search, screener, screener_capabilities(screener), {0}};
+        Searcher searcher = {search, screener, screener->capabilities, {0}};
         g_once(&search->calibration, calibrate, &searcher);
         searcher.device = search->capabilities;
         SequenceKind kind;
@@ -328,7 +328,7 @@ void searcher_run(Search *search)
             searcher.spent[kind] += seconds_since(began);
         }
     }
-    const GError *problem = screener ? screener_error(screener) : error;
+    const GError *problem = screener ? screener->error : error;
     LOCKED(search);
     if (problem && !search->error)
         search->error = g_error_copy(problem);

@@ -107,7 +107,7 @@ static void follow(const Task *task, Session *session, const char *records)
             order.deadline_ns = began * 1000 + (int64_t)(task->options->time * 1e9);
         }
         order.kind = order.until > 0 ? ORDER_ITERATE : ORDER_FINISH;
-        worker_order(session->worker, order);
+        worker_send(session->worker, &order, sizeof order);
     }
     task_read_account(task, session, records);
 }

@@ -169,22 +169,22 @@ static uint64_t next_pause(const Trial *trial)
     return MIN(look > done ? look : task->result->cases, MOST_ITERATIONS);
 }
 
-static Order next_order(Trial *trial, Pause pause)
+static void send_order(Trial *trial, Pause pause)
 {
     const Options *options = trial->task->options;
     const uint64_t done = trial->session->iteration;
     const uint64_t until = pause == PAUSE_DONE ? next_pause(trial) : 0;
     const bool late = trial->deadline && g_get_monotonic_time() >= trial->deadline;
+    Order order = {.kind = ORDER_FINISH};
     if (until > done && !late)
-        return (Order){ORDER_ITERATE, until, trial->deadline * 1000};
-
-    if (pause == PAUSE_MEMORY)
+        order = (Order){ORDER_ITERATE, until, trial->deadline * 1000};
+    else if (pause == PAUSE_MEMORY)
         trial->stop = STOP_MEMORY;
     else if (pause == PAUSE_DEADLINE || until > done)
         trial->stop = STOP_TIME;
     else
         trial->stop = options->iterations ? STOP_ITERATIONS : STOP_DECIDED;
-    return (Order){.kind = ORDER_FINISH};
+    worker_send(trial->session->worker, &order, sizeof order);
 }
 
 static void supervise(Trial *trial)
@@ -195,7 +195,7 @@ static void supervise(Trial *trial)
         else if (message->type == MESSAGE_FACT)
             take_fact(trial, message->fact.fact, message->fact.text, message->fact.number);
         else if (message->type == MESSAGE_PAUSED)
-            worker_order(trial->session->worker, next_order(trial, message->pause));
+            send_order(trial, message->pause);
     }
 }
 
