@@ -100,8 +100,6 @@ void sandbox_preload(Sandbox *sandbox, const char *const *libraries)
 
 void sandbox_free(Sandbox *sandbox)
 {
-    if (!sandbox)
-        return;
     remove_tree(sandbox->dir);
     for (guint i = 0; i < sandbox->descriptors->len; i++)
         close(g_array_index(sandbox->descriptors, int, i));

@@ -32,8 +32,6 @@ Session *session_start(Job *job, const Sandbox *sandbox, const Options *options,
 
 void session_free(Session *session)
 {
-    if (!session)
-        return;
     g_clear_pointer(&session->worker, worker_free);
     failure_free(session->failure);
     g_free(session->reason);

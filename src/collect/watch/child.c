@@ -185,8 +185,6 @@ Child *child_start(const WatchOrder *order, const Sandbox *sandbox, GError **err
 /* A helper that the command has left running goes on, as it would unwatched. */
 void child_free(Child *child)
 {
-    if (!child)
-        return;
     if (child->keeper > 0 && kill(child->keeper, SIGKILL) == 0)
         waitpid(child->keeper, NULL, 0);
     close(child->reports);

@@ -18,8 +18,6 @@ Sequence *sequence_copy(const Sequence *sequence)
 
 void sequence_free(Sequence *sequence)
 {
-    if (!sequence)
-        return;
     g_free(sequence->steps);
     g_free(sequence->items);
     g_free(sequence->bytes);
