@@ -31,7 +31,6 @@ static const struct {
 typedef struct {
     Search *search;
     Screener *screener;
-    Capabilities device;
     double spent[SEQUENCE_KINDS];
 } Searcher;
 
@@ -188,11 +187,13 @@ static gpointer calibrate(gpointer data)
 {
     Searcher *searcher = data;
     const ScreenPlan once = {.timeout = TIMEOUT};
-    bool *refused = searcher->device.refused;
+    Capabilities *device = &searcher->search->capabilities;
+    *device = searcher->screener->capabilities;
+    bool *refused = device->refused;
     bool works[CALL_IDS] = {false};
     for (guint64 round = 0; round < CALIBRATIONS; round++) {
         for (CallId call = (CallId)FIRST_CALL; call < CALL_IDS && goes_on(searcher); call++) {
-            Capabilities hopeful = searcher->device;
+            Capabilities hopeful = *device;
             hopeful.refused[call] = false;
             g_autoptr(Sequence) sequence =
                 works[call] ? NULL : generate_single_call(&hopeful, call, round);
@@ -207,9 +208,8 @@ static gpointer calibrate(gpointer data)
             refused[call] |= crashed && !works[call];
         }
     }
-    searcher->search->capabilities = searcher->device;
     LOCKED(searcher->search);
-    searcher->search->mistakes_offered = generate_mistake_count(&searcher->device);
+    searcher->search->mistakes_offered = generate_mistake_count(device);
     return NULL;
 }
 
@@ -270,7 +270,7 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
     const double allowance =
         search->most_sequences ? 0 : SHARE_OF_KNOWN * seconds_since(search->began);
     g_autoptr(Sequence) generated =
-        generate_sequence(&searcher->device, search->seed, kind, number);
+        generate_sequence(&search->capabilities, search->seed, kind, number);
     g_mutex_lock(&search->lock);
     g_autoptr(Sequence) sequence = suspects_avoid(search->suspects, generated, allowance);
     gpointer mistake = mistake_key(sequence);
@@ -282,12 +282,11 @@ static void screen(Searcher *searcher, SequenceKind kind, guint64 number)
     }
 
     kind = kind_by_cost(sequence, kind);
+    const bool all_metrics = number % ALL_METRICS_EVERY == 0;
     ScreenPlan plan = {.window = kinds[kind].window,
-                       .traced = kinds[kind].is_slow,
-                       .all_metrics = number % ALL_METRICS_EVERY == 0,
+                       .traced = kinds[kind].is_slow && !all_metrics,
+                       .all_metrics = all_metrics,
                        .timeout = TIMEOUT};
-    if (plan.traced && plan.all_metrics)
-        plan.traced = false;
     const Screening seen = examine(searcher, sequence, plan, kind);
     if (mistake && !is_fatal && !seen.failed) {
         LOCKED(search);
@@ -318,9 +317,8 @@ void searcher_run(Search *search)
     g_autoptr(Screener) screener =
         screener_new(search->driver, search->device, search->options, search->sandbox, &error);
     if (screener) {
-        Searcher searcher = {search, screener, screener->capabilities, {0}};
+        Searcher searcher = {.search = search, .screener = screener};
         g_once(&search->calibration, calibrate, &searcher);
-        searcher.device = search->capabilities;
         SequenceKind kind;
         for (guint64 number; goes_on(&searcher) && take_next(&searcher, &kind, &number);) {
             const gint64 began = g_get_monotonic_time();
