@@ -13,18 +13,6 @@ static char *short_name(const char *path)
     return end && end > name ? g_strndup(name, (gsize)(end - name)) : g_strdup(name);
 }
 
-/* "pocl-7.1": the short name, and at most three numbers of the driver's version. */
-static char *default_label(const FoundDriver *found)
-{
-    g_autofree char *name = short_name(found->driver->given);
-    const GPtrArray *devices = found->driver->devices;
-    const char *version = devices->len ? ((const Device *)devices->pdata[0])->driver_version : NULL;
-    static GRegex *numbers;
-    g_autofree char *number =
-        version ? text_find(&numbers, "(\\d+(?:\\.\\d+){0,2})", version) : NULL;
-    return g_strjoin("-", name, number, NULL);
-}
-
 static bool label_is_taken(const void *found_drivers, const char *label)
 {
     const GPtrArray *drivers = found_drivers;
@@ -34,11 +22,17 @@ static bool label_is_taken(const void *found_drivers, const char *label)
     return false;
 }
 
+/* "pocl-7.1": any NAME, the short name, and at most three numbers of the driver's version. */
 static void give_default_label(FoundDriver *found, const GPtrArray *drivers)
 {
-    g_autofree char *own = default_label(found);
-    const char *name = found->name;
-    g_autofree char *base = name ? g_strconcat(name, "-", own, NULL) : g_strdup(own);
+    g_autofree char *name = short_name(found->driver->given);
+    const GPtrArray *devices = found->driver->devices;
+    const char *version = devices->len ? ((const Device *)devices->pdata[0])->driver_version : NULL;
+    static GRegex *numbers;
+    g_autofree char *number =
+        version ? text_find(&numbers, "(\\d+(?:\\.\\d+){0,2})", version) : NULL;
+    g_autofree char *own = g_strjoin("-", name, number, NULL);
+    g_autofree char *base = found->name ? g_strconcat(found->name, "-", own, NULL) : g_strdup(own);
     found->driver->label = text_unique(base, "-", label_is_taken, drivers);
 }
 

@@ -89,7 +89,7 @@ static void run_team(Team *team)
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
     interrupt_at(0);
-    progress_clear();
+    progress_line("");
     if (threads->len == 0)
         fail(&team->search.error, STATUS_UNABLE, "cannot start a thread: %s", PROCESS_LIMIT);
 }

@@ -31,12 +31,6 @@ static bool is_found(const void *dir, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static char *unused_name(const char *dir, const char *scenario)
-{
-    g_autofree char *name = g_strconcat("found-", scenario, NULL);
-    return text_unique(name, "-", is_found, dir);
-}
-
 char **found_store(const char *dir, const Run *search, GError **error)
 {
     g_autoptr(GStrvBuilder) finds = g_strv_builder_new();
@@ -45,7 +39,8 @@ char **found_store(const char *dir, const Run *search, GError **error)
         const Result *result = search->results->pdata[i];
         if (!g_hash_table_add(stored, result->scenario))
             continue;
-        g_autofree char *name = unused_name(dir, result->scenario);
+        g_autofree char *stem = g_strconcat("found-", result->scenario, NULL);
+        g_autofree char *name = text_unique(stem, "-", is_found, dir);
         g_strv_builder_add(finds, name);
         g_autofree char *from = g_build_filename(search->dir, result->source, NULL);
         g_autofree char *to = path_of(dir, name);

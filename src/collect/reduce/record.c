@@ -24,12 +24,6 @@ static void announce(const char *what, const Options *options)
            settings->len ? ", with " : "", settings->str);
 }
 
-static void add_setting(Options *options, const char *name, const char *value)
-{
-    options->env =
-        g_environ_setenv(options->env ? options->env : g_new0(char *, 1), name, value, TRUE);
-}
-
 static Run *run_program(const Result *result, Options *options, const char *output, GError **error)
 {
     options->time = result->failure ? 0 : LONGEST_RECORDING;
@@ -79,14 +73,12 @@ char *record_calls(RunResult entry, const Options *given, const char *dir, GErro
     const Result *result = entry.result;
     g_autofree char *logs = g_build_filename(dir, "calls", NULL);
     g_autofree char *output = g_build_filename(dir, "run", NULL);
-    g_autoptr(GString) what = g_string_new(result->watched ? "" : result->scenario);
-    if (result->watched)
-        shell_add_all(what, result->watched->command);
-    announce(what->str, given);
+    g_autofree char *command = result->watched ? program_line(result->watched->command) : NULL;
+    announce(command ? command : result->scenario, given);
     g_auto(Options) options = {0};
     options_copy(&options, given);
     options.no_stacks = true;
-    add_setting(&options, CALL_LOG_VARIABLE, logs);
+    options.env = g_environ_setenv(options.env, CALL_LOG_VARIABLE, logs, TRUE);
     if (!make_new_dir(logs, error))
         return NULL;
     g_autoptr(Run) run = result->watched ? run_program(result, &options, output, error)

@@ -78,11 +78,9 @@ static char **compile_command(const Scenario *scenario, const Options *options, 
     return g_strv_builder_end(command);
 }
 
-bool scenario_compile(Scenario *scenario, const Options *options, const char *dir, GError **error)
+bool scenario_compile(Scenario *scenario, const Source *source, const Options *options,
+                      const char *dir, GError **error)
 {
-    g_autoptr(Source) source = source_read(scenario->source, error);
-    if (!source)
-        return false;
     g_autofree char *kernels = g_build_filename(dir, "kernels.h", NULL);
     g_autofree char *definitions = source_kernel_definitions(source);
     g_autofree char *program =

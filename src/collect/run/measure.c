@@ -290,7 +290,7 @@ static void run_tasks(Schedule *schedule)
     g_mutex_unlock(&schedule->lock);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
-    progress_clear();
+    progress_line("");
     leftovers_kill();
 }
 

@@ -32,7 +32,7 @@ static void inherit_flags(Options *options, const GPtrArray *scenarios)
     }
 }
 
-static bool prepare_own(Plan *plan, Scenario *scenario, GError **error)
+static bool prepare_own(Plan *plan, Scenario *scenario, const Source *source, GError **error)
 {
     if (plan->replays) {
         scenario->module = g_strdup_printf("%s/%s" SEQUENCE_MODULE, plan->modules, scenario->name);
@@ -40,7 +40,8 @@ static bool prepare_own(Plan *plan, Scenario *scenario, GError **error)
     }
     if (!plan->modules)
         plan->modules = make_temp_dir(error);
-    return plan->modules && scenario_compile(scenario, &plan->options, plan->modules, error) &&
+    return plan->modules &&
+           scenario_compile(scenario, source, &plan->options, plan->modules, error) &&
            (scenario->command || survey_scenario(scenario, &plan->options, error));
 }
 
@@ -52,7 +53,8 @@ static bool prepare_scenarios(Plan *plan, GError **error)
         Scenario *scenario = plan->scenarios->pdata[i];
         Source *source = scenario->source ? source_read(scenario->source, error) : NULL;
         g_ptr_array_add(plan->sources, source);
-        if (scenario->source && (!source || (scenario->own && !prepare_own(plan, scenario, error))))
+        if (scenario->source &&
+            (!source || (scenario->own && !prepare_own(plan, scenario, source, error))))
             return false;
         has_programs |= scenario->command != NULL;
     }
@@ -62,21 +64,15 @@ static bool prepare_scenarios(Plan *plan, GError **error)
     return true;
 }
 
-static Plan *plan_begin(const Options *options)
+/* Takes the scenarios, which are NULL after an error. */
+static Plan *plan_of(const Options *options, GPtrArray *scenarios, GError **error)
 {
     interrupt_catch();
-    Plan *plan = g_new0(Plan, 1);
+    g_autoptr(Plan) plan = g_new0(Plan, 1);
     options_copy(&plan->options, options);
     plan->shares_gpus = options->jobs > 0;
     limits_apply(&plan->options);
     plan->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    return plan;
-}
-
-/* Takes the scenarios, which are NULL after an error. */
-static Plan *plan_of(const Options *options, GPtrArray *scenarios, GError **error)
-{
-    g_autoptr(Plan) plan = plan_begin(options);
     plan->scenarios = scenarios;
     if (!scenarios || !(plan->drivers = drivers_choose(&plan->options, error)) ||
         !prepare_scenarios(plan, error))

@@ -56,9 +56,3 @@ void progress_task_done(const Task *tasks, size_t count, const Task *task)
     g_autofree char *text = text_one_line(line->str);
     fprintf(stderr, "%s\n", text);
 }
-
-void progress_clear(void)
-{
-    if (is_live())
-        fputs("\r\033[K", stderr);
-}

@@ -28,7 +28,8 @@ GPtrArray *scenarios_catalogue(const Options *options, GError **error);
 bool scenario_has_compiler(void);
 
 /* Compiles a user's scenario into `dir`. The compiler's own messages go to stderr as they are. */
-bool scenario_compile(Scenario *scenario, const Options *options, const char *dir, GError **error);
+bool scenario_compile(Scenario *scenario, const Source *source, const Options *options,
+                      const char *dir, GError **error);
 
 /* plan.c: what a run will measure. */
 
@@ -138,9 +139,8 @@ void program_check_ending(const Task *task, Session *session, const char *log);
 
 void progress_show(const Task *tasks, size_t count);
 void progress_task_done(const Task *tasks, size_t count, const Task *task);
-void progress_clear(void);
 
-/* Replaces the live line, where there is one. */
+/* Replaces the live line, where there is one. An empty line clears it. */
 void progress_line(const char *line);
 
 #endif
