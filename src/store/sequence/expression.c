@@ -6,41 +6,17 @@
 
 #include <string.h>
 
-SourceNames *source_names_new(const Sequence *sequence, bool plain)
+char *source_new_name(SourceWriter *writer, const char *noun)
 {
-    SourceNames *names = g_new0(SourceNames, 1);
-    names->sequence = sequence;
-    names->names[THE_PLATFORM] = g_strdup(plain ? "platform" : "t->platform");
-    names->names[THE_DEVICE] = g_strdup(plain ? "device" : "t->device");
-    names->name_counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    names->data = g_string_new(sequence_varies(sequence) ? "static cl_uint varied;\n" : "");
-    names->helpers = g_string_new(NULL);
-    for (size_t i = 0; i < sequence->step_count; i++)
-        step_outputs(sequence, &sequence->steps[i], names->types);
-    return names;
-}
-
-void source_names_free(SourceNames *names)
-{
-    for (size_t i = 0; i < SEQUENCE_HANDLES; i++)
-        g_free(names->names[i]);
-    g_hash_table_unref(names->name_counts);
-    g_string_free(names->data, TRUE);
-    g_string_free(names->helpers, TRUE);
-    g_free(names);
-}
-
-char *source_new_name(SourceNames *names, const char *noun)
-{
-    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(names->name_counts, noun)) + 1;
-    g_hash_table_insert(names->name_counts, g_strdup(noun), GUINT_TO_POINTER(count));
+    const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(writer->name_counts, noun)) + 1;
+    g_hash_table_insert(writer->name_counts, g_strdup(noun), GUINT_TO_POINTER(count));
     return count == 1 ? g_strdup(noun) : g_strdup_printf("%s%u", noun, count);
 }
 
-void source_need_helper(SourceNames *names, const char *definition)
+void source_need_helper(SourceWriter *writer, const char *definition)
 {
-    if (!strstr(names->helpers->str, definition))
-        g_string_append_printf(names->helpers, "%s\n", definition);
+    if (!strstr(writer->helpers->str, definition))
+        g_string_append_printf(writer->helpers, "%s\n", definition);
 }
 
 static char *constant(ConstantSet set, uint64_t value)
@@ -59,44 +35,44 @@ static char *flags(ConstantSet set, uint64_t value)
     return g_string_free(text, FALSE);
 }
 
-static char *handle(const SourceNames *names, Value value)
+static char *handle(const SourceWriter *writer, Value value)
 {
-    const char *name = names->names[value.number];
+    const char *name = writer->names[value.number];
     return value.length ? g_strdup_printf("(char *)%s + %u", name, value.length) : g_strdup(name);
 }
 
-static char *literal(const SourceNames *names, Value value)
+static char *literal(const SourceWriter *writer, Value value)
 {
-    g_autofree char *escaped = text_c_escaped(value_as_text(names->sequence, value));
+    g_autofree char *escaped = text_c_escaped(value_as_text(writer->sequence, value));
     return g_strdup_printf("\"%s\"", escaped);
 }
 
 /* Source text gets a name, and a literal for each of its lines. */
-static char *text(SourceNames *names, Value value)
+static char *text(SourceWriter *writer, Value value)
 {
-    const char *whole = value_as_text(names->sequence, value);
+    const char *whole = value_as_text(writer->sequence, value);
     if (!strchr(whole, '\n'))
-        return literal(names, value);
-    char *name = source_new_name(names, "source");
-    g_string_append_printf(names->data, "static const char %s[] =", name);
+        return literal(writer, value);
+    char *name = source_new_name(writer, "source");
+    g_string_append_printf(writer->data, "static const char %s[] =", name);
     for (const char *at = whole; *at;) {
         const char *end = strchrnul(at, '\n');
         g_autofree char *line = g_strndup(at, (gsize)(end - at) + (*end != '\0'));
         g_autofree char *escaped = text_c_escaped(line);
-        g_string_append_printf(names->data, "\n    \"%s\"", escaped);
+        g_string_append_printf(writer->data, "\n    \"%s\"", escaped);
         at += strlen(line);
     }
-    g_string_append(names->data, ";\n");
+    g_string_append(writer->data, ";\n");
     return name;
 }
 
 /* Whole words where it is made of them. Zeros at the end are left to the compiler. */
-static char *bytes(SourceNames *names, Value value, bool as_words)
+static char *bytes(SourceWriter *writer, Value value, bool as_words)
 {
     enum { IN_A_LINE = 8 };
     const size_t unit = as_words && value.length % sizeof(cl_uint) == 0 ? sizeof(cl_uint) : 1;
     const char *type = unit == 1 ? "cl_uchar" : "cl_uint",
-               *data = value_as_text(names->sequence, value);
+               *data = value_as_text(writer->sequence, value);
     size_t used = value.length;
     while (used > 1 && data[used - 1] == 0)
         used--;
@@ -115,34 +91,34 @@ static char *bytes(SourceNames *names, Value value, bool as_words)
         return g_strdup_printf("&(%s){%s}", type, items->str);
     if (!is_long)
         return g_strdup_printf("(%s[%zu]){%s}", type, value.length / unit, items->str);
-    char *name = source_new_name(names, "bytes");
-    g_string_append_printf(names->data, "static const %s %s[%zu] = {%s};\n", type, name,
+    char *name = source_new_name(writer, "bytes");
+    g_string_append_printf(writer->data, "static const %s %s[%zu] = {%s};\n", type, name,
                            value.length / unit, items->str);
     return name;
 }
 
 /* A driver may take another path for memory that is aligned to a page. */
-static char *host_memory(SourceNames *names, const CallStep *step, Value value)
+static char *host_memory(SourceWriter *writer, const CallStep *step, Value value)
 {
     const bool is_answer = signatures[step->call].action == ACTION_QUERY;
-    g_autofree char *name = source_new_name(names, is_answer ? "answer" : "host");
-    g_string_append_printf(names->data, "static _Alignas(%d) char %s[%" G_GUINT64_FORMAT "];\n",
+    g_autofree char *name = source_new_name(writer, is_answer ? "answer" : "host");
+    g_string_append_printf(writer->data, "static _Alignas(%d) char %s[%" G_GUINT64_FORMAT "];\n",
                            is_answer ? 16 : HOST_ALIGNMENT, name, value.number + value.length);
     return value.number ? g_strdup_printf("%s + %" G_GUINT64_FORMAT, name, value.number)
                         : g_steal_pointer(&name);
 }
 
-static char *property(const SourceNames *names, const Parameter *parameter, Value list,
+static char *property(const SourceWriter *writer, const Parameter *parameter, Value list,
                       size_t index, Value item)
 {
     if (item.kind == VALUE_HANDLE)
-        return g_strdup_printf("(%s)%s", parameter->c_type, names->names[item.number]);
+        return g_strdup_printf("(%s)%s", parameter->c_type, writer->names[item.number]);
     const ConstantSet set =
-        index % 2 ? property_set(value_item(names->sequence, list, index - 1)) : SET_PROPERTY;
+        index % 2 ? property_set(value_item(writer->sequence, list, index - 1)) : SET_PROPERTY;
     return (set == SET_QUEUE_FLAGS ? flags : constant)(set, item.number);
 }
 
-static char *field(const SourceNames *names, size_t index, Value item)
+static char *field(const SourceWriter *writer, size_t index, Value item)
 {
     static const char *const fields[DESC_FIELDS] = {
         "image_type",       "image_width",     "image_height",      "image_depth",
@@ -151,37 +127,38 @@ static char *field(const SourceNames *names, size_t index, Value item)
         return NULL;
     g_autofree char *value =
         item.kind == VALUE_HANDLE
-            ? handle(names, item)
+            ? handle(writer, item)
             : constant(index == DESC_TYPE ? SET_IMAGE_TYPE : SET_NONE, item.number);
     return g_strdup_printf(".%s = %s", fields[index], value);
 }
 
-static char *item_of(SourceNames *names, const Parameter *parameter, Value list, size_t index,
+static char *item_of(SourceWriter *writer, const Parameter *parameter, Value list, size_t index,
                      Value item)
 {
     if (value_is_null(item) && (parameter->type || parameter->kind == PARAM_TEXTS))
         return g_strdup("NULL");
     switch (parameter->kind) {
     case PARAM_PROPERTIES:
-        return property(names, parameter, list, index, item);
+        return property(writer, parameter, list, index, item);
     case PARAM_IMAGE_DESC:
-        return field(names, index, item);
+        return field(writer, index, item);
     case PARAM_FORMAT:
         return constant(index ? SET_CHANNEL_TYPE : SET_CHANNEL_ORDER, item.number);
     case PARAM_TEXTS:
-        return text(names, item);
+        return text(writer, item);
     default:
-        return item.kind == VALUE_HANDLE ? handle(names, item) : constant(SET_NONE, item.number);
+        return item.kind == VALUE_HANDLE ? handle(writer, item) : constant(SET_NONE, item.number);
     }
 }
 
-static char *list(SourceNames *names, const CallStep *step, const Parameter *parameter, Value value)
+static char *list(SourceWriter *writer, const CallStep *step, const Parameter *parameter,
+                  Value value)
 {
     g_autoptr(GString) items = g_string_new(NULL);
     const size_t index = (size_t)(parameter - signatures[step->call].parameters);
     for (size_t i = 0; i < value.length; i++) {
         g_autofree char *item =
-            item_of(names, parameter, value, i, step_given_item(names->sequence, step, index, i));
+            item_of(writer, parameter, value, i, step_given_item(writer->sequence, step, index, i));
         if (item)
             g_string_append_printf(items, "%s%s", items->len ? ", " : "", item);
     }
@@ -203,7 +180,7 @@ static char *list(SourceNames *names, const CallStep *step, const Parameter *par
     return g_strdup_printf("(%s[]){%s}", type, items->str);
 }
 
-static char *callback(SourceNames *names, CallId call)
+static char *callback(SourceWriter *writer, CallId call)
 {
     static const struct {
         CallId call;
@@ -233,11 +210,11 @@ static char *callback(SourceNames *names, CallId call)
     g_autofree char *definition =
         g_strdup_printf("static void CL_CALLBACK %s(%s)\n{\n    %s\n}\n", callbacks[i].name,
                         callbacks[i].parameters, callbacks[i].body);
-    source_need_helper(names, definition);
+    source_need_helper(writer, definition);
     return g_strdup(callbacks[i].name);
 }
 
-static char *binary(SourceNames *names, ParameterKind kind, Value value)
+static char *binary(SourceWriter *writer, ParameterKind kind, Value value)
 {
     static const char helper[] =
         "static unsigned char binary[16 << 20];\n\n"
@@ -251,13 +228,13 @@ static char *binary(SourceNames *names, ParameterKind kind, Value value)
         "size;\n}\n";
     const bool fetched = value.kind == VALUE_BINARY;
     if (fetched)
-        source_need_helper(names, helper);
+        source_need_helper(writer, helper);
     if (kind == PARAM_BINARY_SIZES)
-        return fetched ? g_strdup_printf("&(size_t){fetch_binary(%s)}", names->names[value.number])
+        return fetched ? g_strdup_printf("&(size_t){fetch_binary(%s)}", writer->names[value.number])
                        : g_strdup_printf("&(size_t){%" G_GUINT64_FORMAT "}", value.number);
     g_autofree char *data = fetched                ? g_strdup("binary")
                             : value_is_null(value) ? g_strdup("NULL")
-                                                   : bytes(names, value, false);
+                                                   : bytes(writer, value, false);
     return g_strdup_printf("(const unsigned char *[]){%s}", data);
 }
 
@@ -267,7 +244,7 @@ static const char varied_options[] =
     "    snprintf(options, sizeof options, \"" VARYING_OPTIONS "\", varied);\n"
     "    return options;\n}\n";
 
-static char *pointer(SourceNames *names, const CallStep *step, const Parameter *parameter,
+static char *pointer(SourceWriter *writer, const CallStep *step, const Parameter *parameter,
                      Value value)
 {
     if (value_is_null(value))
@@ -275,37 +252,37 @@ static char *pointer(SourceNames *names, const CallStep *step, const Parameter *
     if (parameter->kind == PARAM_OUT)
         return g_strdup_printf("&(%s){0}", parameter->c_type);
     if (parameter->kind == PARAM_NEW_HANDLES)
-        return g_strconcat("&", names->names[value_item(names->sequence, value, 0)], NULL);
+        return g_strconcat("&", writer->names[value_item(writer->sequence, value, 0)], NULL);
     switch (value.kind) {
     case VALUE_VARYING:
-        source_need_helper(names, parameter->kind == PARAM_TEXT ? varied_options : "");
+        source_need_helper(writer, parameter->kind == PARAM_TEXT ? varied_options : "");
         return g_strdup(parameter->kind == PARAM_TEXT ? "varied_options()" : "&varied");
     case VALUE_LIST:
-        return list(names, step, parameter, value);
+        return list(writer, step, parameter, value);
     case VALUE_BYTES:
-        return parameter->kind != PARAM_DATA ? literal(names, value) : bytes(names, value, true);
+        return parameter->kind != PARAM_DATA ? literal(writer, value) : bytes(writer, value, true);
     case VALUE_HOST:
-        return host_memory(names, step, value);
+        return host_memory(writer, step, value);
     case VALUE_CALLBACK:
-        return callback(names, step->call);
+        return callback(writer, step->call);
     default:
         if (parameter->kind == PARAM_DATA || parameter->kind == PARAM_NEW_EVENT)
-            return g_strconcat("&", names->names[value.number], NULL);
-        return handle(names, value);
+            return g_strconcat("&", writer->names[value.number], NULL);
+        return handle(writer, value);
     }
 }
 
-static char *argument(SourceNames *names, const CallStep *step, size_t index)
+static char *argument(SourceWriter *writer, const CallStep *step, size_t index)
 {
     const Parameter *parameter = &signatures[step->call].parameters[index];
     const Value value = step_given(step, index);
     if (step->call == CALL_clSetKernelArg && index == 2 &&
         step->arguments[3].kind == VALUE_HANDLE && value.number == sizeof(cl_mem))
-        return g_strconcat("sizeof ", names->names[step->arguments[3].number], NULL);
+        return g_strconcat("sizeof ", writer->names[step->arguments[3].number], NULL);
     if (step_records(step) && parameter->kind == PARAM_NEW_EVENT)
         return g_strdup("&sync_point");
     if (step_records(step) && parameter->kind == PARAM_WAITS && value.kind == VALUE_LIST) {
-        const uint64_t wrong = step_given_item(names->sequence, step, index, 0).number;
+        const uint64_t wrong = step_given_item(writer->sequence, step, index, 0).number;
         return wrong ? g_strdup_printf("&(cl_uint){%u}", (unsigned)wrong)
                      : g_strdup("&(cl_uint){sync_point}");
     }
@@ -325,13 +302,13 @@ static char *argument(SourceNames *names, const CallStep *step, size_t index)
     case PARAM_BINARIES:
         if (parameter->kind == PARAM_BINARIES && value_is_null(value))
             return g_strdup("NULL");
-        return binary(names, parameter->kind, step_given_item(names->sequence, step, index, 0));
+        return binary(writer, parameter->kind, step_given_item(writer->sequence, step, index, 0));
     default:
-        return pointer(names, step, parameter, value);
+        return pointer(writer, step, parameter, value);
     }
 }
 
-GPtrArray *source_arguments(SourceNames *names, const CallStep *step)
+GPtrArray *source_arguments(SourceWriter *writer, const CallStep *step)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; signatures[step->call].parameters[i].kind; i++) {
@@ -339,7 +316,7 @@ GPtrArray *source_arguments(SourceNames *names, const CallStep *step)
         while ((int)arguments->len < position)
             g_ptr_array_add(arguments, g_strdup("NULL"));
         if (position >= 0)
-            g_ptr_array_add(arguments, argument(names, step, i));
+            g_ptr_array_add(arguments, argument(writer, step, i));
     }
     if (step_records(step)) /* no command is mutable */
         g_ptr_array_add(arguments, g_strdup("NULL"));

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-typedef struct {
-    const Sequence *sequence;
-    StatementWriter writer;
-    GString *functions;
-    bool opens; /* it calls clleak_open */
-} ScenarioFile;
-
 static const char supports_helper[] =
     "static bool supports(struct clleak *t, cl_device_info feature, cl_ulong bits, const char "
     "*otherwise)\n{\n"
@@ -19,54 +12,83 @@ static const char supports_helper[] =
     "    clGetDeviceInfo(t->device, feature, sizeof value, &value, NULL);\n"
     "    return clleak_require(t, value & bits, otherwise);\n}\n";
 
-static bool is_of_clleak_open(const ScenarioFile *file, const CallStep *step)
+static bool is_of_clleak_open(const SourceWriter *writer, const CallStep *step)
 {
     const Handle subject = step->result ? step->result : (Handle)step->arguments[0].number;
-    return step->shared && !file->writer.plain && subject <= FIRST_HANDLE + 1;
+    return step->shared && !writer->plain && subject <= FIRST_HANDLE + 1;
 }
 
 /* An object that more than one function names is at file scope. */
-static void place_objects(ScenarioFile *file)
+static void place_objects(SourceWriter *writer)
 {
-    SourceNames *names = file->writer.names;
-    for (size_t i = 0; i < file->sequence->step_count; i++) {
-        const CallStep *step = &file->sequence->steps[i];
-        const StepHandles made = step_outputs(file->sequence, step, NULL);
-        const StepHandles taken = step_inputs(file->sequence, step);
+    for (size_t i = 0; i < writer->sequence->step_count; i++) {
+        const CallStep *step = &writer->sequence->steps[i];
+        const StepHandles made = step_outputs(writer->sequence, step, NULL);
+        const StepHandles taken = step_inputs(writer->sequence, step);
         for (size_t k = 0; k < made.count; k++)
-            file->writer.at_file_scope[made.handles[k]] =
-                step->stage == STAGE_SETUP || step->on_thread;
+            writer->at_file_scope[made.handles[k]] = step->stage == STAGE_SETUP || step->on_thread;
         for (size_t k = 0; step->on_thread && k < taken.count; k++)
-            file->writer.at_file_scope[taken.handles[k]] = true;
-        if (step->result && is_of_clleak_open(file, step)) {
-            file->opens = true;
-            names->names[step->result] =
-                g_strconcat("t->", handle_table[names->types[step->result]].noun, NULL);
+            writer->at_file_scope[taken.handles[k]] = true;
+        if (step->result && is_of_clleak_open(writer, step)) {
+            writer->opens = true;
+            writer->names[step->result] =
+                g_strconcat("t->", handle_table[writer->types[step->result]].noun, NULL);
         }
     }
     /* The members of an array go together. */
-    for (size_t i = 0; i < file->sequence->step_count; i++) {
-        const StepHandles made = step_outputs(file->sequence, &file->sequence->steps[i], NULL);
-        for (size_t k = 1; !file->sequence->steps[i].result && k < made.count; k++)
-            file->writer.at_file_scope[made.handles[0]] |=
-                file->writer.at_file_scope[made.handles[k]];
+    for (size_t i = 0; i < writer->sequence->step_count; i++) {
+        const StepHandles made = step_outputs(writer->sequence, &writer->sequence->steps[i], NULL);
+        for (size_t k = 1; !writer->sequence->steps[i].result && k < made.count; k++)
+            writer->at_file_scope[made.handles[0]] |= writer->at_file_scope[made.handles[k]];
     }
 }
 
-static void add_function(ScenarioFile *file, const char *head, const char *prologue,
+static SourceWriter *writer_new(const Sequence *sequence, bool plain)
+{
+    SourceWriter *writer = g_new0(SourceWriter, 1);
+    writer->sequence = sequence;
+    writer->plain = plain;
+    writer->stop = "return;";
+    writer->names[THE_PLATFORM] = g_strdup(plain ? "platform" : "t->platform");
+    writer->names[THE_DEVICE] = g_strdup(plain ? "device" : "t->device");
+    writer->name_counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    writer->data = g_string_new(sequence_varies(sequence) ? "static cl_uint varied;\n" : "");
+    writer->helpers = g_string_new(NULL);
+    writer->functions = g_string_new(NULL);
+    for (size_t i = 0; i < sequence->step_count; i++)
+        step_outputs(sequence, &sequence->steps[i], writer->types);
+    place_objects(writer);
+    return writer;
+}
+
+/* Frees the writer, and returns all that it has written. */
+static char *writer_end(SourceWriter *writer)
+{
+    char *text = g_strconcat(writer->data->str, writer->data->len ? "\n" : "", writer->helpers->str,
+                             writer->functions->str, NULL);
+    for (size_t i = 0; i < SEQUENCE_HANDLES; i++)
+        g_free(writer->names[i]);
+    g_hash_table_unref(writer->name_counts);
+    g_string_free(writer->data, TRUE);
+    g_string_free(writer->helpers, TRUE);
+    g_string_free(writer->functions, TRUE);
+    g_free(writer);
+    return text;
+}
+
+static void add_function(SourceWriter *writer, const char *head, const char *prologue,
                          const char *epilogue)
 {
-    StatementWriter *writer = &file->writer;
     const bool uses_t = writer->plain ||
                         g_regex_match_simple("\\bt\\b", writer->body->str, G_REGEX_RAW, 0) ||
                         *epilogue;
     g_string_append_printf(
-        file->functions, "%s\n{\n%s%s%s%s%s}\n\n", head, prologue, uses_t ? "" : "    (void)t;\n",
+        writer->functions, "%s\n{\n%s%s%s%s%s}\n\n", head, prologue, uses_t ? "" : "    (void)t;\n",
         writer->uses_error ? "    cl_int error;\n" : "", writer->body->str, epilogue);
 }
 
 /* Returns the index after the run of steps. */
-static size_t add_thread(ScenarioFile *file, size_t index)
+static size_t add_thread(SourceWriter *writer, size_t index)
 {
     static const char helper[] =
         "static bool on_new_thread(struct clleak *t, void *(*function)(void *))\n{\n"
@@ -79,23 +101,22 @@ static size_t add_thread(ScenarioFile *file, size_t index)
                                        "    pthread_t thread;\n"
                                        "    CHECK(pthread_create(&thread, NULL, function, NULL) || "
                                        "pthread_join(thread, NULL));\n}\n";
-    StatementWriter *writer = &file->writer;
     GString *outer = writer->body;
     const bool outer_uses_error = writer->uses_error;
     g_autoptr(GString) body = writer->body = g_string_new(NULL);
     writer->uses_error = false;
     writer->stop = "return NULL;";
-    const CallStep *steps = file->sequence->steps;
+    const CallStep *steps = writer->sequence->steps;
     for (const Stage stage = steps[index].stage;
-         index < file->sequence->step_count && steps[index].on_thread &&
+         index < writer->sequence->step_count && steps[index].on_thread &&
          steps[index].stage == stage;
          index++)
         statement_add(writer, &steps[index]);
-    g_autofree char *name = source_new_name(writer->names, "thread_work");
+    g_autofree char *name = source_new_name(writer, "thread_work");
     g_autofree char *head = g_strdup_printf("static void *%s(void *data)", name);
     g_string_append(body, "    return data;\n");
-    add_function(file, head, writer->plain ? "" : "    struct clleak *t = data;\n", "");
-    source_need_helper(writer->names, writer->plain ? plain_helper : helper);
+    add_function(writer, head, writer->plain ? "" : "    struct clleak *t = data;\n", "");
+    source_need_helper(writer, writer->plain ? plain_helper : helper);
     writer->body = outer;
     writer->uses_error = outer_uses_error;
     writer->stop = "return;";
@@ -104,6 +125,86 @@ static size_t add_thread(ScenarioFile *file, size_t index)
                                          : "    if (!on_new_thread(t, %s))\n        return;\n",
                            name);
     return index;
+}
+
+static const char version_helper[] =
+    "/* Version 0.9.5 gave the functions that record a command a third parameter, `properties`. "
+    "*/\n"
+    "static int has_properties(cl_device_id device)\n{\n"
+    "    static cl_name_version all[256];\n"
+    "    if (!all[0].version)\n"
+    "        clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof all, all, NULL);\n"
+    "    for (int i = 0; i < 256; i++)\n"
+    "        if (strcmp(all[i].name, \"cl_khr_command_buffer\") == 0)\n"
+    "            return all[i].version >= CL_MAKE_VERSION(0, 9, 5);\n"
+    "    return 0;\n}\n";
+
+/* "cl_context, void *". Those of a recorded command begin after its properties. */
+static char *parameter_types(CallId function)
+{
+    const bool records = call_records_command(function);
+    const Parameter *parameters = signatures[call_core(function)].parameters;
+    GString *types = g_string_new(NULL);
+    for (size_t i = records ? 1 : 0; parameters[i].kind; i++) {
+        const char *type = !records                                ? parameters[i].declared
+                           : parameters[i].kind == PARAM_WAITS     ? "const cl_uint *"
+                           : parameters[i].kind == PARAM_NEW_EVENT ? "cl_uint *, void *"
+                                                                   : parameters[i].declared;
+        if (call_position(function, i, true) >= 0)
+            g_string_append_printf(types, "%s%s", types->len ? ", " : "", type);
+    }
+    return g_string_free(types, FALSE);
+}
+
+/* Returns the name of the variable that holds the function's address. */
+static char *declare_function(SourceWriter *writer, CallId function)
+{
+    const char *name = call_names[function];
+    const bool records = call_records_command(function);
+    g_autofree char *types = parameter_types(function);
+    if (records && !strstr(writer->data->str, "sync_point"))
+        g_string_append(writer->data, "static cl_uint sync_point;\n");
+    if (!records || call_is_launch(call_core(function))) {
+        g_string_append_printf(writer->data, "static %s(*%s)(%s%s);\n",
+                               signatures[function].makes ? "void *" : "cl_int ", name,
+                               records ? "void *, cl_command_queue, const cl_ulong *, " : "",
+                               types);
+        return g_strdup(name);
+    }
+    source_need_helper(writer, version_helper);
+    g_string_append_printf(
+        writer->data,
+        "static union {\n    void *address;\n"
+        "    cl_int (*now)(void *, cl_command_queue, const cl_ulong *, %2$s);\n"
+        "    cl_int (*old)(void *, cl_command_queue, %2$s);\n} %1$s;\n"
+        "#define %1$s(commands, queue, properties, ...) \\\n"
+        "    (has_properties(%3$s) ? %1$s.now(commands, queue, properties, __VA_ARGS__) \\\n"
+        "        : %1$s.old(commands, queue, __VA_ARGS__))\n",
+        name, types, writer->names[THE_DEVICE]);
+    return g_strconcat(name, ".address", NULL);
+}
+
+/* Declares the functions of extensions that the sequence calls, and looks them up. */
+static void add_extensions(SourceWriter *writer)
+{
+    const Sequence *sequence = writer->sequence;
+    bool is_declared[CALL_IDS] = {false};
+    for (size_t i = 0; i < sequence->step_count; i++) {
+        const CallId function = step_function(&sequence->steps[i]);
+        if (!signatures[function].extension || is_declared[function])
+            continue;
+        is_declared[function] = true;
+        g_autofree char *variable = declare_function(writer, function);
+        g_string_append_printf(
+            writer->body,
+            "    %s =\n        clGetExtensionFunctionAddressForPlatform(%s, \"%s\");\n", variable,
+            writer->names[THE_PLATFORM], call_names[function]);
+        g_string_append_printf(writer->body,
+                               writer->plain ? "    CHECK(!%s);\n"
+                                             : "    if (!clleak_require(t, %s, \"the driver lacks "
+                                               "a function\"))\n        return;\n",
+                               variable);
+    }
 }
 
 static bool makes(const Sequence *sequence, ObjectType type)
@@ -125,17 +226,16 @@ static bool has_unordered_queue(const Sequence *sequence)
     return false;
 }
 
-static void require(ScenarioFile *file, const char *query, const char *bits, const char *noun)
+static void require(SourceWriter *writer, const char *query, const char *bits, const char *noun)
 {
-    source_need_helper(file->writer.names, supports_helper);
+    source_need_helper(writer, supports_helper);
     g_string_append_printf(
-        file->writer.body,
-        "    if (!supports(t, %s, %s, \"the device has no %s\"))\n        return;\n", query, bits,
-        noun);
+        writer->body, "    if (!supports(t, %s, %s, \"the device has no %s\"))\n        return;\n",
+        query, bits, noun);
 }
 
 /* So that on another device the scenario is unsupported, rather than an error. */
-static void add_requirements(ScenarioFile *file)
+static void add_requirements(SourceWriter *writer)
 {
     static const struct {
         ObjectType type;
@@ -145,41 +245,40 @@ static void add_requirements(ScenarioFile *file)
                     {OBJECT_PIPE, "CL_DEVICE_MAX_PIPE_ARGS", "pipes"},
                     {OBJECT_SAMPLER, "CL_DEVICE_IMAGE_SUPPORT", "samplers"}};
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
-        if (makes(file->sequence, features[i].type))
-            require(file, features[i].query, "-1", features[i].noun);
+        if (makes(writer->sequence, features[i].type))
+            require(writer, features[i].query, "-1", features[i].noun);
     }
-    if (has_unordered_queue(file->sequence))
-        require(file, "CL_DEVICE_QUEUE_PROPERTIES", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
+    if (has_unordered_queue(writer->sequence))
+        require(writer, "CL_DEVICE_QUEUE_PROPERTIES", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
                 "out-of-order queues");
 }
 
 /* Returns what the scenario's struct names for this stage, or NULL. */
-static const char *add_stage(ScenarioFile *file, Stage stage)
+static const char *add_stage(SourceWriter *writer, Stage stage)
 {
     static const char *const functions[] = {"setup", "iterate", "teardown"};
-    StatementWriter *writer = &file->writer;
     g_autoptr(GString) body = writer->body = g_string_new(NULL);
     writer->uses_error = false;
     if (stage == STAGE_SETUP && !writer->plain)
-        add_requirements(file);
+        add_requirements(writer);
     if (stage == STAGE_SETUP)
-        source_add_extensions(writer);
-    if (stage == STAGE_LOOP && sequence_varies(file->sequence))
+        add_extensions(writer);
+    if (stage == STAGE_LOOP && sequence_varies(writer->sequence))
         g_string_append_printf(body, "    varied = (varied + %d) %% %d;\n", VARYING_STRIDE,
                                VARYING_RANGE);
     const size_t before_steps = body->len;
-    for (size_t i = 0; i < file->sequence->step_count;) {
-        const CallStep *step = &file->sequence->steps[i];
+    for (size_t i = 0; i < writer->sequence->step_count;) {
+        const CallStep *step = &writer->sequence->steps[i];
         if (step->stage == stage && step->on_thread) {
-            i = add_thread(file, i);
+            i = add_thread(writer, i);
             continue;
         }
-        if (step->stage == stage && !is_of_clleak_open(file, step))
+        if (step->stage == stage && !is_of_clleak_open(writer, step))
             statement_add(writer, step);
         i++;
     }
-    const bool opens = file->opens && stage == STAGE_SETUP,
-               closes = file->opens && stage == STAGE_TEARDOWN;
+    const bool opens = writer->opens && stage == STAGE_SETUP,
+               closes = writer->opens && stage == STAGE_TEARDOWN;
     if (body->len == 0 && stage != STAGE_LOOP && !writer->plain)
         return opens ? "clleak_open" : closes ? "clleak_close" : NULL;
     if (opens)
@@ -190,7 +289,7 @@ static const char *add_stage(ScenarioFile *file, Stage stage)
                 : "    clleak_open(t);\n    if (!clleak_running(t))\n        return;\n");
     g_autofree char *head = g_strdup_printf("static void %s(%s)", functions[stage],
                                             writer->plain ? "void" : "struct clleak *t");
-    add_function(file, head, "", closes ? "    clleak_close(t);\n" : "");
+    add_function(writer, head, "", closes ? "    clleak_close(t);\n" : "");
     return functions[stage];
 }
 
@@ -215,19 +314,16 @@ static unsigned least_version(const Sequence *sequence)
 
 char *scenario_file_text(const Sequence *sequence, const char *summary)
 {
-    g_autoptr(SourceNames) names = source_names_new(sequence, false);
-    g_autoptr(GString) functions = g_string_new(NULL);
-    ScenarioFile file = {sequence, {.names = names, .stop = "return;"}, functions, false};
-    place_objects(&file);
-    const char *setup = add_stage(&file, STAGE_SETUP);
-    add_stage(&file, STAGE_LOOP);
-    const char *teardown = add_stage(&file, STAGE_TEARDOWN);
+    SourceWriter *writer = writer_new(sequence, false);
+    const char *setup = add_stage(writer, STAGE_SETUP);
+    add_stage(writer, STAGE_LOOP);
+    const char *teardown = add_stage(writer, STAGE_TEARDOWN);
+    g_autofree char *definitions = writer_end(writer);
 
     GString *text = g_string_new(NULL);
     add_includes(text, sequence);
     g_autofree char *escaped = text_c_escaped(summary);
-    g_string_append_printf(text, "%s%s%s%s", names->data->str, names->data->len ? "\n" : "",
-                           names->helpers->str, functions->str);
+    g_string_append(text, definitions);
     g_string_append_printf(text,
                            "const struct clleak_scenario clleak_scenario = {\n    .version = "
                            "CLLEAK_SCENARIO_VERSION,\n    .summary = \"%s\",\n",
@@ -249,12 +345,8 @@ char *scenario_file_text(const Sequence *sequence, const char *summary)
 
 char *scenario_file_listing(const Sequence *sequence)
 {
-    g_autoptr(SourceNames) names = source_names_new(sequence, true);
-    g_autoptr(GString) functions = g_string_new(NULL);
-    ScenarioFile file = {sequence, {.names = names, .plain = true}, functions, false};
-    place_objects(&file);
-    add_stage(&file, STAGE_SETUP);
-    add_stage(&file, STAGE_LOOP);
-    return g_strchomp(g_strconcat(names->data->str, names->data->len ? "\n" : "",
-                                  names->helpers->str, functions->str, NULL));
+    SourceWriter *writer = writer_new(sequence, true);
+    add_stage(writer, STAGE_SETUP);
+    add_stage(writer, STAGE_LOOP);
+    return g_strchomp(writer_end(writer));
 }

@@ -10,29 +10,6 @@
 /* A file that ends within a record is read up to there. */
 Recording *call_log_read(const char *path, GError **error);
 
-/* expression.c: a step as a C expression, and the declarations that such expressions need. */
-
-typedef struct {
-    const Sequence *sequence;
-    ObjectType types[SEQUENCE_HANDLES];
-    char *names[SEQUENCE_HANDLES]; /* as an expression: "buffer", "t->queue", "kernels[0]" */
-    GHashTable *name_counts;       /* how often each noun has been used */
-    GString *data;                 /* definitions at file scope */
-    GString *helpers;              /* functions, each at most once */
-} SourceNames;
-
-SourceNames *source_names_new(const Sequence *sequence, bool plain);
-void source_names_free(SourceNames *names);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceNames, source_names_free)
-
-/* The noun, or the noun with a number from 2. */
-char *source_new_name(SourceNames *names, const char *noun);
-
-void source_need_helper(SourceNames *names, const char *definition);
-
-/* The text of each argument. Names for the step's outputs must have been given. */
-GPtrArray *source_arguments(SourceNames *names, const CallStep *step);
-
 /* scenario_file.c: a sequence as the source of a scenario. */
 
 /* `sequence` is valid. Its shared context and queue are clleak_open's. */
@@ -42,24 +19,38 @@ char *scenario_file_text(const Sequence *sequence, const char *summary);
  * What goes before it has to define CHECK(status), `platform` and `device`. */
 char *scenario_file_listing(const Sequence *sequence);
 
-/* statement.c: a step as statements of C. */
-
 typedef struct {
-    SourceNames *names;
-    GString *body;    /* of the function that is being written */
-    bool uses_error;  /* so that function has to declare it */
-    const char *stop; /* the statement that leaves it */
-    bool plain;       /* it uses CHECK, and nothing of clleak/scenario.h */
+    const Sequence *sequence;
+    bool plain; /* it uses CHECK, and nothing of clleak/scenario.h */
+    bool opens; /* it calls clleak_open */
+
+    ObjectType types[SEQUENCE_HANDLES];
+    char *names[SEQUENCE_HANDLES]; /* as an expression: "buffer", "t->queue", "kernels[0]" */
     bool at_file_scope[SEQUENCE_HANDLES];
     bool may_be_null[SEQUENCE_HANDLES];
-} StatementWriter;
+    GHashTable *name_counts; /* how often each noun has been used */
+
+    GString *data;      /* definitions at file scope */
+    GString *helpers;   /* functions, each at most once */
+    GString *functions; /* those that make the calls */
+    GString *body;      /* of the function that is being written */
+    bool uses_error;    /* so that function has to declare it */
+    const char *stop;   /* the statement that leaves it */
+} SourceWriter;
+
+/* expression.c: a step as a C expression, and the declarations that such expressions need. */
+
+/* The noun, or the noun with a number from 2. */
+char *source_new_name(SourceWriter *writer, const char *noun);
+
+void source_need_helper(SourceWriter *writer, const char *definition);
+
+/* The text of each argument. Names for the step's outputs must have been given. */
+GPtrArray *source_arguments(SourceWriter *writer, const CallStep *step);
+
+/* statement.c: a step as statements of C. */
 
 /* A call that should succeed ends the run where it does not. */
-void statement_add(StatementWriter *writer, const CallStep *step);
-
-/* extensions.c: the functions of extensions in C. */
-
-/* Declares those that the sequence calls, and adds the statements that look them up. */
-void source_add_extensions(StatementWriter *writer);
+void statement_add(SourceWriter *writer, const CallStep *step);
 
 #endif

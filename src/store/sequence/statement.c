@@ -27,7 +27,7 @@ static const char limit_files[] =
     "    signal(SIGXFSZ, SIG_IGN);\n"
     "    setrlimit(RLIMIT_FSIZE, &limit);\n}\n";
 
-static G_GNUC_PRINTF(3, 4) void line(StatementWriter *writer, int level, const char *format, ...)
+static G_GNUC_PRINTF(3, 4) void line(SourceWriter *writer, int level, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -38,7 +38,7 @@ static G_GNUC_PRINTF(3, 4) void line(StatementWriter *writer, int level, const c
 }
 
 /* Further lines begin under the first argument, or where that is far to the right, indented. */
-static void add_call(StatementWriter *writer, int level, const char *before, CallId call,
+static void add_call(SourceWriter *writer, int level, const char *before, CallId call,
                      const GPtrArray *arguments, const char *after)
 {
     GString *body = writer->body;
@@ -76,10 +76,9 @@ static const char *noun_of(const CallStep *step, ObjectType type)
 }
 
 /* What is returned is declared by its own statement, unless that is at file scope. */
-static void declare_outputs(StatementWriter *writer, const CallStep *step)
+static void declare_outputs(SourceWriter *writer, const CallStep *step)
 {
-    SourceNames *names = writer->names;
-    const StepHandles outputs = step_outputs(names->sequence, step, NULL);
+    const StepHandles outputs = step_outputs(writer->sequence, step, NULL);
     const bool is_array = outputs.count > 1 && parameter_index(step->call, PARAM_NEW_HANDLES) >= 0;
     g_autofree char *name = NULL;
     for (size_t i = 0; i < outputs.count; i++) {
@@ -87,16 +86,16 @@ static void declare_outputs(StatementWriter *writer, const CallStep *step)
         writer->may_be_null[handle] = step->may_fail;
         if (!is_array || i == 0) {
             g_free(name);
-            name = source_new_name(names, noun_of(step, names->types[handle]));
+            name = source_new_name(writer, noun_of(step, writer->types[handle]));
         }
-        names->names[handle] = is_array ? g_strdup_printf("%s[%zu]", name, i) : g_strdup(name);
+        writer->names[handle] = is_array ? g_strdup_printf("%s[%zu]", name, i) : g_strdup(name);
         if (is_array && i > 0)
             continue;
         g_autofree char *sized =
             is_array ? g_strdup_printf("%s[%zu]", name, outputs.count) : g_strdup(name);
-        g_autofree char *declared = declaration(names->types[handle], sized);
+        g_autofree char *declared = declaration(writer->types[handle], sized);
         if (writer->at_file_scope[handle])
-            g_string_append_printf(names->data, "static %s;\n", declared);
+            g_string_append_printf(writer->data, "static %s;\n", declared);
         if (handle == step->result)
             continue;
         if (!writer->at_file_scope[handle])
@@ -108,9 +107,9 @@ static void declare_outputs(StatementWriter *writer, const CallStep *step)
     }
 }
 
-static void add_creation(StatementWriter *writer, const CallStep *step, const GPtrArray *arguments)
+static void add_creation(SourceWriter *writer, const CallStep *step, const GPtrArray *arguments)
 {
-    const char *name = writer->names->names[step->result];
+    const char *name = writer->names[step->result];
     g_autofree char *declared = declaration(signatures[step->call].makes, name);
     g_autofree char *before =
         g_strconcat(writer->at_file_scope[step->result] ? name : declared, " = ", NULL);
@@ -136,17 +135,17 @@ static void add_creation(StatementWriter *writer, const CallStep *step, const GP
     line(writer, 2, "%s", writer->stop);
 }
 
-static void add_checked(StatementWriter *writer, int level, const CallStep *step,
+static void add_checked(SourceWriter *writer, int level, const CallStep *step,
                         const GPtrArray *arguments)
 {
-    const StepHandles made = step_outputs(writer->names->sequence, step, NULL);
+    const StepHandles made = step_outputs(writer->sequence, step, NULL);
     const bool others_need_it = made.count > 0 || signatures[step->call].action == ACTION_BUILD;
     if (step->may_fail && made.count > 0) {
         add_call(writer, level, "if (", step_function(step), arguments,
                  " != CL_SUCCESS) /* may fail */");
         g_autoptr(GString) all = g_string_new(NULL);
         for (size_t i = 0; i < made.count; i++)
-            g_string_append_printf(all, "%s = ", writer->names->names[made.handles[i]]);
+            g_string_append_printf(all, "%s = ", writer->names[made.handles[i]]);
         line(writer, level + 1, "%sNULL;", all->str);
     } else if (!call_returns_status(step_function(step)) || step->may_fail) {
         const bool is_query = signatures[step->call].action == ACTION_QUERY;
@@ -162,7 +161,7 @@ static void add_checked(StatementWriter *writer, int level, const CallStep *step
     }
 }
 
-static void add_repeats(StatementWriter *writer, const CallStep *step, GPtrArray *arguments)
+static void add_repeats(SourceWriter *writer, const CallStep *step, GPtrArray *arguments)
 {
     const int index = parameter_index(step->call, PARAM_NEW_EVENT);
     const Value event = step->arguments[index];
@@ -173,7 +172,7 @@ static void add_repeats(StatementWriter *writer, const CallStep *step, GPtrArray
     }
     add_checked(writer, 1, step, arguments);
     line(writer, 1, "for (int i = 1; i < %u; i++) {", step->repeats + 1);
-    line(writer, 2, "cl_event previous = %s;", writer->names->names[event.number]);
+    line(writer, 2, "cl_event previous = %s;", writer->names[event.number]);
     g_ptr_array_remove_range(arguments, (guint)index - 2, 2);
     g_ptr_array_insert(arguments, index - 2, g_strdup("1"));
     g_ptr_array_insert(arguments, index - 1, g_strdup("&previous"));
@@ -183,26 +182,26 @@ static void add_repeats(StatementWriter *writer, const CallStep *step, GPtrArray
 }
 
 /* The object that the step gives up, where that may never have been made. */
-static const char *doubtful_object(const StatementWriter *writer, const CallStep *step)
+static const char *doubtful_object(const SourceWriter *writer, const CallStep *step)
 {
-    const StepHandles inputs = step_inputs(writer->names->sequence, step);
+    const StepHandles inputs = step_inputs(writer->sequence, step);
     const Handle last = inputs.count ? inputs.handles[inputs.count - 1] : NO_HANDLE;
     const bool is_doubtful =
         step->stage == STAGE_TEARDOWN ? last >= FIRST_HANDLE : writer->may_be_null[last];
-    return is_doubtful ? writer->names->names[last] : NULL;
+    return is_doubtful ? writer->names[last] : NULL;
 }
 
-void statement_add(StatementWriter *writer, const CallStep *step)
+void statement_add(SourceWriter *writer, const CallStep *step)
 {
     const char *doubtful = doubtful_object(writer, step);
     declare_outputs(writer, step);
-    g_autoptr(GPtrArray) arguments = source_arguments(writer->names, step);
+    g_autoptr(GPtrArray) arguments = source_arguments(writer, step);
     g_autofree char *mistake = step_mistake_sentence(step);
     if (mistake)
         line(writer, 1, "/* %s */", mistake);
     if (step_fills_disk(step)) {
-        g_string_prepend(writer->names->data, "#include <signal.h>\n#include <sys/resource.h>\n\n");
-        source_need_helper(writer->names, limit_files);
+        g_string_prepend(writer->data, "#include <signal.h>\n#include <sys/resource.h>\n\n");
+        source_need_helper(writer, limit_files);
         line(writer, 1, "limit_files(%u);", (unsigned)step->mistake.value.number);
     }
     if (doubtful)
@@ -217,8 +216,8 @@ void statement_add(StatementWriter *writer, const CallStep *step)
         line(writer, 1, "limit_files(RLIM_INFINITY);");
     if (signatures[step->call].action == ACTION_BUILD &&
         !value_is_null(step_argument(step, PARAM_CALLBACK))) {
-        source_need_helper(writer->names, await_build);
+        source_need_helper(writer, await_build);
         const Handle program = step->result ? step->result : (Handle)step->arguments[0].number;
-        line(writer, 1, "await_build(%s);", writer->names->names[program]);
+        line(writer, 1, "await_build(%s);", writer->names[program]);
     }
 }
