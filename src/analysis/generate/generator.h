@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_GENERATE_GENERATOR_H
 #define ANALYSIS_GENERATE_GENERATOR_H
 
-#include "analysis/sequence/state.h"
+#include "analysis/sequence/sequence.h"
 
 /* A shared context, beside the one that most steps are in. */
 enum { OTHER_CONTEXT = FIRST_HANDLE + 2 };

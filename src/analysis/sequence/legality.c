@@ -1,4 +1,4 @@
-/* The checks that the table of calls alone can make. */
+/* The checks of a step's arguments and of extensions. The other rules have files by subject. */
 #include "analysis/sequence/sequence.h"
 
 #include "protocol/mistakes.h"
@@ -87,6 +87,82 @@ static Legality check_required(const CallStep *step)
     }
 }
 
+/* The second iteration would find a command buffer of the set-up longer, or final. */
+static Legality check_change(const SequenceState *state, const ModelObject *buffer)
+{
+    return buffer->stage == state->stage ? wrong_if(buffer->is_final) : STEP_FORBIDDEN;
+}
+
+static Legality check_record(const SequenceState *state, const CallStep *step)
+{
+    const ModelObject *buffer = state_argument(state, step, 0);
+    const Value waits = step_argument(step, PARAM_WAITS);
+    bool takes_host_memory = false;
+    for (size_t i = 0; i < MOST_PARAMETERS; i++)
+        takes_host_memory |= step->arguments[i].kind == VALUE_HOST;
+    if (takes_host_memory || step_blocks(step) || step->repeats || buffer->needs[MOST_NEEDS / 2] ||
+        !value_is_null(step_argument(step, PARAM_NEW_EVENT)) ||
+        (!value_is_null(waits) && state->latest_recorder != step->arguments[0].number))
+        return STEP_FORBIDDEN;
+    return check_change(state, buffer);
+}
+
+/* Command buffers and unified shared memory have rules beyond those of their core calls. The model
+ * does not follow commands that race within a buffer, nor runs that overlap. */
+static Legality check_extension(const SequenceState *state, const CallStep *step)
+{
+    const ModelObject *second = state_argument(state, step, 1);
+    const ModelObject *buffer = state_argument(state, step, 2);
+    if (step_records(step))
+        return check_record(state, step);
+    switch (step->call) {
+    case CALL_clCreateCommandBufferKHR:
+        return forbidden_if(second->flags && !state->sequence->recorded);
+    case CALL_clFinalizeCommandBufferKHR:
+        return check_change(state, state_argument(state, step, 0));
+    case CALL_clEnqueueCommandBufferKHR:
+        if ((second->type && second != state_object(state, buffer->parent)) ||
+            (buffer->commands && !state->sequence->recorded))
+            return STEP_FORBIDDEN;
+        return wrong_if(!buffer->is_final);
+    case CALL_clEnqueueMigrateMemINTEL: /* before version 1.2, it needs a flag */
+        return legality_worse(forbidden_if(second->made_by != CALL_clSharedMemAllocINTEL),
+                              wrong_if(!step->arguments[3].number && !state->sequence->recorded));
+    case CALL_clEnqueueMemAdviseINTEL:
+        return forbidden_if(second->made_by != CALL_clSharedMemAllocINTEL);
+    default:
+        return STEP_LEGAL;
+    }
+}
+
+static Legality check_settings(const SequenceState *state, const CallStep *step)
+{
+    const bool sets = call_sets_argument(step->call);
+    const bool launches = state_argument(state, step, 1)->type == OBJECT_KERNEL;
+    const bool uses = launches || step->call == CALL_clCloneKernel;
+    const uint64_t kernel = step->arguments[launches ? 1 : 0].number;
+    for (guint i = 0; (sets || uses) && i < state->settings->len; i++) {
+        const KernelSetting *setting = &g_array_index(state->settings, KernelSetting, i);
+        if (setting->kernel != kernel)
+            continue;
+        /* The second iteration would begin with what the first has set, and perhaps released. */
+        if (sets && setting->index == step->arguments[1].number && setting->stage != state->stage)
+            return STEP_FORBIDDEN;
+        if (uses && setting->object && state_object(state, setting->object)->references == 0)
+            return STEP_FORBIDDEN;
+    }
+    return STEP_LEGAL;
+}
+
+/* A real program's steps were legal as it made them. Shrinking must not break these rules. */
+static Legality check_recorded(const SequenceState *state, const CallStep *step)
+{
+    for (size_t i = 0; signatures[step->call].parameters[i].kind; i++)
+        if (memory_overruns(state, step, i))
+            return STEP_FORBIDDEN;
+    return check_settings(state, step);
+}
+
 static Legality check_step(const SequenceState *state, const CallStep *step)
 {
     Legality legality = forbidden_if(!signatures[step->call].since);
@@ -97,9 +173,9 @@ static Legality check_step(const SequenceState *state, const CallStep *step)
     legality = legality_worse(legality, check_required(step));
     legality = legality_worse(legality, lifetime_legality(state, step));
     legality = legality_worse(legality, order_legality(state, step));
-    legality = legality_worse(legality, extension_legality(state, step));
+    legality = legality_worse(legality, check_extension(state, step));
     if (state->sequence->recorded)
-        return legality_worse(legality, recorded_legality(state, step));
+        return legality_worse(legality, check_recorded(state, step));
     legality = legality_worse(legality, memory_legality(state, step));
     return legality_worse(legality, program_legality(state, step));
 }

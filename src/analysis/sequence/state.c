@@ -1,6 +1,4 @@
-#include "analysis/sequence/state.h"
-
-#include "model/sequence/sequence.h"
+#include "analysis/sequence/sequence.h"
 
 #include <string.h>
 
@@ -320,13 +318,26 @@ static void set_status(SequenceState *state, Handle event, bool failed)
     state->objects[event].broken = failed;
 }
 
+static void note_setting(SequenceState *state, const CallStep *step, Value value)
+{
+    const KernelSetting new = {(Handle)step->arguments[0].number,
+                               value.kind == VALUE_HANDLE ? (Handle)value.number : NO_HANDLE,
+                               step->arguments[1].number, state->stage};
+    for (guint i = state->settings->len; i-- > 0;) {
+        const KernelSetting *old = &g_array_index(state->settings, KernelSetting, i);
+        if (old->kernel == new.kernel && old->index == new.index)
+            g_array_remove_index_fast(state->settings, i);
+    }
+    g_array_append_val(state->settings, new);
+}
+
 static void set_argument(SequenceState *state, const CallStep *step)
 {
     ModelObject *kernel = &state->objects[step->arguments[0].number];
     const uint64_t index = step->arguments[1].number;
     const Value value = step->arguments[parameter_count(step->call) - 1];
     if (state->sequence->recorded)
-        state_note_setting(state, step, value);
+        note_setting(state, step, value);
     if (index >= MOST_KERNEL_ARGUMENTS || state->sequence->recorded)
         return;
     kernel->arguments[index].set = !step->may_fail;
