@@ -165,14 +165,6 @@ static void copy_argument(Excerpt *excerpt, CallStep *step, size_t index)
     step_set(step, index, value_list(excerpt->sequence, items, count));
 }
 
-static void append_if_allowed(Excerpt *excerpt, SequenceState *state, CallStep step)
-{
-    if (!step_is_allowed(state, &step))
-        return;
-    state_apply(state, &step);
-    sequence_append(excerpt->sequence, step);
-}
-
 static void load_binary_of(Excerpt *excerpt, CallStep *step, Handle built)
 {
     step->call = CALL_clCreateProgramWithBinary;
@@ -205,7 +197,7 @@ static void add_step(Excerpt *excerpt, SequenceState *state, size_t index)
                 (uint32_t)CLAMP(memory_reach(state, &step, i), 1, UINT32_MAX);
     if (built)
         load_binary_of(excerpt, &step, built);
-    append_if_allowed(excerpt, state, step);
+    sequence_append_allowed(excerpt->sequence, state, step);
 }
 
 /* An iteration that loads the application's binary gets that of its stand-in, which the set-up
@@ -219,10 +211,10 @@ static void add_builds_of_binaries(Excerpt *excerpt, SequenceState *state, size_
             !excerpt->handles[recording->calls->steps[i].arguments[0].number])
             continue;
         add_step(excerpt, state, i);
-        append_if_allowed(excerpt, state,
-                          (CallStep){.call = CALL_clBuildProgram,
-                                     .stage = STAGE_SETUP,
-                                     .arguments = {value_handle(excerpt->handles[program])}});
+        sequence_append_allowed(excerpt->sequence, state,
+                                (CallStep){.call = CALL_clBuildProgram,
+                                           .stage = STAGE_SETUP,
+                                           .arguments = {value_handle(excerpt->handles[program])}});
     }
 }
 

@@ -60,6 +60,8 @@ static Legality check_argument(const SequenceState *state, const CallStep *step,
 /* Pointers and lists that the call cannot do without. */
 static Legality check_required(const CallStep *step)
 {
+    if (call_adds_callback(step->call) || step->call == CALL_clEnqueueNativeKernel)
+        return forbidden_if(value_is_null(step_argument(step, PARAM_CALLBACK)));
     switch (step->call) {
     case CALL_clEnqueueMarker:
         return wrong_if(value_is_null(step_argument(step, PARAM_NEW_EVENT)));
@@ -74,12 +76,6 @@ static Legality check_required(const CallStep *step)
     case CALL_clEnqueueSVMFree:
     case CALL_clCreateCommandBufferKHR:
         return forbidden_if(value_is_null(step_argument(step, PARAM_HANDLES)));
-    case CALL_clSetEventCallback:
-    case CALL_clSetMemObjectDestructorCallback:
-    case CALL_clSetContextDestructorCallback:
-    case CALL_clSetProgramReleaseCallback:
-    case CALL_clEnqueueNativeKernel:
-        return forbidden_if(value_is_null(step_argument(step, PARAM_CALLBACK)));
     case CALL_clSetDefaultDeviceCommandQueue:
         return STEP_WRONG; /* no queue on the device is ever used */
     default:

@@ -10,8 +10,7 @@ static bool stays_waitable(const SequenceState *state, const ModelObject *withou
         if (other == without || other->references == 0 || other->optional ||
             (other->type != OBJECT_QUEUE && other->type != OBJECT_EVENT))
             continue;
-        for (size_t i = 0; i < MOST_COMMANDS && other->commands >> i; i++)
-            waitable |= other->commands >> i & 1 ? state->after[i] : 0;
+        waitable |= state_with_predecessors(state, other->commands);
     }
     return (state->pending & ~waitable) == 0;
 }
@@ -113,6 +112,9 @@ Legality lifetime_legality(const SequenceState *state, const CallStep *step)
         return STEP_FORBIDDEN;
     if (signatures[step->call].action == ACTION_RELEASE)
         return check_release(state, (Handle)step->arguments[0].number);
+    /* On an object that outlives the iteration, callbacks would pile up by our own doing. */
+    if (call_adds_callback(step->call))
+        return forbidden_if(first->shared || first->stage != state->stage);
     switch (step->call) {
     case CALL_clFinish:
         return forbidden_if(step->may_fail);
@@ -131,12 +133,6 @@ Legality lifetime_legality(const SequenceState *state, const CallStep *step)
         return forbidden_if(!state_argument(state, step, 1)->mapped_by);
     case CALL_clSetUserEventStatus:
         return check_status(state, step);
-    case CALL_clSetEventCallback:
-    case CALL_clSetMemObjectDestructorCallback:
-    case CALL_clSetContextDestructorCallback:
-    case CALL_clSetProgramReleaseCallback:
-        /* On an object that outlives the iteration they would pile up, by our own doing. */
-        return forbidden_if(first->shared || first->stage != state->stage);
     default:
         return STEP_LEGAL;
     }

@@ -1,5 +1,14 @@
 #include "analysis/sequence/sequence.h"
 
+bool sequence_append_allowed(Sequence *sequence, SequenceState *state, CallStep step)
+{
+    if (!step_is_allowed(state, &step))
+        return false;
+    state_apply(state, &step);
+    sequence_append(sequence, step);
+    return true;
+}
+
 static bool close_with(Sequence *sequence, SequenceState *state, CallStep step)
 {
     step.stage = state->stage;
@@ -116,14 +125,8 @@ static bool rebuild(Sequence *sequence)
     size_t next = 0;
     for (Stage stage = STAGE_SETUP; stage <= STAGE_TEARDOWN; stage++) {
         state_enter(state, stage);
-        for (; next < count && steps[next].stage == stage; next++) {
-            if (!step_is_allowed(state, &steps[next])) {
-                all_kept = false;
-                continue;
-            }
-            state_apply(state, &steps[next]);
-            sequence_append(sequence, steps[next]);
-        }
+        for (; next < count && steps[next].stage == stage; next++)
+            all_kept &= sequence_append_allowed(sequence, state, steps[next]);
         close_stage(sequence, state);
     }
     return all_kept;

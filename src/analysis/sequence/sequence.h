@@ -104,6 +104,9 @@ static inline bool object_is_unified(const ModelObject *memory)
            signatures[memory->made_by].extension == EXTENSION_UNIFIED_MEMORY;
 }
 
+/* These commands, and all that they wait for. */
+CommandSet state_with_predecessors(const SequenceState *state, CommandSet commands);
+
 /* The commands that this one, or this wait, would come after. */
 CommandSet state_awaited(const SequenceState *state, const CallStep *step);
 
@@ -198,7 +201,11 @@ void sequence_repair(Sequence *sequence);
  * is released. */
 bool sequence_is_valid(const Sequence *sequence);
 
-/* Appends the steps after which nothing is mapped or under way. `state` is of `sequence`. */
+/* Appends the step only where it is allowed, and returns whether it is. `state` is of `sequence`.
+ */
+bool sequence_append_allowed(Sequence *sequence, SequenceState *state, CallStep step);
+
+/* Appends the steps after which nothing is mapped or under way. */
 void sequence_settle(Sequence *sequence, SequenceState *state);
 
 /* Appends only those that let the commands finish, and wait for them. */

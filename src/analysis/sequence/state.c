@@ -67,7 +67,7 @@ Handle state_queue(const SequenceState *state, const CallStep *step)
                                                         : (Handle)step->arguments[0].number;
 }
 
-static CommandSet with_predecessors(const SequenceState *state, CommandSet commands)
+CommandSet state_with_predecessors(const SequenceState *state, CommandSet commands)
 {
     CommandSet all = 0;
     for (size_t i = 0; i < MOST_COMMANDS && commands >> i; i++)
@@ -96,7 +96,7 @@ CommandSet state_awaited(const SequenceState *state, const CallStep *step)
                                  (synchronises && waits.length == 0);
         awaited |= follows_all ? queue->commands : queue->barriers;
     }
-    return with_predecessors(state, awaited);
+    return state_with_predecessors(state, awaited);
 }
 
 bool step_blocks(const CallStep *step)
