@@ -61,7 +61,7 @@ Handle pick_existing(Generator *g, const CallStep *step, ObjectType type);
  * add other steps first, and return false where they cannot. */
 void fill_by_table(Generator *g, CallStep *step);
 void fill_command(Generator *g, CallStep *step);
-bool fill_memory(Generator *g, CallStep *step);
+void fill_memory(Generator *g, CallStep *step);
 bool fill_transfer(Generator *g, CallStep *step);
 bool fill_program(Generator *g, CallStep *step);
 bool fill_kernel(Generator *g, CallStep *step);
@@ -71,12 +71,8 @@ bool fill_other(Generator *g, CallStep *step);
 /* Whether the next value is to be different in each iteration. */
 bool varies(Generator *g);
 
-uint64_t random_size(Generator *g);
 Value host_memory(Generator *g, uint64_t size);
 Value random_bytes(Generator *g, size_t size);
 Value new_handles(Generator *g, size_t count);
-
-char *random_source(Generator *g);
-char *random_options(Generator *g, CallId call);
 
 #endif

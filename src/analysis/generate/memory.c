@@ -7,7 +7,7 @@
 enum { KIB = 1024, MIB = 1024 * KIB };
 
 /* Drivers change their ways at powers of two, and large sizes cost time. */
-uint64_t random_size(Generator *g)
+static uint64_t random_size(Generator *g)
 {
     uint64_t size = ONE_OF(g, 64, 256, KIB, 4 * KIB, 4 * KIB, 16 * KIB);
     if (chance(g, 0.15))
@@ -65,7 +65,7 @@ static void fill_size(Generator *g, CallStep *step)
         (Value){!step->may_fail && varies(g) ? VALUE_VARYING : VALUE_NUMBER, 0, size};
 }
 
-static bool fill_sub_buffer(Generator *g, CallStep *step)
+static void fill_sub_buffer(Generator *g, CallStep *step)
 {
     const uint64_t whole = state_argument(g->state, step, 0)->size;
     const uint64_t alignment = MAX(g->device->alignment, 1);
@@ -79,7 +79,6 @@ static bool fill_sub_buffer(Generator *g, CallStep *step)
     }
     step->arguments[3] = VALUE_NUMBERS_OF(g->sequence, origin, size);
     fill_flags_and_host(g, step, true);
-    return true;
 }
 
 static uint64_t ordinary_member(Generator *g, ConstantSet set, double first_share)
@@ -107,7 +106,7 @@ static Value describe(Generator *g, const CallStep *step, uint64_t *desc, uint64
     return value_list(g->sequence, items, DESC_FIELDS);
 }
 
-static bool fill_image(Generator *g, CallStep *step)
+static void fill_image(Generator *g, CallStep *step)
 {
     enum { TOO_WIDE = 1 << 30 };
     const uint64_t order = ordinary_member(g, SET_CHANNEL_ORDER, 0.6);
@@ -143,10 +142,9 @@ static bool fill_image(Generator *g, CallStep *step)
                    : &g->sequence->items[step->arguments[list].number + DESC_ROW_PITCH]) = pitch;
         step->arguments[host].length = (uint32_t)memory_reach(g->state, step, (size_t)host);
     }
-    return true;
 }
 
-static bool fill_svm(Generator *g, CallStep *step)
+static void fill_svm(Generator *g, CallStep *step)
 {
     uint64_t flags =
         ONE_OF(g, CL_MEM_READ_WRITE, CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY);
@@ -160,29 +158,23 @@ static bool fill_svm(Generator *g, CallStep *step)
         step->arguments[1] = value_number(flags);
         step->may_fail |= !g->device->svm;
     }
-    return true;
 }
 
-bool fill_memory(Generator *g, CallStep *step)
+void fill_memory(Generator *g, CallStep *step)
 {
-    const Signature *signature = &signatures[step->call];
-    if (step->call == CALL_clCreateSubBuffer)
-        return fill_sub_buffer(g, step);
-    switch (signature->makes) {
-    case OBJECT_BUFFER:
+    const ObjectType type = signatures[step->call].makes;
+    if (step->call == CALL_clCreateSubBuffer) {
+        fill_sub_buffer(g, step);
+    } else if (type == OBJECT_BUFFER) {
         fill_size(g, step);
         fill_flags_and_host(g, step, false);
-        return true;
-    case OBJECT_IMAGE:
-        return fill_image(g, step);
-    case OBJECT_SVM:
-        return fill_svm(g, step);
-    case OBJECT_PIPE:
+    } else if (type == OBJECT_IMAGE) {
+        fill_image(g, step);
+    } else if (type == OBJECT_SVM) {
+        fill_svm(g, step);
+    } else if (type == OBJECT_PIPE) {
         step->arguments[1] = value_number(ONE_OF(g, 0, CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS));
         step->arguments[2] = value_number(ONE_OF(g, 1, 4, 64));
         step->arguments[3] = value_number(ONE_OF(g, 1, 16, KIB));
-        return true;
-    default:
-        return true;
     }
 }

@@ -92,8 +92,9 @@ static bool pick_objects(Generator *g, CallStep *step)
 static bool propose(Generator *g, CallStep *step)
 {
     fill_by_table(g, step);
-    if (!fill_memory(g, step) || !fill_transfer(g, step) || !fill_program(g, step) ||
-        !fill_kernel(g, step) || !fill_extension(g, step) || !fill_other(g, step))
+    fill_memory(g, step);
+    if (!fill_transfer(g, step) || !fill_program(g, step) || !fill_kernel(g, step) ||
+        !fill_extension(g, step) || !fill_other(g, step))
         return false;
     fill_command(g, step);
     name_outputs(g, step);
