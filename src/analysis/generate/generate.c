@@ -2,7 +2,6 @@
 #include "analysis/generate/generate.h"
 
 #include "analysis/generate/generator.h"
-#include "analysis/sequence/sequence.h"
 #include "protocol/mistakes.h"
 
 enum { LONGEST_ITERATION = 48, MOST_BUILDS = 3, THEME_FACTOR = 8 };

@@ -1,7 +1,6 @@
 /* Buffers, images and shared virtual memory: their flags and sizes. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/sequence.h"
 #include "model/sequence/sequence.h"
 
 enum { KIB = 1024, MIB = 1024 * KIB };

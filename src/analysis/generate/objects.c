@@ -1,8 +1,6 @@
 /* Finds or makes the objects that a step takes. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/sequence.h"
-
 static const double REUSE = 0.85;
 
 static bool is_wanted_program(const Generator *g, CallId call, const ModelObject *program)

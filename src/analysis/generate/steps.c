@@ -1,8 +1,6 @@
 /* Adds one step: picks its objects, proposes its other arguments, and keeps what is allowed. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/sequence.h"
-
 enum { TRIES = 6, DEEPEST_NEED = 5 };
 
 bool chance(Generator *g, double probability)

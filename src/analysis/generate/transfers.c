@@ -1,8 +1,6 @@
 /* The parts of memory that commands use. */
 #include "analysis/generate/generator.h"
 
-#include "analysis/sequence/sequence.h"
-
 enum { LONGEST_LIST = 3 };
 
 static bool fill_list(Generator *g, CallStep *step)

@@ -1,7 +1,5 @@
 #include "analysis/sequence/sequence.h"
 
-#include "model/sequence/sequence.h"
-
 #include <string.h>
 
 enum { PLAIN_SIZE = 4096, PLAIN_LENGTH = 4 };

@@ -1,10 +1,7 @@
 #include "collect/explore/explore.h"
 
-#include "host/process.h"
-#include "model/sequence/sequence.h"
 #include "store/sequence/sequence.h"
 #include "store/store.h"
-#include "util/util.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
 

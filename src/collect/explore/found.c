@@ -1,7 +1,6 @@
 #include "collect/explore/explore.h"
 
 #include "store/store.h"
-#include "util/util.h"
 
 #include <glib/gstdio.h>
 

@@ -1,8 +1,6 @@
 #include "collect/explore/explore.h"
 
 #include "analysis/causes.h"
-#include "collect/run/run.h"
-#include "host/process.h"
 
 enum {
     NAMED_FRAMES = 12, /* the rest of a stack does not change its place */

@@ -1,7 +1,6 @@
 #include "collect/explore/explore.h"
 
 #include "analysis/sequence/sequence.h"
-#include "host/process.h"
 
 enum {
     CALIBRATIONS = 4,       /* tries of each call */

@@ -4,7 +4,6 @@
 #include "collect/watch/watch.h"
 #include "protocol/call_log.h"
 #include "store/store.h"
-#include "util/util.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -3,12 +3,10 @@
 #include "analysis/causes.h"
 #include "analysis/reduce/reduce.h"
 #include "analysis/ticket/ticket.h"
-#include "collect/explore/explore.h"
 #include "host/process.h"
 #include "model/vendors.h"
 #include "store/sequence/sequence.h"
 #include "store/store.h"
-#include "util/util.h"
 
 enum { SHRINK_SECONDS = 40 };
 

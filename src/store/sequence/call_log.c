@@ -1,7 +1,6 @@
 #include "store/sequence/sequence.h"
 
 #include "protocol/call_log.h"
-#include "util/util.h"
 
 #include <string.h>
 

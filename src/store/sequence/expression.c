@@ -1,8 +1,6 @@
 #include "store/sequence/sequence.h"
 
-#include "model/sequence/sequence.h"
 #include "protocol/mistakes.h"
-#include "util/util.h"
 
 #include <string.h>
 

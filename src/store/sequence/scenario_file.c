@@ -1,7 +1,6 @@
 #include "store/sequence/sequence.h"
 
 #include "model/source.h"
-#include "util/util.h"
 
 #include <string.h>
 

@@ -1,4 +1,3 @@
-#include "target/recorder/recorder.h"
 #include "target/worker/worker.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 /* The measured process: one driver and one scenario, beside libc, libm and a static jemalloc. */
 #include "target/probe/probe.h"
-#include "target/recorder/recorder.h"
 #include "target/worker/worker.h"
 
 #include <jemalloc/jemalloc.h>

@@ -1,7 +1,6 @@
 #include "target/worker/worker.h"
 
 #include "protocol/mistakes.h"
-#include "target/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "target/worker/worker.h"
 
 #include "target/probe/probe.h"
-#include "target/recorder/recorder.h"
 
 #include <stdalign.h>
 #include <unistd.h>
