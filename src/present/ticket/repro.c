@@ -11,8 +11,8 @@ enum { LARGEST_TEMPLATE = 1 << 20 };
 
 /* C files that are being joined into one. */
 typedef struct {
-    const char *const
-        *parts;        /* of the blocks from "#if PART_NAME" to "#endif", the names to keep */
+    /* The names to keep, of the blocks from "#if PART_NAME" to "#endif". */
+    const char *const *parts;
     GString *includes; /* of system headers, each once; the files' own are dropped */
     GString *body;
 } Paste;
