@@ -3,7 +3,6 @@
 #define ANALYSIS_GATE_H
 
 #include "model/comparison.h"
-#include "model/known.h"
 
 typedef struct {
     bool verdicts[VERDICT_CRASH + 1];

@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "analysis/ticket/ticket.h"
-#include "model/known.h"
 #include "present/words.h"
 #include "store/store.h"
 

@@ -122,6 +122,20 @@ Cause *causes_find(const GPtrArray *causes, const char *id);
 
 bool causes_any_known(const GPtrArray *causes);
 
+/* A line in a file of known causes, which fail no gate. docs/nightly.md has its form. */
+typedef struct {
+    char *id;     /* always */
+    char *driver; /* a label, a family or a glob; NULL for all */
+    char *until;  /* its last day, as YYYY-MM-DD; NULL where it has none */
+    char **also;  /* the metrics that leak along with it and have no cause of their own, or NULL */
+    char *note;   /* always, if only empty */
+    guint line;
+    bool has_expired; /* when it was read, in UTC */
+} KnownCause;
+
+void known_cause_free(KnownCause *cause);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownCause, known_cause_free)
+
 typedef struct {
     char *dir; /* where it is stored; NULL for one that is not */
 
@@ -148,7 +162,7 @@ double run_start_time(const Run *run);
 const Driver *run_driver(const Run *run, const Result *result);
 const Device *run_device(const Run *run, const Result *result);
 
-/* selection.c: parts of a run. They borrow from it. */
+/* The parts of a run below borrow from it. */
 
 /* A result with the run that holds it. It is empty, with both NULL, where there is none. */
 typedef struct {
@@ -170,6 +184,10 @@ bool same_device(const Result *a, const Result *b);
 
 /* The same scenario and variant. */
 bool same_scenario(const Result *a, const Result *b);
+
+/* Whether the result is on a driver with this label or family. The pattern is a glob, or NULL for
+ * all. */
+bool result_is_on_driver(const Result *result, const char *pattern);
 
 /* NULL where the entry is empty, the name is NULL or the result has no such metric. */
 const Metric *metric_of(RunResult entry, const char *name);

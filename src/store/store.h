@@ -3,7 +3,6 @@
 #define STORE_STORE_H
 
 #include "model/comparison.h"
-#include "model/known.h"
 #include "model/leak_report.h"
 #include "model/run.h"
 #include "model/samples.h"

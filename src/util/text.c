@@ -156,6 +156,14 @@ char *text_now(const char *format)
     return g_date_time_format(now, format);
 }
 
+bool is_day(const char *text)
+{
+    g_autofree char *time = g_strconcat(text, "T00:00:00Z", NULL);
+    g_autoptr(GDateTime) day = g_date_time_new_from_iso8601(time, NULL);
+    g_autofree char *written = day ? g_date_time_format(day, "%F") : NULL;
+    return g_strcmp0(written, text) == 0;
+}
+
 void shell_add(GString *command, const char *word)
 {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%~";

@@ -119,6 +119,9 @@ NameIsTaken name_is_key; /* among those of a GHashTable */
 /* The time in UTC, in a format of g_date_time_format. */
 char *text_now(const char *format);
 
+/* Whether the text is a day of the calendar, as YYYY-MM-DD. */
+bool is_day(const char *text);
+
 /* Adds a word to a command, quoted where the shell would otherwise act on it. A leading "~/" stays
  * unquoted. `words` may be NULL. */
 void shell_add(GString *command, const char *word);

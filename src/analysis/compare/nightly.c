@@ -1,6 +1,5 @@
 #include "analysis/compare/compare.h"
 
-#include "model/known.h"
 #include "util/util.h"
 
 #include <string.h>
