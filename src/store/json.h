@@ -41,9 +41,6 @@ bool schema_read(const Schema *schema, json_t *json, void *object, GError **erro
  * imply. This is the only code that reads facts out of sentences. */
 void upgrade_result(Result *result);
 
-/* A run that was stored without its causes needs its stacks to find them. */
-bool upgrade_needs_stacks(const json_t *run);
-
 json_t *store_run_to_json(const Run *run);
 Run *store_run_from_json(json_t *json, GError **error);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { LARGEST_RUN_JSON = 1 << 30 };
+enum { MOST_RESULTS = 10000, MOST_TARGETS = 256, MOST_METRICS = 1000 };
 static const char RUN_JSON[] = "run.json";
 
 json_t *store_run_to_json(const Run *run)
@@ -96,7 +97,8 @@ static Run *parse_run(const char *text, size_t size, bool with_stacks, GError **
         return NULL;
     }
     json_t *results = json_object_get(json, "results");
-    with_stacks = with_stacks || upgrade_needs_stacks(json);
+    /* A run that was stored without its causes needs its stacks to find them. */
+    with_stacks = with_stacks || !json_object_get(json, "causes");
     for (size_t i = 0; !with_stacks && i < json_array_size(results); i++) {
         json_object_del(json_array_get(results, i), "stacks");
         json_object_del(json_array_get(results, i), "inventory");
@@ -135,4 +137,45 @@ Run *store_load(const char *path, GError **error)
 Run *store_load_without_stacks(const char *path, GError **error)
 {
     return load(path, false, error);
+}
+
+bool store_check_comparable(const Run *run, GError **error)
+{
+    bool fits = run->results->len <= MOST_RESULTS && run->drivers->len <= MOST_TARGETS;
+    for (guint i = 0; fits && i < run->results->len; i++)
+        fits = ((const Result *)run->results->pdata[i])->metrics->len <= MOST_METRICS;
+    g_autoptr(GArray) targets = fits ? selection_devices((RunSelection){run, NULL}) : NULL;
+    return (targets && targets->len <= MOST_TARGETS) ||
+           fail(error, STATUS_BAD_INPUT,
+                "%s is too large to compare: the limits are %d results, %d devices and %d metrics",
+                run->dir, MOST_RESULTS, MOST_TARGETS, MOST_METRICS);
+}
+
+static const char *find_label(const Run *run, const char *name, GError **error)
+{
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (guint i = 0; i < run->drivers->len; i++) {
+        const Driver *driver = run->drivers->pdata[i];
+        if (strcmp(driver->label, name) == 0)
+            return driver->label;
+        g_string_append_printf(labels, "%s%s", i > 0 ? ", " : "", driver->label);
+    }
+    fail(error, STATUS_BAD_INPUT, "%s has no driver \"%s\"; it has %s", run->dir, name,
+         labels->len > 0 ? labels->str : "none");
+    return NULL;
+}
+
+Run *store_load_selection(const char *argument, const char **driver, GError **error)
+{
+    *driver = NULL;
+    g_autofree char *path = g_strdup(argument);
+    for (char *colon; !store_is_run(path) && (colon = strrchr(path, ':'));)
+        *colon = '\0';
+    const bool split = store_is_run(path) && strcmp(path, argument) != 0;
+
+    g_autoptr(Run) run = store_load(split ? path : argument, error);
+    if (!run || !store_check_comparable(run, error))
+        return NULL;
+    *driver = split ? find_label(run, argument + strlen(path) + 1, error) : NULL;
+    return !split || *driver ? g_steal_pointer(&run) : NULL;
 }

@@ -29,6 +29,13 @@ Run *store_load(const char *path, GError **error);
 /* The same for reading thousands of runs, whose stacks would be most of their memory. */
 Run *store_load_without_stacks(const char *path, GError **error);
 
+/* Loads what a command line calls RUN or RUN:DRIVER. Sets `driver` to the label, which the run
+ * owns, or to NULL. A path that is a run as it stands is never split, so it may hold colons. */
+Run *store_load_selection(const char *argument, const char **driver, GError **error);
+
+/* Pairing takes time by the square of a run's size, so a run beyond any real one is bad input. */
+bool store_check_comparable(const Run *run, GError **error);
+
 /* The real path of a file that the run names. One that is missing, or that leads out of the run
  * directory by ".." or by a link, is bad input. */
 char *store_path(const Run *run, const char *relative, GError **error);
@@ -155,15 +162,6 @@ GPtrArray *store_load_known(const char *path, GError **error);
 
 /* Appends a line for each KnownCause, and leaves the others as they are. It creates the file. */
 bool store_add_known(const char *path, const GPtrArray *causes, GError **error);
-
-/* selection.c: loads what a command line calls RUN or RUN:DRIVER. */
-
-/* Sets `driver` to the label, which the run owns, or to NULL where none is named. A path that is a
- * run as it stands is never split, so it may hold colons. */
-Run *store_load_selection(const char *argument, const char **driver, GError **error);
-
-/* Pairing takes time by the square of a run's size, so a run beyond any real one is bad input. */
-bool store_check_comparable(const Run *run, GError **error);
 
 /* archive.c: compressed files: a ticket's archive, and the packed files of an old night. */
 

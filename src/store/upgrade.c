@@ -60,8 +60,3 @@ void upgrade_result(Result *result)
         missing->absent = missing->absent || strcmp(missing->reason, "a CPU device") == 0;
     }
 }
-
-bool upgrade_needs_stacks(const json_t *run)
-{
-    return !json_object_get(run, "causes");
-}
