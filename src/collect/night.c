@@ -6,7 +6,6 @@
 #include "host/process.h"
 #include "store/store.h"
 
-#include <errno.h>
 #include <math.h>
 
 void night_free(Night *night)
@@ -88,8 +87,8 @@ static bool judge_night(NightOutcome *night, Baseline *baseline, const NightOrde
 
 static bool take_baseline(Night *night, const char *dir, GError **error)
 {
-    if (g_mkdir_with_parents(dir, 0777) != 0)
-        return fail(error, STATUS_UNABLE, "cannot create %s: %s", dir, g_strerror(errno));
+    if (!ensure_dir(dir, error))
+        return false;
     if (store_is_run(dir))
         return fail(error, STATUS_BAD_INPUT,
                     "%s is a run; nightly needs a directory to keep runs in", dir);

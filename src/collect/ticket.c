@@ -189,7 +189,7 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
          !(ticket->log = store_read_text(entry.run, result->log, LARGEST_LOG, error))))
         return NULL;
     if (result->source && !result->program &&
-        !(ticket->source = source_load(entry.run, result, error)))
+        !(ticket->source = source_load(entry.run, result->source, error)))
         return NULL;
 
     guint index = 0;

@@ -141,36 +141,33 @@ static bool read_document(BaselineReader reader, json_t *json, GError **error)
     return true;
 }
 
-static bool read_baseline(BaselineReader reader, GError **error)
-{
-    g_autofree char *path = g_build_filename(reader.baseline->dir, FILE_NAME, NULL);
-    size_t size;
-    g_autofree char *text = read_file(path, LARGEST_BASELINE, &size, error);
-    if (!text)
-        return false;
-    json_error_t problem;
-    json_t *json = json_loadb(text, size, 0, &problem);
-    g_autoptr(GError) cause = NULL;
-    const bool read = json ? read_document(reader, json, &cause) : damaged(&cause, problem.text);
-    json_decref(json);
-    if (read)
-        return true;
-    if (cause->code == STATUS_UNABLE)
-        return fail(error, STATUS_UNABLE,
-                    "the baseline has lost a run: %s; restore it, or take the latest results with "
-                    "`clleak accept`",
-                    cause->message);
-    return fail(error, STATUS_BAD_INPUT,
-                "cannot use %s: %s; restore it, or remove it to start anew", path, cause->message);
-}
-
 Baseline *store_load_baseline(const char *dir, BaselineUse use, GError **error)
 {
     g_autoptr(Baseline) baseline = baseline_new();
     baseline->dir = g_strdup(dir);
-    const bool is_read =
-        !store_has_baseline(dir) || read_baseline((BaselineReader){baseline, use}, error);
-    return is_read ? g_steal_pointer(&baseline) : NULL;
+    if (!store_has_baseline(dir))
+        return g_steal_pointer(&baseline);
+    g_autofree char *path = g_build_filename(dir, FILE_NAME, NULL);
+    size_t size;
+    g_autofree char *text = read_file(path, LARGEST_BASELINE, &size, error);
+    if (!text)
+        return NULL;
+    json_error_t problem;
+    json_auto_t *json = json_loadb(text, size, 0, &problem);
+    g_autoptr(GError) cause = NULL;
+    if (!json)
+        damaged(&cause, problem.text);
+    else if (read_document((BaselineReader){baseline, use}, json, &cause))
+        return g_steal_pointer(&baseline);
+    if (cause->code == STATUS_UNABLE)
+        fail(error, STATUS_UNABLE,
+             "the baseline has lost a run: %s; restore it, or take the latest results with "
+             "`clleak accept`",
+             cause->message);
+    else
+        fail(error, STATUS_BAD_INPUT, "cannot use %s: %s; restore it, or remove it to start anew",
+             path, cause->message);
+    return NULL;
 }
 
 static json_t *pointer_json(MetricBaseline pointer, GHashTable *names)

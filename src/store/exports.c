@@ -241,31 +241,28 @@ char *store_history_json(const History *history, const RunIndex *index)
                                     {"red_nights", red_nights_json(index->runs)}));
 }
 
-static json_t *record_to_json(const LossRecord *record, guint run, const char *why)
+static json_t *record_json(const LossRecord *record, guint run, const char *why)
 {
     const ReportSite *site = &record->stack->site;
-    json_t *json = json_object();
-    json_object_set_new(json, "bytes", json_integer((json_int_t)record->bytes));
-    json_object_set_new(json, "blocks", json_integer((json_int_t)record->blocks));
-    json_object_set_new(json, "kind", json_string(leak_kind_names[record->kind]));
-    json_object_set_new(json, "call", store_json_text(site->call));
-    json_object_set_new(json, "scenario", store_json_text(record->scenario));
-    json_object_set_new(json, "verdict", json_string(record_verdict_name(record->finding)));
+    json_t *json = JSON_ADD(json_object(), {"bytes", json_integer((json_int_t)record->bytes)},
+                            {"blocks", json_integer((json_int_t)record->blocks)},
+                            {"kind", json_string(leak_kind_names[record->kind])},
+                            {"call", store_json_text(site->call)},
+                            {"scenario", store_json_text(record->scenario)},
+                            {"verdict", json_string(record_verdict_name(record->finding))});
     if (record->likely != VERDICT_INCONCLUSIVE)
-        json_object_set_new(json, "likely", json_string(verdict_names[record->likely]));
-    json_object_set_new(json, "why", json_string(why));
-    json_object_set_new(json, "blame", json_string(blame_names[record->blame]));
-    json_object_set_new(json, "culprit", store_json_text(record->culprit));
-    json_object_set_new(json, "library", store_json_text(site->library));
-    json_object_set_new(json, "run", json_integer(run));
-    json_object_set_new(json, "line", json_integer((json_int_t)record->stack->line));
-    return json;
+        JSON_ADD(json, {"likely", json_string(verdict_names[record->likely])});
+    return JSON_ADD(
+        json, {"why", json_string(why)}, {"blame", json_string(blame_names[record->blame])},
+        {"culprit", store_json_text(record->culprit)}, {"library", store_json_text(site->library)},
+        {"run", json_integer(run)}, {"line", json_integer(record->stack->line)});
 }
 
-static json_t *report_run_to_json(const ReportRun *run)
+static json_t *report_run_json(const ReportRun *run)
 {
-    return json_pack("{s:o, s:o, s:b}", "command", store_json_text(run->command), "driver",
-                     store_json_text(run->vendor), "same_driver", run->same_driver);
+    return JSON_ADD(json_object(), {"command", store_json_text(run->command)},
+                    {"driver", store_json_text(run->vendor)},
+                    {"same_driver", json_boolean(run->same_driver)});
 }
 
 char *store_explanation_json(const Explanation *explanation, const GPtrArray *advice,
@@ -274,10 +271,10 @@ char *store_explanation_json(const Explanation *explanation, const GPtrArray *ad
     json_t *runs = json_array(), *records = json_array();
     for (guint r = 0; r < explanation->report->runs->len; r++) {
         const ReportRun *run = explanation->report->runs->pdata[r];
-        json_array_append_new(runs, report_run_to_json(run));
+        json_array_append_new(runs, report_run_json(run));
         for (guint i = 0; i < run->records->len; i++) {
             const LossRecord *record = record_at(run, i);
-            json_array_append_new(records, record_to_json(record, r, why[record->finding]));
+            json_array_append_new(records, record_json(record, r, why[record->finding]));
         }
     }
     json_t *sentences = json_array();

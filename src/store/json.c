@@ -131,12 +131,11 @@ json_t *schema_write(const Schema *schema, const void *object)
     for (const Field *field = schema->fields; field->key; field++) {
         if (field->presence == PRESENCE_NEVER)
             continue;
-        json_t *value = write_value(field, (const char *)object + field->offset);
+        json_auto_t *value = write_value(field, (const char *)object + field->offset);
         if (field->type == FIELD_MERGED)
             json_object_update(json, value);
         else if (field->presence != PRESENCE_IF_SET || !is_unset(field, value))
             json_object_set(json, field->key, value);
-        json_decref(value);
     }
     return json;
 }

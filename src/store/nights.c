@@ -72,7 +72,7 @@ static char *text_in(json_t *object, const char *key)
 static void read_outcome(IndexedRun *night)
 {
     g_autofree char *path = g_build_filename(night->path, OUTCOME_FILE, NULL);
-    json_t *outcome = nights_is_night(night->path) ? json_load_file(path, 0, NULL) : NULL;
+    json_auto_t *outcome = nights_is_night(night->path) ? json_load_file(path, 0, NULL) : NULL;
     const json_int_t status = json_integer_value(json_object_get(outcome, "status"));
     night->status = (Status)CLAMP(status, STATUS_DONE, STATUS_UNABLE);
     night->notes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -90,7 +90,6 @@ static void read_outcome(IndexedRun *night)
                 g_hash_table_insert(night->notes, result, g_strdup(note));
         }
     }
-    json_decref(outcome);
 }
 
 static int by_time(gconstpointer a, gconstpointer b)

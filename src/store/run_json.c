@@ -90,7 +90,7 @@ bool store_is_run(const char *path)
 static Run *parse_run(const char *text, size_t size, bool with_stacks, GError **error)
 {
     json_error_t problem;
-    json_t *json = json_loadb(text, size, 0, &problem);
+    json_auto_t *json = json_loadb(text, size, 0, &problem);
     if (!json) {
         fail(error, STATUS_BAD_INPUT, "line %d: cut off or not JSON: %s", problem.line,
              problem.text);
@@ -103,9 +103,7 @@ static Run *parse_run(const char *text, size_t size, bool with_stacks, GError **
         json_object_del(json_array_get(results, i), "stacks");
         json_object_del(json_array_get(results, i), "inventory");
     }
-    Run *run = store_run_from_json(json, error);
-    json_decref(json);
-    return run;
+    return store_run_from_json(json, error);
 }
 
 static Run *load(const char *path, bool with_stacks, GError **error)

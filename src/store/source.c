@@ -40,7 +40,7 @@ static bool read_kernels(Source *source, const Run *run, const char *dir, GError
     return true;
 }
 
-static Source *read_source(const Run *run, const char *path, GError **error)
+Source *source_load(const Run *run, const char *path, GError **error)
 {
     g_autoptr(Source) source = source_new();
     source->file_name = g_path_get_basename(path);
@@ -51,15 +51,7 @@ static Source *read_source(const Run *run, const char *path, GError **error)
 
 Source *source_read(const char *path, GError **error)
 {
-    return read_source(NULL, path, error);
-}
-
-Source *source_load(const Run *run, const Result *result, GError **error)
-{
-    if (result->source)
-        return read_source(run, result->source, error);
-    fail(error, STATUS_BAD_INPUT, "the run keeps no source for %s", result->scenario);
-    return NULL;
+    return source_load(NULL, path, error);
 }
 
 static char *source_checksum(const Source *source)
@@ -88,15 +80,14 @@ static bool write_source(const Source *source, const char *path, GError **error)
 bool source_store(const Source *source, const Run *run, Result *result, GError **error)
 {
     g_autofree char *name = text_file_name(result->scenario);
-    char *checksum = source_checksum(source);
     g_free(result->source_sha256);
-    result->source_sha256 = checksum;
+    result->source_sha256 = source_checksum(source);
     /* Names that differ only in odd characters share a file name, and must not share a file. */
     const int digits = strcmp(name, result->scenario) == 0 ? 0 : 8;
     const char *extension = g_str_has_suffix(source->file_name, ".c") ? "c" : "cpp";
     g_free(result->source);
-    result->source =
-        g_strdup_printf("sources/%s%.*s/%s.%s", name, digits, checksum, name, extension);
+    result->source = g_strdup_printf("sources/%s%.*s/%s.%s", name, digits, result->source_sha256,
+                                     name, extension);
     g_autofree char *path = g_build_filename(run->dir, result->source, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || write_source(source, path, error);
 }

@@ -142,8 +142,8 @@ RunIndex store_load_index(const char *root);
 /* Kernels are looked for beside the file, then among the built-in ones. */
 Source *source_read(const char *path, GError **error);
 
-/* The source that a run keeps for this result. */
-Source *source_load(const Run *run, const Result *result, GError **error);
+/* A source that the run keeps, by its path in the run. */
+Source *source_load(const Run *run, const char *path, GError **error);
 
 /* Keeps the source in the run directory, and sets the result's source and source_sha256. */
 bool source_store(const Source *source, const Run *run, Result *result, GError **error);

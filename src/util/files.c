@@ -73,7 +73,7 @@ GBytes *read_input(const char *path, size_t limit, GError **error)
     return is_whole ? g_steal_pointer(&bytes) : NULL;
 }
 
-static bool make_dir(const char *path, GError **error)
+bool ensure_dir(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ||
            fail(error, STATUS_UNABLE, "cannot create %s: %s", path, g_strerror(errno));
@@ -82,7 +82,7 @@ static bool make_dir(const char *path, GError **error)
 bool write_file(const char *path, const char *data, gssize size, GError **error)
 {
     g_autofree char *dir = g_path_get_dirname(path);
-    return make_dir(dir, error) && g_file_set_contents(path, data, size, error);
+    return ensure_dir(dir, error) && g_file_set_contents(path, data, size, error);
 }
 
 bool make_new_dir(const char *path, GError **error)
@@ -90,7 +90,7 @@ bool make_new_dir(const char *path, GError **error)
     g_autoptr(GPtrArray) names = list_dir(path);
     if (names->len > 0 || g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return fail(error, STATUS_BAD_INPUT, "%s already exists, and is never overwritten", path);
-    return make_dir(path, error);
+    return ensure_dir(path, error);
 }
 
 char *make_temp_dir(GError **error)
@@ -120,16 +120,11 @@ bool remove_tree(const char *path)
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
 }
 
-static int remove_inner_entry(const char *path, const struct stat *info, int type,
-                              struct FTW *position)
-{
-    return position->level > 0 ? remove_entry(path, info, type, position) : 0;
-}
-
 void remove_output(const char *dir, bool existed)
 {
-    g_autofree char *inside = g_build_filename(dir, ".", NULL); /* `dir` may be a link */
-    nftw(inside, remove_inner_entry, 16, FTW_DEPTH | FTW_PHYS);
+    /* The name "." follows a link, and cannot itself be removed. */
+    g_autofree char *inside = g_build_filename(dir, ".", NULL);
+    remove_tree(inside);
     if (!existed)
         remove(dir);
 }

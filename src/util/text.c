@@ -88,8 +88,7 @@ char *text_without(GRegex **cache, const char *pattern, const char *text)
 
 bool text_matches(GRegex **cache, const char *pattern, const char *text)
 {
-    g_autoptr(GMatchInfo) match = text_match(cache, pattern, text);
-    return g_match_info_matches(match);
+    return g_regex_match(compiled(cache, pattern), text, 0, NULL);
 }
 
 char *text_find(GRegex **cache, const char *pattern, const char *text)

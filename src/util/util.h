@@ -44,7 +44,8 @@ GBytes *read_input(const char *path, size_t limit, GError **error);
 /* Replaces the file atomically, creating its directory. A `size` of -1 means a C string. */
 bool write_file(const char *path, const char *data, gssize size, GError **error);
 
-/* Creates the directory and its parents. One that exists and is not empty is bad input. */
+/* Both create the directory and its parents. For the second, one that is not empty is bad input. */
+bool ensure_dir(const char *path, GError **error);
 bool make_new_dir(const char *path, GError **error);
 
 /* A new, private directory for temporary files, as an absolute path. */
