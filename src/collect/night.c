@@ -10,8 +10,6 @@
 
 void night_free(Night *night)
 {
-    if (!night)
-        return;
     comparison_free(night->outcome.comparison);
     run_free(night->outcome.run);
     explored_free(night->outcome.explored);
@@ -22,16 +20,14 @@ void night_free(Night *night)
     g_free(night);
 }
 
-static bool check_finished(const Run *run, GError **error)
+/* Takes the run, which may be NULL, and returns it unless it was interrupted. */
+static Run *if_finished(Run *run, GError **error)
 {
-    return run->complete ||
-           fail(error, STATUS_UNABLE, "%s was interrupted; the baseline is as it was", run->dir);
-}
-
-static Run *measure_to_the_end(const Plan *plan, const char *dir, GError **error)
-{
-    g_autoptr(Run) run = measure(plan, dir, error);
-    return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
+    if (!run || run->complete)
+        return run;
+    fail(error, STATUS_UNABLE, "%s was interrupted; the baseline is as it was", run->dir);
+    run_free(run);
+    return NULL;
 }
 
 /* Makes the options choose just these of the night's scenarios. */
@@ -67,7 +63,7 @@ static Run *measure_again(const Run *first, const Options *options, char *const 
     g_autoptr(Plan) plan = narrow(&again, scenarios, names, error) ? plan_new(&again, error) : NULL;
     g_autofree char *path = g_build_filename(first->dir, NIGHT_AGAIN, NULL);
     g_autofree char *dir = plan ? store_create(path, error) : NULL;
-    return dir ? measure_to_the_end(plan, dir, error) : NULL;
+    return dir ? if_finished(measure(plan, dir, error), error) : NULL;
 }
 
 static bool judge_night(NightOutcome *night, Baseline *baseline, const NightOrder *order,
@@ -105,8 +101,7 @@ static Run *search(const NightOrder *order, const char *path, GError **error)
         .budget = {.seconds = order->explore_seconds, .sequences = order->explore_sequences},
         .seed = g_random_int(),
         .output = output};
-    g_autoptr(Run) run = explore(&search, error);
-    return run && check_finished(run, error) ? g_steal_pointer(&run) : NULL;
+    return if_finished(explore(&search, error), error);
 }
 
 /* The plan that was checked before the search does not have the finds. */
@@ -115,12 +110,10 @@ static bool add_found(Plan **plan, const NightOrder *order, GError **error)
     g_auto(GStrv) paths = found_paths(order->dir);
     if (!*paths)
         return true;
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    g_strv_builder_addv(all, (const char **)order->options->scenarios);
-    g_strv_builder_addv(all, (const char **)paths);
-    g_auto(GStrv) scenarios = g_strv_builder_end(all);
-    Options options = *order->options;
-    options.scenarios = scenarios;
+    g_auto(Options) options = {0};
+    options_copy(&options, order->options);
+    for (char **path = paths; *path; path++)
+        texts_add_once(&options.scenarios, *path);
     plan_free(*plan);
     return (*plan = plan_new(&options, error)) != NULL;
 }
@@ -132,9 +125,10 @@ static bool measure_night(const NightOrder *order, Plan **plan, NightOutcome *ou
     const bool explores = order->explore_seconds > 0 || order->explore_sequences > 0;
     g_autoptr(Run) searched = path && explores ? search(order, path, error) : NULL;
     g_auto(GStrv) finds = searched ? found_store(order->dir, searched, error) : NULL;
-    if (!path || (explores && !finds))
+    if (!path || (explores && !finds) || !add_found(plan, order, error))
         return false;
-    if (!add_found(plan, order, error) || !(outcome->run = measure_to_the_end(*plan, path, error)))
+    outcome->run = if_finished(measure(*plan, path, error), error);
+    if (!outcome->run)
         return false;
     if (explores) {
         outcome->explored = g_steal_pointer(&searched->explored);

@@ -218,12 +218,11 @@ Ticket *ticket_gather(RunResult entry, const char *baseline, const Privacy *priv
 }
 
 /* Sets `output` to stderr followed by stdout, and `status` as a shell would. */
-static bool execute(const char *dir, char **argv, char **env, int *status, char **output,
-                    GError **error)
+static bool execute(char **argv, char **env, int *status, char **output, GError **error)
 {
     g_autofree char *out = NULL, *err = NULL;
     int how = 0;
-    if (!g_spawn_sync(dir, argv, env, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &how, error))
+    if (!g_spawn_sync(NULL, argv, env, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &err, &how, error))
         return false;
     *status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
     *output = g_strconcat(err, out, NULL);
@@ -255,7 +254,7 @@ static bool build(Verification *verification, const Repro *repro, char *const *c
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     int status = 0;
     if (!write_file(source, repro->text, -1, error) ||
-        !execute(NULL, argv, NULL, &status, &verification->output, error))
+        !execute(argv, NULL, &status, &verification->output, error))
         return false;
     verification->built = status == 0;
     return true;
@@ -268,7 +267,7 @@ static bool run_once(Verification *verification, guint index, char *program,
     g_autoptr(Sandbox) sandbox = sandbox_new(found, settings, error);
     g_autofree char *output = NULL;
     const bool has_reproduced = verification_count(verification, REPRO_BAD) > 0;
-    if (!sandbox || !execute(NULL, (char *[]){program, NULL}, sandbox->env,
+    if (!sandbox || !execute((char *[]){program, NULL}, sandbox->env,
                              &verification->statuses[index], &output, error))
         return false;
     const int status = verification->statuses[index];

@@ -62,8 +62,6 @@ History *history_new(void)
 
 void history_free(History *history)
 {
-    if (!history)
-        return;
     g_ptr_array_unref(history->causes);
     g_ptr_array_unref(history->timelines);
     g_array_unref(history->episodes);

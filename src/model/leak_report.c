@@ -3,16 +3,14 @@
 const char *const leak_kind_names[LEAK_KINDS] = {"definitely lost", "indirectly lost",
                                                  "possibly lost", "still reachable"};
 
-static void report_stack_free(gpointer data)
+static void report_stack_free(ReportStack *stack)
 {
-    ReportStack *stack = data;
     g_array_unref(stack->frames);
     g_free(stack);
 }
 
-static void report_run_free(gpointer data)
+static void report_run_free(ReportRun *run)
 {
-    ReportRun *run = data;
     g_ptr_array_unref(run->stacks);
     g_ptr_array_unref(run->records);
     g_free(run);
@@ -21,8 +19,9 @@ static void report_run_free(gpointer data)
 LeakReport *leak_report_new(ReportTool tool)
 {
     LeakReport *report = g_new(LeakReport, 1);
-    *report = (LeakReport){tool, g_ptr_array_new_with_free_func(report_run_free), g_ptr_array_new(),
-                           g_string_chunk_new(4096), g_hash_table_new(g_str_hash, g_str_equal)};
+    *report = (LeakReport){tool, g_ptr_array_new_with_free_func((GDestroyNotify)report_run_free),
+                           g_ptr_array_new(), g_string_chunk_new(4096),
+                           g_hash_table_new(g_str_hash, g_str_equal)};
     return report;
 }
 
@@ -38,7 +37,7 @@ void leak_report_free(LeakReport *report)
 ReportRun *leak_report_add_run(LeakReport *report)
 {
     ReportRun *run = g_new0(ReportRun, 1);
-    run->stacks = g_ptr_array_new_with_free_func(report_stack_free);
+    run->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)report_stack_free);
     run->records = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(report->runs, run);
     return run;

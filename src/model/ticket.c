@@ -2,8 +2,6 @@
 
 void ticket_free(Ticket *ticket)
 {
-    if (!ticket)
-        return;
     run_free(ticket->run);
     run_free(ticket->baseline);
     g_free(ticket->samples);

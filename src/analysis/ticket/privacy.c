@@ -26,9 +26,8 @@ typedef struct {
 } PrivacyRule;
 
 struct Privacy {
-    GArray *rules;     /* PrivacyRule, in the order to apply them */
-    GHashTable *users; /* the names that have their rules */
-    GRegex *any_home;
+    GArray *rules;      /* PrivacyRule, in the order to apply them */
+    GHashTable *users;  /* the names that have their rules */
     GPtrArray *secrets; /* the values that are withheld */
 };
 
@@ -108,9 +107,9 @@ static void hide_home(Privacy *privacy, const char *path)
 
 void privacy_add_home_owners(Privacy *privacy, const char *text)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(privacy->any_home, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
+    static GRegex *any_home;
+    g_autoptr(GMatchInfo) match = text_match(&any_home, ANY_HOME, text);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *owner = g_match_info_fetch(match, 1);
         privacy_add_user(privacy, owner);
     }
@@ -122,7 +121,6 @@ Privacy *privacy_new(const char *home, const char *other_home)
     privacy->rules = g_array_new(FALSE, FALSE, sizeof(PrivacyRule));
     g_array_set_clear_func(privacy->rules, (GDestroyNotify)rule_clear);
     privacy->users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    privacy->any_home = g_regex_new(ANY_HOME, G_REGEX_RAW, 0, NULL);
     privacy->secrets = g_ptr_array_new_with_free_func(g_free);
     hide_home(privacy, home);
     hide_home(privacy, other_home);
@@ -134,7 +132,6 @@ void privacy_free(Privacy *privacy)
 {
     g_array_unref(privacy->rules);
     g_hash_table_unref(privacy->users);
-    g_regex_unref(privacy->any_home);
     g_ptr_array_unref(privacy->secrets);
     g_free(privacy);
 }
