@@ -14,7 +14,10 @@ typedef struct {
     char **arguments;       /* the words that are no options, and all those after "--" */
     Options options;        /* checked, and without scenarios. The time is 0 where none was given */
     double footprint_limit; /* in percent; NAN where none was given */
-    Status status;          /* to exit with, where the command has no error */
+    Gate gate;
+    bool has_fail_on;
+    bool has_min_time; /* even one of 0, which turns a command's default off */
+    Status status;     /* to exit with, where the command has no error */
 } Invocation;
 
 typedef struct {
@@ -62,7 +65,7 @@ Run *choice_load_run(const char *path, GError **error);
 /* --junit FILE and --markdown FILE. */
 extern const GOptionEntry export_options[];
 
-bool exports_write_run(const Run *run, GError **error);
+bool exports_write_run(const Run *run, const Gate *gate, GError **error);
 
 bool exports_write_comparison(const Comparison *comparison, const Document *document,
                               GError **error);
@@ -108,9 +111,6 @@ bool options_take(const Command *command, Invocation *invocation, GError **error
 /* Adds the scenarios and the programs. `words` are the last of the invocation's arguments. */
 bool options_take_scenarios(Invocation *invocation, char *const *words, GError **error);
 
-/* A command's default needs this, since `--min-time 0` turns that default off. */
-bool options_min_time_is_given(void);
-
 /* Leaves `seconds` as it is where `text` is NULL. */
 bool options_take_seconds(const char *option, const char *text, double *seconds, GError **error);
 
@@ -118,14 +118,9 @@ bool options_take_seconds(const char *option, const char *text, double *seconds,
 bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
                         GError **error);
 
-const Gate *options_gate(void);
-
-/* Makes the gate fail on any leak, crash or hang, unless --fail-on was given. */
-void options_gate_faults_by_default(void);
-
 /* The exit status that the gate gives. A result that fails it wins over one that it cannot decide.
  * Says which those are, and which leaks are tolerated. */
-Status options_gate_status(const Run *run);
+Status options_gate_status(const Gate *gate, const Run *run);
 
 /* show.c: prints documents and writes pages, and shows a run: its table, its plots and its page. */
 

@@ -43,9 +43,9 @@ static bool explore_main(Invocation *invocation, GError **error)
         return false;
     if (!run->complete)
         return fail(error, STATUS_UNABLE, "interrupted; the run has what was found until then");
-    if (!exports_write_run(run, error))
+    if (!exports_write_run(run, &invocation->gate, error))
         return false;
-    invocation->status = options_gate_status(run);
+    invocation->status = options_gate_status(&invocation->gate, run);
     return true;
 }
 

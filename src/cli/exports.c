@@ -35,9 +35,9 @@ static bool write_both(const char *junit, const Document *document, GError **err
            (!markdown_path || write_export(markdown_path, markdown, error));
 }
 
-bool exports_write_run(const Run *run, GError **error)
+bool exports_write_run(const Run *run, const Gate *gate, GError **error)
 {
-    g_autofree char *junit = junit_of_run(run, options_gate());
+    g_autofree char *junit = junit_of_run(run, gate);
     g_autoptr(Document) document = document_new("clleak run");
     report_add_summary(document, run);
     return write_both(junit, document, error);

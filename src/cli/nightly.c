@@ -96,7 +96,7 @@ static bool nightly_main(Invocation *invocation, GError **error)
         texts_add_once(&options->scenarios, "all");
     if (options->time == 0)
         options->time = fmax(DEFAULT_SECONDS, 2 * options->min_time);
-    if (!options_min_time_is_given() && !options->iterations)
+    if (!invocation->has_min_time && !options->iterations)
         options->min_time = MIN(DEFAULT_MIN_SECONDS, options->time / 2);
     return run_night(&order, days, &invocation->status, error);
 }

@@ -17,8 +17,6 @@ static struct {
     gboolean no_stacks, fresh_context;
 } given;
 
-static Gate gate;
-
 #define DRIVER_OPTION                                                                              \
     "driver", 0, 0, ARG_TEXTS, &plain.drivers,                                                     \
         "An .icd file, library, vendors directory or install prefix; repeatable", "[NAME=]PATH"
@@ -114,11 +112,6 @@ bool options_take_seconds(const char *option, const char *text, double *seconds,
                 MOST_SECONDS, text);
 }
 
-bool options_min_time_is_given(void)
-{
-    return given.min_time != NULL;
-}
-
 static bool take_min_time(Options *options, GError **error)
 {
     if (g_strcmp0(given.min_time, "0") != 0 &&
@@ -156,19 +149,19 @@ static bool check_settings(char *const *settings, GError **error)
     return true;
 }
 
-static bool take_gate_word(const char *word, GError **error)
+static bool take_gate_word(Gate *gate, const char *word, GError **error)
 {
     const struct {
         const char *word;
         bool *is_set;
-    } others[] = {{blame_names[BLAME_APPLICATION], &gate.application},
-                  {blame_names[BLAME_DRIVER], &gate.driver},
-                  {"unreleased", &gate.unreleased},
-                  {"misuse", &gate.misuse},
-                  {"status", &gate.status}};
+    } others[] = {{blame_names[BLAME_APPLICATION], &gate->application},
+                  {blame_names[BLAME_DRIVER], &gate->driver},
+                  {"unreleased", &gate->unreleased},
+                  {"misuse", &gate->misuse},
+                  {"status", &gate->status}};
     for (size_t verdict = 0; verdict_names[verdict]; verdict++)
         if (g_str_equal(verdict_names[verdict], word))
-            return gate.verdicts[verdict] = true;
+            return gate->verdicts[verdict] = true;
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         if (g_str_equal(others[i].word, word))
             return *others[i].is_set = true;
@@ -179,16 +172,16 @@ static bool take_gate_word(const char *word, GError **error)
         known);
 }
 
-static bool take_gate_words(char **lists, GError **error)
+static bool take_gate_words(Gate *gate, char **lists, GError **error)
 {
     if (!lists)
         return true;
     g_autofree char *all = g_strjoinv(",", lists);
     g_auto(GStrv) words = g_strsplit(all, ",", -1);
     for (char **word = words; *word; word++)
-        if (!take_gate_word(g_strstrip(*word), error))
+        if (!take_gate_word(gate, g_strstrip(*word), error))
             return false;
-    return *words || take_gate_word("", error);
+    return *words || take_gate_word(gate, "", error);
 }
 
 /* A directory of --mine need not exist, since the program may have been compiled on another
@@ -203,13 +196,14 @@ static void take_mine(char **dirs)
     }
 }
 
-static bool take_gate(const Command *command, Options *options, GError **error)
+static bool take_gate(const Command *command, Invocation *invocation, GError **error)
 {
-    if (!take_size("--tolerate", given.tolerate, &gate.tolerate, error) ||
-        !take_gate_words(given.fail_on, error))
+    Gate *gate = &invocation->gate;
+    if (!take_size("--tolerate", given.tolerate, &gate->tolerate, error) ||
+        !take_gate_words(gate, given.fail_on, error))
         return false;
-    options->gates_handles = gate.unreleased || gate.misuse || gate.application;
-    return !gate.status || command == &command_watch ||
+    invocation->options.gates_handles = gate->unreleased || gate->misuse || gate->application;
+    return !gate->status || command == &command_watch ||
            fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch");
 }
 
@@ -229,6 +223,8 @@ bool options_take(const Command *command, Invocation *invocation, GError **error
     options_copy(options, &plain);
     options->no_stacks = given.no_stacks;
     options->fresh_context = given.fresh_context;
+    invocation->has_fail_on = given.fail_on != NULL;
+    invocation->has_min_time = given.min_time != NULL;
     return options_take_count("--iterations", given.iterations, MOST_ITERATIONS,
                               &options->iterations, error) &&
            options_take_count("--jobs", given.jobs, MOST_JOBS, &options->jobs, error) &&
@@ -236,7 +232,7 @@ bool options_take(const Command *command, Invocation *invocation, GError **error
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
            take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
-           check_settings(plain.env, error) && take_gate(command, options, error) &&
+           check_settings(plain.env, error) && take_gate(command, invocation, error) &&
            known_take(error) && take_footprint(&invocation->footprint_limit, error);
 }
 
@@ -255,17 +251,6 @@ bool options_take_scenarios(Invocation *invocation, char *const *words, GError *
            programs_take(options, given.programs, command, error);
 }
 
-const Gate *options_gate(void)
-{
-    return &gate;
-}
-
-void options_gate_faults_by_default(void)
-{
-    for (Verdict verdict = 0; !given.fail_on && verdict <= VERDICT_CRASH; verdict++)
-        gate.verdicts[verdict] = verdict_is_fault(verdict);
-}
-
 static void explain_undecided(const Result *result)
 {
     const double size = gate_leak_size(result);
@@ -281,13 +266,13 @@ static void explain_undecided(const Result *result)
                result->scenario);
 }
 
-Status options_gate_status(const Run *run)
+Status options_gate_status(const Gate *gate, const Run *run)
 {
     Status all = STATUS_DONE;
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
-        const Status status = gate_status(&gate, result);
-        if (gate_tolerates(&gate, result))
+        const Status status = gate_status(gate, result);
+        if (gate_tolerates(gate, result))
             notice("%s: the leak adds up to %s in this run, which --tolerate allows",
                    result->scenario, figure_size(gate_leak_size(result)).text);
         if (status == STATUS_UNABLE)

@@ -26,20 +26,13 @@ static Plan *plan_from(const Options *options, GError **error)
     return stored ? plan_again(options, stored, error) : NULL;
 }
 
-static Run *run_scenarios(const Options *options, GError **error)
-{
-    g_autoptr(Plan) plan = plan_from(options, error);
-    g_autofree char *dir = plan ? store_create(output, error) : NULL;
-    return dir ? measure(plan, dir, error) : NULL;
-}
-
 /* A commit is good only if every scenario got far enough to show that. */
-static Status check_all_answered(const Run *run)
+static Status check_all_answered(const Gate *gate, const Run *run)
 {
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
         const bool may_hide_leak =
-            result->verdict == VERDICT_INCONCLUSIVE && gate_is_on_leaks(options_gate());
+            result->verdict == VERDICT_INCONCLUSIVE && gate_is_on_leaks(gate);
         if (may_hide_leak ||
             (result->verdict >= VERDICT_UNSUPPORTED && !result->failure_is_known)) {
             notice("this commit is skipped, since the verdict of %s is %s", result->scenario,
@@ -56,15 +49,18 @@ static bool run_main(Invocation *invocation, GError **error)
     if (!options_take_scenarios(invocation, invocation->arguments, error) ||
         !options_take_count("--repeat", repeat, MOST_REPEATS, &options->repeat, error))
         return false;
-    if (bisects)
-        options_gate_faults_by_default();
-    g_autoptr(Run) run = run_scenarios(options, error);
+    if (bisects && !invocation->has_fail_on)
+        for (Verdict verdict = 0; verdict <= VERDICT_CRASH; verdict++)
+            invocation->gate.verdicts[verdict] = verdict_is_fault(verdict);
+    g_autoptr(Plan) plan = plan_from(options, error);
+    g_autofree char *dir = plan ? store_create(output, error) : NULL;
+    g_autoptr(Run) run = dir ? measure(plan, dir, error) : NULL;
     if (!run || !show_run(run, error) || !measure_check(run, error) ||
-        !exports_write_run(run, error))
+        !exports_write_run(run, &invocation->gate, error))
         return false;
-    invocation->status = options_gate_status(run);
+    invocation->status = options_gate_status(&invocation->gate, run);
     if (bisects && invocation->status == STATUS_DONE)
-        invocation->status = check_all_answered(run);
+        invocation->status = check_all_answered(&invocation->gate, run);
     return true;
 }
 

@@ -105,9 +105,10 @@ static bool watch_main(Invocation *invocation, GError **error)
         word_findings(run->results->pdata[i]);
     if (!wants_json)
         putchar('\n'); /* after the program's own output */
-    if (!show_run(run, error) || !exports_write_run(run, error) || !check_all_seen(run, error))
+    if (!show_run(run, error) || !exports_write_run(run, &invocation->gate, error) ||
+        !check_all_seen(run, error))
         return false;
-    invocation->status = options_gate_status(run);
+    invocation->status = options_gate_status(&invocation->gate, run);
     return true;
 }
 
