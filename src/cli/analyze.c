@@ -114,27 +114,16 @@ static Run *analyze_logs(char *const *paths, GError **error)
     return g_steal_pointer(&run);
 }
 
-static bool names_a_run(const char *path)
-{
-    return store_is_run(path) || g_file_test(path, G_FILE_TEST_IS_DIR);
-}
-
-static Run *analyze(char *const *paths, GError **error)
-{
-    bool any_run = false;
-    for (char *const *path = paths; *path; path++)
-        any_run = any_run || names_a_run(*path);
-    if (!paths[0] || (any_run && (paths[1] || output))) {
-        fail(error, STATUS_BAD_INPUT,
-             "analyze takes logs, or one run without -o; see `clleak analyze --help`");
-        return NULL;
-    }
-    return any_run ? analyze_run(paths[0], error) : analyze_logs(paths, error);
-}
-
 static bool analyze_main(Invocation *invocation, GError **error)
 {
-    g_autoptr(Run) run = analyze(invocation->arguments, error);
+    char *const *paths = invocation->arguments;
+    bool any_run = false;
+    for (char *const *path = paths; *path; path++)
+        any_run = any_run || store_is_run(*path) || g_file_test(*path, G_FILE_TEST_IS_DIR);
+    if (!paths[0] || (any_run && (paths[1] || output)))
+        return fail(error, STATUS_BAD_INPUT,
+                    "analyze takes logs, or one run without -o; see `clleak analyze --help`");
+    g_autoptr(Run) run = any_run ? analyze_run(paths[0], error) : analyze_logs(paths, error);
     if (!run || (output && !show_run(run, error)))
         return false;
     if (!output)

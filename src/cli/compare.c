@@ -12,11 +12,9 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-/* Takes the comparison. */
-static bool show(Invocation *invocation, Comparison *taken, Run *new, const char *title,
+static bool show(Invocation *invocation, Comparison *comparison, Run *new, const char *title,
                  GError **error)
 {
-    g_autoptr(Comparison) comparison = taken;
     comparison_limit_footprint(comparison, invocation->footprint_limit);
     find_causes(new);
     known_apply_to_comparison(comparison, new);
@@ -47,18 +45,16 @@ static bool compare_main(Invocation *invocation, GError **error)
     g_autoptr(Run) new = old &&runs[1] ? store_load_selection(runs[1], &new_driver, error) : NULL;
     if (!old || (runs[1] && !new))
         return false;
-    g_autofree char *title = new ? g_strdup_printf("From %s to %s", runs[0], runs[1])
-                                 : g_strdup_printf("The drivers of %s", runs[0]);
-    if (new)
-        return show(
-            invocation,
-            compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver}),
-            new, title, error);
-    if (old_driver || old->drivers->len < 2)
+    if (!new && (old_driver || old->drivers->len < 2))
         return fail(error, STATUS_BAD_INPUT,
                     "%s holds fewer than two drivers; name a second run to compare it with",
                     runs[0]);
-    return show(invocation, compare_drivers(old), old, title, error);
+    g_autofree char *title = new ? g_strdup_printf("From %s to %s", runs[0], runs[1])
+                                 : g_strdup_printf("The drivers of %s", runs[0]);
+    g_autoptr(Comparison) comparison =
+        new ? compare_selections((RunSelection){old, old_driver}, (RunSelection){new, new_driver})
+            : compare_drivers(old);
+    return show(invocation, comparison, new ? new : old, title, error);
 }
 
 const Command command_compare = {

@@ -65,22 +65,15 @@ static bool same_file(const char *one, const char *other)
            a.st_ino == b.st_ino;
 }
 
-static bool check_arguments(char **arguments, GError **error)
-{
-    if (g_strv_length(arguments) != 1)
-        return fail(error, STATUS_BAD_INPUT,
-                    "give one valgrind log or sanitizer report; see `clleak explain --help`");
-    if (suppressions_path && same_file(suppressions_path, arguments[0]))
-        return fail(error, STATUS_BAD_INPUT, "--suppressions would overwrite the log %s",
-                    arguments[0]);
-    return true;
-}
-
 static bool explain_main(Invocation *invocation, GError **error)
 {
-    char **arguments = invocation->arguments;
-    g_autoptr(LeakReport) report =
-        check_arguments(arguments, error) ? leak_report_read(arguments[0], error) : NULL;
+    if (g_strv_length(invocation->arguments) != 1)
+        return fail(error, STATUS_BAD_INPUT,
+                    "give one valgrind log or sanitizer report; see `clleak explain --help`");
+    const char *log = invocation->arguments[0];
+    if (suppressions_path && same_file(suppressions_path, log))
+        return fail(error, STATUS_BAD_INPUT, "--suppressions would overwrite the log %s", log);
+    g_autoptr(LeakReport) report = leak_report_read(log, error);
     return report && explain(report, &invocation->options, error);
 }
 

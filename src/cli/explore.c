@@ -17,28 +17,25 @@ static const GOptionEntry own_options[] = {
     {0},
 };
 
-static Run *explore_drivers(char *const *words, Options *options, GError **error)
-{
-    guint64 number = g_random_int();
-    Budget budget = {.seconds = options->time > 0 || sequences ? options->time : DEFAULT_SECONDS};
-    budget.is_bounded = budget.seconds > 0;
-    if (words[0])
-        fail(error, STATUS_BAD_INPUT, "explore makes its own scenarios, and takes no \"%s\"",
-             words[0]);
-    else if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT32, &number, NULL))
-        fail(error, STATUS_BAD_INPUT, "--seed takes a whole number from 0 to %u, not \"%s\"",
-             G_MAXUINT32, seed);
-    else if (options_take_count("--sequences", sequences, G_MAXUINT32, &budget.sequences, error) &&
-             options_take_count("--iterations", iterations, MOST_ITERATIONS, &options->iterations,
-                                error))
-        return explore(
-            &(ExploreOrder){options, budget, (guint32)number, output, options->iterations}, error);
-    return NULL;
-}
-
 static bool explore_main(Invocation *invocation, GError **error)
 {
-    g_autoptr(Run) run = explore_drivers(invocation->arguments, &invocation->options, error);
+    Options *options = &invocation->options;
+    if (invocation->arguments[0])
+        return fail(error, STATUS_BAD_INPUT, "explore makes its own scenarios, and takes no \"%s\"",
+                    invocation->arguments[0]);
+    guint64 number = g_random_int();
+    if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT32, &number, NULL))
+        return fail(error, STATUS_BAD_INPUT, "--seed takes a whole number from 0 to %u, not \"%s\"",
+                    G_MAXUINT32, seed);
+    Budget budget = {.seconds = options->time > 0 || sequences ? options->time : DEFAULT_SECONDS};
+    budget.is_bounded = budget.seconds > 0;
+    if (!options_take_count("--sequences", sequences, G_MAXUINT32, &budget.sequences, error) ||
+        !options_take_count("--iterations", iterations, MOST_ITERATIONS, &options->iterations,
+                            error))
+        return false;
+
+    const ExploreOrder order = {options, budget, (guint32)number, output, options->iterations};
+    g_autoptr(Run) run = explore(&order, error);
     if (!run || !show_run(run, error))
         return false;
     if (!run->complete)

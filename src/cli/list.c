@@ -4,8 +4,6 @@
 #include "host/process.h"
 #include "store/store.h"
 
-#include <string.h>
-
 static const GOptionEntry own_options[] = {{JSON_OPTION}, {0}};
 
 static bool list_scenarios(const Options *options, GError **error)
@@ -38,9 +36,9 @@ static bool list_main(Invocation *invocation, GError **error)
     char **arguments = invocation->arguments;
     interrupt_catch();
     const char *what = g_strv_length(arguments) == 1 ? arguments[0] : "";
-    if (strcmp(what, "scenarios") == 0)
+    if (g_str_equal(what, "scenarios"))
         return list_scenarios(&invocation->options, error);
-    if (strcmp(what, "drivers") == 0)
+    if (g_str_equal(what, "drivers"))
         return list_drivers(&invocation->options, error);
     return fail(error, STATUS_BAD_INPUT, "say `clleak list scenarios` or `clleak list drivers`");
 }
