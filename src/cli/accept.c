@@ -1,5 +1,4 @@
 #include "analysis/compare/compare.h"
-#include "analysis/gate.h"
 #include "cli/cli.h"
 #include "host/process.h"
 #include "present/compare/compare.h"

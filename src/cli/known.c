@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "analysis/compare/compare.h"
-#include "analysis/gate.h"
 #include "store/store.h"
 
 static char *path;

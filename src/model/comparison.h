@@ -3,8 +3,6 @@
 #define MODEL_COMPARISON_H
 
 #include "model/history.h"
-#include "model/run.h"
-#include "util/util.h"
 
 /* A baseline is what later results are compared with. It starts as one run, and each metric then
  * moves on to later runs by itself. It borrows from all of those runs. */

@@ -3,7 +3,6 @@
 #define MODEL_HISTORY_H
 
 #include "model/run.h"
-#include "util/util.h"
 
 typedef struct {
     char *path;

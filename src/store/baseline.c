@@ -1,7 +1,6 @@
 #include "store/store.h"
 
 #include "store/json.h"
-#include "util/util.h"
 
 #include <string.h>
 

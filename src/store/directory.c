@@ -1,6 +1,5 @@
 /* Where things lie in a run directory, and that they lie nowhere else. */
 #include "store/store.h"
-#include "util/util.h"
 
 #include <errno.h>
 #include <math.h>

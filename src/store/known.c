@@ -1,7 +1,5 @@
 #include "store/store.h"
 
-#include "util/util.h"
-
 #include <stdlib.h>
 #include <string.h>
 

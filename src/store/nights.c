@@ -2,7 +2,6 @@
 #include "store/store.h"
 
 #include "store/json.h"
-#include "util/util.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,8 +1,7 @@
 #include "store/store.h"
 
-#include "util/util.h"
-
 #include "store/json.h"
+
 #include <string.h>
 #include <sys/stat.h>
 

@@ -1,7 +1,6 @@
 #include "analysis/compare/compare.h"
 
 #include "analysis/causes.h"
-#include "util/util.h"
 
 #include <math.h>
 

@@ -1,8 +1,6 @@
 /* Pairs the devices and scenarios of a run with those of a baseline, and moves that baseline. */
 #include "analysis/compare/compare.h"
 
-#include "util/util.h"
-
 #include <string.h>
 
 static bool same(const char *a, const char *b)

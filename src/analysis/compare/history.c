@@ -1,7 +1,5 @@
 #include "analysis/compare/compare.h"
 
-#include "util/util.h"
-
 typedef struct {
     PairRule rule;
     GTree *baselines;      /* a Baseline for each host and job */

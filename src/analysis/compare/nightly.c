@@ -1,7 +1,5 @@
 #include "analysis/compare/compare.h"
 
-#include "util/util.h"
-
 #include <string.h>
 
 static const char *call_of(const Result *result)

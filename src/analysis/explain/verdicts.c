@@ -1,7 +1,5 @@
 #include "analysis/explain/explain.h"
 
-#include "util/util.h"
-
 /* More blocks than this in one record suggest a loop. */
 enum { FEW_BLOCKS = 8 };
 
