@@ -18,8 +18,8 @@ void options_clear(Options *options)
 void options_withhold(Options *options, bool (*is_kept)(const char *setting))
 {
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new(), names = g_strv_builder_new();
-    if (options->withheld)
-        g_strv_builder_addv(names, (const char **)options->withheld);
+    for (char **name = options->withheld; name && *name; name++)
+        g_strv_builder_add(names, *name);
     for (char **setting = options->env; setting && *setting; setting++) {
         g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
         if (is_kept(*setting))
