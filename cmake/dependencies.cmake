@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+add_compile_definitions(GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
+                        GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive)

@@ -88,6 +88,25 @@ TEST(a_log_is_not_clean_while_what_may_be_memory_rises)
     CHECK_CONTAINS(other_shape->out, "--column python");
 }
 
+TEST(a_rising_amount_of_data_may_be_the_work_done)
+{
+    CHECK_STR(verdict_on("rss 5 MB, data # MB", 4, NULL), "inconclusive");
+    CHECK_STR(verdict_on("heap data # MB", 4, NULL), "leak");
+}
+
+TEST(a_size_whose_words_differ_on_each_line_is_looked_at)
+{
+    for (int step = 0; step <= 1; step++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = 0; i < 80; i++)
+            g_string_append_printf(text, "processed x%c%c: %d MB\nheap 50 MB\n", 'a' + i / 9,
+                                   'a' + i % 9, 100 + step * i);
+        g_autoptr(Outcome) run =
+            CLLEAK("analyze", test_file("log", text->str), "--fail-on", "inconclusive");
+        CHECK_STATUS(run, step);
+    }
+}
+
 TEST(rows_of_one_moment_that_nothing_tells_apart_are_not_clean)
 {
     g_autoptr(GString) text = g_string_new("seconds,heap\n");

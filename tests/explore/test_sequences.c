@@ -155,8 +155,11 @@ TEST(scenario_files_compile_without_warnings_and_balance)
         return;
     g_auto(Screened) strict = screened_open(STRICT_DRIVER_ICD, NULL);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, CLLEAK_PROGRAM, "run", "--json", "-n", "40", "--driver",
-                            STRICT_DRIVER_ICD, "--cflags=-O0 -Wall -Wextra -Werror", NULL);
+    const char *const command[] = {
+        CLLEAK_PROGRAM, "run",      "--json",          "-n",
+        "40",           "--driver", STRICT_DRIVER_ICD, "--cflags=-O0 -Wall -Wextra -Werror"};
+    for (size_t i = 0; i < G_N_ELEMENTS(command); i++)
+        g_strv_builder_add(words, command[i]);
     for (guint number = 0; number < FILES; number++) {
         const SequenceKind kind = number == 0 ? SEQUENCE_CHAIN : number % SEQUENCE_CHAIN;
         g_autoptr(Sequence) sequence = generate_sequence(&strict.device, 3, kind, number);

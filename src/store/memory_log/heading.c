@@ -42,6 +42,7 @@ static const struct {
     {COLUMN_IGNORED, "total_?(bytes_?)?alloc|alloc.*total"},
     {COLUMN_IGNORED, "^(?!.*" ANY(KEPT) ").*(^|_)(" FLOWS ")(_(bytes|[kmg]?i?b|total|count))*$"},
     {COLUMN_DOUBTFUL, ANY(FLOWS "|delta|diff|cum|cumul[a-z]*") "|_by$|bytes_total$"},
+    {COLUMN_DOUBTFUL, "^(?!.*" ANY(KEPT) ").*(^|_)(data|input|output)(_(size|bytes|[kmg]i?b))*$"},
     {COLUMN_NO_SIZE, ANY("clocks?|[mg]hz|temperature") "|_temp$"},
     {COLUMN_MEMORY, ANY("(before|after)_free")},
     {COLUMN_AVAILABLE_MEMORY, ANY("(kb)?(mem)?avail(able|mem[a-z]*)?")},

@@ -2,7 +2,10 @@
  * title, and lines whose values have the same titles form a table. */
 #include "store/memory_log/reader.h"
 
-enum { MOST_OUTLINES = 16 * 1024 }; /* that are remembered */
+enum {
+    MOST_OUTLINES = 16 * 1024, /* that are remembered */
+    MOST_STRAY_SIZES = 20,     /* as a program prints of its device when it starts */
+};
 
 #define WHOLE_MARK "\1"
 #define NUMBER_MARK "\2"
@@ -213,6 +216,31 @@ static void check_counter(const LogTable *table)
             counter->role = COLUMN_IGNORED;
 }
 
+/* A line whose words differ each time, as in "after NAME: 5 MB", is a table of one row. Their sizes
+ * may be memory, so they become one table, in which a rise keeps the log from being clean. */
+static LogTable *table_of_stray_sizes(const GPtrArray *tables, char decimal_mark)
+{
+    g_autoptr(LogTable) stray = log_table_new((char *[]){(char *)"other_sizes", NULL});
+    for (guint i = 0; i < tables->len; i++) {
+        const LogTable *table = tables->pdata[i];
+        const LogColumn *column = table->columns;
+        for (; column->title; column++) {
+            const CellUnit *unit =
+                cell_read(column->cells->str, decimal_mark ? decimal_mark : '.').unit;
+            if (unit && unit->quantity == QUANTITY_SIZE)
+                break;
+        }
+        if (column->title && table->lines->len < FEWEST_ROWS) {
+            column_add_cell(stray->columns, column->cells->str);
+            g_array_append_vals(stray->lines, table->lines->data, 1);
+        }
+    }
+    const bool is_read =
+        stray->lines->len > MOST_STRAY_SIZES && table_read_values(stray, 0, decimal_mark, NULL);
+    stray->columns->role = COLUMN_DOUBTFUL;
+    return is_read ? g_steal_pointer(&stray) : NULL;
+}
+
 static int most_lines_first(gconstpointer a, gconstpointer b)
 {
     return (int)(*(LogTable *const *)b)->lines->len - (int)(*(LogTable *const *)a)->lines->len;
@@ -238,6 +266,7 @@ void add_printed_tables(GPtrArray *tables, LineCursor cursor, const GRegex *matc
         else
             add_line(&reader, line->str, cursor.line);
     }
+    g_autoptr(LogTable) stray = table_of_stray_sizes(tables, decimal_mark);
     g_ptr_array_sort(tables, most_lines_first);
     while (tables->len > 0 &&
            ((LogTable *)tables->pdata[tables->len - 1])->lines->len < FEWEST_ROWS)
@@ -245,4 +274,6 @@ void add_printed_tables(GPtrArray *tables, LineCursor cursor, const GRegex *matc
     for (guint i = 0; !*error && i < tables->len; i++)
         if (table_read_values(tables->pdata[i], 0, decimal_mark, error) && !has_groups)
             check_counter(tables->pdata[i]);
+    if (stray && tables->len > 0)
+        g_ptr_array_add(tables, g_steal_pointer(&stray));
 }
