@@ -54,6 +54,13 @@ bool site_leaks_itself(const Site *site)
     return site_growth(site) == GROWTH_LEAK && site->state != SITE_PINNED;
 }
 
+guint64 site_leaked_count(const Site *site)
+{
+    if (site->state != SITE_FORGOTTEN)
+        return site->held;
+    return site->unused > 0 ? MIN(site->unused, site->left) : site->left;
+}
+
 guint64 site_unreleased(const Site *site)
 {
     return call_that_counts(site->type, EFFECT_RELEASES) ? site->left : 0;

@@ -86,6 +86,7 @@ typedef struct {
     /* Of the blocks, where the process was searched. */
     guint64 lost_bytes;
     guint64 unreferenced; /* blocks to which not even a lost one points */
+    guint64 lost_late;    /* those of them that the program still pointed to at its last work */
 
     /* Of the driver's blocks, after the first quarter of the loop: how often they rose and fell
      * between two close moments at which the program held the same of everything. */
@@ -124,6 +125,9 @@ bool site_leaks_itself(const Site *site);
 
 /* The references that it left. A mapped region is none, since it ends with its buffer. */
 guint64 site_unreleased(const Site *site);
+
+/* How many of its references or blocks its leak amounts to. */
+guint64 site_leaked_count(const Site *site);
 
 /* Whether that retain is the user's own, and so the one too many. A library's is part of its
  * design. */

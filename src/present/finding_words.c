@@ -48,7 +48,7 @@ static const char *const clauses[] = {
     [FINDING_GROWS_WITH_INPUT] = ("it grows with its input: {site}. That is no leak while it is "
                                   "released, and slows down or stays under {least}"),
     [FINDING_UNDECIDED] = ("it is too early to call this a leak: {site}. Run the program for "
-                           "longer, and let it release what it holds and call exit"),
+                           "longer. If it skips its clean-up, let it do that and call exit"),
     [FINDING_NEW_CODE] =
         "steps that came only as the program reached new code do not count as a leak",
     [FINDING_DRAINED] = ("memory grew while commands piled up in the queue, and was freed once the "
@@ -159,7 +159,7 @@ static char *word_for(const char *key, const Finding *finding, const Result *res
     if (g_str_equal(key, "least"))
         return g_strdup(figure_size(LEAST_KEPT_LEAK).text);
     if (g_str_equal(key, "rate"))
-        return rate_or_total(finding, result, sites.held);
+        return rate_or_total(finding, result, sites.leaked);
     if (g_str_equal(key, "proof"))
         return g_strdup(proof_clause(finding, result));
     if (g_str_equal(key, "lines"))
@@ -200,10 +200,8 @@ char **words_findings(const Result *result)
         g_ptr_array_add(
             lines, g_strdup_printf("the program fails, with exit status %d", program->exit_status));
     if (program && program->heap_left > 0 && result->iterations > 1)
-        g_ptr_array_add(
-            lines,
-            g_strdup_printf("the program leaves %s of heap for its exit to free, which is no leak",
-                            figure_size((double)program->heap_left).text));
+        g_ptr_array_add(lines, g_strdup_printf("the program leaves %s of heap for its exit to free",
+                                               figure_size((double)program->heap_left).text));
     if (watched)
         words_add_watched(lines, result);
     g_ptr_array_add(lines, NULL);

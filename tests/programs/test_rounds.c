@@ -45,9 +45,11 @@ TEST(cpp_statics_and_streams_are_renewed)
 
 TEST(what_the_exit_would_free_is_no_leak)
 {
-    g_autoptr(Outcome) run = MEASURE("-n", "200", "--", APP, "untidy");
+    g_autoptr(Outcome) run = MEASURE("-n", "200", "-o", "untidy", "--", APP, "untidy");
     CHECK_STR(FIRST_TEXT(run, "blame"), "none");
     CHECK_INT(FIRST_NUMBER(run, "repeated/heap_left"), 1 << 20);
+    g_autoptr(Outcome) report = RUN(CLLEAK_PROGRAM, "report", "untidy");
+    CHECK_CONTAINS(report->out, "Nothing leaks from one round to the next");
     g_autoptr(Outcome) joined = MEASURE("-n", "200", "--", APP, "joins");
     CHECK_STR(FIRST_TEXT(joined, "blame"), "none");
 }

@@ -51,6 +51,13 @@ TEST(heap_that_is_lost_with_each_upload_before_the_loop_is_a_leak)
                "leak", "application", "allocated at app.c:2");
 }
 
+TEST(heap_that_is_lost_with_each_command_after_the_loop_is_a_leak)
+{
+    check_code("static void work(void) { loop(1000);\n"
+               "  for (int i = 0; i < 600; i++) { block = malloc(200); upload(buffer); } }",
+               "leak", "application", "allocated at app.c:2");
+}
+
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
 {
     check_code("static void work(void) {\n"
@@ -71,6 +78,43 @@ TEST(a_block_that_each_of_two_batches_loses_is_not_clean)
     check_code("static void work(void) {\n"
                "  for (volatile int i = 0; i < 2; i++) { block = malloc(1 << 20); loop(100); } }",
                "inconclusive", "unknown", "2 MiB of heap from app.c:2");
+}
+
+TEST(a_ring_that_only_a_local_variable_points_to_is_no_leak)
+{
+    check_code("static void work(void) { void *volatile ring[4] = {0};\n"
+               "  for (int i = 0; i < 1000; i++) {\n"
+               "    free(ring[i % 4]); ring[i % 4] = malloc(4096); loop(1); } }",
+               "one-time", "none", "nothing to fix");
+}
+
+TEST(blocks_whose_container_is_freed_only_by_the_clean_up_are_no_leak)
+{
+    check_code("static void work(void) { void *volatile *table = malloc(8 * 40);\n"
+               "  for (int i = 0; i < 40; i++) { table[i] = malloc(4096); upload(buffer); }\n"
+               "  loop(1000); free((void *)table); }",
+               "one-time", "none", "never freed 160 KiB");
+}
+
+TEST(blocks_whose_container_is_freed_before_the_loop_are_a_leak)
+{
+    check_code("static void work(void) { void *volatile *table = malloc(8 * 40);\n"
+               "  for (int i = 0; i < 40; i++) { table[i] = malloc(4096); upload(buffer); }\n"
+               "  free((void *)table); loop(1000); }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(the_part_that_a_clean_up_misses_leaks_at_its_own_rate)
+{
+    g_autoptr(Outcome) run = watch_code(
+        "app.c", "static void work(void) { static cl_mem all[400];\n"
+                 "  for (int i = 0; i < 400; i++) iterate(all[i] = new_buffer());\n"
+                 "  for (int i = 0; i < 400; i++) if (i % 4) clReleaseMemObject(all[i]); }");
+    if (!run)
+        return;
+    CHECK_RESULT(run, "leak", "application");
+    CHECK_CONTAINS(answer_in("run"), "leaks 100 cl_mem (4");
+    CHECK_CONTAINS(findings_of(run), "keeps 100 cl_mem");
 }
 
 TEST(what_a_cache_forgets_is_a_leak_though_its_clean_up_releases_most)

@@ -160,7 +160,8 @@ static void blame_references(Attribution *found)
         if (!share.largest)
             continue;
         const Metric *metric = result_metric(result, type);
-        if (metric && metric_counts(metric) && metric->fit.verdict == GROWTH_LEAK)
+        if (metric && metric_counts(metric) && metric->fit.verdict == GROWTH_LEAK &&
+            2 * site_leaked_count(share.largest) > share.largest->held)
             share = (Share){metric->fit.rate, share.bytes, false, share.largest};
         add_share(result, FINDING_KEPT_REFERENCES, type, share);
         found->objects_pile_up |= signatures[site_call(share.largest)].action != ACTION_RETAIN &&

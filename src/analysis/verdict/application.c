@@ -47,6 +47,13 @@ static bool judge_still_rising(const Judging *judging, const SiteFit *fitted)
     return true;
 }
 
+/* A ring or a table that has filled is lost too once main returns, but it has served until then. */
+static bool served_to_the_end(const SiteFit *fitted)
+{
+    return 2 * fitted->site->lost_late > fitted->site->unreferenced &&
+           halfway(fitted->count) >= fitted->count.y[fitted->count.count - 1];
+}
+
 /* What is lost, or never released and not used again, rises with each round in which it was made.
  * So the fit of that curve depends only on how many rounds there were. */
 static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
@@ -59,7 +66,7 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     const bool is_borne_out =
         total && total->fit.verdict == GROWTH_LEAK && site->unused_rounds >= FEWEST_SAMPLES;
     const guint64 stays = judging->evidence->ended && site->left > 0 ? site->left : site->held;
-    if (heap ? is_runtimes(judging, site) || site->is_rest
+    if (heap ? is_runtimes(judging, site) || site->is_rest || served_to_the_end(fitted)
              : 2 * site->unused <= stays && !is_borne_out)
         return false;
     const guint64 rounds = site->unused_rounds;
@@ -84,7 +91,8 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     return true;
 }
 
-/* After its loop a program may be building its output, so the rule of size applies. */
+/* After its loop a program may be building its output, so the rule of size applies to all that it
+ * has not lost. */
 static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
 {
     Site *site = fitted->site;
@@ -97,11 +105,19 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     const double loop_ends = seconds[MIN(fitted->curve.count, whole.count) - 1];
     const Series after = series_from(
         whole, fitted->curve.x[0] < judging->evidence->loop_end ? loop_ends : watched->last_call);
+    const size_t first = whole.count - after.count;
+    const Series steps = {(const double *)site->curve.iterations->data + first, after.y,
+                          after.count};
+    if (site->unreferenced >= 2 * site->lost_late + FEWEST_SAMPLES && !site->is_rest &&
+        !is_runtimes(judging, site) && series_rises(steps) >= FEWEST_SAMPLES) {
+        set_in_phase(judging, site, SITE_GROWING,
+                     (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes});
+        return true;
+    }
     const Fit fit = fit_series(after);
     if (fit.verdict != GROWTH_LEAK ||
         after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2)
         return false;
-    const size_t first = whole.count - after.count;
     const Amount gained = {
         (int64_t)site->held - (int64_t)g_array_index(site->curve.held, double, first),
         (int64_t)site->bytes - (int64_t)g_array_index(site->curve.bytes, double, first)};
@@ -129,8 +145,14 @@ static bool judge_left_by_rounds(const Judging *judging, const SiteFit *fitted)
 void judge_applications(const Judging *judging, const SiteFit *fitted)
 {
     Site *site = fitted->site;
-    if (judge_left_by_rounds(judging, fitted) || judge_still_rising(judging, fitted) ||
-        judge_abandoned(judging, fitted) || judge_after_loop(judging, fitted))
+    /* Where a clean-up has missed a part, the curve rose faster than that part leaks. */
+    const bool is_partly_released = !site_is_heap(site) && judging->evidence->ended &&
+                                    !fitted->released &&
+                                    (double)site->left <= halfway(fitted->curve);
+    if (judge_left_by_rounds(judging, fitted) ||
+        (is_partly_released && judge_abandoned(judging, fitted)) ||
+        judge_still_rising(judging, fitted) || judge_abandoned(judging, fitted) ||
+        judge_after_loop(judging, fitted))
         return;
     const Fit bytes = fit_of(judging, fitted->bytes);
     if (fitted->fit.verdict == GROWTH_INCONCLUSIVE && !fitted->released &&

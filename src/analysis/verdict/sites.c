@@ -151,7 +151,10 @@ static void count_pinned_bytes(const Judging *judging)
             const gsize sum =
                 GPOINTER_TO_SIZE(g_hash_table_lookup(pinned, objects)) + (gsize)blocks->leaked;
             g_hash_table_insert(pinned, objects, GSIZE_TO_POINTER(sum));
-            objects->leaked = fmax(objects->leaked, (double)sum);
+            const double leaking = objects->in_phase ? (double)site_leaked_count(objects) /
+                                                           (double)MAX(objects->held, 1)
+                                                     : 1;
+            objects->leaked = fmax(objects->leaked, leaking * (double)sum);
             blocks->leaked = 0;
         }
     }

@@ -274,7 +274,7 @@ FindingSites finding_sites(const Finding *finding, const Result *result)
             continue;
         found.count += !found.largest || !is_same_place(found.largest, site);
         found.largest = found.largest ? found.largest : site;
-        found.held += site->held;
+        found.leaked += site_leaked_count(site);
     }
     return found;
 }

@@ -44,7 +44,7 @@ const char *site_leaking_library(const Site *site, const Result *result);
 typedef struct {
     const Site *largest; /* NULL where there is none, as in a run that was stored without sites */
     guint count;
-    guint64 held; /* by all of them */
+    guint64 leaked; /* the references or blocks of all of them */
 } FindingSites;
 
 /* The sites that a finding is about. */

@@ -82,8 +82,8 @@ static Group *group_for(GHashTable *groups, Result *result, const Process *proce
 
 /* What a ring or a batch holds at the end is no older than what it gave back before. An object is
  * used on where a call was given it after the site's last round, or in the later half of its life.
- * Where the clean-up has released most of a site's references, the program has lost track of the
- * others, unless they are only the last few of a ring. */
+ * Where the clean-up has missed some of a site's references, only those count. If it has released
+ * most, the program has lost track of them, unless they are only the last few of a ring. */
 static void note_reference(Group *group, const Record *record, const Reference *reference)
 {
     const Reference *object = &record->references[reference->object];
@@ -92,6 +92,8 @@ static void note_reference(Group *group, const Record *record, const Reference *
     const bool is_used_on = used > MIN(group->last_round, taken + (record->rounds - taken) / 2);
     if (reference->retained_at && !reference->released_after && group->retained++ == 0)
         group->first_retained = reference;
+    if (reference->released_after && group->site->left > 0)
+        return;
     const bool is_passed_over =
         !reference->released_after && 2 * group->site->left < group->site->held;
     const guint64 age = group->last_round - taken;

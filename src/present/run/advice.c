@@ -181,11 +181,8 @@ static char *own_leak(const Finding *finding, const Result *result, FindingSites
                                                  : finding->bytes;
     g_autofree char *rate = rate_of(
         !isnan(finding->rate) || site->in_phase ? finding->rate : site->rate, site->type, result);
-    const guint64 count = site->state != SITE_FORGOTTEN ? site->held
-                          : site->unused > 0            ? MIN(site->unused, site->left)
-                                                        : site->left;
     g_autofree char *total =
-        !rate       ? words_site_amount(site, count, site->leaked)
+        !rate       ? words_site_amount(site, site_leaked_count(site), site->leaked)
         : bytes > 0 ? g_strdup_printf("%s (%s in this run)", rate, figure_size(bytes).text)
                     : g_strdup(rate);
     g_autofree char *where = advice_where(site, result), *cure = advice_cure(site, result);

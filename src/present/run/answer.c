@@ -165,7 +165,11 @@ static GPtrArray *answer_lines(const Result *result)
         say_unreleased(lines, result);
     }
     if (lines->len == 0 && result->program && result->verdict <= VERDICT_ONE_TIME && !caveat)
-        say(lines, "There is nothing to fix: neither your program nor the driver leaks. %s",
+        say(lines,
+            result->program->heap_left < LEAST_LARGE_HEAP
+                ? "There is nothing to fix: neither your program nor the driver leaks. %s"
+                : "Nothing leaks from one round to the next, but a leak inside the program's own "
+                  "loop would show only under `clleak watch`. %s",
             sentence);
     if (lines->len == 0)
         say(lines, "%s", sentence);

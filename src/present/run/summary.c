@@ -65,7 +65,8 @@ char *summary_growth(const Result *result)
     if (site && (site_is_heap(site) || site->state == SITE_GROWS) && site->leaked > 0)
         return g_strdup_printf("%s in all", figure_size(site->leaked).text);
     if (site)
-        return g_strdup_printf("%s %s in all", figure_number((double)site->held).text, site->type);
+        return g_strdup_printf("%s %s in all", figure_number((double)site_leaked_count(site)).text,
+                               site->type);
     if (result_has_finding(result, FINDING_FILLS_ALLOCATED) && result->growth < GROWTH_INCONCLUSIVE)
         metric = result_metric(result, metric_table[METRIC_RSS].name);
     else if (result->growth < GROWTH_INCONCLUSIVE && metric->fit.verdict >= GROWTH_INCONCLUSIVE)

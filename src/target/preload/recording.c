@@ -198,7 +198,8 @@ static void on_ending(int status, void *data)
     record->ending.exited = true;
 }
 
-__attribute__((constructor)) static void prepare(void)
+__attribute__((constructor)) static void prepare(__attribute__((unused)) int count,
+                                                 char **arguments)
 {
     if (!files_set_dir(secure_getenv(WATCH_DIR_VARIABLE)))
         return;
@@ -208,6 +209,7 @@ __attribute__((constructor)) static void prepare(void)
     layers = getenv("OPENCL_LAYERS");
     layers_length = layers ? strlen(layers) : 0;
     python_open();
+    last_work_open(arguments);
     pthread_atfork(before_fork, after_fork, forget_parent);
     __cxa_thread_atexit_impl(note_exiting, NULL, &per);
     on_exit(on_ending, NULL);
@@ -235,6 +237,12 @@ static void note_change(const Call *call, CountChange change, ObjectType type, v
     identity_learn(call->beneath, type, object);
 }
 
+static void end_call(const Call *call)
+{
+    objects_end_call(call);
+    last_work_note();
+}
+
 static void note_gap(Gap gap, const char *name)
 {
     if (follows_calls())
@@ -248,7 +256,7 @@ EXPORTED const Observer clleak_observer = {.attach = attach,
                                            .releasing = objects_begin_release,
                                            .released = objects_end_release,
                                            .change = note_change,
-                                           .end = objects_end_call,
+                                           .end = end_call,
                                            .gap = note_gap};
 
 /* A program calls these through clleak/marks.h. */
@@ -262,6 +270,7 @@ void clleak_iteration(const char *name)
     if (name && record->calls[SERIES_MARKS].count == 0)
         snprintf(record->iteration_name, RECORD_TEXT, "%s", name);
     sampler_before(SERIES_MARKS);
+    last_work_note();
 }
 
 void clleak_phase(const char *name)

@@ -1,6 +1,6 @@
 # What a worker and a watched program share.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(malloc|blocks|heap_sites)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(malloc|blocks|heap_sites|last_work)\\.c$")
 add_library(clleak_recorder OBJECT ${sources})
 set_target_properties(clleak_recorder PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(clleak_recorder PUBLIC clleak_probe Threads::Threads target_sanitizers)
@@ -9,7 +9,7 @@ target_link_options(clleak_recorder INTERFACE -static-libgcc)
 
 # The path of malloc is compiled as one unit with the target's allocator.c, so that it is inlined.
 function(clleak_add_recorder target)
-  set(path malloc.c blocks.c heap_sites.c)
+  set(path malloc.c blocks.c heap_sites.c last_work.c)
   list(TRANSFORM path PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/")
   target_sources(${target} PRIVATE ${path})
   set_source_files_properties(allocator.c ${path} PROPERTIES UNITY_GROUP malloc)

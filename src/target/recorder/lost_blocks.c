@@ -15,7 +15,7 @@ enum {
     SMALL_BLOCK = 64 << 10
 };
 
-typedef enum { UNREFERENCED, REFERENCED, REACHED } Reach;
+typedef enum { UNREFERENCED, HELD_AT_LAST_WORK, REFERENCED, REACHED } Reach;
 
 /* A search lies in a mapping of its own, which is never searched. */
 typedef struct {
@@ -145,6 +145,13 @@ static bool search_all(Search *search)
     for (size_t i = 0; i < search->count; i++)
         if (search->reach[i] != REACHED)
             search_block(search, &search->blocks[i]);
+    search->marks = HELD_AT_LAST_WORK;
+    uintptr_t word;
+    for (size_t i = 0; last_work_word(i, &word); i++)
+        follow(search, word);
+    Block freed;
+    for (size_t i = 0; last_work_freed(i, &freed); i++)
+        search_block(search, &freed);
     return true;
 }
 
@@ -157,7 +164,8 @@ static void log_losses(Search *search)
         loss->site = search->blocks[i].site;
         loss->unreachable.count++;
         loss->unreachable.bytes += (int64_t)search->blocks[i].size;
-        loss->unreferenced += search->reach[i] == UNREFERENCED;
+        loss->unreferenced += search->reach[i] < REFERENCED;
+        loss->lost_late += search->reach[i] == HELD_AT_LAST_WORK;
     }
     size_t count = 0;
     for (size_t site = 0; site < HEAP_SITES; site++)

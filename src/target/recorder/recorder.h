@@ -143,6 +143,17 @@ void heap_sites_begin_log(void);
 /* Logs the levels and the witnesses. Returns whether a site has begun to rise. */
 bool heap_sites_log(bool is_last);
 
+/* last_work.c: what the main thread pointed to when the program did its last work. */
+
+/* The main thread calls this with its `argv`, beneath which its stack begins. */
+void last_work_open(char *const *arguments);
+/* Called after anything that may have been work. */
+void last_work_note(void);
+void last_work_note_freed(Block block);
+/* These give the words of its stack, and the blocks that it has freed since. False past the end. */
+bool last_work_word(size_t index, uintptr_t *word);
+bool last_work_freed(size_t index, Block *block);
+
 /* lost_blocks.c: logs the blocks that nothing points to. False where the process cannot be
  * searched. `is_allocators` may tell the pages that hold the allocator's own pointers. */
 bool lost_blocks_log(bool (*is_allocators)(uintptr_t address));
