@@ -3,7 +3,7 @@
 
 static const char PRELUDE[] =
     "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n#include <pthread.h>\n"
-    "#include <stdlib.h>\n#include <string.h>\n"
+    "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n"
     "static cl_platform_id platform; static cl_device_id device; static cl_context context;\n"
     "static cl_command_queue queue; static cl_mem buffer; static int word;\n"
     "static void *volatile block;\n"
@@ -135,6 +135,15 @@ TEST(the_last_few_of_a_ring_that_its_clean_up_misses_are_no_leak)
                "    iterate(ring[i % 16] = new_buffer()); }\n"
                "  for (int i = 5; i < 16; i++) clReleaseMemObject(ring[i]); }",
                "one-time", "none", "never released 5 cl_mem");
+}
+
+TEST(a_heap_that_madvise_cuts_into_pieces_leaks_no_mappings)
+{
+    check_code("static void work(void) { char *pages = block = valloc(4096 * 2000);\n"
+               "  for (int i = 0; i < 1000; i++) {\n"
+               "    madvise(pages + 8192 * i, 4096, MADV_DONTDUMP); loop(1); }\n"
+               "  free(pages); }",
+               "one-time", "none", "nothing to fix");
 }
 
 TEST(a_callback_that_ends_in_a_tail_call_is_one_place_of_the_programs)

@@ -150,17 +150,37 @@ static bool each_line(int file, void (*take)(const char *line, void *data), void
     return true;
 }
 
-static void count_line(const char *line, void *lines)
+enum { MAPS_PERMISSIONS = 1, MAPS_INODE = 4, MAPS_PATH = 5 };
+
+static Mapping mapping_in(const char *line)
 {
-    (void)line;
-    ++*(int64_t *)lines;
+    char *dash;
+    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16);
+    return (Mapping){start, (uintptr_t)strtoull(dash + 1, NULL, 16),
+                     field_in(line, MAPS_PERMISSIONS)[3] == 's', field_in(line, MAPS_PATH)};
+}
+
+typedef struct {
+    int64_t count;
+    uintptr_t writable_end; /* of the line before, if that was writable and of no file */
+} MappingCount;
+
+/* madvise cuts a heap into pieces, as NumPy's does for each large array. Those count as one. */
+static void count_mapping(const char *line, void *data)
+{
+    MappingCount *mappings = data;
+    const Mapping mapping = mapping_in(line);
+    const bool may_be_heap = strncmp(field_in(line, MAPS_PERMISSIONS), "rw-p", 4) == 0 &&
+                             number_in(line, MAPS_INODE) == 0;
+    mappings->count += !may_be_heap || mapping.start != mappings->writable_end;
+    mappings->writable_end = may_be_heap ? mapping.end : 0;
 }
 
 int64_t procfs_mappings(pid_t pid)
 {
-    int64_t lines = 0;
-    each_line(open_in_proc(pid, "maps"), count_line, &lines);
-    return lines > 0 ? lines : NOT_SAMPLED;
+    MappingCount mappings = {0};
+    each_line(open_in_proc(pid, "maps"), count_mapping, &mappings);
+    return mappings.count > 0 ? mappings.count : NOT_SAMPLED;
 }
 
 typedef struct {
@@ -170,15 +190,9 @@ typedef struct {
 
 static void take_if_writable(const char *line, void *data)
 {
-    enum { PERMISSIONS = 1, PATH = 5 };
     const MappingTaker *taker = data;
-    const char *permissions = field_in(line, PERMISSIONS);
-    char *dash;
-    const uintptr_t start = (uintptr_t)strtoull(line, &dash, 16);
-    const uintptr_t end = (uintptr_t)strtoull(dash + 1, NULL, 16);
-    if (strncmp(permissions, "rw", 2) == 0)
-        taker->take((Mapping){start, end, permissions[3] == 's', field_in(line, PATH)},
-                    taker->data);
+    if (strncmp(field_in(line, MAPS_PERMISSIONS), "rw", 2) == 0)
+        taker->take(mapping_in(line), taker->data);
 }
 
 bool procfs_each_mapping(void (*take)(Mapping mapping, void *data), void *data)
