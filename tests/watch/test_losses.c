@@ -3,7 +3,7 @@
 
 static const char PRELUDE[] =
     "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n#include <pthread.h>\n"
-    "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n"
+    "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
     "static cl_platform_id platform; static cl_device_id device; static cl_context context;\n"
     "static cl_command_queue queue; static cl_mem buffer; static int word;\n"
     "static void *volatile block;\n"
@@ -86,6 +86,40 @@ TEST(a_ring_that_only_a_local_variable_points_to_is_no_leak)
                "  for (int i = 0; i < 1000; i++) {\n"
                "    free(ring[i % 4]); ring[i % 4] = malloc(4096); loop(1); } }",
                "one-time", "none", "nothing to fix");
+}
+
+TEST(a_ring_of_the_main_threads_that_another_thread_fills_is_no_leak)
+{
+    check_code("static void *job(void *data) { void *volatile *ring = data;\n"
+               "  for (int i = 0; i < 1000; i++) {\n"
+               "    free(ring[i % 32]); ring[i % 32] = malloc(4096); loop(1); } return 0; }\n"
+               "static void work(void) { void *ring[32] = {0}; pthread_t thread; loop(1);\n"
+               "  pthread_create(&thread, 0, job, ring); pthread_join(thread, 0); }",
+               "one-time", "none", "never freed 128 KiB");
+}
+
+TEST(a_guard_page_in_the_main_threads_stack_is_not_touched)
+{
+    check_code("static void work(void) { _Alignas(4096) char page[4096];\n"
+               "  mprotect(page, 4096, PROT_NONE);\n"
+               "  for (int i = 0; i < 300; i++) { free(block = malloc(64)); loop(1); }\n"
+               "  mprotect(page, 4096, PROT_READ | PROT_WRITE); }",
+               "one-time", "none", "nothing to fix");
+}
+
+TEST(output_that_is_read_into_a_table_after_the_loop_is_no_leak)
+{
+    check_code("static void work(void) { void *volatile rows[200]; loop(500);\n"
+               "  for (int i = 0; i < 200; i++) { rows[i] = malloc(4096); upload(buffer); } }",
+               "one-time", "none", "app.c:2");
+}
+
+TEST(much_heap_that_is_lost_after_the_last_call_is_a_leak_however_late_the_exit_comes)
+{
+    check_code("static void work(void) { loop(500);\n"
+               "  for (int i = 0; i < 200; i++) { block = malloc(100000); usleep(3000); }\n"
+               "  sleep(1); }",
+               "leak", "application", "allocated at app.c:2");
 }
 
 TEST(blocks_whose_container_is_freed_only_by_the_clean_up_are_no_leak)

@@ -47,11 +47,19 @@ static bool judge_still_rising(const Judging *judging, const SiteFit *fitted)
     return true;
 }
 
+/* The last point of a curve of blocks may have some from after the loop. */
+static Series in_the_loop(const Site *site, Series series)
+{
+    series.count -= site_is_heap(site) && series.count > 1;
+    return series;
+}
+
 /* A ring or a table that has filled is lost too once main returns, but it has served until then. */
 static bool served_to_the_end(const SiteFit *fitted)
 {
+    const Series count = in_the_loop(fitted->site, fitted->count);
     return 2 * fitted->site->lost_late > fitted->site->unreferenced &&
-           halfway(fitted->count) >= fitted->count.y[fitted->count.count - 1];
+           halfway(count) >= count.y[count.count - 1];
 }
 
 /* What is lost, or never released and not used again, rises with each round in which it was made.
@@ -70,7 +78,7 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
              : 2 * site->unused <= stays && !is_borne_out)
         return false;
     const guint64 rounds = site->unused_rounds;
-    const bool in_loop = series_rises(fitted->curve) > 0;
+    const bool in_loop = series_rises(in_the_loop(site, fitted->curve)) > 0;
     const bool is_whole = judging->evidence->ended && site->stacks == 1 && in_loop;
     const bool leaks = rounds >= (is_whole ? FEWEST_AT_END : FEWEST_SAMPLES);
     if (!leaks && (rounds < 2 || !in_loop))
@@ -91,8 +99,8 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     return true;
 }
 
-/* After its loop a program may be building its output, so the rule of size applies to all that it
- * has not lost. */
+/* After its loop a program may be building its output, so the rule of size applies. What it has
+ * lost counts even where it stopped doing so long before its end. */
 static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
 {
     Site *site = fitted->site;
@@ -108,15 +116,11 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     const size_t first = whole.count - after.count;
     const Series steps = {(const double *)site->curve.iterations->data + first, after.y,
                           after.count};
-    if (site->unreferenced >= 2 * site->lost_late + FEWEST_SAMPLES && !site->is_rest &&
-        !is_runtimes(judging, site) && series_rises(steps) >= FEWEST_SAMPLES) {
-        set_in_phase(judging, site, SITE_GROWING,
-                     (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes});
-        return true;
-    }
+    const bool is_lost = site->unreferenced >= FEWEST_SAMPLES && !site->is_rest &&
+                         !is_runtimes(judging, site) && series_rises(steps) >= FEWEST_SAMPLES;
     const Fit fit = fit_series(after);
-    if (fit.verdict != GROWTH_LEAK ||
-        after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2)
+    if (!is_lost && (fit.verdict != GROWTH_LEAK ||
+                     after.x[after.count - 1] < (after.x[0] + watched->lifetime) / 2))
         return false;
     const Amount gained = {
         (int64_t)site->held - (int64_t)g_array_index(site->curve.held, double, first),

@@ -173,7 +173,7 @@ static void count_steps_at_same_holdings(Site *site, const Timetable *times, con
 }
 
 /* Counts the rounds in which the site gained blocks that it never gave back, up to those that are
- * lost. A round is an iteration, and before the loop it is a command. */
+ * lost. A round is an iteration, and outside the loop it is a command. */
 static guint64 rounds_of_lost_blocks(const Site *site, const Timetable *times, const Amount *levels)
 {
     guint64 rounds = 0;
@@ -181,7 +181,8 @@ static guint64 rounds_of_lost_blocks(const Site *site, const Timetable *times, c
     double counted = NAN;
     for (guint i = times->count; i-- > 0;) {
         const double at = times->iterations[i];
-        const double round = at > 0 ? at : -(double)times->checkpoints[i].rounds;
+        const double round =
+            at > 0 && at < times->loop_end ? at : -(double)times->checkpoints[i].rounds;
         const int64_t before = i > 0 ? levels[i - 1].count : 0;
         if (before < stays && round != counted) {
             counted = round;

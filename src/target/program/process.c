@@ -321,7 +321,7 @@ bool keep_streams_synchronized(void)
 /* The C library's would keep each value for good, in a tree that passes through the driver's. */
 EXPORTED int setenv(const char *name, const char *value, int overwrite)
 {
-    if (!runs_main || thread_place != IN_APPLICATION || !*name || strchr(name, '=') ||
+    if (!runs_main || thread_place != IN_APPLICATION || !name || !*name || strchr(name, '=') ||
         (!overwrite && getenv(name)))
         return NEXT(setenv)(name, value, overwrite);
     char *setting;

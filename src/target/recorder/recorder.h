@@ -146,7 +146,7 @@ bool heap_sites_log(bool is_last);
 /* last_work.c: what the main thread pointed to when the program did its last work. */
 
 /* The main thread calls this with its `argv`, beneath which its stack begins. */
-void last_work_open(char *const *arguments);
+void last_work_open(char **arguments);
 /* Called after anything that may have been work. */
 void last_work_note(void);
 void last_work_note_freed(Block block);
