@@ -22,7 +22,8 @@ static atomic_bool is_copying, has_freed;
 static int64_t copied_at_heap;
 static uintptr_t words[WORDS];
 static Block freed[FREED_BLOCKS];
-static size_t word_count, freed_count;
+static size_t word_count;
+static THREAD_LOCAL size_t freed_count;
 
 void last_work_open(char **arguments)
 {
@@ -58,8 +59,7 @@ void last_work_note(void)
     char *const frame = __builtin_frame_address(0);
     if (is_main_thread && (uintptr_t)stack_end - (uintptr_t)frame < DEEPEST_STACK)
         stack_start = frame;
-    if (is_main_thread)
-        freed_count = 0;
+    freed_count = 0;
     if (atomic_exchange(&is_copying, true))
         return;
     const int64_t heap = heap_sites_total().application;
