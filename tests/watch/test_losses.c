@@ -54,7 +54,15 @@ TEST(heap_that_is_lost_with_each_upload_before_the_loop_is_a_leak)
 TEST(heap_that_is_lost_with_each_command_after_the_loop_is_a_leak)
 {
     check_code("static void work(void) { loop(1000);\n"
-               "  for (int i = 0; i < 600; i++) { block = malloc(200); upload(buffer); } }",
+               "  for (int i = 0; i < 600; i++) { block = calloc(1, 200); upload(buffer); } }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(chains_of_blocks_that_are_lost_one_by_one_are_a_leak)
+{
+    check_code("static void work(void) { loop(1000);\n"
+               "  for (int i = 0; i < 900; i++) { void **node = calloc(1, 200);\n"
+               "    *node = i % 30 ? block : 0; block = node; upload(buffer); } }",
                "leak", "application", "allocated at app.c:2");
 }
 
@@ -95,7 +103,7 @@ TEST(a_ring_of_the_main_threads_that_another_thread_fills_is_no_leak)
                "    free(ring[i % 32]); ring[i % 32] = malloc(4096); loop(1); } return 0; }\n"
                "static void work(void) { void *ring[32] = {0}; pthread_t thread; loop(1);\n"
                "  pthread_create(&thread, 0, job, ring); pthread_join(thread, 0); }",
-               "one-time", "none", "never freed 128 KiB");
+               "one-time", "none", "paid once");
 }
 
 TEST(a_guard_page_in_the_main_threads_stack_is_not_touched)
@@ -111,7 +119,7 @@ TEST(output_that_is_read_into_a_table_after_the_loop_is_no_leak)
 {
     check_code("static void work(void) { void *volatile rows[200]; loop(500);\n"
                "  for (int i = 0; i < 200; i++) { rows[i] = malloc(4096); upload(buffer); } }",
-               "one-time", "none", "app.c:2");
+               "one-time", "none", "paid once");
 }
 
 TEST(much_heap_that_is_lost_after_the_last_call_is_a_leak_however_late_the_exit_comes)
@@ -127,7 +135,7 @@ TEST(blocks_whose_container_is_freed_only_by_the_clean_up_are_no_leak)
     check_code("static void work(void) { void *volatile *table = malloc(8 * 40);\n"
                "  for (int i = 0; i < 40; i++) { table[i] = malloc(4096); upload(buffer); }\n"
                "  loop(1000); free((void *)table); }",
-               "one-time", "none", "never freed 160 KiB");
+               "one-time", "none", "never freed");
 }
 
 TEST(blocks_whose_container_is_freed_before_the_loop_are_a_leak)

@@ -174,10 +174,10 @@ static void count_steps_at_same_holdings(Site *site, const Timetable *times, con
 
 /* Counts the rounds in which the site gained blocks that it never gave back, up to those that are
  * lost. A round is an iteration, and outside the loop it is a command. */
-static guint64 rounds_of_lost_blocks(const Site *site, const Timetable *times, const Amount *levels)
+static guint64 rounds_of_lost_blocks(int64_t lost, const Timetable *times, const Amount *levels)
 {
     guint64 rounds = 0;
-    int64_t stays = (int64_t)site->unreferenced;
+    int64_t stays = lost;
     double counted = NAN;
     for (guint i = times->count; i-- > 0;) {
         const double at = times->iterations[i];
@@ -200,8 +200,10 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
     site->place = drivers ? PLACE_OPENCL : PLACE_APPLICATION;
     site->stacks = 1;
     g_autofree Amount *levels = g_new0(Amount, times->count);
+    int64_t lost = 0;
     for (guint i = 0; i < logs->len; i++) {
         const SiteLog *log = logs->pdata[i];
+        lost += log->loss.unreachable.count;
         site_log_add_levels(log, times, levels);
         site->calls += level_at(log, log->levels->len - 1)->calls;
         site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
@@ -210,8 +212,8 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
     }
     if (drivers)
         count_steps_at_same_holdings(site, times, levels);
-    else
-        site->unused_rounds = rounds_of_lost_blocks(site, times, levels);
+    else /* blocks that point to each other were lost at one time */
+        site->unused_rounds = MIN(rounds_of_lost_blocks(lost, times, levels), site->unreferenced);
     guint most = times->last_work;
     for (guint i = most; i < times->count; i++)
         most = levels[i].bytes > levels[most].bytes ? i : most;
