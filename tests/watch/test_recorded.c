@@ -1,4 +1,4 @@
-/* Programs that were watched on an NVIDIA H100, cut down to the sites and columns that matter. */
+/* Programs that were watched on an NVIDIA GPU, cut down to the sites and columns that matter. */
 #include "support/watching.h"
 
 static void check_recording(const char *name, const char *verdict, const char *blame)
@@ -24,4 +24,11 @@ TEST(steps_that_only_follow_lost_objects_prove_nothing)
 TEST(growth_under_the_same_holdings_is_the_drivers)
 {
     check_recording("sub-buffer", "leak", "driver");
+}
+
+/* It is correct, and the driver frees 25 of its 27.5 MiB with the context. */
+TEST(what_the_driver_frees_with_the_context_is_its_one_time_cost_too)
+{
+    g_autoptr(Outcome) run = CLLEAK("analyze", SOURCE_DIR "/tests/watch/recorded/freed-at-end");
+    CHECK_CONTAINS(run->out, "The driver takes 27.5 MiB");
 }

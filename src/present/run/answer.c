@@ -108,6 +108,24 @@ static void say_how_to_repeat(GPtrArray *lines, char *const *process)
             : repeat);
 }
 
+/* A device without memory of its own keeps the program's buffers in the driver's heap. */
+static double drivers_own_heap(const Result *result)
+{
+    const bool has_own_memory = result_metric(result, metric_table[METRIC_DEVICE].name);
+    double held = 0, left = 0;
+    for (guint i = 0; i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        if (site->place == PLACE_OPENCL) {
+            held += (double)site->bytes;
+            left += (double)site->left_bytes;
+        } else if (!site_is_heap(site) && !has_own_memory) {
+            held -= (double)site->bytes;
+            left -= (double)site->left_bytes;
+        }
+    }
+    return MAX(held, left);
+}
+
 static void say_no_leak(GPtrArray *lines, const Result *result)
 {
     guint64 made = 0;
@@ -119,13 +137,7 @@ static void say_no_leak(GPtrArray *lines, const Result *result)
     say_unreleased(lines, result);
     say_lost(lines, result);
     g_autofree char *objects = words_counted((double)made, "object");
-    double drivers = 0;
-    for (guint i = 0; i < result->sites->len; i++) {
-        const Site *site = result->sites->pdata[i];
-        /* On a CPU the driver's heap holds the program's buffers, until those are released. */
-        if (site->place == PLACE_OPENCL)
-            drivers += (double)(result->evidence->ended ? site->left_bytes : site->bytes);
-    }
+    const double drivers = drivers_own_heap(result);
     g_autofree char *paid = g_strdup_printf(" The driver takes %s of heap, which is paid once.",
                                             figure_size(drivers).text);
     const char *cost = drivers > 0 ? paid : "";
