@@ -279,7 +279,8 @@ static void *run_thread(void *data)
     return NULL;
 }
 
-/* Each thread turns a small ring, and the first has the losses. A barrier keeps them in step. */
+/* Each thread turns a small ring, and the first has the losses. A barrier keeps them in step. All
+ * are set up before any starts, or their unused objects would be made in the loop. */
 static void threads(Worker *first)
 {
     const int count = between(first, 2, MOST_THREADS);
@@ -288,8 +289,9 @@ static void threads(Worker *first)
     for (int i = 1; i < count; i++) {
         worker_open(&workers[i]);
         workers[i].random = (uint64_t)between(first, 0, 1 << 30);
-        must(pthread_create(&ids[i], NULL, run_thread, &workers[i]));
     }
+    for (int i = 1; i < count; i++)
+        must(pthread_create(&ids[i], NULL, run_thread, &workers[i]));
     run_thread(first);
     for (int i = 1; i < count; i++)
         pthread_join(ids[i], NULL);
