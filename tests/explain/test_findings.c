@@ -12,7 +12,7 @@ static const LossRecord *made_at(MadeLog *made, guint index)
     return record_at(made_explanation(made)->report->runs->pdata[0], FIRST_MADE + index);
 }
 
-#define CHECK_REASON(made, index, want)                                                            \
+#define CHECK_FINDING(made, index, want)                                                           \
     CHECK_STR(record_finding_words[made_at(made, index)->finding], record_finding_words[want])
 
 static const char *advice(MadeLog *made)
@@ -36,8 +36,8 @@ TEST(records_under_one_call_are_judged_one_by_one)
 {
     g_autoptr(MadeLog) made = build_log(0x7000);
     made_leak(made, "build", leaking);
-    CHECK_REASON(made, 0, RECORD_MATCHES_LEAK);
-    CHECK_REASON(made, 1, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 0, RECORD_MATCHES_LEAK);
+    CHECK_FINDING(made, 1, RECORD_NOT_GROWING);
     CHECK_STR(made_at(made, 0)->stack->site.call, "clBuildProgram");
     CHECK_STR(made_at(made, 0)->stack->site.library, "libcompiler.so");
     CHECK_STR(made_at(made, 0)->scenario, "build");
@@ -81,9 +81,9 @@ TEST(the_application_is_blamed_only_for_a_whole_stack_in_its_own_code)
 TEST(a_call_that_no_scenario_declares_is_never_one_time)
 {
     g_autoptr(MadeLog) made = build_log(0);
-    CHECK_REASON(made, 1, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 1, RECORD_NOT_GROWING);
     g_ptr_array_set_size(made->catalogue, 1);
-    CHECK_REASON(made, 1, RECORD_NO_SCENARIO);
+    CHECK_FINDING(made, 1, RECORD_NO_SCENARIO);
     CHECK_CONTAINS(advice(made), "No scenario repeats clBuildProgram");
 }
 
@@ -93,8 +93,8 @@ TEST(frames_of_a_c_library_with_debug_information_do_not_spoil_a_match)
     made_leak(made, "build", leaking);
     g_string_replace(made->text, "381)\n",
                      "381)\n==7==    by 0x48E1234: vasprintf (vasprintf.c:71)\n", 0);
-    CHECK_REASON(made, 0, RECORD_MATCHES_LEAK);
-    CHECK_REASON(made, 1, RECORD_NOT_OPENCL);
+    CHECK_FINDING(made, 0, RECORD_MATCHES_LEAK);
+    CHECK_FINDING(made, 1, RECORD_NOT_OPENCL);
 }
 
 TEST(an_allocator_that_is_linked_into_the_driver_does_not_spoil_a_match)
@@ -104,7 +104,7 @@ TEST(an_allocator_that_is_linked_into_the_driver_does_not_spoil_a_match)
     g_string_replace(made->text, "381)\n",
                      "381)\n==7==    by 0x90003C8: operator new(long) (in /lib/libcompiler.so)\n",
                      0);
-    CHECK_REASON(made, 0, RECORD_MATCHES_LEAK);
+    CHECK_FINDING(made, 0, RECORD_MATCHES_LEAK);
 }
 
 TEST(another_build_of_the_driver_settles_nothing)
@@ -112,8 +112,8 @@ TEST(another_build_of_the_driver_settles_nothing)
     for (guint64 shift = 1; shift < 64; shift++) {
         g_autoptr(MadeLog) made = build_log(shift);
         made_leak(made, "build", leaking);
-        CHECK_REASON(made, 0, RECORD_OTHER_DRIVER);
-        CHECK_REASON(made, 1, RECORD_OTHER_DRIVER);
+        CHECK_FINDING(made, 0, RECORD_OTHER_DRIVER);
+        CHECK_FINDING(made, 1, RECORD_OTHER_DRIVER);
         CHECK_CONTAINS(advice(made), "another driver");
     }
 }
@@ -140,8 +140,8 @@ TEST(the_same_allocation_reached_another_way_is_no_leak)
     made_record(made, other_call, KIND_REACHABLE, 1);
     made_summary(made);
     made_leak(made, "build", leaking);
-    CHECK_REASON(made, 0, RECORD_RESEMBLES_LEAK);
-    CHECK_REASON(made, 1, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 0, RECORD_RESEMBLES_LEAK);
+    CHECK_FINDING(made, 1, RECORD_NOT_GROWING);
 }
 
 TEST(a_cut_off_record_is_a_leak_only_when_deep_and_repeated)
@@ -155,10 +155,10 @@ TEST(a_cut_off_record_is_a_leak_only_when_deep_and_repeated)
     made_record(made, shallow, KIND_REACHABLE, 5);
     made_summary(made);
     made_leak(made, "build", leaking);
-    CHECK_REASON(made, 0, RECORD_MATCHES_LEAK);
+    CHECK_FINDING(made, 0, RECORD_MATCHES_LEAK);
     CHECK_STR(made_at(made, 0)->scenario, "build");
-    CHECK_REASON(made, 1, RECORD_RESEMBLES_LEAK);
-    CHECK_REASON(made, 2, RECORD_RESEMBLES_LEAK);
+    CHECK_FINDING(made, 1, RECORD_RESEMBLES_LEAK);
+    CHECK_FINDING(made, 2, RECORD_RESEMBLES_LEAK);
     CHECK_CONTAINS(advice(made), "--num-callers=100");
 }
 
@@ -169,8 +169,8 @@ TEST(one_forgotten_object_and_what_it_holds_are_not_one_time)
         made_record(made, event, kind, 1);
         made_record(made, start_up, KIND_POSSIBLE, 1);
         made_summary(made);
-        CHECK_REASON(made, 0, RECORD_MAY_BE_OBJECT);
-        CHECK_REASON(made, 1, RECORD_HELD_BY_OBJECT);
+        CHECK_FINDING(made, 0, RECORD_MAY_BE_OBJECT);
+        CHECK_FINDING(made, 1, RECORD_HELD_BY_OBJECT);
         CHECK_CONTAINS(advice(made), "clEnqueueNDRangeKernel (called from main at app.c:42)");
     }
 }
@@ -182,11 +182,11 @@ TEST(only_a_lost_object_can_hold_a_lost_block)
     made_record(made, event, KIND_REACHABLE, 1);
     const gsize before_summary = made->text->len;
     made_summary(made);
-    CHECK_REASON(made, 0, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 0, RECORD_NOT_GROWING);
     g_string_truncate(made->text, before_summary);
     made_record(made, event, KIND_DEFINITE, 1);
     made_summary(made);
-    CHECK_REASON(made, 0, RECORD_HELD_BY_OBJECT);
+    CHECK_FINDING(made, 0, RECORD_HELD_BY_OBJECT);
 }
 
 TEST(an_object_made_in_a_callback_is_not_the_driver_threads)
@@ -199,7 +199,7 @@ TEST(an_object_made_in_a_callback_is_not_the_driver_threads)
     g_string_erase(made->text, (gssize)end, (gssize)strcspn(made->text->str + end, "\n") + 1);
     made_summary(made);
     CHECK_INT(made_at(made, 0)->stack->frames->len, 7);
-    CHECK_REASON(made, 0, RECORD_MAY_BE_OBJECT);
+    CHECK_FINDING(made, 0, RECORD_MAY_BE_OBJECT);
 }
 
 TEST(many_blocks_under_a_clean_call_point_to_the_application)
@@ -207,7 +207,7 @@ TEST(many_blocks_under_a_clean_call_point_to_the_application)
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_REACHABLE, 300);
     made_summary(made);
-    CHECK_REASON(made, 0, RECORD_MANY_BLOCKS);
+    CHECK_FINDING(made, 0, RECORD_MANY_BLOCKS);
     CHECK_CONTAINS(advice(made), "points to the application: `clleak watch -- ./app 3`");
     CHECK_CONTAINS(advice(made), "other uses of clBuildProgram: `clleak run rebuild");
 }
@@ -217,11 +217,11 @@ TEST(a_table_that_was_filled_once_may_have_many_blocks)
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_POSSIBLE, 300);
     made_record(made, start_up, KIND_POSSIBLE, 1);
-    CHECK_REASON(made, 0, RECORD_MANY_BLOCKS);
+    CHECK_FINDING(made, 0, RECORD_MANY_BLOCKS);
     for (int i = 0; i < 20; i++)
         made_record(made, start_up, KIND_POSSIBLE, 1);
     made_summary(made);
-    CHECK_REASON(made, 0, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 0, RECORD_NOT_GROWING);
 }
 
 TEST(a_drivers_own_start_up_table_does_not_point_to_the_application)
@@ -231,7 +231,7 @@ TEST(a_drivers_own_start_up_table_does_not_point_to_the_application)
     CHECK_CONTAINS(advice(made), "points to the application");
     for (int i = 0; i < 20; i++)
         made_record(made, event, KIND_REACHABLE, 1);
-    CHECK_REASON(made, 0, RECORD_MAY_BE_OBJECT);
+    CHECK_FINDING(made, 0, RECORD_MAY_BE_OBJECT);
     CHECK_LACKS(advice(made), "points to the application");
 }
 
@@ -251,16 +251,16 @@ TEST(a_measurement_that_did_not_tell_shows_nothing_one_time)
     Result *result = made_leak(made, "build", leaking);
 
     result->stacks_share = 0.3;
-    CHECK_REASON(made, 0, RECORD_MATCHES_LEAK);
-    CHECK_REASON(made, 1, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 0, RECORD_MATCHES_LEAK);
+    CHECK_FINDING(made, 1, RECORD_INCONCLUSIVE);
 
     made_metric(result, "heap", GROWTH_INCONCLUSIVE, 0, 16);
-    CHECK_REASON(made, 0, RECORD_INCONCLUSIVE);
-    CHECK_REASON(made, 1, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 0, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 1, RECORD_INCONCLUSIVE);
 
     made_metric(result, "heap", GROWTH_FLAT, 0, 0);
     made_failure(result, VERDICT_CRASH, PHASE_LOOP);
-    CHECK_REASON(made, 1, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 1, RECORD_INCONCLUSIVE);
     CHECK_CONTAINS(advice(made), "--time");
 }
 
@@ -275,10 +275,10 @@ TEST(a_doubling_container_without_a_stack_could_be_any_reachable_record)
     fit->shape = SHAPE_DOUBLING;
     fit->steady_rate = 16;
     result->stacks_share = 0.1;
-    CHECK_REASON(made, 0, RECORD_INCONCLUSIVE);
-    CHECK_REASON(made, 1, RECORD_NOT_GROWING);
+    CHECK_FINDING(made, 0, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 1, RECORD_NOT_GROWING);
     fit->steady_rate = 32;
-    CHECK_REASON(made, 1, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 1, RECORD_INCONCLUSIVE);
 }
 
 TEST(a_stack_without_the_driver_locates_no_leak)
@@ -286,17 +286,17 @@ TEST(a_stack_without_the_driver_locates_no_leak)
     g_autoptr(MadeLog) made = build_log(0);
     const Stack *stack = made_leak(made, "build", leaking)->stacks->pdata[0];
     g_ptr_array_remove_range(stack->frames, 0, stack->frames->len - 1);
-    CHECK_REASON(made, 0, RECORD_INCONCLUSIVE);
+    CHECK_FINDING(made, 0, RECORD_INCONCLUSIVE);
 }
 
 TEST(an_excerpt_cannot_rule_out_the_application)
 {
     g_autoptr(MadeLog) made = made_log(0);
     made_record(made, start_up, KIND_POSSIBLE, 1);
-    CHECK_REASON(made, 0, RECORD_LOG_INCOMPLETE);
+    CHECK_FINDING(made, 0, RECORD_LOG_INCOMPLETE);
     made->definite = 1; /* in the summary, but without a record */
     made_summary(made);
-    CHECK_REASON(made, 0, RECORD_LOG_INCOMPLETE);
+    CHECK_FINDING(made, 0, RECORD_LOG_INCOMPLETE);
 }
 
 TEST(no_cut_makes_a_held_record_one_time_or_a_leak)

@@ -159,6 +159,7 @@ static void blame_references(Attribution *found)
         }
         if (!share.largest)
             continue;
+        /* The total's rate is not the leak's where a clean-up has released half or more. */
         const Metric *metric = result_metric(result, type);
         if (metric && metric_counts(metric) && metric->fit.verdict == GROWTH_LEAK &&
             2 * site_leaked_count(share.largest) > share.largest->held)

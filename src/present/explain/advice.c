@@ -189,7 +189,7 @@ static bool suggests_application(const LossRecord *record)
 }
 
 /* What would settle a record that stays unknown for this finding. */
-static void advise_on_reason(const Advice *advice, const LossRecord *record)
+static void advise_on_finding(const Advice *advice, const LossRecord *record)
 {
     const ReportStack *stack = record->stack;
     const RecordFinding finding = record->finding;
@@ -264,7 +264,7 @@ static void advise_on_record(Advice *advice, const LossRecord *record)
     } else if (suggests_application(record)) {
         advise_watching(advice, record);
     } else {
-        advise_on_reason(advice, record);
+        advise_on_finding(advice, record);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Keeps what the main thread pointed to at the program's last work: its stack, and the blocks that
- * it has freed since. By the search for lost blocks both are gone. Addresses are kept inverted, so
- * that they are no pointers to that search. */
+ * it has freed since. Both are gone when the search for lost blocks runs. Addresses are kept
+ * inverted, so that they are no pointers to that search. */
 #include "target/recorder/recorder.h"
 
 #include <errno.h>
