@@ -171,8 +171,7 @@ typedef struct {
 typedef struct {
     uint32_t site;
     Amount unreachable;
-    int64_t unreferenced; /* those blocks to which not even an unreachable one points */
-    int64_t lost_late;    /* those of them that the program still pointed to at its last work */
+    int64_t roots, lost_late; /* as in a Site */
 } SiteLoss;
 
 /* A stack that takes references of one type, releases the last of one, or misuses one. */

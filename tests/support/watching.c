@@ -29,6 +29,22 @@ const char *findings_of(const Outcome *outcome)
     return test_keep(g_string_free(text, FALSE));
 }
 
+const char *sites_of(const Outcome *outcome)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "it is %s and %s\n%s", text_at(outcome->json, "results/0/verdict"),
+                    text_at(outcome->json, "results/0/blame"), findings_of(outcome));
+    json_t *sites = json_at(outcome->json, "results/0/inventory");
+    for (size_t i = 0; i < json_array_size(sites); i++) {
+        json_t *site = json_copy(json_array_get(sites, i));
+        json_object_del(site, "curve");
+        json_object_del(site, "frames");
+        g_string_append_printf(text, "%s\n", test_keep(json_dumps(site, JSON_COMPACT)));
+        json_decref(site);
+    }
+    return test_keep(g_string_free(text, FALSE));
+}
+
 const char *app_line(const char *habit)
 {
     const char *source = test_read(SOURCE_DIR "/tests/watch/app.c");

@@ -21,9 +21,12 @@ const char *answer_in(const char *dir);
 /* "app.c:42" for the line of app.c whose comment names this habit. */
 const char *app_line(const char *habit);
 
+/* The first result's verdict and findings, and its sites without their curves and frames. */
+const char *sites_of(const Outcome *outcome);
+
 #define CHECK_RESULT(outcome, verdict, blame)                                                      \
     CHECK_THAT(g_strcmp0(text_at((outcome)->json, "results/0/verdict"), verdict) == 0 &&           \
                    g_strcmp0(text_at((outcome)->json, "results/0/blame"), blame) == 0,             \
-               "not %s and %s: %s%s", verdict, blame, (outcome)->err, (outcome)->out)
+               "not %s and %s: %s%s", verdict, blame, (outcome)->err, sites_of(outcome))
 
 #endif

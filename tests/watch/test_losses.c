@@ -34,13 +34,19 @@ static Outcome *watch_code(const char *file, const char *code)
     return WATCH_ON(need_pocl(), "-o", "run", test_path("app"));
 }
 
-static void check_code(const char *code, const char *verdict, const char *blame, const char *said)
+static void check_file(const char *file, const char *code, const char *verdict, const char *blame,
+                       const char *said)
 {
-    g_autoptr(Outcome) run = watch_code("app.c", code);
+    g_autoptr(Outcome) run = watch_code(file, code);
     if (!run)
         return;
     CHECK_RESULT(run, verdict, blame);
     CHECK_CONTAINS(answer_in("run"), said);
+}
+
+static void check_code(const char *code, const char *verdict, const char *blame, const char *said)
+{
+    check_file("app.c", code, verdict, blame, said);
 }
 
 TEST(heap_that_is_lost_with_each_upload_before_the_loop_is_a_leak)
@@ -64,6 +70,37 @@ TEST(chains_of_blocks_that_are_lost_one_by_one_are_a_leak)
                "  for (int i = 0; i < 900; i++) { void **node = calloc(1, 200);\n"
                "    *node = i % 30 ? block : 0; block = node; upload(buffer); } }",
                "leak", "application", "allocated at app.c:2");
+}
+
+TEST(lost_blocks_that_point_to_themselves_are_a_leak)
+{
+    check_code("static void work(void) { for (int i = 0; i < 100; i++) {\n"
+               "    void **self = calloc(1, 65536); block = *self = self; upload(buffer); }\n"
+               "  loop(300); }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(lost_objects_whose_parts_point_back_leak_where_the_objects_are_made)
+{
+    check_file("app.cpp",
+               "#include <map>\n"
+               "struct Tile { char data[60000] = {}; std::map<int, int> index{{1, 2}, {3, 4}}; };\n"
+               "static void work(void) {\n"
+               "  for (int i = 0; i < 100; i++) { block = new Tile; upload(buffer); }\n"
+               "  loop(300); }",
+               "leak", "application", "MiB of heap, allocated at app.cpp:4");
+}
+
+/* Each pair is a cycle. The list's nodes come later, and point to the younger half of a pair. */
+TEST(cycles_that_one_lost_list_holds_are_lost_at_once)
+{
+    check_code("static void work(void) { static void **volatile list;\n"
+               "  for (int i = 0; i < 100; i++) { void **one = calloc(1, 65536);\n"
+               "    void **other = calloc(1, 64); *one = other; *other = one;\n"
+               "    void **node = calloc(1, 32); node[0] = list; node[1] = other; list = node;\n"
+               "    upload(buffer); }\n"
+               "  list = 0; loop(300); }",
+               "one-time", "none", "paid once");
 }
 
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)

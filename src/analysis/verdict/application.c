@@ -58,7 +58,7 @@ static Series in_the_loop(const Site *site, Series series)
 static bool served_to_the_end(const SiteFit *fitted)
 {
     const Series count = in_the_loop(fitted->site, fitted->count);
-    return 2 * fitted->site->lost_late > fitted->site->unreferenced &&
+    return 2 * fitted->site->lost_late > fitted->site->roots &&
            halfway(count) >= count.y[count.count - 1];
 }
 
@@ -84,7 +84,7 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     if (!leaks && (rounds < 2 || !in_loop))
         return false;
     const Amount amount =
-        heap ? (Amount){(int64_t)site->unreferenced, (int64_t)site->lost_bytes}
+        heap ? (Amount){(int64_t)site->roots, (int64_t)site->lost_bytes}
              : (Amount){(int64_t)site->unused, (int64_t)(site->bytes / site->held * site->unused)};
     if (heap || 2 * site->left > site->unused) {
         set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);
@@ -116,7 +116,7 @@ static bool judge_after_loop(const Judging *judging, const SiteFit *fitted)
     const size_t first = whole.count - after.count;
     const Series steps = {(const double *)site->curve.iterations->data + first, after.y,
                           after.count};
-    const bool is_lost = site->unreferenced >= FEWEST_SAMPLES && !site->is_rest &&
+    const bool is_lost = site->roots >= FEWEST_SAMPLES && !site->is_rest &&
                          !is_runtimes(judging, site) && series_rises(steps) >= FEWEST_SAMPLES;
     const Fit fit = fit_series(after);
     if (!is_lost && (fit.verdict != GROWTH_LEAK ||

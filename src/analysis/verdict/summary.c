@@ -5,8 +5,8 @@
 
 enum { MOST_STACKS = 32 };
 
-/* A block is lost by itself where not even a lost block points to it. A stale pointer can hide that
- * for most of a site's blocks, so this share is enough. */
+/* A block is lost by itself where it is a root. A stale pointer can hide that for most of a site's
+ * blocks, so this share is enough. */
 static const double LEAST_SHARE_LOST = 0.1;
 
 /* The user may have been given the block, if the function that they called is named for that. */
@@ -17,7 +17,7 @@ static bool library_lost_blocks(const Site *site)
         (frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR) ||
          frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_CONSTRUCTOR)))
         return false;
-    return (double)site->unreferenced > LEAST_SHARE_LOST * (double)site->held;
+    return (double)site->roots > LEAST_SHARE_LOST * (double)site->held;
 }
 
 /* If the user kept something of the library's that owns the objects, such as a plan or a graph,

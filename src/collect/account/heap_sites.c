@@ -18,7 +18,7 @@ typedef struct {
     guint rises;      /* how often it gained for good, after the first iteration */
     guint late_rises; /* and in the second half of the loop, or later */
     int64_t bytes;    /* at the last work, or at most after it */
-    int64_t lost;     /* blocks to which nothing points */
+    int64_t lost;     /* the roots of lost structures */
 } Group;
 
 static void group_free(gpointer data)
@@ -42,7 +42,7 @@ static void add_log(Group *group, const SiteLog *log, const Timetable *times)
             end = i;
     int64_t stays = level_at(log, end)->held.bytes;
     group->bytes += stays;
-    group->lost += log->loss.unreferenced;
+    group->lost += log->loss.roots;
     for (guint i = end + 1; i-- > 0 && stays > 0;) {
         const double at = times->iterations[MIN(level_at(log, i)->checkpoint, times->count - 1)];
         const int64_t before = i > 0 ? level_at(log, i - 1)->held.bytes : 0;
@@ -207,13 +207,13 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
         site_log_add_levels(log, times, levels);
         site->calls += level_at(log, log->levels->len - 1)->calls;
         site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
-        site->unreferenced += (guint64)MAX(log->loss.unreferenced, 0);
+        site->roots += (guint64)MAX(log->loss.roots, 0);
         site->lost_late += (guint64)MAX(log->loss.lost_late, 0);
     }
     if (drivers)
         count_steps_at_same_holdings(site, times, levels);
-    else /* blocks that point to each other were lost at one time */
-        site->unused_rounds = MIN(rounds_of_lost_blocks(lost, times, levels), site->unreferenced);
+    else /* the blocks of one structure were lost at one time */
+        site->unused_rounds = MIN(rounds_of_lost_blocks(lost, times, levels), site->roots);
     guint most = times->last_work;
     for (guint i = most; i < times->count; i++)
         most = levels[i].bytes > levels[most].bytes ? i : most;

@@ -83,7 +83,7 @@ static void say_lost(GPtrArray *lines, const Result *result)
 {
     for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
-        if (site->place != PLACE_APPLICATION || site->unreferenced == 0 ||
+        if (site->place != PLACE_APPLICATION || site->roots == 0 ||
             site->lost_bytes < LEAST_LARGE_HEAP || !frames_first_own(site->frames))
             continue;
         g_autofree char *where = advice_where(site, result);

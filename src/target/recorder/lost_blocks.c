@@ -3,6 +3,7 @@
 #include "target/recorder/recorder.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,7 +16,12 @@ enum {
     SMALL_BLOCK = 64 << 10
 };
 
-typedef enum { UNREFERENCED, HELD_AT_LAST_WORK, REFERENCED, REACHED } Reach;
+typedef enum {
+    REACHED = 1 << 0,
+    HELD_AT_LAST_WORK = 1 << 1,
+    BEHIND_POSSIBLE_ROOT = 1 << 2,
+    BEHIND_ROOT = 1 << 3,
+} Mark;
 
 /* A search lies in a mapping of its own, which is never searched. */
 typedef struct {
@@ -23,14 +29,15 @@ typedef struct {
     int memory; /* reading through a file is safe while other threads unmap */
     bool (*is_allocators)(uintptr_t address);
     uintptr_t stack_from;          /* the frames below this are the search's own */
-    Reach marks;                   /* what a pointer that is found now makes of its block */
+    Mark mark;                     /* what a pointer that is found now gives its block */
     uintptr_t gap_start, gap_size; /* the space between blocks that a word last pointed into */
     /* Copies of the memory, since a chunk holds many blocks. The last is for whole chunks. */
     uintptr_t copied_from[CHUNKS + 1], copies[CHUNKS + 1][CHUNK / sizeof(uintptr_t)];
     SiteLoss losses[HEAP_SITES];
     size_t count, waiting_count;
-    size_t *waiting; /* the indexes of blocks that are reached, and not yet searched */
-    Reach *reach;
+    size_t *waiting; /* the indexes of blocks that are marked, and not yet searched */
+    size_t *lost;    /* and of those that were not reached */
+    Mark *marks;
     Block blocks[];
 } Search;
 
@@ -67,11 +74,10 @@ static void follow(Search *search, uintptr_t word)
         search->gap_start = end_of(block - 1);
         search->gap_size = block->address - search->gap_start;
     }
-    if (word < block->address || search->reach[index] >= search->marks)
+    if (word < block->address || search->marks[index] & (search->mark | REACHED))
         return;
-    search->reach[index] = search->marks;
-    if (search->marks == REACHED)
-        search->waiting[search->waiting_count++] = index;
+    search->marks[index] |= search->mark;
+    search->waiting[search->waiting_count++] = index;
 }
 
 static void search_words(Search *search, uintptr_t start, uintptr_t end)
@@ -90,7 +96,7 @@ static void search_words(Search *search, uintptr_t start, uintptr_t end)
 }
 
 /* A page that holds part of a block is the allocator's. */
-static bool is_root(const Search *search, uintptr_t page, size_t page_size)
+static bool is_outside_heap(const Search *search, uintptr_t page, size_t page_size)
 {
     const size_t index = block_from(search, page);
     return (index == search->count || search->blocks[index].address >= page + page_size) &&
@@ -99,7 +105,7 @@ static bool is_root(const Search *search, uintptr_t page, size_t page_size)
 }
 
 /* Reading a page that was never used would make it resident. */
-static void search_pages(Search *search, uintptr_t start, uintptr_t end, bool only_roots)
+static void search_pages(Search *search, uintptr_t start, uintptr_t end, bool skips_heap)
 {
     const uintptr_t page = (uintptr_t)getpagesize();
     unsigned char resident[PAGES_AT_ONCE];
@@ -109,7 +115,7 @@ static void search_pages(Search *search, uintptr_t start, uintptr_t end, bool on
         const bool known = mincore((void *)at, length, resident) == 0;
         for (size_t i = 0; i * page < length; i++) {
             const uintptr_t from = at + i * page, to = from + page;
-            if ((!known || resident[i] & 1) && (!only_roots || is_root(search, from, page)))
+            if ((!known || resident[i] & 1) && (!skips_heap || is_outside_heap(search, from, page)))
                 search_words(search, from < start ? start : from, to < end ? to : end);
         }
     }
@@ -134,39 +140,81 @@ static void search_mapping(Mapping mapping, void *data)
         search_pages(search, is_stack ? search->stack_from : mapping.start, mapping.end, true);
 }
 
-static bool search_all(Search *search)
+static void search_waiting_blocks(Search *search)
 {
-    search->marks = REACHED;
-    if (!procfs_each_mapping(search_mapping, search))
-        return false;
     while (search->waiting_count > 0)
         search_block(search, &search->blocks[search->waiting[--search->waiting_count]]);
-    search->marks = REFERENCED;
-    for (size_t i = 0; i < search->count; i++)
-        if (search->reach[i] != REACHED)
-            search_block(search, &search->blocks[i]);
-    search->marks = HELD_AT_LAST_WORK;
+}
+
+static bool search_all(Search *search)
+{
+    search->mark = REACHED;
+    if (!procfs_each_mapping(search_mapping, search))
+        return false;
+    search_waiting_blocks(search);
+    search->mark = HELD_AT_LAST_WORK;
     uintptr_t word;
     for (size_t i = 0; last_work_word(i, &word); i++)
         follow(search, word);
     Block freed;
     for (size_t i = 0; last_work_freed(i, &freed); i++)
         search_block(search, &freed);
+    search_waiting_blocks(search);
     return true;
+}
+
+/* Marks a block and all that it leads to. Returns false where it has that mark already. */
+static bool search_from(Search *search, size_t index, Mark mark)
+{
+    if (search->marks[index] & mark)
+        return false;
+    search->mark = mark;
+    follow(search, search->blocks[index].address);
+    search_waiting_blocks(search);
+    return true;
+}
+
+static int oldest_site_first(const void *a, const void *b, void *data)
+{
+    const Block *blocks = data;
+    return blocks[*(const size_t *)a].site - blocks[*(const size_t *)b].site;
+}
+
+/* A root is a lost block to which no other lost structure leads. A cycle has one root, which is its
+ * block of the oldest site, since an object is allocated before its parts. No possible root leads
+ * to a later one. So going backwards, each is a root unless a root that is already known leads to
+ * it. */
+static void count_roots(Search *search, size_t lost_count)
+{
+    size_t *const lost = search->lost;
+    qsort_r(lost, lost_count, sizeof *lost, oldest_site_first, search->blocks);
+    size_t possible = 0;
+    for (size_t i = 0; i < lost_count; i++)
+        if (search_from(search, lost[i], BEHIND_POSSIBLE_ROOT))
+            lost[possible++] = lost[i];
+    while (possible > 0) {
+        const size_t index = lost[--possible];
+        if (!search_from(search, index, BEHIND_ROOT))
+            continue;
+        SiteLoss *loss = &search->losses[search->blocks[index].site];
+        loss->roots++;
+        loss->lost_late += (search->marks[index] & HELD_AT_LAST_WORK) != 0;
+    }
 }
 
 static void log_losses(Search *search)
 {
+    size_t lost_count = 0;
     for (size_t i = 0; i < search->count; i++) {
         SiteLoss *loss = &search->losses[search->blocks[i].site];
-        if (search->reach[i] == REACHED)
+        if (search->marks[i] & REACHED)
             continue;
+        search->lost[lost_count++] = i;
         loss->site = search->blocks[i].site;
         loss->unreachable.count++;
         loss->unreachable.bytes += (int64_t)search->blocks[i].size;
-        loss->unreferenced += search->reach[i] < REFERENCED;
-        loss->lost_late += search->reach[i] == HELD_AT_LAST_WORK;
     }
+    count_roots(search, lost_count);
     size_t count = 0;
     for (size_t site = 0; site < HEAP_SITES; site++)
         if (search->losses[site].site)
@@ -177,7 +225,7 @@ static void log_losses(Search *search)
 bool lost_blocks_log(bool (*is_allocators)(uintptr_t address))
 {
     const size_t room = blocks_list(NULL, 0) + SPARE_BLOCKS;
-    const size_t size = sizeof(Search) + room * (sizeof(Block) + sizeof(size_t) + sizeof(Reach));
+    const size_t size = sizeof(Search) + room * (sizeof(Block) + 2 * sizeof(size_t) + sizeof(Mark));
     Search *search = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (search == MAP_FAILED)
         return false;
@@ -186,7 +234,8 @@ bool lost_blocks_log(bool (*is_allocators)(uintptr_t address))
     search->is_allocators = is_allocators;
     search->stack_from = (uintptr_t)__builtin_frame_address(0);
     search->waiting = (size_t *)(search->blocks + room);
-    search->reach = (Reach *)(search->waiting + room);
+    search->lost = search->waiting + room;
+    search->marks = (Mark *)(search->lost + room);
     search->count = blocks_list(search->blocks, room);
     const bool searched =
         search->memory >= 0 && search->count > 0 && search->count <= room && search_all(search);
