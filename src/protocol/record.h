@@ -91,7 +91,7 @@ typedef struct {
 typedef struct {
     int64_t application;
     int64_t driver;
-    int64_t table; /* the resident memory that the table of blocks adds to the process */
+    int64_t tables; /* the resident memory that the recorder adds to the process */
 } HeapParts;
 
 /* A watched process just before a call, or as clleak sees it from outside. */

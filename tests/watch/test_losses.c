@@ -175,6 +175,35 @@ TEST(blocks_whose_container_is_freed_only_by_the_clean_up_are_no_leak)
                "one-time", "none", "never freed");
 }
 
+TEST(a_cache_whose_large_table_is_freed_by_the_clean_up_is_no_leak)
+{
+    check_code("static void work(void) { void *volatile *table = malloc(8 * 50000);\n"
+               "  for (int i = 0; i < 50000; i++) {\n"
+               "    table[i] = calloc(1, 64); if (i % 1000 == 0) upload(buffer); }\n"
+               "  loop(1000); free((void *)table); }",
+               "one-time", "none", "never freed");
+}
+
+TEST(a_cache_whose_many_nodes_are_freed_by_the_clean_up_is_no_leak)
+{
+    check_code(
+        "static void work(void) { struct node { void *value; struct node *next; } *list = 0;\n"
+        "  for (int i = 0; i < 50000; i++) { struct node *node = malloc(sizeof *node);\n"
+        "    *node = (struct node){calloc(1, 64), list}; list = node;\n"
+        "    if (i % 1000 == 0) upload(buffer); }\n"
+        "  loop(1000);\n"
+        "  for (struct node *next; list; list = next) { next = list->next; free(list); } }",
+        "one-time", "none", "never freed");
+}
+
+TEST(a_guard_page_in_a_freed_block_is_not_touched)
+{
+    check_code("static void work(void) { for (int i = 0; i < 300; i++) {\n"
+               "  char *stack = valloc(64 << 20); mprotect(stack, 4096, PROT_NONE);\n"
+               "  free(stack); loop(1); } }",
+               "one-time", "none", "nothing to fix");
+}
+
 TEST(blocks_whose_container_is_freed_before_the_loop_are_a_leak)
 {
     check_code("static void work(void) { void *volatile *table = malloc(8 * 40);\n"

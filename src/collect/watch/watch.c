@@ -33,7 +33,7 @@ static void sample_process(Watch *watch, const char *stem, const Record *head, W
     WatchRow row;
     if (!outside_read((pid_t)head->pid, &row))
         return;
-    row.value[METRIC_RSS] -= head->heap.table;
+    row.value[METRIC_RSS] -= head->heap.tables;
     GArray *timeline = g_hash_table_lookup(watch->timelines, stem);
     if (!timeline) {
         timeline = g_array_new(FALSE, FALSE, sizeof(WatchRow));

@@ -49,7 +49,7 @@ static void read_memory(WatchRow *row)
     const int64_t size = memory.address_space;
     if (size == 0)
         return;
-    row->value[METRIC_RSS] = memory.resident - blocks_table_resident();
+    row->value[METRIC_RSS] = memory.resident - heap_sites_total().tables;
     if (size != sampler.address_space) {
         sampler.outside_heap = size - allocator_address_space() - blocks_table_size();
         sampler.readings = sampler.recount_at = 0;

@@ -141,6 +141,13 @@ void blocks_enter(Block block)
     heap_site_add(block);
 }
 
+bool blocks_start_near(uintptr_t address)
+{
+    const size_t index = address >> REGION_BITS;
+    const Region *region = index < REGIONS ? regions[index] : NULL;
+    return region && region->is_written[cell_index(address) / CELLS_IN_PAGE];
+}
+
 size_t blocks_list(Block *blocks, size_t room)
 {
     size_t count = 0;

@@ -246,7 +246,7 @@ void heap_site_remove(Block block)
 
 HeapParts heap_sites_total(void)
 {
-    HeapParts parts = {.table = blocks_table_resident()};
+    HeapParts parts = {.tables = blocks_table_resident() + last_work_resident()};
     for (size_t i = 0; i < threads && i < SHARDS; i++) {
         parts.application += shards[i].total[PART_APPLICATION];
         parts.driver += shards[i].total[PART_DRIVER];

@@ -156,9 +156,12 @@ static bool search_all(Search *search)
     uintptr_t word;
     for (size_t i = 0; last_work_word(i, &word); i++)
         follow(search, word);
-    Block freed;
-    for (size_t i = 0; last_work_freed(i, &freed); i++)
-        search_block(search, &freed);
+    FreedBlock freed;
+    for (size_t i = 0; last_work_freed(i, &freed); i++) {
+        follow(search, freed.words[0]);
+        follow(search, freed.words[1]);
+        search_words(search, freed.address, freed.address + freed.size);
+    }
     search_waiting_blocks(search);
     return true;
 }

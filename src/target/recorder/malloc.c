@@ -67,7 +67,7 @@ EXPORTED __attribute__((flatten)) void free(void *block)
 {
     if (!block)
         return;
-    last_work_note_freed(blocks_take_out(block));
+    last_work_note_freed(block, blocks_take_out(block).size);
     allocator_free(block);
 }
 

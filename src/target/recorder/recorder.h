@@ -110,6 +110,8 @@ extern THREAD_LOCAL bool blocks_poll_is_barred;
 void blocks_enter(Block block);
 /* Its site is 0 where it was never entered. */
 Block blocks_take_out(const void *start);
+/* Whether a block has ever started within a few KiB of this address. */
+bool blocks_start_near(uintptr_t address);
 /* Copies up to `room` live blocks in the order of their addresses, and returns how many exist. */
 size_t blocks_list(Block *blocks, size_t room);
 /* The address space that their table takes, and how much of that is resident. */
@@ -145,14 +147,23 @@ bool heap_sites_log(bool is_last);
 
 /* last_work.c: what the main thread pointed to when the program did its last work. */
 
+typedef struct {
+    uintptr_t words[2]; /* its first, which the allocator overwrites */
+    uintptr_t address;
+    size_t size; /* 0 where only the words are left to read */
+} FreedBlock;
+
 /* The main thread calls this with its `argv`, beneath which its stack begins. */
 void last_work_open(char **arguments);
 /* Called after anything that may have been work. */
 void last_work_note(void);
-void last_work_note_freed(Block block);
+/* Called before the allocator gets the block back. */
+void last_work_note_freed(void *block, size_t size);
 /* These give the words of its stack, and the blocks that it has freed since. False past the end. */
 bool last_work_word(size_t index, uintptr_t *word);
-bool last_work_freed(size_t index, Block *block);
+bool last_work_freed(size_t index, FreedBlock *block);
+/* The memory in which they are kept, beyond a fixed amount. */
+int64_t last_work_resident(void);
 
 /* lost_blocks.c: logs the blocks that nothing points to. False where the process cannot be
  * searched. `is_allocators` may tell the pages that hold the allocator's own pointers. */
