@@ -128,7 +128,7 @@ static bool analyze_main(Invocation *invocation, GError **error)
         return false;
     if (!output)
         show_verdicts(run);
-    invocation->status = options_gate_status(&invocation->gate, run);
+    invocation->status = gate_exit_status(&invocation->gate, run);
     return true;
 }
 

@@ -74,6 +74,21 @@ bool exports_write_comparison(const Comparison *comparison, const Document *docu
  * job's files. */
 void exports_write_error(const GError *error);
 
+/* gate.c: --fail-on and --tolerate, and the exit status that they give. */
+
+extern const GOptionEntry gate_options[];
+
+bool gate_take(const Command *command, Invocation *invocation, GError **error);
+
+/* A result that fails the gate wins over one that it cannot decide. Says which those are, and which
+ * leaks are tolerated. */
+Status gate_exit_status(const Gate *gate, const Run *run);
+
+/* How `run`, `explore` and `watch` end: it shows the run, exports it and sets the status. A run
+ * that is partial, or that fails the optional check, is an error once it has been shown. */
+typedef bool (*RunCheck)(const Run *run, GError **error);
+bool gate_conclude(Invocation *invocation, Run *run, RunCheck check, GError **error);
+
 /* known.c: --known FILE, for every command that takes it. */
 
 extern const GOptionEntry known_options[];
@@ -100,8 +115,6 @@ extern const GOptionEntry worker_options[];
 extern const GOptionEntry memory_options[];
 /* --mine. */
 extern const GOptionEntry source_options[];
-/* --fail-on and --tolerate. */
-extern const GOptionEntry gate_options[];
 /* --footprint. */
 extern const GOptionEntry footprint_options[];
 
@@ -118,9 +131,8 @@ bool options_take_seconds(const char *option, const char *text, double *seconds,
 bool options_take_count(const char *option, const char *text, guint64 most, guint64 *count,
                         GError **error);
 
-/* The exit status that the gate gives. A result that fails it wins over one that it cannot decide.
- * Says which those are, and which leaks are tolerated. */
-Status options_gate_status(const Gate *gate, const Run *run);
+/* Likewise, for a size such as 512M. */
+bool options_take_size(const char *option, const char *text, guint64 *bytes, GError **error);
 
 /* show.c: prints documents and writes pages, and shows a run: its table, its plots and its page. */
 

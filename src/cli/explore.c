@@ -36,14 +36,7 @@ static bool explore_main(Invocation *invocation, GError **error)
 
     const ExploreOrder order = {options, budget, (guint32)number, output, options->iterations};
     g_autoptr(Run) run = explore(&order, error);
-    if (!run || !show_run(run, error))
-        return false;
-    if (!run->complete)
-        return fail(error, STATUS_UNABLE, "interrupted; the run has what was found until then");
-    if (!exports_write_run(run, &invocation->gate, error))
-        return false;
-    invocation->status = options_gate_status(&invocation->gate, run);
-    return true;
+    return run && gate_conclude(invocation, run, NULL, error);
 }
 
 const Command command_explore = {

@@ -2,7 +2,6 @@
 
 #include "collect/run/run.h"
 #include "model/samples.h"
-#include "present/figure.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,8 +11,8 @@ enum { MOST_JOBS = 1024, MOST_SECONDS = 366 * 24 * 3600 };
 /* What needs no parsing goes straight into `plain`. */
 static Options plain;
 static struct {
-    char **fail_on, **programs;
-    char *time, *min_time, *iterations, *timeout, *max_memory, *jobs, *tolerate, *footprint;
+    char **programs;
+    char *time, *min_time, *iterations, *timeout, *max_memory, *jobs, *footprint;
     gboolean no_stacks, fresh_context;
 } given;
 
@@ -76,16 +75,6 @@ const GOptionEntry source_options[] = {
     {0},
 };
 
-const GOptionEntry gate_options[] = {
-    {"fail-on", 0, 0, ARG_TEXTS, &given.fail_on,
-     "Exit 1 on these verdicts, such as leak,crash; or on application, driver, unreleased, "
-     "misuse, status",
-     "LIST"},
-    {"tolerate", 0, 0, ARG_TEXT, &given.tolerate,
-     "A leak that adds up to less does not fail the gate", "SIZE"},
-    {0},
-};
-
 const GOptionEntry footprint_options[] = {
     {"footprint", 0, 0, ARG_TEXT, &given.footprint,
      "A one-time cost that grew by more is a regression", "PERCENT"},
@@ -123,7 +112,7 @@ static bool take_min_time(Options *options, GError **error)
            fail(error, STATUS_BAD_INPUT, "--min-time is more than --time");
 }
 
-static bool take_size(const char *option, const char *text, guint64 *bytes, GError **error)
+bool options_take_size(const char *option, const char *text, guint64 *bytes, GError **error)
 {
     if (!text)
         return true;
@@ -149,41 +138,6 @@ static bool check_settings(char *const *settings, GError **error)
     return true;
 }
 
-static bool take_gate_word(Gate *gate, const char *word, GError **error)
-{
-    const struct {
-        const char *word;
-        bool *is_set;
-    } others[] = {{blame_names[BLAME_APPLICATION], &gate->application},
-                  {blame_names[BLAME_DRIVER], &gate->driver},
-                  {"unreleased", &gate->unreleased},
-                  {"misuse", &gate->misuse},
-                  {"status", &gate->status}};
-    for (size_t verdict = 0; verdict_names[verdict]; verdict++)
-        if (g_str_equal(verdict_names[verdict], word))
-            return gate->verdicts[verdict] = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (g_str_equal(others[i].word, word))
-            return *others[i].is_set = true;
-    g_autofree char *known = g_strjoinv(", ", (char **)verdict_names);
-    return fail(
-        error, STATUS_BAD_INPUT,
-        "--fail-on: \"%s\" is not one of %s, application, driver, unreleased, misuse, status", word,
-        known);
-}
-
-static bool take_gate_words(Gate *gate, char **lists, GError **error)
-{
-    if (!lists)
-        return true;
-    g_autofree char *all = g_strjoinv(",", lists);
-    g_auto(GStrv) words = g_strsplit(all, ",", -1);
-    for (char **word = words; *word; word++)
-        if (!take_gate_word(gate, g_strstrip(*word), error))
-            return false;
-    return *words || take_gate_word(gate, "", error);
-}
-
 /* A directory of --mine need not exist, since the program may have been compiled on another
  * machine. */
 static void take_mine(char **dirs)
@@ -194,17 +148,6 @@ static void take_mine(char **dirs)
             notice("--mine: %s is no directory on this machine", dir);
         *dirs = g_canonicalize_filename(dir, NULL);
     }
-}
-
-static bool take_gate(const Command *command, Invocation *invocation, GError **error)
-{
-    Gate *gate = &invocation->gate;
-    if (!take_size("--tolerate", given.tolerate, &gate->tolerate, error) ||
-        !take_gate_words(gate, given.fail_on, error))
-        return false;
-    invocation->options.gates_handles = gate->unreleased || gate->misuse || gate->application;
-    return !gate->status || command == &command_watch ||
-           fail(error, STATUS_BAD_INPUT, "--fail-on status is only for watch");
 }
 
 static bool take_footprint(double *percent, GError **error)
@@ -223,7 +166,6 @@ bool options_take(const Command *command, Invocation *invocation, GError **error
     options_copy(options, &plain);
     options->no_stacks = given.no_stacks;
     options->fresh_context = given.fresh_context;
-    invocation->has_fail_on = given.fail_on != NULL;
     invocation->has_min_time = given.min_time != NULL;
     return options_take_count("--iterations", given.iterations, MOST_ITERATIONS,
                               &options->iterations, error) &&
@@ -231,8 +173,8 @@ bool options_take(const Command *command, Invocation *invocation, GError **error
            options_take_seconds("--time", given.time, &options->time, error) &&
            take_min_time(options, error) &&
            options_take_seconds("--timeout", given.timeout, &options->timeout, error) &&
-           take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
-           check_settings(plain.env, error) && take_gate(command, invocation, error) &&
+           options_take_size("--max-memory", given.max_memory, &options->max_memory, error) &&
+           check_settings(plain.env, error) && gate_take(command, invocation, error) &&
            known_take(error) && take_footprint(&invocation->footprint_limit, error);
 }
 
@@ -249,36 +191,4 @@ bool options_take_scenarios(Invocation *invocation, char *const *words, GError *
         options->scenarios[i] = g_strdup(words[i]);
     return (own <= all || fail(error, STATUS_BAD_INPUT, "an argument is missing before --")) &&
            programs_take(options, given.programs, command, error);
-}
-
-static void explain_undecided(const Result *result)
-{
-    const double size = gate_leak_size(result);
-    if (result->watched && result->watched->problem)
-        notice("%s: %s", result->scenario, result->watched->problem);
-    else if (size > 0 && isfinite(size))
-        notice("%s: the gate cannot pass, since it grew by about %s and the run does not tell "
-               "whether that is a leak; run it for longer, or allow that much with --tolerate",
-               result->scenario, figure_size(size).text);
-    else
-        notice("%s: the gate cannot pass, since it holds more and more and the run does not tell "
-               "whether that is a leak; run it for longer",
-               result->scenario);
-}
-
-Status options_gate_status(const Gate *gate, const Run *run)
-{
-    Status all = STATUS_DONE;
-    for (guint i = 0; i < run->results->len; i++) {
-        const Result *result = run->results->pdata[i];
-        const Status status = gate_status(gate, result);
-        if (gate_tolerates(gate, result))
-            notice("%s: the leak adds up to %s in this run, which --tolerate allows",
-                   result->scenario, figure_size(gate_leak_size(result)).text);
-        if (status == STATUS_UNABLE)
-            explain_undecided(result);
-        if (status != STATUS_DONE && all != STATUS_GATE_FAILED)
-            all = status;
-    }
-    return all;
 }

@@ -55,10 +55,8 @@ static bool run_main(Invocation *invocation, GError **error)
     g_autoptr(Plan) plan = plan_from(options, error);
     g_autofree char *dir = plan ? store_create(output, error) : NULL;
     g_autoptr(Run) run = dir ? measure(plan, dir, error) : NULL;
-    if (!run || !show_run(run, error) || !measure_check(run, error) ||
-        !exports_write_run(run, &invocation->gate, error))
+    if (!run || !gate_conclude(invocation, run, measure_check, error))
         return false;
-    invocation->status = options_gate_status(&invocation->gate, run);
     if (bisects && invocation->status == STATUS_DONE)
         invocation->status = check_all_answered(&invocation->gate, run);
     return true;

@@ -93,7 +93,7 @@ static bool check_all_seen(const Run *run, GError **error)
         if (result->watched->problem && !result->samples)
             return fail(error, STATUS_UNABLE, "%s: %s", result->scenario, result->watched->problem);
     }
-    return run->complete || fail(error, STATUS_UNABLE, "the run is partial");
+    return true;
 }
 
 static bool watch_main(Invocation *invocation, GError **error)
@@ -105,11 +105,7 @@ static bool watch_main(Invocation *invocation, GError **error)
         word_findings(run->results->pdata[i]);
     if (!wants_json)
         putchar('\n'); /* after the program's own output */
-    if (!show_run(run, error) || !exports_write_run(run, &invocation->gate, error) ||
-        !check_all_seen(run, error))
-        return false;
-    invocation->status = options_gate_status(&invocation->gate, run);
-    return true;
+    return gate_conclude(invocation, run, NULL, error) && check_all_seen(run, error);
 }
 
 const Command command_watch = {

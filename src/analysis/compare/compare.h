@@ -132,6 +132,11 @@ void night_settle(Baseline *baseline, Comparison *comparison, const Run *again);
 /* After that: gives this kind to the changes that added the named finds of tonight's search. */
 void night_mark_finds(Comparison *comparison, char *const *names, ChangeKind kind);
 
+/* Whether a result fails as that flake, which may be NULL, does. */
+bool flake_is_like(const Flake *flake, const Result *result);
+
+/* accept.c: how the user moves the baseline. */
+
 /* Makes results the baseline because the user says so. Nights are offered newest first, and each
  * scenario is taken from the first that has it. Only the newest adds to the baseline, and only
  * without patterns does it retire the devices that it lacks. */
@@ -142,5 +147,8 @@ bool accept_wants_more(const Baseline *baseline, const Acceptance *acceptance);
 
 /* The first pattern that matched nothing, or NULL. */
 const char *accept_unmatched(const Acceptance *acceptance);
+
+/* Undoes each acceptance whose last day is before `now`, in ISO 8601, and warns of it. */
+void accept_expire(Baseline *baseline, const char *now, GArray *warnings);
 
 #endif

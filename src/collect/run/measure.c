@@ -324,8 +324,6 @@ Run *measure(const Plan *plan, const char *dir, GError **error)
 
 bool measure_check(const Run *run, GError **error)
 {
-    if (!run->complete)
-        return fail(error, STATUS_UNABLE, "interrupted; the run is partial");
     for (guint i = 0; i < run->results->len; i++) {
         const Result *result = run->results->pdata[i];
         if (result->verdict != VERDICT_UNSUPPORTED && !result_was_refused(result))

@@ -63,7 +63,7 @@ bool plan_set_scenarios(Plan *plan, char *const *arguments, GError **error);
  * or that the machine made a worker fail. */
 Run *measure(const Plan *plan, const char *dir, GError **error);
 
-/* Fails for a run that was interrupted, or in which no scenario could start. */
+/* Fails for a run in which no scenario could start. */
 bool measure_check(const Run *run, GError **error);
 
 /* task.c: one scenario on one device. */
