@@ -296,7 +296,9 @@ static Frame *look_up_frame(Symbols *symbols, guint64 address)
     frame->module = g_path_get_basename(path);
     frame->build_id = module_build_id(module);
     frame->function = look_up_function(table_of(symbols, module), address);
-    if (!frame_is(frame, FRAME_RUNTIME)) /* unpacking the C library's lines takes 50 ms */
+    /* Unpacking the C library's lines takes 50 ms. A template of the C++ library's does get its
+     * line, since the user's lambda may be inlined into it. */
+    if (!frame_names_are((FrameNames){.module = frame->module}, FRAME_RUNTIME))
         add_line(symbols, frame);
     return frame;
 }

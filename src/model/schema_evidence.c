@@ -42,6 +42,7 @@ static const Field site_fields[] = {
     {FIELD("unused_rounds", COUNT, Site, unused_rounds), .presence = PRESENCE_IF_SET},
     {FIELD("lost_bytes", COUNT, Site, lost_bytes), .presence = PRESENCE_IF_SET},
     {FIELD("unreferenced", COUNT, Site, roots), .presence = PRESENCE_IF_SET},
+    {FIELD("owned_bytes", COUNT, Site, owned_bytes), .presence = PRESENCE_IF_SET},
     {FIELD("lost_late", COUNT, Site, lost_late), .presence = PRESENCE_IF_SET},
     {FIELD("steps_up", COUNT, Site, steps_up), .presence = PRESENCE_IF_SET},
     {FIELD("steps_down", COUNT, Site, steps_down), .presence = PRESENCE_IF_SET},

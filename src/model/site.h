@@ -85,8 +85,9 @@ typedef struct {
 
     /* Of the blocks, where the process was searched. */
     guint64 lost_bytes;
-    guint64 roots;     /* lost blocks to which no other lost structure leads; one for a cycle */
-    guint64 lost_late; /* those that the program could still reach at its last work */
+    guint64 roots;       /* lost blocks to which no other lost structure leads; one for a cycle */
+    guint64 lost_late;   /* those that the program could still reach at its last work */
+    guint64 owned_bytes; /* of other sites' blocks that were lost with its roots */
 
     /* Of the driver's blocks, after the first quarter of the loop: how often they rose and fell
      * between two close moments at which the program held the same of everything. */

@@ -171,7 +171,7 @@ typedef struct {
 typedef struct {
     uint32_t site;
     Amount unreachable;
-    int64_t roots, lost_late; /* as in a Site */
+    int64_t roots, lost_late, owned_bytes; /* as in a Site */
 } SiteLoss;
 
 /* A stack that takes references of one type, releases the last of one, or misuses one. */

@@ -50,8 +50,24 @@ TEST(what_the_exit_would_free_is_no_leak)
     CHECK_INT(FIRST_NUMBER(run, "repeated/heap_left"), 1 << 20);
     g_autoptr(Outcome) report = RUN(CLLEAK_PROGRAM, "report", "untidy");
     CHECK_CONTAINS(report->out, "Nothing leaks from one round to the next");
-    g_autoptr(Outcome) joined = MEASURE("-n", "200", "--", APP, "joins");
-    CHECK_STR(FIRST_TEXT(joined, "blame"), "none");
+    CHECK_CONTAINS(report->out, "`clleak watch` shows");
+}
+
+TEST(heap_that_is_left_points_to_watch_beside_a_leak_of_the_drivers_too)
+{
+    g_autoptr(Outcome) run =
+        MEASURE("-n", "100", "--env", TEST_FAULT("leak=64@clCreateContext"), "--", APP, "untidy");
+    CHECK_STR(FIRST_TEXT(run, "blame"), "driver");
+    g_autoptr(Outcome) report = RUN(CLLEAK_PROGRAM, "report", measured_path(""));
+    CHECK_CONTAINS(report->out, "`clleak watch` shows");
+}
+
+TEST(a_thread_for_each_round_adds_no_memory_of_clleaks)
+{
+    g_autoptr(Outcome) few = MEASURE("-n", "25", "--", APP, "joins");
+    CHECK_STR(FIRST_TEXT(few, "blame"), "none");
+    g_autoptr(Outcome) many = MEASURE("-n", "200", "--", APP, "joins");
+    CHECK_STR(FIRST_TEXT(many, "blame"), "none");
 }
 
 TEST(a_forgotten_object_is_the_programs_and_hides_nothing)

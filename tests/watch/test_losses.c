@@ -91,6 +91,16 @@ TEST(lost_objects_whose_parts_point_back_leak_where_the_objects_are_made)
                "leak", "application", "MiB of heap, allocated at app.cpp:4");
 }
 
+TEST(the_size_of_a_loss_includes_what_the_lost_objects_own)
+{
+    check_file("app.cpp",
+               "#include <vector>\n"
+               "static void work(void) { for (int i = 0; i < 100; i++) {\n"
+               "    block = new std::vector<char>(100000); upload(buffer); }\n"
+               "  loop(300); }",
+               "leak", "application", " MiB of heap, allocated at app.cpp:3");
+}
+
 /* Each pair is a cycle. The list's nodes come later, and point to the younger half of a pair. */
 TEST(cycles_that_one_lost_list_holds_are_lost_at_once)
 {
@@ -141,6 +151,42 @@ TEST(a_ring_of_the_main_threads_that_another_thread_fills_is_no_leak)
                "static void work(void) { void *ring[32] = {0}; pthread_t thread; loop(1);\n"
                "  pthread_create(&thread, 0, job, ring); pthread_join(thread, 0); }",
                "one-time", "none", "paid once");
+}
+
+TEST(the_rings_of_workers_that_end_one_after_another_are_no_leak)
+{
+    check_code(
+        "static pthread_barrier_t filled;\n"
+        "static void *job(void *more) { void *volatile ring[8192];\n"
+        "  for (int i = 0; i < 32; i++) { ring[i] = malloc(4096); upload(buffer); }\n"
+        "  pthread_barrier_wait(&filled); loop(200);\n"
+        "  pthread_barrier_wait(&filled); loop((int)(long)more); return 0; }\n"
+        "static void work(void) { pthread_t threads[3];\n"
+        "  pthread_barrier_init(&filled, 0, 3);\n"
+        "  for (long i = 0; i < 3; i++) pthread_create(threads + i, 0, job, (void *)(9 * i));\n"
+        "  for (int i = 0; i < 3; i++) pthread_join(threads[i], 0); }",
+        "one-time", "none", "paid once");
+}
+
+TEST(a_workers_cache_whose_container_ends_with_the_thread_is_no_leak)
+{
+    check_file("app.cpp",
+               "#include <map>\n#include <thread>\n"
+               "thread_local std::map<int, char *> cache;\n"
+               "static void work(void) { std::thread([] { for (int i = 0; i < 800; i++) {\n"
+               "  if (!cache[i % 40]) cache[i % 40] = new char[4000];\n"
+               "  loop(1); } }).join(); }",
+               "one-time", "none", "paid once");
+}
+
+TEST(what_a_thread_leaves_when_it_ends_before_the_loop_is_a_leak)
+{
+    check_code("static void *job(void *data) { void *volatile *tiles = malloc(8 * 40);\n"
+               "  for (int i = 0; i < 40; i++) { tiles[i] = malloc(4096); upload(buffer); }\n"
+               "  free((void *)tiles); return data; }\n"
+               "static void work(void) { pthread_t thread;\n"
+               "  pthread_create(&thread, 0, job, 0); pthread_join(thread, 0); loop(500); }",
+               "leak", "application", "allocated at app.c:2");
 }
 
 TEST(a_guard_page_in_the_main_threads_stack_is_not_touched)
@@ -252,6 +298,25 @@ TEST(a_heap_that_madvise_cuts_into_pieces_leaks_no_mappings)
                "    madvise(pages + 8192 * i, 4096, MADV_DONTDUMP); loop(1); }\n"
                "  free(pages); }",
                "one-time", "none", "nothing to fix");
+}
+
+TEST(a_new_that_is_seldom_lost_has_its_line)
+{
+    check_file("app.cpp",
+               "static void work(void) { for (int i = 0; i < 1500; i++) {\n"
+               "  char *scratch = new char[2000];\n"
+               "  loop(1); block = scratch; if (i % 97 != 50) delete[] scratch; } }",
+               "leak", "application", "allocated at app.cpp:2");
+}
+
+TEST(a_lambda_that_is_inlined_into_the_standard_library_has_its_line)
+{
+    check_file("app.cpp",
+               "#include <thread>\n"
+               "static void work(void) { std::thread([] { for (int i = 0; i < 300; i++) {\n"
+               "  block = malloc(200);\n"
+               "  loop(1); } }).join(); }",
+               "leak", "application", "allocated at app.cpp:3");
 }
 
 TEST(a_callback_that_ends_in_a_tail_call_is_one_place_of_the_programs)

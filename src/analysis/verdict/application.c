@@ -84,7 +84,7 @@ static bool judge_abandoned(const Judging *judging, const SiteFit *fitted)
     if (!leaks && (rounds < 2 || !in_loop))
         return false;
     const Amount amount =
-        heap ? (Amount){(int64_t)site->roots, (int64_t)site->lost_bytes}
+        heap ? (Amount){(int64_t)site->roots, (int64_t)(site->lost_bytes + site->owned_bytes)}
              : (Amount){(int64_t)site->unused, (int64_t)(site->bytes / site->held * site->unused)};
     if (heap || 2 * site->left > site->unused) {
         set_in_phase(judging, site, leaks ? leak_state(judging, site) : SITE_UNDECIDED, amount);

@@ -109,7 +109,8 @@ static Fate fate_of(const Judging *judging, const SiteFit *fitted)
         return FATE_RELEASED;
     if (!judging->evidence->searched || is_runtimes(judging, site))
         return FATE_UNKNOWN;
-    return 2 * (double)site->lost_bytes > site->leaked ? FATE_LOST : FATE_HELD;
+    const guint64 lost = site->lost_bytes + (site->in_phase ? site->owned_bytes : 0);
+    return 2 * (double)lost > site->leaked ? FATE_LOST : FATE_HELD;
 }
 
 /* A language binding makes a few blocks for each object, from the same line of the user's. */

@@ -208,6 +208,7 @@ static Site *site_of(const GPtrArray *logs, const Timetable *times, bool drivers
         site->calls += level_at(log, log->levels->len - 1)->calls;
         site->lost_bytes += (guint64)MAX(log->loss.unreachable.bytes, 0);
         site->roots += (guint64)MAX(log->loss.roots, 0);
+        site->owned_bytes += (guint64)MAX(log->loss.owned_bytes, 0);
         site->lost_late += (guint64)MAX(log->loss.lost_late, 0);
     }
     if (drivers)

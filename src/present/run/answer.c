@@ -83,12 +83,13 @@ static void say_lost(GPtrArray *lines, const Result *result)
 {
     for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
-        if (site->place != PLACE_APPLICATION || site->roots == 0 ||
-            site->lost_bytes < LEAST_LARGE_HEAP || !frames_first_own(site->frames))
+        const guint64 lost = site->lost_bytes + site->owned_bytes;
+        if (site->place != PLACE_APPLICATION || site->roots == 0 || lost < LEAST_LARGE_HEAP ||
+            !frames_first_own(site->frames))
             continue;
         g_autofree char *where = advice_where(site, result);
-        say(lines, "Your program never freed %s of heap, %s.",
-            figure_size((double)site->lost_bytes).text, where);
+        say(lines, "Your program never freed %s of heap, %s.", figure_size((double)lost).text,
+            where);
         return;
     }
 }
@@ -176,15 +177,19 @@ static GPtrArray *answer_lines(const Result *result)
     } else if (result->verdict <= VERDICT_ONE_TIME) {
         say_unreleased(lines, result);
     }
+    const bool may_hide_leak = result->program && result->program->heap_left >= LEAST_LARGE_HEAP;
     if (lines->len == 0 && result->program && result->verdict <= VERDICT_ONE_TIME && !caveat)
-        say(lines,
-            result->program->heap_left < LEAST_LARGE_HEAP
-                ? "There is nothing to fix: neither your program nor the driver leaks. %s"
-                : "Nothing leaks from one round to the next, but a leak inside the program's own "
-                  "loop would show only under `clleak watch`. %s",
+        say(lines, "%s. %s",
+            may_hide_leak ? "Nothing leaks from one round to the next"
+                          : "There is nothing to fix: neither your program nor the driver leaks",
             sentence);
     if (lines->len == 0)
         say(lines, "%s", sentence);
+    if (may_hide_leak)
+        say(lines,
+            "Your program leaves %s of heap for its exit to free. `clleak watch` shows "
+            "whether its own loop loses that.",
+            figure_size((double)result->program->heap_left).text);
     if (result->premise && verdict_is_fault(result->verdict))
         g_ptr_array_insert(lines, 0, g_strdup(result->premise));
     return lines;

@@ -237,12 +237,6 @@ static void note_change(const Call *call, CountChange change, ObjectType type, v
     identity_learn(call->beneath, type, object);
 }
 
-static void end_call(const Call *call)
-{
-    objects_end_call(call);
-    last_work_note();
-}
-
 static void note_gap(Gap gap, const char *name)
 {
     if (follows_calls())
@@ -256,7 +250,7 @@ EXPORTED const Observer clleak_observer = {.attach = attach,
                                            .releasing = objects_begin_release,
                                            .released = objects_end_release,
                                            .change = note_change,
-                                           .end = end_call,
+                                           .end = objects_end_call,
                                            .gap = note_gap};
 
 /* A program calls these through clleak/marks.h. */

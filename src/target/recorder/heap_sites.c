@@ -12,7 +12,8 @@ enum {
     SLOTS = 1 << SLOT_BITS,
     SHARDS = 32,
     WITNESSES = 256,
-    TRIES_PER_CHECKPOINT = 16,
+    FEWEST_TRIES = 16,
+    MOST_TRIES = 4096,
     CHECKPOINTS_TO_STAY = 2,
     /* A site begins to rise where it passes its peak for the first time in so many checkpoints. */
     QUIET_CHECKPOINTS = 16,
@@ -48,8 +49,8 @@ typedef struct {
     SiteStack stack;
 } Witness;
 
-/* Each of the first threads counts in a shard of its own, and so needs no locked instruction. Later
- * ones share the last. Other threads only read a counter, which is one aligned word. */
+/* A thread counts in a shard of its own, and so needs no locked instruction. Those that find none
+ * free share the first. Other threads only read a counter, which is one aligned word. */
 typedef struct {
     _Alignas(64) int64_t total[PARTS];
     int64_t taken[HEAP_SITES], freed[HEAP_SITES], bytes[HEAP_SITES];
@@ -64,8 +65,10 @@ static uint32_t checkpoints = QUIET_CHECKPOINTS;
 static Witness witnesses[WITNESSES];
 static bool has_log;
 static Shard shards[SHARDS];
-static _Atomic unsigned threads;
+static atomic_bool shard_is_taken[SHARDS];
+static _Atomic size_t shards_used = 1;
 static THREAD_LOCAL Shard *own_shard;
+static THREAD_LOCAL bool shares_shard;
 static size_t whole_stack_size[2] = {SIZE_MAX, SIZE_MAX}; /* by whether it is the driver's */
 
 __attribute__((noinline)) static HeapSiteId new_site(const void *caller, bool wants_stack)
@@ -169,8 +172,8 @@ static bool claim(Witness *witness, WitnessState from, WitnessState to)
 SELDOM static void try_witness(HeapSiteId id, uintptr_t address)
 {
     HeapSite *site = &sites[id];
-    const uint64_t calls = (uint64_t)(own_shard ? own_shard : &shards[SHARDS - 1])->taken[id];
-    if (site->witness || (calls > TRIES_PER_CHECKPOINT && hash_word(id, calls) % 4 == 0) ||
+    const uint64_t calls = (uint64_t)(own_shard ? own_shard : shards)->taken[id];
+    if (site->witness || (calls > FEWEST_TRIES && hash_word(id, calls) % 4 == 0) ||
         site->tries-- <= 0)
         return;
     for (size_t i = 0; i < WITNESSES; i++) {
@@ -214,12 +217,24 @@ static inline void count_in(Shard *shard, HeapSiteId id, size_t size, bool taken
         changed[id] = true;
 }
 
-/* A thread that has no shard of its own gets one, while any is left. */
+/* A thread that has no shard of its own gets one, where any is free. */
 SELDOM static void count_shared(HeapSiteId id, size_t size, bool taken)
 {
-    const unsigned thread = threads < SHARDS ? threads++ : SHARDS;
-    own_shard = thread < SHARDS - 1 ? &shards[thread] : NULL;
-    count_in(own_shard ? own_shard : &shards[SHARDS - 1], id, size, taken, true);
+    for (size_t i = 1; i < SHARDS && !own_shard && !shares_shard; i++) {
+        atomic_compare_exchange_strong(&shards_used, &(size_t){i}, i + 1);
+        own_shard = atomic_exchange(&shard_is_taken[i], true) ? NULL : &shards[i];
+    }
+    shares_shard = !own_shard;
+    count_in(own_shard ? own_shard : shards, id, size, taken, true);
+}
+
+/* The next thread takes the shard over, or each new one would add to the resident memory. */
+void heap_sites_end_thread(void)
+{
+    if (own_shard)
+        shard_is_taken[own_shard - shards] = false;
+    own_shard = NULL;
+    shares_shard = true;
 }
 
 static inline void count_block(Block block, bool taken)
@@ -247,7 +262,7 @@ void heap_site_remove(Block block)
 HeapParts heap_sites_total(void)
 {
     HeapParts parts = {.tables = blocks_table_resident() + last_work_resident()};
-    for (size_t i = 0; i < threads && i < SHARDS; i++) {
+    for (size_t i = 0; i < shards_used; i++) {
         parts.application += shards[i].total[PART_APPLICATION];
         parts.driver += shards[i].total[PART_DRIVER];
     }
@@ -284,7 +299,7 @@ SiteLevel heap_site_level(HeapSiteId id)
     SiteLevel level = {.site = id, .place = sites[id].place, .caller = (uintptr_t)sites[id].caller};
     if (sites[id].maker)
         strncpy(level.maker, sites[id].maker, sizeof level.maker - 1);
-    for (size_t i = 0; i < threads && i < SHARDS; i++) {
+    for (size_t i = 0; i < shards_used; i++) {
         const int64_t taken = shards[i].taken[id];
         level.calls += (uint64_t)taken;
         level.held.count += taken - shards[i].freed[id];
@@ -294,9 +309,10 @@ SiteLevel heap_site_level(HeapSiteId id)
     return level;
 }
 
-void heap_site_seek_witness(HeapSiteId id)
+void heap_site_seek_witness(HeapSiteId id, uint64_t rarity)
 {
-    sites[id].tries = id > DRIVERS_REST ? TRIES_PER_CHECKPOINT : 0;
+    const uint64_t tries = FEWEST_TRIES + 4 * rarity;
+    sites[id].tries = id <= DRIVERS_REST ? 0 : tries < MOST_TRIES ? (int)tries : MOST_TRIES;
 }
 
 void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *stack))
@@ -346,7 +362,7 @@ bool heap_sites_log(bool is_last)
         const uint32_t rises = ++history->rises;
         if (whole_stack_size[false] < SIZE_MAX && !history->has_own_stack && rises > 1 &&
             (!history->has_witness || (rises & (rises - 1)) == 0))
-            heap_site_seek_witness(id);
+            heap_site_seek_witness(id, level.calls / rises);
     }
     return begins_to_rise;
 }

@@ -1,14 +1,16 @@
-/* Keeps what the main thread pointed to at the program's last work: its stack, and the blocks that
- * it has freed since. Both are gone when the search for lost blocks runs. Words are kept inverted,
- * so that they are no pointers to that search. */
+/* Keeps what each thread pointed to at its last work: its stack, and the blocks that it has freed
+ * since. Both are gone when the search for lost blocks runs. Any thread's work counts for the main
+ * thread too. Words are kept inverted, so that they are no pointers to that search. */
 #include "target/recorder/recorder.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 enum {
+    KEPT_THREADS = 16,
     STACK_WORDS = 32 << 10,
     FREED_BLOCKS = 1 << 18,
     SMALLEST_PAGE = 4096,
@@ -16,23 +18,41 @@ enum {
     DEEPEST_STACK = 64 << 20, /* a frame that lies further off is on a coroutine's stack */
 };
 
-static THREAD_LOCAL bool is_main_thread;
-static char *stack_end;
-static _Atomic(char *) stack_start;
-static _Atomic uint64_t noted_work;
-static atomic_bool is_copying, has_freed;
-static int64_t copied_at_heap;
-static uintptr_t stack_words[STACK_WORDS];
-static size_t stack_count;
-static FreedBlock freed[FREED_BLOCKS];
-static THREAD_LOCAL size_t freed_count;
-static _Atomic size_t last_touched;
+typedef struct {
+    uintptr_t words[2]; /* its first, which the allocator overwrites */
+    uintptr_t address;
+    size_t size; /* 0 where only the words are left to read */
+} FreedBlock;
+
+typedef struct {
+    atomic_bool is_taken, is_copying;
+    _Atomic uint64_t work; /* the program's, when this thread last did some */
+    uint64_t heap_version; /* when its stack was copied */
+    _Atomic(char *) stack_start, stack_end;
+    size_t stack_count, freed_touched;
+    _Atomic size_t freed_count;
+    uintptr_t page[SMALLEST_PAGE / sizeof(uintptr_t)]; /* for a copy from a large block */
+    uintptr_t stack[STACK_WORDS];
+    FreedBlock freed[FREED_BLOCKS];
+} LastWork;
+
+static LastWork last_works[KEPT_THREADS]; /* the first is the main thread's */
+static THREAD_LOCAL LastWork *own_last_work;
+static atomic_bool has_freed;
+static _Atomic int64_t kept_resident;
 
 void last_work_open(char **arguments)
 {
-    is_main_thread = true;
-    stack_end = (char *)arguments;
-    stack_start = stack_end - ASSUMED_DEPTH;
+    own_last_work = last_works;
+    last_works->stack_end = (char *)arguments;
+    last_works->stack_start = last_works->stack_end - ASSUMED_DEPTH;
+}
+
+/* The thread still notes what the destructors of its thread-local variables free. */
+void last_work_end_thread(void)
+{
+    if (own_last_work)
+        own_last_work->is_taken = false;
 }
 
 /* The kernel does the reading, since a program may have guard pages in its stack or in a block.
@@ -46,60 +66,93 @@ static size_t read_words(struct iovec to, const struct iovec *parts, size_t part
 }
 
 /* Of a deep stack it copies both ends, since a large array lies in the middle. */
-static void copy_stack(void)
+static void copy_stack(LastWork *last)
 {
-    char *const start = stack_start;
-    const size_t depth = (size_t)(stack_end - start), room = sizeof stack_words;
+    char *const start = last->stack_start, *const end = last->stack_end;
+    const size_t depth = (size_t)(end - start), room = sizeof last->stack;
     const size_t half = (depth < room ? depth : room) / sizeof(uintptr_t[2]) * sizeof(uintptr_t);
-    const struct iovec ends[] = {{stack_end - half, half}, {start, half}};
-    stack_count = read_words((struct iovec){stack_words, room}, ends, 2);
-    for (size_t i = 0; i < stack_count; i++)
-        stack_words[i] = ~stack_words[i];
+    const struct iovec ends[] = {{end - half, half}, {start, half}};
+    last->stack_count = read_words((struct iovec){last->stack, room}, ends, 2);
+    for (size_t i = 0; i < last->stack_count; i++)
+        last->stack[i] = ~last->stack[i];
 }
 
-/* While the application's heap stays as it is, the last copy has all the pointers. */
+/* While the application's heap stays as it is, the last copy of a stack has all its pointers. */
+static uint64_t heap_version(void)
+{
+    static _Atomic uint64_t version = 1;
+    static _Atomic int64_t latest_heap;
+    const int64_t heap = heap_sites_total().application;
+    const bool has_changed = atomic_exchange(&latest_heap, heap) != heap;
+    return version += atomic_exchange(&has_freed, false) || has_changed;
+}
+
+static void renew(LastWork *last, uint64_t version)
+{
+    last->work = record->work;
+    last->freed_count = 0;
+    if (atomic_exchange(&last->is_copying, true))
+        return;
+    if (last->heap_version != version)
+        copy_stack(last);
+    last->heap_version = version;
+    last->is_copying = false;
+}
+
+/* glibc keeps a thread's descriptor at the end of its stack. */
 void last_work_note(void)
 {
-    if (!record || record->work == noted_work)
+    if (!last_works->stack_end)
         return;
-    noted_work = record->work;
     char *const frame = __builtin_frame_address(0);
-    if (is_main_thread && (uintptr_t)stack_end - (uintptr_t)frame < DEEPEST_STACK)
-        stack_start = frame;
-    freed_count = 0;
-    if (atomic_exchange(&is_copying, true))
-        return;
-    const int64_t heap = heap_sites_total().application;
-    if (atomic_exchange(&has_freed, false) || heap != copied_at_heap)
-        copy_stack();
-    copied_at_heap = heap;
-    is_copying = false;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    char *const end = own_last_work ? own_last_work->stack_end : (char *)pthread_self();
+    const bool is_on_own_stack = (uintptr_t)end - (uintptr_t)frame < DEEPEST_STACK;
+    for (size_t i = 1; i < KEPT_THREADS && is_on_own_stack && !own_last_work; i++) {
+        if (atomic_exchange(&last_works[i].is_taken, true))
+            continue;
+        own_last_work = &last_works[i];
+        own_last_work->stack_end = end;
+        own_last_work->heap_version = 0;
+    }
+    if (own_last_work && is_on_own_stack)
+        own_last_work->stack_start = frame;
+    const uint64_t version = heap_version();
+    renew(last_works, version);
+    if (own_last_work && own_last_work != last_works)
+        renew(own_last_work, version);
 }
 
 static void keep(const uintptr_t words[2], const void *block, size_t size)
 {
-    const size_t index = freed_count++ % FREED_BLOCKS;
-    freed[index] = (FreedBlock){{~words[0], ~words[1]}, ~(uintptr_t)block, size};
-    if (index > last_touched)
-        last_touched = index;
+    LastWork *last = own_last_work;
+    const size_t count = atomic_load_explicit(&last->freed_count, memory_order_relaxed);
+    atomic_store_explicit(&last->freed_count, count + 1, memory_order_relaxed);
+    last->freed[count % FREED_BLOCKS] =
+        (FreedBlock){{~words[0], ~words[1]}, ~(uintptr_t)block, size};
+    if (count % FREED_BLOCKS == last->freed_touched &&
+        ++last->freed_touched % (SMALLEST_PAGE / sizeof(FreedBlock)) == 0)
+        kept_resident += SMALLEST_PAGE;
 }
 
 /* The allocator may give a large block's pages back, so its pointers are kept in its place. A page
  * without any holds data, and the reading ends there. */
 SELDOM static void keep_pointers(char *block, size_t size)
 {
-    static uintptr_t page[SMALLEST_PAGE / sizeof(uintptr_t)];
-    for (size_t at = 0; at < size; at += sizeof page) {
-        const size_t before = freed_count;
-        const size_t count = read_words((struct iovec){page, sizeof page},
+    uintptr_t *const page = own_last_work->page;
+    bool has_pointers = true;
+    for (size_t at = 0; at < size && has_pointers; at += SMALLEST_PAGE) {
+        const size_t count = read_words((struct iovec){page, SMALLEST_PAGE},
                                         &(struct iovec){block + at, size - at}, 1);
-        for (size_t i = 0; i < count; i += 2)
-            if (blocks_start_near(page[i]) || blocks_start_near(page[i + 1]))
-                keep(page + i, NULL, 0);
-        if (freed_count == before)
-            return;
-        explicit_bzero(page, sizeof page); /* or the search would reach those blocks */
+        has_pointers = false;
+        for (size_t i = 0; i < count; i += 2) {
+            if (!blocks_start_near(page[i]) && !blocks_start_near(page[i + 1]))
+                continue;
+            keep(page + i, NULL, 0);
+            has_pointers = true;
+        }
     }
+    explicit_bzero(page, SMALLEST_PAGE); /* or the search would reach those blocks */
 }
 
 void last_work_note_freed(void *block, size_t size)
@@ -109,7 +162,7 @@ void last_work_note_freed(void *block, size_t size)
     if (!atomic_load_explicit(&has_freed, memory_order_relaxed))
         has_freed = true;
     const uintptr_t *words = block;
-    if (!is_main_thread || size < sizeof *words)
+    if (!own_last_work || size < sizeof *words)
         return;
     if (size < SMALLEST_PAGE)
         keep((uintptr_t[]){words[0], size < 2 * sizeof *words ? 0 : words[1]}, block, size);
@@ -117,20 +170,25 @@ void last_work_note_freed(void *block, size_t size)
         keep_pointers(block, size);
 }
 
-bool last_work_word(size_t index, uintptr_t *word)
+/* Threads that share a job do not all end together, so each counts that worked in the second half.
+ */
+void last_work_search(Search *search)
 {
-    *word = ~stack_words[index % STACK_WORDS];
-    return index < stack_count;
-}
-
-bool last_work_freed(size_t index, FreedBlock *block)
-{
-    const FreedBlock *kept = &freed[index % FREED_BLOCKS];
-    *block = (FreedBlock){{~kept->words[0], ~kept->words[1]}, ~kept->address, kept->size};
-    return index < freed_count && index < FREED_BLOCKS;
+    for (const LastWork *last = last_works; last < last_works + KEPT_THREADS; last++) {
+        if (2 * last->work < record->work)
+            continue;
+        for (size_t i = 0; i < last->stack_count; i++)
+            search_follow(search, ~last->stack[i]);
+        for (size_t i = 0; i < last->freed_count && i < FREED_BLOCKS; i++) {
+            const FreedBlock *block = &last->freed[i];
+            search_follow(search, ~block->words[0]);
+            search_follow(search, ~block->words[1]);
+            search_words(search, ~block->address, ~block->address + block->size);
+        }
+    }
 }
 
 int64_t last_work_resident(void)
 {
-    return (int64_t)(last_touched * sizeof *freed / SMALLEST_PAGE * SMALLEST_PAGE);
+    return kept_resident;
 }

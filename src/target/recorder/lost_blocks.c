@@ -24,7 +24,7 @@ typedef enum {
 } Mark;
 
 /* A search lies in a mapping of its own, which is never searched. */
-typedef struct {
+struct Search {
     size_t size;
     int memory; /* reading through a file is safe while other threads unmap */
     bool (*is_allocators)(uintptr_t address);
@@ -35,11 +35,12 @@ typedef struct {
     uintptr_t copied_from[CHUNKS + 1], copies[CHUNKS + 1][CHUNK / sizeof(uintptr_t)];
     SiteLoss losses[HEAP_SITES];
     size_t count, waiting_count;
+    SiteLoss *owner; /* while the blocks behind one of its roots are marked */
     size_t *waiting; /* the indexes of blocks that are marked, and not yet searched */
     size_t *lost;    /* and of those that were not reached */
     Mark *marks;
     Block blocks[];
-} Search;
+};
 
 static uintptr_t end_of(const Block *block)
 {
@@ -60,7 +61,7 @@ static size_t block_from(const Search *search, uintptr_t address)
     return low;
 }
 
-static void follow(Search *search, uintptr_t word)
+void search_follow(Search *search, uintptr_t word)
 {
     const Block *last = &search->blocks[search->count - 1];
     if (word < search->blocks[0].address || word > last->address + last->size ||
@@ -77,10 +78,12 @@ static void follow(Search *search, uintptr_t word)
     if (word < block->address || search->marks[index] & (search->mark | REACHED))
         return;
     search->marks[index] |= search->mark;
+    if (search->owner && search->owner->site != block->site)
+        search->owner->owned_bytes += (int64_t)block->size;
     search->waiting[search->waiting_count++] = index;
 }
 
-static void search_words(Search *search, uintptr_t start, uintptr_t end)
+void search_words(Search *search, uintptr_t start, uintptr_t end)
 {
     for (uintptr_t from = start - start % CHUNK; from < end; from += CHUNK) {
         const size_t slot = from >= start && from + CHUNK <= end ? CHUNKS : from / CHUNK % CHUNKS;
@@ -91,7 +94,7 @@ static void search_words(Search *search, uintptr_t start, uintptr_t end)
         const size_t size = end - from < CHUNK ? end - from : CHUNK;
         for (size_t i = (from < start ? start - from : 0) / sizeof from; i < size / sizeof from;
              i++)
-            follow(search, search->copies[slot][i]);
+            search_follow(search, search->copies[slot][i]);
     }
 }
 
@@ -153,15 +156,7 @@ static bool search_all(Search *search)
         return false;
     search_waiting_blocks(search);
     search->mark = HELD_AT_LAST_WORK;
-    uintptr_t word;
-    for (size_t i = 0; last_work_word(i, &word); i++)
-        follow(search, word);
-    FreedBlock freed;
-    for (size_t i = 0; last_work_freed(i, &freed); i++) {
-        follow(search, freed.words[0]);
-        follow(search, freed.words[1]);
-        search_words(search, freed.address, freed.address + freed.size);
-    }
+    last_work_search(search);
     search_waiting_blocks(search);
     return true;
 }
@@ -172,7 +167,7 @@ static bool search_from(Search *search, size_t index, Mark mark)
     if (search->marks[index] & mark)
         return false;
     search->mark = mark;
-    follow(search, search->blocks[index].address);
+    search_follow(search, search->blocks[index].address);
     search_waiting_blocks(search);
     return true;
 }
@@ -197,9 +192,9 @@ static void count_roots(Search *search, size_t lost_count)
             lost[possible++] = lost[i];
     while (possible > 0) {
         const size_t index = lost[--possible];
+        SiteLoss *loss = search->owner = &search->losses[search->blocks[index].site];
         if (!search_from(search, index, BEHIND_ROOT))
             continue;
-        SiteLoss *loss = &search->losses[search->blocks[index].site];
         loss->roots++;
         loss->lost_late += (search->marks[index] & HELD_AT_LAST_WORK) != 0;
     }

@@ -254,7 +254,8 @@ static void note_change(Reference *object, const Call *call)
     }
 }
 
-static void note_success(const Call *call)
+/* Returns whether the call was work. */
+static bool note_success(const Call *call)
 {
     const bool enqueues = signatures[call->id].action == ACTION_ENQUEUE;
     const bool is_work = enqueues && call->id != CALL_clEnqueueUnmapMemObject &&
@@ -275,6 +276,7 @@ static void note_success(const Call *call)
         commands_enqueue(subject, call);
     else if (subject)
         note_change(subject, call);
+    return is_work;
 }
 
 void objects_end_call(const Call *call)
@@ -284,9 +286,10 @@ void objects_end_call(const Call *call)
     calls_ended++;
     pthread_mutex_lock(&lock);
     misuse_end_call(call);
-    if (!call->failed)
-        note_success(call);
+    const bool was_work = !call->failed && note_success(call);
     pthread_mutex_unlock(&lock);
+    if (was_work)
+        last_work_note();
 }
 
 void objects_note_gap(Gap gap, const char *name)

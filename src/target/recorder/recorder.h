@@ -131,13 +131,15 @@ HeapSiteId heap_site_find_resource(const char *maker, const void *caller);
 void heap_site_add(Block block);
 void heap_site_remove(Block block);
 HeapParts heap_sites_total(void);
+void heap_sites_end_thread(void);
 
 /* The rest is for one thread at a time. This one gives the first site after `after` that has
  * changed since it was last given, or 0. */
 HeapSiteId heap_sites_next_changed(HeapSiteId after);
 SiteLevel heap_site_level(HeapSiteId id);
-/* Has stacks taken for the site's next blocks, until one of them, the witness, stays. */
-void heap_site_seek_witness(HeapSiteId id);
+/* Has stacks taken for the site's next blocks, until one of them, the witness, stays. One block in
+ * `rarity` is expected to. */
+void heap_site_seek_witness(HeapSiteId id, uint64_t rarity);
 /* Passes on each witness that has stayed through so many calls of this, and lets go of it. */
 void heap_sites_take_witnesses(unsigned calls, void (*take)(const SiteStack *stack));
 /* Forgets what a parent process has logged. */
@@ -145,29 +147,28 @@ void heap_sites_begin_log(void);
 /* Logs the levels and the witnesses. Returns whether a site has begun to rise. */
 bool heap_sites_log(bool is_last);
 
-/* last_work.c: what the main thread pointed to when the program did its last work. */
-
-typedef struct {
-    uintptr_t words[2]; /* its first, which the allocator overwrites */
-    uintptr_t address;
-    size_t size; /* 0 where only the words are left to read */
-} FreedBlock;
-
-/* The main thread calls this with its `argv`, beneath which its stack begins. */
-void last_work_open(char **arguments);
-/* Called after anything that may have been work. */
-void last_work_note(void);
-/* Called before the allocator gets the block back. */
-void last_work_note_freed(void *block, size_t size);
-/* These give the words of its stack, and the blocks that it has freed since. False past the end. */
-bool last_work_word(size_t index, uintptr_t *word);
-bool last_work_freed(size_t index, FreedBlock *block);
-/* The memory in which they are kept, beyond a fixed amount. */
-int64_t last_work_resident(void);
-
 /* lost_blocks.c: logs the blocks that nothing points to. False where the process cannot be
  * searched. `is_allocators` may tell the pages that hold the allocator's own pointers. */
 bool lost_blocks_log(bool (*is_allocators)(uintptr_t address));
+
+/* These give a search a word that may be a pointer, and memory that may hold some. */
+typedef struct Search Search;
+void search_follow(Search *search, uintptr_t word);
+void search_words(Search *search, uintptr_t start, uintptr_t end);
+
+/* last_work.c: what the program pointed to when it did its last work. */
+
+/* The main thread calls this with its `argv`, beneath which its stack begins. Without that call the
+ * others do nothing. */
+void last_work_open(char **arguments);
+void last_work_end_thread(void);
+/* Called by a thread that has done work. */
+void last_work_note(void);
+/* Called before the allocator gets the block back. */
+void last_work_note_freed(void *block, size_t size);
+void last_work_search(Search *search);
+/* The memory that it has come to take, beyond a fixed amount. */
+int64_t last_work_resident(void);
 
 /* objects.c: the references that the program holds, and all its other holdings. */
 

@@ -73,12 +73,18 @@ static Handover *hand_over(Start start)
     return &handovers[at];
 }
 
-static void count_end(void *data)
+static void count_end(const Start *start)
 {
-    const Start *start = data;
     application_threads -= start->place == IN_APPLICATION;
     if (start->site)
         heap_site_remove((Block){.size = 1, .site = start->site});
+}
+
+static void end_thread(void *start)
+{
+    count_end(start);
+    heap_sites_end_thread();
+    last_work_end_thread();
 }
 
 static void *run_in_place(void *data)
@@ -88,7 +94,7 @@ static void *run_in_place(void *data)
     atomic_flag_clear(&handover->is_taken);
     thread_place = start.place;
     void *result;
-    pthread_cleanup_push(count_end, &start);
+    pthread_cleanup_push(end_thread, &start);
     result = start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
     pthread_cleanup_pop(true);
     return result;

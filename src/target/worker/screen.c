@@ -122,7 +122,7 @@ static bool read_sites(uint32_t windows)
         grown[id].count = count;
         any |= grown[id].windows == windows;
         if (grown[id].windows == windows && windows > 1 && windows <= WINDOWS)
-            heap_site_seek_witness(id);
+            heap_site_seek_witness(id, 1);
     }
     return any;
 }
