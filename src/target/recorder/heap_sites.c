@@ -19,6 +19,8 @@ enum {
     QUIET_CHECKPOINTS = 16,
     /* A peak was a burst where the site climbs so many times in a row beneath it. */
     CLIMBS_BELOW_PEAK = 8,
+    /* A site that climbs so many times in a row keeps blocks, so they are worth a longer search. */
+    STEADY_CLIMBS = 3,
 };
 
 typedef enum { PART_APPLICATION, PART_DRIVER, PART_NONE, PARTS } Part;
@@ -362,7 +364,7 @@ bool heap_sites_log(bool is_last)
         const uint32_t rises = ++history->rises;
         if (whole_stack_size[false] < SIZE_MAX && !history->has_own_stack && rises > 1 &&
             (!history->has_witness || (rises & (rises - 1)) == 0))
-            heap_site_seek_witness(id, level.calls / rises);
+            heap_site_seek_witness(id, history->climbs >= STEADY_CLIMBS ? level.calls / rises : 1);
     }
     return begins_to_rise;
 }
