@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -36,13 +37,14 @@ typedef struct {
     FreedBlock freed[FREED_BLOCKS];
 } LastWork;
 
-static LastWork last_works[KEPT_THREADS]; /* the first is the main thread's */
+static _Alignas(SMALLEST_PAGE) LastWork last_works[KEPT_THREADS]; /* the main thread's is first */
 static THREAD_LOCAL LastWork *own_last_work;
 static atomic_bool has_freed;
 static _Atomic int64_t kept_resident;
 
 void last_work_open(char **arguments)
 {
+    madvise(last_works, sizeof last_works, MADV_NOHUGEPAGE); /* its pages are counted one by one */
     own_last_work = last_works;
     last_works->stack_end = (char *)arguments;
     last_works->stack_start = last_works->stack_end - ASSUMED_DEPTH;
@@ -84,7 +86,9 @@ static uint64_t heap_version(void)
     static _Atomic int64_t latest_heap;
     const int64_t heap = heap_sites_total().application;
     const bool has_changed = atomic_exchange(&latest_heap, heap) != heap;
-    return version += atomic_exchange(&has_freed, false) || has_changed;
+    if (atomic_exchange(&has_freed, false) || has_changed)
+        version++;
+    return version;
 }
 
 static void renew(LastWork *last, uint64_t version)
@@ -170,8 +174,7 @@ void last_work_note_freed(void *block, size_t size)
         keep_pointers(block, size);
 }
 
-/* Threads that share a job do not all end together, so each counts that worked in the second half.
- */
+/* Threads that share a job do not end together, so any counts that worked in the second half. */
 void last_work_search(Search *search)
 {
     for (const LastWork *last = last_works; last < last_works + KEPT_THREADS; last++) {
