@@ -34,6 +34,8 @@ static const struct {
                                                             "*[oO]pen*", "*[lL]oad*", "*[cC]opy*",
                                                             "*[cC]lone*", "*[iI]nit*", "*[gG]et*",
                                                             "*[pP]arse*", "*printf*")},
+    [FRAME_EVENT_LOOP] = {.functions = PATTERNS("*[lL]oop*", "*[dD]ispatch*", "g_main_context_*",
+                                                "uv_run", "ev_run", "*asio::*run*")},
     [FRAME_CLLEAK] = {.modules = PATTERNS("clleak-worker", "libclleak-*")},
     [FRAME_LOADER] = {PATTERNS("libOpenCL*"), NULL, PATTERNS("ocl_icd_loader*")},
     [FRAME_BINDINGS] = {.modules = PATTERNS("libffi*", "_ctypes.*"),

@@ -24,6 +24,8 @@ typedef enum {
     FRAME_NAMED_LIKE_ALLOCATOR,
     /* Any function whose name suggests that it makes something which its caller has to free. */
     FRAME_NAMED_LIKE_CONSTRUCTOR,
+    /* An event loop, which hands what it makes to the user's callbacks. */
+    FRAME_EVENT_LOOP,
     /* The worker, and the libraries that clleak puts in a process. */
     FRAME_CLLEAK,
     FRAME_LOADER,

@@ -24,6 +24,16 @@ const char *app_line(const char *habit);
 /* The first result's verdict and findings, and its sites without their curves and frames. */
 const char *sites_of(const Outcome *outcome);
 
+/* watched_code.c: compiles `code`, which defines work(), into a small optimised program, and
+ * watches it on PoCL. The file's first line is that of `code`, and the run is the directory "run".
+ * NULL where the test has to skip. */
+Outcome *watch_code(const char *file, const char *code);
+
+/* These also check the result, and that the answer says that. The second takes app.c. */
+void check_file(const char *file, const char *code, const char *verdict, const char *blame,
+                const char *said);
+void check_code(const char *code, const char *verdict, const char *blame, const char *said);
+
 #define CHECK_RESULT(outcome, verdict, blame)                                                      \
     CHECK_THAT(g_strcmp0(text_at((outcome)->json, "results/0/verdict"), verdict) == 0 &&           \
                    g_strcmp0(text_at((outcome)->json, "results/0/blame"), blame) == 0,             \

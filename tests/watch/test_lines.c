@@ -25,7 +25,7 @@ TEST(a_vendored_header_is_passed_whether_or_not_it_is_inlined)
         g_autoptr(Outcome) run = WATCH("-o", dirs[i], programs[i], "header");
         CHECK_RESULT(run, "leak", "application");
         CHECK_STR(place_in(dirs[i]),
-                  "helpers.h:9, through buffers, called from main.c:10, from main.c:25");
+                  "helpers.h:9, through buffers, called from main.c:10, from main.c:29");
     }
 }
 
@@ -36,11 +36,11 @@ TEST(mine_says_which_source_is_the_users)
     g_autoptr(Outcome) built =
         RUN("cc", "-g", "-O2", "-DCL_TARGET_OPENCL_VERSION=300",
             (SOURCE_DIR "/tests/watch/lines/app/main.c"),
-            (SOURCE_DIR "/tests/watch/lines/library.c"), "-lOpenCL", "-o", program);
+            (SOURCE_DIR "/tests/watch/lines/library.c"), "-lOpenCL", "-pthread", "-o", program);
     CHECK_STATUS(built, 0);
     g_autoptr(Outcome) run = WATCH("-o", "run", "--mine", APP_DIR, program, "header");
     CHECK_STR(text_at(run->json, "options/mine/0"), APP_DIR);
-    CHECK_STR(place_in("run"), "main.c:10, through buffers, called from main.c:25");
+    CHECK_STR(place_in("run"), "main.c:10, through buffers, called from main.c:29");
     g_autoptr(Outcome) typo = WATCH("-o", "typo", "--mine", "nowhere", program, "header");
     CHECK_CONTAINS(typo->err, "--mine: nowhere is no directory");
     CHECK_CONTAINS(place_in("typo"), "helpers.h:9");
@@ -60,6 +60,14 @@ TEST(a_library_is_the_culprit_only_of_what_it_lost)
     check_culprit("text", "lines-O0", "main.c:14, through liblines-library.so");
     check_culprit("buffer", "liblines-library.so", "main.c:16");
     check_culprit("block", "liblines-library.so", "main.c:18");
+}
+
+TEST(a_library_is_not_accused_of_what_its_event_loop_or_its_thread_hands_over)
+{
+    check_culprit("event", "lines-O0", "main.c:20, through liblines-library.so");
+    g_autoptr(Outcome) run = WATCH("-o", "result", PLAIN, "result");
+    CHECK_RESULT(run, "leak", "application");
+    CHECK_CONTAINS(answer_in("result"), "Your program leaks");
 }
 
 TEST(ctypes_and_generated_code_are_passed)

@@ -1,54 +1,6 @@
 /* Small optimised programs on a real driver, which lose memory in ways that no curve shows. */
 #include "support/watching.h"
 
-static const char PRELUDE[] =
-    "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n#include <pthread.h>\n"
-    "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
-    "static cl_platform_id platform; static cl_device_id device; static cl_context context;\n"
-    "static cl_command_queue queue; static cl_mem buffer; static int word;\n"
-    "static void *volatile block;\n"
-    "static cl_mem new_buffer(void) { return clCreateBuffer(context, 0, 4096, 0, 0); }\n"
-    "static void upload(cl_mem to) { clEnqueueWriteBuffer(queue, to, 1, 0, 4, &word, 0, 0, 0); }\n"
-    "static void iterate(cl_mem from) {\n"
-    "  clEnqueueReadBuffer(queue, from, 1, 0, 4, &word, 0, 0, 0); clFinish(queue); }\n"
-    "static void loop(int count) { while (count-- > 0) iterate(buffer); }\n"
-    "static void work(void);\n"
-    "int main(void) { clGetPlatformIDs(1, &platform, 0);\n"
-    "  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, 0);\n"
-    "  context = clCreateContext(0, 1, &device, 0, 0, 0);\n"
-    "  queue = clCreateCommandQueue(context, device, 0, 0); buffer = new_buffer();\n"
-    "  work(); block = 0;\n"
-    "  clReleaseMemObject(buffer); clReleaseCommandQueue(queue); clReleaseContext(context); }\n"
-    "#line 1\n";
-
-/* The file's first line is that of `code`, which defines work(). The run is the directory "run". */
-static Outcome *watch_code(const char *file, const char *code)
-{
-    const char *compiler = g_str_has_suffix(file, ".c") ? "cc" : "c++";
-    if (!need_pocl() || !need_program(compiler))
-        return NULL;
-    const char *source = test_file(file, test_keep(g_strconcat(PRELUDE, code, NULL)));
-    g_autoptr(Outcome) built = RUN(compiler, "-g", "-O2", "-fno-builtin", "-pthread", source,
-                                   "-lOpenCL", "-o", test_path("app"));
-    CHECK_STATUS(built, 0);
-    return WATCH_ON(need_pocl(), "-o", "run", test_path("app"));
-}
-
-static void check_file(const char *file, const char *code, const char *verdict, const char *blame,
-                       const char *said)
-{
-    g_autoptr(Outcome) run = watch_code(file, code);
-    if (!run)
-        return;
-    CHECK_RESULT(run, verdict, blame);
-    CHECK_CONTAINS(answer_in("run"), said);
-}
-
-static void check_code(const char *code, const char *verdict, const char *blame, const char *said)
-{
-    check_file("app.c", code, verdict, blame, said);
-}
-
 TEST(heap_that_is_lost_with_each_upload_before_the_loop_is_a_leak)
 {
     check_code("static void work(void) {\n"
@@ -141,52 +93,6 @@ TEST(a_ring_that_only_a_local_variable_points_to_is_no_leak)
                "  for (int i = 0; i < 1000; i++) {\n"
                "    free(ring[i % 4]); ring[i % 4] = malloc(4096); loop(1); } }",
                "one-time", "none", "nothing to fix");
-}
-
-TEST(a_ring_of_the_main_threads_that_another_thread_fills_is_no_leak)
-{
-    check_code("static void *job(void *data) { void *volatile *ring = data;\n"
-               "  for (int i = 0; i < 1000; i++) {\n"
-               "    free(ring[i % 32]); ring[i % 32] = malloc(4096); loop(1); } return 0; }\n"
-               "static void work(void) { void *ring[32] = {0}; pthread_t thread; loop(1);\n"
-               "  pthread_create(&thread, 0, job, ring); pthread_join(thread, 0); }",
-               "one-time", "none", "paid once");
-}
-
-TEST(the_rings_of_workers_that_end_one_after_another_are_no_leak)
-{
-    check_code(
-        "static pthread_barrier_t filled;\n"
-        "static void *job(void *more) { void *volatile ring[8192];\n"
-        "  for (int i = 0; i < 32; i++) { ring[i] = malloc(4096); upload(buffer); }\n"
-        "  pthread_barrier_wait(&filled); loop(200);\n"
-        "  pthread_barrier_wait(&filled); loop((int)(long)more); return 0; }\n"
-        "static void work(void) { pthread_t threads[3];\n"
-        "  pthread_barrier_init(&filled, 0, 3);\n"
-        "  for (long i = 0; i < 3; i++) pthread_create(threads + i, 0, job, (void *)(9 * i));\n"
-        "  for (int i = 0; i < 3; i++) pthread_join(threads[i], 0); }",
-        "one-time", "none", "paid once");
-}
-
-TEST(a_workers_cache_whose_container_ends_with_the_thread_is_no_leak)
-{
-    check_file("app.cpp",
-               "#include <map>\n#include <thread>\n"
-               "thread_local std::map<int, char *> cache;\n"
-               "static void work(void) { std::thread([] { for (int i = 0; i < 800; i++) {\n"
-               "  if (!cache[i % 40]) cache[i % 40] = new char[4000];\n"
-               "  loop(1); } }).join(); }",
-               "one-time", "none", "paid once");
-}
-
-TEST(what_a_thread_leaves_when_it_ends_before_the_loop_is_a_leak)
-{
-    check_code("static void *job(void *data) { void *volatile *tiles = malloc(8 * 40);\n"
-               "  for (int i = 0; i < 40; i++) { tiles[i] = malloc(4096); upload(buffer); }\n"
-               "  free((void *)tiles); return data; }\n"
-               "static void work(void) { pthread_t thread;\n"
-               "  pthread_create(&thread, 0, job, 0); pthread_join(thread, 0); loop(500); }",
-               "leak", "application", "allocated at app.c:2");
 }
 
 TEST(a_guard_page_in_the_main_threads_stack_is_not_touched)
@@ -309,16 +215,6 @@ TEST(a_new_that_is_seldom_lost_has_its_line)
                "leak", "application", "allocated at app.cpp:2");
 }
 
-TEST(a_lambda_that_is_inlined_into_the_standard_library_has_its_line)
-{
-    check_file("app.cpp",
-               "#include <thread>\n"
-               "static void work(void) { std::thread([] { for (int i = 0; i < 300; i++) {\n"
-               "  block = malloc(200);\n"
-               "  loop(1); } }).join(); }",
-               "leak", "application", "allocated at app.cpp:3");
-}
-
 TEST(a_callback_that_ends_in_a_tail_call_is_one_place_of_the_programs)
 {
     g_autoptr(Outcome) run = watch_code(
@@ -333,15 +229,6 @@ TEST(a_callback_that_ends_in_a_tail_call_is_one_place_of_the_programs)
     CHECK_STR(text_at(run->json, "results/0/culprit"), "app");
     CHECK_CONTAINS(answer_in("run"), "allocated at app.c:1");
     CHECK_LACKS(answer_in("run"), "more place");
-}
-
-TEST(threads_that_are_never_joined_get_that_advice)
-{
-    check_code("static _Atomic int done;\n"
-               "static void *job(void *data) { loop(1); done = 1; return data; }\n"
-               "static void work(void) { for (int i = 0; i < 100; i++) { pthread_t thread;\n"
-               "  done = 0; pthread_create(&thread, 0, job, 0); while (!done) {} } }",
-               "leak", "application", "join or detach each thread");
 }
 
 TEST(a_wrapper_that_is_never_destroyed_needs_no_further_release)

@@ -9,14 +9,18 @@ enum { MOST_STACKS = 32 };
  * blocks, so this share is enough. */
 static const double LEAST_SHARE_LOST = 0.1;
 
-/* The user may have been given the block, if the function that they called is named for that. */
+/* The user may have been given the block, if the function that they called is named for that. An
+ * event loop and a thread of the library's may give them anything. */
 static bool library_lost_blocks(const Site *site)
 {
     guint at = 0;
-    if (g_ptr_array_find(site->frames, frames_first_own(site->frames), &at) && at > 0 &&
-        (frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR) ||
-         frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_CONSTRUCTOR)))
+    if (!g_ptr_array_find(site->frames, frames_first_own(site->frames), &at) ||
+        (at > 0 && (frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_ALLOCATOR) ||
+                    frame_is(site->frames->pdata[at - 1], FRAME_NAMED_LIKE_CONSTRUCTOR))))
         return false;
+    while (at-- > 0)
+        if (frame_is(site->frames->pdata[at], FRAME_EVENT_LOOP))
+            return false;
     return (double)site->roots > LEAST_SHARE_LOST * (double)site->held;
 }
 

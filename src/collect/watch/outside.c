@@ -10,10 +10,24 @@
 enum { SHORTEST_GAP_NS = 20 * 1000 * 1000, SPACING = 256 };
 enum { PAUSE_US = 50 * 1000, SNAPSHOT_US = 2 * G_USEC_PER_SEC };
 
+/* The main thread shows no memory once it has called pthread_exit, so another stands for it. */
+static pid_t living_thread(pid_t pid)
+{
+    if (pid == THIS_PROCESS || procfs_memory(pid).address_space > 0)
+        return pid;
+    g_autoptr(GPtrArray) threads = list_dir(procfs_path(pid, "task").text);
+    for (guint i = 0; i < threads->len; i++) {
+        const pid_t thread = (pid_t)g_ascii_strtoll(threads->pdata[i], NULL, 10);
+        if (thread != pid)
+            return thread;
+    }
+    return pid;
+}
+
 bool outside_read(pid_t pid, WatchRow *row)
 {
     *row = unsampled_row(0, probe_now_ns());
-    const MemorySizes memory = procfs_memory(pid);
+    const MemorySizes memory = procfs_memory(living_thread(pid));
     row->value[METRIC_RSS] = memory.resident;
     row->value[METRIC_WRITABLE] = memory.writable;
     return pid != THIS_PROCESS && memory.address_space > 0;
@@ -21,6 +35,7 @@ bool outside_read(pid_t pid, WatchRow *row)
 
 void outside_read_counts(pid_t pid, WatchRow *row)
 {
+    pid = living_thread(pid);
     row->value[METRIC_FDS] = procfs_descriptors(pid);
     row->value[METRIC_THREADS] = procfs_threads(pid);
     row->value[METRIC_MAPPINGS] = procfs_mappings(pid);
@@ -44,10 +59,9 @@ typedef struct {
 
 static char **read_arguments(pid_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", (int)pid);
     g_autofree char *text = NULL;
     gsize size = 0;
-    g_file_get_contents(path, &text, &size, NULL);
+    g_file_get_contents(procfs_path(living_thread(pid), "cmdline").text, &text, &size, NULL);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     for (gsize at = 0; at < size; at += strlen(text + at) + 1)
         g_strv_builder_add(arguments, text + at);

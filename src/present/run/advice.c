@@ -96,7 +96,8 @@ static const char *cure_of_heap(const Site *site, const Result *result)
     if (site_is_thread_table(site))
         return "They belong to threads that have ended: join or detach each thread.";
     if (site_leaking_library(site, result))
-        return "The library loses the blocks, so report it to its authors.";
+        return "The library loses the blocks. Unless that call hands them to you, report it to its "
+               "authors.";
     if (site->fate == FATE_LOST)
         return "Nothing points to the blocks any more: free each one once it has served.";
     return site->state == SITE_KEPT

@@ -1,5 +1,6 @@
 #include "protocol/call_log.h"
 #include "target/layer/layer.h"
+#include "target/probe/thread_state.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -185,6 +186,7 @@ static void write_entry(void)
     static pid_t owner;
     static char path[PATH_MAX];
     static ssize_t written;
+    KEEP_THREAD_STATE;
     if (owner != getpid()) {
         owner = getpid();
         written = 0;

@@ -89,13 +89,12 @@ static void follow_calls(void)
 static bool follows_calls(void)
 {
     if (state == NOT_BEGUN || state == FOLLOWS_HEAP) {
-        const int saved_errno = errno;
+        KEEP_THREAD_STATE;
         python_open();
         pthread_mutex_lock(&beginning);
         if (state == NOT_BEGUN || state == FOLLOWS_HEAP)
             follow_calls();
         pthread_mutex_unlock(&beginning);
-        errno = saved_errno;
     }
     return state == FOLLOWS_CALLS;
 }
@@ -124,6 +123,7 @@ static void poll_from_malloc(void)
     if (tick.tv_nsec == latest_tick)
         return;
     latest_tick = tick.tv_nsec;
+    KEEP_THREAD_STATE;
     if (state == NOT_BEGUN)
         begin_if_heap_is_large();
     if (state != FOLLOWS_HEAP && state != FOLLOWS_CALLS)

@@ -1,7 +1,6 @@
 #include "target/preload/preload.h"
 #include "target/probe/probe.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -118,6 +117,7 @@ void sampler_open(CallId per)
 
 void sampler_open_device(cl_uint vendor_id)
 {
+    KEEP_THREAD_STATE;
     pthread_mutex_lock(&sampler.lock);
     device_memory_open(vendor_id);
     pthread_mutex_unlock(&sampler.lock);
@@ -147,6 +147,7 @@ static void sample(SeriesId series, uint64_t count)
 {
     if (pthread_mutex_trylock(&sampler.lock) != 0)
         return;
+    KEEP_THREAD_STATE;
     SampleSchedule *schedule = &sampler.schedules[series];
     if (count >= schedule->due) {
         const bool costly =
@@ -169,12 +170,10 @@ static bool may_mark_loop(SeriesId series)
 
 void sampler_before(SeriesId series)
 {
-    const int saved_errno = errno;
     const uint64_t count = record->calls[series].count;
     const bool may_mark = may_mark_loop(series);
     if (may_mark && (sampler.per == IN_APPLICATION || series == sampler.per) &&
         count >= sampler.schedules[series].due)
         sample(series, count);
     checkpoints_count_call(series, may_mark);
-    errno = saved_errno;
 }

@@ -36,6 +36,13 @@ enum { THIS_PROCESS = 0 };
 
 int64_t probe_now_ns(void);
 
+typedef struct {
+    char text[64];
+} ProcPath;
+
+ProcPath procfs_path(pid_t pid, const char *name);
+int procfs_open(pid_t pid, const char *name);
+
 /* The start of a file in /proc/PID, ended by a NUL. It is empty where the file cannot be read. */
 void procfs_read(pid_t pid, const char *name, char *text, size_t room);
 /* The number after a key of its status file, such as "\nPPid:", or 0. */

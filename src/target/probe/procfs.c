@@ -25,19 +25,28 @@ int64_t probe_now_ns(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static int open_in_proc(pid_t pid, const char *name)
+/* A process's id in /proc may be another than getpid's. Its own folder there shows no memory once
+ * the main thread has called pthread_exit, while that of any other thread does. */
+ProcPath procfs_path(pid_t pid, const char *name)
 {
-    char path[64];
-    if (pid == THIS_PROCESS) /* its id in /proc may be another than getpid's */
-        snprintf(path, sizeof path, "/proc/self/%s", name);
+    ProcPath path;
+    if (pid != THIS_PROCESS)
+        snprintf(path.text, sizeof path.text, "/proc/%d/%s", (int)pid, name);
+    else if (syscall(SYS_gettid) == getpid() || strcmp(name, "task") == 0)
+        snprintf(path.text, sizeof path.text, "/proc/self/%s", name);
     else
-        snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
-    return open(path, O_RDONLY | O_CLOEXEC);
+        snprintf(path.text, sizeof path.text, "/proc/thread-self/%s", name);
+    return path;
+}
+
+int procfs_open(pid_t pid, const char *name)
+{
+    return open(procfs_path(pid, name).text, O_RDONLY | O_CLOEXEC);
 }
 
 void procfs_read(pid_t pid, const char *name, char *text, size_t room)
 {
-    const int file = open_in_proc(pid, name);
+    const int file = procfs_open(pid, name);
     const ssize_t length = file < 0 ? 0 : read(file, text, room - 1);
     text[length > 0 ? length : 0] = '\0';
     if (file >= 0)
@@ -115,7 +124,7 @@ static void add_entry(Tally *tally, int dir, const char *name)
 static int64_t count_entries(pid_t pid, const char *name)
 {
     Tally tally = {.add = add_entry};
-    return walk(open_in_proc(pid, name), &tally) ? tally.count : NOT_SAMPLED;
+    return walk(procfs_open(pid, name), &tally) ? tally.count : NOT_SAMPLED;
 }
 
 /* The listing's own descriptor is left out. */
@@ -135,7 +144,7 @@ static bool each_line(int file, void (*take)(const char *line, void *data), void
 {
     if (file < 0)
         return false;
-    char buffer[2 * PATH_MAX];
+    char buffer[PATH_MAX + 256]; /* the thread may have a small stack */
     size_t kept = 0;
     for (ssize_t got; (got = read(file, buffer + kept, sizeof buffer - kept)) > 0;) {
         char *line = buffer, *const end = buffer + kept + got;
@@ -179,7 +188,7 @@ static void count_mapping(const char *line, void *data)
 int64_t procfs_mappings(pid_t pid)
 {
     MappingCount mappings = {0};
-    each_line(open_in_proc(pid, "maps"), count_mapping, &mappings);
+    each_line(procfs_open(pid, "maps"), count_mapping, &mappings);
     return mappings.count > 0 ? mappings.count : NOT_SAMPLED;
 }
 
@@ -197,7 +206,7 @@ static void take_if_writable(const char *line, void *data)
 
 bool procfs_each_mapping(void (*take)(Mapping mapping, void *data), void *data)
 {
-    return each_line(open_in_proc(THIS_PROCESS, "maps"), take_if_writable,
+    return each_line(procfs_open(THIS_PROCESS, "maps"), take_if_writable,
                      &(MappingTaker){take, data});
 }
 
@@ -237,7 +246,7 @@ int64_t procfs_unnamed(void)
 {
     Tally tally = {.add = add_unnamed_file};
     each_line(open("/proc/sysvipc/shm", O_RDONLY | O_CLOEXEC), add_segment, &tally.bytes);
-    return walk(open_in_proc(THIS_PROCESS, "fd"), &tally) ? tally.bytes : NOT_SAMPLED;
+    return walk(procfs_open(THIS_PROCESS, "fd"), &tally) ? tally.bytes : NOT_SAMPLED;
 }
 
 static void add_if_child(Tally *tally, int dir, const char *name)

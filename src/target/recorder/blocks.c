@@ -120,11 +120,9 @@ SELDOM static void enter_and_poll(uintptr_t address, size_t size, HeapSiteId sit
     heap_site_add((Block){address, size, site});
     if (!blocks_poll || blocks_poll_is_barred)
         return;
-    const int saved_errno = errno;
     blocks_poll_is_barred = true;
     blocks_poll();
     blocks_poll_is_barred = false;
-    errno = saved_errno;
 }
 
 void blocks_enter(Block block)

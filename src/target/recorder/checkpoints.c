@@ -64,6 +64,7 @@ static void note_holdings(uint64_t key)
 
 static void take(bool at_exit)
 {
+    KEEP_THREAD_STATE;
     Checkpoint checkpoint = {.at_exit = at_exit,
                              .phase = state.phases_are_mixed ? 0 : state.phase,
                              .time_ns = probe_now_ns(),

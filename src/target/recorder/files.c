@@ -70,7 +70,8 @@ static void describe_process(Record *draft)
     for (size_t i = 1; i < sizeof draft->ancestors / sizeof *ancestors && ancestors[i - 1]; i++)
         ancestors[i] = (int32_t)procfs_status(ancestors[i - 1], "\nPPid:");
     procfs_read(THIS_PROCESS, "cmdline", draft->command, sizeof draft->command - 1);
-    if (readlink("/proc/self/exe", draft->program, sizeof draft->program - 1) < 0)
+    if (readlink(procfs_path(THIS_PROCESS, "exe").text, draft->program, sizeof draft->program - 1) <
+        0)
         draft->program[0] = '\0';
 }
 
@@ -96,13 +97,12 @@ bool files_create_record(void)
 
 bool files_extend_record(size_t references)
 {
-    const int saved_errno = errno;
+    KEEP_THREAD_STATE;
     const int fd = references <= MOST_REFERENCES ? open(record_path, O_RDWR | O_CLOEXEC) : -1;
     const off_t size = (off_t)(sizeof(Record) + references * sizeof(Reference));
     const bool extended = fd >= 0 && posix_fallocate(fd, 0, size) == 0;
     if (fd >= 0)
         close(fd);
-    errno = saved_errno;
     return extended;
 }
 
@@ -119,6 +119,7 @@ bool files_log(LogKind kind, const void *data, size_t size)
 {
     if (!record || record->log_error)
         return false;
+    KEEP_THREAD_STATE;
     const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0) {
         record->log_error = errno == EMFILE ? 0 : errno;
@@ -135,11 +136,7 @@ bool files_log(LogKind kind, const void *data, size_t size)
 
 bool files_log_stack(const SiteStack *stack)
 {
-    const int saved_errno = errno;
-    const bool logged =
-        files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
-    errno = saved_errno;
-    return logged;
+    return files_log(LOG_STACK, stack, offsetof(SiteStack, script) + strlen(stack->script));
 }
 
 static void flush_levels(void)
@@ -174,7 +171,7 @@ static bool copy(int from, int to)
 
 void files_save_maps(void)
 {
-    const int from = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    const int from = procfs_open(THIS_PROCESS, "maps");
     if (from < 0)
         return;
     const int to = create(draft_path, O_WRONLY | O_TRUNC);

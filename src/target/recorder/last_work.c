@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -62,7 +63,8 @@ void last_work_end_thread(void)
 static size_t read_words(struct iovec to, const struct iovec *parts, size_t part_count)
 {
     const int saved_errno = errno;
-    const ssize_t size = process_vm_readv(getpid(), &to, 1, parts, part_count, 0);
+    const pid_t thread = (pid_t)syscall(SYS_gettid); /* the main thread may have ended */
+    const ssize_t size = process_vm_readv(thread, &to, 1, parts, part_count, 0);
     errno = saved_errno;
     return size > 0 ? (size_t)size / sizeof(uintptr_t) : 0;
 }

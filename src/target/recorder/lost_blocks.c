@@ -2,7 +2,6 @@
 #include "target/probe/probe.h"
 #include "target/recorder/recorder.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -222,13 +221,14 @@ static void log_losses(Search *search)
 
 bool lost_blocks_log(bool (*is_allocators)(uintptr_t address))
 {
+    KEEP_THREAD_STATE;
     const size_t room = blocks_list(NULL, 0) + SPARE_BLOCKS;
     const size_t size = sizeof(Search) + room * (sizeof(Block) + 2 * sizeof(size_t) + sizeof(Mark));
     Search *search = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (search == MAP_FAILED)
         return false;
     search->size = size;
-    search->memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    search->memory = procfs_open(THIS_PROCESS, "mem");
     search->is_allocators = is_allocators;
     search->stack_from = (uintptr_t)__builtin_frame_address(0);
     search->waiting = (size_t *)(search->blocks + room);

@@ -6,6 +6,7 @@
 
 #include "protocol/record.h"
 #include "target/layer/observer.h"
+#include "target/probe/thread_state.h"
 
 #include <stddef.h>
 

@@ -31,6 +31,7 @@ static Handover handovers[HANDOVERS];
 
 /* A handler needs the first, which a thread can spare where its stack is as large as the second. */
 enum { SIGNAL_STACK = 64 << 10, ROOMY_STACK = 16 * SIGNAL_STACK };
+enum { SAMPLING_STACK = 32 << 10 };
 
 THREAD_LOCAL CallId thread_place;
 THREAD_LOCAL uintptr_t thread_call_frame;
@@ -43,12 +44,24 @@ CallId *thread_place_address(void)
     return &thread_place;
 }
 
+/* The routine keeps a frame in stacks, even where it ends in a tail call. */
+__attribute__((noinline)) static void *run_routine(Start start)
+{
+    Callback *const callback = stack_callback_address();
+    if (start.place == IN_APPLICATION)
+        *callback =
+            (Callback){.function = (uintptr_t)start.routine, .caller = (uintptr_t)run_routine};
+    void *result = start.routine(start.argument);
+    *callback = (Callback){0};
+    return result;
+}
+
 /* The signal stack is part of the thread's own stack, so no metric shows it. */
 __attribute__((noinline)) static void *run_with_signal_stack(Start start)
 {
     alignas(max_align_t) char room[SIGNAL_STACK];
     sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
-    void *result = start.routine(start.argument);
+    void *result = run_routine(start);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
     return result;
 }
@@ -58,6 +71,21 @@ static bool has_roomy_stack(const pthread_attr_t *attributes)
     size_t size = ROOMY_STACK;
     return !attributes ||
            (pthread_attr_getstacksize(attributes, &size) == 0 && size >= ROOMY_STACK);
+}
+
+/* A thread that asks for a small stack gets more, since samples are taken on it. A stack that the
+ * program gives has an end, which glibc leaves at 0 otherwise. */
+static const pthread_attr_t *with_room_to_sample(const pthread_attr_t *attributes,
+                                                 pthread_attr_t *copy)
+{
+    void *start;
+    size_t size;
+    if (has_roomy_stack(attributes) || pthread_attr_getstack(attributes, &start, &size) != 0 ||
+        size == 0 || (uintptr_t)start + size != 0)
+        return attributes;
+    *copy = *attributes;
+    pthread_attr_setstacksize(copy, size + SAMPLING_STACK);
+    return copy;
 }
 
 static Handover *hand_over(Start start)
@@ -95,7 +123,7 @@ static void *run_in_place(void *data)
     thread_place = start.place;
     void *result;
     pthread_cleanup_push(end_thread, &start);
-    result = start.has_signal_stack ? run_with_signal_stack(start) : start.routine(start.argument);
+    result = start.has_signal_stack ? run_with_signal_stack(start) : run_routine(start);
     pthread_cleanup_pop(true);
     return result;
 }
@@ -118,6 +146,8 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     Start start = {routine, argument, place,
                    threads_get_signal_stacks && has_roomy_stack(attributes),
                    heap_site_find_resource(THREAD_MAKER, __builtin_return_address(0))};
+    pthread_attr_t larger;
+    attributes = with_room_to_sample(attributes, &larger);
     if (place == IN_APPLICATION && !threads_get_signal_stacks && !start.site)
         return create(thread, attributes, routine, argument);
 

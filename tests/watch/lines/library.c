@@ -1,5 +1,6 @@
 #include "library.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum { BLOCK = 4096 };
@@ -37,4 +38,25 @@ void lose_buffer(cl_context context)
 void lose_block(void)
 {
     latest = calloc(1, BLOCK);
+}
+
+void event_loop_step(void (*take)(void *event))
+{
+    latest = calloc(1, BLOCK);
+    if (take)
+        take(latest);
+}
+
+static void *make_result(__attribute__((unused)) void *data)
+{
+    return calloc(1, BLOCK);
+}
+
+void *await_result(void)
+{
+    pthread_t thread;
+    void *result = NULL;
+    if (pthread_create(&thread, NULL, make_result, NULL) == 0)
+        pthread_join(thread, &result);
+    return result;
 }

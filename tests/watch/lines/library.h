@@ -15,4 +15,8 @@ char *text_new(void);
 void lose_buffer(cl_context context);
 void lose_block(void);
 
+/* The caller has to free the event and the result. */
+void event_loop_step(void (*take)(void *event));
+void *await_result(void);
+
 #endif

@@ -16,6 +16,10 @@ static void leak(const char *mode, cl_context context)
         lose_buffer(context);
     else if (strcmp(mode, "block") == 0)
         lose_block();
+    else if (strcmp(mode, "event") == 0)
+        event_loop_step(NULL);
+    else if (strcmp(mode, "result") == 0)
+        await_result();
 }
 
 int main(int argc, char **argv)
