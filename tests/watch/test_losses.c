@@ -65,6 +65,17 @@ TEST(cycles_that_one_lost_list_holds_are_lost_at_once)
                "one-time", "none", "paid once");
 }
 
+TEST(blocks_that_are_lost_at_the_addresses_of_released_objects_are_lost)
+{
+    g_autoptr(Outcome) run = watch_code(
+        "app.c", "#include <malloc.h>\n"
+                 "static void work(void) { for (int i = 0; i < 500; i++) {\n"
+                 "  cl_mem mem = new_buffer(); size_t size = malloc_usable_size(mem);\n"
+                 "  clReleaseMemObject(mem); block = memset(malloc(size), 0, size); loop(1); } }");
+    if (run)
+        CHECK_STR(text_at(run->json, "results/0/fate"), "lost");
+}
+
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
 {
     check_code("static void work(void) {\n"

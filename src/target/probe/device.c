@@ -23,7 +23,7 @@ int64_t device_memory_read(void)
     if (device_source == SOURCE_NVML)
         return nvml_memory_read((unsigned)getpid(), &device_problem);
     if (device_source == SOURCE_DRM)
-        return drm_memory_read(procfs_path(THIS_PROCESS, "fdinfo").text, &device_problem);
+        return drm_memory_read("/proc/thread-self/fdinfo", &device_problem);
     return NOT_SAMPLED;
 }
 

@@ -5,9 +5,9 @@
 enum { SLOTS = 1 << 15 };
 
 typedef struct {
-    uintptr_t handle;
-    uint32_t number; /* the low half of the object's */
-    uint16_t site;   /* of its last release */
+    uintptr_t inverted; /* its handle, which must be no pointer to the search for lost blocks */
+    uint32_t number;    /* the low half of the object's */
+    uint16_t site;      /* of its last release */
     bool is_lent;
 } Released;
 
@@ -29,13 +29,13 @@ static Released *slot_of(uintptr_t handle)
 void misuse_remember(const Reference *object, uint32_t site)
 {
     *slot_of(object->handle) =
-        (Released){object->handle, (uint32_t)object->number, (uint16_t)site, object->is_lent};
+        (Released){~object->handle, (uint32_t)object->number, (uint16_t)site, object->is_lent};
 }
 
 void misuse_forget(uintptr_t handle)
 {
-    if (slot_of(handle)->handle == handle)
-        slot_of(handle)->handle = 0;
+    if (slot_of(handle)->inverted == ~handle)
+        slot_of(handle)->inverted = 0;
 }
 
 /* A query or a callback gives the program this word, which may be a handle. */
@@ -44,7 +44,7 @@ static void lend(uintptr_t handle)
     Reference *object = object_find(handle);
     if (object)
         object->is_lent = true;
-    else if (slot_of(handle)->handle == handle)
+    else if (slot_of(handle)->inverted == ~handle)
         slot_of(handle)->is_lent = true;
 }
 
@@ -52,7 +52,8 @@ static void lend(uintptr_t handle)
 static const Released *find(uintptr_t handle)
 {
     const Released *released = slot_of(handle);
-    return handle && released->handle == handle && !memchr(record->gaps, true, sizeof record->gaps)
+    return handle && released->inverted == ~handle &&
+                   !memchr(record->gaps, true, sizeof record->gaps)
                ? released
                : NULL;
 }

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t argument;
     uint32_t object;
     uint64_t number;
-    uintptr_t handle;
+    uintptr_t inverted; /* its handle, which must be no pointer to the search for lost blocks */
 } Link;
 
 /* The address space of these tables is taken at once, so that it never shows as growth. */
@@ -126,7 +126,7 @@ void object_link(Reference *user, uint32_t argument, const Reference *used)
     }
     if (index)
         tables->links[index] = (Link){tables->links[index].next, argument, used ? used->object : 0,
-                                      used ? used->number : 0, used ? used->handle : 0};
+                                      used ? used->number : 0, used ? ~used->handle : UINTPTR_MAX};
 }
 
 static Reference *linked(const Link *link)
@@ -138,7 +138,7 @@ uint32_t object_released_argument(const Reference *kernel)
 {
     uint32_t site = NO_SITE;
     for (uint32_t i = kernel->links; i && site == NO_SITE; i = tables->links[i].next)
-        site = misuse_of_argument(tables->links[i].handle, tables->links[i].number);
+        site = misuse_of_argument(~tables->links[i].inverted, tables->links[i].number);
     return site;
 }
 
