@@ -243,8 +243,9 @@ typedef struct {
     char iteration_name[RECORD_TEXT]; /* what its first mark gave */
     bool uses_opencl;                 /* otherwise it has a record since its heap is large */
     bool sees_heap;
-    bool searched; /* for lost blocks */
-    int log_error; /* errno, where the log is cut short */
+    bool searched;     /* for lost blocks */
+    int log_error;     /* errno, where the log is cut short */
+    bool log_has_gaps; /* since the process had no descriptor free */
 
     int64_t began_ns;
     HeapParts first_heap; /* before the first call */

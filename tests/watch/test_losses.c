@@ -76,6 +76,32 @@ TEST(blocks_that_are_lost_at_the_addresses_of_released_objects_are_lost)
         CHECK_STR(text_at(run->json, "results/0/fate"), "lost");
 }
 
+TEST(heap_that_is_lost_in_a_phase_is_a_leak_at_a_quick_exit_too)
+{
+    check_code("static void work(void) { loop(50);\n"
+               "  for (int i = 0; i < 50; i++) { block = calloc(1, 5000); loop(1); }\n"
+               "  loop(1000); quick_exit(0); }",
+               "leak", "application", "allocated at app.c:2");
+}
+
+TEST(a_table_of_tagged_pointers_is_no_leak)
+{
+    check_code("static volatile unsigned long table[256];\n"
+               "static void work(void) { for (unsigned long i = 0; i < 1500; i++) {\n"
+               "  free((void *)(table[i % 256] << 16 >> 16));\n"
+               "  table[i % 256] = (unsigned long)malloc(96) | (i + 1) << 48; loop(1); } }",
+               "one-time", "none", "nothing to fix");
+}
+
+TEST(a_program_that_leaves_no_descriptor_for_the_record_is_not_clean)
+{
+    check_code("#include <sys/resource.h>\n"
+               "static void work(void) { setrlimit(RLIMIT_NOFILE, &(struct rlimit){16, 16});\n"
+               "  while (dup(1) >= 0) {}\n"
+               "  for (int i = 0; i < 500; i++) { block = malloc(200); loop(1); } }",
+               "inconclusive", "unknown", "no descriptor free");
+}
+
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
 {
     check_code("static void work(void) {\n"

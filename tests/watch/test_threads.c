@@ -68,6 +68,18 @@ TEST(threads_that_are_never_joined_get_that_advice)
         CHECK_LACKS(answer_in("run"), "nothing shows whose");
 }
 
+TEST(stale_pointers_in_a_threads_arena_hide_no_lost_block)
+{
+    check_code(
+        "static void *volatile *list;\n"
+        "static void *job(void *data) { list = malloc(100000); block = malloc(64); return 0; }\n"
+        "static void work(void) { pthread_t thread;\n"
+        "  pthread_create(&thread, 0, job, 0); pthread_join(thread, 0);\n"
+        "  for (int i = 0; i < 50; i++) { list[5000 + i] = calloc(1, 5000); upload(buffer); }\n"
+        "  free((void *)list); loop(500); }",
+        "leak", "application", "allocated at app.c:5");
+}
+
 TEST(a_routine_that_ends_in_a_tail_call_has_its_line)
 {
     check_code("static void *job(void *data) { return calloc(64, 4); }\n"

@@ -111,6 +111,8 @@ static void describe_life(Watched *watched, const Process *process)
     if (record->log_error)
         watched->problem =
             g_strconcat("its record is cut short: ", g_strerror(record->log_error), NULL);
+    else if (record->log_has_gaps)
+        watched->problem = g_strdup("its record has gaps, since it had no descriptor free");
     else if (record->heap_problem[0])
         watched->problem =
             g_strconcat("its memory could not be measured: ", record->heap_problem, NULL);

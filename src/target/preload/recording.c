@@ -173,6 +173,11 @@ static void search_at_exit(__attribute__((unused)) int status, __attribute__((un
     record->searched = !record->heap_problem[0] && lost_blocks_log(NULL);
 }
 
+static void search_at_quick_exit(void)
+{
+    search_at_exit(0, NULL);
+}
+
 /* exit() runs the destructors of its thread's variables before any handler. */
 static void note_exiting(__attribute__((unused)) void *data)
 {
@@ -213,6 +218,7 @@ __attribute__((constructor)) static void prepare(__attribute__((unused)) int cou
     pthread_atfork(before_fork, after_fork, forget_parent);
     __cxa_thread_atexit_impl(note_exiting, NULL, &per);
     on_exit(on_ending, NULL);
+    at_quick_exit(search_at_quick_exit);
     state = NOT_BEGUN;
     blocks_poll = poll_from_malloc;
 }

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ADDRESS_BITS = sizeof(void *) > 4 ? 48 : 32, REGION_BITS = 28 };
+enum { REGION_BITS = 28 };
 enum {
     REGIONS = 1 << (ADDRESS_BITS - REGION_BITS),
     REGIONS_IN_GROUP = sizeof(void *) > 4 ? 1024 : 1

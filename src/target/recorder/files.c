@@ -123,6 +123,7 @@ bool files_log(LogKind kind, const void *data, size_t size)
     const int fd = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0) {
         record->log_error = errno == EMFILE ? 0 : errno;
+        record->log_has_gaps |= kind != LOG_STACK;
         return false;
     }
     LogHeader header = {kind, (uint32_t)size};

@@ -14,7 +14,8 @@
 enum {
     KEPT_THREADS = 16,
     STACK_WORDS = 32 << 10,
-    FREED_BLOCKS = 1 << 18,
+    FREED_BY_MAIN = 1 << 18,
+    FREED_BY_OTHER = 1 << 15,
     SMALLEST_PAGE = 4096,
     ASSUMED_DEPTH = 32 << 10, /* in bytes, until the main thread has made a call */
     DEEPEST_STACK = 64 << 20, /* a frame that lies further off is on a coroutine's stack */
@@ -31,21 +32,25 @@ typedef struct {
     _Atomic uint64_t work; /* the program's, when this thread last did some */
     uint64_t heap_version; /* when its stack was copied */
     _Atomic(char *) stack_start, stack_end;
-    size_t stack_count, freed_touched;
+    FreedBlock *freed; /* a ring, whose size is a power of two */
+    size_t stack_count, freed_room, freed_touched;
     _Atomic size_t freed_count;
     uintptr_t page[SMALLEST_PAGE / sizeof(uintptr_t)]; /* for a copy from a large block */
     uintptr_t stack[STACK_WORDS];
-    FreedBlock freed[FREED_BLOCKS];
 } LastWork;
 
-static _Alignas(SMALLEST_PAGE) LastWork last_works[KEPT_THREADS]; /* the main thread's is first */
+static LastWork last_works[KEPT_THREADS]; /* the first is the main thread's */
+static _Alignas(SMALLEST_PAGE)
+    FreedBlock rings[FREED_BY_MAIN + (KEPT_THREADS - 1) * FREED_BY_OTHER];
 static THREAD_LOCAL LastWork *own_last_work;
 static atomic_bool has_freed;
 static _Atomic int64_t kept_resident;
 
 void last_work_open(char **arguments)
 {
-    madvise(last_works, sizeof last_works, MADV_NOHUGEPAGE); /* its pages are counted one by one */
+    madvise(rings, sizeof rings, MADV_NOHUGEPAGE); /* its pages are counted one by one */
+    last_works->freed = rings;
+    last_works->freed_room = FREED_BY_MAIN;
     own_last_work = last_works;
     last_works->stack_end = (char *)arguments;
     last_works->stack_start = last_works->stack_end - ASSUMED_DEPTH;
@@ -117,9 +122,11 @@ void last_work_note(void)
     for (size_t i = 1; i < KEPT_THREADS && is_on_own_stack && !own_last_work; i++) {
         if (atomic_exchange(&last_works[i].is_taken, true))
             continue;
+        last_works[i].freed = rings + FREED_BY_MAIN + (i - 1) * FREED_BY_OTHER;
+        last_works[i].freed_room = FREED_BY_OTHER;
+        last_works[i].stack_end = end;
+        last_works[i].heap_version = 0;
         own_last_work = &last_works[i];
-        own_last_work->stack_end = end;
-        own_last_work->heap_version = 0;
     }
     if (own_last_work && is_on_own_stack)
         own_last_work->stack_start = frame;
@@ -134,9 +141,9 @@ static void keep(const uintptr_t words[2], const void *block, size_t size)
     LastWork *last = own_last_work;
     const size_t count = atomic_load_explicit(&last->freed_count, memory_order_relaxed);
     atomic_store_explicit(&last->freed_count, count + 1, memory_order_relaxed);
-    last->freed[count % FREED_BLOCKS] =
-        (FreedBlock){{~words[0], ~words[1]}, ~(uintptr_t)block, size};
-    if (count % FREED_BLOCKS == last->freed_touched &&
+    const size_t index = count & (last->freed_room - 1);
+    last->freed[index] = (FreedBlock){{~words[0], ~words[1]}, ~(uintptr_t)block, size};
+    if (index == last->freed_touched &&
         ++last->freed_touched % (SMALLEST_PAGE / sizeof(FreedBlock)) == 0)
         kept_resident += SMALLEST_PAGE;
 }
@@ -148,8 +155,9 @@ SELDOM static void keep_pointers(char *block, size_t size)
     uintptr_t *const page = own_last_work->page;
     bool has_pointers = true;
     for (size_t at = 0; at < size && has_pointers; at += SMALLEST_PAGE) {
-        const size_t count = read_words((struct iovec){page, SMALLEST_PAGE},
-                                        &(struct iovec){block + at, size - at}, 1);
+        const size_t length = size - at < SMALLEST_PAGE ? size - at : SMALLEST_PAGE;
+        const size_t count =
+            read_words((struct iovec){page, length}, &(struct iovec){block + at, length}, 1);
         has_pointers = false;
         for (size_t i = 0; i < count; i += 2) {
             if (!blocks_start_near(page[i]) && !blocks_start_near(page[i + 1]))
@@ -184,7 +192,7 @@ void last_work_search(Search *search)
             continue;
         for (size_t i = 0; i < last->stack_count; i++)
             search_follow(search, ~last->stack[i]);
-        for (size_t i = 0; i < last->freed_count && i < FREED_BLOCKS; i++) {
+        for (size_t i = 0; i < last->freed_count && i < last->freed_room; i++) {
             const FreedBlock *block = &last->freed[i];
             search_follow(search, ~block->words[0]);
             search_follow(search, ~block->words[1]);

@@ -60,8 +60,10 @@ static size_t block_from(const Search *search, uintptr_t address)
     return low;
 }
 
+/* Lock-free containers and interpreters keep a tag in a pointer's top 16 bits. */
 void search_follow(Search *search, uintptr_t word)
 {
+    word &= (uintptr_t)((UINT64_C(1) << ADDRESS_BITS) - 1);
     const Block *last = &search->blocks[search->count - 1];
     if (word < search->blocks[0].address || word > last->address + last->size ||
         word - search->gap_start < search->gap_size)
@@ -131,6 +133,23 @@ static void search_block(Search *search, const Block *block)
         search_words(search, block->address, block->address + block->size);
 }
 
+/* The size of a heap of one of glibc's thread arenas that starts here, or else 0. Its free pages
+ * are full of stale pointers. It is aligned, and its header leads to the arena, which follows the
+ * header of such a heap. */
+static size_t thread_heap_at(const Search *search, uintptr_t start)
+{
+    enum { ALIGNMENT = 64 << 20, LONGEST_HEADER = 64 };
+    struct {
+        uintptr_t arena, previous, size, writable;
+    } heap;
+    const bool is_heap = start % ALIGNMENT == 0 &&
+                         pread(search->memory, &heap, sizeof heap, (off_t)start) == sizeof heap &&
+                         heap.arena % ALIGNMENT - 1 < LONGEST_HEADER && heap.size > 0 &&
+                         heap.size <= heap.writable && heap.writable <= ALIGNMENT &&
+                         heap.writable % CHUNK == 0;
+    return is_heap ? heap.writable : 0;
+}
+
 /* A device's memory may not bear reading. */
 static void search_mapping(Mapping mapping, void *data)
 {
@@ -138,8 +157,10 @@ static void search_mapping(Mapping mapping, void *data)
     const char *path = mapping.path;
     const bool device = strncmp(path, "/dev/", strlen("/dev/")) == 0 && !strstr(path, "(deleted)");
     const bool is_stack = search->stack_from >= mapping.start && search->stack_from < mapping.end;
-    if (!device && strcmp(path, "[heap]") != 0)
-        search_pages(search, is_stack ? search->stack_from : mapping.start, mapping.end, true);
+    if (device || strcmp(path, "[heap]") == 0)
+        return;
+    const uintptr_t start = is_stack ? search->stack_from : mapping.start;
+    search_pages(search, start + thread_heap_at(search, start), mapping.end, true);
 }
 
 static void search_waiting_blocks(Search *search)

@@ -94,6 +94,8 @@ bool python_is_interpreter(uintptr_t address);
 
 /* blocks.c: the site and the size of each live block. */
 
+enum { ADDRESS_BITS = sizeof(void *) > 4 ? 48 : 32 };
+
 typedef uint16_t HeapSiteId; /* 0 stands for none */
 
 typedef struct {
