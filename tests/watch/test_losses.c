@@ -102,6 +102,15 @@ TEST(a_program_that_leaves_no_descriptor_for_the_record_is_not_clean)
                "inconclusive", "unknown", "no descriptor free");
 }
 
+/* The third block lies before the heap's free end, whose header is that block's last word. */
+TEST(the_allocators_free_lists_hide_no_lost_block)
+{
+    check_code("static void work(void) { loop(50);\n"
+               "  for (volatile int i = 0; i < 3; i++) { block = calloc(1, 100008); loop(1); }\n"
+               "  loop(500); }",
+               "leak", "application", "allocated at app.c:2");
+}
+
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
 {
     check_code("static void work(void) {\n"

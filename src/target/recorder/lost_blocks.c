@@ -29,6 +29,7 @@ struct Search {
     bool (*is_allocators)(uintptr_t address);
     uintptr_t stack_from;          /* the frames below this are the search's own */
     Mark mark;                     /* what a pointer that is found now gives its block */
+    bool is_in_libc;               /* while the C library's own data is searched */
     uintptr_t gap_start, gap_size; /* the space between blocks that a word last pointed into */
     /* Copies of the memory, since a chunk holds many blocks. The last is for whole chunks. */
     uintptr_t copied_from[CHUNKS + 1], copies[CHUNKS + 1][CHUNK / sizeof(uintptr_t)];
@@ -76,7 +77,11 @@ void search_follow(Search *search, uintptr_t word)
         search->gap_start = end_of(block - 1);
         search->gap_size = block->address - search->gap_start;
     }
-    if (word < block->address || search->marks[index] & (search->mark | REACHED))
+    /* glibc's free lists point to a free chunk's header, which is the last word of the block
+     * before. */
+    const bool is_header =
+        search->is_in_libc && word > block->address && end_of(block) - word <= sizeof word;
+    if (word < block->address || is_header || search->marks[index] & (search->mark | REACHED))
         return;
     search->marks[index] |= search->mark;
     if (search->owner && search->owner->site != block->site)
@@ -160,7 +165,9 @@ static void search_mapping(Mapping mapping, void *data)
     if (device || strcmp(path, "[heap]") == 0)
         return;
     const uintptr_t start = is_stack ? search->stack_from : mapping.start;
+    search->is_in_libc = strstr(path, "/libc.so") || strstr(path, "/libc-2");
     search_pages(search, start + thread_heap_at(search, start), mapping.end, true);
+    search->is_in_libc = false;
 }
 
 static void search_waiting_blocks(Search *search)
