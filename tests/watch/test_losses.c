@@ -102,13 +102,17 @@ TEST(a_program_that_leaves_no_descriptor_for_the_record_is_not_clean)
                "inconclusive", "unknown", "no descriptor free");
 }
 
-/* The third block lies before the heap's free end, whose header is that block's last word. */
+/* Each lost block ends up before a free chunk, whose header is that block's last word. The last
+ * malloc sorts those chunks into lists of their own. */
 TEST(the_allocators_free_lists_hide_no_lost_block)
 {
-    check_code("static void work(void) { loop(50);\n"
-               "  for (volatile int i = 0; i < 3; i++) { block = calloc(1, 100008); loop(1); }\n"
-               "  loop(500); }",
-               "leak", "application", "allocated at app.c:2");
+    check_code("static void *volatile gaps[4], *volatile kept[5];\n"
+               "static void work(void) { loop(50); for (volatile int i = 0; i < 4; i++) {\n"
+               "    block = calloc(1, 100008); gaps[i] = malloc(30000 * (i + 1));\n"
+               "    kept[i] = malloc(125000); loop(1); }\n"
+               "  loop(500); for (int i = 0; i < 4; i++) free(gaps[i]);\n"
+               "  kept[4] = malloc(125000); }",
+               "leak", "application", "allocated at app.c:3");
 }
 
 TEST(heap_that_is_lost_all_at_once_is_named_and_no_leak)
