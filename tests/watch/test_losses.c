@@ -198,6 +198,19 @@ TEST(a_cache_whose_many_nodes_are_freed_by_the_clean_up_is_no_leak)
         "one-time", "none", "never freed");
 }
 
+TEST(a_cache_whose_freed_nodes_are_used_again_is_no_leak)
+{
+    check_file("app.cpp",
+               "#include <map>\n"
+               "static void work(void) { { std::map<int, void *> cache;\n"
+               "  for (int i = 0; i < 800; i++) {\n"
+               "    if (!cache[i % 40]) cache[i % 40] = calloc(1, 4000);\n"
+               "    loop(1); } }\n"
+               "  static void *volatile lines[40];\n"
+               "  for (int i = 0; i < 40; i++) lines[i] = memset(malloc(48), 1, 48); }",
+               "one-time", "none", "never freed");
+}
+
 TEST(a_guard_page_in_a_freed_block_is_not_touched)
 {
     check_code("static void work(void) { for (int i = 0; i < 300; i++) {\n"

@@ -16,15 +16,18 @@ enum {
     STACK_WORDS = 32 << 10,
     FREED_BY_MAIN = 1 << 18,
     FREED_BY_OTHER = 1 << 15,
+    END_WORDS = 4,
     SMALLEST_PAGE = 4096,
     ASSUMED_DEPTH = 32 << 10, /* in bytes, until the main thread has made a call */
     DEEPEST_STACK = 64 << 20, /* a frame that lies further off is on a coroutine's stack */
 };
 
+/* The allocator overwrites a freed block's first words, and a new block may overwrite all of it. So
+ * both its ends are copied, where the node of a container has its value. The rest is read later. */
 typedef struct {
-    uintptr_t words[2]; /* its first, which the allocator overwrites */
+    uintptr_t ends[END_WORDS];
     uintptr_t address;
-    size_t size; /* 0 where only the words are left to read */
+    size_t size; /* 0 where only the copied words are left to read */
 } FreedBlock;
 
 typedef struct {
@@ -136,15 +139,17 @@ void last_work_note(void)
         renew(own_last_work, version);
 }
 
-static void keep(const uintptr_t words[2], const void *block, size_t size)
+static void keep(const uintptr_t *words, size_t word_count, size_t size)
 {
     LastWork *last = own_last_work;
     const size_t count = atomic_load_explicit(&last->freed_count, memory_order_relaxed);
     atomic_store_explicit(&last->freed_count, count + 1, memory_order_relaxed);
-    const size_t index = count & (last->freed_room - 1);
-    last->freed[index] = (FreedBlock){{~words[0], ~words[1]}, ~(uintptr_t)block, size};
+    const size_t index = count & (last->freed_room - 1), second = word_count > 1;
+    const uintptr_t *const end = words + word_count - 1;
+    last->freed[index] =
+        (FreedBlock){{~words[0], ~words[second], ~*(end - second), ~*end}, ~(uintptr_t)words, size};
     if (index == last->freed_touched &&
-        ++last->freed_touched % (SMALLEST_PAGE / sizeof(FreedBlock)) == 0)
+        ++last->freed_touched * sizeof(FreedBlock) % SMALLEST_PAGE < sizeof(FreedBlock))
         kept_resident += SMALLEST_PAGE;
 }
 
@@ -159,11 +164,13 @@ SELDOM static void keep_pointers(char *block, size_t size)
         const size_t count =
             read_words((struct iovec){page, length}, &(struct iovec){block + at, length}, 1);
         has_pointers = false;
-        for (size_t i = 0; i < count; i += 2) {
-            if (!blocks_start_near(page[i]) && !blocks_start_near(page[i + 1]))
-                continue;
-            keep(page + i, NULL, 0);
-            has_pointers = true;
+        for (size_t i = 0; i < count; i += END_WORDS) {
+            bool any = false;
+            for (size_t k = i; k < i + END_WORDS; k++)
+                any |= blocks_start_near(page[k]);
+            if (any)
+                keep(page + i, END_WORDS, 0);
+            has_pointers |= any;
         }
     }
     explicit_bzero(page, SMALLEST_PAGE); /* or the search would reach those blocks */
@@ -175,11 +182,10 @@ void last_work_note_freed(void *block, size_t size)
         return;
     if (!atomic_load_explicit(&has_freed, memory_order_relaxed))
         has_freed = true;
-    const uintptr_t *words = block;
-    if (!own_last_work || size < sizeof *words)
+    if (!own_last_work || size < sizeof(uintptr_t))
         return;
     if (size < SMALLEST_PAGE)
-        keep((uintptr_t[]){words[0], size < 2 * sizeof *words ? 0 : words[1]}, block, size);
+        keep(block, size / sizeof(uintptr_t), size);
     else
         keep_pointers(block, size);
 }
@@ -194,8 +200,8 @@ void last_work_search(Search *search)
             search_follow(search, ~last->stack[i]);
         for (size_t i = 0; i < last->freed_count && i < last->freed_room; i++) {
             const FreedBlock *block = &last->freed[i];
-            search_follow(search, ~block->words[0]);
-            search_follow(search, ~block->words[1]);
+            for (size_t k = 0; k < END_WORDS; k++)
+                search_follow(search, ~block->ends[k]);
             search_words(search, ~block->address, ~block->address + block->size);
         }
     }
