@@ -288,8 +288,8 @@ static void blame_other_metrics(Attribution *found, double heap)
     owned[METRIC_FDS] = owned[METRIC_UNNAMED] = blame_resource(found, METRIC_FDS);
     owned[METRIC_THREADS] = owned[METRIC_MAPPED] = owned[METRIC_MAPPINGS] = owned[METRIC_RSS] =
         owned[METRIC_HEAP] = blame_resource(found, METRIC_THREADS);
-    for (guint i = 0; i < result->sites->len;
-         i++) { /* a thread keeps its stack until it is joined */
+    /* A thread that has ended keeps its stack until it is joined. */
+    for (guint i = 0; i < result->sites->len; i++) {
         const Site *site = result->sites->pdata[i];
         if (site_leaks_itself(site) && site->place != PLACE_OPENCL && site_is_thread_table(site))
             owned[METRIC_MAPPED] = owned[METRIC_MAPPINGS] = owned[METRIC_RSS] = true;

@@ -212,7 +212,9 @@ static int oldest_site_first(const void *a, const void *b, void *data)
 static void count_roots(Search *search, size_t lost_count)
 {
     size_t *const lost = search->lost;
+    blocks_poll_is_barred = true; /* or a checkpoint would count qsort's buffer */
     qsort_r(lost, lost_count, sizeof *lost, oldest_site_first, search->blocks);
+    blocks_poll_is_barred = false;
     size_t possible = 0;
     for (size_t i = 0; i < lost_count; i++)
         if (search_from(search, lost[i], BEHIND_POSSIBLE_ROOT))
