@@ -27,7 +27,9 @@ static pid_t living_thread(pid_t pid)
 bool outside_read(pid_t pid, WatchRow *row)
 {
     *row = unsampled_row(0, probe_now_ns());
-    const MemorySizes memory = procfs_memory(living_thread(pid));
+    MemorySizes memory = procfs_memory(pid);
+    if (memory.address_space == 0)
+        memory = procfs_memory(living_thread(pid));
     row->value[METRIC_RSS] = memory.resident;
     row->value[METRIC_WRITABLE] = memory.writable;
     return pid != THIS_PROCESS && memory.address_space > 0;
@@ -103,8 +105,8 @@ static bool store_result(Run *run, const Attached *attached, StopReason stop, bo
 
 static int64_t read_device_memory(Attached *attached)
 {
-    g_autofree char *fdinfo = g_strdup_printf("/proc/%d/fdinfo", (int)attached->pid);
-    const int64_t bytes = drm_memory_read(fdinfo, &attached->device_problem);
+    const ProcPath fdinfo = procfs_path(attached->pid, "fdinfo");
+    const int64_t bytes = drm_memory_read(fdinfo.text, &attached->device_problem);
     return bytes == NOT_SAMPLED && attached->has_nvml
                ? nvml_memory_read((unsigned)attached->pid, &attached->device_problem)
                : bytes;

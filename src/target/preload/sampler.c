@@ -42,13 +42,13 @@ static struct {
 
 /* Asking the allocator and listing the mappings each take up to a millisecond in a large program,
  * so both wait for the address space to change. Another thread may change it meanwhile. */
-static void read_memory(WatchRow *row)
+static void read_memory(WatchRow *row, int64_t tables)
 {
     const MemorySizes memory = procfs_memory(THIS_PROCESS);
     const int64_t size = memory.address_space;
     if (size == 0)
         return;
-    row->value[METRIC_RSS] = memory.resident - heap_sites_total().tables;
+    row->value[METRIC_RSS] = memory.resident - tables;
     if (size != sampler.address_space) {
         sampler.outside_heap = size - allocator_address_space() - blocks_table_size();
         sampler.readings = sampler.recount_at = 0;
@@ -91,8 +91,9 @@ static WatchRow read_row(SeriesId series, bool costly)
     WatchRow row = unsampled_row(record->calls[series].count, probe_now_ns());
     row.series = series;
     if (record->sees_heap) {
-        read_memory(&row);
-        row_set_heap(&row, heap_sites_total());
+        const HeapParts heap = heap_sites_total();
+        read_memory(&row, heap.tables);
+        row_set_heap(&row, heap);
     }
     for (size_t type = 0; type < OBJECT_TYPES; type++)
         row.references[type] = record_references(record, (ObjectType)type);

@@ -70,8 +70,8 @@ static void describe_process(Record *draft)
     for (size_t i = 1; i < sizeof draft->ancestors / sizeof *ancestors && ancestors[i - 1]; i++)
         ancestors[i] = (int32_t)procfs_status(ancestors[i - 1], "\nPPid:");
     procfs_read(THIS_PROCESS, "cmdline", draft->command, sizeof draft->command - 1);
-    if (readlink(procfs_path(THIS_PROCESS, "exe").text, draft->program, sizeof draft->program - 1) <
-        0)
+    const ProcPath program = procfs_path(THIS_PROCESS, "exe");
+    if (readlink(program.text, draft->program, sizeof draft->program - 1) < 0)
         draft->program[0] = '\0';
 }
 
